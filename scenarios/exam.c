@@ -16,21 +16,36 @@ static GArray *check(const Expectations *expectations, Inspection *inspection, c
     return expectations_check(expectations, inspection, twin);
 }
 
+static void repairs_clear(Repairs *repairs)
+{
+    planner_clear(&repairs->planner);
+    g_clear_pointer(&repairs->costs, costs_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Repairs, repairs_clear)
+
+static const Planner *planner_of(Repairs *repairs, const Inspection *inspection, GError **error)
+{
+    if (!repairs->costs && (repairs->costs = costs_load(NULL, error)))
+        planner_open(&repairs->planner, inspection, repairs->costs, 0);
+    return repairs->costs ? &repairs->planner : NULL;
+}
+
 static GArray *check_after_repairs(const Sitting *sitting, GError **error)
 {
-    g_autoptr(Costs) costs = costs_load(NULL, error);
-    if (!costs)
+    g_auto(Repairs) own = {0};
+    const Planner *planner =
+        planner_of(sitting->repairs ? sitting->repairs : &own, sitting->inspection, error);
+    if (!planner)
         return NULL;
-    g_auto(Planner) planner;
-    planner_open(&planner, sitting->inspection, costs, 0);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     g_autoptr(GError) cause = NULL;
-    if (!selection_add_names(&planner, sitting->checkpoint->key, steps, &cause)) {
+    if (!selection_add_names(planner, sitting->checkpoint->key, steps, &cause)) {
         error_at(error, sitting->source->scenario->path, sitting->checkpoint->line, "%s",
                  error_words(cause));
         return NULL;
     }
-    g_auto(Sequel) sequel = sequel_open(&planner, steps);
+    g_auto(Sequel) sequel = sequel_open(planner, steps);
     return check(sitting->expectations, sequel.inspection, NULL, error);
 }
 
@@ -78,7 +93,8 @@ static bool sit_earlier(const Exam *exam, const SourceRequest *whole, const Chec
     if (!source)
         return false;
     g_autoptr(Inspection) inspection = inspect(source->evidence, rules);
-    return sit(exam, &(Sitting){checkpoint, &checkpoint->expectations, source, inspection}, error);
+    return sit(exam, &(Sitting){checkpoint, &checkpoint->expectations, source, inspection, NULL},
+               error);
 }
 
 static bool sit_gates(const Exam *exam, const SourceRequest *request,
@@ -104,15 +120,17 @@ GArray *exam_take(const SourceRequest *request, const Source *source, Inspection
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     const Exam exam = {outcomes, visit, context};
     const Expectations *whole = &source->scenario->expectations;
-    bool well = sit(&exam, &(Sitting){NULL, whole, source, inspection}, error) &&
+    bool well = sit(&exam, &(Sitting){NULL, whole, source, inspection, NULL}, error) &&
                 sit_gates(&exam, request, whole, inspection->survey->rules, error);
+    g_auto(Repairs) repairs = {0};
     for (unsigned i = 0; well && i < length_of(whole->checkpoints); i++) {
         const Checkpoint *checkpoint = checkpoint_at(whole, i);
-        well =
-            checkpoint->is_repair
-                ? sit(&exam, &(Sitting){checkpoint, &checkpoint->expectations, source, inspection},
-                      error)
-                : sit_earlier(&exam, request, checkpoint, inspection->survey->rules, error);
+        well = checkpoint->is_repair
+                   ? sit(&exam,
+                         &(Sitting){checkpoint, &checkpoint->expectations, source, inspection,
+                                    &repairs},
+                         error)
+                   : sit_earlier(&exam, request, checkpoint, inspection->survey->rules, error);
     }
     well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
     return well ? g_steal_pointer(&outcomes) : NULL;

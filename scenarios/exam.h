@@ -5,12 +5,19 @@
 #include "inspector/plan/outlook.h"
 #include "scenarios/source.h"
 
+/* The steps that an inspection calls for, worked out when a sitting first needs them. */
+typedef struct {
+    Costs *costs;
+    Planner planner;
+} Repairs;
+
 /* One of them. What it points to is borrowed. */
 typedef struct {
     const Checkpoint *checkpoint; /* NULL for the scenario's end */
     const Expectations *expectations;
     const Source *source;
     Inspection *inspection; /* before any repair */
+    Repairs *repairs;       /* of that inspection, to share between sittings; may be NULL */
 } Sitting;
 
 typedef void (*SittingVisit)(const Sitting *sitting, void *context);

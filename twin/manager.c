@@ -128,6 +128,7 @@ static void activate(TwinState *state)
     }
     for (NodeId node = 0; node < state->size.nodes; node++) {
         state_node(state, node)->as_switch.active = true;
+        state_node(state, node)->as_switch.table_top = state->size.table_lids - 1;
         state_node(state, node)->as_switch.ports_changed = false;
     }
 }

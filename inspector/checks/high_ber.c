@@ -87,14 +87,18 @@ double high_ber_raw_limit(const Survey *survey, PortId port)
     return limits_for(survey, port, SPEED_UNKNOWN, NULL).raw;
 }
 
-Series high_ber_history(const Survey *survey, PortId port)
+typedef Series (*SeriesReader)(const History *history, SeriesKind kind, PortId port);
+
+static Series ratios_between_snapshots(const Survey *survey, PortId port, SeriesReader read)
 {
-    Series errors = history_series(survey->evidence->history, SERIES_RAW_ERRORS, port);
-    Series window = history_series(survey->evidence->history, SERIES_BER_WINDOW_S, port);
+    Series errors = read(survey->evidence->history, SERIES_RAW_ERRORS, port);
+    Series window = read(survey->evidence->history, SERIES_BER_WINDOW_S, port);
     double bits_per_s = snapshot_link_gbps(survey->snapshot, port) * 1e9;
     Series ratios = {0};
     for (size_t i = 1; window.length == errors.length && i < errors.length; i++) {
         double span_s = errors.times[i] - errors.times[i - 1];
+        if (window.times[i] != errors.times[i] || window.times[i - 1] != errors.times[i - 1])
+            continue;
         bool cleared = window.values[i] < window.values[i - 1] + span_s / 2;
         /* The history keeps seven digits, so the span must not be lost in the whole. */
         bool lost = span_s < window.values[i] * 1e-4;
@@ -106,11 +110,16 @@ Series high_ber_history(const Survey *survey, PortId port)
     return ratios;
 }
 
+Series high_ber_history(const Survey *survey, PortId port)
+{
+    return ratios_between_snapshots(survey, port, history_series);
+}
+
 /* A device's ratio is an average since its counters were cleared, in which a link that went bad
  * last week is diluted by a good year. The last two snapshots give the present one. */
 static double recent_raw_ber(const Survey *survey, PortId port)
 {
-    Series ratios = high_ber_history(survey, port);
+    Series ratios = ratios_between_snapshots(survey, port, history_last_two);
     size_t n = ratios.length;
     return n > 0 && ratios.times[n - 1] == (double)survey->snapshot->taken ? ratios.values[n - 1]
                                                                            : NAN;

@@ -2,79 +2,90 @@
 
 #include "models/link/optics.h"
 
-#include <gsl/gsl_fit.h>
+#include <gsl/gsl_cblas.h>
 
 enum { FEWEST_SAMPLES = 4 };
 
 static const double STEP_SHARE = 0.6;
 static const double RECOVERY_DB = 1;
 
-static double fitted_slope(const double *days, const double *dbm, size_t count)
+/* Least squares by two dot products, several times faster than gsl_fit_linear. */
+static double slope_per_day(const Series *series)
 {
-    double intercept = 0;
-    double slope = 0;
-    double unused[4];
-    gsl_fit_linear(days, 1, dbm, 1, count, &intercept, &slope, &unused[0], &unused[1], &unused[2],
-                   &unused[3]);
-    return slope;
+    double mean_s = 0;
+    for (size_t i = 0; i < series->length; i++)
+        mean_s += series->times[i];
+    mean_s /= (double)series->length;
+    double from_mean_s[HISTORY_FRAMES];
+    for (size_t i = 0; i < series->length; i++)
+        from_mean_s[i] = series->times[i] - mean_s;
+    int count = (int)series->length;
+    return DAY_S * cblas_ddot(count, from_mean_s, 1, series->values, 1) /
+           cblas_ddot(count, from_mean_s, 1, from_mean_s, 1);
 }
 
 /* An outage is no part of a trend. Light that comes back was mended, and a new trend starts. */
-static Series lit_since_recovery(Series series)
+static void keep_lit_since_recovery(Series *series)
 {
     size_t count = 0;
-    for (size_t i = 0; i < series.length; i++) {
-        if (series.values[i] <= DARK_DBM)
+    for (size_t i = 0; i < series->length; i++) {
+        if (series->values[i] <= DARK_DBM)
             continue;
-        if (count > 0 && series.values[i] - series.values[count - 1] > RECOVERY_DB)
+        if (count > 0 && series->values[i] - series->values[count - 1] > RECOVERY_DB)
             count = 0;
-        series.times[count] = series.times[i];
-        series.values[count++] = series.values[i];
+        series->times[count] = series->times[i];
+        series->values[count++] = series->values[i];
     }
-    series.length = count;
-    return series;
+    series->length = count;
 }
 
 Trend light_trend(const Survey *survey, PortId port)
 {
-    Series series =
-        lit_since_recovery(history_series(survey->evidence->history, SERIES_RX_POWER_DBM, port));
+    Series series = history_series(survey->evidence->history, SERIES_RX_POWER_DBM, port);
+    keep_lit_since_recovery(&series);
     size_t count = series.length;
     if (count < FEWEST_SAMPLES)
         return (Trend){.loss_db = NAN};
     double *dbm = series.values;
-    size_t steepest = 1;
-    for (size_t i = 2; i < count; i++)
-        steepest = dbm[i - 1] - dbm[i] > dbm[steepest - 1] - dbm[steepest] ? i : steepest;
-    double step_db = dbm[steepest - 1] - dbm[steepest];
+    size_t steepest = 0;
+    double step_db = -INFINITY;
+    for (size_t i = 1; i < count; i++)
+        if (dbm[i - 1] - dbm[i] > step_db) {
+            step_db = dbm[i - 1] - dbm[i];
+            steepest = i;
+        }
     double fallen_db = dbm[0] - dbm[count - 1];
     Trend trend = {.days = (series.times[count - 1] - series.times[0]) / DAY_S,
                    .now_dbm = dbm[count - 1],
                    .step_db =
                        step_db > STEP_SHARE * fallen_db ? fmax(fmin(step_db, fallen_db), 0) : 0,
                    .stepped = (Moment)series.times[steepest]};
-    double days[HISTORY_FRAMES];
-    for (size_t i = 0; i < count; i++) {
-        days[i] = (series.times[i] - series.times[0]) / DAY_S;
-        dbm[i] += i >= steepest ? trend.step_db : 0;
-    }
-    trend.loss_db = -fitted_slope(days, dbm, count) * trend.days;
+    for (size_t i = steepest; i < count; i++)
+        dbm[i] += trend.step_db;
+    trend.loss_db = -slope_per_day(&series) * trend.days;
     return trend;
+}
+
+static unsigned lanes_in_use(const Survey *survey, PortId port)
+{
+    unsigned width = snapshot_link_number(survey->snapshot, FIELD_WIDTH, port);
+    return width ? MIN(width, LANES) : LANES;
 }
 
 /* Some modules report no light on a link that works, which is no reading. */
 static double lit(const Survey *survey, Field field, PortId port, unsigned lane)
 {
-    unsigned width = snapshot_link_number(survey->snapshot, FIELD_WIDTH, port);
     double dbm = snapshot_real(survey->snapshot, field, lane_row(port, lane));
-    return dbm > DARK_DBM && (width == 0 || lane < width) ? dbm : NAN;
+    return dbm > DARK_DBM ? dbm : NAN;
 }
 
 double light_path_loss_db(const Survey *survey, PortId port)
 {
     PortId peer = survey->topology->ports[port].peer;
+    unsigned lanes =
+        peer == NO_ID ? 0 : MIN(lanes_in_use(survey, port), lanes_in_use(survey, peer));
     double loss_db = NAN;
-    for (unsigned lane = 0; peer != NO_ID && lane < LANES; lane++)
+    for (unsigned lane = 0; lane < lanes; lane++)
         loss_db = fmax(loss_db, lit(survey, FIELD_TX_POWER_DBM, peer, lane) -
                                     lit(survey, FIELD_RX_POWER_DBM, port, lane));
     return loss_db;
@@ -82,8 +93,9 @@ double light_path_loss_db(const Survey *survey, PortId port)
 
 double light_weakest_dbm(const Survey *survey, PortId port)
 {
+    unsigned lanes = lanes_in_use(survey, port);
     double dbm = NAN;
-    for (unsigned lane = 0; lane < LANES; lane++)
+    for (unsigned lane = 0; lane < lanes; lane++)
         dbm = fmin(dbm, lit(survey, FIELD_RX_POWER_DBM, port, lane));
     return dbm;
 }

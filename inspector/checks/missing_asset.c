@@ -122,14 +122,22 @@ static void judge_placeless(const Search *search)
                      words_number(hidden));
 }
 
+/* A schedule does not say which of its places are switches, so all are read as adapters are. */
+static const char *schedule_key(const Topology *topology, NodeId node)
+{
+    const Node *device = &topology->nodes[node];
+    return device->kind == NODE_ADAPTER && device->name.key
+               ? device->name.key
+               : name_parse(topology_node_label(topology, node), false).key;
+}
+
 static GHashTable *index_names(const Topology *topology)
 {
     GHashTable *nodes = g_hash_table_new(NULL, NULL);
     for (NodeId node = 0; topology && node < topology->node_count; node++)
         if (topology->nodes[node].kind != NODE_AGGREGATION)
-            g_hash_table_insert(
-                nodes, (gpointer)name_parse(topology_node_label(topology, node), false).key,
-                GUINT_TO_POINTER(node + 1));
+            g_hash_table_insert(nodes, (gpointer)schedule_key(topology, node),
+                                GUINT_TO_POINTER(node + 1));
     return nodes;
 }
 

@@ -5,14 +5,16 @@
 
 static const char *place_key(const char *device, unsigned port)
 {
-    return words_intern("%s:%u", name_parse(device, false).key ? name_parse(device, false).key : "",
-                        MAX(port, 1));
+    const char *key = name_parse(device, false).key;
+    return words_intern("%s:%u", key ? key : "", MAX(port, 1));
 }
 
 const char *stock_serial(const Stock *stock, Field field, size_t row)
 {
     const char *serial = snapshot_text(stock->survey->snapshot, field, row);
-    g_autofree char *upper = serial ? g_ascii_strup(serial, -1) : NULL;
+    if (!serial || !strpbrk(serial, G_CSET_a_2_z))
+        return serial;
+    g_autofree char *upper = g_ascii_strup(serial, -1);
     return words_keep(upper);
 }
 

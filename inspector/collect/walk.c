@@ -1,5 +1,5 @@
-/* Discovery by directed routes, breadth first, for a fabric that libibnetdisc could not read whole,
- * and wherever a rate or keys must be kept to.
+/* Discovery by directed routes, breadth first, for a fabric that libibnetdisc could not read whole
+ * or would be slow on, and wherever a rate or keys must be kept to.
  * It trusts no GUID: a switch that seems to be known must lead back the way that it was reached. */
 #include "inspector/collect/attributes.h"
 #include "inspector/collect/stages.h"

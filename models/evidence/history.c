@@ -10,6 +10,7 @@ typedef struct {
 struct History {
     GArray *frames;
     Snapshot *latest;
+    PortId *sources; /* of a recast history, by port: its place in the frames that it shares */
 };
 
 static void frame_clear(gpointer data)
@@ -31,6 +32,7 @@ void history_free(History *history)
 {
     g_array_unref(history->frames);
     g_clear_pointer(&history->latest, snapshot_unref);
+    g_free(history->sources);
     g_free(history);
 }
 
@@ -53,8 +55,10 @@ static double reading(const Snapshot *snapshot, SeriesKind kind, PortId port)
     double value = snapshot_real(snapshot, field, lane_row(port, 0));
     for (unsigned lane = 1; lane < LANES; lane++) {
         double next = snapshot_real(snapshot, field, lane_row(port, lane));
-        if (!isnan(next))
-            value = kind == SERIES_RX_POWER_DBM ? fmin(value, next) : value + next;
+        if (kind != SERIES_RX_POWER_DBM)
+            value += isnan(next) ? 0 : next;
+        else if (isnan(value) || next < value)
+            value = next;
     }
     return value;
 }
@@ -73,21 +77,12 @@ static Frame take_frame(const Snapshot *snapshot)
     return frame;
 }
 
-static float *reindexed(const float *values, const PortId *earlier, uint32_t ports)
-{
-    if (!values)
-        return NULL;
-    float *moved = g_new(float, ports);
-    for (PortId port = 0; port < ports; port++)
-        moved[port] = earlier[port] == NO_ID ? NAN : values[earlier[port]];
-    return moved;
-}
-
 static void reindex(float **values, const PortId *earlier, uint32_t ports)
 {
-    float *moved = reindexed(*values, earlier, ports);
-    g_free(*values);
-    *values = moved;
+    g_autofree float *old = *values;
+    *values = old ? g_new(float, ports) : NULL;
+    for (PortId port = 0; old && port < ports; port++)
+        (*values)[port] = earlier[port] == NO_ID ? NAN : old[earlier[port]];
 }
 
 /* For each port of `now`, the same port in the latest snapshot so far. Re-indexes the frames. */
@@ -153,6 +148,7 @@ static unsigned least_useful_frame(const History *history, Moment now)
 
 void history_add(History *history, Snapshot *snapshot)
 {
+    g_assert(!history->sources);
     if (history->latest) {
         g_autofree PortId *earlier = follow_ports(history, snapshot->topology);
         restart_changed_paths(history, snapshot, earlier);
@@ -167,29 +163,48 @@ void history_add(History *history, Snapshot *snapshot)
     g_array_append_val(history->frames, frame);
 }
 
+static PortId place_in_frames(const History *history, PortId port)
+{
+    return history->sources && port != NO_ID ? history->sources[port] : port;
+}
+
 History *history_recast(const History *history, Snapshot *latest, const PortId *sources)
 {
-    History *recast = history_new();
-    recast->latest = snapshot_ref(latest);
-    for (unsigned i = 0; i < history->frames->len; i++) {
-        Frame frame = *frame_at(history, i);
-        for (SeriesKind kind = 0; kind < SERIES_COUNT; kind++)
-            frame.values[kind] =
-                reindexed(frame.values[kind], sources, latest->topology->port_count);
-        g_array_append_val(recast->frames, frame);
-    }
+    History *recast = g_new(History, 1);
+    *recast = (History){g_array_ref(history->frames), snapshot_ref(latest),
+                        g_new(PortId, latest->topology->port_count + 1)};
+    for (PortId port = 0; port < latest->topology->port_count; port++)
+        recast->sources[port] = place_in_frames(history, sources[port]);
     return recast;
+}
+
+static float value_in(const Frame *frame, SeriesKind kind, PortId place)
+{
+    return frame->values[kind] && place != NO_ID ? frame->values[kind][place] : NAN;
+}
+
+static Series series_from(const History *history, unsigned first, SeriesKind kind, PortId place)
+{
+    Series series; /* not zeroed: checks ask for millions */
+    series.length = 0;
+    for (unsigned i = first; i < history->frames->len; i++) {
+        series.times[series.length] = (double)frame_at(history, i)->taken;
+        series.values[series.length] = value_in(frame_at(history, i), kind, place);
+        series.length += !isnan(series.values[series.length]);
+    }
+    return series;
 }
 
 Series history_series(const History *history, SeriesKind kind, PortId port)
 {
-    Series series = {0};
-    for (unsigned i = 0; i < history->frames->len; i++) {
-        const Frame *frame = frame_at(history, i);
-        if (frame->values[kind] && !isnan(frame->values[kind][port])) {
-            series.times[series.length] = (double)frame->taken;
-            series.values[series.length++] = frame->values[kind][port];
-        }
-    }
-    return series;
+    return series_from(history, 0, kind, place_in_frames(history, port));
+}
+
+Series history_last_two(const History *history, SeriesKind kind, PortId port)
+{
+    PortId place = place_in_frames(history, port);
+    unsigned first = history->frames->len;
+    for (unsigned found = 0; first > 0 && found < 2;)
+        found += !isnan(value_in(frame_at(history, --first), kind, place));
+    return series_from(history, first, kind, place);
 }

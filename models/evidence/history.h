@@ -31,8 +31,12 @@ void history_free(History *history);
 void history_add(History *history, Snapshot *snapshot);
 
 /* A history that ends with `latest` instead, each of whose ports has the past of the port that
- * `sources` names for it, or none for NO_ID. */
+ * `sources` names for it, or none for NO_ID. The two share their past, so neither may be added to.
+ */
 History *history_recast(const History *history, Snapshot *latest, const PortId *sources);
 
 /* `port` is a port of the snapshot added last, which the series includes. */
 Series history_series(const History *history, SeriesKind kind, PortId port);
+
+/* The end of that series. */
+Series history_last_two(const History *history, SeriesKind kind, PortId port);

@@ -141,13 +141,6 @@ void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid)
         snapshot_set_number(snapshot, FIELD_PORT_LID, port, lid);
 }
 
-uint64_t snapshot_link_number(const Snapshot *snapshot, Field field, PortId port)
-{
-    PortId peer = snapshot->topology->ports[port].peer;
-    bool ask_peer = peer != NO_ID && !snapshot_known(snapshot, field, port);
-    return snapshot_number(snapshot, field, ask_peer ? peer : port);
-}
-
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port)
 {
     return topology_is_cabled(snapshot->topology, port) &&

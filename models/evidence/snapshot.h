@@ -89,9 +89,6 @@ void snapshot_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed sp
 unsigned snapshot_lid(const Snapshot *snapshot, PortId port);
 void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid);
 
-/* A reading that both ends of a link share, from whichever end has it. 0 when unknown. */
-uint64_t snapshot_link_number(const Snapshot *snapshot, Field field, PortId port);
-
 /* Whether the port has a cable that is up, and is not still waiting for a subnet manager. */
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port);
 
@@ -117,6 +114,15 @@ static inline bool snapshot_known(const Snapshot *snapshot, Field field, size_t 
 static inline uint64_t snapshot_number(const Snapshot *snapshot, Field field, size_t row)
 {
     return snapshot_known(snapshot, field, row) ? snapshot->columns[field].cells[row].number : 0;
+}
+
+/* A reading that both ends of a link share, from whichever end has it. 0 when unknown. */
+static inline uint64_t snapshot_link_number(const Snapshot *snapshot, Field field, PortId port)
+{
+    if (snapshot_known(snapshot, field, port))
+        return snapshot->columns[field].cells[port].number;
+    PortId peer = snapshot->topology->ports[port].peer;
+    return peer == NO_ID ? 0 : snapshot_number(snapshot, field, peer);
 }
 
 /* Any numeric field. NaN when unknown, so that no comparison with it holds. */

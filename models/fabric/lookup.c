@@ -75,6 +75,8 @@ bool topology_lookup_node(const Topology *topology, const char *text, NodeId *no
         return true;
     if (count > 1)
         return error_set(error, "%u devices are called '%s': give a GUID", count, text);
+    if (!error) /* finding the nearest name is slow */
+        return false;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (NodeId other = 0; other < topology->node_count; other++)
         if (topology->nodes[other].name.full)

@@ -39,15 +39,30 @@ void engine_run_clock(EngineStep step, void *context)
     engine.run();
 }
 
-// One star zone, in which each flow has a host whose way to the centre is the flow's whole path.
-static std::vector<s4u::Host *> lay_flows(s4u::Engine &engine, const EngineFlows *flows)
+struct Ends {
+    s4u::Host *source;
+    s4u::Host *sink;
+};
+
+static std::vector<s4u::Host *> create_hosts(s4u::NetZone *zone, const char *kind, size_t count)
 {
-    s4u::NetZone *zone = s4u::create_star_zone("fabric");
-    s4u::Host *sink = zone->create_host("sink", 1)->seal();
-    zone->add_route(nullptr, sink->get_netpoint(), nullptr, nullptr, {}, false);
+    std::vector<s4u::Host *> hosts(count);
+    for (size_t i = 0; i < count; i++)
+        hosts[i] = zone->create_host(kind + std::to_string(i), 1)->seal();
+    return hosts;
+}
+
+// Each flow has a pair of hosts whose route is its path. Hosts are dear, so the pairs are those of
+// a square: 64 sources and 64 sinks serve 4,096 flows.
+static std::vector<Ends> lay_flows(s4u::Engine &engine, const EngineFlows *flows)
+{
+    s4u::NetZone *zone = s4u::create_full_zone("fabric");
+    auto side = static_cast<size_t>(std::sqrt(flows->flow_count)) + 1;
+    std::vector<s4u::Host *> sources = create_hosts(zone, "source", side);
+    std::vector<s4u::Host *> sinks = create_hosts(zone, "sink", side);
 
     std::vector<s4u::Link *> links(flows->resource_count);
-    std::vector<s4u::Host *> sources(flows->flow_count);
+    std::vector<Ends> ends(flows->flow_count);
     for (size_t flow = 0; flow < flows->flow_count; flow++) {
         std::vector<s4u::LinkInRoute> route;
         for (uint32_t hop = flows->starts[flow]; hop < flows->starts[flow + 1]; hop++) {
@@ -58,22 +73,21 @@ static std::vector<s4u::Host *> lay_flows(s4u::Engine &engine, const EngineFlows
                         ->seal();
             route.emplace_back(links[resource]);
         }
-        sources[flow] = zone->create_host(std::to_string(flow), 1)->seal();
-        zone->add_route(sources[flow]->get_netpoint(), nullptr, nullptr, nullptr, route, false);
+        ends[flow] = {sources[flow / side], sinks[flow % side]};
+        zone->add_route(ends[flow].source->get_netpoint(), ends[flow].sink->get_netpoint(), nullptr,
+                        nullptr, route, false);
     }
     zone->seal();
     engine.seal_platform();
-
-    return sources;
+    return ends;
 }
 
 double engine_run_flows(const EngineFlows *flows)
 {
     s4u::Engine &engine = start_engine();
-    std::vector<s4u::Host *> sources = lay_flows(engine, flows);
-    s4u::Host *sink = engine.host_by_name("sink");
+    std::vector<Ends> ends = lay_flows(engine, flows);
     for (size_t flow = 0; flow < flows->flow_count; flow++)
-        s4u::Comm::sendto_init(sources[flow], sink)
+        s4u::Comm::sendto_init(ends[flow].source, ends[flow].sink)
             ->set_payload_size(static_cast<uint64_t>(flows->bytes[flow]))
             ->detach();
     engine.run();
@@ -84,8 +98,7 @@ double engine_run_flows(const EngineFlows *flows)
 void engine_share(const EngineFlows *flows, double *granted)
 {
     s4u::Engine &engine = start_engine();
-    std::vector<s4u::Host *> sources = lay_flows(engine, flows);
-    s4u::Host *sink = engine.host_by_name("sink");
+    std::vector<Ends> ends = lay_flows(engine, flows);
     // Like the engine, they are never destroyed: SimGrid objects to the end of one that is running.
     static auto *comms = new std::vector<s4u::CommPtr>;
     for (size_t flow = 0; flow < flows->flow_count; flow++) {
@@ -93,8 +106,8 @@ void engine_share(const EngineFlows *flows, double *granted)
         comms->push_back(s4u::Comm::sendto_init()
                              ->set_rate(flows->bytes[flow])
                              ->set_payload_size(static_cast<uint64_t>(granted[flow]))
-                             ->set_source(sources[flow])
-                             ->set_destination(sink));
+                             ->set_source(ends[flow].source)
+                             ->set_destination(ends[flow].sink));
     }
     engine.run_until(1);
     for (size_t flow = 0; flow < flows->flow_count; flow++)

@@ -4,6 +4,7 @@
 #include "models/evidence/subnet.h"
 #include "models/fabric/graph.h"
 #include "models/link/fec.h"
+#include "models/routing/trunks.h"
 
 enum { MAX_LEVELS = 4 };
 
@@ -19,20 +20,6 @@ typedef struct {
     NodeId destination;
 } LeafPair;
 
-/* All the cables from one neighbouring switch. */
-typedef struct {
-    NodeId from;
-    double capacity;
-} Bundle;
-
-/* The shortest paths to one switch. */
-typedef struct {
-    double *capacity; /* by NodeId: what each switch can send it */
-    uint32_t *rank;   /* hops, plus 1 */
-    NodeId *order;    /* the switches that reach it, the nearest first */
-    uint32_t reached;
-} Towards;
-
 /* Resources are numbered: each port's sending side, then each level's pools, then leaf pairs. */
 struct Network {
     const Snapshot *snapshot;
@@ -41,11 +28,10 @@ struct Network {
     double *capacities;   /* by PortId */
     Level levels[MAX_LEVELS];
     unsigned level_count;
-    GArray *bundles;        /* by the switch that they lead to */
-    uint32_t *first_bundle; /* by NodeId, and one more */
-    bool *drops;            /* by NodeId: its SL-to-VL map throws the job's packets away */
+    Trunks *trunks;
+    bool *drops; /* by NodeId: its SL-to-VL map throws the job's packets away */
     bool spine_drops;
-    Towards *towards;       /* by destination switch, on first use */
+
     GHashTable *pair_index; /* source and destination to its index in `pairs`, plus 1 */
     GArray *pairs;
 };
@@ -98,26 +84,6 @@ static Level build_level(const Network *network, const Layout *layout, unsigned 
     return level;
 }
 
-static void bundle_trunks(Network *network)
-{
-    const Topology *topology = network->topology;
-    g_autofree uint32_t *slots = g_new0(uint32_t, topology->node_count); /* plus 1 */
-    network->bundles = g_array_new(FALSE, FALSE, sizeof(Bundle));
-    network->first_bundle = g_new0(uint32_t, topology->node_count + 1);
-    for (NodeId node = 0; node < topology->node_count; node++) {
-        FOR_EACH_PORT (port, topology, node) {
-            NodeId from = topology_neighbour(topology, port);
-            if (!topology_is_trunk(topology, port) || network->capacities[port] == 0)
-                continue;
-            if (slots[from] <= network->first_bundle[node])
-                slots[from] = g_array_append_val(network->bundles, ((Bundle){from, 0}))->len;
-            g_array_index(network->bundles, Bundle, slots[from] - 1).capacity +=
-                network->capacities[topology->ports[port].peer];
-        }
-        network->first_bundle[node + 1] = network->bundles->len;
-    }
-}
-
 static void find_dropping_devices(Network *network, const Layout *layout)
 {
     network->drops = g_new(bool, network->topology->node_count);
@@ -136,14 +102,14 @@ Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assum
                          .topology = topology,
                          .capacities = g_new(double, topology->port_count),
                          .level_count = CLAMP(layout->tiers, 2, MAX_LEVELS + 1) - 1,
-                         .towards = g_new0(Towards, topology->node_count),
+
                          .pair_index = g_hash_table_new(NULL, NULL),
                          .pairs = g_array_new(FALSE, FALSE, sizeof(LeafPair))};
     for (PortId port = 0; port < topology->port_count; port++)
         network->capacities[port] = sending_capacity(snapshot, port, assumed_speed);
     for (unsigned level = 0; level < network->level_count; level++)
         network->levels[level] = build_level(network, layout, level + 1);
-    bundle_trunks(network);
+    network->trunks = trunks_new(topology, network->capacities);
     find_dropping_devices(network, layout);
     return network;
 }
@@ -155,15 +121,9 @@ void network_free(Network *network)
         g_free(network->levels[level].out);
         g_free(network->levels[level].in);
     }
-    for (NodeId node = 0; node < network->topology->node_count; node++) {
-        g_free(network->towards[node].capacity);
-        g_free(network->towards[node].rank);
-        g_free(network->towards[node].order);
-    }
-    g_free(network->towards);
+    trunks_free(network->trunks);
     g_free(network->capacities);
-    g_array_unref(network->bundles);
-    g_free(network->first_bundle);
+
     g_free(network->drops);
     g_hash_table_unref(network->pair_index);
     g_array_unref(network->pairs);
@@ -178,33 +138,6 @@ void network_follow_tables(Network *network, const Tables *tables)
 double network_capacity(const Network *network, PortId port)
 {
     return network->capacities[port];
-}
-
-/* What each switch can send to `destination` over shortest paths. Working outwards, a switch can
- * pass to each nearer neighbour what their cables carry, or what that one can pass on if less. */
-static Towards paths_towards(const Network *network, NodeId destination)
-{
-    uint32_t count = network->topology->node_count;
-    double *capacity = g_new0(double, count);
-    uint32_t *rank = g_new0(uint32_t, count);
-    NodeId *queue = g_new(NodeId, count);
-    uint32_t tail = 1;
-    capacity[destination] = INFINITY;
-    rank[destination] = 1;
-    queue[0] = destination;
-    for (uint32_t head = 0; head < tail; head++) {
-        NodeId near = queue[head];
-        for (uint32_t i = network->first_bundle[near]; i < network->first_bundle[near + 1]; i++) {
-            const Bundle *bundle = &g_array_index(network->bundles, Bundle, i);
-            if (rank[bundle->from] == 0) {
-                rank[bundle->from] = rank[near] + 1;
-                queue[tail++] = bundle->from;
-            }
-            if (rank[bundle->from] > rank[near])
-                capacity[bundle->from] += MIN(bundle->capacity, capacity[near]);
-        }
-    }
-    return (Towards){capacity, rank, queue, tail};
 }
 
 static ResourceId pool_resource(const Network *network, unsigned level, uint32_t group, bool in)
@@ -226,10 +159,7 @@ static ResourceId pair_resource(Network *network, LeafPair pair)
 
 static bool route_between_leaves(Network *network, LeafPair pair, Traffic *traffic)
 {
-    Towards *towards = &network->towards[pair.destination];
-    if (!towards->capacity)
-        *towards = paths_towards(network, pair.destination);
-    double capacity = towards->capacity[pair.source];
+    double capacity = trunks_capacity(network->trunks, pair.source, pair.destination);
     /* Adaptive routing goes by load, and a switch that drops has none to shun it for. */
     if (capacity == 0 || network->spine_drops)
         return false;
@@ -296,45 +226,20 @@ bool network_route(Network *network, PortId source, PortId destination, Traffic 
            network_route_trunks(network, source, destination, traffic);
 }
 
-/* Adaptive routing sends a switch's bytes on to its nearer neighbours, by what each can take. */
-static void spread_from(const Network *network, NodeId node, const Towards *towards, double *at,
-                        double *sent)
-{
-    const Topology *topology = network->topology;
-    double weights[MAX_PORT_NUMBER + 1];
-    double total = 0;
-    FOR_EACH_PORT (port, topology, node) {
-        NodeId next = topology_neighbour(topology, port);
-        bool nearer =
-            topology_is_trunk(topology, port) && towards->rank[next] + 1 == towards->rank[node];
-        weights[topology->ports[port].number] =
-            nearer ? MIN(network->capacities[port], towards->capacity[next]) : 0;
-        total += weights[topology->ports[port].number];
-    }
-    FOR_EACH_PORT (port, topology, node) {
-        double weight = weights[topology->ports[port].number];
-        if (weight > 0) {
-            sent[port] += at[node] * weight / total;
-            at[topology_neighbour(topology, port)] += at[node] * weight / total;
-        }
-    }
-}
-
 static void spread_towards(const Network *network, NodeId destination, const Traffic *traffic,
                            double rounds, double *sent)
 {
-    const Towards *towards = &network->towards[destination];
-    g_autofree double *at = g_new0(double, network->topology->node_count);
+    g_autofree double *at = NULL;
+    ResourceId first_pair = pool_resource(network, network->level_count, 0, false);
     for (unsigned i = 0; i < network->pairs->len; i++) {
         LeafPair pair = g_array_index(network->pairs, LeafPair, i);
-        if (pair.destination == destination)
-            at[pair.source] +=
-                rounds *
-                traffic_load(traffic, pool_resource(network, network->level_count, 0, false) + i);
+        if (pair.destination != destination)
+            continue;
+        at = at ? at : g_new0(double, network->topology->node_count);
+        at[pair.source] += rounds * traffic_load(traffic, first_pair + i);
     }
-    for (uint32_t i = towards->reached; i-- > 1;)
-        if (at[towards->order[i]] > 0)
-            spread_from(network, towards->order[i], towards, at, sent);
+    if (at)
+        trunks_spread(network->trunks, destination, at, sent);
 }
 
 void network_add_sent(const Network *network, const Traffic *traffic, double rounds, double *sent)
@@ -342,7 +247,7 @@ void network_add_sent(const Network *network, const Traffic *traffic, double rou
     for (PortId port = 0; port < network->topology->port_count; port++)
         sent[port] += rounds * traffic_load(traffic, port);
     for (NodeId node = 0; node < network->topology->node_count; node++)
-        if (network->towards[node].capacity)
+        if (network->topology->nodes[node].kind == NODE_SWITCH)
             spread_towards(network, node, traffic, rounds, sent);
 }
 

@@ -54,7 +54,7 @@ static bool fails_under(const Sitting *sitting, const Rules *rules)
     without_model.bandwidth_count = 0; /* which no rule bears on */
     g_autoptr(Inspection) inspection = inspect(sitting->source->evidence, rules);
     g_autoptr(GArray) outcomes = sitting_check(
-        &(Sitting){sitting->checkpoint, &without_model, sitting->source, inspection}, NULL);
+        &(Sitting){sitting->checkpoint, &without_model, sitting->source, inspection, NULL}, NULL);
     return !outcomes || !outcomes_all_met(outcomes);
 }
 

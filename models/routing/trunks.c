@@ -1,0 +1,185 @@
+#include "models/routing/trunks.h"
+
+#include "models/fabric/graph.h"
+
+/* Switches are numbered apart, since there is a search for each and they are few of the nodes. */
+typedef uint32_t SwitchId;
+
+/* All the cables between a switch and one neighbour. */
+typedef struct {
+    SwitchId neighbour;
+    double inward; /* what they carry from the neighbour */
+    double outward;
+} Bundle;
+
+/* A search outwards from one switch, which goes only as far as it has been asked to. */
+typedef struct {
+    double *capacity; /* by SwitchId: what each can send it; 0 until it is reached */
+    uint32_t *rank;   /* hops, plus 1 */
+    SwitchId *order;  /* those reached, the nearest first */
+    uint32_t reached;
+    uint32_t expanded; /* how many of them have been searched beyond */
+} Search;
+
+struct Trunks {
+    const Topology *topology;
+    const double *capacities;
+    SwitchId *switch_of; /* by NodeId; NO_ID for other nodes */
+    NodeId *node_of;
+    uint32_t switch_count;
+    GArray *bundles;        /* in the order of their switches */
+    uint32_t *first_bundle; /* by SwitchId, and one more */
+    Search *searches;       /* by destination */
+};
+
+static Bundle *bundle_at(const Trunks *trunks, uint32_t index)
+{
+    return &g_array_index(trunks->bundles, Bundle, index);
+}
+
+static void bundle_cables(Trunks *trunks)
+{
+    const Topology *topology = trunks->topology;
+    g_autofree uint32_t *slots = g_new0(uint32_t, trunks->switch_count); /* plus 1 */
+    for (SwitchId self = 0; self < trunks->switch_count; self++) {
+        FOR_EACH_PORT (port, topology, trunks->node_of[self]) {
+            if (!topology_is_trunk(topology, port) || trunks->capacities[port] == 0)
+                continue;
+            SwitchId other = trunks->switch_of[topology_neighbour(topology, port)];
+            if (slots[other] <= trunks->first_bundle[self])
+                slots[other] = g_array_append_val(trunks->bundles, ((Bundle){other, 0, 0}))->len;
+            Bundle *bundle = bundle_at(trunks, slots[other] - 1);
+            bundle->inward += trunks->capacities[topology->ports[port].peer];
+            bundle->outward += trunks->capacities[port];
+        }
+        trunks->first_bundle[self + 1] = trunks->bundles->len;
+    }
+}
+
+Trunks *trunks_new(const Topology *topology, const double *capacities)
+{
+    Trunks *trunks = g_new(Trunks, 1);
+    *trunks = (Trunks){topology, capacities, .switch_of = g_new(SwitchId, topology->node_count),
+                       .node_of = g_new(NodeId, topology->node_count),
+                       .bundles = g_array_new(FALSE, FALSE, sizeof(Bundle))};
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        bool is_switch = topology->nodes[node].kind == NODE_SWITCH;
+        trunks->switch_of[node] = is_switch ? trunks->switch_count : NO_ID;
+        if (is_switch)
+            trunks->node_of[trunks->switch_count++] = node;
+    }
+    trunks->first_bundle = g_new0(uint32_t, trunks->switch_count + 1);
+    trunks->searches = g_new0(Search, trunks->switch_count);
+    bundle_cables(trunks);
+    return trunks;
+}
+
+void trunks_free(Trunks *trunks)
+{
+    for (SwitchId self = 0; self < trunks->switch_count; self++) {
+        g_free(trunks->searches[self].capacity);
+        g_free(trunks->searches[self].rank);
+        g_free(trunks->searches[self].order);
+    }
+    g_free(trunks->searches);
+    g_free(trunks->first_bundle);
+    g_array_unref(trunks->bundles);
+    g_free(trunks->node_of);
+    g_free(trunks->switch_of);
+    g_free(trunks);
+}
+
+static Search *search_from(Trunks *trunks, SwitchId destination)
+{
+    Search *search = &trunks->searches[destination];
+    if (search->reached > 0)
+        return search;
+    *search = (Search){.capacity = g_new0(double, trunks->switch_count),
+                       .rank = g_new0(uint32_t, trunks->switch_count),
+                       .order = g_new(SwitchId, trunks->switch_count),
+                       .reached = 1};
+    search->capacity[destination] = INFINITY;
+    search->rank[destination] = 1;
+    search->order[0] = destination;
+    return search;
+}
+
+/* A switch can pass to each nearer neighbour what their cables carry, or what that one can pass on
+ * if less. Returns false if there was nothing left to reach. */
+static bool search_one_hop_further(const Trunks *trunks, Search *search)
+{
+    uint32_t end = search->reached;
+    for (; search->expanded < end; search->expanded++) {
+        SwitchId near = search->order[search->expanded];
+        for (uint32_t i = trunks->first_bundle[near]; i < trunks->first_bundle[near + 1]; i++) {
+            const Bundle *bundle = bundle_at(trunks, i);
+            if (search->rank[bundle->neighbour] == 0) {
+                search->rank[bundle->neighbour] = search->rank[near] + 1;
+                search->order[search->reached++] = bundle->neighbour;
+            }
+            if (search->rank[bundle->neighbour] > search->rank[near])
+                search->capacity[bundle->neighbour] += MIN(bundle->inward, search->capacity[near]);
+        }
+    }
+    return search->reached > end;
+}
+
+/* The last hop is taken from the source's side, since searching it would visit every leaf. */
+static double capacity_so_far(const Trunks *trunks, const Search *search, SwitchId source)
+{
+    if (search->rank[source])
+        return search->capacity[source];
+    double capacity = 0;
+    for (uint32_t i = trunks->first_bundle[source]; i < trunks->first_bundle[source + 1]; i++) {
+        const Bundle *bundle = bundle_at(trunks, i);
+        capacity += MIN(bundle->outward, search->capacity[bundle->neighbour]);
+    }
+    return capacity;
+}
+
+double trunks_capacity(Trunks *trunks, NodeId source, NodeId destination)
+{
+    if (trunks->switch_of[source] == NO_ID || trunks->switch_of[destination] == NO_ID)
+        return 0;
+    Search *search = search_from(trunks, trunks->switch_of[destination]);
+    double capacity = 0;
+    do
+        capacity = capacity_so_far(trunks, search, trunks->switch_of[source]);
+    while (capacity == 0 && search_one_hop_further(trunks, search));
+    return capacity;
+}
+
+/* Adaptive routing sends a switch's bytes on to its nearer neighbours, by what each can take. */
+static void spread_from(const Trunks *trunks, SwitchId self, const Search *search, double *at,
+                        double *sent)
+{
+    const Topology *topology = trunks->topology;
+    NodeId node = trunks->node_of[self];
+    double weights[MAX_PORT_NUMBER + 1] = {0};
+    double total = 0;
+    FOR_EACH_PORT (port, topology, node) {
+        if (!topology_is_trunk(topology, port))
+            continue;
+        SwitchId next = trunks->switch_of[topology_neighbour(topology, port)];
+        if (search->rank[next] + 1 == search->rank[self])
+            total += weights[topology->ports[port].number] =
+                MIN(trunks->capacities[port], search->capacity[next]);
+    }
+    FOR_EACH_PORT (port, topology, node) {
+        double weight = weights[topology->ports[port].number];
+        if (weight > 0) {
+            sent[port] += at[node] * weight / total;
+            at[topology_neighbour(topology, port)] += at[node] * weight / total;
+        }
+    }
+}
+
+void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent)
+{
+    Search *search = search_from(trunks, trunks->switch_of[destination]);
+    while (search_one_hop_further(trunks, search))
+        continue;
+    for (uint32_t i = search->reached; i-- > 1;)
+        if (at[trunks->node_of[search->order[i]]] > 0)
+            spread_from(trunks, search->order[i], search, at, sent);
+}
