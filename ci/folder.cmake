@@ -5,6 +5,8 @@ function(ibtwin_sanitize target)
   if(IBTWIN_SANITIZE)
     set(flags -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${flags} -fno-omit-frame-pointer)
+    # Clang counts NULL + 0 as an overflow, which is how a walk over an empty GArray ends.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
     target_link_options(${target} PRIVATE ${flags})
   endif()
 endfunction()

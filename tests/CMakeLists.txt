@@ -39,3 +39,5 @@ foreach(script ${end_to_end_tests})
   get_filename_component(name ${script} NAME_WE)
   ibtwin_test(e2e/${name} bash ${script})
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,7 +1,7 @@
 #include "replay/formats/recording.h"
 
 /* Each row names a Reader that its own file defines. The first to recognise a file reads it. */
-#define READERS(ROW)                                                                               \
+#define EACH_READER(ROW)                                                                           \
     ROW(READER_DB_CSV)                                                                             \
     ROW(READER_NET_DUMP)                                                                           \
     ROW(READER_NET_DUMP_EXT)                                                                       \
@@ -33,13 +33,14 @@
 #define DECLARE(reader) extern const Reader reader;
 #define POINT_TO(reader) &(reader),
 
-READERS(DECLARE)
+EACH_READER(DECLARE)
+
+const Reader *const READERS[] = {EACH_READER(POINT_TO) NULL};
 
 const Reader *reader_for(const TextFile *file)
 {
-    static const Reader *const ALL[] = {READERS(POINT_TO)};
-    for (size_t i = 0; i < G_N_ELEMENTS(ALL); i++)
-        if (ALL[i]->recognise(file))
-            return ALL[i];
-    return NULL;
+    const Reader *const *reader = READERS;
+    while (*reader && !(*reader)->recognise(file))
+        reader++;
+    return *reader;
 }

@@ -33,6 +33,8 @@ typedef struct {
     bool (*read)(const TextFile *file, Recording *recording, GError **error);
 } Reader;
 
+extern const Reader *const READERS[]; /* NULL-terminated */
+
 /* The reader for this file, or NULL. */
 const Reader *reader_for(const TextFile *file);
 

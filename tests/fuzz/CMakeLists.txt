@@ -1,0 +1,20 @@
+# Every build replays the targets' seeds and regressions. The one that tests/fuzz/run makes, with
+# clang, also links them to libFuzzer.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(replay|libfuzzer)\\.c$")
+add_library(fuzz-targets STATIC ${sources})
+target_link_libraries(fuzz-targets PUBLIC scenarios)
+target_compile_definitions(fuzz-targets PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+ibtwin_sanitize(fuzz-targets)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(fuzz-replay replay.c)
+target_link_libraries(fuzz-replay PRIVATE fuzz-targets twin)
+ibtwin_sanitize(fuzz-replay)
+
+add_executable(fuzzer EXCLUDE_FROM_ALL libfuzzer.c)
+target_link_libraries(fuzzer PRIVATE fuzz-targets twin)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+ibtwin_sanitize(fuzzer)
+
+ibtwin_test(fuzz/replay fuzz-replay)

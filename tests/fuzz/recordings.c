@@ -1,0 +1,153 @@
+/* Targets for what a site hands over: tools' output, plans and sheets. */
+#include "inspector/gates/acceptance.h"
+#include "inspector/measured.h"
+#include "models/evidence/merge.h"
+#include "models/evidence/planes.h"
+#include "replay/formats/nccl_log.h"
+#include "replay/papers/mapping.h"
+#include "replay/papers/schedule.h"
+#include "replay/plans/plans.h"
+#include "tests/fuzz/stage.h"
+
+static const Reader *recognise(const Input *input)
+{
+    static GHashTable *readers_of; /* matching names for each input would halve the speed */
+    if (!readers_of)
+        readers_of = g_hash_table_new(NULL, NULL);
+    GSList *own = g_hash_table_lookup(readers_of, input->target);
+    if (!own) {
+        for (const Reader *const *reader = READERS; *reader; reader++)
+            if (target_has_reader(input->target, *reader))
+                own = g_slist_append(own, (gpointer)*reader);
+        g_hash_table_insert(readers_of, (gpointer)input->target, own);
+    }
+    while (own && !((const Reader *)own->data)->recognise(input->text))
+        own = own->next;
+    return own ? own->data : NULL;
+}
+
+static void judge_probes(const GArray *probes)
+{
+    g_autoptr(Evidence) evidence = sample_evidence();
+    g_autoptr(GPtrArray) logbook = logbook_new();
+    logbook_add(evidence->latest, logbook);
+    g_array_append_vals(evidence->probes, probes->data, probes->len);
+    acceptance_free(acceptance_judge(evidence, logbook, sample()->rules, GATE_COUNT));
+}
+
+/* Alone if it has cables, or else as readings of the sample's fabric. */
+static void inspect_recording(const Snapshot *recorded)
+{
+    bool alone = topology_census(recorded->topology).links > 0;
+    g_autoptr(Snapshot) merged = snapshot_new(NULL);
+    snapshot_merge(merged, recorded, &(MergeOptions){.wiring = true, .origin = "input"});
+    if (!alone)
+        snapshot_merge(merged, sample()->evidence->papers.design, &(MergeOptions){.wiring = true});
+    g_autoptr(Snapshot) folded = planes_fold(merged);
+    g_autoptr(Evidence) evidence = evidence_new();
+    evidence_add(evidence, folded);
+    evidence->papers.design = snapshot_ref(sample()->evidence->papers.design);
+    report_on(evidence, NULL);
+}
+
+bool fuzz_reader(const Input *input, GError **error)
+{
+    const Reader *reader = recognise(input);
+    if (!reader)
+        return NOT_RECOGNISED(error);
+    g_auto(Recording) recording = recording_new();
+    if (!reader->read(input->text, &recording, error))
+        return false;
+    if (recording.probes)
+        judge_probes(recording.probes);
+    else if (!recording.names)
+        inspect_recording(recording.snapshot);
+    return true;
+}
+
+bool fuzz_nccl_log(const Input *input, GError **error)
+{
+    if (!nccl_log_recognise(input->text))
+        return NOT_RECOGNISED(error);
+    g_autoptr(Evidence) evidence = sample_evidence();
+    g_autoptr(GPtrArray) tests = nccl_log_read(input->text, evidence->notes, error);
+    if (!tests)
+        return false;
+    for (unsigned i = 0; i < tests->len; i++)
+        evidence_add_measurement(evidence, tests->pdata[i]);
+    Survey *survey = survey_new(evidence, sample()->rules);
+    g_autoptr(GArray) runs = measured_runs(survey);
+    survey_free(survey);
+    return true;
+}
+
+static bool inspect_against(const Recording *plan)
+{
+    g_autoptr(Evidence) evidence = evidence_new();
+    evidence_add(evidence, sample()->evidence->latest);
+    evidence->papers.design = planes_fold(plan->snapshot);
+    report_on(evidence, NULL);
+    return true;
+}
+
+static bool read_sheet(const TextFile *text, const ColumnMap *map, GError **error)
+{
+    g_autoptr(Table) table = table_from_csv(text, 0, text->line_count);
+    if (!plan_sheet_recognise(table, map))
+        return NOT_RECOGNISED(error);
+    g_auto(Recording) plan = recording_new();
+    return plan_sheet_read(table, map, &plan, error) && inspect_against(&plan);
+}
+
+bool fuzz_sheet(const Input *input, GError **error)
+{
+    return read_sheet(input->text, NULL, error);
+}
+
+bool fuzz_topo(const Input *input, GError **error)
+{
+    if (!plan_topo_recognise(input->text))
+        return NOT_RECOGNISED(error);
+    g_auto(Recording) plan = recording_new();
+    return plan_topo_read(input->text, &plan, error) && inspect_against(&plan);
+}
+
+/* A bundle of a column map and its sheet. */
+bool fuzz_columns(const Input *input, GError **error)
+{
+    g_autoptr(GArray) members = bundle_split(input->bytes);
+    if (members->len != 2)
+        return NOT_RECOGNISED(error);
+    const GString *first = g_array_index(members, Member, 0).contents;
+    const GString *second = g_array_index(members, Member, 1).contents;
+    g_autoptr(TextFile) yaml = text_file_new("columns", first->str, first->len, error);
+    g_autoptr(ColumnMap) map = yaml ? column_map_read(yaml, error) : NULL;
+    g_autoptr(TextFile) sheet =
+        map ? text_file_new("sheet", second->str, second->len, error) : NULL;
+    return sheet && read_sheet(sheet, map, error);
+}
+
+bool fuzz_schedule(const Input *input, GError **error)
+{
+    g_autoptr(Table) table = table_from_csv(input->text, 0, input->text->line_count);
+    if (!schedule_recognise(table))
+        return NOT_RECOGNISED(error);
+    g_autoptr(GArray) assets = g_array_new(FALSE, FALSE, sizeof(Asset));
+    if (!schedule_read(table, assets, error))
+        return false;
+    g_autoptr(Evidence) evidence = sample_evidence();
+    evidence->papers.schedule = g_array_new(FALSE, FALSE, sizeof(Asset));
+    schedule_join(evidence->papers.schedule, assets);
+    report_on(evidence, NULL);
+    return true;
+}
+
+bool fuzz_mapping(const Input *input, GError **error)
+{
+    g_autoptr(Table) table = table_from_csv(input->text, 0, input->text->line_count);
+    g_autoptr(Evidence) evidence = sample_evidence();
+    if (!mapping_read(table, &evidence->papers.pins, error))
+        return false;
+    report_on(evidence, NULL);
+    return true;
+}

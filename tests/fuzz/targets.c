@@ -1,0 +1,83 @@
+#include "tests/fuzz/fuzz.h"
+
+#define READING(pattern) .run = fuzz_reader, .readers = "^(" pattern ")$"
+
+const FuzzTarget TARGETS[] = {
+    {"trace", fuzz_trace, .seeds = "^made/trace$", .binary = true},
+    {"mads", fuzz_mads, .seeds = "^made/mads-", .binary = true},
+    {"db_csv", READING("ibdiagnet db_csv")},
+    {"nccl_log", fuzz_nccl_log, .seeds = "nccl.*\\.log$"},
+    {"scenario", fuzz_scenario, .seeds = "^scenarios/|/scenario.yaml$"},
+    {"sheet", fuzz_sheet, .seeds = "\\.csv$"},
+    {"xlsx", fuzz_xlsx, .seeds = "\\.workbook$"},
+    {"folder", fuzz_folder, .seeds = "^made/folder-"},
+    {"ibnetdiscover", READING("ibnetdiscover")},
+    {"telemetry_csv", READING("telemetry CSV")},
+    {"ufm_rest", READING("UFM REST")},
+    {"mlxlink", READING("mlxlink.*")},
+    {"net_dump", READING("ibdiagnet net_dump.*")},
+    {"site", fuzz_site, .seeds = "site.yaml$"},
+    {"rules", fuzz_rules, .seeds = "rules.*\\.yaml$"},
+    {"yaml_edit", fuzz_yaml_edit, .seeds = "/(scenario|alpha-1|dark-bands).yaml$"},
+    {"since", fuzz_since, .seeds = "^made/report.json$"},
+    {"iblinkinfo", READING("iblinkinfo")},
+    {"ibqueryerrors", READING("ibqueryerrors")},
+    {"ibroute", READING("ibroute")},
+    {"ibstat", READING("ibstat")},
+    {"ibswinfo", READING("ibswinfo")},
+    {"partitions_conf", READING("partitions.conf")},
+    {"lst", READING("ibdiagnet lst")},
+    {"cables", READING("ibdiagnet cables")},
+    {"subnet", READING("ibdiagnet (sm|pkey)")},
+    {"topo", fuzz_topo, .seeds = "\\.topo$"},
+    {"columns", fuzz_columns, .seeds = "\\.columns$"},
+    {"schedule", fuzz_schedule, .seeds = "schedule.csv$"},
+    {"hosts", fuzz_hosts, .seeds = "/hostfile$"},
+    {"journal", fuzz_journal, .seeds = "\\.jsonl$", .binary = true},
+    {"answer", fuzz_answer, .seeds = "seeds/answer.yaml$"},
+    {"ibnetdiscover_ports", READING("ibnetdiscover -p")},
+    {"perfquery", READING("perfquery")},
+    {"perftest", READING("perftest")},
+    {"nvlink", READING("nvidia-smi nvlink")},
+    {"ptp4l", READING("ptp4l log")},
+    {"opensm_conf", READING("opensm.conf")},
+    {"platform", fuzz_platform, .seeds = "platform.yaml$"},
+    {"values", fuzz_values, .seeds = "/values$"},
+    {"mapping", fuzz_mapping, .seeds = "mapping.csv$"},
+    {"repairs", fuzz_repairs, .seeds = "/repairs$"},
+    {"keys", fuzz_keys, .seeds = "/keys$"},
+    {"costs", fuzz_costs, .seeds = "costs.yaml$"},
+    {"equivalents", fuzz_equivalents, .seeds = "equivalents.yaml$"},
+    {"roce_counters", READING("RoCE counters")},
+    {"opensm_log", READING("opensm.log")},
+    {"node_name_map", READING("node-name-map")},
+    {.name = NULL},
+};
+
+const FuzzTarget *target_named(const char *name)
+{
+    const FuzzTarget *target = TARGETS;
+    while (target->name && g_strcmp0(target->name, name) != 0)
+        target++;
+    if (!target->name)
+        g_error("there is no target '%s'", name ? name : "");
+    return target;
+}
+
+bool target_has_reader(const FuzzTarget *target, const Reader *reader)
+{
+    return target->readers && g_regex_match_simple(target->readers, reader->name, 0, 0);
+}
+
+bool target_run(const FuzzTarget *target, GBytes *bytes)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TextFile) text = target->binary
+                                   ? NULL
+                                   : text_file_new("input", g_bytes_get_data(bytes, NULL),
+                                                   g_bytes_get_size(bytes), &error);
+    bool taken = !error && target->run(&(Input){target, bytes, text}, &error);
+    if (taken == (error != NULL))
+        g_error("%s", taken ? error->message : "the input was refused without a reason");
+    return taken;
+}
