@@ -32,8 +32,8 @@ const FuzzTarget *target_named(const char *name);
 
 bool target_has_reader(const FuzzTarget *target, const Reader *reader);
 
-/* Whether the input was taken. Ends the process on a fault. */
-bool target_run(const FuzzTarget *target, GBytes *bytes);
+/* Why the input was refused, to be freed; NULL if it was taken. Ends the process on a fault. */
+GError *target_run(const FuzzTarget *target, GBytes *bytes);
 
 /* recordings.c */
 Fuzz fuzz_reader, fuzz_nccl_log, fuzz_sheet, fuzz_topo, fuzz_columns, fuzz_schedule, fuzz_mapping;

@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MOST_SECONDS_AN_INPUT}, NULL);
     g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-    target_run(target, bytes);
+    g_autoptr(GError) refusal = target_run(target, bytes);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     if (time_is_up) {
         __lsan_do_leak_check();

@@ -33,9 +33,9 @@ static bool replay(const FuzzTarget *target, Seeds *seeds, const char *folder)
             continue;
         if (is_regression)
             fprintf(stderr, "%s\n", name);
-        bool taken = target_run(target, g_tree_node_value(seed));
-        any |= taken && !is_regression;
-        if (folder && (taken || is_regression))
+        g_autoptr(GError) refusal = target_run(target, g_tree_node_value(seed));
+        any |= !refusal && !is_regression;
+        if (folder && (!refusal || is_regression))
             save(folder, target, name, g_tree_node_value(seed));
     }
     return any;
@@ -77,8 +77,8 @@ int main(int count, char **arguments)
         g_autoptr(GBytes) bytes = file_read(*path, &error);
         if (!bytes)
             g_error("%s", error->message);
-        printf("%s: %s\n", *path,
-               target_run(target_named(arguments[1]), bytes) ? "taken" : "refused");
+        error = target_run(target_named(arguments[1]), bytes);
+        printf("%s: %s\n", *path, error ? error->message : "taken");
     }
     return EXIT_SUCCESS;
 }

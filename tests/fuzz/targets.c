@@ -69,9 +69,9 @@ bool target_has_reader(const FuzzTarget *target, const Reader *reader)
     return target->readers && g_regex_match_simple(target->readers, reader->name, 0, 0);
 }
 
-bool target_run(const FuzzTarget *target, GBytes *bytes)
+GError *target_run(const FuzzTarget *target, GBytes *bytes)
 {
-    g_autoptr(GError) error = NULL;
+    GError *error = NULL;
     g_autoptr(TextFile) text = target->binary
                                    ? NULL
                                    : text_file_new("input", g_bytes_get_data(bytes, NULL),
@@ -79,5 +79,5 @@ bool target_run(const FuzzTarget *target, GBytes *bytes)
     bool taken = !error && target->run(&(Input){target, bytes, text}, &error);
     if (taken == (error != NULL))
         g_error("%s", taken ? error->message : "the input was refused without a reason");
-    return taken;
+    return error;
 }
