@@ -46,6 +46,7 @@ int command_main(const Command *command, char **arguments);
 Page output_start(void);
 bool output_page(Page *page, GError **error);
 bool output_json(const json_t *object, GError **error);
+bool output_flush(GError **error); /* as both of those do */
 void output_error(const char *message);
 
 /* Writes the files that --html and --markdown name, and frees the document. Build one only if it is

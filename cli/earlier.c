@@ -2,6 +2,7 @@
 
 #include "cli/reporting.h"
 #include "models/base/error.h"
+#include "models/base/limits.h"
 
 /* The site file and the schedule that the options name are today's, and would rewrite the past.
  * The design is what was financed, so it serves an earlier source that has none. */
@@ -30,7 +31,9 @@ static json_t *read_report(const char *path, GError **error)
     json_error_t problem;
     json_t *report = file ? json_loadb(file->text, file->length, 0, &problem) : NULL;
     if (file && !report)
-        error_at(error, path, MAX(problem.line, 0), "%s", problem.text);
+        error_at(error, path, MAX(problem.line, 0), "%s",
+                 json_error_code(&problem) == json_error_stack_overflow ? JSON_TOO_DEEP
+                                                                        : problem.text);
     return report;
 }
 

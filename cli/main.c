@@ -1,9 +1,8 @@
 #include "cli/command.h"
 
+#include "cli/process.h"
 #include "models/base/words.h"
 
-#include <locale.h>
-#include <malloc.h>
 #include <stdio.h>
 
 /* Each row names a Command that its own file defines. */
@@ -64,12 +63,7 @@ static int run_command(char **arguments)
 
 int main(int argc, char **argv)
 {
-    /* Numbers and dates stay in the C locale, so output is the same everywhere. */
-    setlocale(LC_CTYPE, "C.UTF-8");
-    /* Snapshots of megabytes come and go. Handing each back to the kernel costs a tenth of a run.
-     */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    process_prepare();
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_BAD_INPUT;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -19,24 +20,27 @@ Page output_start(void)
                   .width = terminal ? CLAMP(window.ws_col, NARROWEST, WIDEST) : FILE_WIDTH};
 }
 
-static bool finish_writing(GError **error)
+bool output_flush(GError **error)
 {
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           error_set(error, "cannot write the output: %s", g_strerror(errno));
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    clearerr(stdout); /* so that it is said once */
+    __fpurge(stdout);
+    return error_set(error, "cannot write the output: %s", g_strerror(errno));
 }
 
 bool output_page(Page *page, GError **error)
 {
     fputs(page->out->str, stdout);
     g_string_free(g_steal_pointer(&page->out), TRUE);
-    return finish_writing(error);
+    return output_flush(error);
 }
 
 bool output_json(const json_t *object, GError **error)
 {
     json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
     putchar('\n');
-    return finish_writing(error);
+    return output_flush(error);
 }
 
 static bool write_doc(const char *path, const Doc *doc, void (*write)(const Doc *, GString *),

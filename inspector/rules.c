@@ -238,7 +238,7 @@ const char *rules_shipped_text(void)
 Rules *rules_load(const char *path, GError **error)
 {
     bool shipped = !path || g_str_equal(path, SHIPPED_NAME);
-    g_autoptr(TextFile) file = shipped ? shipped_file() : text_file_open(path, error);
+    g_autoptr(TextFile) file = shipped ? shipped_file() : text_file_open_yaml(path, error);
     return file ? rules_parse(file, error) : NULL;
 }
 

@@ -1,18 +1,17 @@
 #include "replay/export.h"
 
-#include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
 #include "replay/papers/schedule.h"
 #include "replay/papers/site.h"
 #include "replay/plans/plans.h"
-
-#include <errno.h>
+#include "replay/text/new_file.h"
 
 typedef struct {
     const char *folder;
-    GPtrArray *written;
+    GPtrArray *paths;  /* interned */
+    GArray *files;     /* of NewFile, one for each path */
     GString *contents; /* of the next file */
 } Export;
 
@@ -22,11 +21,13 @@ static bool save(Export *export, const char *name, GError **error)
     g_autofree char *path = g_build_filename(export->folder, name, NULL);
     if (export->contents->len == 0)
         return true;
-    if (!file_write(path, export->contents, error))
-        return false;
-    g_ptr_array_add(export->written, (gpointer)words_keep(path));
+    NewFile file = NEW_FILE_INIT;
+    bool saved = (new_file_open(&file, path) && write_all(file.descriptor, export->contents)) ||
+                 fail_to_write(error, path);
+    g_array_append_val(export->files, file);
+    g_ptr_array_add(export->paths, (gpointer)words_keep(path));
     g_string_truncate(export->contents, 0);
-    return true;
+    return saved;
 }
 
 static bool has_guids(const Snapshot *snapshot)
@@ -69,13 +70,26 @@ static bool save_papers(Export *export, const Papers *papers, GError **error)
     return save(export, "site.yaml", error);
 }
 
+/* Comes last, so that a full disk leaves no folder that is part new and part old. */
+static bool publish(const Export *export, GPtrArray *written, GError **error)
+{
+    for (unsigned i = 0; i < export->files->len; i++) {
+        if (!new_file_publish(&g_array_index(export->files, NewFile, i), true))
+            return fail_to_write(error, export->paths->pdata[i]);
+        g_ptr_array_add(written, export->paths->pdata[i]);
+    }
+    return true;
+}
+
 bool export_evidence(const Evidence *evidence, const char *folder, GPtrArray *written,
                      GError **error)
 {
-    if (g_mkdir_with_parents(folder, 0777) < 0)
-        return error_at(error, folder, 0, "cannot make the folder: %s", g_strerror(errno));
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(NewFile));
+    g_array_set_clear_func(files, (GDestroyNotify)new_file_clear);
     g_autoptr(GString) contents = g_string_new(NULL);
-    Export export = {folder, written, contents};
-    return (!evidence->latest || save_fabric(&export, evidence->latest, error)) &&
-           save_papers(&export, &evidence->papers, error);
+    Export export = {folder, paths, files, contents};
+    return folder_make(folder, error) &&
+           (!evidence->latest || save_fabric(&export, evidence->latest, error)) &&
+           save_papers(&export, &evidence->papers, error) && publish(&export, written, error);
 }

@@ -223,7 +223,7 @@ TextFile *scenario_open_text(const char *name, GError **error)
     if (shipped && !g_file_test(name, G_FILE_TEST_IS_REGULAR))
         return text_file_new(name, shipped, strlen(shipped), error);
     if (strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
-        return text_file_open(name, error);
+        return text_file_open_yaml(name, error);
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
     for (const EmbeddedFile *file = LIBRARY_SCENARIOS; file->name; file++)
         g_ptr_array_add(names, (gpointer)file->name);

@@ -1,11 +1,12 @@
 /* A scenario's `fabric`, where it is a preset. docs/fabrics.md is the reference. */
 #include "scenarios/scenario.h"
 
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/evidence/bisection.h"
 #include "replay/papers/site.h"
 
-enum { USUAL_NODES = 32, MOST_NODES = 1 << 20 };
+enum { USUAL_NODES = 32 };
 
 static FatTree read_options(Yaml mapping)
 {
@@ -13,9 +14,9 @@ static FatTree read_options(Yaml mapping)
     static const char *const COPPER[] = {
         [COPPER_NONE] = "none", [COPPER_UPLINKS] = "uplinks", [COPPER_ALL] = "all", NULL};
     FatTree shape = {0};
-    shape.nodes = yaml_whole(yaml_get(mapping, "nodes"), USUAL_NODES, 1, MOST_NODES);
+    shape.nodes = yaml_whole(yaml_get(mapping, "nodes"), USUAL_NODES, 1, MOST_FABRIC_NODES);
     shape.unit_nodes = yaml_whole(yaml_get(mapping, "unit_nodes"), 0, 1, MAX_PORT_NUMBER);
-    shape.units = yaml_whole(yaml_get(mapping, "units"), 0, 1, MOST_NODES);
+    shape.units = yaml_whole(yaml_get(mapping, "units"), 0, 1, MOST_FABRIC_NODES);
     shape.uplinks = yaml_whole(yaml_get(mapping, "uplinks"), 0, 1, MAX_PORT_NUMBER);
     shape.oversubscription = site_read_ratio(yaml_get(mapping, "oversubscription"));
     shape.tiers = yaml_whole(yaml_get(mapping, "tiers"), 0, 2, 3);

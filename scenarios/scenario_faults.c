@@ -1,4 +1,5 @@
 /* Reading one entry of a scenario's `faults`. */
+#include "models/base/limits.h"
 #include "scenarios/scenario.h"
 
 /* The keys that choose each kind of target. The first of each lists targets by name. */
@@ -99,9 +100,9 @@ static void read_names(Yaml mapping, const char *const *keys, FaultOrder *order)
 static void read_selector(Yaml mapping, FaultOrder *order)
 {
     Yaml rail = yaml_get(mapping, "rail");
-    order->count = yaml_whole(yaml_get(mapping, "count"), 1, 0, 1 << 20);
+    order->count = yaml_whole(yaml_get(mapping, "count"), 1, 0, MOST_FABRIC_PORTS);
     order->tier = yaml_choice(yaml_get(mapping, "tier"), TIER_NAMES, TIER_ANY);
-    order->unit = yaml_whole(yaml_get(mapping, "unit"), 0, 1, 1 << 16);
+    order->unit = yaml_whole(yaml_get(mapping, "unit"), 0, 1, MOST_FABRIC_NODES);
     order->rail = yaml_present(rail) ? (int)yaml_whole(rail, 0, 0, MAX_RAILS - 1) : NO_RAIL;
     order->on_switch = yaml_text(yaml_get(mapping, "switch"), NULL);
     order->except_switch = yaml_text(yaml_get(mapping, "except"), NULL);

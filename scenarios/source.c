@@ -9,18 +9,12 @@
 #include "twin/attendant.h"
 #include "twin/manager.h"
 
-#include <glib/gstdio.h>
-
-enum { LARGEST_SCENARIO_SNIFFED = 1 << 20 };
-
 bool source_is_scenario(const char *path)
 {
-    GStatBuf status;
-    if (g_stat(path, &status) < 0)
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return !strpbrk(path, "./"); /* a library name, or a slip in typing one */
-    bool small = S_ISREG(status.st_mode) && status.st_size < LARGEST_SCENARIO_SNIFFED;
-    g_autoptr(TextFile) file = small ? text_file_open(path, NULL) : NULL;
-    return file && scenario_recognise(file);
+    g_autoptr(TextFile) opening = text_file_peek(path);
+    return opening && scenario_recognise(opening);
 }
 
 static Evidence *evidence_for(const SourceRequest *request)

@@ -19,6 +19,10 @@ typedef struct {
 
 G_NORETURN static void work(const Workers *workers, unsigned index, int file)
 {
+    /* Slurm and Ctrl-C signal every process. A job that died first would count as a crash. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
     alarm(workers->timeout_s);
     g_autoptr(GError) error = NULL;
     json_t *result = workers->work(index, workers->context, &error);
@@ -88,8 +92,7 @@ static void dismiss(Worker *worker)
 
 bool workers_run(const Workers *workers, GError **error)
 {
-    signal(SIGCHLD,
-           SIG_DFL); /* if it was inherited as ignored, there would be nothing to wait for */
+
     g_autofree Worker *all = g_new0(Worker, workers->count + 1);
     unsigned idle = workers->at_once ? workers->at_once : g_get_num_processors();
     unsigned started = 0;

@@ -2,6 +2,7 @@
 #include "cli/bench/bench.h"
 
 #include "inspector/report/bench.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/evidence/locality.h"
 #include "models/fabric/lookup.h"
@@ -11,8 +12,6 @@
 #include "scenarios/carry.h"
 
 #include <string.h>
-
-enum { LONGEST_RUN_S = 30 * DAY_S };
 
 typedef struct {
     const Bench *bench;
@@ -127,8 +126,9 @@ static bool count_on_twin(Timed *timed, Snapshot *before, GError **error)
 int bench_in_time(const Bench *bench, GError **error)
 {
     double duration_s = parse_duration_s(bench_options.duration);
-    if (!(duration_s >= 1 && duration_s <= LONGEST_RUN_S))
-        return error_set(error, "--for takes a duration from 1s to 30d, such as 10m");
+    if (!(duration_s >= 1 && duration_s <= (double)LONGEST_BENCH_DAYS * DAY_S))
+        return error_set(error, "--for takes a duration from 1s to %dd, such as 10m",
+                         LONGEST_BENCH_DAYS);
     bool on_twin = bench->source && bench->source->twin &&
                    snapshot_has(bench->source->evidence->latest, FIELD_XMIT_WORDS);
     if (!bench->source || (bench_options.record && !on_twin))

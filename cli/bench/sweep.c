@@ -2,11 +2,10 @@
 #include "cli/bench/bench.h"
 
 #include "inspector/report/bench.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/formats/nccl_log.h"
 #include "replay/text/scan.h"
-
-enum { MOST_IDEAL_NODES = 1 << 17 };
 
 /* A size too small to divide among the ranks is left out, where nccl-tests prints a row of zeros.
  */

@@ -38,15 +38,21 @@ static bool check_origin(const Run *run, bool simulated, GError **error)
                     simulated ? "a real fabric" : "a twin", simulated ? "a twin" : "a real fabric");
 }
 
+static bool read_earlier(const char *path, Evidence *earlier, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_autoptr(GBytes) bytes = trace_or_file_read(path, error);
+    return bytes && (g_bytes_get_size(bytes) == 0 || trace_read(path, bytes, earlier, error));
+}
+
 /* Whatever can be wrong with the files is found before the fabric is asked anything. */
 static bool open_files(Run *run, const Options *options, GError **error)
 {
     if (!sources_read(&options->source.files, run->added, error))
         return false;
     run->writer = trace_writer_open(options->output, true, error);
-    g_autoptr(GBytes) bytes = run->writer ? file_read(options->output, error) : NULL;
-    if (!bytes ||
-        (g_bytes_get_size(bytes) > 0 && !trace_read(options->output, bytes, run->earlier, error)))
+    if (!run->writer || !read_earlier(options->output, run->earlier, error))
         return false;
     return run->errand.ufm.url || check_origin(run, exec_twin_time() != MOMENT_UNKNOWN, error);
 }
@@ -182,11 +188,9 @@ static int run_collect(const Options *options, GError **error)
                                    .warnings = g_ptr_array_new()},
                        .earlier = evidence_new(),
                        .added = evidence_new()};
-    if (!errand_read(options, &run.errand, error))
+    if (!errand_read(options, &run.errand, error) || !open_files(&run, options, error))
         return EXIT_BAD_INPUT;
     stop_on_signals();
-    if (!open_files(&run, options, error))
-        return EXIT_BAD_INPUT;
     int64_t start_us = g_get_monotonic_time();
     bool done = collect_once(&run, error);
     if (done && run.errand.every_s)

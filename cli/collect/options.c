@@ -1,11 +1,12 @@
 #include "cli/collect/collect.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "replay/text/scan.h"
 #include "replay/text/token.h"
 #include "scenarios/rehearsal/exec.h"
 
-enum { USUAL_PAGE_SIZE = 1000, USUAL_TIMEOUT_S = 60, USUAL_RETRIES = 3, LONGEST_DAYS = 366 };
+enum { USUAL_PAGE_SIZE = 1000, USUAL_TIMEOUT_S = 60, USUAL_RETRIES = 3 };
 
 static char *ca, *port, *rate, *every, *duration;
 static char **key_paths, **vendor_key_paths;
@@ -58,11 +59,11 @@ static unsigned read_whole(const char *option, const char *text, unsigned usual,
 static int64_t read_time_s(const char *option, const char *text, int64_t usual, GError **error)
 {
     double time_s = text ? parse_duration_s(text) : NAN;
-    if (time_s >= 1 && time_s <= (double)LONGEST_DAYS * DAY_S)
+    if (time_s >= 1 && time_s <= (double)LONGEST_COLLECT_DAYS * DAY_S)
         return llround(time_s);
     if (text)
         error_set(error, "%s must be a time from 1s to %dd, with its unit, not '%s'", option,
-                  LONGEST_DAYS, text);
+                  LONGEST_COLLECT_DAYS, text);
     return usual;
 }
 

@@ -67,7 +67,7 @@ Costs *costs_load(const char *path, GError **error)
     g_autoptr(TextFile) shipped = text_file_new("the shipped costs", text, strlen(text), error);
     if (!read_over(costs, shipped, error))
         return NULL;
-    g_autoptr(TextFile) own = path ? text_file_open(path, error) : NULL;
+    g_autoptr(TextFile) own = path ? text_file_open_yaml(path, error) : NULL;
     return !path || read_over(costs, own, error) ? g_steal_pointer(&costs) : NULL;
 }
 

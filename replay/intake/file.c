@@ -195,16 +195,17 @@ static bool take_table(Intake *intake, const Table *table, SourceFile *listed, G
     if (intake->role == ROLE_MAPPING ||
         (any && !intake->paths->mapping && mapping_recognise(table))) {
         listed->format = "device mapping";
-        return mapping_read(table, &intake->evidence->papers.pins, error);
+        return table_is_whole(table, error) &&
+               mapping_read(table, &intake->evidence->papers.pins, error);
     }
     /* Letters fit any table, so they yield to one that its headings show to be a schedule. */
     bool yields = any && column_map_is_by_letters(intake->columns) && schedule_recognise(table) &&
                   !plan_sheet_recognise(table, NULL);
     if ((any || intake->role == ROLE_DESIGN) && !yields &&
         plan_sheet_recognise(table, intake->columns))
-        return take_plan(intake, table, NULL, listed, error);
+        return table_is_whole(table, error) && take_plan(intake, table, NULL, listed, error);
     if ((any || intake->role == ROLE_SCHEDULE) && schedule_recognise(table))
-        return take_schedule(intake, table, listed, error);
+        return table_is_whole(table, error) && take_schedule(intake, table, listed, error);
     return true;
 }
 

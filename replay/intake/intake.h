@@ -4,6 +4,7 @@
 #include "replay/formats/recording.h"
 #include "replay/plans/plans.h"
 #include "replay/sources.h"
+#include "replay/text/archive.h"
 
 /* What the user said that a file is. */
 typedef enum { ROLE_ANY, ROLE_DESIGN, ROLE_SCHEDULE, ROLE_SITE, ROLE_MAPPING } Role;
@@ -22,6 +23,7 @@ typedef struct {
     Role role;            /* of the path being read */
     unsigned nesting;     /* how deep in folders and archives the file being read lies */
     unsigned archives;    /* the same, in archives alone */
+    Allowance unpacked;   /* of the outermost archive */
     GArray *parts;        /* of Part: the recordings of the fabric */
     GArray *design_parts; /* of Part: the recordings that serve as its design */
     Recording sheets;     /* all cabling plans, as one */

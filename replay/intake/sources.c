@@ -61,9 +61,12 @@ static bool take_preset(Intake *intake, const char *text, GError **error)
     g_auto(GStrv) parts = g_strsplit(text, ":", 2);
     FatTree shape = {.preset = preset_find(parts[0], NULL)};
     uint64_t nodes = 0;
-    if (!parse_unsigned(parts[1], 10, &nodes) || nodes < 1 || nodes > MAX_UNICAST_LID)
+    if (!parse_unsigned(parts[1], 10, &nodes) || nodes < 1)
         return error_set(error, "--design %s: a preset needs its number of nodes, as in %s:256",
                          text, parts[0]);
+    if (nodes > MAX_UNICAST_LID)
+        return error_set(error, "--design %s: a subnet has a limit of %s", text,
+                         words_count(MAX_UNICAST_LID, "LID"));
     shape.nodes = nodes;
     Part part = {.snapshot = fat_tree_build(&shape, error), .path = words_keep(text)};
     if (part.snapshot)
@@ -86,7 +89,7 @@ static bool take_everything(Intake *intake, GError **error)
         !platform_load(paths->platform, &intake->evidence->papers.platform, error))
         return false;
     if (paths->columns) {
-        g_autoptr(TextFile) file = text_file_open(paths->columns, error);
+        g_autoptr(TextFile) file = text_file_open_yaml(paths->columns, error);
         intake->columns = file ? column_map_read(file, error) : NULL;
         if (!intake->columns)
             return false;

@@ -2,13 +2,15 @@
 #include "replay/intake/intake.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/text/archive.h"
+#include "replay/trace/trace.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
-
-enum { DEEPEST_NESTING = 16, DEEPEST_ARCHIVE = 3, MOST_FILES = 100000 };
 
 /* What version control, editors and macOS leave beside the files that matter. */
 static bool is_clutter(const char *path)
@@ -18,14 +20,20 @@ static bool is_clutter(const char *path)
     return name[0] == '.' || g_str_has_prefix(name, "~$") || strstr(path, "__MACOSX");
 }
 
+static bool has_room(const Intake *intake, unsigned files, const char *path, GError **error)
+{
+    return intake->evidence->files->len + files <= MOST_FILES ||
+           error_at(error, path, 0, "takes the sources past the limit of %s",
+                    words_count(MOST_FILES, "file"));
+}
+
 /* Lists the file. `cause` is the error that reading it gave, if any. */
 static bool list_file(Intake *intake, SourceFile *listed, const GError *cause, GError **error)
 {
     if (cause && intake->nesting == 0)
         return error_set(error, "%s", cause->message);
-    if (intake->evidence->files->len >= MOST_FILES)
-        return error_at(error, listed->path, 0, "is past the limit of %s",
-                        words_count(MOST_FILES, "file"));
+    if (!has_room(intake, 1, listed->path, error))
+        return false;
     if (cause) {
         const char *reason = cause->message;
         if (g_str_has_prefix(reason, listed->path) && reason[strlen(listed->path)] == ':')
@@ -61,19 +69,21 @@ typedef struct {
 static bool take_member(const char *member, GBytes *contents, void *context, GError **error)
 {
     const Archive *archive = context;
-    const char *inside = g_str_has_prefix(member, "./") ? member + 2 : member;
-    return is_clutter(inside) ||
-           take_bytes(archive->intake, words_intern("%s/%s", archive->path, inside), contents,
+    return is_clutter(member) ||
+           take_bytes(archive->intake, words_intern("%s/%s", archive->path, member), contents,
                       error);
 }
 
 static bool take_archive(Intake *intake, const char *path, GBytes *bytes, GError **error)
 {
-    if (intake->archives >= DEEPEST_ARCHIVE)
-        return error_at(error, path, 0, "lies more than %d archives deep", DEEPEST_ARCHIVE);
-    intake->archives++;
+    if (intake->archives >= MOST_ARCHIVE_DEPTH)
+        return error_at(error, path, 0, "lies deeper than the limit of %d archives",
+                        MOST_ARCHIVE_DEPTH);
+    if (intake->archives++ == 0)
+        intake->unpacked = (Allowance){.most_bytes = MOST_UNPACKED_BYTES};
     intake->nesting++;
-    bool read = archive_walk(path, bytes, take_member, &(Archive){intake, path}, error);
+    bool read =
+        archive_walk(path, bytes, &intake->unpacked, take_member, &(Archive){intake, path}, error);
     intake->nesting--;
     intake->archives--;
     return read;
@@ -94,17 +104,34 @@ static bool take_bytes(Intake *intake, const char *path, GBytes *bytes, GError *
     return list_file(intake, &listed, cause, error);
 }
 
+/* The paths in it, in order, up to one past MOST_FILES. */
+static GPtrArray *list_folder(const Intake *intake, const char *path, GError **error)
+{
+    if (intake->nesting >= MOST_FOLDER_DEPTH) {
+        error_at(error, path, 0, "lies deeper than the limit of %d folders", MOST_FOLDER_DEPTH);
+        return NULL;
+    }
+    DIR *folder = opendir(path);
+    if (!folder) {
+        error_at(error, path, 0, "%s", g_strerror(errno));
+        return NULL;
+    }
+    GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
+    for (const struct dirent *entry; entries->len <= MOST_FILES && (entry = readdir(folder));)
+        if (!is_clutter(entry->d_name))
+            g_ptr_array_add(entries, g_build_filename(path, entry->d_name, NULL));
+    closedir(folder);
+    g_ptr_array_sort(entries, words_compare_indirect);
+    return entries;
+}
+
 static bool take_folder(Intake *intake, const char *path, GError **error)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
-    if (!folder)
-        return false;
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = g_dir_read_name(folder); name; name = g_dir_read_name(folder))
-        if (!is_clutter(name))
-            g_ptr_array_add(entries, g_build_filename(path, name, NULL));
-    g_ptr_array_sort(entries, words_compare_indirect);
-    bool read = true;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) entries = list_folder(intake, path, &cause);
+    if (!entries)
+        return list_file(intake, &(SourceFile){.path = words_keep(path)}, cause, error);
+    bool read = has_room(intake, entries->len, path, error);
     intake->nesting++;
     for (unsigned i = 0; read && i < entries->len; i++)
         read = intake_path(intake, entries->pdata[i], error);
@@ -117,15 +144,17 @@ bool intake_path(Intake *intake, const char *path, GError **error)
     SourceFile listed = {.path = words_keep(path)};
     bool inside = intake->nesting > 0;
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        if (intake->nesting < DEEPEST_NESTING &&
-            !(inside && g_file_test(path, G_FILE_TEST_IS_SYMLINK)))
+        if (!inside || !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             return take_folder(intake, path, error);
-        listed.skipped = "a link to a folder, or a folder too deep";
+        listed.skipped = "a link to a folder"; /* which could lead in a circle */
     } else if (inside && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        listed.skipped = "not an ordinary file"; /* opening a pipe would wait for ever */
+        listed.skipped = "not an ordinary file";
     }
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) bytes = listed.skipped ? NULL : file_read(path, &cause);
+    g_autoptr(GBytes) bytes = listed.skipped ? NULL
+                              : intake->role == ROLE_SITE
+                                  ? file_read_up_to(path, MOST_YAML_BYTES, &cause)
+                                  : trace_or_file_read(path, &cause);
     return bytes ? take_bytes(intake, path, bytes, error)
                  : list_file(intake, &listed, cause, error);
 }

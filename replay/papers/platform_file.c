@@ -73,7 +73,7 @@ bool platform_load(const char *name_or_path, Platform *platform, GError **error)
     if (!g_file_test(name_or_path, G_FILE_TEST_EXISTS))
         return error_set(error, "'%s' is neither a platform nor a file: %s", name_or_path,
                          words_suggest(name_or_path, PLATFORM_NAMES));
-    g_autoptr(TextFile) file = text_file_open(name_or_path, error);
+    g_autoptr(TextFile) file = text_file_open_yaml(name_or_path, error);
     return file && platform_read(file, platform, error);
 }
 

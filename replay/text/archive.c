@@ -1,6 +1,7 @@
 #include "replay/text/archive.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/text/xlsx.h"
 
@@ -95,47 +96,70 @@ static bool fail_damaged(Archive *archive, const char *path, GError **error)
                     cause ? cause : "no cause given");
 }
 
-/* Takes the member's size from *room. A declared size may lie, so what comes out is counted too. */
-static GBytes *unpack(Archive *archive, struct archive_entry *entry, int64_t *room,
-                      const char *path, GError **error)
+/* Counts no further than one block past `most`. A declared size may lie, so it can only refuse. */
+static int64_t measure_member(Archive *archive, struct archive_entry *entry, int64_t most)
 {
-    g_autoptr(GByteArray) contents = g_byte_array_new();
-    bool fits = archive_entry_size(entry) <= *room;
-    for (la_ssize_t got = 1; fits && got > 0; fits = *room >= 0) {
-        guint8 block[BLOCK_BYTES];
-        got = archive_read_data(archive, block, sizeof block);
-        if (got < 0) {
-            fail_damaged(archive, path, error);
-            return NULL;
-        }
-        *room -= got;
-        if (*room >= 0)
-            g_byte_array_append(contents, block, got);
-    }
-    if (fits)
-        return g_byte_array_free_to_bytes(g_steal_pointer(&contents));
-    error_at(error, path, 0, "unpacks to more than the limit of %d GiB", MOST_UNPACKED_BYTES >> 30);
-    return NULL;
+    int64_t size = archive_entry_size(entry) > most ? most + 1 : 0;
+    guint8 block[BLOCK_BYTES];
+    for (la_ssize_t got;
+         size <= most && (got = archive_read_data(archive, block, sizeof block)) > 0;)
+        size += got;
+    return size;
 }
 
-bool archive_walk(const char *path, GBytes *bytes,
-                  bool (*visit)(const char *member_path, GBytes *contents, void *context,
-                                GError **error),
-                  void *context, GError **error)
+/* A first pass that keeps nothing, so that a bomb costs no memory. It leaves damage to the second.
+ */
+static bool check_limits(const char *path, GBytes *bytes, Allowance *allowance, GError **error)
 {
     g_autoptr(Archive) archive = open_bytes(bytes);
-    int64_t room = MOST_UNPACKED_BYTES;
     unsigned count = 0;
     for (struct archive_entry *entry; (entry = next_entry(archive));) {
         if (++count > MOST_ARCHIVE_MEMBERS)
             return error_at(error, path, 0, "holds more than the limit of %s",
                             words_count(MOST_ARCHIVE_MEMBERS, "member"));
+        int64_t room = MAX(allowance->most_bytes - allowance->used_bytes, 0);
+        int64_t size = measure_member(archive, entry, MIN(room, MOST_FILE_BYTES));
+        allowance->used_bytes += size;
+        if (size > room)
+            return error_at(error, path, 0, "unpacks to more than the limit of %s",
+                            words_bytes(allowance->most_bytes));
+        if (size > MOST_FILE_BYTES) {
+            g_autofree char *name = member_name(archive, entry, path);
+            return error_at(error, path, 0, "its member '%s' is larger than the limit of %s", name,
+                            words_bytes(MOST_FILE_BYTES));
+        }
+    }
+    return true;
+}
+
+/* NULL if it is damaged. */
+static GBytes *unpack(Archive *archive)
+{
+    g_autoptr(GByteArray) contents = g_byte_array_new();
+    guint8 block[BLOCK_BYTES];
+    la_ssize_t got = 0;
+    while ((got = archive_read_data(archive, block, sizeof block)) > 0)
+        g_byte_array_append(contents, block, got);
+    return got < 0 ? NULL : g_byte_array_free_to_bytes(g_steal_pointer(&contents));
+}
+
+bool archive_walk(const char *path, GBytes *bytes, Allowance *allowance,
+                  bool (*visit)(const char *member_path, GBytes *contents, void *context,
+                                GError **error),
+                  void *context, GError **error)
+{
+    if (!check_limits(path, bytes, allowance, error))
+        return false;
+    g_autoptr(Archive) archive = open_bytes(bytes);
+    for (struct archive_entry *entry; (entry = next_entry(archive));) {
         if (archive_entry_is_encrypted(entry))
             return error_at(error, path, 0, "needs a password; unpack it and give the folder");
-        g_autoptr(GBytes) contents = unpack(archive, entry, &room, path, error);
+        g_autoptr(GBytes) contents = unpack(archive);
+        if (!contents)
+            return fail_damaged(archive, path, error);
         g_autofree char *name = member_name(archive, entry, path);
         bool regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
-        if (!contents || (regular && !visit(name, contents, context, error)))
+        if (regular && !visit(name, contents, context, error))
             return false;
     }
     return !archive_error_string(archive) || fail_damaged(archive, path, error);

@@ -3,16 +3,21 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-enum { MOST_ARCHIVE_MEMBERS = 20000, MOST_UNPACKED_BYTES = 1 << 30 };
+/* What may be unpacked, which an archive shares with the archives in it. */
+typedef struct {
+    int64_t most_bytes;
+    int64_t used_bytes;
+} Allowance;
 
 /* By content. False for an xlsx workbook, although that is a zip. */
 bool archive_recognise(GBytes *bytes);
 
 /* Visits each regular file, and stops when `visit` returns false. `member_path` is the name within
  * the archive; a lone .gz has one member, named as the last part of `path` without ".gz".
- * `contents` is borrowed: take a reference to keep it. */
-bool archive_walk(const char *path, GBytes *bytes,
+ * `contents` is borrowed: take a reference to keep it. An archive past a limit has no visit. */
+bool archive_walk(const char *path, GBytes *bytes, Allowance *allowance,
                   bool (*visit)(const char *member_path, GBytes *contents, void *context,
                                 GError **error),
                   void *context, GError **error);

@@ -1,6 +1,7 @@
 #include "replay/text/hostlist.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/text/scan.h"
 
@@ -11,6 +12,12 @@ enum { MOST_BRACKETS = 4, MOST_DIGITS = 9 };
 
 static bool expand_name(const char *name, unsigned depth, GPtrArray *names, GError **error);
 
+static bool refuse_length(GError **error)
+{
+    return error_set(error, "the list is past the limit of %s",
+                     words_count(MOST_LISTED_HOSTS, "host"));
+}
+
 /* `range` is "007" or "001-016"; its first number sets the width. */
 static bool expand_range(const char *before, const char *range, const char *after, unsigned depth,
                          GPtrArray *names, GError **error)
@@ -19,8 +26,10 @@ static bool expand_range(const char *before, const char *range, const char *afte
     uint64_t first = 0;
     uint64_t last = 0;
     if (!parse_unsigned(ends[0], 10, &first) || !parse_unsigned(ends[ends[1] != NULL], 10, &last) ||
-        last < first || last - first > MOST_LISTED_HOSTS || strlen(ends[0]) > MOST_DIGITS)
+        last < first || strlen(ends[0]) > MOST_DIGITS)
         return error_set(error, "'%s' is no range of hosts, such as 001-016", range);
+    if (last - first >= MOST_LISTED_HOSTS)
+        return refuse_length(error);
     for (uint64_t number = first; number <= last; number++) {
         g_autofree char *name =
             g_strdup_printf("%s%0*" PRIu64 "%s", before, (int)strlen(ends[0]), number, after);
@@ -35,8 +44,10 @@ static bool expand_name(const char *name, unsigned depth, GPtrArray *names, GErr
     const char *open = strchr(name, '[');
     const char *close = strchr(name, ']');
     if (names->len >= MOST_LISTED_HOSTS)
-        return error_set(error, "the list has more than %s",
-                         words_count(MOST_LISTED_HOSTS, "host"));
+        return refuse_length(error);
+    if (!open && strlen(name) > MOST_HOST_NAME_BYTES)
+        return error_set(error, "a host's name is longer than the limit of %s",
+                         words_count(MOST_HOST_NAME_BYTES, "byte"));
     if (!open && !close) {
         g_ptr_array_add(names, (gpointer)words_keep(name));
         return true;
@@ -52,36 +63,45 @@ static bool expand_name(const char *name, unsigned depth, GPtrArray *names, GErr
     return true;
 }
 
+/* Up to the first comma or space that is outside brackets. */
+static size_t name_length(const char *list)
+{
+    const char *at = list;
+    while (*at && *at != ',' && !g_ascii_isspace(*at))
+        at = *at == '[' ? strchrnul(at, ']') : at + 1;
+    return at - list;
+}
+
 bool hostlist_expand(const char *list, GPtrArray *names, GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("[,\\s]+(?![^[]*\\])", list, G_REGEX_RAW, 0);
-    for (char **part = parts; *part; part++)
-        if (**part && !expand_name(*part, 0, names, error))
+    while (*list) {
+        size_t length = name_length(list);
+        g_autofree char *name = g_strndup(list, length);
+        if (length > 0 && !expand_name(name, 0, names, error))
             return false;
+        list += MAX(length, 1);
+    }
     return true;
 }
 
 bool hostlist_read(const TextFile *file, GPtrArray *names, GError **error)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     /* A comment, and the ways to give a number of slots: "slots=8", ":8" and " 8". */
     g_autoptr(GRegex) extras =
         g_regex_new("#.*|\\s[\\w-]++\\s*+=\\s*+\\S*|:[^,\\s]*|(?<=[^,\\s])\\s++\\d++(?!\\S)",
                     G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
     for (unsigned i = 0; i < file->line_count; i++) {
         g_autofree char *hosts =
             g_regex_replace_literal(extras, file->lines[i], -1, 0, "", 0, NULL);
-        g_autoptr(GPtrArray) listed = g_ptr_array_new();
         g_autoptr(GError) cause = NULL;
         if (!hostlist_expand(hosts ? hosts : file->lines[i], listed, &cause))
             return error_at(error, file->path, i + 1, "%s", error_words(cause));
-        for (unsigned n = 0; n < listed->len; n++)
-            if (g_hash_table_add(seen, listed->pdata[n]))
-                g_ptr_array_add(names, listed->pdata[n]);
-        if (names->len > MOST_LISTED_HOSTS)
-            return error_at(error, file->path, i + 1, "the file lists more than %s",
-                            words_count(MOST_LISTED_HOSTS, "host"));
     }
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < listed->len; i++)
+        if (g_hash_table_add(seen, listed->pdata[i]))
+            g_ptr_array_add(names, listed->pdata[i]);
     return true;
 }
 

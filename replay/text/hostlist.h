@@ -3,8 +3,6 @@
 
 #include "replay/text/text_file.h"
 
-enum { MOST_LISTED_HOSTS = 1 << 16 };
-
 /* Appends the names in "gpu-[001-016,020],login1", in that order. */
 bool hostlist_expand(const char *list, GPtrArray *names, GError **error);
 

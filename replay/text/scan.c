@@ -177,7 +177,7 @@ static int64_t scan_unit(Cursor *cursor)
         const char *name;
         int64_t length_s;
     } UNITS[] = {{"seconds", 1},  {"minutes", MINUTE_S},         {"hours", HOUR_S},
-                 {"days", DAY_S}, {"weeks", 7 * (int64_t)DAY_S}, {"years", 365 * (int64_t)DAY_S}};
+                 {"days", DAY_S}, {"weeks", 7 * (int64_t)DAY_S}, {"years", YEAR_S}};
     scan_literal(cursor, "");
     size_t length = 0;
     while (g_ascii_isalpha((*cursor)[length]))
@@ -190,7 +190,6 @@ static int64_t scan_unit(Cursor *cursor)
     return 0;
 }
 
-/* NaN unless the text is numbers with units. */
 double parse_duration_s(const char *cursor)
 {
     double total_s = 0;

@@ -1,5 +1,7 @@
 #include "replay/text/table.h"
 
+#include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 
 #include <csv.h>
@@ -7,7 +9,7 @@
 
 #define FORMULA_STARTS "=+-@\t\r"
 
-enum { HEADING_SEARCH_ROWS = 30, MOST_COLUMNS = 4096 };
+enum { HEADING_SEARCH_ROWS = 30 };
 
 static void row_clear(gpointer row)
 {
@@ -17,8 +19,9 @@ static void row_clear(gpointer row)
 Table *table_new(const char *path)
 {
     Table *table = g_new(Table, 1);
-    *table = (Table){words_keep(path), g_array_new(FALSE, FALSE, sizeof(Row)),
-                     g_string_chunk_new(1 << 16)};
+    *table = (Table){.path = words_keep(path),
+                     .rows = g_array_new(FALSE, FALSE, sizeof(Row)),
+                     .store = g_string_chunk_new(1 << 16)};
     g_array_set_clear_func(table->rows, row_clear);
     return table;
 }
@@ -32,8 +35,12 @@ void table_free(Table *table)
 
 void table_set(Table *table, unsigned line, unsigned column, const char *text, size_t length)
 {
-    if (length == 0 || column >= MOST_COLUMNS)
+    if (length == 0)
         return;
+    if (column >= MOST_TABLE_COLUMNS) {
+        table->too_wide = table->too_wide ? table->too_wide : line;
+        return;
+    }
     char *cell = g_string_chunk_insert_len(table->store, text, (gssize)length);
     for (char *at = cell; (at = strstr(at, NO_BREAK_SPACE));)
         memset(at, ' ', strlen(NO_BREAK_SPACE));
@@ -47,6 +54,13 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
     GPtrArray *cells = table_row(table, table->rows->len - 1)->cells;
     g_ptr_array_set_size(cells, (gint)MAX(column + 1, cells->len));
     cells->pdata[column] = cell;
+}
+
+bool table_is_whole(const Table *table, GError **error)
+{
+    return !table->too_wide ||
+           error_at(error, table->path, table->too_wide, "the row is past the limit of %s",
+                    words_count(MOST_TABLE_COLUMNS, "column"));
 }
 
 /* Decimal commas can outnumber semicolons, so the separator is the one that most lines share. */

@@ -12,6 +12,7 @@ typedef struct {
     const char *path;
     GArray *rows; /* of Row; blank rows are left out */
     GStringChunk *store;
+    unsigned too_wide; /* the first line with a cell past MOST_TABLE_COLUMNS, or 0 */
 } Table;
 
 Table *table_new(const char *path);
@@ -23,6 +24,10 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
 
 /* Reads lines `first` up to `end` (counted from 0), separated by commas, semicolons or tabs. */
 Table *table_from_csv(const TextFile *file, unsigned first, unsigned end);
+
+/* An error if cells were left out for lying past MOST_TABLE_COLUMNS. Ask once the table is known to
+ * be one, since any text splits into cells. */
+bool table_is_whole(const Table *table, GError **error);
 
 static inline const Row *table_row(const Table *table, unsigned index)
 {

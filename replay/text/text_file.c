@@ -1,38 +1,14 @@
 #include "replay/text/text_file.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { MOST_FILE_BYTES = 1 << 30, OPENING_BYTES = 256 * 1024 };
-
-GBytes *file_read(const char *path, GError **error)
-{
-    GStatBuf status;
-    char *bytes = NULL;
-    gsize size = 0;
-    if (g_stat(path, &status) < 0)
-        error_at(error, path, 0, "%s", g_strerror(errno));
-    else if (S_ISDIR(status.st_mode))
-        error_at(error, path, 0, "is a folder, where a file is needed");
-    else if (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode))
-        error_at(error, path, 0, "is a device, where a file is needed");
-    else if (status.st_size > MOST_FILE_BYTES)
-        error_at(error, path, 0, "is larger than the limit of 1 GiB");
-    else if (g_file_get_contents(path, &bytes, &size, error))
-        return g_bytes_new_take(bytes, size);
-    return NULL;
-}
-
-bool file_write(const char *path, const GString *contents, GError **error)
-{
-    return g_file_set_contents(path, contents->str, (gssize)contents->len, error);
-}
+enum { OPENING_BYTES = 256 * 1024 };
 
 /* Removes what a terminal capture adds (carriage returns, colour codes), and makes a web page's or
  * a mail's no-break spaces plain. Returns the length. */
@@ -58,19 +34,27 @@ static size_t remove_terminal_codes(char *text)
     return out - text;
 }
 
-static void split_lines(TextFile *file)
+static bool split_lines(TextFile *file, GError **error)
 {
-    GPtrArray *lines = g_ptr_array_new();
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
     file->line_store = g_strdup(file->text);
     for (char *line = file->line_store; *line;) {
-        char *end = strchrnul(line, '\n');
-        char *next = *end ? end + 1 : end;
+        char *start = line + strspn(line, " \t");
+        char *end = strchrnul(start, '\n');
+        if (end - line > MOST_LINE_BYTES && *start != '{' && *start != '[')
+            return error_at(error, file->path, lines->len + 1,
+                            "the line is longer than the limit of %s",
+                            words_bytes(MOST_LINE_BYTES));
+        if (lines->len == MOST_FILE_LINES)
+            return error_at(error, file->path, lines->len + 1, "the file is past the limit of %s",
+                            words_count(MOST_FILE_LINES, "line"));
+        line = *end ? end + 1 : end;
         *end = '\0';
-        g_ptr_array_add(lines, g_strchomp(line + strspn(line, " \t")));
-        line = next;
+        g_ptr_array_add(lines, g_strchomp(start));
     }
     file->line_count = lines->len;
-    file->lines = (char **)g_ptr_array_free(lines, FALSE);
+    file->lines = (char **)g_ptr_array_steal(lines, NULL);
+    return true;
 }
 
 TextFile *text_file_new(const char *path, const char *bytes, size_t size, GError **error)
@@ -81,20 +65,35 @@ TextFile *text_file_new(const char *path, const char *bytes, size_t size, GError
     }
     size_t mark = strlen(BYTE_ORDER_MARK);
     size_t skipped = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
-    TextFile *file = g_new0(TextFile, 1);
+    g_autoptr(TextFile) file = g_new0(TextFile, 1);
     file->path = words_keep(path);
     file->text = g_utf8_make_valid(size ? bytes + skipped : "", (gssize)(size - skipped));
     file->length = remove_terminal_codes(file->text);
-    split_lines(file);
-    return file;
+    return split_lines(file, error) ? g_steal_pointer(&file) : NULL;
+}
+
+/* Takes the bytes over. NULL for NULL. */
+static TextFile *text_of_bytes(const char *path, GBytes *taken, GError **error)
+{
+    g_autoptr(GBytes) bytes = taken;
+    return bytes
+               ? text_file_new(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
+               : NULL;
 }
 
 TextFile *text_file_open(const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(path, error);
-    return bytes
-               ? text_file_new(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error)
-               : NULL;
+    return text_of_bytes(path, file_read(path, error), error);
+}
+
+TextFile *text_file_open_yaml(const char *path, GError **error)
+{
+    return text_of_bytes(path, file_read_up_to(path, MOST_YAML_BYTES, error), error);
+}
+
+TextFile *text_file_peek(const char *path)
+{
+    return text_of_bytes(path, file_peek(path, OPENING_BYTES), NULL);
 }
 
 void text_file_free(TextFile *file)

@@ -1,8 +1,7 @@
 /* A text file in memory, as lines. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "replay/text/file.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -17,15 +16,13 @@ typedef struct {
 
 /* NULL, with an error that names the file, if it cannot be read or is not text. */
 TextFile *text_file_open(const char *path, GError **error);
+TextFile *text_file_open_yaml(const char *path, GError **error); /* under its smaller limit */
 TextFile *text_file_new(const char *path, const char *bytes, size_t size, GError **error);
 void text_file_free(TextFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_file_free)
 
-/* The whole of any file. NULL, with an error that names it, if it cannot be read. */
-GBytes *file_read(const char *path, GError **error);
-
-/* Replaces the file in one step, so that a failure leaves the old one whole. */
-bool file_write(const char *path, const GString *contents, GError **error);
+/* As much of an ordinary file as text_file_opens_with looks at. NULL if it is no such text. */
+TextFile *text_file_peek(const char *path);
 
 /* Whether a line near the start of the file matches the regular expression. */
 bool text_file_opens_with(const TextFile *file, const char *pattern);

@@ -1,9 +1,9 @@
 #include "replay/text/token.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
+#include "models/base/words.h"
 #include "replay/text/text_file.h"
-
-enum { LONGEST_TOKEN = 4096 };
 
 bool token_read(const char *path, char **token, GError **error)
 {
@@ -15,12 +15,16 @@ bool token_read(const char *path, char **token, GError **error)
     if (!path && (!given || !*given))
         return true;
     g_autofree char *text = g_strstrip(g_strdup(given));
+    const char *origin = path ? path : TOKEN_VARIABLE;
+    if (strlen(text) > MOST_TOKEN_BYTES)
+        return error_at(error, origin, 0, "is longer than the limit of %s for a token",
+                        words_bytes(MOST_TOKEN_BYTES));
     /* A line end in it would start a header of its own. */
-    bool plain = *text && strlen(text) <= LONGEST_TOKEN;
+    bool plain = *text;
     for (const char *c = text; *c; c++)
         plain = plain && (token_is_password(text) ? !g_ascii_iscntrl(*c) : g_ascii_isgraph(*c));
     if (!plain || *text == '{')
-        return error_at(error, path ? path : TOKEN_VARIABLE, 0,
+        return error_at(error, origin, 0,
                         "must be one line that holds only a token, or user:password");
     *token = g_steal_pointer(&text);
     return true;

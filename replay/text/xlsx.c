@@ -2,18 +2,19 @@
 #include "replay/text/xlsx.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/text/archive.h"
 #include "replay/text/scan.h"
 #include "replay/text/xlsx_number.h"
 
+#include <libxml/parserInternals.h>
 #include <libxml/xmlreader.h>
 #include <string.h>
 
 #define WORKBOOK_PART "xl/workbook.xml"
 
-/* Cells can repeat one shared string without end, so what they hold has a limit of its own. */
-enum { MOST_CELL_BYTES = 256 << 20, MOST_SHEET_COLUMNS = 16384, LONGEST_FORMAT = 255 };
+enum { MOST_SHEET_COLUMNS = 16384, LONGEST_FORMAT = 255 }; /* Excel's own */
 
 typedef struct {
     const char *path;
@@ -62,8 +63,11 @@ static unsigned whole_attribute(const xmlNode *element, const char *name)
     return parse_unsigned(attribute(element, name), 10, &value) ? MIN(value, INT_MAX) : 0;
 }
 
-static void ignore_message(void *context G_GNUC_UNUSED, xmlErrorPtr message G_GNUC_UNUSED)
+/* libxml2 has no code for its limit on nesting. It tells of it by the limit's value. */
+static void notice_depth(void *too_deep, xmlErrorPtr message)
 {
+    *(bool *)too_deep |=
+        message->code == XML_ERR_INTERNAL_ERROR && message->int1 == (int)xmlParserMaxDepth;
 }
 
 /* Entities need a document type, which no workbook has: refusing that refuses them all. */
@@ -75,8 +79,9 @@ static void each_element(Workbook *book, const char *part, const char *name,
     g_autoptr(GBytes) bytes = g_bytes_ref(g_hash_table_lookup(book->parts, part));
     g_autoptr(xmlTextReader) reader = xmlReaderForMemory(
         g_bytes_get_data(bytes, NULL), (int)g_bytes_get_size(bytes), NULL, NULL, XML_PARSE_NONET);
+    bool too_deep = false;
     if (reader) /* there is none for an empty part */
-        xmlTextReaderSetStructuredErrorHandler(reader, ignore_message, NULL);
+        xmlTextReaderSetStructuredErrorHandler(reader, notice_depth, &too_deep);
     int status = reader ? xmlTextReaderRead(reader) : -1;
     while (status == 1 && !book->error &&
            xmlTextReaderNodeType(reader) != XML_READER_TYPE_DOCUMENT_TYPE) {
@@ -87,7 +92,10 @@ static void each_element(Workbook *book, const char *part, const char *name,
             take(element, context);
         status = element ? xmlTextReaderNext(reader) : xmlTextReaderRead(reader);
     }
-    if (status != 0 && !book->error)
+    if (too_deep)
+        error_at(&book->error, book->path, 0, "%s is nested deeper than the limit of %u levels",
+                 part, xmlParserMaxDepth);
+    else if (status != 0)
         error_at(&book->error, book->path, 0, "the workbook is damaged: %s %s", part,
                  status == 1 ? "declares a document type" : "is not well-formed XML");
 }
@@ -218,8 +226,8 @@ static void take_row(const xmlNode *row, void *context)
         table_set(sheet->table, sheet->line, column, text, strlen(text));
     }
     if (book->room < 0)
-        error_at(&book->error, book->path, 0, "its cells hold more than the limit of %d MiB",
-                 MOST_CELL_BYTES >> 20);
+        error_at(&book->error, book->path, 0, "its cells hold more than the limit of %s",
+                 words_bytes(MOST_CELL_BYTES));
 }
 
 static void take_sheet(const xmlNode *element, void *context)
@@ -267,7 +275,8 @@ GPtrArray *xlsx_read(const char *path, GBytes *bytes, GError **error)
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)table_free);
     Workbook book = {path,    parts, targets, codes,           formats,
                      strings, false, tables,  MOST_CELL_BYTES, NULL};
-    archive_walk(path, bytes, keep_part, parts, &book.error);
+    archive_walk(path, bytes, &(Allowance){.most_bytes = MOST_WORKBOOK_BYTES}, keep_part, parts,
+                 &book.error);
     each_element(&book, "xl/_rels/workbook.xml.rels", "Relationship", take_target, &book);
     each_element(&book, "xl/sharedStrings.xml", "si", take_string, &book);
     each_element(&book, "xl/styles.xml", "numFmt", take_code, &book);

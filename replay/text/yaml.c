@@ -2,10 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-
-#include <libfyaml.h>
-
-enum { MOST_YAML_BYTES = 16 << 20 };
+#include "replay/text/yaml_limits.h"
 
 struct YamlFile {
     const char *path;
@@ -26,25 +23,18 @@ static void report_syntax(const char *path, struct fy_diag *diagnostics, GError 
 
 struct fy_document *yaml_parse(const char *path, const char *source, size_t length, GError **error)
 {
-    struct fy_diag_cfg quiet;
-    fy_diag_cfg_default(&quiet);
-    quiet.fp = NULL;
-    struct fy_diag *diagnostics = fy_diag_create(&quiet);
-    fy_diag_set_collect_errors(diagnostics, true);
-    struct fy_parse_cfg config = {.flags = FYPCF_QUIET | FYPCF_JSON_NONE, .diag = diagnostics};
+    struct fy_parse_cfg config = yaml_quiet_config();
     struct fy_document *document = fy_document_build_from_string(&config, source, length);
     if (!document)
-        report_syntax(path, diagnostics, error);
-    fy_diag_destroy(diagnostics); /* fy_diag_unref would leave the collected errors */
+        report_syntax(path, config.diag, error);
+    fy_diag_destroy(config.diag);
     return document;
 }
 
 YamlFile *yaml_open(const TextFile *text, unsigned newest_format, GError **error)
 {
-    if (text->length > MOST_YAML_BYTES) {
-        error_at(error, text->path, 0, "is larger than the limit of 16 MiB for YAML");
+    if (!yaml_check_limits(text, error))
         return NULL;
-    }
     g_autoptr(YamlFile) file = g_new0(YamlFile, 1);
     file->path = text->path;
     file->text = g_strdup(text->text);
@@ -78,18 +68,13 @@ static unsigned line_of(struct fy_node *node, unsigned fallback)
     return mark ? (unsigned)mark->line + 1 : fallback;
 }
 
-/* An alias is followed where it is met, never expanded, so aliases cannot multiply. */
+/* An alias is followed where it is met. yaml_check_limits has seen to it that its anchor exists. */
 static Yaml value_of(YamlFile *file, struct fy_node *node, const char *key, unsigned line)
 {
-    Yaml value = {file, node, key, line};
-    if (node && fy_node_is_alias(node)) {
-        struct fy_anchor *anchor =
-            fy_document_lookup_anchor(file->document, fy_node_get_scalar0(node), FY_NT);
-        value.node = anchor ? fy_anchor_node(anchor) : NULL;
-        if (!anchor)
-            yaml_fail(value, "no anchor is called '%s'", fy_node_get_scalar0(node));
-    }
-    return value;
+    if (node && fy_node_is_alias(node))
+        node = fy_anchor_node(
+            fy_document_lookup_anchor(file->document, fy_node_get_scalar0(node), FY_NT));
+    return (Yaml){file, node, key, line};
 }
 
 Yaml yaml_root(YamlFile *file)
@@ -143,12 +128,17 @@ static bool expect_mapping(Yaml value)
     return yaml_is_mapping(value);
 }
 
-static Yaml entry_of(Yaml mapping, struct fy_node_pair *pair)
+static const char *name_of(struct fy_node_pair *pair)
 {
     struct fy_node *key = fy_node_pair_key(pair);
     const char *name = key && fy_node_is_scalar(key) ? fy_node_get_scalar0(key) : NULL;
-    return value_of(mapping.file, fy_node_pair_value(pair), words_keep(name ? name : ""),
-                    line_of(key, mapping.line));
+    return name ? name : "";
+}
+
+static Yaml entry_of(Yaml mapping, struct fy_node_pair *pair)
+{
+    return value_of(mapping.file, fy_node_pair_value(pair), words_keep(name_of(pair)),
+                    line_of(fy_node_pair_key(pair), mapping.line));
 }
 
 GArray *yaml_entries(Yaml mapping)
@@ -168,7 +158,7 @@ static struct fy_node_pair *find_pair(Yaml mapping, const char *key)
     void *cursor = NULL;
     struct fy_node_pair *pair = NULL;
     while (expect_mapping(mapping) && (pair = fy_node_mapping_iterate(mapping.node, &cursor)))
-        if (g_str_equal(entry_of(mapping, pair).key, key))
+        if (g_str_equal(name_of(pair), key))
             break;
     return pair;
 }

@@ -100,7 +100,6 @@ static struct fy_node_pair *pair_named(struct fy_node *mapping, const char *key)
 
 static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
 {
-
     *spot = (Spot){
         .text = text, .missing = keys, .document = yaml_parse("", text->str, text->len, NULL)};
     if (!spot->document)
@@ -108,7 +107,6 @@ static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
     spot->value = fy_document_root(spot->document);
     for (struct fy_node_pair *pair;
          *spot->missing && (pair = pair_named(spot->value, *spot->missing)); spot->missing++) {
-
         spot->key = fy_node_pair_key(pair);
         spot->value = fy_node_pair_value(pair);
         if (spot->value && (fy_node_is_alias(spot->value) || fy_node_get_anchor(spot->value)))

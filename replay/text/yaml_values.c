@@ -1,13 +1,12 @@
 /* The typed getters of yaml.h. */
 #include "replay/text/yaml.h"
 
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/text/scan.h"
 
 #include <jansson.h>
 #include <math.h>
-
-enum { LONGEST_DAYS = 3660 };
 
 double yaml_number(Yaml value, double fallback, double least, double most)
 {
@@ -46,8 +45,8 @@ int yaml_choice(Yaml value, const char *const *choices, int fallback)
 
 bool yaml_flag(Yaml value, bool fallback)
 {
-    return yaml_choice(value, (const char *const[]){"false", "true", "no", "yes", NULL}, fallback) %
-           2;
+    static const char *const NO_THEN_YES[] = {"false", "true", "no", "yes", NULL};
+    return yaml_choice(value, NO_THEN_YES, fallback) % 2;
 }
 
 double yaml_share(Yaml value, double fallback)
@@ -73,8 +72,9 @@ int64_t yaml_duration_s(Yaml value, int64_t fallback)
     if (isnan(duration_s))
         yaml_fail(value, "'%s' must be a duration with a unit, such as 30d, 12h or 90m, not '%s'",
                   value.key, text);
-    else if (duration_s > (double)LONGEST_DAYS * DAY_S)
-        yaml_fail(value, "'%s' is past the limit of %d days", value.key, LONGEST_DAYS);
+    else if (duration_s > (double)LONGEST_DURATION_DAYS * DAY_S)
+        yaml_fail(value, "'%s' is past the limit of %s", value.key,
+                  words_count(LONGEST_DURATION_DAYS, "day"));
     else
         return llround(duration_s);
     return fallback;

@@ -150,15 +150,9 @@ void aliases_learn_reference(Aliases *aliases, const char *name)
         g_hash_table_add(aliases->references, (gpointer)words_keep(name));
 }
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    int order = words_compare(a, b);
-    return order ? order : strcmp(a, b);
-}
-
 static GList *sorted_keys(GHashTable *table)
 {
-    return g_list_sort(g_hash_table_get_keys(table), compare_names);
+    return g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)words_compare);
 }
 
 /* Numbers are padded, so that no alias starts with another. */

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/text_file.h"
+#include "replay/text/file.h"
 #include "replay/trace/anonymise_site.h"
 #include "replay/trace/records.h"
 #include "replay/trace/trace.h"

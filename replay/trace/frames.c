@@ -1,6 +1,7 @@
 #include "replay/trace/frames.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/trace/trace.h"
 
@@ -102,8 +103,8 @@ static bool check_header(const char *path, const uint8_t *bytes, size_t size, GE
         return error_at(error, path, 0, "the trace is damaged in its header");
     return format <= TRACE_FORMAT ||
            error_at(error, path, 0,
-                    "is a trace of format %u, and this ibtwin reads up to format %d: upgrade it",
-                    format, TRACE_FORMAT);
+                    "format %u needs a newer ibtwin; this one reads up to format %d", format,
+                    TRACE_FORMAT);
 }
 
 /* After a power cut, a file may have its new length without its new contents. */
@@ -124,7 +125,11 @@ static bool read_labels(const char *path, const uint8_t *bytes, size_t size, GAr
                        word_at(label, 4)};
         if (word_at(label, 5) != label_check(label, at))
             return frames_damaged(error, path, at, "has a label that fails its checksum");
-        if (frame.size > LARGEST_RECORD || frame.size / LZ4_BEST_RATIO > frame.packed_size)
+        if (frame.size > MOST_RECORD_BYTES)
+            return frames_damaged(
+                error, path, at,
+                words_intern("is past the limit of %s", words_bytes(MOST_RECORD_BYTES)));
+        if (frame.size / LZ4_BEST_RATIO > frame.packed_size)
             return frames_damaged(error, path, at, "claims a size that it cannot have");
         at = frame_end(&frame);
         g_array_append_val(frames, frame);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { FILE_HEADER_BYTES = 16, LABEL_BYTES = 24, LARGEST_RECORD = 1 << 28 };
+enum { FILE_HEADER_BYTES = 16, LABEL_BYTES = 24 };
 
 /* Traces store these numbers: append, never renumber. */
 typedef enum {

@@ -1,7 +1,9 @@
 #include "replay/trace/trace.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/text/file.h"
 #include "replay/trace/records.h"
 
 enum { SKIPPED_LISTED = 5 };
@@ -113,4 +115,12 @@ bool trace_read(const char *path, GBytes *bytes, Evidence *evidence, GError **er
 {
     g_auto(TraceEnd) end = {0};
     return trace_replay(path, bytes, evidence, add_to_evidence, &end, error);
+}
+
+GBytes *trace_or_file_read(const char *path, GError **error)
+{
+    g_autoptr(GBytes) start = file_peek(path, FILE_HEADER_BYTES);
+    bool is_trace =
+        start && trace_recognise(g_bytes_get_data(start, NULL), g_bytes_get_size(start));
+    return file_read_up_to(path, is_trace ? MOST_TRACE_BYTES : MOST_FILE_BYTES, error);
 }

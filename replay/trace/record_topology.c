@@ -1,3 +1,4 @@
+#include "models/base/limits.h"
 #include "replay/trace/records.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static void decode_node(Cursor *cursor, Topology *topology)
 
 static void decode_port(Cursor *cursor, Topology *topology, uint32_t port_count)
 {
-    NodeId node = get_at_most(cursor, MOST_TRACED_NODES);
+    NodeId node = get_at_most(cursor, MOST_FABRIC_NODES);
     unsigned number = get_at_most(cursor, MAX_PORT_NUMBER);
     cursor->bad |= node >= topology->node_count || number == 0 ||
                    topology_find_port(topology, node, number) != NO_ID;
@@ -64,10 +65,10 @@ static void decode_port(Cursor *cursor, Topology *topology, uint32_t port_count)
 Topology *topology_decode(Cursor *cursor)
 {
     Topology *topology = topology_new();
-    uint32_t node_count = get_at_most(cursor, MOST_TRACED_NODES);
+    uint32_t node_count = get_at_most(cursor, MOST_FABRIC_NODES);
     while (!cursor->bad && topology->node_count < node_count)
         decode_node(cursor, topology);
-    uint32_t port_count = get_at_most(cursor, MOST_TRACED_PORTS);
+    uint32_t port_count = get_at_most(cursor, MOST_FABRIC_PORTS);
     while (!cursor->bad && topology->port_count < port_count)
         decode_port(cursor, topology, port_count);
     for (PortId id = 0; !cursor->bad && id < port_count; id++) {

@@ -5,9 +5,6 @@
 #include "replay/trace/bytes.h"
 #include "replay/trace/frames.h"
 
-/* Five times the nodes that one subnet can address. */
-enum { MOST_TRACED_NODES = 1 << 18, MOST_TRACED_PORTS = 1 << 21 };
-
 void topology_encode(const Topology *topology, GString *out);
 Topology *topology_decode(Cursor *cursor);
 

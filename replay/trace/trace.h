@@ -11,6 +11,9 @@ enum { TRACE_FORMAT = 1 };
 /* Whether the first bytes of a file are a trace's, of whatever format version. */
 bool trace_recognise(const void *bytes, size_t size);
 
+/* file_read, but a trace has its own, larger limit. */
+GBytes *trace_or_file_read(const char *path, GError **error);
+
 /* Streams the trace's snapshots into `evidence`, and gives it the trace's latest papers, notes and
  * list of files. An append that was interrupted only adds a note; damage is an error that says so.
  * `path` names `bytes` in messages. */
@@ -19,8 +22,8 @@ bool trace_read(const char *path, GBytes *bytes, Evidence *evidence, GError **er
 typedef struct TraceWriter TraceWriter;
 
 /* Starts a new trace, which replaces a trace at `path` only once it is finished; or with `append`,
- * adds to the one that is there, if there is one. A second writer is refused until this is freed.
- */
+ * adds to the one that is there, if there is one. A second writer is refused until this is freed;
+ * or if both found no file there, the second to finish is. */
 TraceWriter *trace_writer_open(const char *path, bool append, GError **error);
 
 /* A SnapshotTap whose context is the writer. A failure is kept for trace_writer_finish. */

@@ -1,28 +1,24 @@
-/* A writer locks the file at its path. An append goes into that file; a new trace goes into a
- * draft beside it, which takes its place at the first commit. */
+/* A writer locks the file at its path. An append goes into that file; a new trace is a NewFile,
+ * which takes its place at the first commit. */
 #include "replay/trace/trace.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/text/text_file.h"
+#include "replay/text/new_file.h"
 #include "replay/trace/records.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_TRACE = 1 << 30 }; /* what file_read will take */
-
 struct TraceWriter {
-    const char *path; /* as it was given; interned */
-    char *target;     /* the same with links followed */
-    char *draft;      /* NULL once the trace is in its place */
-    int locked;       /* the file that was at the path */
-    int out;
-    bool created;     /* `locked` is an empty file made only to be locked */
+    const char *path; /* interned */
+    int earlier;      /* the file that was at the path, locked; -1 if there was none */
+    NewFile fresh;    /* unopened for an append */
+    bool in_place;    /* what is written to is at the path */
     size_t committed; /* bytes */
     TraceEnd end;     /* of all that is written, committed or not */
     unsigned files_written;
@@ -30,6 +26,17 @@ struct TraceWriter {
     unsigned probes_written;
     GError *failure;
 };
+
+static int output_of(const TraceWriter *writer)
+{
+    return writer->fresh.descriptor >= 0 ? writer->fresh.descriptor : writer->earlier;
+}
+
+static bool fail_by_rival(TraceWriter *writer)
+{
+    return error_at(&writer->failure, writer->path, 0,
+                    "another ibtwin is writing this trace; try again when it is done");
+}
 
 static bool fail_by_errno(TraceWriter *writer)
 {
@@ -39,26 +46,20 @@ static bool fail_by_errno(TraceWriter *writer)
 
 static void write_bytes(TraceWriter *writer, const GString *bytes)
 {
-    if (writer->end.size + bytes->len > LARGEST_TRACE)
+    if (writer->end.size + bytes->len > MOST_TRACE_BYTES)
         error_at(&writer->failure, writer->path, 0,
-                 "the trace would pass the limit of 1 GiB: start another");
-    for (size_t done = 0; !writer->failure && done < bytes->len;) {
-        ssize_t count =
-            pwrite(writer->out, bytes->str + done, bytes->len - done, (off_t)writer->end.size);
-        if (count >= 0) {
-            done += count;
-            writer->end.size += count;
-        } else if (errno != EINTR) {
-            fail_by_errno(writer);
-        }
-    }
+                 "the trace would pass the limit of %s: start another",
+                 words_bytes(MOST_TRACE_BYTES));
+    if (!writer->failure && !write_all(output_of(writer), bytes))
+        fail_by_errno(writer);
+    writer->end.size += bytes->len;
 }
 
 static void write_record(TraceWriter *writer, RecordKind kind, const GString *contents)
 {
-    if (contents->len > LARGEST_RECORD) {
-        error_at(&writer->failure, writer->path, 0, "a record would be past the limit of %d MiB",
-                 LARGEST_RECORD >> 20);
+    if (contents->len > MOST_RECORD_BYTES) {
+        error_at(&writer->failure, writer->path, 0, "a record would be past the limit of %s",
+                 words_bytes(MOST_RECORD_BYTES));
         return;
     }
     g_autoptr(GString) framed = g_string_new(NULL);
@@ -79,45 +80,34 @@ static bool write_if_changed(TraceWriter *writer, RecordKind kind, const GString
     return true;
 }
 
-static bool lock_target(TraceWriter *writer, struct stat *status)
+static bool lock_earlier(TraceWriter *writer, struct stat *status)
 {
-    bool absent = stat(writer->path, status) < 0;
-    if (!absent && !S_ISREG(status->st_mode))
+    if (!S_ISREG(status->st_mode))
         return error_at(&writer->failure, writer->path, 0, "is not an ordinary file");
-    writer->locked = open(writer->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (writer->locked < 0)
+    writer->earlier = open(writer->path, O_RDWR | O_APPEND | O_CLOEXEC);
+    if (writer->earlier < 0)
         return fail_by_errno(writer);
-    bool held = flock(writer->locked, LOCK_EX | LOCK_NB) == 0;
-    if ((!held && errno != EWOULDBLOCK) || fstat(writer->locked, status) < 0)
+    bool held = flock(writer->earlier, LOCK_EX | LOCK_NB) == 0;
+    if ((!held && errno != EWOULDBLOCK) || fstat(writer->earlier, status) < 0)
         return fail_by_errno(writer);
-    if (!held || status->st_nlink == 0) /* with no link, it was replaced since it was opened */
-        return error_at(&writer->failure, writer->path, 0,
-                        "another ibtwin is writing this trace; try again when it is done");
-    writer->created = absent && status->st_size == 0;
-    writer->target = realpath(writer->path, NULL);
-    return writer->target || fail_by_errno(writer);
+    bool replaced = status->st_nlink == 0; /* since it was opened */
+    return (held && !replaced) || fail_by_rival(writer);
 }
 
 /* A recording is often the only copy, and is easily named as the output by mistake. */
 static bool may_replace(TraceWriter *writer)
 {
     char start[FILE_HEADER_BYTES];
-    ssize_t size = pread(writer->locked, start, sizeof start, 0);
+    ssize_t size = pread(writer->earlier, start, sizeof start, 0);
     if (size < 0)
         return fail_by_errno(writer);
     return size == 0 || trace_recognise(start, size) ||
            error_at(&writer->failure, writer->path, 0, "is not a trace, so it is left as it is");
 }
 
-/* The lock makes the draft's name this writer's, so one left by a crash is simply replaced. */
-static void start_draft(TraceWriter *writer, mode_t mode)
+static void start_afresh(TraceWriter *writer)
 {
-    g_autofree char *folder = g_path_get_dirname(writer->target);
-    g_autofree char *name = g_path_get_basename(writer->target);
-    writer->draft = g_strdup_printf("%s/.%s.draft", folder, name);
-    unlink(writer->draft);
-    writer->out = open(writer->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode & 0777);
-    if (writer->out < 0 || flock(writer->out, LOCK_EX | LOCK_NB) < 0)
+    if (!new_file_open(&writer->fresh, writer->path))
         fail_by_errno(writer);
     g_autoptr(GString) header = g_string_new(NULL);
     frames_put_header(header);
@@ -127,7 +117,7 @@ static void start_draft(TraceWriter *writer, mode_t mode)
 static void resume(TraceWriter *writer)
 {
     g_autoptr(Evidence) earlier = evidence_new();
-    g_autoptr(GBytes) bytes = file_read(writer->path, &writer->failure);
+    g_autoptr(GBytes) bytes = trace_or_file_read(writer->path, &writer->failure);
     if (!bytes || !trace_replay(writer->path, bytes, earlier, NULL, &writer->end, &writer->failure))
         return;
     if (g_ptr_array_find(earlier->notes, words_keep(TRACE_ANONYMISED), NULL)) {
@@ -135,22 +125,22 @@ static void resume(TraceWriter *writer)
                  "is anonymised: append to the original, and anonymise that again");
         return;
     }
-    writer->out = writer->locked;
+    writer->in_place = true;
     writer->committed = writer->end.size;
-    if (ftruncate(writer->out, (off_t)writer->committed) < 0) /* an interrupted append */
+    if (ftruncate(writer->earlier, (off_t)writer->committed) < 0) /* an interrupted append */
         fail_by_errno(writer);
 }
 
 TraceWriter *trace_writer_open(const char *path, bool append, GError **error)
 {
     g_autoptr(TraceWriter) writer = g_new(TraceWriter, 1);
-    *writer = (TraceWriter){.path = words_keep(path), .locked = -1, .out = -1};
+    *writer = (TraceWriter){.path = words_keep(path), .earlier = -1, .fresh = NEW_FILE_INIT};
     struct stat status = {0};
-    if (lock_target(writer, &status) && may_replace(writer)) {
+    if (stat(path, &status) < 0 || (lock_earlier(writer, &status) && may_replace(writer))) {
         if (append && status.st_size > 0)
             resume(writer);
         else
-            start_draft(writer, status.st_mode);
+            start_afresh(writer);
     }
     if (!writer->failure)
         return g_steal_pointer(&writer);
@@ -160,15 +150,10 @@ TraceWriter *trace_writer_open(const char *path, bool append, GError **error)
 
 static bool fits(TraceWriter *writer, const Topology *topology)
 {
-    return (topology->node_count <= MOST_TRACED_NODES &&
-            topology->port_count <= MOST_TRACED_PORTS) ||
-           error_at(&writer->failure, writer->path, 0, "a trace holds at most %s and %s",
-                    words_count(MOST_TRACED_NODES, "node"), words_count(MOST_TRACED_PORTS, "port"));
-}
-
-static const char *when(const Snapshot *snapshot)
-{
-    return snapshot->taken == MOMENT_UNKNOWN ? "undated" : moment_iso8601(snapshot->taken);
+    return (topology->node_count <= MOST_FABRIC_NODES &&
+            topology->port_count <= MOST_FABRIC_PORTS) ||
+           error_at(&writer->failure, writer->path, 0, "the fabric is past the limit of %s or %s",
+                    words_count(MOST_FABRIC_NODES, "node"), words_count(MOST_FABRIC_PORTS, "port"));
 }
 
 void trace_writer_add(Snapshot *snapshot, void *context)
@@ -178,7 +163,7 @@ void trace_writer_add(Snapshot *snapshot, void *context)
     if (base && snapshot->taken < base->taken)
         error_at(&writer->failure, writer->path, 0,
                  "snapshots go in time order, and this one (%s) is not after the trace's last (%s)",
-                 when(snapshot), when(base));
+                 moment_iso8601(snapshot->taken), moment_iso8601(base->taken));
     if (writer->failure || !fits(writer, snapshot->topology))
         return;
     g_autoptr(GString) contents = g_string_new(NULL);
@@ -232,24 +217,16 @@ static void write_probes(TraceWriter *writer, const GArray *probes)
 
 static void sync_out(TraceWriter *writer)
 {
-    if (!writer->failure && fsync(writer->out) < 0)
+    if (!writer->failure && fsync(output_of(writer)) < 0)
         fail_by_errno(writer);
 }
 
-static void publish_draft(TraceWriter *writer)
+/* Where there was no file there was no lock, and a trace that has appeared since must stay. */
+static void publish(TraceWriter *writer)
 {
-    if (rename(writer->draft, writer->target) < 0) {
-        fail_by_errno(writer);
-        return;
-    }
-    g_clear_pointer(&writer->draft, g_free);
-    writer->created = false;
-    g_autofree char *name = g_path_get_dirname(writer->target);
-    int folder = open(name, O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder); /* not every file system can */
-        close(folder);
-    }
+    writer->in_place = new_file_publish(&writer->fresh, writer->earlier >= 0);
+    if (!writer->in_place)
+        (errno == EEXIST ? fail_by_rival : fail_by_errno)(writer);
 }
 
 bool trace_writer_finish(TraceWriter *writer, const Evidence *evidence, GError **error)
@@ -264,8 +241,8 @@ bool trace_writer_finish(TraceWriter *writer, const Evidence *evidence, GError *
     sync_out(writer); /* a commit must not reach the disk before what it vouches for */
     write_record(writer, RECORD_COMMIT, contents);
     sync_out(writer);
-    if (!writer->failure && writer->draft)
-        publish_draft(writer);
+    if (!writer->failure && !writer->in_place)
+        publish(writer);
     if (writer->failure)
         return error_set(error, "%s", writer->failure->message);
     writer->committed = writer->end.size;
@@ -274,19 +251,12 @@ bool trace_writer_finish(TraceWriter *writer, const Evidence *evidence, GError *
 
 void trace_writer_free(TraceWriter *writer)
 {
-    if (writer->draft)
-        unlink(writer->draft);
-    else if (writer->out >= 0 && ftruncate(writer->out, (off_t)writer->committed) < 0)
+    if (writer->in_place && ftruncate(output_of(writer), (off_t)writer->committed) < 0)
         fail_by_errno(writer); /* harmless: readers leave out what follows the last commit */
-    if (writer->created && writer->target)
-        unlink(writer->target);
-    if (writer->out >= 0 && writer->out != writer->locked)
-        close(writer->out);
-    if (writer->locked >= 0)
-        close(writer->locked);
+    new_file_clear(&writer->fresh);
+    if (writer->earlier >= 0)
+        close(writer->earlier);
     trace_end_clear(&writer->end);
     g_clear_error(&writer->failure);
-    g_free(writer->draft);
-    free(writer->target);
     g_free(writer);
 }

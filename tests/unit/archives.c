@@ -1,5 +1,6 @@
 #include "tests/support/support.h"
 
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/plans/plans.h"
 #include "replay/text/archive.h"
@@ -62,7 +63,8 @@ static const char *walked(const char *path, GBytes *bytes)
     g_autoptr(GString) listing = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     assert_true(archive_recognise(bytes));
-    bool whole = archive_walk(path, bytes, list_member, listing, &error);
+    bool whole = archive_walk(path, bytes, &(Allowance){.most_bytes = MOST_UNPACKED_BYTES},
+                              list_member, listing, &error);
     return words_keep(whole ? listing->str : error->message);
 }
 
@@ -120,7 +122,7 @@ TEST(archives_past_a_limit_are_refused)
     archive_write_open_memory(archive, header, sizeof header, &used);
     archive_entry_set_pathname(entry, "huge");
     archive_entry_set_mode(entry, AE_IFREG);
-    archive_entry_set_size(entry, MOST_UNPACKED_BYTES + 1);
+    archive_entry_set_size(entry, MOST_FILE_BYTES + 1);
     archive_write_header(archive, entry);
     g_autoptr(GBytes) huge = g_bytes_new(header, used);
     archive_entry_free(entry);

@@ -1,0 +1,52 @@
+/* The most that ibtwin takes. docs/limits.md states each limit, and tests/e2e/limits.sh tries it.
+ * A refusal names the file, the line if there is one, and "the limit of" the value. */
+#pragma once
+
+#include <stdint.h>
+
+/* Files. */
+#define MOST_TRACE_BYTES (INT64_C(256) << 30)
+enum {
+    MOST_FILE_BYTES = 1 << 30, /* of any other file, and of a member of an archive */
+    MOST_LINE_BYTES = 4 << 20, /* but for a line of JSON, which may be a whole reply */
+    MOST_FILE_LINES = 1 << 25,
+    MOST_TABLE_COLUMNS = 4096,
+    MOST_RECORD_BYTES = 256 << 20, /* of a trace, unpacked */
+    MOST_TOKEN_BYTES = 4096,
+};
+
+/* Folders and archives. */
+#define MOST_UNPACKED_BYTES (INT64_C(4) << 30) /* of an archive, with the archives in it */
+enum {
+    MOST_FILES = 100000, /* for one command */
+    MOST_FOLDER_DEPTH = 16,
+    MOST_ARCHIVE_DEPTH = 3,
+    MOST_ARCHIVE_MEMBERS = 20000,
+    MOST_WORKBOOK_BYTES = 512 << 20, /* unpacked */
+    MOST_CELL_BYTES = 256 << 20,     /* of a workbook, whose cells can repeat one string */
+};
+
+/* YAML. An alias counts as the bytes and the values that it stands for. */
+enum {
+    MOST_YAML_BYTES = 16 << 20,
+    MOST_YAML_VALUES = 500000,
+    MOST_YAML_KEYS = 4096, /* of one mapping */
+    MOST_YAML_DEPTH = 32,
+};
+
+/* JSON and XML have the limits of jansson and libxml2. */
+#define JSON_TOO_DEEP "the JSON is nested deeper than the limit of 2,048 levels"
+
+/* Fabrics: five times the nodes that the MAX_UNICAST_LID addresses of a subnet allow. */
+enum { MOST_FABRIC_NODES = 1 << 18, MOST_FABRIC_PORTS = 1 << 21 };
+enum { MOST_IDEAL_NODES = 1 << 17 }; /* of `bench` without a fabric */
+
+/* Host lists. A name that is repeated counts each time. */
+enum { MOST_LISTED_HOSTS = 1 << 18, MOST_HOST_NAME_BYTES = 255 };
+
+/* Durations. */
+enum {
+    LONGEST_DURATION_DAYS = 3660, /* in a YAML file */
+    LONGEST_COLLECT_DAYS = 366,
+    LONGEST_BENCH_DAYS = 30,
+};

@@ -1,0 +1,147 @@
+#include "replay/text/yaml_limits.h"
+
+#include "models/base/error.h"
+#include "models/base/limits.h"
+#include "models/base/words.h"
+
+#include <libfyaml.h>
+
+typedef struct {
+    size_t values;
+    size_t bytes;
+} Weight;
+
+/* A mapping or a list that has not ended. */
+typedef struct {
+    bool is_mapping;
+    unsigned children;
+    const char *anchor; /* interned; may be NULL */
+    Weight before;
+} Level;
+
+typedef struct {
+    const char *path;
+    unsigned line;
+    Weight total;
+    Level levels[MOST_YAML_DEPTH + 1]; /* the first stands for the file */
+    unsigned depth;
+    GHashTable *anchors; /* an interned name to the Weight of its value */
+    GError *error;
+} Scales;
+
+static void refuse(Scales *scales, const char *what, const char *limit)
+{
+    error_at(&scales->error, scales->path, scales->line, "%s the limit of %s", what, limit);
+}
+
+static const char *name_in(struct fy_token *token)
+{
+    return token ? words_keep(fy_token_get_text0(token)) : NULL;
+}
+
+static void add_value(Scales *scales, Weight weight)
+{
+    Level *parent = &scales->levels[scales->depth];
+    scales->total.values += weight.values;
+    scales->total.bytes += weight.bytes;
+    if (++parent->children > 1 && scales->depth == 0)
+        error_at(&scales->error, scales->path, scales->line,
+                 "a second YAML document starts here; remove the '---' above it");
+    if (parent->is_mapping && parent->children > 2 * MOST_YAML_KEYS)
+        refuse(scales, "the mapping is past", words_count(MOST_YAML_KEYS, "key"));
+    if (scales->total.values > MOST_YAML_VALUES)
+        refuse(scales, "with any aliases written out, the file is past",
+               words_count(MOST_YAML_VALUES, "value"));
+    if (scales->total.bytes > MOST_YAML_BYTES)
+        refuse(scales, "with its aliases written out, the file is past",
+               words_bytes(MOST_YAML_BYTES));
+}
+
+static void keep_anchor(Scales *scales, const char *name, Weight weight)
+{
+    if (name &&
+        !g_hash_table_insert(scales->anchors, (gpointer)name, g_memdup2(&weight, sizeof weight)))
+        error_at(&scales->error, scales->path, scales->line, "two anchors are called '%s'", name);
+}
+
+static void take_scalar(Scales *scales, struct fy_token *anchor, struct fy_token *text)
+{
+    Weight weight = {1, text ? fy_token_get_text_length(text) : 0};
+    if (text || anchor || scales->depth > 0) /* a '---' at the end starts an empty document */
+        add_value(scales, weight);
+    keep_anchor(scales, name_in(anchor), weight);
+}
+
+static void take_alias(Scales *scales, const char *name)
+{
+    const Weight *weight = g_hash_table_lookup(scales->anchors, name);
+    if (weight)
+        add_value(scales, *weight);
+    else
+        error_at(&scales->error, scales->path, scales->line, "no anchor is called '%s'", name);
+}
+
+static void start_level(Scales *scales, struct fy_token *anchor, bool is_mapping)
+{
+    Level level = {.is_mapping = is_mapping, .anchor = name_in(anchor), .before = scales->total};
+    add_value(scales, (Weight){.values = 1});
+    if (scales->depth == MOST_YAML_DEPTH)
+        refuse(scales, "the YAML is nested deeper than", words_count(MOST_YAML_DEPTH, "level"));
+    else
+        scales->levels[++scales->depth] = level;
+}
+
+static void end_level(Scales *scales)
+{
+    const Level *level = &scales->levels[scales->depth--];
+    keep_anchor(scales, level->anchor,
+                (Weight){scales->total.values - level->before.values,
+                         scales->total.bytes - level->before.bytes});
+}
+
+static void take_event(Scales *scales, struct fy_event *event)
+{
+    const struct fy_mark *mark = fy_event_start_mark(event);
+    if (mark)
+        scales->line = mark->line + 1;
+    if (event->type == FYET_SCALAR)
+        take_scalar(scales, event->scalar.anchor, event->scalar.value);
+    else if (event->type == FYET_ALIAS)
+        take_alias(scales, name_in(event->alias.anchor));
+    else if (event->type == FYET_MAPPING_START)
+        start_level(scales, event->mapping_start.anchor, true);
+    else if (event->type == FYET_SEQUENCE_START)
+        start_level(scales, event->sequence_start.anchor, false);
+    else if (event->type == FYET_MAPPING_END || event->type == FYET_SEQUENCE_END)
+        end_level(scales);
+}
+
+struct fy_parse_cfg yaml_quiet_config(void)
+{
+    struct fy_diag_cfg quiet;
+    fy_diag_cfg_default(&quiet);
+    quiet.fp = NULL;
+    struct fy_diag *diagnostics = fy_diag_create(&quiet);
+    fy_diag_set_collect_errors(diagnostics, true);
+    return (struct fy_parse_cfg){.flags = FYPCF_QUIET | FYPCF_JSON_NONE, .diag = diagnostics};
+}
+
+bool yaml_check_limits(const TextFile *file, GError **error)
+{
+    if (file->length > MOST_YAML_BYTES)
+        return error_at(error, file->path, 0, "is larger than the limit of %s",
+                        words_bytes(MOST_YAML_BYTES));
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Scales scales = {.path = file->path, .anchors = anchors};
+    struct fy_parse_cfg config = yaml_quiet_config();
+    struct fy_parser *parser = fy_parser_create(&config);
+    fy_parser_set_string(parser, file->text, file->length);
+    for (struct fy_event *event; !scales.error && (event = fy_parser_parse(parser));) {
+        take_event(&scales, event);
+        fy_parser_event_free(parser, event);
+    }
+    fy_parser_destroy(parser);
+    fy_diag_destroy(config.diag);
+    g_autoptr(GError) cause = scales.error;
+    return !cause || error_set(error, "%s", cause->message);
+}
