@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+enum { PIPE_BYTES = 1 << 16 };
+
 /* Otherwise the first file opened, perhaps a trace, would get what is printed. Writing to these
  * fails, as it would have. */
 static void fill_closed_streams(void)
@@ -53,6 +55,9 @@ void process_prepare(void)
     signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it leaves no child to wait for */
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     atexit(check_output);
+    /* What fits a pipe goes in one write, so that `| head` has not closed it yet. */
+    static char buffer[PIPE_BYTES];
+    setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
     /* Numbers and dates stay in the C locale, so output is the same everywhere. */
     setlocale(LC_CTYPE, "C.UTF-8");
     /* Snapshots of megabytes come and go. Returning each to the kernel costs a tenth of a run. */

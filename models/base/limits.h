@@ -31,6 +31,7 @@ enum {
     MOST_YAML_BYTES = 16 << 20,
     MOST_YAML_VALUES = 500000,
     MOST_YAML_KEYS = 4096, /* of one mapping */
+    MOST_YAML_ANCHORS = 4096,
     MOST_YAML_DEPTH = 32,
 };
 

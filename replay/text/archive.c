@@ -96,15 +96,15 @@ static bool fail_damaged(Archive *archive, const char *path, GError **error)
                     cause ? cause : "no cause given");
 }
 
-/* Counts no further than one block past `most`. A declared size may lie, so it can only refuse. */
+/* Counts no further than a block past `most`. A declared size may be absent, or too small. */
 static int64_t measure_member(Archive *archive, struct archive_entry *entry, int64_t most)
 {
-    int64_t size = archive_entry_size(entry) > most ? most + 1 : 0;
+    int64_t declared = MIN(archive_entry_size(entry), most + 1);
+    int64_t size = 0;
     guint8 block[BLOCK_BYTES];
-    for (la_ssize_t got;
-         size <= most && (got = archive_read_data(archive, block, sizeof block)) > 0;)
-        size += got;
-    return size;
+    for (la_ssize_t got = 1; got > 0 && MAX(size, declared) <= most; size += MAX(got, 0))
+        got = archive_read_data(archive, block, sizeof block);
+    return MAX(size, declared);
 }
 
 /* A first pass that keeps nothing, so that a bomb costs no memory. It leaves damage to the second.

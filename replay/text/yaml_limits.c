@@ -34,6 +34,24 @@ static void refuse(Scales *scales, const char *what, const char *limit)
     error_at(&scales->error, scales->path, scales->line, "%s the limit of %s", what, limit);
 }
 
+static void refuse_values(Scales *scales)
+{
+    refuse(scales, "with any aliases written out, the file is past",
+           words_count(MOST_YAML_VALUES, "value"));
+}
+
+/* Within brackets, libfyaml may hold every token before it gives an event. Each bracket or comma
+ * stands for a value, so those are counted first. */
+static void weigh_punctuation(Scales *scales, const TextFile *file)
+{
+    size_t marks = 0;
+    while (scales->line < file->line_count && marks <= MOST_YAML_VALUES)
+        for (const char *at = file->lines[scales->line++]; (at = strpbrk(at, "[{,")); at++)
+            marks++;
+    if (marks > MOST_YAML_VALUES)
+        refuse_values(scales);
+}
+
 static const char *name_in(struct fy_token *token)
 {
     return token ? words_keep(fy_token_get_text0(token)) : NULL;
@@ -50,8 +68,7 @@ static void add_value(Scales *scales, Weight weight)
     if (parent->is_mapping && parent->children > 2 * MOST_YAML_KEYS)
         refuse(scales, "the mapping is past", words_count(MOST_YAML_KEYS, "key"));
     if (scales->total.values > MOST_YAML_VALUES)
-        refuse(scales, "with any aliases written out, the file is past",
-               words_count(MOST_YAML_VALUES, "value"));
+        refuse_values(scales);
     if (scales->total.bytes > MOST_YAML_BYTES)
         refuse(scales, "with its aliases written out, the file is past",
                words_bytes(MOST_YAML_BYTES));
@@ -62,6 +79,8 @@ static void keep_anchor(Scales *scales, const char *name, Weight weight)
     if (name &&
         !g_hash_table_insert(scales->anchors, (gpointer)name, g_memdup2(&weight, sizeof weight)))
         error_at(&scales->error, scales->path, scales->line, "two anchors are called '%s'", name);
+    if (g_hash_table_size(scales->anchors) > MOST_YAML_ANCHORS)
+        refuse(scales, "the file is past", words_count(MOST_YAML_ANCHORS, "anchor"));
 }
 
 static void take_scalar(Scales *scales, struct fy_token *anchor, struct fy_token *text)
@@ -133,6 +152,7 @@ bool yaml_check_limits(const TextFile *file, GError **error)
                         words_bytes(MOST_YAML_BYTES));
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Scales scales = {.path = file->path, .anchors = anchors};
+    weigh_punctuation(&scales, file);
     struct fy_parse_cfg config = yaml_quiet_config();
     struct fy_parser *parser = fy_parser_create(&config);
     fy_parser_set_string(parser, file->text, file->length);

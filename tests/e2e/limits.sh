@@ -66,12 +66,12 @@ yaml() {
     { echo "$FABRIC" && cat; } >bad.yaml
     refuses "bad.yaml:$1" capped run bad.yaml
 }
-{ echo "seed: $(repeat 31 '[')$(repeat 31 ']')"; } | yaml "2: 'seed' must be a single value"
-{ echo "seed: $(repeat 32 '[')$(repeat 32 ']')"; } | yaml "2: the YAML is nested deeper than the limit of 32 levels"
+echo "seed: $(repeat 31 '[')$(repeat 31 ']')" | yaml "2: 'seed' must be a single value"
+echo "seed: $(repeat 32 '[')$(repeat 32 ']')" | yaml "2: the YAML is nested deeper than the limit of 32 levels"
 { echo seed: && repeat 1000000 '- '; } | yaml "3: the YAML is nested deeper than the limit of 32 levels"
-{ echo -n 'seed: ' && repeat 4000000 '['; } | yaml "2: the YAML is nested deeper than the limit of 32 levels"
-{ echo faults: && repeat 3000000 $'- a\n'; } | yaml "499994: with any aliases written out, the file is past the limit of 500,000 values"
-{ echo 'faults: [' && repeat 3000000 $' a,\n'; } | yaml "499994: with any aliases written out, the file is past the limit of 500,000 values"
+{ echo -n 'seed: ' && repeat 4000000 '['; } | yaml "2: with any aliases written out, the file is past the limit of 500,000 values"
+{ echo faults: && repeat 600000 $'- a\n'; } | yaml "499994: with any aliases written out, the file is past the limit of 500,000 values"
+{ echo faults: && seq -f '- &a%g 1' 5000; } | yaml "4099: the file is past the limit of 4,096 anchors"
 seq -f 'key%g: 1' 5000 | yaml "4097: the mapping is past the limit of 4,096 keys"
 {
     echo 'a0: &a0 [x]'

@@ -10,18 +10,24 @@ exits 0 capped inspect deep
 mv "$deep/fabric.ibnetdiscover" "$deep/d"
 refuses "$deep/d: lies deeper than the limit of 16 folders" capped inspect deep
 
-gzip <$dump | gzip | gzip >thrice.gz
-exits 0 capped inspect thrice.gz
-gzip <thrice.gz >deep.gz
-refuses "lies deeper than the limit of 3 archives" capped inspect deep.gz
+tar cf 1.tar $dump
+for depth in 2 3 4; do tar cf $depth.tar $((depth - 1)).tar; done
+exits 0 capped inspect 3.tar
+refuses "1.tar: lies deeper than the limit of 3 archives" capped inspect 4.tar
+
+# Four members of 1 GiB are within the limit, but not together with an archive around them.
+truncate -s 1G a b c d e
+tar cSf five.tar a b c d e
+refuses "five.tar: unpacks to more than the limit of 4 GiB" capped inspect five.tar
+tar cSf four.tar a b c d
+tar cf outer.tar four.tar
+refuses "outer.tar/four.tar: unpacks to more than the limit of 4 GiB" capped inspect outer.tar
 
 python3 - <<'END'
 import gzip, hashlib, os, struct, tarfile, zipfile
 
 MIB = 1 << 20
-ZEROS = gzip.compress(bytes(16 * MIB))  # gzip streams may be joined
-
-open("bomb.gz", "wb").write(ZEROS * 1000)
+open("bomb.gz", "wb").write(gzip.compress(b" " * MIB) * 16000)  # gzip streams may be joined
 
 def header(name, size):
     member = tarfile.TarInfo(name)
@@ -31,7 +37,7 @@ def header(name, size):
 open("boastful.tar", "wb").write(header("a", 5 << 30))
 open("crowd.tar", "wb").write(header("a", 0) * 20001)
 
-open("five.tar.gz", "wb").write((gzip.compress(header("a", 1 << 30)) + ZEROS * 64) * 5)
+
 
 os.mkdir("crowd")
 for i in range(100001):
@@ -68,4 +74,4 @@ refuses "bomb.xlsx: unpacks to more than the limit of 512 MiB" capped inspect bo
 refuses "deep.xlsx: xl/s.xml is nested deeper than the limit of 256 levels" capped inspect deep.xlsx
 refuses "declares a document type" capped inspect entities.xlsx
 refuses "the record at byte 16 is past the limit of 256 MiB" capped inspect bomb.trace
-refuses "five.tar.gz: unpacks to more than the limit of 4 GiB" capped inspect five.tar.gz
+

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# The commands take files of format 1, and refuse each in a newer format by name.
+# shellcheck source=tests/support/e2e.sh
+source "$(dirname "$0")/../support/e2e.sh"
+
+cp -r "$IBTWIN_FIXTURES"/format-1/. .
+chmod -R u+w .
+
+ibtwin inspect history.trace --site site.yaml --rules rules.yaml --json >out
+json out '[.name, .fabric.switches, .fabric.adapters, .fabric.links]' "[\"Zoë's cluster: #1\",9,15,31]"
+json out '.findings[] | select(.rule == "dark") | .count' 1
+exits 0 ibtwin inspect scenario.yaml --rules rules-extending.yaml
+exits 0 ibtwin run twin-of-recording.yaml
+ibtwin drill debrief drill --json >out
+json out '[.trainee, .hints]' '["Ada",1]'
+
+# A later version goes on where this one left off.
+printf 'fabric: {from: history.trace}\nstart: 2026-04-01\nduration: 1d\n' >later.yaml
+cp history.trace longer.trace
+ibtwin import later.yaml --append -o longer.trace >out
+cmp -n "$(stat -c %s history.trace)" history.trace longer.trace
+exits 0 ibtwin import longer.trace -o copy.trace
+says out "Wrote 5 snapshots"
+
+NEWER="format 99 needs a newer ibtwin; this one reads up to format 1"
+# A newer file may have any keys: the format is what must be named.
+for name in site scenario rules; do
+    sed 's/^format: 1/format: 99\nunheard_of: 1/' $name.yaml >newer-$name.yaml
+done
+refuses "newer-site.yaml:1: $NEWER" ibtwin inspect history.trace --site newer-site.yaml
+refuses "newer-site.yaml:1: $NEWER" ibtwin inspect history.trace newer-site.yaml
+refuses "newer-scenario.yaml:2: $NEWER" ibtwin run newer-scenario.yaml
+refuses "newer-scenario.yaml:2: $NEWER" ibtwin inspect newer-scenario.yaml
+refuses "newer-rules.yaml:1: $NEWER" ibtwin inspect history.trace --rules newer-rules.yaml
+sed -i 's/"format": 1/"format": 99/' drill/drill.json
+refuses "drill/drill.json: $NEWER" ibtwin drill status drill
+{ printf '\x89IBTWIN\0\x63\0\0\0\x9c\xff\xff\xff' && tail -c +17 history.trace; } >newer.trace
+cp newer.trace before
+refuses "newer.trace: $NEWER" ibtwin inspect newer.trace
+refuses "newer.trace: $NEWER" ibtwin import later.yaml --append -o newer.trace
+cmp newer.trace before
