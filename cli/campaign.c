@@ -1,6 +1,8 @@
 #include "cli/command.h"
 
+#include "cli/bounds.h"
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/slurm.h"
@@ -9,13 +11,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum {
-    NOT_GIVEN = INT_MIN,
-    USUAL_RUNS = 1000,
-    USUAL_SHRUNK = 5,
-    MOST_JOBS = 1024,
-    MOST_NODES = 1 << 16
-};
+enum { NOT_GIVEN = INT_MIN, USUAL_RUNS = 1000, USUAL_SHRUNK = 5 };
 enum { RUNS_PER_SHARD = 250, USUAL_MOST_SHARDS = 100, BAR_WIDTH = 30, REDRAW_US = 100000 };
 
 static struct {
@@ -88,13 +84,6 @@ static void say(const char *sentence)
     fprintf(stderr, "%s\n", sentence);
 }
 
-static bool is_within(const char *option, gint64 value, gint64 least, gint64 most, GError **error)
-{
-    return (value >= least && value <= most) ||
-           error_set(error, "%s must be from %s to %s, not %" G_GINT64_FORMAT, option,
-                     words_number(least), words_number(most), value);
-}
-
 static bool read_shard(Shard *shard, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(given.shard ? given.shard : "1/1", "/", 2);
@@ -121,14 +110,16 @@ static bool check_options(const Options *options, GError **error)
         return error_set(error, "--slurm makes its own shards: give --shards N, and not --shard");
     if (!given.slurm && (options->after_dashes || given.shards != NOT_GIVEN))
         return error_set(error, "--shards, and sbatch's options after '--', go with --slurm");
-    return is_within("--runs", given.runs, 1, MOST_RUNS, error) &&
-           is_within("--seed", given.seed, 0, G_MAXINT64, error) &&
-           (given.nodes == 0 || is_within("--nodes", given.nodes, 2, MOST_NODES, error)) &&
-           (given.jobs == 0 || is_within("-j", given.jobs, 1, MOST_JOBS, error)) &&
-           is_within("--shrink", given.shrink, 0, MOST_RUNS, error) &&
-           (given.show == NOT_GIVEN || is_within("--show", given.show, 1, MOST_RUNS, error)) &&
+    return option_is_within("--runs", given.runs, 1, MOST_RUNS, error) &&
+           option_is_within("--seed", given.seed, 0, G_MAXINT64, error) &&
+           (given.nodes == 0 ||
+            option_is_within("--nodes", given.nodes, 2, MOST_CAMPAIGN_NODES, error)) &&
+           (given.jobs == 0 || option_is_within("-j", given.jobs, 1, MOST_JOBS, error)) &&
+           option_is_within("--shrink", given.shrink, 0, MOST_RUNS, error) &&
+           (given.show == NOT_GIVEN ||
+            option_is_within("--show", given.show, 1, MOST_RUNS, error)) &&
            (given.shards == NOT_GIVEN ||
-            is_within("--shards", given.shards, 1, MOST_SHARDS, error));
+            option_is_within("--shards", given.shards, 1, MOST_SHARDS, error));
 }
 
 static bool show(const Draft *draft, GError **error)

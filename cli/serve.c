@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/bounds.h"
 #include "cli/stop.h"
 #include "models/base/error.h"
 #include "replay/text/token.h"
@@ -28,8 +29,8 @@ static const GOptionEntry OPTIONS[] = {
 
 static bool check_options(GError **error)
 {
-    if (port < 0 || port > G_MAXUINT16)
-        return error_set(error, "--port must be from 0 to %d", G_MAXUINT16);
+    if (!option_is_within("--port", port, 0, G_MAXUINT16, error))
+        return false;
     return !certificate_path == !key_path ||
            error_set(error, "--tls-cert and --tls-key go together");
 }

@@ -126,7 +126,8 @@ static bool is_priced(const Inspection *inspection, const Finding *finding)
 /* A trial costs two inspections, and most changes are to rules that have nothing to say. */
 static bool could_matter(const Rescore *rescore, const RulesChange *change)
 {
-    if (change->kind == CHANGE_WORDS)
+    if (change->kind == CHANGE_WORDS || change->kind == CHANGE_GATE ||
+        change->kind == CHANGE_COVENANT)
         return false;
     const char *rule = change->check ? change->check->id : "";
     const Finding *before = inspection_find(rescore->before, rule);

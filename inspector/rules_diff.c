@@ -89,6 +89,20 @@ static void compare_ber(RulesDiff *diff, const Check *check)
     }
 }
 
+/* Takes both arrays over. `offset` is that of their limits in Rules. */
+static void compare_terms(RulesDiff *diff, ChangeKind kind, size_t offset, GArray *old, GArray *new)
+{
+    for (unsigned i = 0; i < old->len; i++) {
+        const TermValue *term = &g_array_index(old, TermValue, i);
+        compare(diff,
+                (RulesChange){kind, .key = term->key, .offset = offset + term->offset,
+                              .size = sizeof(double)},
+                term->value, g_array_index(new, TermValue, i).value);
+    }
+    g_array_unref(old);
+    g_array_unref(new);
+}
+
 /* The order numbers the findings, and decides which of two causes explains an item. */
 static void compare_order(RulesDiff *diff)
 {
@@ -122,6 +136,10 @@ RulesDiff *rules_diff_new(const Rules *old, const Rules *new)
     }
     compare_ber(diff, check_find("high-ber", NULL));
     compare_order(diff);
+    compare_terms(diff, CHANGE_GATE, offsetof(Rules, gates), terms_of_gates(&old->gates),
+                  terms_of_gates(&new->gates));
+    compare_terms(diff, CHANGE_COVENANT, offsetof(Rules, covenants),
+                  terms_of_covenants(&old->covenants), terms_of_covenants(&new->covenants));
     return diff;
 }
 

@@ -11,12 +11,14 @@ typedef enum {
     CHANGE_COST, /* a rule's layer, severity, deductions or `required` */
     CHANGE_ORDER,
     CHANGE_WORDS, /* moves no result */
+    CHANGE_GATE,  /* these two move no score */
+    CHANGE_COVENANT,
 } ChangeKind;
 
 /* Strings are interned. */
 typedef struct {
     ChangeKind kind;
-    const Check *check; /* NULL for a line, and for the order */
+    const Check *check; /* NULL for a line, the order, a gate and a covenant */
     const char *key;    /* as in the file: "limits.max_downs" */
     const char *before;
     const char *after;

@@ -1,5 +1,9 @@
 #include "inspector/rules_terms.h"
 
+#include "models/base/words.h"
+
+#include <math.h>
+
 typedef enum { UNIT_NUMBER, UNIT_SHARE, UNIT_DURATION, UNIT_COUNT } Unit;
 
 enum { LARGEST_COUNT = 3660 };
@@ -104,4 +108,38 @@ void terms_read(Yaml root, GateLimits *gates, CovenantLimits *covenants)
 {
     read_section(yaml_get(root, "gates"), GATE_TERMS, gates);
     read_section(yaml_get(root, "covenants"), COVENANT_TERMS, covenants);
+}
+
+static const char *spell(double value, Unit unit)
+{
+    if (unit != UNIT_DURATION)
+        return unit == UNIT_SHARE ? words_intern("%.12g%%", 100 * value)
+                                  : words_intern("%.15g", value);
+    const double lengths_s[] = {DAY_S, HOUR_S, MINUTE_S, 1};
+    size_t i = 0;
+    while (lengths_s[i] > 1 && fmod(value, lengths_s[i]) != 0)
+        i++;
+    return words_intern("%.15g%c", value / lengths_s[i], "dhms"[i]);
+}
+
+static GArray *list_section(const char *section, const Term *terms, const void *limits)
+{
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(TermValue));
+    for (const Term *term = terms; term->key; term++) {
+        TermValue value = {words_intern("%s.%s.%s", section, term->group, term->key),
+                           spell(G_STRUCT_MEMBER(double, limits, term->offset), term->unit),
+                           term->offset};
+        g_array_append_val(values, value);
+    }
+    return values;
+}
+
+GArray *terms_of_gates(const GateLimits *gates)
+{
+    return list_section("gates", GATE_TERMS, gates);
+}
+
+GArray *terms_of_covenants(const CovenantLimits *covenants)
+{
+    return list_section("covenants", COVENANT_TERMS, covenants);
 }

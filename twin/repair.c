@@ -134,7 +134,7 @@ static void close_entry(TwinState *state, Planted *planted)
     }
 }
 
-static bool is_recabled(const Twin *twin, const Planted *planted)
+static bool is_put_back(const Twin *twin, const Planted *planted)
 {
     bool as_built = planted_is_active(planted, twin->state->now_s) && planted->kind->recables;
     for (unsigned i = 0; as_built && i < planted->port_count; i++)
@@ -152,7 +152,7 @@ static void mend_faults(Twin *twin, const Work *work, uint32_t target)
             event.mends = true;
             planted->kind->mend(twin->state, &event);
             close_entry(twin->state, planted);
-        } else if (work->move && is_recabled(twin, planted)) {
+        } else if (work->move && is_put_back(twin, planted)) {
             close_entry(twin->state, planted);
         }
     }

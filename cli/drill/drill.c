@@ -77,7 +77,7 @@ static bool show_status(const Drill *drill, const Solution *solution, const char
 
 static bool give_hint(Drill *drill, const Solution *solution, GError **error)
 {
-    g_autoptr(TextFile) answer = text_file_open(answer_path(drill), NULL);
+    g_autoptr(TextFile) answer = text_file_open_yaml(answer_path(drill), NULL);
     g_autoptr(GPtrArray) reported = answer_rules(answer);
     if (!hint_take(drill, solution, reported))
         return show_status(drill, solution, "There are no more hints.", error);
@@ -87,7 +87,7 @@ static bool give_hint(Drill *drill, const Solution *solution, GError **error)
 static int debrief(const Options *given, Drill *drill, const Solution *solution, GError **error)
 {
     g_autoptr(TextFile) answer =
-        drill->submitted ? NULL : text_file_open(answer_path(drill), error);
+        drill->submitted ? NULL : text_file_open_yaml(answer_path(drill), error);
     g_autoptr(Grade) grade = drill->submitted ? grade_submitted(drill, solution, error)
                              : answer         ? grade_answer(answer, drill, solution, error)
                                               : NULL;

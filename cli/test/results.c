@@ -28,6 +28,8 @@ void result_text(Page *page, const TestResult *result, const Options *options)
 {
     if (result->updated)
         page_paragraph(page, 0, INK_WARN, "UPDATED %s", result->entry->path);
+    if (result->updated && result->updated->len > 0)
+        outcomes_table(page, result->updated, options->all ? G_MAXUINT : ROWS_SHOWN);
     if (test_passed(result)) {
         if (options->all)
             page_paragraph(page, 0, INK_GOOD, "ok %s", result->entry->name);
@@ -57,12 +59,12 @@ json_t *results_json(const Runner *runner, const Options *options)
             scenarios,
             json_pack("{so so sb sb so so so}", "name", json_text(result->entry->name), "path",
                       json_text(result->entry->path), "passed", test_passed(result), "updated",
-                      result->updated, "error", json_text(result->error), "expect",
+                      result->updated != NULL, "error", json_text(result->error), "expect",
                       result->error ? json_null() : outcomes_json(result->outcomes), "reproduce",
                       json_text(reproduction(result, options))));
     }
-    return json_pack("{si s{so ss} si si so}", "schema", JSON_SCHEMA, "rules", "name",
-                     json_text(runner->rules->name), "sha256", runner->rules->sha256, "passed",
+    return json_pack("{si so si si so}", "schema", JSON_SCHEMA, "rules",
+                     rules_json(runner->rules->name, runner->rules->sha256), "passed",
                      runner->results->len - runner->failures, "failed", runner->failures,
                      "scenarios", scenarios);
 }

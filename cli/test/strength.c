@@ -119,6 +119,7 @@ void mutation_text(Page *page, const Runner *runner)
             page_paragraph(page, 2, INK_PLAIN, "%s (%s)", mutant_at(runner->mutants, i)->id,
                            mutant_at(runner->mutants, i)->change);
     list_excused(page, runner);
+    page_paragraph(page, 2, INK_DIM, "The limits of gates and covenants are not mutated.");
 }
 
 json_t *mutation_json(const Runner *runner)
@@ -132,6 +133,7 @@ json_t *mutation_json(const Runner *runner)
                                             "change", mutant_at(runner->mutants, i)->change,
                                             "reason",
                                             json_text(mutant_at(runner->mutants, i)->excuse)));
-    return json_pack("{si si so so}", "count", runner->mutants->len, "noticed",
-                     count_noticed(runner), "unnoticed", unnoticed, "equivalent", equivalent);
+    return json_pack("{si si so so s[ss]}", "count", runner->mutants->len, "noticed",
+                     count_noticed(runner), "unnoticed", unnoticed, "equivalent", equivalent,
+                     "not_mutated", "gates", "covenants");
 }

@@ -1,8 +1,8 @@
 #include "cli/test/test.h"
 
+#include "cli/bounds.h"
 #include "models/base/error.h"
-
-enum { MOST_JOBS = 1024 };
+#include "models/base/limits.h"
 
 extern const EmbeddedFile STARTERS[];
 
@@ -15,6 +15,7 @@ static char *against;
 static char *markdown_path;
 static gboolean coverage;
 static gboolean mutate;
+static gboolean own_values;
 static char *equivalents_path;
 
 static const GOptionEntry OPTIONS[] = {
@@ -33,16 +34,17 @@ static const GOptionEntry OPTIONS[] = {
      "List the rules and bands that no scenario reaches", NULL},
     {"mutate", 0, 0, G_OPTION_ARG_NONE, &mutate,
      "List the changes to the rules that no scenario notices", NULL},
+    {"own-values", 0, 0, G_OPTION_ARG_NONE, &own_values,
+     "Mutate only the values that differ from the shipped rules", NULL},
     {"equivalents", 0, 0, G_OPTION_ARG_FILENAME, &equivalents_path,
      "The mutations that none need notice", "FILE"},
     G_OPTION_ENTRY_NULL};
 
 static bool check_options(GError **error)
 {
-    if (jobs < 0 || jobs > MOST_JOBS)
-        return error_set(error, "-j takes a number from 1 to %d", MOST_JOBS);
-    if (timeout_s < 1)
-        return error_set(error, "--timeout takes a number of seconds, from 1");
+    if ((jobs != 0 && !option_is_within("-j", jobs, 1, MOST_JOBS, error)) ||
+        !option_is_within("--timeout", timeout_s, 1, LONGEST_TIMEOUT_S, error))
+        return false;
     if (against && (update || junit_path || coverage || mutate))
         return error_set(error, "--against checks no expectations, so it cannot go with --update, "
                                 "--junit, --coverage or --mutate");
@@ -50,28 +52,43 @@ static bool check_options(GError **error)
         return error_set(error, "--update cannot go with --mutate: update first");
     if (markdown_path && !against)
         return error_set(error, "--markdown needs --against");
-    return !equivalents_path || mutate || error_set(error, "--equivalents needs --mutate");
+    if (equivalents_path && !mutate)
+        return error_set(error, "--equivalents needs --mutate");
+    return !own_values || mutate || error_set(error, "--own-values needs --mutate");
 }
 
 /* The shipped list holds only for the shipped rules. */
-static bool load_excuses(GArray *mutants, const Rules *rules, GError **error)
+static bool choose_mutants(GArray *mutants, const Rules *rules, GError **error)
 {
-    g_autoptr(Rules) shipped = rules_load(NULL, NULL);
-    if (!equivalents_path && shipped && rules->sha256 != shipped->sha256)
+    g_autoptr(Rules) shipped = rules_load(NULL, error);
+    if (!shipped)
+        return false;
+    if (own_values)
+        mutants_drop_those_of(mutants, shipped);
+    if (mutants->len == 0)
+        return error_set(error, "--own-values leaves nothing to mutate: no threshold, severity, "
+                                "deduction or pass line differs from the shipped rules");
+    if (!equivalents_path && rules->sha256 != shipped->sha256)
         return true;
     const char *text = embedded_text(STARTERS, "equivalents");
     g_autoptr(TextFile) file =
-        equivalents_path ? text_file_open(equivalents_path, error)
+        equivalents_path ? text_file_open_yaml(equivalents_path, error)
                          : text_file_new("the shipped equivalents", text, strlen(text), error);
     return file && mutants_excuse(mutants, file, error);
 }
 
-/* A failure is shown at once. If the output is broken, the summary says so. */
-static void tell(const TestResult *result, void *options)
+typedef struct {
+    const Options *options;
+    GError **error;
+} Audience;
+
+/* A failure is shown at once. When nobody can read it, the rest is run only for a file's sake. */
+static bool tell(const TestResult *result, void *context)
 {
+    const Audience *audience = context;
     Page page = output_start();
-    result_text(&page, result, options);
-    output_page(&page, NULL);
+    result_text(&page, result, audience->options);
+    return output_page(&page, audience->error) || junit_path || update;
 }
 
 static bool conclude(const Runner *runner, const Options *options, GError **error)
@@ -95,7 +112,6 @@ static int test_expectations(const TestRun *run, GError **error)
 {
     const Options *options = run->options;
     g_autoptr(GArray) mutants = mutate ? mutants_of(run->rules) : NULL;
-
     g_auto(Runner) runner = {.suite = run->suite,
                              .rules = run->rules,
                              .jobs = run->jobs,
@@ -103,10 +119,12 @@ static int test_expectations(const TestRun *run, GError **error)
                              .update = update,
                              .mutants = mutants,
                              .tell = options->json ? NULL : tell,
-                             .context = (void *)options};
-    if ((mutate && !load_excuses(mutants, run->rules, error)) || !runner_run(&runner, error) ||
-        !conclude(&runner, options, error) ||
-        (junit_path && !results_write_junit(&runner, options, junit_path, error)))
+                             .context = &(Audience){options, error}};
+    if ((mutate && !choose_mutants(mutants, run->rules, error)) || !runner_run(&runner, error))
+        return EXIT_BAD_INPUT;
+    /* Each is written even if the other cannot be. */
+    bool printed = conclude(&runner, options, error);
+    if ((junit_path && !results_write_junit(&runner, options, junit_path, error)) || !printed)
         return EXIT_BAD_INPUT;
     bool weak =
         (coverage && !coverage_is_full(&runner)) || (mutate && mutation_survivors(&runner) > 0);

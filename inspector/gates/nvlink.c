@@ -1,33 +1,23 @@
 /* Inside each host: every GPU there, and every link of each up and at its rate. */
 #include "inspector/gates/gate.h"
+#include "models/nccl/gpu.h"
 
 enum { SMALL_BOARD = 4, USUAL_BOARD = 8 };
 
 #define MEND                                                                                       \
     "Restart the fabric manager and reset the GPUs; if it stays, have the baseboard replaced."
 
-/* NVIDIA's figures for the SXM modules: each link, one way. Cards have other counts. */
-static const struct {
-    const char *pattern;
-    unsigned links;
-    double GBps;
-} MODELS[] = {{"*PCIe*", 0, 0},   {"*PCIE*", 0, 0},   {"*NVL*", 0, 0},    {"*V100*", 6, 25},
-              {"*A100*", 12, 25}, {"*H100*", 18, 25}, {"*H200*", 18, 25}, {"*B200*", 18, 50},
-              {"*B300*", 18, 50}, {"*", 0, 0}};
-
 static const char *complaint_about(const Gate *gate, GateTest *test, const Probe *gpu,
                                    const GPtrArray *board)
 {
-    size_t row = 0;
-    while (!g_pattern_match_simple(MODELS[row].pattern, gpu->model ? gpu->model : ""))
-        row++;
-    double links = MODELS[row].links;
-    double GBps = MODELS[row].GBps;
+    const Gpu *known = gpu_find(gpu->model);
+    double links = known ? known->nvlinks : 0;
+    double GBps = known ? known->rated_GBps : 0;
     for (unsigned i = 0; i < board->len; i++) {
         links = fmax(links, ((const Probe *)board->pdata[i])->gpu.links);
         GBps = fmax(GBps, ((const Probe *)board->pdata[i])->gpu.slowest_GBps);
     }
-    if (MODELS[row].links == 0)
+    if (!known)
         test_note(test,
                   "The links of a %s are not known here, so its GPUs are held only to one another.",
                   gpu->model ? gpu->model : "GPU");

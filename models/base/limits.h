@@ -50,3 +50,13 @@ enum {
     LONGEST_COLLECT_DAYS = 366,
     LONGEST_BENCH_DAYS = 30,
 };
+
+/* Suites, campaigns and live twins. */
+enum {
+    MOST_JOBS = 1024,
+    MOST_RUNS = 1000000,
+    MOST_SHARDS = 1000,
+    MOST_CAMPAIGN_NODES = 1 << 16,
+    LONGEST_TIMEOUT_S = 7 * 86400,
+    LONGEST_LIFE_DAYS = 7300, /* of a twin under `exec` */
+};

@@ -279,8 +279,9 @@ static void take_sections(Parser *parser, json_t *output)
     const char *key = NULL;
     json_t *section = NULL;
     json_t *value = NULL;
-    json_object_foreach(output, title, section) json_object_foreach(section, key, value)
-        g_hash_table_insert(parser->values, g_strdup(key), flatten(value));
+    json_object_foreach (output, title, section)
+        json_object_foreach (section, key, value)
+            g_hash_table_insert(parser->values, g_strdup(key), flatten(value));
     close_report(parser);
 }
 

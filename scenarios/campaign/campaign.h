@@ -3,8 +3,6 @@
 
 #include "scenarios/campaign/trial.h"
 
-enum { MOST_RUNS = 1000000, MOST_SHARDS = 1000 };
-
 /* Every `count`th run, from run `number`. Both runs and shards count from 1. */
 typedef struct {
     unsigned number;

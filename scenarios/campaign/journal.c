@@ -30,8 +30,7 @@ static bool check_settings(const Campaign *campaign, const char *path, const jso
         return error_at(error, path, 1, "this is no campaign's journal");
     const char *key = NULL;
     json_t *ours = NULL;
-    json_object_foreach(campaign->settings, key, ours)
-    {
+    json_object_foreach (campaign->settings, key, ours) {
         json_t *value = json_object_get(theirs, key);
         if (!json_equal(value, ours))
             return error_at(error, path, 1,
@@ -94,10 +93,7 @@ bool journal_open(Campaign *campaign, GError **error)
     campaign->settings =
         json_pack("{sI si si ss ss}", "seed", (json_int_t)campaign->seed, "runs", campaign->runs,
                   "nodes", campaign->nodes, "rules", campaign->rules->sha256, "build", build);
-    if (g_mkdir_with_parents(campaign->folder, 0777) < 0)
-        return error_at(error, campaign->folder, 0, "cannot make the folder: %s",
-                        g_strerror(errno));
-    return journal_read(campaign, error);
+    return folder_make(campaign->folder, error) && journal_read(campaign, error);
 }
 
 void journal_close(Campaign *campaign)

@@ -67,18 +67,18 @@ static bool drop_names(Shrinking *shrinking)
 
 static bool drop_options(Shrinking *shrinking)
 {
-    enum { OPTIONS = 7 };
+    enum { COPPER, DGX, MANAGER_SLOT, TIERS, SPINES, ROUTING, SEED, OPTION_COUNT };
     bool smaller = false;
-    for (unsigned option = 0; option < OPTIONS; option++) {
+    for (unsigned option = 0; option < OPTION_COUNT; option++) {
         Draft candidate = *shrinking->smallest;
         FatTree *fabric = &candidate.fabric;
-        fabric->copper = option == 0 ? COPPER_NONE : fabric->copper;
-        fabric->dgx &= option != 1;
-        fabric->manager_slot &= option != 2;
-        fabric->tiers *= option != 3;
-        fabric->spines *= option != 4;
-        candidate.routing = option == 5 ? ROUTING_ADAPTIVE : candidate.routing;
-        candidate.seed = option == 6 ? 1 : candidate.seed;
+        fabric->copper = option == COPPER ? COPPER_NONE : fabric->copper;
+        fabric->dgx = option == DGX ? false : fabric->dgx;
+        fabric->manager_slot = option == MANAGER_SLOT ? false : fabric->manager_slot;
+        fabric->tiers = option == TIERS ? 0 : fabric->tiers;
+        fabric->spines = option == SPINES ? 0 : fabric->spines;
+        candidate.routing = option == ROUTING ? ROUTING_ADAPTIVE : candidate.routing;
+        candidate.seed = option == SEED ? 1 : candidate.seed;
         g_autofree char *before = draft_text(shrinking->smallest, false);
         g_autofree char *after = draft_text(&candidate, false);
         smaller |= !g_str_equal(before, after) && attempt(shrinking, candidate);

@@ -39,12 +39,6 @@ static const char *absolute(const char *path)
     return words_keep(whole);
 }
 
-static const char *quoted(const char *word)
-{
-    g_autofree char *text = g_shell_quote(word);
-    return words_keep(text);
-}
-
 /* By its name, a campaign that resumes finds the array that it left behind. */
 static const char *job_name(const Campaign *campaign)
 {
@@ -59,9 +53,11 @@ static const char *task_command(const Campaign *campaign, const Slurm *slurm)
     return words_intern(
         "exec %s campaign --seed %" G_GUINT64_FORMAT
         " --runs %u --nodes %u%s -j %u --shrink 0 -o . --shard \"$SLURM_ARRAY_TASK_ID\"/%u",
-        quoted(program ? program : "ibtwin"), campaign->seed, campaign->runs, campaign->nodes,
-        campaign->rules_path ? words_intern(" --rules %s", quoted(absolute(campaign->rules_path)))
-                             : "",
+        words_for_shell(program ? program : "ibtwin"), campaign->seed, campaign->runs,
+        campaign->nodes,
+        campaign->rules_path
+            ? words_intern(" --rules %s", words_for_shell(absolute(campaign->rules_path)))
+            : "",
         MAX(campaign->jobs, 1), slurm->shards);
 }
 

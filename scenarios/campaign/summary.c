@@ -2,11 +2,6 @@
 
 #include "scenarios/masking.h"
 
-static void count(json_t *object, const char *key)
-{
-    json_object_set_new(object, key, json_integer(json_count_at(object, key) + 1));
-}
-
 static void add_fault(json_t *summary, const json_t *fault)
 {
     const char *fate = json_text_at(fault, "fate");
@@ -15,13 +10,15 @@ static void add_fault(json_t *summary, const json_t *fault)
     json_t *mask = json_object_get(json_object_get(summary, "masks"), fate);
     json_t *totals[] = {summary, kind};
     for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
-        count(totals[i], "planted");
-        count(totals[i], mask ? "hidden" : g_str_equal(fate, "found") ? "found" : "missed");
+        json_count_one(totals[i], "planted");
+        json_count_one(totals[i], mask                         ? "hidden"
+                                  : g_str_equal(fate, "found") ? "found"
+                                                               : "missed");
     }
     if (mask)
-        count(mask, "hidden");
+        json_count_one(mask, "hidden");
     if (shares)
-        count(json_object_get(summary, "overlaps"), shares);
+        json_count_one(json_object_get(summary, "overlaps"), shares);
 }
 
 /* Failures of one type and kind share an entry, which shows the first. */
@@ -34,27 +31,29 @@ static void add_failure(json_t *summary, json_t *failure, unsigned run)
     const char *type = json_text_at(failure, "type");
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
         if (g_str_equal(type, KEYS[i][0]))
-            count(summary, KEYS[i][1]);
+            json_count_one(summary, KEYS[i][1]);
     if (g_str_equal(type, FAILURE_FALSE_ALARM))
-        count(json_object_get(summary, "false_alarms_by_rule"), json_text_at(failure, "kind"));
+        json_count_one(json_object_get(summary, "false_alarms_by_rule"),
+                       json_text_at(failure, "kind"));
     if (!trial_failure_like(summary, failure)) {
         json_object_set_new(failure, "run", json_integer(run));
         json_array_append(json_object_get(summary, "failures"), failure);
     }
-    count(trial_failure_like(summary, failure), "count");
+    json_count_one(trial_failure_like(summary, failure), "count");
 }
 
 static void add_fabric(json_t *fabrics, const json_t *outcome)
 {
     unsigned nodes = json_count_at(outcome, "nodes");
+    unsigned fewest = json_count_at(fabrics, "fewest_nodes");
     if (!json_text_at(outcome, "preset"))
         return;
-    count(json_object_get(fabrics, "presets"), json_text_at(outcome, "preset"));
+    json_count_one(json_object_get(fabrics, "presets"), json_text_at(outcome, "preset"));
     if (json_count_at(outcome, "units") > 1)
-        count(fabrics, "several_units");
+        json_count_one(fabrics, "several_units");
     if (nodes > json_count_at(fabrics, "most_nodes"))
         json_object_set_new(fabrics, "most_nodes", json_integer(nodes));
-    if (nodes - 1 < json_count_at(fabrics, "fewest_nodes") - 1)
+    if (fewest == 0 || nodes < fewest)
         json_object_set_new(fabrics, "fewest_nodes", json_integer(nodes));
 }
 
@@ -62,13 +61,14 @@ static void add_outcome(json_t *summary, const json_t *outcome, unsigned run)
 {
     size_t i = 0;
     json_t *entry = NULL;
-    count(summary, "runs");
+    json_count_one(summary, "runs");
     add_fabric(json_object_get(summary, "fabrics"), outcome);
-    json_array_foreach(json_object_get(outcome, "faults"), i, entry) add_fault(summary, entry);
-    json_array_foreach(json_object_get(outcome, "failures"), i, entry)
+    json_array_foreach (json_object_get(outcome, "faults"), i, entry)
+        add_fault(summary, entry);
+    json_array_foreach (json_object_get(outcome, "failures"), i, entry)
         add_failure(summary, entry, run);
     if (json_array_size(json_object_get(outcome, "failures")) > 0)
-        count(summary, "failed_runs");
+        json_count_one(summary, "failed_runs");
 }
 
 #define ZEROS(...) zeros((const char *const[]){__VA_ARGS__, NULL})
@@ -95,10 +95,10 @@ static json_t *empty_summary(const Campaign *campaign)
         json_object_set_new(presets, preset->name, json_integer(0));
     json_t *fabrics = ZEROS("fewest_nodes", "most_nodes", "several_units");
     json_object_set_new(fabrics, "presets", presets);
-    json_t *summary = json_pack("{si sI s{ss ss} s{si si}}", "schema", JSON_SCHEMA, "seed",
-                                (json_int_t)campaign->seed, "rules", "name", campaign->rules->name,
-                                "sha256", campaign->rules->sha256, "shard", "number",
-                                campaign->shard.number, "of", campaign->shard.count);
+    json_t *summary =
+        json_pack("{si sI so s{si si}}", "schema", JSON_SCHEMA, "seed", (json_int_t)campaign->seed,
+                  "rules", rules_json(campaign->rules->name, campaign->rules->sha256), "shard",
+                  "number", campaign->shard.number, "of", campaign->shard.count);
     json_object_update_new(summary,
                            ZEROS("runs", "failed_runs", "planted", "found", "hidden", "missed",
                                  "false_alarms", "score_rose", "not_restored", "errors"));

@@ -1,8 +1,9 @@
 #include "scenarios/campaign/summary.h"
 
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
-enum { INDENT = 2, NAME_WIDTH = 24, NUMBER_WIDTH = 9, HASH_DIGITS = 12 };
+enum { INDENT = 2, NAME_WIDTH = 24, NUMBER_WIDTH = 9 };
 
 static const char *number_at(const json_t *object, const char *key)
 {
@@ -30,10 +31,10 @@ static void write_verdict(Page *page, const Campaign *campaign, const json_t *su
                       : words_intern("PASS in %s", runs));
     page_newline(page);
     page_paragraph(page, 0, INK_PLAIN,
-                   "Fabrics of %s nodes, %s of them with several units. Rules '%s' (SHA-256 %.*s).",
+                   "Fabrics of %s nodes, %s of them with several units. Rules %s.",
                    fewest == most ? most : words_intern("%s to %s", fewest, most),
-                   number_at(fabrics, "several_units"), campaign->rules->name, HASH_DIGITS,
-                   campaign->rules->sha256);
+                   number_at(fabrics, "several_units"),
+                   phrase_rules(campaign->rules->name, campaign->rules->sha256));
     page_paragraph(
         page, 0, INK_PLAIN,
         "Of %s, %.0f%% share a link or module with another, and %.0f%% more a switch or host.",
@@ -76,8 +77,7 @@ static void write_kinds(Page *page, const json_t *summary)
     page_newline(page);
     const char *name = NULL;
     json_t *kind = NULL;
-    json_object_foreach(json_object_get(summary, "kinds"), name, kind)
-    {
+    json_object_foreach (json_object_get(summary, "kinds"), name, kind) {
         if (json_count_at(kind, "planted") == 0)
             continue;
         Ink ink = json_count_at(kind, "missed") ? INK_BAD : INK_PLAIN;
@@ -94,21 +94,13 @@ static void write_masks(Page *page, const json_t *summary)
         page_heading(page, "Hidden, by the masking table");
     const char *id = NULL;
     json_t *mask = NULL;
-    json_object_foreach(json_object_get(summary, "masks"), id,
-                        mask) if (json_count_at(mask, "hidden") > 0)
-    {
-        page_write(page, INK_PLAIN, "%*s%-*s%*s", INDENT, "", NAME_WIDTH, id, NUMBER_WIDTH,
-                   number_at(mask, "hidden"));
-        page_paragraph(page, 2 * INDENT + NAME_WIDTH + NUMBER_WIDTH, INK_DIM, "%s",
-                       json_text_at(mask, "reason"));
-    }
-}
-
-static const char *shell_word(const char *word)
-{
-    g_autofree char *quoted = g_shell_quote(word);
-    return words_keep(g_regex_match_simple("^[\\w./][\\w./-]*$", word, G_REGEX_RAW, 0) ? word
-                                                                                       : quoted);
+    json_object_foreach (json_object_get(summary, "masks"), id, mask)
+        if (json_count_at(mask, "hidden") > 0) {
+            page_write(page, INK_PLAIN, "%*s%-*s%*s", INDENT, "", NAME_WIDTH, id, NUMBER_WIDTH,
+                       number_at(mask, "hidden"));
+            page_paragraph(page, 2 * INDENT + NAME_WIDTH + NUMBER_WIDTH, INK_DIM, "%s",
+                           json_text_at(mask, "reason"));
+        }
 }
 
 static void write_command(Page *page, const char *command)
@@ -139,11 +131,12 @@ static void write_failure(Page *page, const Campaign *campaign, const json_t *fa
     page_paragraph(page, 2 * INDENT, INK_PLAIN,
                    "Shrunk to %s on %s:", words_count(json_count_at(shrunk, "faults"), "fault"),
                    words_count(json_count_at(shrunk, "nodes"), "node"));
-    write_command(page,
-                  words_intern("ibtwin run %s%s", shell_word(json_text_at(shrunk, "file")),
-                               campaign->rules_path
-                                   ? words_intern(" --rules %s", shell_word(campaign->rules_path))
-                                   : ""));
+    const char *file = json_text_at(shrunk, "file");
+    write_command(
+        page, words_intern("ibtwin run %s%s%s", *file == '-' ? "./" : "", words_for_shell(file),
+                           campaign->rules_path
+                               ? words_intern(" --rules %s", words_for_shell(campaign->rules_path))
+                               : ""));
 }
 
 void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
@@ -154,8 +147,7 @@ void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
     write_masks(page, summary);
     size_t i = 0;
     json_t *failure = NULL;
-    json_array_foreach(json_object_get(summary, "failures"), i, failure)
-    {
+    json_array_foreach (json_object_get(summary, "failures"), i, failure) {
         if (i == 0)
             page_heading(page, "Failures");
         write_failure(page, campaign, failure);

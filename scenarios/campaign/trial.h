@@ -4,6 +4,7 @@
 
 #include "inspector/report/json.h"
 #include "scenarios/campaign/draft.h"
+#include "scenarios/json_fields.h"
 
 /* The ways in which a run can fail. */
 #define FAILURE_MISSED "missed"
@@ -28,13 +29,3 @@ bool trial_is_outcome(const json_t *outcome);
 
 /* The outcome's first failure of the same type and kind as `like`, borrowed; or NULL. */
 json_t *trial_failure_like(const json_t *outcome, const json_t *like);
-
-static inline const char *json_text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static inline unsigned json_count_at(const json_t *object, const char *key)
-{
-    return (unsigned)json_integer_value(json_object_get(object, key));
-}

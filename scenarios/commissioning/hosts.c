@@ -2,6 +2,7 @@
 #include "scenarios/commissioning/commissioning.h"
 
 #include "models/base/words.h"
+#include "models/nccl/gpu.h"
 
 /* Assumptions, but for the oscillators' drift in a day: docs/accept.md. */
 static const double LOCKED_NS[] = {20, 80};
@@ -28,24 +29,17 @@ static TwinHost ailments_at(const Rig *rig, const Host *host, unsigned rail)
 
 void rig_read_gpus(const Rig *rig)
 {
-    static const struct {
-        const char *model;
-        double links, GBps;
-    } GPUS[GPU_GENERATION_COUNT] = {{"Tesla V100-SXM2", 6, 25.781},
-                                    {"NVIDIA A100-SXM4", 12, 25},
-                                    {"NVIDIA H100 80GB HBM3", 18, 26.562},
-                                    {"NVIDIA B200", 18, 53.125}};
     const Layout *layout = rig->bench.stage.layout;
-    Generation generation = rig->bench.platform->generation;
+    const Gpu *gpu = gpu_of_generation(rig->bench.platform->generation);
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        for (unsigned gpu = 0; host->compute && gpu < MOST_GPUS_PER_NODE; gpu++) {
-            TwinHost ailments = ailments_at(rig, host, gpu);
+        for (unsigned index = 0; host->compute && index < MOST_GPUS_PER_NODE; index++) {
+            TwinHost ailments = ailments_at(rig, host, index);
             add_probe(rig, host,
                       (Probe){.kind = PROBE_GPU,
-                              .model = words_keep(GPUS[generation].model),
-                              .gpu = {gpu, GPUS[generation].links,
-                                      fmax(GPUS[generation].links - ailments.nvlinks_down, 0),
-                                      GPUS[generation].GBps * (1 - ailments.nvlink_loss)}});
+                              .model = words_keep(gpu->name),
+                              .gpu = {index, gpu->nvlinks,
+                                      fmax((double)gpu->nvlinks - ailments.nvlinks_down, 0),
+                                      gpu->shown_GBps * (1 - ailments.nvlink_loss)}});
         }
 }
 

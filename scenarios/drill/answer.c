@@ -65,7 +65,10 @@ static bool read_answer(const TextFile *answer, const Survey *survey, Grade *gra
         return false;
     Yaml root = yaml_root(yaml);
     YAML_ALLOW(root, "format", "verdict", "findings");
-    grade->verdict = yaml_choice(yaml_require(root, "verdict"), RESULT_NAMES, 0);
+    Yaml verdict = yaml_get(root, "verdict");
+    if (!yaml_present(verdict))
+        yaml_fail(verdict, "give a 'verdict': pass, pass-with-conditions, incomplete or fail");
+    grade->verdict = yaml_choice(verdict, RESULT_NAMES, 0);
     g_autoptr(GArray) findings = yaml_list(yaml_get(root, "findings"));
     for (unsigned i = 0; i < findings->len; i++)
         read_finding(yaml_at(findings, i), survey, grade);

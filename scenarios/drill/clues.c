@@ -2,29 +2,29 @@
 
 #include "inspector/checks/check.h"
 #include "models/base/words.h"
+#include "scenarios/drill/scratch.h"
 #include "scenarios/rehearsal/exec.h"
 #include "twin/attendant.h"
 
-#include <ftw.h>
-#include <stdio.h>
-
 extern const EmbeddedFile SHIPPED_CLUES[];
-
-enum { OPEN_FOLDERS = 8 };
 
 struct ClueBench {
     const Solution *solution;
-    char *folder;
+    Scratch *folder;
     GStrv environment;
 };
 
 /* NULL if the rule has no such key. */
 static const char *clue_text(const char *rule, const char *key)
 {
-    const char *shipped = embedded_text(SHIPPED_CLUES, "clues");
-    g_autoptr(TextFile) file = text_file_new("clues.yaml", shipped, strlen(shipped), NULL);
-    g_autoptr(YamlFile) yaml = yaml_open(file, 1, NULL);
-    return yaml_text(yaml_get(yaml_get(yaml_root(yaml), rule), key), NULL);
+    static YamlFile *clues; /* parsed once, and kept like the text that it points into */
+    static TextFile *file;
+    if (!clues) {
+        const char *shipped = embedded_text(SHIPPED_CLUES, "clues");
+        file = text_file_new("clues.yaml", shipped, strlen(shipped), NULL);
+        clues = yaml_open(file, 1, NULL);
+    }
+    return yaml_text(yaml_get(yaml_get(yaml_root(clues), rule), key), NULL);
 }
 
 static unsigned level_reached(const Drill *drill, const char *rule)
@@ -90,23 +90,15 @@ ClueBench *clues_open(const Solution *solution, GError **error)
     bench->solution = solution;
     bench->environment =
         attendant_start(solution->twin, error) ? exec_environment(solution->twin, error) : NULL;
-    bench->folder = bench->environment ? g_dir_make_tmp("ibtwin-debrief-XXXXXX", error) : NULL;
-    return bench->folder && drill_write_material(bench->folder, solution, error)
+    bench->folder = bench->environment ? scratch_new(g_get_tmp_dir(), error) : NULL;
+    return bench->folder && drill_write_material(bench->folder->path, solution, error)
                ? g_steal_pointer(&bench)
                : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int type G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
-{
-    return remove(path);
-}
-
 void clues_close(ClueBench *bench)
 {
-    if (bench->folder)
-        nftw(bench->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    g_free(bench->folder);
+    g_clear_pointer(&bench->folder, scratch_free);
     g_strfreev(bench->environment);
     g_free(bench);
 }
@@ -165,11 +157,10 @@ static const char *command_for(const Finding *finding, const Item *item, bool fi
 Clue clue_for(const ClueBench *bench, const Finding *finding, const Item *item)
 {
     Clue clue = {command_for(finding, item, bench->solution->scenario->drill.files_only), ""};
-    g_auto(GStrv) shell =
-        g_strdupv((char *[]){(char *)"/bin/sh", (char *)"-c", (char *)clue.command, NULL});
+    char *shell[] = {(char *)"/bin/sh", (char *)"-c", (char *)clue.command, NULL};
     g_autofree char *printed = NULL;
-    if (g_spawn_sync(bench->folder, shell, bench->environment, G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                     NULL, &printed, NULL, NULL, NULL))
+    if (g_spawn_sync(bench->folder->path, shell, bench->environment, G_SPAWN_STDERR_TO_DEV_NULL,
+                     scratch_lend, bench->folder, &printed, NULL, NULL, NULL))
         clue.lines = words_keep(g_strchomp(printed));
     return clue;
 }

@@ -120,7 +120,10 @@ Drill *drill_load(const char *folder, GError **error)
         error_at(error, folder, 0, "is no drill's folder: it has no " DRILL_STATE_FILE);
         return NULL;
     }
-    g_autoptr(json_t) outer = json_load_file(path, 0, NULL);
+    g_autoptr(TextFile) file = text_file_open(path, error);
+    if (!file)
+        return NULL;
+    g_autoptr(json_t) outer = json_loads(file->text, 0, NULL);
     json_int_t format = json_integer_value(json_object_get(outer, "format"));
     Drill *drill = format == DRILL_FORMAT
                        ? unseal(folder, json_string_value(json_object_get(outer, "sealed")))

@@ -9,8 +9,11 @@
 #include "replay/papers/site.h"
 #include "replay/plans/plans.h"
 #include "replay/text/table.h"
+#include "scenarios/drill/scratch.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
 
 extern const EmbeddedFile DRILL_TEXTS[];
 
@@ -21,10 +24,7 @@ static bool save(const char *folder, const char *name, GString *text, GError **e
 {
     const char *path = words_intern("%s/%s", folder, name);
     g_autofree char *parent = g_path_get_dirname(path);
-    bool saved = text->len == 0 || (g_mkdir_with_parents(parent, 0777) == 0
-                                        ? file_write(path, text, error)
-                                        : error_at(error, parent, 0, "cannot make the folder: %s",
-                                                   g_strerror(errno)));
+    bool saved = text->len == 0 || (folder_make(parent, error) && file_write(path, text, error));
     g_string_truncate(text, 0);
     return saved;
 }
@@ -92,6 +92,36 @@ static void write_briefing(const Solution *solution, GString *out)
                            embedded_text(DRILL_TEXTS, "task"));
 }
 
+static bool write_all(const char *folder, const Drill *drill, const Solution *solution,
+                      GError **error)
+{
+    Drill there = *drill;
+    there.folder = folder;
+    g_autoptr(GString) text = g_string_new(NULL);
+    write_briefing(solution, text);
+    return save(folder, "briefing.md", text, error) &&
+           save(folder, DRILL_ANSWER_FILE,
+                g_string_append(text, embedded_text(DRILL_TEXTS, "answer")), error) &&
+           drill_write_material(folder, solution, error) && drill_save(&there, error);
+}
+
+static bool move_all(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GDir) folder = g_dir_open(from, 0, error);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));)
+        if (rename(words_intern("%s/%s", from, name), words_intern("%s/%s", to, name)) < 0)
+            return error_at(error, to, 0, "cannot take %s: %s", name, g_strerror(errno));
+    return folder != NULL;
+}
+
+/* Half a drill would be of no use, and would stand in the way of a second try. */
+static bool write_all_or_nothing(const Drill *drill, const Solution *solution, GError **error)
+{
+    g_autoptr(Scratch) scratch = scratch_new(drill->folder, error);
+    return scratch && write_all(scratch->path, drill, solution, error) &&
+           move_all(scratch->path, drill->folder, error);
+}
+
 bool drill_lay_out(const Drill *drill, const Solution *solution, GError **error)
 {
     g_autoptr(GDir) existing = g_dir_open(drill->folder, 0, NULL);
@@ -101,10 +131,9 @@ bool drill_lay_out(const Drill *drill, const Solution *solution, GError **error)
             drill_is_folder(drill->folder)
                 ? "holds a drill already: go on with it, or start another with -o FOLDER"
                 : "is not empty, and was left as it is");
-    g_autoptr(GString) text = g_string_new(NULL);
-    write_briefing(solution, text);
-    return save(drill->folder, "briefing.md", text, error) &&
-           save(drill->folder, DRILL_ANSWER_FILE,
-                g_string_append(text, embedded_text(DRILL_TEXTS, "answer")), error) &&
-           drill_write_material(drill->folder, solution, error) && drill_save(drill, error);
+    bool written =
+        folder_make(drill->folder, error) && write_all_or_nothing(drill, solution, error);
+    if (!written && !existing)
+        rmdir(drill->folder);
+    return written;
 }

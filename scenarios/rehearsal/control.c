@@ -5,6 +5,7 @@
 #include "inspector/plan/costs.h"
 #include "inspector/report/json.h"
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "twin/manager.h"
 #include "twin/repair.h"
@@ -14,7 +15,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { LONGEST_MESSAGE = 8192, MOST_WORDS = 8, PATIENCE_S = 5, LONGEST_LIFE_DAYS = 7300 };
+enum { LONGEST_MESSAGE = 16384, MOST_WORDS = 8, PATIENCE_S = 5 };
 
 /* An abstract name, so that nothing is left behind. */
 static socklen_t address_of(const char *name, struct sockaddr_un *address)
@@ -55,9 +56,14 @@ static json_t *receive_message(int peer)
     return length > 0 ? json_loadb(text, length, 0, NULL) : NULL;
 }
 
+static int64_t life_left_s(const Twin *twin)
+{
+    return (int64_t)LONGEST_LIFE_DAYS * DAY_S - twin->state->now_s;
+}
+
 static bool advance(Twin *twin, int64_t duration_s, GError **error)
 {
-    if (duration_s < 0 || duration_s > (int64_t)LONGEST_LIFE_DAYS * DAY_S - twin->state->now_s)
+    if (duration_s < 0 || duration_s > life_left_s(twin))
         return error_set(error, "a twin runs for at most %s",
                          words_count(LONGEST_LIFE_DAYS, "day"));
     if (!twin_advance(twin, duration_s, NULL, error))
@@ -79,7 +85,8 @@ static bool repair(Twin *twin, const json_t *list, GError **error)
     if (!costs || !twin_repair(twin, words[0], words + 1, error))
         return false;
     const Act *act = costs_act(costs, REPAIR_ACTS[words_index(words[0], REPAIR_ACTS)]);
-    return advance(twin, llround(act->hours * HOUR_S), error);
+    /* The act is done, so its hours must not be refused. */
+    return advance(twin, MIN(llround(act->hours * HOUR_S), life_left_s(twin)), error);
 }
 
 static bool is_own_user(int peer)
@@ -139,7 +146,7 @@ bool control_advance(int64_t duration_s, Moment *now, GError **error)
 bool control_repair(char *const *words, Moment *now, GError **error)
 {
     json_t *list = json_array();
-    for (; *words; words++)
+    for (; *words && json_array_size(list) < MOST_WORDS; words++)
         json_array_append_new(list, json_text(words_intern("%.200s", *words)));
     return ask(json_pack("{so}", "repair", list), now, error);
 }

@@ -4,7 +4,8 @@
 #include "twin/twin.h"
 
 /* Runs the command with the preload library attached to the twin, and waits for it. `status` gets
- * its exit status as a shell would report it. False if it could not be started. */
+ * its exit status as a shell would report it. False if it could not be started. The signals that
+ * end a program are passed on to the command, and stay blocked afterwards. */
 bool exec_on_twin(Twin *twin, char **command, int *status, GError **error);
 
 /* The time of the twin that this process was started in by exec_on_twin, or MOMENT_UNKNOWN. */

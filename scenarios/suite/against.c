@@ -2,6 +2,7 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/rescore.h"
+#include "scenarios/suite/against_terms.h"
 #include "scenarios/suite/engagement.h"
 #include "scenarios/workers.h"
 
@@ -85,37 +86,41 @@ static json_t *shift_json(const RulesDiff *diff, const Shift *shift)
                      items_json(shift->removed, crossed));
 }
 
-static Source *open_entry(const SuiteEntry *entry, GPtrArray *notes, GError **error)
+static json_t *terms_json(const RulesDiff *diff, const GArray *shifts)
 {
-    SourceRequest request = {.files.paths = (char *[]){(char *)entry->path, NULL},
-                             .seed = SEED_AS_WRITTEN};
-    return entry->is_scenario ? source_open_scenario(&request, error)
-                              : engagement_open(entry->path, notes, error);
+    json_t *array = json_array();
+    for (unsigned i = 0; i < shifts->len; i++) {
+        const TermShift *shift = &g_array_index(shifts, TermShift, i);
+        json_array_append_new(array,
+                              json_pack("{ss ss ss ss so}", "kind", shift->kind, "name",
+                                        shift->name, "old", shift->before, "new", shift->after,
+                                        "causes", causes_json(diff, shift->causes)));
+    }
+    return array;
 }
 
 static json_t *compare_one(unsigned index, void *context, GError **error)
 {
     const Round *round = context;
+    const SuiteEntry *entry = suite_at(round->suite, index);
+    SourceRequest request = {.files.paths = (char *[]){(char *)entry->path, NULL},
+                             .seed = SEED_AS_WRITTEN};
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    g_autoptr(Source) source = open_entry(suite_at(round->suite, index), notes, error);
+    g_autoptr(Source) source = entry->is_scenario ? source_open_scenario(&request, error)
+                                                  : engagement_open(&request, notes, error);
     if (!source)
         return NULL;
     g_autoptr(Rescore) rescore = rescore_new(source->evidence, round->diff);
+    g_autoptr(GArray) terms = terms_shifts(&request, source, round->diff, notes);
     json_t *findings = json_array();
     for (unsigned i = 0; i < rescore->shifts->len; i++)
         json_array_append_new(findings, shift_json(round->diff, rescore_shift(rescore, i)));
-    return json_pack("{ss so so so so so}", "status",
-                     rescore->score_moved || rescore->shifts->len > 0 ? "changed" : "unchanged",
-                     "old", score_json(rescore->before, &rescore->before->score), "new",
+    bool changed = rescore->score_moved || rescore->shifts->len > 0 || terms->len > 0;
+    return json_pack("{ss so so so so so so}", "status", changed ? "changed" : "unchanged", "old",
+                     score_json(rescore->before, &rescore->before->score), "new",
                      score_json(rescore->after, &rescore->after->score), "causes",
-                     causes_json(round->diff, rescore->causes), "findings", findings, "notes",
-                     json_texts(notes));
-}
-
-static void count(json_t *counts, const char *key)
-{
-    json_t *number = json_object_get(counts, key);
-    json_integer_set(number, json_integer_value(number) + 1);
+                     causes_json(round->diff, rescore->causes), "findings", findings, "terms",
+                     terms_json(round->diff, terms), "notes", json_texts(notes));
 }
 
 static bool keep(unsigned index, json_t *result, const char *failure, void *context)
@@ -127,10 +132,10 @@ static bool keep(unsigned index, json_t *result, const char *failure, void *cont
                   json_text(entry->path), "kind", entry->is_scenario ? "scenario" : "engagement",
                   "status", "failed", "error", json_text(failure));
     json_object_update(source, result);
-    count(round->counts, json_string_value(json_object_get(source, "status")));
+    json_count_one(round->counts, json_text_at(source, "status"));
     if (result && !json_equal(json_object_get(json_object_get(result, "old"), "result"),
                               json_object_get(json_object_get(result, "new"), "result")))
-        count(round->counts, "verdicts");
+        json_count_one(round->counts, "verdicts");
     json_array_append_new(round->sources, source);
     return true;
 }
@@ -154,5 +159,5 @@ json_t *against_compare(const GArray *suite, const RulesDiff *diff, unsigned job
 
 unsigned against_count(const json_t *report, const char *status)
 {
-    return json_integer_value(json_object_get(json_object_get(report, "counts"), status));
+    return json_count_at(json_object_get(report, "counts"), status);
 }

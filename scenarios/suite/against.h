@@ -1,10 +1,11 @@
 /* Two sets of rules over a suite. Each source is compared in a process of its own, so the result is
- * JSON (docs/rules-ci.md), from which the text and the Markdown are written. */
+ * JSON (docs/output.md), from which the text and the Markdown are written. */
 #pragma once
 
 #include "inspector/report/json.h"
 #include "inspector/report/page.h"
 #include "inspector/rules_diff.h"
+#include "scenarios/json_fields.h"
 #include "scenarios/suite/suite.h"
 
 /* NULL only if a process could not be started. `jobs` and `timeout_s` are as Workers takes them. */

@@ -100,6 +100,10 @@ static void write_details(const Sheet *sheet, const json_t *source)
         write_items(sheet, finding, "added");
         write_items(sheet, finding, "removed");
     }
+    const json_t *terms = json_object_get(source, "terms");
+    for (size_t i = 0; i < json_array_size(terms); i++)
+        g_string_append_printf(sheet->out, "%s- %s\n", i ? "" : "\n",
+                               against_term(json_array_get(terms, i)));
 }
 
 static void write_troubles(const Sheet *sheet, const json_t *sources)
@@ -107,15 +111,18 @@ static void write_troubles(const Sheet *sheet, const json_t *sources)
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(sources); i++) {
         const json_t *source = json_array_get(sources, i);
+        const json_t *notes = json_object_get(source, "notes");
         bool failed = against_is(source, "failed");
-        const char *trouble =
-            failed ? against_string(source, "error")
-                   : json_string_value(json_array_get(json_object_get(source, "notes"), 0));
-        if (trouble && count++ < sheet->most_entries)
-            g_string_append_printf(sheet->out, "%s- %s %s: %s\n",
-                                   count == 1 ? "\n### Not compared in full\n\n" : "",
-                                   markdown_code(against_string(source, "path")),
-                                   failed ? "**not at all**" : "in part", markdown_code(trouble));
+        for (size_t n = 0; n < (failed ? 1 : json_array_size(notes)); n++) {
+            const char *trouble = failed ? against_string(source, "error")
+                                         : json_string_value(json_array_get(notes, n));
+            if (count++ < sheet->most_entries)
+                g_string_append_printf(sheet->out, "%s- %s %s: %s\n",
+                                       count == 1 ? "\n### Not compared in full\n\n" : "",
+                                       markdown_code(against_string(source, "path")),
+                                       failed ? "**not at all**" : "in part",
+                                       markdown_code(trouble));
+        }
     }
     write_rest(sheet, count, sheet->most_entries);
 }

@@ -39,16 +39,21 @@ static void write_items(Page *page, const json_t *finding, const char *which, bo
                        words_number(items->len - listed), which);
 }
 
-static void write_finding(Page *page, const json_t *finding, GPtrArray *unsaid, bool every_item)
+static void write_causes(Page *page, const json_t *moved, GPtrArray *unsaid)
 {
-    page_paragraph(page, INDENT, INK_PLAIN, "%s: %s", against_string(finding, "rule"),
-                   against_finding(finding));
-    const json_t *causes = json_object_get(finding, "causes");
+    const json_t *causes = json_object_get(moved, "causes");
     for (size_t i = 0; i < json_array_size(causes); i++) {
         const char *cause = against_change(json_array_get(causes, i));
         write_line(page, DETAIL_INDENT, INK_WARN, words_intern("because of %s", cause));
         g_ptr_array_remove(unsaid, (gpointer)cause);
     }
+}
+
+static void write_finding(Page *page, const json_t *finding, GPtrArray *unsaid, bool every_item)
+{
+    page_paragraph(page, INDENT, INK_PLAIN, "%s: %s", against_string(finding, "rule"),
+                   against_finding(finding));
+    write_causes(page, finding, unsaid);
     const json_t *crossings = json_object_get(finding, "crossings");
     for (size_t i = 0; i < json_array_size(crossings); i++)
         write_crossing(page, json_array_get(crossings, i));
@@ -69,6 +74,11 @@ static void write_changed(Page *page, const json_t *source, bool every_item)
     const json_t *findings = json_object_get(source, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++)
         write_finding(page, json_array_get(findings, i), unsaid, every_item);
+    const json_t *terms = json_object_get(source, "terms");
+    for (size_t i = 0; i < json_array_size(terms); i++) {
+        write_line(page, INDENT, INK_PLAIN, against_term(json_array_get(terms, i)));
+        write_causes(page, json_array_get(terms, i), unsaid);
+    }
     for (unsigned i = 0; i < unsaid->len; i++)
         write_line(page, INDENT, INK_WARN, words_intern("because of %s", (char *)unsaid->pdata[i]));
 }

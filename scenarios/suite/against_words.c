@@ -5,11 +5,6 @@
 
 enum { FEWEST_DIGITS = 3, MOST_DIGITS = 15 };
 
-static unsigned whole_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 const char *against_rules(const json_t *report, const char *which)
 {
     const json_t *rules = json_object_get(report, which);
@@ -55,8 +50,8 @@ static const char *result_of(const json_t *scored)
 
 const char *against_score(const json_t *score)
 {
-    return words_intern("%s, %u/%u", result_of(score), whole_at(score, "total"),
-                        whole_at(score, "out_of"));
+    return words_intern("%s, %u/%u", result_of(score), json_count_at(score, "total"),
+                        json_count_at(score, "out_of"));
 }
 
 static const char *layer_of(const json_t *source, const char *side, Layer index)
@@ -65,7 +60,7 @@ static const char *layer_of(const json_t *source, const char *side, Layer index)
         json_array_get(json_object_get(json_object_get(source, side), "layers"), index);
     return json_is_null(json_object_get(layer, "score"))
                ? result_of(layer)
-               : words_intern("%u (%s)", whole_at(layer, "score"), result_of(layer));
+               : words_intern("%u (%s)", json_count_at(layer, "score"), result_of(layer));
 }
 
 const char *against_layers(const json_t *source)
@@ -84,10 +79,10 @@ static const char *standing_of(const json_t *side, const json_t *other)
 {
     if (json_is_null(side))
         return "off";
-    if (whole_at(side, "count") == 0)
+    if (json_count_at(side, "count") == 0)
         return "no finding";
-    g_autoptr(GString) words = g_string_new(words_count(whole_at(side, "count"), "item"));
-    g_string_append_printf(words, ", %s", words_count(whole_at(side, "points"), "point"));
+    g_autoptr(GString) words = g_string_new(words_count(json_count_at(side, "count"), "item"));
+    g_string_append_printf(words, ", %s", words_count(json_count_at(side, "points"), "point"));
     for (const char *const *key = (const char *const[]){"severity", "layer", NULL}; *key; key++)
         if (!json_is_null(other) &&
             !g_str_equal(against_string(side, *key), against_string(other, *key)))
@@ -106,6 +101,13 @@ const char *against_finding(const json_t *finding)
     if (json_array_size(json_object_get(finding, "added")) > 0)
         return words_intern("%s as before, but other items", before);
     return words_intern("%s as before (what crosses is reported already, or set aside)", before);
+}
+
+const char *against_term(const json_t *term)
+{
+    return words_intern("%s %s: %s -> %s", against_string(term, "kind"),
+                        against_string(term, "name"), against_string(term, "old"),
+                        against_string(term, "new"));
 }
 
 static const char *figure(const json_t *number, int digits)
@@ -154,6 +156,9 @@ GPtrArray *against_causes(const json_t *source)
     const json_t *findings = json_object_get(source, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++)
         add_causes(words, json_array_get(findings, i));
+    const json_t *terms = json_object_get(source, "terms");
+    for (size_t i = 0; i < json_array_size(terms); i++)
+        add_causes(words, json_array_get(terms, i));
     if (words->len == 0)
         words_add_once(words, "several changes together, and none alone");
     return words;

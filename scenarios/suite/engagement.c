@@ -1,7 +1,21 @@
 #include "scenarios/suite/engagement.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/formats/recording.h"
+#include "replay/text/archive.h"
+#include "replay/trace/trace.h"
+
+bool engagement_file_recognise(const char *path)
+{
+    g_autoptr(TextFile) opening = text_file_peek(path);
+    if (opening)
+        return reader_for(opening);
+    g_autoptr(GBytes) bytes = file_read_up_to(path, MOST_TRACE_BYTES, NULL);
+    return !bytes || archive_recognise(bytes) ||
+           trace_recognise(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
 
 static const SourceFile *file_at(const Evidence *evidence, unsigned index)
 {
@@ -53,11 +67,10 @@ static void note_left_out(const Evidence *evidence, GPtrArray *notes)
                                            first->skipped));
 }
 
-Source *engagement_open(const char *path, GPtrArray *notes, GError **error)
+Source *engagement_open(const SourceRequest *request, GPtrArray *notes, GError **error)
 {
-    SourceRequest request = {.files.paths = (char *[]){(char *)path, NULL},
-                             .seed = SEED_AS_WRITTEN};
-    g_autoptr(Source) source = source_open(&request, error);
+    const char *path = request->files.paths[0];
+    g_autoptr(Source) source = source_open(request, error);
     if (!source)
         return NULL;
     const char *sign =

@@ -2,6 +2,7 @@
 #include "scenarios/suite/mutants.h"
 
 #include "inspector/checks/check.h"
+#include "inspector/rules_ber.h"
 #include "models/base/words.h"
 
 enum { EQUIVALENTS_FORMAT = 1 };
@@ -99,24 +100,17 @@ static void nudge_rule(const Nudge *nudge, int index)
 /* "ber_limits.NDR-2" is the second row for that speed. */
 static void nudge_ber_row(const Nudge *nudge, int rule, unsigned index)
 {
-    static const struct {
-        const char *name;
-        size_t offset;
-    } COLUMNS[] = {{"raw_copper", offsetof(BerLimit, raw_copper)},
-                   {"raw_optical", offsetof(BerLimit, raw_optical)},
-                   {"effective", offsetof(BerLimit, effective)},
-                   {"symbol", offsetof(BerLimit, symbol)}};
-    const BerLimit *rows = (const void *)nudge->rules->ber_limits->data;
+    BerLimit *rows = &g_array_index(nudge->rules->ber_limits, BerLimit, 0);
     unsigned place = 0;
     for (unsigned i = 0; i <= index; i++)
         place += rows[i].speed == rows[index].speed;
     const char *speed = rows[index].speed ? speed_name(rows[index].speed) : "any";
-    for (size_t c = 0; c < G_N_ELEMENTS(COLUMNS); c++) {
-        Mutant *mutant = add_scaled(
-            nudge, rule, words_intern("ber_limits.%s-%u.%s", speed, place, COLUMNS[c].name),
-            G_STRUCT_MEMBER(double, &rows[index], COLUMNS[c].offset), "");
-        G_STRUCT_MEMBER(double, &g_array_index(mutant->rules.ber_limits, BerLimit, index),
-                        COLUMNS[c].offset) *= nudge->factor;
+    for (unsigned ratio = 0; ratio < BER_RATIOS; ratio++) {
+        const char *name =
+            words_intern("ber_limits.%s-%u.%s", speed, place, BER_RATIO_NAMES[ratio]);
+        Mutant *mutant = add_scaled(nudge, rule, name, *ber_ratio(&rows[index], ratio), "");
+        *ber_ratio(&g_array_index(mutant->rules.ber_limits, BerLimit, index), ratio) *=
+            nudge->factor;
         mutant->moves_facts = true;
     }
 }
@@ -170,6 +164,17 @@ GArray *mutants_of(const Rules *rules)
     }
     g_array_sort(mutants, by_id);
     return mutants;
+}
+
+void mutants_drop_those_of(GArray *mutants, const Rules *other)
+{
+    g_autoptr(GArray) theirs = mutants_of(other);
+    for (unsigned i = mutants->len; i-- > 0;) {
+        unsigned at = 0;
+        if (g_array_binary_search(theirs, mutant_at(mutants, i), by_id, &at) &&
+            mutant_at(theirs, at)->change == mutant_at(mutants, i)->change)
+            g_array_remove_index(mutants, i);
+    }
 }
 
 bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error)

@@ -15,7 +15,8 @@ typedef struct {
 } Mutant;
 
 /* An array of Mutant: each threshold doubled and halved, and each severity, deduction and pass
- * line moved one step each way. Changes that would make the rules invalid are left out. */
+ * line moved one step each way. Changes that would make the rules invalid are left out, and so
+ * are the limits of gates and covenants. */
 GArray *mutants_of(const Rules *rules);
 
 static inline const Mutant *mutant_at(const GArray *mutants, unsigned index)
@@ -26,6 +27,9 @@ static inline const Mutant *mutant_at(const GArray *mutants, unsigned index)
 /* Sets `noticed` for each mutant under which the sitting fails, skipping those that have it set, or
  * an excuse. */
 void mutants_try(const GArray *mutants, const Sitting *sitting, bool *noticed);
+
+/* Drops those that `other` would have too, for having the same value there. */
+void mutants_drop_those_of(GArray *mutants, const Rules *other);
 
 /* Sets excuses from a file that maps patterns of ids to them. */
 bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error);

@@ -25,22 +25,25 @@ static void note_sitting(const Sitting *sitting, void *context)
         mutants_try(runner->mutants, sitting, runner->noticed);
 }
 
-/* With `updated`, rewrites what was not met. */
-static GArray *check_scenario(Runner *runner, const char *path, bool *updated, GError **error)
+/* With `replaced`, rewrites what was not met, and then leaves the earlier outcomes there. */
+static GArray *check_scenario(Runner *runner, const char *path, GArray **replaced, GError **error)
 {
-    g_auto(GStrv) paths = g_strdupv((char *[]){(char *)path, NULL});
-    SourceRequest request = {.files.paths = paths, .seed = SEED_AS_WRITTEN};
+    SourceRequest request = {.files.paths = (char *[]){(char *)path, NULL},
+                             .seed = SEED_AS_WRITTEN};
     g_autoptr(Source) source = source_open_scenario(&request, error);
     if (!source)
         return NULL;
     g_autoptr(Inspection) inspection = inspect(source->evidence, runner->rules);
     g_autoptr(GArray) outcomes =
         exam_take(&request, source, inspection, note_sitting, runner, error);
+    bool updated = false;
     if (!outcomes ||
-        (updated && !update_expectations(source->scenario, inspection, outcomes, updated, error)))
+        (replaced && !update_expectations(source->scenario, inspection, outcomes, &updated, error)))
         return NULL;
-    if (updated && *updated)
+    if (updated) {
+        *replaced = g_steal_pointer(&outcomes);
         return check_scenario(runner, path, NULL, error);
+    }
     if (outcomes->len > 0)
         return g_steal_pointer(&outcomes);
     error_at(error, path, 0, "expects nothing, so it cannot fail; --update writes what comes out");
@@ -66,12 +69,12 @@ static json_t *work(unsigned index, void *context, GError **error)
 {
     Runner *runner = context;
     int64_t began_us = g_get_monotonic_time();
-    bool updated = false;
+    g_autoptr(GArray) updated = NULL;
     g_autoptr(GArray) outcomes = check_scenario(runner, suite_at(runner->suite, index)->path,
                                                 runner->update ? &updated : NULL, error);
     return outcomes
-               ? json_pack("{so sb sf so so}", "expect", outcomes_json(outcomes), "updated",
-                           updated, "seconds",
+               ? json_pack("{so so* sf so so}", "expect", outcomes_json(outcomes), "updated",
+                           updated ? outcomes_json(updated) : NULL, "seconds",
                            (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC, "reached",
                            indices_json(runner->reached, band_slots(runner)), "noticed",
                            indices_json(runner->noticed, length_of(runner->mutants)))
@@ -81,10 +84,11 @@ static json_t *work(unsigned index, void *context, GError **error)
 static bool done(unsigned index, json_t *left, const char *failure, void *context)
 {
     Runner *runner = context;
+    const json_t *updated = json_object_get(left, "updated");
     TestResult result = {.entry = suite_at(runner->suite, index),
                          .error = failure,
                          .outcomes = outcomes_from_json(json_object_get(left, "expect")),
-                         .updated = json_is_true(json_object_get(left, "updated")),
+                         .updated = updated ? outcomes_from_json(updated) : NULL,
                          .seconds = json_real_value(json_object_get(left, "seconds"))};
     g_array_append_val(runner->results, result);
     if (test_passed(&result)) {
@@ -93,14 +97,13 @@ static bool done(unsigned index, json_t *left, const char *failure, void *contex
     } else {
         runner->failures++;
     }
-    if (runner->tell)
-        runner->tell(&result, runner->context);
-    return true;
+    return !runner->tell || runner->tell(&result, runner->context);
 }
 
 static void result_clear(gpointer result)
 {
     g_array_unref(((TestResult *)result)->outcomes);
+    g_clear_pointer(&((TestResult *)result)->updated, g_array_unref);
 }
 
 bool runner_run(Runner *runner, GError **error)

@@ -8,7 +8,8 @@ typedef struct {
     const SuiteEntry *entry;
     const char *error; /* interned: why it could not be run or checked; otherwise NULL */
     GArray *outcomes;  /* of Outcome */
-    bool updated;
+    GArray
+        *updated; /* of Outcome: as they were before --update; NULL unless the file was rewritten */
     double seconds;
 } TestResult;
 
@@ -17,8 +18,9 @@ typedef struct {
     const Rules *rules;
     unsigned jobs, timeout_s; /* as Workers takes them */
     bool update;
-    const GArray *mutants;                                 /* to try; or NULL */
-    void (*tell)(const TestResult *result, void *context); /* as each is known; may be NULL */
+    const GArray *mutants; /* to try; or NULL */
+    /* Called as each is known; may be NULL. Returning false ends the run. */
+    bool (*tell)(const TestResult *result, void *context);
     void *context;
 
     /* What came of it. Only scenarios that pass count for the last two. */

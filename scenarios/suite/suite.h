@@ -10,9 +10,10 @@ typedef struct {
     bool is_scenario; /* or else a past engagement: a trace, an archive or a folder of recordings */
 } SuiteEntry;
 
-/* An array of SuiteEntry, in order of path, whose names match the glob `filter` or contain it.
- * Folders are searched for scenarios. With `engagements`, a path that holds no scenario is one
- * engagement. Finding nothing is an error. */
+/* An array of SuiteEntry, in the order of `paths`, whose names match the glob `filter` or contain
+ * it. Folders are searched for scenarios. With `engagements`, a path that holds no scenario is one
+ * engagement, and so is each recording, or folder of them, that lies among scenarios. Finding
+ * nothing is an error. */
 GArray *suite_find(char *const *paths, const char *filter, bool engagements, GError **error);
 
 static inline const SuiteEntry *suite_at(const GArray *suite, unsigned index)

@@ -61,7 +61,7 @@ for ending in INT:130 TERM:143; do
     NO_COLOR=1 "$IBTWIN" exec small.yaml -- script -qefc \
         'echo $$ >pid; exec "$IBTWIN" collect -o part --rate 10 --design h100-ndr:2' screen </dev/null >/dev/null &
     rehearsal=$!
-    await grep -qs "Finding devices: .* so far; [0-9]* queries" screen
+    eventually grep -qs "Finding devices: .* so far; [0-9]* queries" screen
     kill -s "${ending%:*}" "$(cat pid)"
     exits "${ending#*:}" wait "$rehearsal"
     says screen "Interrupted. What was not reached is marked as unread."

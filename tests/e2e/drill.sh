@@ -18,7 +18,7 @@ rm case.yaml
 ! grep -rw dark one out || fail "the folder gives the answer away"
 refuses "holds a drill already" ibtwin drill start 1 -o one
 refuses "comes after" ibtwin drill debrief one
-refuses "answer.yaml:2: 'verdict' is missing" ibtwin drill submit one
+refuses "answer.yaml:2: give a 'verdict': pass," ibtwin drill submit one
 exits 0 ibtwin exec one -- ibhosts
 same "$(grep -c gpu- out)" 62
 

@@ -30,7 +30,7 @@ says out "Not read - No counters or error ratios were read: $url/none: HTTP stat
 "$IBTWIN" collect -o series --ufm "$url" --rate 0 --every 1s --json >series.json &
 series=$!
 has_two() { [[ $(ibtwin inspect series --json 2>/dev/null | jq .evidence.snapshots) -ge 2 ]]; }
-await has_two
+eventually has_two
 kill "$series"
 exits 0 wait "$series"
 json series.json '[.snapshots >= 2, .whole, .interrupted]' '[true,true,true]'

@@ -61,6 +61,7 @@ scenario 'expect: # why' '  total:   97 # stays' '  # above' '  findings:' '    
     sed 's/$/\r/' >old.yaml
 cp suite/good.yaml good.yaml
 exits 0 ibtwin test old.yaml suite/silent.yaml good.yaml --update
+says out "UPDATED old.yaml expected actual"
 cmp suite/good.yaml good.yaml
 GBps=$(ibtwin run old.yaml --json | jq -r '.expect.checks[] | select(.what | test("all-reduce")) | .actual')
 scenario 'expect: # why' '  total:   96 # stays' '  # above' '  findings:' '    flapping: 0' '    dark: 1' \
@@ -76,6 +77,12 @@ exits 1 ibtwin test good.yaml --coverage --mutate --json
 json out '[.failed, .coverage.bands_reached, (.coverage.unreached_bands | length)]' '[0,1,3]'
 json out '[.mutations.unnoticed[].id | select(test("^dark.(sev|deductions.0.5% [ud])"))]' '[]'
 json out '[.mutations.unnoticed[] | select(.id == "dark.deductions.2% up") | .change]' '["9 to 10"]'
+json out .mutations.not_mutated '["gates","covenants"]'
+printf 'name: own\nextends: standard\nrules: {flapping: {limits: {max_downs: 6}}}\n' >one-limit.yaml
+exits 1 ibtwin test good.yaml --rules one-limit.yaml --mutate --own-values
+says out "2 unnoticed flapping.limits.max_downs doubled (6 to 12) flapping.limits.max_downs halved (6 to 3)"
+says out "The limits of gates and covenants are not mutated."
+refuses "leaves nothing to mutate" ibtwin test good.yaml --mutate --own-values
 printf 'equivalents:\n  "*": Trust me.\n  drak.*: No.\n' >listed.yaml
 refuses "listed.yaml:3: 'drak.*' matches no mutation" ibtwin test good.yaml --mutate --equivalents listed.yaml
 

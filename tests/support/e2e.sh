@@ -42,6 +42,15 @@ refuses() {
     [[ ! -s out ]] || fail "'$*' printed a result as well as an error"
 }
 
+# eventually COMMAND...: for what another process does in its own time.
+eventually() {
+    for _ in {1..3000}; do
+        "$@" && return
+        sleep 0.1
+    done
+    fail "'$*' never came true"
+}
+
 # findings FILE: "miswired=2 dark=1"
 findings() { jq -r '[.findings[] | "\(.rule)=\(.count)"] | join(" ")' "$1"; }
 

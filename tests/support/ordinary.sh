@@ -18,15 +18,6 @@ if ((EUID == 0)); then
     as_user=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 fi
 
-# eventually COMMAND...: for what another process does in its own time.
-eventually() {
-    for _ in {1..600}; do
-        "$@" && return
-        sleep 0.1
-    done
-    fail "'$*' never came true"
-}
-
 # field NAME: the value of each "NAME:....value" line of standard input.
 field() { sed -n "s/^\s*$1:\?\.\.*//p"; }
 

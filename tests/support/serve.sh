@@ -8,21 +8,12 @@ unset IBTWIN_UFM_TOKEN
 server=
 trap '[[ -z $server ]] || kill "$server"; rm -rf "$scratch"' EXIT
 
-# await COMMAND...: until it succeeds.
-await() {
-    for _ in {1..3000}; do
-        "$@" && return
-        sleep 0.1
-    done
-    fail "'$*' never succeeded"
-}
-
 # serve OPTION...: starts a server on loopback, and sets $url.
 serve() {
     : >address
     "$IBTWIN" serve --port 0 --json "$@" >address &
     server=$!
-    await test -s address
+    eventually test -s address
     url=$(jq -r .url address)
 }
 

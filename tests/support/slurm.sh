@@ -20,19 +20,11 @@ fi
 
 daemons=()
 
-# eventually COMMAND...: waits for it to succeed, for up to two minutes.
-eventually() {
-    for _ in {1..1200}; do
-        "$@" && return
-        sleep 0.1
-    done
-    fail "'$*' never came true: $(tail -n 5 "$cluster"/*.log)"
-}
-
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 
 stop_slurm() {
+    (($? == 0)) || tail -n 5 "$cluster"/*.log >&2
     if ((${#daemons[@]} == 3)); then
         timeout 5 squeue --noheader --format=%F | sort -u | xargs -r scancel || true
         (eventually queue_is_empty) || true

@@ -221,6 +221,13 @@ TEST(a_link_that_falls_to_edr_is_as_quiet_as_edr)
         "reduced-speed=1");
 }
 
+TEST(a_switch_that_is_put_back_does_not_mend_its_dead_cable)
+{
+    assert_findings(SMALL "duration: 3d\nfaults: [{kind: dark, " UPLINK
+                          "}, {kind: missing-switch, switches: [leaf-su01-r0], repair: 1d}]",
+                    "dark=1");
+}
+
 RUN_TESTS(cmocka_unit_test(a_dead_cable_shows_among_miswired_ones),
           cmocka_unit_test(finding_the_cause_does_not_raise_the_score),
           cmocka_unit_test(fans_explain_heat_and_the_errors_that_it_causes),
@@ -240,4 +247,5 @@ RUN_TESTS(cmocka_unit_test(a_dead_cable_shows_among_miswired_ones),
           cmocka_unit_test(an_adapter_that_a_lossy_leaf_hides_is_unverified),
           cmocka_unit_test(a_hidden_fault_counts_as_missed_unless_the_report_lists_its_place),
           cmocka_unit_test(an_adapter_that_waits_for_a_manager_is_unverified),
-          cmocka_unit_test(a_link_that_falls_to_edr_is_as_quiet_as_edr))
+          cmocka_unit_test(a_link_that_falls_to_edr_is_as_quiet_as_edr),
+          cmocka_unit_test(a_switch_that_is_put_back_does_not_mend_its_dead_cable))

@@ -23,7 +23,7 @@ const FaultKind FAULT_BER_DRIFT = {
     .found_as = "high-ber",
     .target = TARGET_LINK,
     .parameters = {{"ber", PARAMETER_NUMBER, 4e-5, 1e-12, 1e-2,
-                    .help = "the raw error ratio that it reaches"},
+                    .help = "the raw error ratio that it reaches; the counters' mean lags behind"},
                    {"over", PARAMETER_DURATION, 5 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long that takes"}},
     .strike = strike,

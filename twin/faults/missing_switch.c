@@ -2,8 +2,7 @@
 
 static void set_absent(TwinState *state, const TwinEvent *event)
 {
-    for (unsigned number = 1; number <= state_node(state, event->targets[0])->port_count; number++)
-        state_port(state, state_find_port(state, event->targets[0], number))->cut = !event->mends;
+
     state_node(state, event->targets[0])->off = !event->mends;
 }
 

@@ -3,13 +3,13 @@
 
 #include "models/base/words.h"
 
-static GPtrArray *add_access(Day *day, const char *purpose, const char *needs, const char *command)
+static GPtrArray *add_permit(Day *day, const char *purpose, const char *needs, const char *command)
 {
-    Permit access = {purpose, needs, g_ptr_array_new()};
+    Permit permit = {purpose, needs, g_ptr_array_new()};
     if (command)
-        g_ptr_array_add(access.commands, (gpointer)command);
-    g_array_append_val(day->access, access);
-    return access.commands;
+        g_ptr_array_add(permit.commands, (gpointer)command);
+    g_array_append_val(day->access, permit);
+    return permit.commands;
 }
 
 /* The options that name the papers again. Those that came as SOURCE are named as sources. */
@@ -38,7 +38,7 @@ static void add_benchmarks(Day *day)
     const GArray *trials = day->window.trials;
     if (trials->len == 0)
         return;
-    GPtrArray *commands = add_access(day, "Run the benchmarks",
+    GPtrArray *commands = add_permit(day, "Run the benchmarks",
                                      "Every GPU host, drained for the window, with nccl-tests "
                                      "built for MPI. The lines are Slurm's.",
                                      NULL);
@@ -58,27 +58,27 @@ static void add_benchmarks(Day *day)
 void day_list_access(Day *day, const SourcePaths *files)
 {
     const char *master = day->given->papers.site.claims.master;
-    add_access(day, "Read the fabric, before the benchmarks and after",
+    add_permit(day, "Read the fabric, before the benchmarks and after",
                "A shell on a host with an active port on this fabric, and the right to open "
                "/dev/infiniband/umad*, which is usually root's. Any management keys, for --keys "
                "and --vendor-keys.",
                "ibtwin collect -o visit.trace");
-    add_access(
+    add_permit(
         day, "Or, where there is no shell",
         "UFM's address, its certificate, and the token of a user who may only read.",
         "ibtwin collect --ufm https://UFM --ca-file UFM.pem --token-file TOKEN -o visit.trace");
-    add_access(day, "Or, where nothing may be installed",
+    add_permit(day, "Or, where nothing may be installed",
                "An operator with the same rights, infiniband-diags, and ibdiagnet or mlxlink. "
                "Without either of those two there are no serials and no BER, and the verdict is "
                "incomplete.",
                "sh collect.sh    # which --kit writes");
-    add_access(day, "Look closer at a suspect link", "The same shell.", "ibtwin link PORT");
-    add_access(day, "Copy the subnet manager's files",
+    add_permit(day, "Look closer at a suspect link", "The same shell.", "ibtwin link PORT");
+    add_permit(day, "Copy the subnet manager's files",
                words_intern("Read access to opensm.conf, opensm.log and partitions.conf on %s.",
                             master ? master : "the master's host"),
                NULL);
     add_benchmarks(day);
-    add_access(day, "Judge it", "No access.",
+    add_permit(day, "Judge it", "No access.",
                words_intern("ibtwin inspect %s",
                             paper_arguments(files, day->window.trials->len ? "visit.trace *.log"
                                                                            : "visit.trace")));

@@ -148,9 +148,9 @@ static void missing_clear(gpointer paper)
     g_clear_pointer(&((MissingPaper *)paper)->ceiling.unchecked, g_ptr_array_unref);
 }
 
-static void access_clear(gpointer access)
+static void permit_clear(gpointer permit)
 {
-    g_ptr_array_unref(((Permit *)access)->commands);
+    g_ptr_array_unref(((Permit *)permit)->commands);
 }
 
 static GArray *list_of(size_t size, GDestroyNotify clear)
@@ -166,7 +166,7 @@ Day *day_plan(const DayRequest *request, GError **error)
     *day = (Day){.contradictions = list_of(sizeof(Remark), NULL),
                  .foreseen = list_of(sizeof(Remark), NULL),
                  .missing = list_of(sizeof(MissingPaper), missing_clear),
-                 .access = list_of(sizeof(Permit), access_clear),
+                 .access = list_of(sizeof(Permit), permit_clear),
                  .soaks = list_of(sizeof(Soak), NULL),
                  .window = {request->window_s, NAN, NAN, list_of(sizeof(Trial), NULL),
                             "The benchmarks were not timed: that takes a design or a dump."},

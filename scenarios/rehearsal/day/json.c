@@ -34,10 +34,10 @@ static json_t *access_json(const GArray *list)
 {
     json_t *array = json_array();
     for (unsigned i = 0; i < list->len; i++) {
-        const Permit *access = &g_array_index(list, Permit, i);
-        json_array_append_new(array, json_pack("{ss so so}", "purpose", access->purpose, "needs",
-                                               json_text(access->needs), "commands",
-                                               json_texts(access->commands)));
+        const Permit *permit = &g_array_index(list, Permit, i);
+        json_array_append_new(array, json_pack("{ss so so}", "purpose", permit->purpose, "needs",
+                                               json_text(permit->needs), "commands",
+                                               json_texts(permit->commands)));
     }
     return array;
 }

@@ -1,9 +1,7 @@
 #include "scenarios/rehearsal/day/kit.h"
 
-#include "models/base/error.h"
 #include "models/base/words.h"
 
-#include <errno.h>
 #include <glib/gstdio.h>
 
 extern const EmbeddedFile KIT_SCRIPTS[];
@@ -32,11 +30,7 @@ const char *kit_write(const Day *day, const char *folder, GError **error)
     g_string_replace(script, "\nsite=fabric\n", words_intern("\nsite='%s'\n", name), 1);
     g_string_replace(script, "\nexpected_switches=0\n",
                      words_intern("\nexpected_switches=%u\n", switches), 1);
-    if (g_mkdir_with_parents(folder, 0777) < 0) {
-        error_at(error, folder, 0, "cannot make the folder: %s", g_strerror(errno));
-        return NULL;
-    }
-    if (!file_write(path, script, error))
+    if (!folder_make(folder, error) || !file_write(path, script, error))
         return NULL;
     g_chmod(path, 0755); /* `sh collect.sh` works without */
     return words_keep(path);

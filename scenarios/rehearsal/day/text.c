@@ -102,11 +102,11 @@ static void write_access(Page *page, const Day *day)
 {
     page_heading(page, "Access and commands");
     for (unsigned i = 0; i < day->access->len; i++) {
-        const Permit *access = &g_array_index(day->access, Permit, i);
-        page_bullet(page, INDENT, words_intern("%s. %s", access->purpose, access->needs));
-        for (unsigned c = 0; c < access->commands->len; c++) {
+        const Permit *permit = &g_array_index(day->access, Permit, i);
+        page_bullet(page, INDENT, words_intern("%s. %s", permit->purpose, permit->needs));
+        for (unsigned c = 0; c < permit->commands->len; c++) {
             page_tab(page, 3 * INDENT);
-            page_write(page, INK_BOLD, "%s", (const char *)access->commands->pdata[c]);
+            page_write(page, INK_BOLD, "%s", (const char *)permit->commands->pdata[c]);
             page_newline(page);
         }
     }
@@ -158,12 +158,11 @@ static void write_soaks(Page *page, const Day *day)
                                         soak->claim, words_intern("%g", soak->ber),
                                         duration(soak->soak_s), NULL});
     }
-    page_paragraph(page, INDENT, INK_PLAIN,
-                   "Each gives 95%% confidence for one link, at the strictest limit that the rules "
-                   "have for its speed. "
-                   "All links soak at once and in service, so it takes none of the window. Ask "
-                   "that no counter be "
-                   "cleared and no switch restarted: either starts it again.");
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "Each gives 95%% confidence for one link, at the strictest limit that the rules "
+        "have for its speed. All links soak at once and in service, so it takes none of the "
+        "window. Ask that no counter be cleared and no switch restarted: either starts it again.");
 }
 
 static void write_window(Page *page, const Day *day)
@@ -194,8 +193,7 @@ static void write_window(Page *page, const Day *day)
                        duration(window->degraded_s));
         page_paragraph(page, INDENT, INK_PLAIN,
                        "That includes two collections, and assumes %s to drain the cluster, as "
-                       "long to hand it back, "
-                       "%s to launch each run, and no run that fails.",
+                       "long to hand it back, %s to launch each run, and no run that fails.",
                        duration(ASSUMED.drain_s), duration(ASSUMED.launch_s));
     }
     page_paragraph(page, INDENT, INK_DIM, "%s", window->premise);

@@ -1,0 +1,29 @@
+#include "models/nccl/gpu.h"
+
+#include <glib.h>
+
+/* The first of each generation stands for it. */
+static const Gpu GPUS[] = {{"V100", "Tesla V100-SXM2", GPU_VOLTA, 6, 25, 25.781},
+                           {"A100", "NVIDIA A100-SXM4", GPU_AMPERE, 12, 25, 25},
+                           {"H100", "NVIDIA H100 80GB HBM3", GPU_HOPPER, 18, 25, 26.562},
+                           {"H200", "NVIDIA H200", GPU_HOPPER, 18, 25, 26.562},
+                           {"B200", "NVIDIA B200", GPU_BLACKWELL, 18, 50, 53.125},
+                           {"B300", "NVIDIA B300", GPU_BLACKWELL, 18, 50, 53.125}};
+
+const Gpu *gpu_find(const char *name)
+{
+    if (!name || strstr(name, "PCIe") || strstr(name, "PCIE") || strstr(name, "NVL"))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(GPUS); i++)
+        if (strstr(name, GPUS[i].model))
+            return &GPUS[i];
+    return NULL;
+}
+
+const Gpu *gpu_of_generation(Generation generation)
+{
+    const Gpu *gpu = GPUS;
+    while (gpu->generation != generation)
+        gpu++;
+    return gpu;
+}

@@ -1,0 +1,22 @@
+/* A temporary folder that goes away however this process ends. A child process waits to remove it.
+ */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    char *path;
+    int lifeline; /* the folder stays while any process has this descriptor open */
+    GPid janitor;
+} Scratch;
+
+/* Makes it inside `parent`, for this user alone. */
+Scratch *scratch_new(const char *parent, GError **error);
+
+/* Returns when it is gone. */
+void scratch_free(Scratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
+
+/* A GSpawnChildSetupFunc, for a program that writes in the folder: it stays until that has ended.
+ */
+void scratch_lend(gpointer scratch);

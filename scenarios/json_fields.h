@@ -1,0 +1,21 @@
+/* Reading and counting in the JSON objects that workers and journals hand back. */
+#pragma once
+
+#include <jansson.h>
+
+/* NULL if there is none. */
+static inline const char *json_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+/* 0 if there is none. */
+static inline unsigned json_count_at(const json_t *object, const char *key)
+{
+    return (unsigned)json_integer_value(json_object_get(object, key));
+}
+
+static inline void json_count_one(json_t *object, const char *key)
+{
+    json_object_set_new(object, key, json_integer(json_count_at(object, key) + 1));
+}

@@ -1,0 +1,45 @@
+#include "scenarios/rehearsal/stragglers.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/pidfd.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+enum { PATIENCE_MS = 5000 };
+
+/* `mapping` is a file's device and inode, as /proc/PID/maps spells them. */
+static bool has_mapped(pid_t pid, const char *mapping)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/maps", pid);
+    g_autofree char *maps = NULL;
+    return g_file_get_contents(path, &maps, NULL, NULL) && strstr(maps, mapping);
+}
+
+static bool signal_and_wait(int process, int number)
+{
+    return pidfd_send_signal(process, number, NULL, 0) == 0 &&
+           poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, PATIENCE_MS) > 0;
+}
+
+void stragglers_end(const Twin *twin)
+{
+    struct stat state;
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    if (!processes || fstat(twin->state_fd, &state) < 0)
+        return;
+    g_autofree char *mapping = g_strdup_printf(" %02x:%02x %ju ", major(state.st_dev),
+                                               minor(state.st_dev), (uintmax_t)state.st_ino);
+    for (const char *name = NULL; (name = g_dir_read_name(processes));) {
+        pid_t pid = (pid_t)strtol(name, NULL, 10);
+        /* Opened before the look, so that no later process with this number can be signalled. */
+        int process = pid == getpid() || pid == twin->attendant ? -1 : pidfd_open(pid, 0);
+        if (process < 0)
+            continue;
+        if (has_mapped(pid, mapping) && !signal_and_wait(process, SIGTERM))
+            signal_and_wait(process, SIGKILL);
+        close(process);
+    }
+}
