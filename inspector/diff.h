@@ -50,6 +50,18 @@ Diff *diff_new(const Snapshot *before, const Snapshot *after, GError **error);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
+static inline bool diff_is_text(Field field)
+{
+    return FIELDS[field].type == TYPE_TEXT || FIELDS[field].type == TYPE_IDENTITY;
+}
+
+/* Tools differ in the case in which they print a text. */
+static inline bool diff_is_same(Field field, Cell a, Cell b)
+{
+    return diff_is_text(field) ? a.text == b.text || g_ascii_strcasecmp(a.text, b.text) == 0
+                               : a.number == b.number;
+}
+
 /* For diff_new's stages. `port` is NO_ID for a device, and `node` too for the fabric. */
 Change *diff_add(Diff *diff, ChangeKind kind, const Topology *topology, NodeId node, PortId port);
 bool diff_is_replaced(const Diff *diff, NodeId earlier);

@@ -24,7 +24,9 @@ typedef struct {
     PortId port;
     size_t was; /* rows; of the first lane, for a lane's field */
     size_t is;
-    unsigned cleared; /* counters that fell, so far */
+    unsigned cleared;  /* counters that fell, so far */
+    unsigned full;     /* those that could count no further */
+    GHashTable *swaps; /* the changes of module that are reported, as a set of "before after" */
 } Pair;
 
 static bool both_known(const Pair *pair, Field field)
@@ -64,12 +66,9 @@ static Change *report(const Pair *pair, unsigned lane)
 
 static bool differs(const Pair *pair, Field field)
 {
-    if (!both_known(pair, field))
-        return false;
-    Cell was = pair->diff->before->columns[field].cells[pair->was];
-    Cell is = pair->diff->after->columns[field].cells[pair->is];
-    bool is_text = FIELDS[field].type == TYPE_TEXT || FIELDS[field].type == TYPE_IDENTITY;
-    return is_text ? g_ascii_strcasecmp(was.text, is.text) != 0 : was.number != is.number;
+    return both_known(pair, field) &&
+           !diff_is_same(field, pair->diff->before->columns[field].cells[pair->was],
+                         pair->diff->after->columns[field].cells[pair->is]);
 }
 
 static void compare_exactly(Pair *pair)
@@ -108,21 +107,19 @@ static bool is_cage_reported(const Pair *pair)
            device_cage(node, last->port) == cage;
 }
 
+static gpointer swap_key(const Pair *pair)
+{
+    const char *before = snapshot_text(pair->diff->before, pair->field, pair->was);
+    const char *after = snapshot_text(pair->diff->after, pair->field, pair->is);
+    return (gpointer)words_intern("%s\n%s", before ? before : "", after ? after : "");
+}
+
 /* A DGX's module serves two adapters, and only its serial says so. */
 static bool is_serial_reported(const Pair *pair)
 {
-    const Diff *diff = pair->diff;
-    if (pair->field != FIELD_MODULE_SERIAL ||
-        diff->after->topology->nodes[pair->node].kind != NODE_ADAPTER)
-        return false;
-    const char *before = snapshot_text(diff->before, pair->field, pair->was);
-    const char *after = snapshot_text(diff->after, pair->field, pair->is);
-    for (unsigned i = 0; i < diff->changes->len; i++) {
-        const Change *change = &g_array_index(diff->changes, Change, i);
-        if (change->kind == CHANGE_MODULE && change->before == before && change->after == after)
-            return true;
-    }
-    return false;
+    return pair->field == FIELD_MODULE_SERIAL &&
+           pair->diff->after->topology->nodes[pair->node].kind == NODE_ADAPTER &&
+           g_hash_table_contains(pair->swaps, swap_key(pair));
 }
 
 /* Whether both say what is in the cage, by this field or by its being empty. */
@@ -145,8 +142,10 @@ static void compare_module(Pair *pair)
     bool had = snapshot_known(pair->diff->before, pair->field, pair->was);
     bool has = snapshot_known(pair->diff->after, pair->field, pair->is);
     if ((had != has || differs(pair, pair->field)) && !is_cage_reported(pair) &&
-        !is_serial_reported(pair))
+        !is_serial_reported(pair)) {
+        g_hash_table_add(pair->swaps, swap_key(pair));
         report(pair, 0);
+    }
 }
 
 /* A counter that fell was cleared, as a new device's were, so all that it now shows is new. */
@@ -156,9 +155,12 @@ static void compare_counter(Pair *pair)
         return;
     uint64_t was = snapshot_number(pair->diff->before, pair->field, pair->was);
     uint64_t is = snapshot_number(pair->diff->after, pair->field, pair->is);
-    if (is < was && field_is_saturated(pair->field, is)) /* read from the narrower register */
-        return;
     bool replaced = diff_is_replaced(pair->diff, pair->earlier_node);
+    /* If it fell, it was read from the narrower register. */
+    if (field_is_saturated(pair->field, is) && is <= was && !replaced) {
+        pair->full++;
+        return;
+    }
     pair->cleared += is < was && !replaced;
     uint64_t growth = is < was || replaced ? is : is - was;
     if (growth > 0)
@@ -264,8 +266,11 @@ static void note_one_sided(Diff *diff, const Snapshot *has, const Snapshot *lack
 void diff_readings(Diff *diff)
 {
     unsigned cleared = 0;
+    unsigned full = 0;
+    g_autoptr(GHashTable) swaps = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(COMPARED); i++) {
-        Pair pair = {diff, COMPARED[i].kind, COMPARED[i].field, NO_ID, NO_ID, NO_ID, 0, 0, 0};
+        Pair pair = {diff,  COMPARED[i].kind, COMPARED[i].field, NO_ID, NO_ID,
+                     NO_ID, .swaps = swaps};
         bool of_fabric = FIELDS[pair.field].scope == SCOPE_FABRIC;
         if (of_fabric)
             COMPARED[i].compare(&pair);
@@ -276,6 +281,7 @@ void diff_readings(Diff *diff)
                 compare_node(&pair, COMPARED[i].compare);
         }
         cleared += pair.cleared;
+        full += pair.full;
     }
     note_one_sided(diff, diff->before, diff->after);
     note_one_sided(diff, diff->after, diff->before);
@@ -283,4 +289,7 @@ void diff_readings(Diff *diff)
         words_add_once(diff->notes,
                        words_intern("Cleared in between, so that growth is counted from 0: %s.",
                                     words_count(cleared, "counter")));
+    if (full > 0)
+        words_add_once(diff->notes, words_intern("Full, so that growth cannot be seen: %s.",
+                                                 words_count(full, "counter")));
 }

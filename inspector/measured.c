@@ -11,6 +11,11 @@ const MeasuredRow *measured_headline(const Measurement *measurement)
     return measurement_row(measurement, index);
 }
 
+double measured_by_model_GBps(const Measurement *log, uint64_t bytes, const Predictor *model)
+{
+    return measurement_busbw_GBps(log, bytes, predictor_at(model, (double)bytes).time_s);
+}
+
 static double claim_GBps(const Claims *claims, const Measurement *measurement)
 {
     for (unsigned i = 0; measurement->collective == ALL_REDUCE && i < claims->bandwidth_count; i++)
@@ -30,8 +35,7 @@ static MeasuredRun run_of(const Workbench *bench, const Measurement *measurement
     bool modelled =
         workbench_predict_log(bench, measurement, USUAL_SETTINGS, NULL, &predictor, &run.premise);
     if (modelled && !measurement->collective_unsure)
-        run.modelled_GBps = measurement_busbw_GBps(
-            measurement, row->bytes, predictor_at(&predictor, (double)row->bytes).time_s);
+        run.modelled_GBps = measured_by_model_GBps(measurement, row->bytes, &predictor);
     run.shape = shape_judge(measurement, modelled ? &predictor : NULL);
     return run;
 }
@@ -50,7 +54,7 @@ GArray *measured_runs(const Survey *survey)
     return runs;
 }
 
-static bool has_wrong_results(const Measurement *log)
+bool measured_has_wrong_results(const Measurement *log)
 {
     for (unsigned i = 0; i < log->rows->len; i++)
         if (measurement_row(log, i)->wrong[0] > 0 || measurement_row(log, i)->wrong[1] > 0)
@@ -75,7 +79,7 @@ const char *measured_objection(const Measurement *log, const Layout *layout, uns
         return "was modelled";
     if (log->collective != ALL_REDUCE)
         return "is not of an all-reduce";
-    if (has_wrong_results(log))
+    if (measured_has_wrong_results(log))
         return "has wrong results";
     if (log->ranks_unsure)
         return "does not say how many GPUs ran";

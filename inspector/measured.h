@@ -20,6 +20,18 @@ typedef struct {
     CurveShape shape;
 } MeasuredRun;
 
+/* What a measurement is held against. */
+typedef struct {
+    unsigned gpus;
+    double busbw_GBps;
+    bool is_claim;
+} DesignFigure;
+
+static inline const char *design_figure_origin(DesignFigure figure)
+{
+    return figure.is_claim ? "the borrower's claim" : "the design as modelled";
+}
+
 /* An array of MeasuredRun, in the evidence's order. */
 GArray *measured_runs(const Survey *survey);
 
@@ -28,3 +40,8 @@ const MeasuredRow *measured_headline(const Measurement *measurement);
 
 /* Why a log is no all-reduce on this fabric's `gpus`, as words to follow its name; or NULL. */
 const char *measured_objection(const Measurement *log, const Layout *layout, unsigned gpus);
+
+/* What the log would print for this size, were the model right. */
+double measured_by_model_GBps(const Measurement *log, uint64_t bytes, const Predictor *model);
+
+bool measured_has_wrong_results(const Measurement *log);

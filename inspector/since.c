@@ -228,6 +228,11 @@ void since_free(Since *since)
     g_free(since);
 }
 
+const char *tracked_label(const Tracked *tracked)
+{
+    return finding_label(&(Finding){.number = tracked->number});
+}
+
 void tracked_count(const Tracked *tracked, unsigned counts[ITEM_STATUSES])
 {
     for (unsigned i = 0; i < tracked->items->len; i++)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/inspection.h"
+#include "inspector/measured.h"
 
 #include <jansson.h>
 
@@ -26,12 +27,6 @@ typedef struct {
     bool is_new;
     GArray *items; /* of TrackedItem */
 } Tracked;
-
-typedef struct {
-    unsigned gpus;
-    double busbw_GBps;
-    bool is_claim;
-} DesignFigure;
 
 /* What is needed of the earlier report. */
 typedef struct {
@@ -62,6 +57,7 @@ typedef struct Since {
     GArray *findings;   /* of Tracked, by number */
     GArray *conditions; /* of Condition */
     PackageOrigin origin;
+    bool on_high_findings;  /* the package names no rule, so the earlier high findings stand in */
     ConditionStatus status; /* the worst condition's */
     GPtrArray *notes;
 } Since;
@@ -81,6 +77,10 @@ Condition since_judge_bandwidth(const Baseline *earlier, const Inspection *later
 /* A check's own outcome, with the items that the report has folded, waived or excluded. Free it. */
 Finding *since_check_again(const Inspection *later, const Rule *rule);
 
+/* The package in force: the site file's, unless a re-inspection took over the earlier one. */
+const Closing *since_closing_package(const Inspection *inspection);
+bool closing_has_rule(const Closing *closing, const char *rule);
+
 /* What a measurement is held against: the stricter of the two inspections' figures, so that a
  * lowered claim meets nothing. `earlier` may be NULL. */
 DesignFigure since_design_figure(const Baseline *earlier, const Inspection *later);
@@ -94,6 +94,9 @@ static inline TrackedItem *tracked_item(const Tracked *tracked, unsigned index)
 {
     return &g_array_index(tracked->items, TrackedItem, index);
 }
+
+/* "F-02". Interned. */
+const char *tracked_label(const Tracked *tracked);
 
 /* Adds the number of its items in each status to `counts`. */
 void tracked_count(const Tracked *tracked, unsigned counts[ITEM_STATUSES]);

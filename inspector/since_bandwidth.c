@@ -2,6 +2,7 @@
 #include "inspector/since.h"
 
 #include "inspector/measured.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
 /* A claim before a model, then the larger job, then the higher figure. */
@@ -16,7 +17,7 @@ static DesignFigure stricter(DesignFigure a, DesignFigure b)
 
 DesignFigure since_design_figure(const Baseline *earlier, const Inspection *later)
 {
-    DesignFigure figure = earlier ? earlier->design : (DesignFigure){0};
+    DesignFigure figure = {0};
     const Claims *claims = &later->survey->evidence->papers.site.claims;
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
         figure = stricter(figure, (DesignFigure){claims->bandwidth[i].gpus,
@@ -26,7 +27,11 @@ DesignFigure since_design_figure(const Baseline *earlier, const Inspection *late
         if (!run->design_is_claim && run->design_GBps > 0)
             figure = stricter(figure, (DesignFigure){run->gpus, run->design_GBps, false});
     }
-    return figure;
+    if (!earlier || earlier->design.is_claim != figure.is_claim)
+        return earlier ? stricter(earlier->design, figure) : figure;
+    /* Or else a low figure for one more node would take the place of the earlier one. */
+    return (DesignFigure){MAX(earlier->design.gpus, figure.gpus),
+                          fmax(earlier->design.busbw_GBps, figure.busbw_GBps), figure.is_claim};
 }
 
 static bool was_handed_in_before(const Baseline *earlier, const Evidence *evidence,
@@ -62,13 +67,12 @@ static bool supersedes(const MeasuredRun *run, const MeasuredRun *other)
     return ordered ? taken[0] > taken[1] : run->busbw_GBps < other->busbw_GBps;
 }
 
-/* The share is rounded down, so that a miss never reads as the figure that was asked for. */
 static const char *result_words(const MeasuredRun *run, DesignFigure design)
 {
     const Measurement *log = run->measurement;
     return words_intern(
         "%s measured %.2f GB/s (%.1f%%) on %s%s", log->path, run->busbw_GBps,
-        floor(1000 * run->busbw_GBps / design.busbw_GBps) / 10, words_count(log->ranks, "GPU"),
+        percent_of(run->busbw_GBps, design.busbw_GBps), words_count(log->ranks, "GPU"),
         log->taken == MOMENT_UNKNOWN ? "; the log has no date, so confirm when it was run"
                                      : words_intern(" on %s", moment_date(log->taken)));
 }
@@ -80,9 +84,9 @@ Condition since_judge_bandwidth(const Baseline *earlier, const Inspection *later
         return (Condition){NULL, CONDITION_NOT_KNOWN,
                            "there is neither a claim nor a design to hold a measurement against"};
     double needed_GBps = share * design.busbw_GBps;
-    const char *asked = words_intern(
-        "Needs %.2f GB/s on %s, %.10g%% of %s", needed_GBps, words_count(design.gpus, "GPU"),
-        100 * share, design.is_claim ? "the borrower's claim" : "the design as modelled");
+    const char *asked =
+        words_intern("Needs %.2f GB/s on %s, %.10g%% of %s", needed_GBps,
+                     words_count(design.gpus, "GPU"), 100 * share, design_figure_origin(design));
     const MeasuredRun *chosen = NULL;
     g_autoptr(GPtrArray) refused = g_ptr_array_new();
     for (unsigned i = 0; i < length_of(later->measured); i++) {

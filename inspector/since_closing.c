@@ -5,12 +5,20 @@
 #include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
-static bool has_rule(const GArray *rules, const char *rule)
+bool closing_has_rule(const Closing *closing, const char *rule)
 {
-    for (unsigned i = 0; i < length_of(rules); i++)
-        if (g_str_equal(g_array_index(rules, const char *, i), rule))
+    for (unsigned i = 0; i < length_of(closing->rules); i++)
+        if (g_str_equal(g_array_index(closing->rules, const char *, i), rule))
             return true;
     return false;
+}
+
+const Closing *since_closing_package(const Inspection *inspection)
+{
+    const Since *since = inspection->since;
+    return since && since->origin == PACKAGE_EARLIER
+               ? &since->earlier.closing
+               : &inspection->survey->evidence->papers.site.closing;
 }
 
 static bool is_declared(const Closing *closing)
@@ -41,8 +49,7 @@ static Condition judge_rule(const Since *since, const Inspection *later, const c
     for (unsigned i = 0; i < since->findings->len; i++)
         if (g_str_equal(since_finding(since, i)->rule, rule)) {
             tracked_count(since_finding(since, i), counts);
-            g_ptr_array_add(labels,
-                            (gpointer)words_intern("F-%02u", since_finding(since, i)->number));
+            g_ptr_array_add(labels, (gpointer)tracked_label(since_finding(since, i)));
         }
     const char *tally = labels->len ? words_intern("%s: %s", words_list(labels, labels->len),
                                                    since_count_words(counts))
@@ -67,16 +74,24 @@ static Condition judge_rule(const Since *since, const Inspection *later, const c
 }
 
 /* The borrower may have a hand in the later site file. */
-static void note_easing(Since *since, const Closing *now)
+static void note_easing(Since *since, const Inspection *later, const Closing *now)
 {
     const Closing *then = &since->earlier.closing;
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
     for (unsigned i = 0; i < then->rules->len; i++)
-        if (!has_rule(now->rules, g_array_index(then->rules, const char *, i)))
+        if (!closing_has_rule(now, g_array_index(then->rules, const char *, i)))
             g_ptr_array_add(dropped, g_array_index(then->rules, gpointer, i));
     if (now->bandwidth_share < then->bandwidth_share - 1e-9)
         g_ptr_array_add(dropped, (gpointer)words_intern("%.10g%% of the design bandwidth",
                                                         100 * then->bandwidth_share));
+    DesignFigure was = since->earlier.design;
+    DesignFigure is = since_design_figure(&since->earlier, later);
+    if (now->bandwidth_share > 0 && (is.busbw_GBps < was.busbw_GBps || is.gpus < was.gpus))
+        words_add_once(since->notes,
+                       words_intern("The bandwidth is now held against a claim that the earlier "
+                                    "inspection did not have. It had %.1f GB/s on %s, by %s.",
+                                    was.busbw_GBps, words_count(was.gpus, "GPU"),
+                                    design_figure_origin(was)));
     if (dropped->len > 0)
         words_add_once(since->notes,
                        words_intern("The closing package has been eased: it no longer asks for %s.",
@@ -89,18 +104,19 @@ static GArray *earlier_high_rules(const Since *since)
     for (unsigned i = 0; i < since->findings->len; i++) {
         const Tracked *tracked = since_finding(since, i);
         if (!tracked->is_new && tracked->severity == SEVERITY_HIGH &&
-            !has_rule(rules, tracked->rule))
+            !closing_has_rule(&(Closing){.rules = rules}, tracked->rule))
             g_array_append_val(rules, tracked->rule);
     }
     return rules;
 }
 
 /* Meeting the conditions must not read as a clean bill while such a finding stands. */
-static void note_high_findings(Since *since, const Inspection *later, const GArray *rules)
+static void note_high_findings(Since *since, const Inspection *later, const Closing *closing)
 {
     for (unsigned i = 0; i < later->findings->len; i++) {
         const Finding *finding = later->findings->pdata[i];
-        if (finding->rule->severity == SEVERITY_HIGH && !has_rule(rules, finding->rule->check->id))
+        if (finding->rule->severity == SEVERITY_HIGH &&
+            !closing_has_rule(closing, finding->rule->check->id))
             words_add_once(since->notes,
                            words_intern("%s (%s) is a high finding that no condition covers.",
                                         finding_label(finding), finding_summary(finding)));
@@ -114,19 +130,20 @@ void since_judge_closing(Since *since, const Inspection *later)
     const Closing packages[] = {evidence->papers.site.closing, since->earlier.closing, {high, 0}};
     while (since->origin < PACKAGE_HIGH_FINDINGS && !is_declared(&packages[since->origin]))
         since->origin++;
-    const Closing *closing = &packages[since->origin];
-    for (unsigned i = 0; i < length_of(closing->rules); i++) {
-        Condition condition =
-            judge_rule(since, later, g_array_index(closing->rules, const char *, i));
+    /* As the lender's report has it, a package that names no rule leaves the high findings in. */
+    Closing terms = packages[since->origin];
+    since->on_high_findings = length_of(terms.rules) == 0 && high->len > 0;
+    terms.rules = since->on_high_findings ? high : terms.rules;
+    for (unsigned i = 0; i < length_of(terms.rules); i++) {
+        Condition condition = judge_rule(since, later, g_array_index(terms.rules, const char *, i));
         g_array_append_val(since->conditions, condition);
     }
-    if (closing->bandwidth_share > 0) {
-        Condition condition =
-            since_judge_bandwidth(&since->earlier, later, closing->bandwidth_share);
+    if (terms.bandwidth_share > 0) {
+        Condition condition = since_judge_bandwidth(&since->earlier, later, terms.bandwidth_share);
         g_array_append_val(since->conditions, condition);
     }
-    note_easing(since, closing);
-    note_high_findings(since, later, closing->rules);
+    note_easing(since, later, &terms);
+    note_high_findings(since, later, &terms);
     bool rehearsal = evidence->simulated && !since->earlier.simulated;
     if (rehearsal)
         words_add_once(since->notes, "The later evidence is simulated and the earlier is not: a "

@@ -21,16 +21,30 @@ static GHashTable *index_names(const Topology *topology)
     return nodes;
 }
 
+static GHashTable *index_serials(const Snapshot *snapshot)
+{
+    static const Field SERIALS[] = {FIELD_DEVICE_SERIAL, FIELD_MODULE_SERIAL};
+    GHashTable *serials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SERIALS); i++)
+        for (size_t row = 0, rows = snapshot_rows(snapshot, SERIALS[i]); row < rows; row++)
+            if (snapshot_known(snapshot, SERIALS[i], row))
+                g_hash_table_add(serials,
+                                 g_ascii_strup(snapshot_text(snapshot, SERIALS[i], row), -1));
+    return serials;
+}
+
 Places places_of(const Survey *survey)
 {
     return (Places){survey, index_names(survey->topology),
-                    index_names(survey->comparison ? survey->comparison->match->from : NULL)};
+                    index_names(survey->comparison ? survey->comparison->match->from : NULL),
+                    index_serials(survey->snapshot)};
 }
 
 void places_clear(Places *places)
 {
     g_hash_table_unref(places->seen);
     g_hash_table_unref(places->planned);
+    g_hash_table_unref(places->serials);
 }
 
 /* The name comes first: a replacement has a new GUID, and the part that it replaced may be in use
@@ -50,6 +64,12 @@ PortId places_port(const Places *places, const Place *place)
 {
     NodeId node = places_node(places, place);
     return node == NO_ID ? NO_ID : topology_find_port(places->survey->topology, node, place->port);
+}
+
+bool places_has_serial(const Places *places, const char *serial)
+{
+    g_autofree char *upper = g_ascii_strup(serial, -1);
+    return g_hash_table_contains(places->serials, upper);
 }
 
 static gpointer key_of(const Places *places, const Place *place)

@@ -8,6 +8,7 @@ typedef struct {
     const Survey *survey;
     GHashTable *seen;    /* a device's name to its NodeId plus 1; to 0 if several have it */
     GHashTable *planned; /* the same for the design */
+    GHashTable *serials; /* a set of the devices' and the modules', in upper case */
 } Places;
 
 Places places_of(const Survey *survey);
@@ -17,6 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Places, places_clear)
 /* The place in the later fabric, or NO_ID. */
 NodeId places_node(const Places *places, const Place *place);
 PortId places_port(const Places *places, const Place *place);
+bool places_has_serial(const Places *places, const char *serial);
 
 /* A table in which places_find gives `value` for any item that shares a place with `item`, or its
  * subject if it has no place. */

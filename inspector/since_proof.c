@@ -158,22 +158,10 @@ static const char *doubt_distinct(const Recheck *recheck, const Item *item)
     return one ? "the later evidence does not show both devices" : doubt_seen(recheck, item);
 }
 
-static bool has_serial(const Snapshot *snapshot, Field field, const char *wanted)
-{
-    for (size_t row = 0; row < snapshot_rows(snapshot, field); row++)
-        if (snapshot_known(snapshot, field, row) &&
-            g_ascii_strcasecmp(snapshot_text(snapshot, field, row), wanted) == 0)
-            return true;
-    return false;
-}
-
 static const char *doubt_asset(const Recheck *recheck, const Item *item)
 {
-    const Snapshot *snapshot = recheck->later->survey->snapshot;
-    return has_serial(snapshot, FIELD_MODULE_SERIAL, item->subject) ||
-                   has_serial(snapshot, FIELD_DEVICE_SERIAL, item->subject)
-               ? NULL
-               : "the serial has still not been seen";
+    return places_has_serial(recheck->places, item->subject) ? NULL
+                                                             : "the serial has still not been seen";
 }
 
 static const char *doubt_claim(const Recheck *recheck, const Item *item)

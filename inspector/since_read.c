@@ -121,14 +121,14 @@ static void read_summary(const json_t *report, Baseline *earlier)
 bool since_read(Since *since, json_t *report, GError **error)
 {
     read_summary(report, &since->earlier);
+    if (whole_at(report, "schema") > JSON_SCHEMA)
+        return error_set(error, "was written by a newer ibtwin");
     /* A report that was itself a re-inspection also holds what it could not re-check. */
     const json_t *chained = json_object_get(report, "since");
     const json_t *findings = json_object_get(chained ? chained : report, "findings");
     if (!json_is_array(findings) || !since->earlier.name || !since->earlier.rules_name ||
         !since->earlier.rules_sha256)
         return error_set(error, "is not the JSON of an inspection");
-    if (whole_at(report, "schema") > JSON_SCHEMA)
-        return error_set(error, "was written by a newer ibtwin");
     for (size_t i = 0; i < json_array_size(findings); i++)
         if (!read_finding(json_array_get(findings, i), since->findings))
             return error_set(error, "its finding %zu is not as ibtwin writes one", i + 1);

@@ -24,14 +24,18 @@ static const Platform *platform_of_logs(const Evidence *evidence)
     return NULL;
 }
 
+const Platform *workbench_given_platform(const Papers *papers)
+{
+    return papers->platform.name   ? &papers->platform
+           : papers->site.platform ? platform_find(papers->site.platform)
+                                   : NULL;
+}
+
 static void choose_platform(Workbench *bench)
 {
     const Evidence *evidence = bench->survey->evidence;
-    const Papers *papers = &evidence->papers;
     const char *basis = "";
-    bench->platform = papers->platform.name   ? &papers->platform
-                      : papers->site.platform ? platform_find(papers->site.platform)
-                                              : NULL;
+    bench->platform = workbench_given_platform(&evidence->papers);
     if (!bench->platform) {
         const Platform *logged = platform_of_logs(evidence);
         bench->platform = logged ? logged : platform_for_speed(usual_host_speed(bench->survey));

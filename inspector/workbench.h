@@ -15,6 +15,9 @@ typedef struct {
     Stage stage;
 } Workbench;
 
+/* The platform that the command line or the site file names, or NULL. */
+const Platform *workbench_given_platform(const Papers *papers);
+
 /* `routes` is as for stage_open. */
 void workbench_open(Workbench *bench, const Survey *survey, int routes);
 void workbench_clear(Workbench *bench);

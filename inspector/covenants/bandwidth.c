@@ -12,18 +12,18 @@ static AllReduce on_all_hosts(const Workbench *bench, const Stage *stage)
 }
 
 /* The borrower's claim for the whole cluster, or else the design as modelled. */
-static ClusterDesign cluster_design(const Workbench *bench)
+static DesignFigure cluster_design(const Workbench *bench)
 {
     const Survey *survey = bench->survey;
     g_auto(Stage) planned = bench->platform ? workbench_design(bench) : (Stage){0};
     unsigned hosts = MAX(length_of(planned.hosts), length_of(bench->stage.hosts));
-    ClusterDesign design = {.gpus = hosts * bench->gpus_per_node, .busbw_GBps = NAN};
+    DesignFigure design = {.gpus = hosts * bench->gpus_per_node, .busbw_GBps = NAN};
     const Claims *claims = &survey->evidence->papers.site.claims;
     BandwidthClaim largest = {0};
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
         largest = claims->bandwidth[i].gpus > largest.gpus ? claims->bandwidth[i] : largest;
     if (largest.gpus > 0 && largest.gpus >= LEAST_JOB_SHARE * design.gpus)
-        return (ClusterDesign){largest.gpus, largest.busbw_GBps, true};
+        return (DesignFigure){largest.gpus, largest.busbw_GBps, true};
     double modelled_GBps =
         length_of(planned.hosts) >= 2 ? on_all_hosts(bench, &planned).busbw_GBps : 0;
     design.busbw_GBps = modelled_GBps > 0 ? modelled_GBps : NAN;
@@ -34,10 +34,10 @@ void bandwidth_remodel(Watch *watch)
 {
     g_auto(Workbench) bench;
     workbench_open(&bench, watch->survey, ROUTES_AS_FOUND);
-    ClusterDesign *design = &watch->result->design;
+    DesignFigure *design = &watch->result->design;
     if (isnan(design->busbw_GBps) ||
         (design->is_claim && length_of(bench.stage.hosts) * bench.gpus_per_node > design->gpus)) {
-        ClusterDesign found = cluster_design(&bench);
+        DesignFigure found = cluster_design(&bench);
         *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
     }
     const char *why_not = bench.why_not ? bench.why_not

@@ -2,6 +2,7 @@
 #include "inspector/covenants/watch.h"
 
 #include "inspector/measured.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ static int compare_runs(gconstpointer a, gconstpointer b)
 
 static const char *objection(const Watch *watch, const Run *run)
 {
-    ClusterDesign design = watch->result->design;
+    DesignFigure design = watch->result->design;
     const char *why = measured_objection(run->log, watch->survey->layout, design.gpus);
     if (why)
         return why;
@@ -57,7 +58,7 @@ static GArray *counted_runs(const Watch *watch, GPtrArray *refused)
 static void judge_result(Monitoring *result, const Run *run)
 {
     Covenant *covenant = &result->covenants[COVENANT_RESULT];
-    ClusterDesign design = result->design;
+    DesignFigure design = result->design;
     double share = run->busbw_GBps / design.busbw_GBps;
     g_autoptr(GPtrArray) evidence = g_ptr_array_new();
     g_ptr_array_add(evidence,
@@ -68,9 +69,9 @@ static void judge_result(Monitoring *result, const Run *run)
                         evidence};
     if (!isnan(share)) {
         seen.point.state = share < covenant->terms.limit ? POINT_BEYOND : POINT_WITHIN;
-        seen.summary = words_intern(
-            "The all-reduce reached %.1f%% of %s, %.1f GB/s", floor(1000 * share) / 10,
-            design.is_claim ? "the borrower's claim" : "the design as modelled", design.busbw_GBps);
+        seen.summary =
+            words_intern("The all-reduce reached %.1f%% of %s, %.1f GB/s", percent_of(share, 1),
+                         design_figure_origin(design), design.busbw_GBps);
     }
     covenant_observe(covenant, &seen);
 }

@@ -1,6 +1,7 @@
 /* Changes of configuration, against the approved change windows. */
 #include "inspector/covenants/watch.h"
 
+#include "inspector/diff.h"
 #include "inspector/judgement.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
@@ -56,22 +57,11 @@ void drift_free(DriftWatch *drift)
     g_free(drift);
 }
 
-static bool is_text(Field field)
-{
-    return FIELDS[field].type == TYPE_TEXT || FIELDS[field].type == TYPE_IDENTITY;
-}
-
-static bool same_value(Field field, Cell a, Cell b)
-{
-    return is_text(field) ? a.text == b.text || g_ascii_strcasecmp(a.text, b.text) == 0
-                          : a.number == b.number;
-}
-
 static const char *value_words(Field field, Cell cell)
 {
     if (field == FIELD_FEC && fec_code(cell.number))
         return fec_code(cell.number)->name;
-    if (!is_text(field))
+    if (!diff_is_text(field))
         return words_number(cell.number);
     g_autofree char *line = g_strdelimit(g_strchomp(g_strdup(cell.text)), "\n", ';');
     return words_keep(line);
@@ -147,7 +137,7 @@ static void judge_change(Watch *watch, const Snapshot *snapshot, size_t setting,
     if (earlier)
         count_outstanding(drift, earlier->episode, -1, snapshot->taken);
     g_hash_table_remove(drift->departures, memo);
-    if (same_value(field, departure.approved, value))
+    if (diff_is_same(field, departure.approved, value))
         return;
     Approval verdict = approval(watch, device, memo->seen, snapshot->taken);
     drift->approved += verdict == IN_WINDOW;
@@ -188,7 +178,7 @@ static void judge_setting(Watch *watch, const Snapshot *snapshot, size_t setting
         Memo now = {snapshot->columns[field].cells[row], snapshot->taken,
                     field == FIELD_FEC ? snapshot_link_number(snapshot, FIELD_SPEED, row) : 0};
         if (memo->seen && memo->context == now.context &&
-            !same_value(field, memo->value, now.value))
+            !diff_is_same(field, memo->value, now.value))
             judge_change(watch, snapshot, setting, row, memo);
         *memo = now;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/covenants/covenant.h"
+#include "inspector/measured.h"
 #include "models/evidence/evidence.h"
 
 /* Snapshots in a row with low modelled bandwidth, and no covenant on links in breach. */
@@ -13,13 +14,6 @@ typedef struct {
     const char *limit;   /* what held it back then; interned */
 } BandwidthWarning;
 
-/* What the whole cluster should deliver. */
-typedef struct {
-    unsigned gpus;
-    double busbw_GBps; /* NaN with neither a claim for that many GPUs nor a design */
-    bool is_claim;
-} ClusterDesign;
-
 typedef struct {
     const Rules *rules; /* borrowed */
     bool simulated;
@@ -27,7 +21,8 @@ typedef struct {
     Moment to;
     unsigned snapshots;
     Covenant covenants[COVENANT_COUNT];
-    ClusterDesign design;
+    DesignFigure
+        design;       /* of the whole cluster; NaN GB/s with neither a claim for it nor a design */
     GArray *modelled; /* of MetricPoint: bandwidth as a share of design */
     GArray *warnings; /* of BandwidthWarning */
     GPtrArray *notes; /* interned sentences */

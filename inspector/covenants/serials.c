@@ -117,23 +117,34 @@ static void judge_row(Watch *watch, const Snapshot *snapshot, Field field, uint3
     *place = (Memo){.value.text = text, .seen = snapshot->taken};
 }
 
-/* Moves a stranger's place along with it. False if it is nowhere in the snapshot. */
-static bool find_elsewhere(Watch *watch, const Snapshot *snapshot, Stranger *stranger)
+/* Maps each optic's serial to the Memo of its first port. */
+static GHashTable *locate_optics(Watch *watch, const Snapshot *snapshot)
 {
-    for (PortId port = 0; port < snapshot->topology->port_count; port++) {
-        const char *text = snapshot_text(snapshot, FIELD_MODULE_SERIAL, port);
-        if (text && g_ascii_strcasecmp(text, stranger->serial) == 0) {
-            stranger->place = memory_memo(watch->memory, FIELD_MODULE_SERIAL, port);
-            return true;
-        }
-    }
-    return false;
+    GHashTable *places = g_hash_table_new(NULL, NULL);
+    for (PortId port = snapshot->topology->port_count; port-- > 0;)
+        if (snapshot_known(snapshot, FIELD_MODULE_SERIAL, port))
+            g_hash_table_insert(
+                places, (gpointer)in_upper_case(snapshot_text(snapshot, FIELD_MODULE_SERIAL, port)),
+                memory_memo(watch->memory, FIELD_MODULE_SERIAL, port));
+    return places;
+}
+
+/* Moves a stranger's place along with it. False if it is nowhere in the snapshot. `optics` is
+ * filled in when it is first needed. */
+static bool follow(Watch *watch, const Snapshot *snapshot, Stranger *stranger, GHashTable **optics)
+{
+    if (g_ascii_strcasecmp(stranger->place->value.text, stranger->serial) == 0)
+        return true;
+    *optics = *optics ? *optics : locate_optics(watch, snapshot);
+    stranger->place = g_hash_table_lookup(*optics, stranger->serial);
+    return stranger->place != NULL;
 }
 
 /* Returns how many are left. `snapshot` is NULL after the last one. */
 static unsigned settle(Watch *watch, const Snapshot *snapshot, Moment now)
 {
     SerialWatch *serials = watch->serials;
+    g_autoptr(GHashTable) optics = NULL;
     unsigned left = 0;
     for (unsigned i = 0; i < serials->strangers->len; i++) {
         Stranger *stranger = &g_array_index(serials->strangers, Stranger, i);
@@ -142,9 +153,7 @@ static unsigned settle(Watch *watch, const Snapshot *snapshot, Moment now)
         const SerialReport *report = g_hash_table_lookup(serials->reported, stranger->serial);
         if (is_reported_by(serials, stranger->serial, now)) {
             stranger->settled = day_of(report->reported);
-        } else if (snapshot &&
-                   g_ascii_strcasecmp(stranger->place->value.text, stranger->serial) != 0 &&
-                   !find_elsewhere(watch, snapshot, stranger)) {
+        } else if (snapshot && !follow(watch, snapshot, stranger, &optics)) {
             stranger->settled = now;
             stranger->taken_out = true;
             g_hash_table_remove(serials->seen, stranger->serial); /* it may come back */

@@ -11,6 +11,7 @@ static void test_free(gpointer pointer)
     g_ptr_array_unref(test->blocked);
     g_ptr_array_unref(test->lacks);
     g_ptr_array_unref(test->notes);
+    g_hash_table_unref(test->said);
     g_free(test);
 }
 
@@ -23,7 +24,8 @@ GateTest *gate_test(Gate *gate, const char *name, const char *noun)
                        g_array_new(FALSE, FALSE, sizeof(Defect)),
                        g_ptr_array_new(),
                        g_ptr_array_new(),
-                       g_ptr_array_new()};
+                       g_ptr_array_new(),
+                       g_hash_table_new(NULL, NULL)};
     g_ptr_array_add(gate->acceptance->tests[gate->id], test);
     return test;
 }
@@ -33,11 +35,17 @@ void test_fail(GateTest *test, Defect defect)
     g_array_append_val(test->defects, defect);
 }
 
+static void say_once(GateTest *test, GPtrArray *sentences, const char *sentence)
+{
+    if (g_hash_table_add(test->said, (gpointer)sentence))
+        g_ptr_array_add(sentences, (gpointer)sentence);
+}
+
 void test_lack(GateTest *test, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    words_add_once(test->lacks, words_intern_va(format, args));
+    say_once(test, test->lacks, words_intern_va(format, args));
     va_end(args);
 }
 
@@ -45,7 +53,7 @@ void test_note(GateTest *test, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    words_add_once(test->notes, words_intern_va(format, args));
+    say_once(test, test->notes, words_intern_va(format, args));
     va_end(args);
 }
 
@@ -96,6 +104,17 @@ static PortId *index_lids(const Survey *survey)
     return ports;
 }
 
+static GHashTable *index_hosts(const Survey *survey)
+{
+    GHashTable *hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = survey ? survey->layout->host_count : 0; i-- > 0;) {
+        const char *key = name_parse(survey->layout->hosts[i].name, false).key;
+        if (key)
+            g_hash_table_insert(hosts, (gpointer)key, &survey->layout->hosts[i]);
+    }
+    return hosts;
+}
+
 Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook, const Rules *rules,
                              GateId only)
 {
@@ -113,17 +132,14 @@ Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook,
         .failed_hosts = g_hash_table_new(NULL, NULL)};
     const Survey *survey = acceptance->inspection ? acceptance->inspection->survey : NULL;
     g_autofree PortId *port_of_lid = index_lids(survey);
-    g_autofree const char **host_keys =
-        g_new(const char *, survey ? survey->layout->host_count : 0);
-    for (uint32_t i = 0; survey && i < survey->layout->host_count; i++)
-        host_keys[i] = name_parse(survey->layout->hosts[i].name, false).key;
+    g_autoptr(GHashTable) host_of_key = index_hosts(survey);
     for (GateId id = 0; id < GATE_COUNT; id++) {
         if (only != GATE_COUNT && only != id)
             continue;
         g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortId));
         g_autoptr(GPtrArray) hosts = g_ptr_array_new();
         Gate gate = {acceptance, id,    &rules->gates, evidence->probes, survey,
-                     ports,      hosts, port_of_lid,   host_keys};
+                     ports,      hosts, port_of_lid,   host_of_key};
         acceptance->tests[id] = g_ptr_array_new_with_free_func(test_free);
         JUDGES[id](&gate);
         close_gate(&gate);

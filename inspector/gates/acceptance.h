@@ -36,6 +36,7 @@ typedef struct {
     GPtrArray *blocked; /* "subject (the gate that it failed)" */
     GPtrArray *lacks;   /* sentences: the evidence that would complete it */
     GPtrArray *notes;   /* sentences: what was measured */
+    GHashTable *said;   /* the sentences of both, as a set */
 } GateTest;
 
 typedef struct {

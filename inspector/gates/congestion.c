@@ -21,7 +21,7 @@ static void hold_to_share(const Gate *gate, GateTest *test, const Probe *run, De
 {
     double line_gbps = gate_line_gbps(gate, gate_port_of(gate, run->pair.to_lid));
     defect.detail = words_intern("%.1f Gb/s, which is %.0f%% of the link; it needs %g%%", gbps,
-                                 100 * gbps / line_gbps, 100 * share);
+                                 floor(100 * gbps / line_gbps + 1e-9), 100 * share);
     if (line_gbps == 0)
         test_lack(test, "the links' rate, from a snapshot or --platform");
     else if (gbps >= share * line_gbps)

@@ -3,6 +3,7 @@
 
 #include "inspector/gates/acceptance.h"
 #include "models/base/words.h"
+#include "models/routing/tables.h"
 
 /* One gate being judged. */
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     GArray *failing_ports;
     GPtrArray *failing_hosts;
     PortId *port_of_lid;
-    const char **host_keys; /* by host of the layout: its name, for matching */
+    GHashTable *host_of_key; /* a name's key to the layout's first Host that has it */
 } Gate;
 
 typedef void GateJudge(Gate *gate);
@@ -40,6 +41,9 @@ PortId gate_port_of(const Gate *gate, double lid);
 /* The full rate of a flow from that port, or else of the platform's adapters; 0 if not known. */
 double gate_line_gbps(const Gate *gate, PortId port);
 
+/* The host of this name, in any case and with or without a domain; or NULL. */
+const Host *gate_host_named(const Gate *gate, const char *name);
+
 /* The host that a probe's file names, or whose name is in its path, as the fabric spells it; or
  * NULL. */
 const char *gate_host_of(const Gate *gate, const Probe *probe);
@@ -52,6 +56,9 @@ GPtrArray *gate_runs(const Gate *gate, ProbeKind kind, ProbePart part);
 
 /* "gpu-001 mlx5_0 to gpu-002 mlx5_0", or the file if the ends are not known. */
 const char *gate_run_label(const Gate *gate, const Probe *run);
+
+/* Whether the tables lead any traffic between two hosts over this link. In routed.c. */
+bool gate_link_is_routed(const Gate *gate, const Tables *tables, PortId port);
 
 /* The soak, in soak.c. Returns the index in the logbook at which it began, or -1 if there was none.
  */

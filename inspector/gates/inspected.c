@@ -3,6 +3,7 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/report/phrases.h"
+#include "inspector/since.h"
 
 static const char *const LINK_RULES[] = {
     "high-ber",    "link-errors",   "flapping",      "weak-lane", "light-loss",
@@ -28,18 +29,58 @@ static void fail_place(Gate *gate, const Place *place)
     }
 }
 
-static void fail_items(Gate *gate, GateTest *test, const Finding *finding)
+static void fail_item(Gate *gate, GateTest *test, const Rule *rule, const Item *item)
 {
-    for (unsigned i = 0; finding && i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
-        test_fail(test,
-                  (Defect){item->subject,
-                           item->detail
-                               ? words_intern("%s: %s", finding->rule->check->id, item->detail)
-                               : finding->rule->check->id,
-                           finding->rule->fix, item->place_count ? item->places[0].device : NULL});
+    test_fail(test, (Defect){item->subject, words_intern("%s: %s", rule->check->id, item->detail),
+                             rule->fix, item->place_count ? item->places[0].device : NULL});
+    for (unsigned p = 0; p < item->place_count; p++)
+        fail_place(gate, &item->places[p]);
+}
+
+/* An inspection tells of a hot switch only as its failed fan. Such a cause is no rule of the
+ * gate's, and fails it wherever it has that effect. */
+static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Finding *cause)
+{
+    if (!cause || cause->items->len == 0)
+        return;
+    Finding *effects = since_check_again(gate->acceptance->inspection, effect);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < effects->items->len; i++)
+        for (unsigned p = 0; p < finding_item(effects, i)->place_count; p++)
+            g_hash_table_add(places, (gpointer)finding_item(effects, i)->places[p].label);
+    finding_free(effects);
+    for (unsigned i = 0; i < cause->items->len; i++) {
+        const Item *item = finding_item(cause, i);
+        bool has_effect = false;
         for (unsigned p = 0; p < item->place_count; p++)
-            fail_place(gate, &item->places[p]);
+            has_effect |= g_hash_table_contains(places, item->places[p].label);
+        if (has_effect)
+            fail_item(gate, test, cause->rule, item);
+    }
+}
+
+static void take_finding(Gate *gate, GateTest *test, const Finding *finding,
+                         const char *const *rules)
+{
+    const Inspection *inspection = gate->acceptance->inspection;
+    for (unsigned i = 0; i < finding->items->len; i++)
+        fail_item(gate, test, finding->rule, finding_item(finding, i));
+    for (const char *const *cause = finding->rule->check->explained_by; *cause; cause++)
+        if (!g_strv_contains(rules, *cause))
+            fail_causes(gate, test, finding->rule, inspection_find(inspection, *cause));
+}
+
+/* What the inspector has set aside does not fail a gate, and the report must show that. */
+static void note_rulings(GateTest *test, const GArray *rulings, const char *const *rules)
+{
+    for (unsigned r = 0; r < rulings->len; r++) {
+        const Ruling *ruling = &g_array_index(rulings, Ruling, r);
+        bool applies = false;
+        for (unsigned i = 0; i < ruling->items->len; i++)
+            applies |=
+                g_strv_contains(rules, g_array_index(ruling->items, SetAside, i).rule->check->id);
+        if (applies)
+            test_note(test, "%s", phrase_ruling(ruling));
     }
 }
 
@@ -47,8 +88,10 @@ static void fail_items(Gate *gate, GateTest *test, const Finding *finding)
 static void take_rules(Gate *gate, GateTest *test, const char *const *rules, const char *needed)
 {
     const Inspection *inspection = gate->acceptance->inspection;
-    for (; *rules; rules++)
-        fail_items(gate, test, inspection_find(inspection, *rules));
+    for (const char *const *rule = rules; *rule; rule++)
+        if (inspection_find(inspection, *rule))
+            take_finding(gate, test, inspection_find(inspection, *rule), rules);
+    note_rulings(test, inspection->judgement.rulings, rules);
     const Finding *finding = inspection_find(inspection, needed);
     if (!finding)
         test_lack(test, "the rule '%s', which is switched off", needed);
@@ -57,6 +100,16 @@ static void take_rules(Gate *gate, GateTest *test, const char *const *rules, con
     if (finding && finding->coverage != COVERAGE_NONE)
         test->passed =
             finding->population - MIN(finding->population, finding->gaps->len + test->defects->len);
+}
+
+/* Optics that were never read have not passed. */
+static void lack_readings(const Gate *gate, GateTest *test)
+{
+    for (const char *const *rule = LINK_RULES; *rule; rule++) {
+        const Finding *finding = inspection_find(gate->acceptance->inspection, *rule);
+        if (finding && phrase_shortfall(finding))
+            test_lack(test, "%s", phrase_shortfall(finding));
+    }
 }
 
 /* The gate rests on the readings after the soak. Those from before show what it took to find. */
@@ -81,6 +134,7 @@ void judge_physical(Gate *gate)
         return;
     }
     take_rules(gate, links, LINK_RULES, "high-ber");
+    lack_readings(gate, links);
     int began = soak_judge(gate, soak);
     if (began >= 0)
         note_cold_check(gate, soak, gate->acceptance->logbook->pdata[began]);

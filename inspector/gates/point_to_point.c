@@ -1,8 +1,6 @@
 /* Each pair's bandwidth and latency, and the link that the slow pairs have in common. */
 #include "inspector/gates/gate.h"
 
-#include "models/routing/pairs.h"
-
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 
 #define MEND                                                                                       \
@@ -12,7 +10,7 @@ enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 typedef struct {
     const Probe *run;
     Path path;
-    bool explained;
+
 } SlowRun;
 
 /* By the port that sends on a link. */
@@ -21,19 +19,20 @@ typedef struct {
     const Tables *tables;
     bool *cleared; /* a pair crossed it at full rate */
     bool *crossed;
+    bool *blamed; /* by link_of */
     GArray *slow; /* of SlowRun */
-} Sweep;
+} Pairing;
 
 /* Without tables, only the two host links are known. */
-static Path path_of(const Sweep *sweep, const Probe *run)
+static Path path_of(const Pairing *pairing, const Probe *run)
 {
-    const Gate *gate = sweep->gate;
+    const Gate *gate = pairing->gate;
     PortId from = gate_port_of(gate, run->pair.from_lid);
     PortId to = gate_port_of(gate, run->pair.to_lid);
     Path path = {.length = 0};
     if (from == NO_ID || to == NO_ID || !topology_is_cabled(gate->survey->topology, to))
         return path;
-    if (!sweep->tables || !tables_trace(sweep->tables, gate->survey->snapshot, from, to, &path))
+    if (!pairing->tables || !tables_trace(pairing->tables, gate->survey->snapshot, from, to, &path))
         path = (Path){{from, gate->survey->topology->ports[to].peer}, 2};
     return path;
 }
@@ -67,51 +66,52 @@ static double path_gbps(const Gate *gate, const Path *path)
     return gbps;
 }
 
-static void weigh_run(Sweep *sweep, GateTest *test, const Probe *run)
+static void weigh_run(Pairing *pairing, GateTest *test, const Probe *run)
 {
-    Path path = path_of(sweep, run);
-    if (!counts(sweep->gate, test, run, &path))
+    Path path = path_of(pairing, run);
+    if (!counts(pairing->gate, test, run, &path))
         return;
-    double line_gbps = path_gbps(sweep->gate, &path);
-    bool fast = run->pair.value >= sweep->gate->limits->least_rate * line_gbps;
+    double line_gbps = path_gbps(pairing->gate, &path);
+    bool fast = run->pair.value >= pairing->gate->limits->least_rate * line_gbps;
     if (line_gbps == 0 || (!fast && run->pair.bytes < FEWEST_BYTES)) {
-        test_note(test, "%s: %.1f Gb/s.", gate_run_label(sweep->gate, run), run->pair.value);
+        test_note(test, "%s: %.1f Gb/s.", gate_run_label(pairing->gate, run), run->pair.value);
         test_lack(test, line_gbps == 0 ? "the links' rate, from a snapshot or --platform"
                                        : "runs with messages of 64 KiB or more");
         return;
     }
     for (unsigned i = 0; i < path.length; i++) {
-        sweep->crossed[path.senders[i]] = true;
-        sweep->cleared[path.senders[i]] |= fast;
+        pairing->crossed[path.senders[i]] = true;
+        pairing->cleared[path.senders[i]] |= fast;
     }
     test->passed += fast;
     if (!fast)
-        g_array_append_val(sweep->slow, ((SlowRun){run, path, false}));
+        g_array_append_val(pairing->slow, ((SlowRun){run, path}));
 }
 
 /* Both ways of a link count as one suspect. */
-static PortId link_of(const Sweep *sweep, PortId sender)
+static PortId link_of(const Pairing *pairing, PortId sender)
 {
-    return MIN(sender, sweep->gate->survey->topology->ports[sender].peer);
+    return MIN(sender, pairing->gate->survey->topology->ports[sender].peer);
 }
 
-static bool crosses(const Sweep *sweep, const SlowRun *slow, PortId link)
+static bool is_explained(const Pairing *pairing, const SlowRun *slow)
 {
     for (unsigned i = 0; i < slow->path.length; i++)
-        if (link_of(sweep, slow->path.senders[i]) == link && !sweep->cleared[slow->path.senders[i]])
+        if (pairing->blamed[link_of(pairing, slow->path.senders[i])] &&
+            !pairing->cleared[slow->path.senders[i]])
             return true;
     return false;
 }
 
 /* Names the link of this run that most slow runs cross, and any that it cannot be told from. */
-static void blame(Sweep *sweep, GateTest *test, const SlowRun *run, const unsigned *votes)
+static void blame(Pairing *pairing, GateTest *test, const SlowRun *run, const unsigned *votes)
 {
-    Gate *gate = sweep->gate;
+    Gate *gate = pairing->gate;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
     PortId suspect = NO_ID;
     for (unsigned i = 0; i < run->path.length; i++) {
-        PortId link = link_of(sweep, run->path.senders[i]);
-        if (sweep->cleared[run->path.senders[i]] ||
+        PortId link = link_of(pairing, run->path.senders[i]);
+        if (pairing->cleared[run->path.senders[i]] ||
             (suspect != NO_ID && votes[link] < votes[suspect]))
             continue;
         if (suspect != NO_ID && votes[link] == votes[suspect]) {
@@ -132,9 +132,7 @@ static void blame(Sweep *sweep, GateTest *test, const SlowRun *run, const unsign
                      NULL});
         return;
     }
-    for (unsigned i = 0; i < sweep->slow->len; i++)
-        g_array_index(sweep->slow, SlowRun, i).explained |=
-            crosses(sweep, &g_array_index(sweep->slow, SlowRun, i), suspect);
+    pairing->blamed[suspect] = true;
     gate_fail_link(gate, test, suspect,
                    words_intern("is on %s and no fast one: %s%s",
                                 words_count(votes[suspect], "slow pair"), figure,
@@ -144,48 +142,31 @@ static void blame(Sweep *sweep, GateTest *test, const SlowRun *run, const unsign
                    MEND);
 }
 
-static void locate(Sweep *sweep, GateTest *test, size_t port_count)
+static void locate(Pairing *pairing, GateTest *test, size_t port_count)
 {
     g_autofree unsigned *votes = g_new0(unsigned, port_count + 1);
-    for (unsigned s = 0; s < sweep->slow->len; s++) {
-        const Path *path = &g_array_index(sweep->slow, SlowRun, s).path;
+    for (unsigned s = 0; s < pairing->slow->len; s++) {
+        const Path *path = &g_array_index(pairing->slow, SlowRun, s).path;
         for (unsigned i = 0; i < path->length; i++)
-            votes[link_of(sweep, path->senders[i])] += !sweep->cleared[path->senders[i]];
+            votes[link_of(pairing, path->senders[i])] += !pairing->cleared[path->senders[i]];
     }
-    for (unsigned s = 0; s < sweep->slow->len; s++)
-        if (!g_array_index(sweep->slow, SlowRun, s).explained)
-            blame(sweep, test, &g_array_index(sweep->slow, SlowRun, s), votes);
+    for (unsigned s = 0; s < pairing->slow->len; s++)
+        if (!is_explained(pairing, &g_array_index(pairing->slow, SlowRun, s)))
+            blame(pairing, test, &g_array_index(pairing->slow, SlowRun, s), votes);
 }
 
-/* By the port that sends: whether some pair could cross the link. */
-static bool *find_routed_links(const Sweep *sweep)
+static void lack_links(const Pairing *pairing, GateTest *test)
 {
-    const Survey *survey = sweep->gate->survey;
-    bool *routed = g_new0(bool, survey->topology->port_count + 1);
-    g_autoptr(GArray) pairs = pairs_plan(survey->snapshot, survey->layout, sweep->tables);
-    for (unsigned p = 0; p < pairs->len; p++) {
-        Path path;
-        tables_trace(sweep->tables, survey->snapshot, g_array_index(pairs, Pair, p).from,
-                     g_array_index(pairs, Pair, p).to, &path);
-        for (unsigned i = 0; i < path.length; i++)
-            routed[link_of(sweep, path.senders[i])] = true;
-    }
-    return routed;
-}
+    const Topology *topology = pairing->gate->survey->topology;
 
-static void lack_links(const Sweep *sweep, GateTest *test)
-{
-    const Topology *topology = sweep->gate->survey->topology;
-    g_autofree bool *routed = NULL;
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     unsigned unrouted = 0;
     for (PortId port = 0; port < topology->port_count; port++) {
-        if (!topology_starts_cable(topology, port) || sweep->crossed[port] ||
-            sweep->crossed[topology->ports[port].peer] ||
-            sweep->gate->acceptance->failed_ports[port])
+        if (!topology_starts_cable(topology, port) || pairing->crossed[port] ||
+            pairing->crossed[topology->ports[port].peer] ||
+            pairing->gate->acceptance->failed_ports[port])
             continue;
-        routed = routed || !sweep->tables ? routed : find_routed_links(sweep);
-        if (routed && !routed[link_of(sweep, port)])
+        if (pairing->tables && !gate_link_is_routed(pairing->gate, pairing->tables, port))
             unrouted++;
         else
             g_ptr_array_add(missed, (gpointer)topology_port_label(topology, port));
@@ -196,18 +177,19 @@ static void lack_links(const Sweep *sweep, GateTest *test)
     if (missed->len > 0)
         test_lack(test, "pairs that cross %s (%s); %s", words_count(missed->len, "more link"),
                   words_list(missed, LINKS_LISTED),
-                  sweep->tables ? "--pairs plans them"
-                                : "without the forwarding tables, only host links can be credited");
+                  pairing->tables
+                      ? "--pairs plans them"
+                      : "without the forwarding tables, only host links can be credited");
 }
 
-static void judge_latencies(Sweep *sweep, GateTest *test)
+static void judge_latencies(Pairing *pairing, GateTest *test)
 {
-    Gate *gate = sweep->gate;
+    Gate *gate = pairing->gate;
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_LATENCY, PART_PLAIN);
     double worst_us = NAN;
     for (unsigned i = 0; i < runs->len; i++) {
         const Probe *run = runs->pdata[i];
-        Path path = path_of(sweep, run);
+        Path path = path_of(pairing, run);
         if (!counts(gate, test, run, &path))
             continue;
         worst_us = fmax(worst_us, run->pair.value);
@@ -231,17 +213,17 @@ void judge_pairs(Gate *gate)
 {
     size_t port_count = gate->survey ? gate->survey->topology->port_count : 0;
     g_autoptr(Tables) tables = gate->survey ? tables_recorded(gate->survey->snapshot) : NULL;
-    g_autofree bool *marks = g_new0(bool, 2 * port_count + 1);
+    g_autofree bool *marks = g_new0(bool, 3 * port_count + 1);
     g_autoptr(GArray) slow = g_array_new(FALSE, FALSE, sizeof(SlowRun));
-    Sweep sweep = {gate, tables, marks, marks + port_count, slow};
+    Pairing pairing = {gate, tables, marks, marks + port_count, marks + 2 * port_count, slow};
     GateTest *test = gate_test(gate, "Bandwidth", "pair");
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_BANDWIDTH, PART_PLAIN);
     for (unsigned i = 0; i < runs->len; i++)
-        weigh_run(&sweep, test, runs->pdata[i]);
-    locate(&sweep, test, port_count);
+        weigh_run(&pairing, test, runs->pdata[i]);
+    locate(&pairing, test, port_count);
     if (test->passed + slow->len + test->blocked->len + test->lacks->len == 0)
         test_lack(test, "ib_write_bw between pairs of adapters; --pairs plans them");
     else if (gate->survey)
-        lack_links(&sweep, test);
-    judge_latencies(&sweep, gate_test(gate, "Latency", "pair"));
+        lack_links(&pairing, test);
+    judge_latencies(&pairing, gate_test(gate, "Latency", "pair"));
 }

@@ -1,7 +1,8 @@
 /* Placing what the hosts measured in the fabric. */
 #include "inspector/gates/gate.h"
+#include "inspector/workbench.h"
 
-enum { HOSTS_LISTED = 4 };
+enum { HOSTS_LISTED = 4, LONGEST_HOST_NAME = 64 /* all of a node description */ };
 
 PortId gate_port_of(const Gate *gate, double lid)
 {
@@ -10,33 +11,41 @@ PortId gate_port_of(const Gate *gate, double lid)
 
 double gate_line_gbps(const Gate *gate, PortId port)
 {
-    const Papers *papers = &gate->acceptance->evidence->papers;
-    const Platform *platform = papers->platform.name   ? &papers->platform
-                               : papers->site.platform ? platform_find(papers->site.platform)
-                                                       : NULL;
+    const Platform *platform = workbench_given_platform(&gate->acceptance->evidence->papers);
     double own = port == NO_ID ? 0 : snapshot_link_gbps(gate->survey->snapshot, port);
     return own > 0 || !platform ? own : LANES * speed_lane_gbps(platform->speed);
 }
 
-/* As a whole word: gpu-01 is not in "gpu-011.txt". */
-static bool path_names(const char *path, const char *key)
+const Host *gate_host_named(const Gate *gate, const char *name)
 {
-    for (const char *at = strcasestr(path, key); at; at = strcasestr(at + 1, key))
-        if ((at == path || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[strlen(key)]))
-            return true;
-    return false;
+    const char *key = name_parse(name, false).key;
+    return key ? g_hash_table_lookup(gate->host_of_key, key) : NULL;
+}
+
+/* The first host whose name is in the path as whole words: gpu-01 is not in "gpu-011.txt". */
+static const Host *host_in_path(const Gate *gate, const char *path)
+{
+    g_autofree char *text = g_ascii_strdown(path, -1);
+    const Host *first = NULL;
+    for (char *start = text; *start; start++) {
+        if (start > text && g_ascii_isalnum(start[-1]))
+            continue;
+        for (char *end = start + 1; end[-1] && end - start <= LONGEST_HOST_NAME; end++) {
+            if (g_ascii_isalnum(*end))
+                continue;
+            g_autofree char *words = g_strndup(start, end - start);
+            const Host *host = g_hash_table_lookup(gate->host_of_key, words);
+            first = host && (!first || host < first) ? host : first;
+        }
+    }
+    return first;
 }
 
 const char *gate_host_of(const Gate *gate, const Probe *probe)
 {
-    const Layout *layout = gate->survey ? gate->survey->layout : NULL;
-    const char *wanted = probe->host ? name_parse(probe->host, false).key : NULL;
-    for (uint32_t i = 0; layout && i < layout->host_count; i++) {
-        const char *key = gate->host_keys[i];
-        if (key && (wanted ? key == wanted : path_names(probe->path, key)))
-            return layout->hosts[i].name;
-    }
-    return probe->host;
+    const Host *host =
+        probe->host ? gate_host_named(gate, probe->host) : host_in_path(gate, probe->path);
+    return host ? host->name : probe->host;
 }
 
 void gate_lack_hosts(const Gate *gate, GateTest *test, GHashTable *seen, const char *evidence)

@@ -2,6 +2,7 @@
  * leaves, and a long run. */
 #include "inspector/gates/gate.h"
 
+#include "inspector/measured.h"
 #include "inspector/workbench.h"
 #include "models/evidence/locality.h"
 #include "models/nccl/endurance.h"
@@ -16,6 +17,7 @@ enum { WORD_BYTES = 4, LEAST_PEAK_BYTES = 1 << 30 };
 typedef struct {
     Gate *gate;
     Workbench bench;
+    Workbench planned; /* its stage has no hosts without a design of the whole fabric */
     GateTest *rates, *shapes, *locality, *endurance;
 } Units;
 
@@ -24,35 +26,47 @@ typedef struct {
     unsigned unit;
     const char *name;
     const Measurement *log;
-} Trial;
+} UnitLog;
 
-static unsigned unit_of(const Units *units, const Measurement *log)
-{
-    const Layout *layout = units->gate->survey->layout;
-    g_autoptr(GArray) hosts =
-        log->hosts->len ? workbench_hosts_named(&units->bench, log->hosts, NULL) : NULL;
-    unsigned unit = hosts ? layout->hosts[g_array_index(hosts, uint32_t, 0)].unit : 0;
-    unsigned members = 0;
-    for (uint32_t i = 0; i < layout->host_count; i++)
-        members += layout->hosts[i].compute && layout->hosts[i].unit == unit;
-    for (unsigned i = 0; hosts && i < hosts->len; i++)
-        if (layout->hosts[g_array_index(hosts, uint32_t, i)].unit != unit)
-            return 0;
-    return hosts && hosts->len >= WHOLE_UNIT * members ? unit : 0;
-}
+/* What there is of one unit. */
+typedef struct {
+    unsigned hosts;
+    const char *blocker; /* the gate that one of its hosts or links failed, or NULL */
+    const Measurement
+        *logs[COLLECTIVE_COUNT + 1]; /* the last sweep of each collective, then the last loop */
+} Unit;
 
-static const char *blocker_of(const Gate *gate, unsigned unit)
+/* By number, from 1. Number 0 has whatever is in no unit. */
+static Unit *list_units(const Gate *gate)
 {
     const Layout *layout = gate->survey->layout;
-    for (uint32_t i = 0; i < layout->host_count; i++)
-        if (layout->hosts[i].unit == unit &&
-            g_hash_table_contains(gate->acceptance->failed_hosts, gate->host_keys[i]))
-            return g_hash_table_lookup(gate->acceptance->failed_hosts, gate->host_keys[i]);
-    for (PortId port = 0; port < layout->topology->port_count; port++)
-        if (gate->acceptance->failed_ports[port] &&
-            layout->positions[layout->topology->ports[port].node].unit == unit)
-            return gate->acceptance->failed_ports[port];
-    return NULL;
+    Unit *list = g_new0(Unit, layout->units + 1);
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
+        Unit *unit = &list[host->unit];
+        unit->hosts += host->compute;
+        if (!unit->blocker)
+            unit->blocker = g_hash_table_lookup(gate->acceptance->failed_hosts,
+                                                name_parse(host->name, false).key);
+    }
+    for (PortId port = 0; port < layout->topology->port_count; port++) {
+        Unit *unit = &list[layout->positions[layout->topology->ports[port].node].unit];
+        unit->blocker = unit->blocker ? unit->blocker : gate->acceptance->failed_ports[port];
+    }
+    return list;
+}
+
+static unsigned unit_of(const Gate *gate, const Unit *list, const Measurement *log)
+{
+    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+    unsigned unit = 0;
+    for (unsigned i = 0; i < log->hosts->len; i++) {
+        const Host *host = gate_host_named(gate, log->hosts->pdata[i]);
+        if (!host || !host->compute || (i > 0 && host->unit != unit) ||
+            !g_hash_table_add(hosts, (gpointer)host))
+            return 0;
+        unit = host->unit;
+    }
+    return log->hosts->len >= WHOLE_UNIT * list[unit].hosts ? unit : 0;
 }
 
 /* NCCL changes its protocol with the size, and dips where it does. That is no fault of the unit's.
@@ -87,10 +101,10 @@ static void judge_shape(GateTest *test, const char *subject, const Measurement *
         test->passed += test->defects->len == defects;
 }
 
-static void judge_curve(const Units *units, const Trial *trial)
+static void judge_curve(const Units *units, const UnitLog *run)
 {
-    const Measurement *log = trial->log;
-    const char *subject = words_intern("%s, %s", trial->name, COLLECTIVE_NAMES[log->collective]);
+    const Measurement *log = run->log;
+    const char *subject = words_intern("%s, %s", run->name, COLLECTIVE_NAMES[log->collective]);
     const MeasuredRow *row = measurement_last_row(log);
     const char *premise = NULL;
     Predictor healthy;
@@ -102,8 +116,7 @@ static void judge_curve(const Units *units, const Trial *trial)
                   subject);
         return;
     }
-    double reference =
-        measurement_busbw_GBps(log, row->bytes, predictor_at(&healthy, (double)row->bytes).time_s);
+    double reference = measured_by_model_GBps(log, row->bytes, &healthy);
     double measured = measurement_busbw_GBps(log, row->bytes, row->time_s[0]);
     double share = log->collective == ALLTOALL ? units->gate->limits->least_alltoall
                                                : units->gate->limits->least_collective;
@@ -121,54 +134,45 @@ static void judge_curve(const Units *units, const Trial *trial)
     judge_shape(units->shapes, subject, log, &healthy);
 }
 
-/* What a unit's leaves sent up, over what its adapters sent. */
-static double spine_share(const Layout *layout, unsigned unit, const double *sent)
-{
-    g_autofree double *own = g_new0(double, layout->topology->port_count + 1);
-    for (PortId port = 0; port < layout->topology->port_count; port++)
-        if (unit == 0 || layout->positions[layout->topology->ports[port].node].unit == unit)
-            own[port] = sent[port];
-    return locality_spine_share(layout, own);
-}
-
 /* The same job on the design. An odd number of nodes, for one, crosses the spines when healthy. */
 static double modelled_spine_share(const Units *units, const Measurement *log)
 {
-    g_auto(Workbench) planned = {.survey = units->bench.survey,
-                                 .platform = units->bench.platform,
-                                 .stage = workbench_design(&units->bench)};
+    const Workbench *planned = &units->planned;
     g_autoptr(GArray) hosts =
-        planned.stage.hosts ? workbench_hosts_named(&planned, log->hosts, NULL) : NULL;
+        planned->stage.hosts ? workbench_hosts_named(planned, log->hosts, NULL) : NULL;
     if (!hosts || hosts->len < 2)
         return NAN;
-    g_auto(Job) job = job_on_hosts(planned.stage.snapshot, planned.stage.layout, hosts, hosts->len,
-                                   log->gpus_per_node);
-    g_auto(Endurance) run = {.stage = &planned.stage, .duration_s = MINUTE_S, .loop_count = 1};
+    g_auto(Job) job = job_on_hosts(planned->stage.snapshot, planned->stage.layout, hosts,
+                                   hosts->len, log->gpus_per_node);
+    g_auto(Endurance) run = {.stage = &planned->stage, .duration_s = MINUTE_S, .loop_count = 1};
     run.loops[0] =
         (Loop){.job = &job,
                .bytes = (double)measurement_last_row(log)->bytes,
-               .predictor = supply_predictor(planned.platform, USUAL_SETTINGS, log->collective,
-                                             &job, planned.stage.network)};
-    return endurance_run(&run, NULL) ? spine_share(planned.stage.layout, 0, run.sent_bytes) : NAN;
+               .predictor = supply_predictor(planned->platform, USUAL_SETTINGS, log->collective,
+                                             &job, planned->stage.network)};
+    return endurance_run(&run, NULL) ? locality_spine_share(planned->stage.layout, run.sent_bytes)
+                                     : NAN;
 }
 
-static void judge_counters(const Units *units, const Trial *trial)
+static void judge_counters(const Units *units, const UnitLog *run)
 {
     const Layout *layout = units->gate->survey->layout;
-    const Measurement *log = trial->log;
+    const Measurement *log = run->log;
     g_auto(Interval) interval =
         interval_around(units->gate->acceptance->logbook, log->taken,
                         log->taken + (Moment)log->looped_s, layout->topology);
     g_autofree double *sent = g_new0(double, layout->topology->port_count + 1);
     for (PortId port = 0; interval.ends[0] && port < layout->topology->port_count; port++) {
-        sent[port] = WORD_BYTES * interval_gain(&interval, FIELD_XMIT_WORDS, port);
         const Position *position = &layout->positions[layout->topology->ports[port].node];
-        if (position->unit == trial->unit && position->tier == 1 &&
+        if (position->unit != run->unit)
+            continue;
+        sent[port] = WORD_BYTES * interval_gain(&interval, FIELD_XMIT_WORDS, port);
+        if (position->tier == 1 &&
             interval_gain(&interval, FIELD_LINK_DOWNED, port) > units->gate->limits->max_flaps)
             gate_fail_link(units->gate, units->endurance, port, "went down during the loop",
                            "Clean and reseat both ends, and soak the link again.");
     }
-    double measured = spine_share(layout, trial->unit, sent);
+    double measured = locality_spine_share(layout, sent);
     double modelled = isnan(measured) ? NAN : modelled_spine_share(units, log);
     const char *figures =
         words_intern("%.1f%% of its traffic crossed the spines, and by the design %.1f%% should",
@@ -181,48 +185,52 @@ static void judge_counters(const Units *units, const Trial *trial)
         test_fail(
             units->locality,
             (Defect){
-                trial->name, figures,
+                run->name, figures,
                 "Check each host's cables against the rails, and that nothing else was running.",
                 NULL});
     else if (units->locality->passed++ == 0)
-        test_note(units->locality, "In %s, %s.", trial->name, figures);
+        test_note(units->locality, "In %s, %s.", run->name, figures);
 }
 
-static void judge_loop(const Units *units, const Trial *trial)
+static void judge_loop(const Units *units, const UnitLog *run)
 {
     const GateLimits *limits = units->gate->limits;
-    const Measurement *log = trial->log;
+    const Measurement *log = run->log;
     double drift = 1 - log->early_s / log->late_s;
-    if (fabs(drift) > limits->max_drift)
+    if (measured_has_wrong_results(log))
         test_fail(units->endurance,
-                  (Defect){trial->name,
+                  (Defect){run->name, "its loop gave wrong results",
+                           "Halve the unit until the host that corrupts data is found.", NULL});
+    else if (fabs(drift) > limits->max_drift)
+        test_fail(units->endurance,
+                  (Defect){run->name,
                            words_intern("ended %.1f%% %s than it began; the limit is %g%%",
                                         100 * fabs(drift), drift > 0 ? "slower" : "faster",
                                         100 * limits->max_drift),
                            "Look for an adapter, optic or GPU that throttles when hot.", NULL});
     else if (log->looped_s < limits->endurance_s)
         test_lack(units->endurance, "a loop of %s (%s)", span_words((int64_t)limits->endurance_s),
-                  trial->name);
+                  run->name);
     else
         units->endurance->passed++;
-    if (trial->unit)
-        judge_counters(units, trial);
+    if (run->unit)
+        judge_counters(units, run);
     else
         test_lack(units->locality, "snapshots of the fabric from before and after the loop");
 }
 
-/* `logs` has the last sweep of each collective, and then the last loop. */
-static void judge_unit(const Units *units, unsigned unit, const Measurement *const *logs)
+static void judge_unit(const Units *units, unsigned unit, const Unit *found)
 {
     const char *name = words_intern("unit %u", unit);
-    const char *blocker = blocker_of(units->gate, unit);
+    const char *blocker = found->blocker;
+    const Measurement *const *logs = found->logs;
     GateTest *const all[] = {units->rates, units->shapes, units->locality, units->endurance};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         test_block(all[i], name, blocker);
     for (Collective collective = 0; !blocker && collective <= COLLECTIVE_COUNT; collective++) {
         bool loops = collective == COLLECTIVE_COUNT;
         if (logs[collective])
-            (loops ? judge_loop : judge_curve)(units, &(Trial){unit, name, logs[collective]});
+            (loops ? judge_loop : judge_curve)(units, &(UnitLog){unit, name, logs[collective]});
         for (size_t i = 0; !logs[collective] && i < 2; i++)
             test_lack(all[2 * loops + i], "%s on the hosts of each unit",
                       loops ? "an all_reduce_perf loop of one size"
@@ -232,45 +240,45 @@ static void judge_unit(const Units *units, unsigned unit, const Measurement *con
 
 static void judge_by_unit(const Units *units, const GPtrArray *measurements)
 {
-    const Layout *layout = units->gate->survey->layout;
-    g_autofree const Measurement **logs =
-        g_new0(const Measurement *, (layout->units + 1) * (COLLECTIVE_COUNT + 1));
+    g_autofree Unit *list = list_units(units->gate);
     for (unsigned i = 0; i < measurements->len; i++) {
         const Measurement *log = measurements->pdata[i];
-        unsigned unit = unit_of(units, log);
-        const Measurement **slot = &logs[unit * (COLLECTIVE_COUNT + 1) +
-                                         (log->early_s > 0 ? COLLECTIVE_COUNT : log->collective)];
+        unsigned unit = unit_of(units->gate, list, log);
+        const Measurement **slot =
+            &list[unit].logs[log->early_s > 0 ? COLLECTIVE_COUNT : log->collective];
         if (!*slot || log->taken >= (*slot)->taken)
             *slot = log;
         if (unit == 0)
             test_note(units->rates, "%s is not of one whole unit, and was left out.", log->path);
     }
-    for (unsigned unit = 1; unit <= layout->units; unit++)
-        judge_unit(units, unit, logs + (size_t)unit * (COLLECTIVE_COUNT + 1));
+    for (unsigned unit = 1; unit <= units->gate->survey->layout->units; unit++)
+        judge_unit(units, unit, &list[unit]);
 }
 
 void judge_units(Gate *gate)
 {
-    const Evidence *evidence = gate->acceptance->evidence;
     Units units = {.gate = gate,
-                   .bench.platform =
-                       evidence->papers.platform.name ? &evidence->papers.platform : NULL};
+                   .bench.platform = workbench_given_platform(&gate->acceptance->evidence->papers)};
     units.rates = gate_test(gate, "Collectives against their references", "run");
     units.shapes = gate_test(gate, "Curve shape", "run");
     units.locality = gate_test(gate, "Rail locality", "unit");
     units.endurance = gate_test(gate, "Endurance", "unit");
+    const GPtrArray *logs = gate->acceptance->evidence->measurements;
     if (gate->survey)
         workbench_open(&units.bench, gate->survey, ROUTES_AS_FOUND);
     if (gate->survey && !units.bench.why_not && gate->survey->layout->units > 0) {
-        judge_by_unit(&units, evidence->measurements);
+        units.planned = (Workbench){gate->survey, .platform = units.bench.platform,
+                                    .stage = workbench_design(&units.bench)};
+        judge_by_unit(&units, logs);
     } else {
-        for (unsigned i = 0; i < evidence->measurements->len; i++) {
-            const Measurement *log = evidence->measurements->pdata[i];
-            (log->early_s > 0 ? judge_loop : judge_curve)(&units, &(Trial){0, log->path, log});
+        for (unsigned i = 0; i < logs->len; i++) {
+            const Measurement *log = logs->pdata[i];
+            (log->early_s > 0 ? judge_loop : judge_curve)(&units, &(UnitLog){0, log->path, log});
         }
         for (unsigned i = 0; i < gate->acceptance->tests[GATE_UNITS]->len; i++)
             test_lack(gate->acceptance->tests[GATE_UNITS]->pdata[i],
                       "the whole topology, and nccl-tests logs of each of its units");
     }
     workbench_clear(&units.bench);
+    workbench_clear(&units.planned);
 }

@@ -10,14 +10,28 @@
 
 typedef bool (*SetTest)(const bool *taken, void *context);
 
-/* Taking everything must pass. Fills `taken`, and returns whether that set is proven cheapest; if
- * the proof takes too long, it is still one from which nothing can be left out. */
-bool cheapest_set(unsigned count, const double *costs, SetTest passes, void *context, bool *taken);
+typedef struct {
+    unsigned count;
+    const double *costs;
+    SetTest passes;
+    void *context;
+    /* With more than half as many things, neighbours in the order of cost go or stay together. */
+    unsigned most_tests;
+} Choice;
+
+/* How much is known of a set that passes, from least to most. */
+typedef enum {
+    THRIFT_ROUGH,   /* some of it may be needless */
+    THRIFT_MINIMAL, /* nothing can be left out */
+    THRIFT_CHEAPEST,
+} Thrift;
+
+/* Taking everything must pass. Fills `taken`. */
+Thrift cheapest_set(const Choice *choice, bool *taken);
 
 /* Leaves out of a passing set whatever can be left out, dearest first. */
-void cheapest_trim(unsigned count, const double *costs, SetTest passes, void *context, bool *taken);
+Thrift cheapest_trim(const Choice *choice, bool *taken);
 
 /* Replaces a passing set by the cheapest that passes, by trying every cheaper one. This alone holds
  * even where taking more hurts. */
-void cheapest_of_all(unsigned count, const double *costs, SetTest passes, void *context,
-                     bool *taken);
+void cheapest_of_all(const Choice *choice, bool *taken);

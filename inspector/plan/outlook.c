@@ -34,6 +34,7 @@ static Outlook outlook_after(const Planner *planner, const char *package, const 
     outlook.gpus = planner->nodes * planner->bench.gpus_per_node;
     outlook.busbw_GBps = mended_yield(&mended, mended.stage.hosts, planner->nodes).busbw_GBps;
     outlook.design_GBps = planner_design_GBps(planner, planner->nodes);
+    outlook.has_design = planner_has_design(planner);
     outlook.largest_job_gpus = mended_largest_job(&mended);
     return outlook;
 }

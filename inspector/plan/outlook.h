@@ -21,6 +21,7 @@ typedef struct {
     Score score;
     unsigned gpus; /* of the largest benchmark; 0, like the rest, if bandwidth is not modelled */
     double busbw_GBps, design_GBps;
+    bool has_design; /* see planner_has_design */
     unsigned largest_job_gpus;
 } Outlook;
 

@@ -79,6 +79,11 @@ const char *planner_design_origin(const Planner *planner)
     return claims_of(planner)->bandwidth_count > 0 ? "claim" : "model";
 }
 
+bool planner_has_design(const Planner *planner)
+{
+    return claims_of(planner)->bandwidth_count > 0 || length_of(planner->planned.hosts) > 0;
+}
+
 Mended mended_open(const Planner *planner, const GPtrArray *steps, int routes)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
@@ -128,4 +133,12 @@ bool step_closes(const Step *step, const Finding *finding)
         if (g_array_index(step->closes, Closure, i).finding == finding)
             return true;
     return false;
+}
+
+GHashTable *steps_as_set(const GPtrArray *steps)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < steps->len; i++)
+        g_hash_table_add(set, steps->pdata[i]);
+    return set;
 }

@@ -24,6 +24,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
 /* What a job on so many nodes should get, and on whose word: "claim" or "model". */
 double planner_design_GBps(const Planner *planner, unsigned nodes);
 const char *planner_design_origin(const Planner *planner);
+/* Without a claim or a design, that figure is an ideal: a healthy fabric that never blocks. */
+bool planner_has_design(const Planner *planner);
 
 /* The fabric after some steps. */
 typedef struct {
@@ -58,3 +60,5 @@ static inline const Step *step_at(const GPtrArray *steps, unsigned index)
 }
 
 bool step_closes(const Step *step, const Finding *finding);
+/* The steps as a set, for the caller to free. */
+GHashTable *steps_as_set(const GPtrArray *steps);

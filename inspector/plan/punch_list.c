@@ -6,8 +6,10 @@
 /* A bare "r3" could as well be a rail or a row, so it counts only with a height, as in "r12u30". */
 const char *punch_list_rack(const char *device)
 {
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "(?<![a-z])(?|rack[-_ ]?([a-z]?[0-9]+)|r([0-9]+)[-_]?u[0-9])", G_REGEX_CASELESS, 0, NULL);
+    static GRegex *pattern;
+    if (!pattern)
+        pattern = g_regex_new("(?<![a-z])(?|rack[-_ ]?([a-z]?[0-9]+)|r([0-9]+)[-_]?u[0-9])",
+                              G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!device || !g_regex_match(pattern, device, 0, &match))
         return NULL;

@@ -12,6 +12,8 @@ static Works *works_on(const Survey *survey, Works shared)
     works->newcomers = g_array_new(FALSE, FALSE, sizeof(Newcomer));
     works->newcomer_for = g_new0(NodeId, comparison ? comparison->match->from->node_count : 0);
     works->scheduled = g_hash_table_new(NULL, NULL);
+    works->models = g_hash_table_new(NULL, NULL);
+    works->items_at = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     works->promised = g_new0(bool, survey->topology->port_count);
     works->pattern = works;
     works_find_faults(works);
@@ -38,6 +40,8 @@ void works_free(Works *works)
     g_free(works->faulty_ports);
     g_free(works->faulty_nodes);
     g_hash_table_unref(works->scheduled);
+    g_hash_table_unref(works->models);
+    g_hash_table_unref(works->items_at);
     g_free(works->promised);
     g_clear_pointer(&works->ailments, g_hash_table_unref);
     g_free(works);
@@ -46,6 +50,29 @@ void works_free(Works *works)
 bool finding_is(const Finding *finding, const char *rule)
 {
     return g_str_equal(finding->rule->check->id, rule);
+}
+
+static GHashTable *index_by_node(const Finding *finding)
+{
+    GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < finding->items->len; i++) {
+        const Item *item = finding_item(finding, i);
+        for (unsigned p = 0; p < item->place_count; p++) {
+            gpointer node = GUINT_TO_POINTER(item->places[p].node);
+            if (!g_hash_table_contains(index, node))
+                g_hash_table_insert(index, node, g_ptr_array_new());
+            g_ptr_array_add(g_hash_table_lookup(index, node), (gpointer)item);
+        }
+    }
+    return index;
+}
+
+const GPtrArray *works_items_at(const Works *works, const Finding *finding, NodeId node)
+{
+    if (!g_hash_table_contains(works->items_at, finding))
+        g_hash_table_insert(works->items_at, (gpointer)finding, index_by_node(finding));
+    return g_hash_table_lookup(g_hash_table_lookup(works->items_at, finding),
+                               GUINT_TO_POINTER(node));
 }
 
 static const char *serial_at(const Survey *survey, const Place *place)

@@ -12,8 +12,9 @@ typedef struct Remedy {
     /* A design that is only a recording has the same faults, and is mended too. Otherwise NULL. */
     GArray *design_edits, *design_newcomers;
     bool starts_manager;
-    bool resets_routing;                                 /* the configured engine runs afterwards */
-    void (*amend)(const Step *step, Evidence *evidence); /* for papers; or NULL */
+    bool resets_routing; /* the configured engine runs afterwards */
+    const char *strikes; /* a serial to take off the schedule; or NULL */
+    void (*amend)(const Step *step, Evidence *evidence); /* for other papers; or NULL */
 } Remedy;
 
 /* The state of working out the steps for one snapshot. */
@@ -30,6 +31,9 @@ typedef struct Works {
     GHashTable *scheduled; /* a device's name and port to the serial that the schedule has there */
     bool *promised;        /* by port: a step will put a cable in it */
     GHashTable *ailments;  /* see remedy_links.c; NULL until it is needed */
+    GHashTable *models;    /* the healthy node or port that was found for each sort of one */
+    GHashTable *items_at;  /* a Finding to what works_items_at looks up */
+    bool untangled_planned, untangled_inferred; /* each is done at once for all items */
     struct Works *pattern; /* for the snapshot in which inferred items were found; often itself */
 } Works;
 
@@ -38,6 +42,9 @@ void works_free(Works *works);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Works, works_free)
 
 bool finding_is(const Finding *finding, const char *rule);
+
+/* The finding's Items that have a place at the node, in their order. NULL if none has. */
+const GPtrArray *works_items_at(const Works *works, const Finding *finding, NodeId node);
 
 /* Adds a step that does the act `times` over and closes the item, at the item's first place. */
 Step *works_step(Works *works, Closure closure, const char *act, unsigned times);

@@ -25,8 +25,9 @@ static bool ends_a_tangle(const Works *works, const Item *item)
 static const Place *dark_mate(const Works *works, const Finding *finding, const Place *place,
                               Closure *mate)
 {
-    for (unsigned i = 0; place->on_switch && i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    const GPtrArray *items = works_items_at(works, finding, place->node);
+    for (unsigned i = 0; place->on_switch && i < items->len; i++) {
+        const Item *item = items->pdata[i];
         for (const Place *other = item->places; other < item->places + item->place_count; other++)
             if (other != place && other->layout == place->layout && other->node == place->node &&
                 other->cage == place->cage && !ends_a_tangle(works, item) &&
@@ -154,6 +155,9 @@ void remedy_miswired(Works *works, Closure closure)
         gather_planes(works, closure);
         return;
     }
+    if (works->untangled_planned)
+        return;
+    works->untangled_planned = true;
     g_autofree Berth *berths = g_new0(Berth, works->survey->topology->port_count);
     for (PortId port = 0; port < works->survey->topology->port_count; port++) {
         PortId planned = match_port_back(comparison->match, port);

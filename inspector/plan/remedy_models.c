@@ -1,5 +1,6 @@
 /* What is mended takes the readings of its nearest healthy likeness in the same fabric. */
 #include "inspector/plan/remedy.h"
+#include "models/base/words.h"
 
 static void mark_link(Works *works, PortId port)
 {
@@ -58,7 +59,7 @@ static bool is_same_model(const Node *node, const Node *like)
     return node->kind == like->kind && (!like->device_id || node->device_id == like->device_id);
 }
 
-NodeId works_healthy_node(const Works *works, const Node *like)
+static NodeId find_healthy_node(const Works *works, const Node *like)
 {
     const Topology *topology = works->survey->topology;
     NodeId found = NO_ID;
@@ -72,42 +73,88 @@ NodeId works_healthy_node(const Works *works, const Node *like)
     return found;
 }
 
-/* In rising order of weight. */
-enum { SAME_DEVICE = 1, SAME_MEDIUM = 2, SAME_MODELS = 4, SAME_KINDS = 8, ALIKE = 15 };
-
-static unsigned likeness(const Works *works, PortId port, End near, End far, uint64_t medium)
+NodeId works_healthy_node(const Works *works, const Node *like)
 {
-    const Topology *topology = works->survey->topology;
-    PortId peer = topology->ports[port].peer;
-    const Node *ours[] = {works_node(works, near.node), works_node(works, far.node)};
-    const Node *theirs[] = {topology_owner(topology, port), topology_owner(topology, peer)};
+    const char *key = words_intern("node %u:%u %s", like->kind, like->device_id,
+                                   like->name.device ? like->name.device : "");
+    gpointer found = NULL;
+    if (!g_hash_table_lookup_extended(works->models, key, NULL, &found)) {
+        found = GUINT_TO_POINTER(find_healthy_node(works, like));
+        g_hash_table_insert(works->models, (gpointer)key, found);
+    }
+    return GPOINTER_TO_UINT(found);
+}
+
+/* In rising order of weight. */
+enum { SAME_DEVICE = 1, SAME_MEDIUM = 2, SAME_MODELS = 4, SAME_KINDS = 8 };
+
+/* The search for the link that is most like one between two devices. */
+typedef struct {
+    const Node *ends[2];
+    uint64_t medium; /* 0 for any */
+    PortId best;
+    unsigned likeness;
+} Likening;
+
+static void consider(const Works *works, Likening *search, PortId port)
+{
+    const Snapshot *snapshot = works->survey->snapshot;
+    const Topology *topology = snapshot->topology;
+    if (port == NO_ID || works->faulty_ports[port] || !snapshot_carries_data(snapshot, port) ||
+        !topology_is_cabled(topology, port) ||
+        snapshot_link_number(snapshot, FIELD_STRAY_PLANES, port))
+        return;
+    const Node *const *ours = search->ends;
+    const Node *theirs[] = {topology_owner(topology, port),
+                            topology_owner(topology, topology->ports[port].peer)};
     bool kinds = ours[0]->kind == theirs[0]->kind && ours[1]->kind == theirs[1]->kind;
     bool models = is_same_model(theirs[0], ours[0]) && is_same_model(theirs[1], ours[1]);
     bool media =
-        !medium || medium == snapshot_link_number(works->survey->snapshot, FIELD_MEDIUM, port);
+        !search->medium || search->medium == snapshot_link_number(snapshot, FIELD_MEDIUM, port);
     bool device = ours[0] == theirs[0] || ours[1] == theirs[1];
-    return kinds * SAME_KINDS + models * SAME_MODELS + media * SAME_MEDIUM + device * SAME_DEVICE;
+    unsigned likeness =
+        kinds * SAME_KINDS + models * SAME_MODELS + media * SAME_MEDIUM + device * SAME_DEVICE;
+    if (likeness > search->likeness ||
+        (likeness == search->likeness && likeness > 0 && port < search->best)) {
+        search->best = port;
+        search->likeness = likeness;
+    }
+}
+
+/* The whole fabric is searched once for each sort of link. Copies of the ends match no device. */
+static PortId best_of_its_sort(const Works *works, const Likening *wanted)
+{
+    const Node ends[] = {*wanted->ends[0], *wanted->ends[1]};
+    const char *key = words_intern("link %u:%u %u:%u %u", ends[0].kind, ends[0].device_id,
+                                   ends[1].kind, ends[1].device_id, (unsigned)wanted->medium);
+    gpointer found = NULL;
+    if (!g_hash_table_lookup_extended(works->models, key, NULL, &found)) {
+        Likening search = {{&ends[0], &ends[1]}, wanted->medium, .best = NO_ID};
+        for (PortId port = 0; port < works->survey->topology->port_count &&
+                              search.likeness < SAME_KINDS + SAME_MODELS + SAME_MEDIUM;
+             port++)
+            consider(works, &search, port);
+        found = GUINT_TO_POINTER(search.best);
+        g_hash_table_insert(works->models, (gpointer)key, found);
+    }
+    return GPOINTER_TO_UINT(found);
 }
 
 PortId works_healthy_link(const Works *works, End near, End far)
 {
     const Topology *topology = works->survey->topology;
     PortId own = works_port(works, near);
-    uint64_t medium = own != NO_ID && topology_is_cabled(topology, own)
-                          ? snapshot_link_number(works->survey->snapshot, FIELD_MEDIUM, own)
-                          : 0;
-    PortId best = NO_ID;
-    unsigned most = 0;
-    for (PortId port = 0; port < topology->port_count && most < ALIKE; port++) {
-        if (works->faulty_ports[port] || !topology_is_cabled(topology, port) ||
-            !snapshot_carries_data(works->survey->snapshot, port) ||
-            snapshot_link_number(works->survey->snapshot, FIELD_STRAY_PLANES, port))
-            continue;
-        unsigned score = likeness(works, port, near, far, medium);
-        best = score > most ? port : best;
-        most = MAX(most, score);
-    }
-    return best;
+    Likening search = {{works_node(works, near.node), works_node(works, far.node)}, .best = NO_ID};
+    if (own != NO_ID && topology_is_cabled(topology, own))
+        search.medium = snapshot_link_number(works->survey->snapshot, FIELD_MEDIUM, own);
+    consider(works, &search, best_of_its_sort(works, &search));
+    if (near.node < topology->node_count)
+        FOR_EACH_PORT (port, topology, near.node)
+            consider(works, &search, port);
+    if (far.node < topology->node_count)
+        FOR_EACH_PORT (port, topology, far.node)
+            consider(works, &search, topology->ports[port].peer);
+    return search.best;
 }
 
 void works_renew_link(const Works *works, Step *step, PortId port, unsigned groups)

@@ -49,17 +49,11 @@ void remedy_document(Works *works, Closure closure)
                   closure.item->subject);
 }
 
-/* `from` is the serial to strike out, and `to` the one to enter. */
-static void amend_schedule(const Step *step, Evidence *evidence)
+static void enter_in_schedule(const Step *step, Evidence *evidence)
 {
-    GArray *schedule = evidence->papers.schedule;
-    for (unsigned i = schedule->len; step->from && i-- > 0;)
-        if (g_array_index(schedule, Asset, i).serial == step->from)
-            g_array_remove_index(schedule, i);
     const Place *place = g_array_index(step->closes, Closure, 0).item->places;
     Asset entered = {ASSET_OPTIC, step->to, .device = place->device, .port = place->port};
-    if (step->to)
-        g_array_append_val(schedule, entered);
+    g_array_append_val(evidence->papers.schedule, entered);
 }
 
 static Step *schedule_step(Works *works, Closure closure, const char *struck, const char *entered)
@@ -69,7 +63,8 @@ static Step *schedule_step(Works *works, Closure closure, const char *struck, co
     step->serial = entered ? entered : struck;
     step->from = struck;
     step->to = entered;
-    step->remedy->amend = amend_schedule;
+    step->remedy->strikes = struck;
+    step->remedy->amend = entered ? enter_in_schedule : NULL;
     return step;
 }
 

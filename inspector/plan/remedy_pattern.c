@@ -100,11 +100,12 @@ static PortId port_to_be_left(const Works *works, const Finding *finding, const 
     const Layout *layout = works->survey->layout;
     PortId best = NO_ID;
     unsigned most = 0;
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *other = finding_item(finding, i);
+    NodeId home = home_leaf(layout, item);
+    const GPtrArray *others = works_items_at(works, finding, home);
+    for (unsigned i = 0; others && i < others->len; i++) {
+        const Item *other = others->pdata[i];
         const Place *left = &other->places[1];
-        if (!other->inferred || left->node != home_leaf(layout, item) ||
-            berths[left->id].wanted.number)
+        if (!other->inferred || left->node != home || berths[left->id].wanted.number)
             continue;
         unsigned score = 1 + 4 * (left->port == usual) +
                          2 * (berths[other->places[0].id].wanted.number == item->places[1].port) +
@@ -119,6 +120,9 @@ void remedy_inferred_miswired(Works *works, Closure closure)
 {
     const Layout *layout = works->survey->layout;
     const Finding *finding = closure.finding;
+    if (works->untangled_inferred)
+        return;
+    works->untangled_inferred = true;
     g_autofree Berth *berths = g_new0(Berth, layout->topology->port_count);
     for (unsigned i = 0; i < finding->items->len; i++) {
         const Item *item = finding_item(finding, i);

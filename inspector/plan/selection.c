@@ -2,6 +2,7 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/naming.h"
+#include "inspector/since.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/text/text_file.h"
@@ -10,7 +11,7 @@
 
 typedef struct {
     const char *text;
-    const GArray *closing;
+    const Closing *closing;
     Naming place;
 } Name;
 
@@ -22,10 +23,9 @@ static bool is_called(const Name *name, const char *text)
 static bool names_finding(const Name *name, const Finding *finding)
 {
     const char *rule = finding->rule->check->id;
-    for (unsigned i = 0; is_called(name, "closing") && i < length_of(name->closing); i++)
-        if (g_str_equal(g_array_index(name->closing, const char *, i), rule))
-            return true;
+
     return is_called(name, "all") || is_called(name, rule) ||
+           (is_called(name, "closing") && closing_has_rule(name->closing, rule)) ||
            is_called(name, SEVERITY_NAMES[finding->rule->severity]) ||
            (finding->number && is_called(name, finding_label(finding)));
 }
@@ -72,13 +72,14 @@ static bool explain_nothing(const Planner *planner, const Name *name, GError **e
 bool selection_add(const Planner *planner, const char *text, GPtrArray *chosen, GError **error)
 {
     const Survey *survey = planner->inspection->survey;
-    const Name name = {text, survey->evidence->papers.site.closing.rules, naming_of(survey, text)};
+    const Name name = {text, &survey->evidence->papers.site.closing, naming_of(survey, text)};
     bool found = false;
+    g_autoptr(GHashTable) already = steps_as_set(chosen);
     for (unsigned i = 0; i < planner->steps->len; i++) {
         if (!names_step(&name, step_at(planner->steps, i)))
             continue;
         found = true;
-        if (!g_ptr_array_find(chosen, planner->steps->pdata[i], NULL))
+        if (!g_hash_table_contains(already, planner->steps->pdata[i]))
             g_ptr_array_add(chosen, planner->steps->pdata[i]);
     }
     return found || explain_nothing(planner, &name, error);

@@ -9,8 +9,7 @@ static double modelled_GBps(const Workbench *bench, const MeasuredRun *run)
     const char *premise = NULL;
     return workbench_predict_log(bench, run->measurement, USUAL_SETTINGS, NULL, &predictor,
                                  &premise)
-               ? measurement_busbw_GBps(run->measurement, run->bytes,
-                                        predictor_at(&predictor, (double)run->bytes).time_s)
+               ? measured_by_model_GBps(run->measurement, run->bytes, &predictor)
                : NAN;
 }
 
@@ -71,6 +70,7 @@ GArray *shortfalls_split(const Inspection *before, const Survey *after)
     for (unsigned i = 0; i < before->measured->len; i++) {
         const MeasuredRun *run = &g_array_index(before->measured, MeasuredRun, i);
         Shortfall shortfall = {run, NAN, NAN, NAN, NAN, g_ptr_array_new()};
+
         if (!isnan(run->modelled_GBps)) {
             shortfall.healthy_GBps = modelled_GBps(&healthy, run);
             split(&shortfall, modelled_GBps(&mended, run));

@@ -53,9 +53,9 @@ static Snapshot *mend_fabric(const Inspection *inspection, const GPtrArray *step
                              const bool *fields, GArray *pasts)
 {
     const Finding *no_manager = inspection_find(inspection, "no-subnet-manager");
+    bool was_unmanaged = no_manager && no_manager->items->len > 0;
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
-    Mending mending = {edits, .fields = fields,
-                       .unmanaged = no_manager && no_manager->items->len > 0};
+    Mending mending = {edits, .fields = fields, .unmanaged = was_unmanaged};
     bool reset = false;
     for (unsigned i = 0; i < steps->len; i++) {
         const Remedy *remedy = ((const Step *)steps->pdata[i])->remedy;
@@ -66,9 +66,8 @@ static Snapshot *mend_fabric(const Inspection *inspection, const GPtrArray *step
     }
     const Snapshot *before = inspection->survey->snapshot;
     Snapshot *after = mend(before, &mending, pasts);
-    bool started = no_manager && no_manager->items->len > 0;
-    if (!mending.unmanaged && (reset || started || after->topology != before->topology))
-        sweep(before, after, reset, started);
+    if (!mending.unmanaged && (reset || was_unmanaged || after->topology != before->topology))
+        sweep(before, after, reset, was_unmanaged);
     return after;
 }
 
@@ -92,12 +91,24 @@ static Snapshot *mend_design(Snapshot *design, const GPtrArray *steps)
     return edits->len > 0 ? mend(design, &mending, NULL) : snapshot_ref(design);
 }
 
+static GArray *strike_from(const GArray *schedule, const GPtrArray *steps)
+{
+    g_autoptr(GHashTable) struck = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < steps->len; i++)
+        g_hash_table_add(struck, (gpointer)((const Step *)steps->pdata[i])->remedy->strikes);
+    GArray *kept = g_array_sized_new(FALSE, FALSE, sizeof(Asset), schedule->len);
+    for (unsigned i = 0; i < schedule->len; i++)
+        if (!g_hash_table_contains(struck, g_array_index(schedule, Asset, i).serial))
+            g_array_append_val(kept, g_array_index(schedule, Asset, i));
+    return kept;
+}
+
 static Papers copy_papers(const Papers *papers, const GPtrArray *steps)
 {
     Papers copy = *papers;
     copy.design = papers->design ? mend_design(papers->design, steps) : NULL;
     copy.pins = papers->pins ? g_array_ref(papers->pins) : NULL;
-    copy.schedule = papers->schedule ? g_array_copy(papers->schedule) : NULL;
+    copy.schedule = papers->schedule ? strike_from(papers->schedule, steps) : NULL;
     copy.site = site_copy(&papers->site);
     return copy;
 }

@@ -1,12 +1,12 @@
 #include "inspector/plan/target.h"
 
-#include "inspector/plan/cheapest.h"
 #include "replay/text/hostlist.h"
 
 #include <string.h>
 
-/* Sets times the fabric's ports: about a second's work. */
-enum { MOST_PORTS_TRIED = 1 << 21 };
+/* Each set that is tried takes a model of the whole fabric, so work is counted in sets times ports.
+ * The first is about a second's. The second keeps a search's time in proportion to the fabric. */
+enum { MOST_WORK_TO_TRY_ALL = 1 << 21, MOST_WORK_TO_SEARCH = 1 << 23, FEWEST_TESTS = 64 };
 
 /* A smaller gain is not worth a technician's walk. */
 static const double LEAST_GAIN = 1.002;
@@ -19,6 +19,12 @@ typedef struct {
     double needed_GBps;
 } Quest;
 
+static unsigned most_tests(const Planner *planner)
+{
+    return MAX(MOST_WORK_TO_SEARCH / planner->inspection->survey->topology->port_count,
+               FEWEST_TESTS);
+}
+
 static void quest_clear(Quest *quest)
 {
     g_ptr_array_unref(quest->candidates);
@@ -30,9 +36,10 @@ static Quest quest_open(const Planner *planner, Goal goal, GPtrArray *given)
 {
     Quest quest = {planner, given, g_ptr_array_new(),
                    .costs = g_new0(double, planner->steps->len + 1)};
+    g_autoptr(GHashTable) already = steps_as_set(given);
     for (unsigned i = 0; i < planner->steps->len; i++) {
         const Step *step = step_at(planner->steps, i);
-        if (!step->moves_data || g_ptr_array_find(given, step, NULL))
+        if (!step->moves_data || g_hash_table_contains(already, step))
             continue;
         quest.costs[quest.candidates->len] =
             isnan(goal.budget_hours) ? step->hours * goal.hourly_rate + step->parts : step->hours;
@@ -61,17 +68,23 @@ static bool reaches(const bool *taken, void *quest)
     return quest_GBps(quest, taken) >= ((const Quest *)quest)->needed_GBps;
 }
 
+static Choice choice_of(Quest *quest)
+{
+    return (Choice){quest->candidates->len, quest->costs, reaches, quest,
+                    most_tests(quest->planner)};
+}
+
 /* A repair can cost bandwidth, by moving a job's channels onto a worse path. So where it is quick,
  * every cheaper set is tried as well. */
-static bool find_cheapest(Quest *quest, bool *taken)
+static Thrift find_cheapest(Quest *quest, bool *taken)
 {
-    unsigned count = quest->candidates->len;
-    bool proven = cheapest_set(count, quest->costs, reaches, quest, taken);
-    if (ldexp(quest->planner->inspection->survey->topology->port_count, (int)count) >
-        MOST_PORTS_TRIED)
-        return proven;
-    cheapest_of_all(count, quest->costs, reaches, quest, taken);
-    return true;
+    const Choice choice = choice_of(quest);
+    Thrift thrift = cheapest_set(&choice, taken);
+    if (ldexp(quest->planner->inspection->survey->topology->port_count, (int)choice.count) >
+        MOST_WORK_TO_TRY_ALL)
+        return thrift;
+    cheapest_of_all(&choice, taken);
+    return THRIFT_CHEAPEST;
 }
 
 static bool is_affordable(const Quest *quest, const bool *taken, double budget_hours)
@@ -88,29 +101,31 @@ static double next_level_GBps(double now_GBps, double most_GBps)
 }
 
 /* Climbs from one level of bandwidth to the next, for as long as the hours last. */
-static bool climb(Quest *quest, double budget_hours, bool *taken)
+static Thrift climb(Quest *quest, double budget_hours, bool *taken)
 {
     unsigned count = quest->candidates->len;
     double wanted_GBps = quest->needed_GBps;
     g_autofree bool *next = g_new0(bool, count + 1);
-    bool proven = true;
+    Thrift thrift = THRIFT_CHEAPEST;
     memset(taken, false, count);
     double now_GBps = quest_GBps(quest, taken);
     while (now_GBps < wanted_GBps) {
         quest->needed_GBps = next_level_GBps(now_GBps, wanted_GBps);
-        proven &= find_cheapest(quest, next);
+        Thrift found = find_cheapest(quest, next);
+        thrift = MIN(thrift, found);
         if (!is_affordable(quest, next, budget_hours))
             break;
         memcpy(taken, next, count);
         now_GBps = quest_GBps(quest, taken);
     }
-    return proven;
+    return thrift;
 }
 
 /* Moves the taken candidates to the given steps: each time, the fewest that gain anything. */
 static void append_in_order(Quest *quest, bool *taken)
 {
     unsigned count = quest->candidates->len;
+    const Choice choice = choice_of(quest);
     double final_GBps = quest_GBps(quest, taken);
     g_autofree bool *next = g_new0(bool, count + 1);
     while (memchr(taken, true, count)) {
@@ -118,7 +133,7 @@ static void append_in_order(Quest *quest, bool *taken)
         quest->needed_GBps =
             next_level_GBps(planner_GBps(quest->planner, quest->given), final_GBps);
         if (quest->needed_GBps < final_GBps)
-            cheapest_trim(count, quest->costs, reaches, quest, next);
+            cheapest_trim(&choice, next);
         for (unsigned i = 0; i < count; i++)
             if (next[i]) {
                 g_ptr_array_add(quest->given, quest->candidates->pdata[i]);
@@ -136,9 +151,9 @@ Pursuit target_pursue(const Planner *planner, Goal goal, GPtrArray *steps)
     quest.needed_GBps = goal.share * planner_design_GBps(planner, planner->nodes);
     if (!(quest.needed_GBps <= pursuit.reachable_GBps))
         quest.needed_GBps = pursuit.reachable_GBps / LEAST_GAIN;
-    pursuit.proven = find_cheapest(&quest, taken);
+    pursuit.thrift = find_cheapest(&quest, taken);
     if (!is_affordable(&quest, taken, goal.budget_hours))
-        pursuit.proven = climb(&quest, goal.budget_hours, taken);
+        pursuit.thrift = climb(&quest, goal.budget_hours, taken);
     append_in_order(&quest, taken);
     return pursuit;
 }
@@ -204,7 +219,9 @@ Drain target_drain(const Mended *as_it_is, double share)
     draining.needed_GBps =
         fmin(share * planner_design_GBps(as_it_is->planner, stage->hosts->len - suspects->len),
              drained_GBps(&draining, drained) / LEAST_GAIN);
-    cheapest_trim(suspects->len, costs, drains_enough, &draining, drained);
+    cheapest_trim(
+        &(Choice){suspects->len, costs, drains_enough, &draining, most_tests(as_it_is->planner)},
+        drained);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < suspects->len; i++) {

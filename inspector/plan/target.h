@@ -1,6 +1,7 @@
 /* The cheapest steps that reach a bandwidth, and the hosts to drain in their place. */
 #pragma once
 
+#include "inspector/plan/cheapest.h"
 #include "inspector/plan/planner.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
 } Goal;
 
 typedef struct {
-    bool proven;           /* no cheaper set of steps gets as far */
+    Thrift thrift;         /* of the steps, among the sets that get as far */
     double reachable_GBps; /* with every step taken */
 } Pursuit;
 

@@ -197,12 +197,11 @@ json_t *acceptance_json(const Acceptance *acceptance, const char *title)
                              GATE_STATUS_NAMES[gate_status(acceptance, gate)], "tests", tests));
     }
     const Evidence *evidence = acceptance->evidence;
-    return json_pack("{si so s{sb so} s{so ss} ss so}", "schema", JSON_SCHEMA, "name",
-                     json_text(title), "evidence", "simulated", evidence->simulated, "taken",
+    return json_pack("{si so s{sb so} so ss so}", "schema", JSON_SCHEMA, "name", json_text(title),
+                     "evidence", "simulated", evidence->simulated, "taken",
                      json_moment(evidence->latest ? evidence->latest->taken : MOMENT_UNKNOWN),
-                     "rules", "name", json_text(acceptance->rules->name), "sha256",
-                     acceptance->rules->sha256, "verdict", acceptance_verdict(acceptance), "gates",
-                     gates);
+                     "rules", rules_json(acceptance->rules->name, acceptance->rules->sha256),
+                     "verdict", acceptance_verdict(acceptance), "gates", gates);
 }
 
 void acceptance_punch_list(const Acceptance *acceptance, GString *out)

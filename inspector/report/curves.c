@@ -1,23 +1,29 @@
 #include "inspector/report/curves.h"
 
+#include "inspector/benchmarks.h"
 #include "inspector/report/html/plot.h"
 #include "models/base/words.h"
 #include "models/nccl/supply.h"
 
-static double modelled_GBps(const Predictor *predictor, double bytes)
+double curves_modelled_GBps(const Predictor *predictor, double bytes)
 {
     return predictor ? supply_busbw_GBps(predictor, bytes, predictor_at(predictor, bytes).time_s)
                      : NAN;
+}
+
+Predictor curves_ideal(const Predictor *job)
+{
+    return predictor_ideal(job->platform, job->settings, job->collective, job->nodes,
+                           job->gpus_per_node);
 }
 
 static double design_GBps(const Curves *curves, double bytes)
 {
     const Predictor *job = curves->modelled;
     if (curves->design || !job)
-        return modelled_GBps(curves->design, bytes);
-    Predictor ideal = predictor_ideal(job->platform, job->settings, job->collective, job->nodes,
-                                      job->gpus_per_node);
-    return modelled_GBps(&ideal, bytes);
+        return curves_modelled_GBps(curves->design, bytes);
+    Predictor ideal = curves_ideal(job);
+    return curves_modelled_GBps(&ideal, bytes);
 }
 
 static double measured_GBps(const Measurement *log, uint64_t bytes)
@@ -34,13 +40,25 @@ static void plot_model(Plot *plot, const Curves *curves, const Predictor *predic
     const Measurement *log = curves->measured;
     uint64_t least = curves->most_bytes ? curves->least_bytes : measurement_row(log, 0)->bytes;
     uint64_t most = curves->most_bytes ? curves->most_bytes : measurement_last_row(log)->bytes;
+    if (least == most) { /* or there would be no line */
+        least = MAX(least / 2, 1);
+        most *= 2;
+    }
     for (uint64_t bytes = least;; bytes = MIN(2 * bytes, most)) {
         plot_point(plot, (double)bytes,
-                   predictor ? modelled_GBps(predictor, (double)bytes)
+                   predictor ? curves_modelled_GBps(predictor, (double)bytes)
                              : design_GBps(curves, (double)bytes));
         if (bytes == most)
             return;
     }
+}
+
+/* A model that equals the ideal may be of no fabric at all, as when a log's hosts are not known. */
+static bool shows_faults(const Predictor *job)
+{
+    Predictor ideal = curves_ideal(job);
+    return curves_modelled_GBps(job, BENCHMARK_BYTES) !=
+           curves_modelled_GBps(&ideal, BENCHMARK_BYTES);
 }
 
 void curves_plot(Doc *doc, const Curves *curves)
@@ -61,7 +79,7 @@ void curves_plot(Doc *doc, const Curves *curves)
                   curves->design ? "Design, modelled"
                                  : "Ideal: healthy and never blocking, modelled");
         plot_model(&plot, curves, NULL);
-        plot_line(&plot, PEN_MODEL, "As it is, modelled");
+        plot_line(&plot, PEN_MODEL, shows_faults(job) ? "As it is, modelled" : "Modelled");
         plot_model(&plot, curves, job);
     }
     if (curves->repaired) {
@@ -83,6 +101,15 @@ void curves_plot(Doc *doc, const Curves *curves)
     plot_finish(&plot, doc);
 }
 
+/* Small messages get thousandths of a GB/s. */
+static void write_GBps(Doc *doc, double GBps)
+{
+    if (GBps > 0 && GBps < 1)
+        doc_cell(doc, INK_PLAIN, "%.*f", 1 - (int)floor(log10(GBps)), GBps);
+    else
+        doc_number_cell(doc, GBps);
+}
+
 void curves_table(Doc *doc, const Curves *curves, const GArray *sizes)
 {
     const Measurement *log = curves->measured;
@@ -91,17 +118,17 @@ void curves_table(Doc *doc, const Curves *curves, const GArray *sizes)
                                 !log            ? ""
                                 : log->modelled ? "|>In the log (GB/s)"
                                                 : "|>Measured (GB/s)",
-                                curves->repaired ? "|>Repaired (GB/s)" : ""));
+                                curves->repaired ? "|>Modelled after repair (GB/s)" : ""));
     unsigned rows = sizes ? sizes->len : log ? log->rows->len : 0;
     for (unsigned i = 0; i < rows; i++) {
         uint64_t bytes = sizes ? g_array_index(sizes, uint64_t, i) : measurement_row(log, i)->bytes;
         doc_cell(doc, INK_PLAIN, "%s", words_bytes(bytes));
-        doc_number_cell(doc, design_GBps(curves, (double)bytes));
-        doc_number_cell(doc, modelled_GBps(curves->modelled, (double)bytes));
+        write_GBps(doc, design_GBps(curves, (double)bytes));
+        write_GBps(doc, curves_modelled_GBps(curves->modelled, (double)bytes));
         if (log)
-            doc_number_cell(doc, measured_GBps(log, bytes));
+            write_GBps(doc, measured_GBps(log, bytes));
         if (curves->repaired)
-            doc_number_cell(doc, modelled_GBps(curves->repaired, (double)bytes));
+            write_GBps(doc, curves_modelled_GBps(curves->repaired, (double)bytes));
     }
 }
 

@@ -1,4 +1,4 @@
-/* A diff as text and as JSON. docs/trace.md lists the keys. */
+/* A diff as text and as JSON. docs/output.md lists the keys. */
 #pragma once
 
 #include "inspector/diff.h"

@@ -3,6 +3,7 @@
 #include "inspector/measured.h"
 #include "inspector/report/curve.h"
 #include "inspector/report/json.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
 enum { INDENT = 2, DETAIL_INDENT = 6, FIGURES_COLUMN = 32 };
@@ -10,7 +11,8 @@ enum { INDENT = 2, DETAIL_INDENT = 6, FIGURES_COLUMN = 32 };
 static void write_beside(Page *page, double measured_GBps, double other_GBps)
 {
     if (other_GBps > 0)
-        page_write(page, INK_PLAIN, " %7.1f %6.1f%%", other_GBps, 100 * measured_GBps / other_GBps);
+        page_write(page, INK_PLAIN, " %7.1f %6.1f%%", other_GBps,
+                   percent_of(measured_GBps, other_GBps));
     else
         page_write(page, INK_PLAIN, " %7s %7s", "-", "-");
 }

@@ -1,4 +1,4 @@
-/* The covenants' report. docs/monitor.md describes the JSON. */
+/* The covenants' report. docs/output.md describes the JSON. */
 #pragma once
 
 #include "inspector/covenants/monitor.h"

@@ -74,7 +74,7 @@ static json_t *bandwidth_json(const Monitoring *monitoring)
                                                   json_figure(warning->lowest_share), "limit",
                                                   json_text(warning->limit)));
     }
-    ClusterDesign design = monitoring->design;
+    DesignFigure design = monitoring->design;
     return json_pack("{ss si so sb so so}", "origin", "model", "gpus", design.gpus, "design_GBps",
                      json_figure(design.busbw_GBps), "design_is_claim", design.is_claim, "warnings",
                      warnings, "series", series_json(monitoring->modelled));

@@ -162,8 +162,7 @@ static void write_warnings(const Report *report)
                    "no covenant on links had tripped:",
                    words_count(monitoring->design.gpus, "GPU"),
                    100 * monitoring->rules->covenants.least_modelled,
-                   monitoring->design.is_claim ? "the borrower's claim" : "the design as modelled",
-                   monitoring->design.busbw_GBps);
+                   design_figure_origin(monitoring->design), monitoring->design.busbw_GBps);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (unsigned i = 0; i < monitoring->warnings->len; i++) {
         const BandwidthWarning *warning = &g_array_index(monitoring->warnings, BandwidthWarning, i);

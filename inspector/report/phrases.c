@@ -78,6 +78,12 @@ const char *phrase_evidence(const Inspection *inspection)
                         moment_date(evidence->first_taken));
 }
 
+const char *phrase_finding(const Finding *finding)
+{
+    return words_intern("%s%s", finding_summary(finding),
+                        finding_is_inferred(finding) ? " (inferred)" : "");
+}
+
 const char *phrase_layer(const Inspection *inspection, Layer layer)
 {
     g_autoptr(GString) text = g_string_new(NULL);

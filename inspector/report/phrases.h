@@ -12,6 +12,9 @@ const char *phrase_fabric(const Inspection *inspection);
 /* What the evidence is and when it was taken. */
 const char *phrase_evidence(const Inspection *inspection);
 
+/* "14 links miswired (inferred)" */
+const char *phrase_finding(const Finding *finding);
+
 /* Why a layer has its score. */
 const char *phrase_layer(const Inspection *inspection, Layer layer);
 

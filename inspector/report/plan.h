@@ -23,3 +23,4 @@ void plan_text_goal(Page *page, const Plan *plan);
 void plan_text_ranges(Page *page, const Plan *plan);
 void plan_text_losses(Page *page, const Plan *plan);
 void plan_text_ending(Page *page, const Plan *plan);
+const char *plan_gpus_words(const Plan *plan, unsigned nodes); /* "2,048"; interned */

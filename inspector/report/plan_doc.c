@@ -7,11 +7,6 @@
 
 enum { STEPS_LISTED = 200 };
 
-static const char *gpus_in(const Plan *plan, const Recovery *job)
-{
-    return words_number((guint64)job->nodes * plan->planner->bench.gpus_per_node);
-}
-
 static void write_summary(Doc *doc, const Plan *plan)
 {
     const Score *before = &plan->planner->inspection->score;
@@ -35,7 +30,7 @@ static void plot_recovery(Doc *doc, const Plan *plan, bool bandwidth)
 {
     const Inspection *before = plan->planner->inspection;
     Plot plot = {.title = bandwidth ? words_intern("Bandwidth after each step, on %s GPUs",
-                                                   gpus_in(plan, &plan->job))
+                                                   plan_gpus_words(plan, plan->job.nodes))
                                     : "Score after each step",
                  .x_label = "Steps taken",
                  .y_label = bandwidth ? "All-reduce bus bandwidth (GB/s)"
@@ -62,13 +57,15 @@ static void plot_recovery(Doc *doc, const Plan *plan, bool bandwidth)
 
 static void write_recoveries(Doc *doc, const Plan *plan)
 {
-    doc_heading(doc, "Modelled all-reduce of %s, with the 10th to 90th percentile",
+    doc_heading(doc,
+                "Modelled all-reduce of %s if every repair works, with the 10th to 90th percentile "
+                "after one try",
                 words_bytes(BENCHMARK_BYTES));
     doc_table(doc, ">GPUs|>Design (GB/s)|>Now (GB/s)|>After (GB/s)|>Gain (GB/s)|>After, of design");
     for (unsigned i = 0; i < plan->recoveries->len; i++) {
         const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
         const Estimate estimates[] = {row->before, row->after, row->gain};
-        doc_cell(doc, INK_PLAIN, "%s", gpus_in(plan, row));
+        doc_cell(doc, INK_PLAIN, "%s", plan_gpus_words(plan, row->nodes));
         doc_number_cell(doc, row->design_GBps);
         for (const Estimate *estimate = estimates; estimate < estimates + G_N_ELEMENTS(estimates);
              estimate++)

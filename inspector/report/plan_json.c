@@ -78,7 +78,7 @@ static json_t *target_json(const Plan *plan)
     return json_pack("{so so so sb so}", "share", json_figure(plan->goal.share), "budget_hours",
                      json_figure(plan->goal.budget_hours), "met",
                      isnan(plan->goal.share) ? json_null() : json_boolean(plan_meets_target(plan)),
-                     "proven_cheapest", plan->pursuit.proven, "reachable_GBps",
+                     "proven_cheapest", plan->pursuit.thrift == THRIFT_CHEAPEST, "reachable_GBps",
                      json_figure(plan->pursuit.reachable_GBps));
 }
 

@@ -8,7 +8,7 @@ enum { INDENT = 2, STEPS_LISTED = 3, ACTION_COLUMN = 34, TABLE_WIDTH = 20 };
 /* Less than this shows as 0.0. */
 static const double NOTHING_GBPS = 0.05;
 
-static const char *gpus_of(const Plan *plan, unsigned nodes)
+const char *plan_gpus_words(const Plan *plan, unsigned nodes)
 {
     return words_number((guint64)nodes * plan->planner->bench.gpus_per_node);
 }
@@ -23,12 +23,13 @@ const char *planner_premise(const Planner *planner)
 {
     if (!planner->modelled)
         return planner->inspection->benchmarks.premise;
-    return words_intern(
-        "%s Design is %s.", planner->inspection->benchmarks.premise,
-        g_str_equal(planner_design_origin(planner), "claim") ? "the borrower's claim"
-        : planner->planned.hosts                             ? "the same model, run on the design"
-                                 : "the same model on a healthy fabric that never blocks, since "
-                                   "there is no claim and no design of the whole fabric");
+    return words_intern("%s Design is %s.", planner->inspection->benchmarks.premise,
+                        g_str_equal(planner_design_origin(planner), "claim")
+                            ? "the borrower's claim"
+                        : planner_has_design(planner)
+                            ? "the same model, run on the design"
+                            : "the same model on a healthy fabric that never blocks, since "
+                              "there is no claim and no design of the whole fabric");
 }
 
 void plan_text_goal(Page *page, const Plan *plan)
@@ -37,20 +38,25 @@ void plan_text_goal(Page *page, const Plan *plan)
     double reachable = percent_of(plan->pursuit.reachable_GBps, plan->job.design_GBps);
     const char *budget =
         isnan(goal->budget_hours) ? "" : words_intern(" within %g hours", goal->budget_hours);
-    const char *proof = plan->steps->len == 0 ? ""
-                        : plan->pursuit.proven
-                            ? " The search finds no cheaper steps."
-                            : " No step can be left out, but a cheaper set may exist.";
+    static const char *const PROOFS[] = {
+        [THRIFT_ROUGH] = " With so many steps the search is coarse: some may be needless, and a "
+                         "better set may exist.",
+        [THRIFT_MINIMAL] = " No step can be left out, but a cheaper set may exist.",
+        [THRIFT_CHEAPEST] = " The search finds no cheaper steps."};
+    Thrift thrift = plan->pursuit.thrift;
+    const char *proof = plan->steps->len > 0 || thrift == THRIFT_ROUGH ? PROOFS[thrift] : "";
+    bool sure = thrift == THRIFT_CHEAPEST || isnan(goal->budget_hours);
     if (isnan(goal->share))
-        page_paragraph(page, 0, INK_PLAIN, "That is the most to be had%s.%s", budget, proof);
+        page_paragraph(page, 0, INK_PLAIN, "That is the most %s%s.%s",
+                       sure ? "to be had" : "that was found", budget, proof);
     else if (plan_meets_target(plan))
         page_paragraph(page, 0, INK_GOOD, "The model meets the target of %g%%%s.%s",
                        100 * goal->share, budget, proof);
     else
-        page_paragraph(
-            page, 0, INK_BAD,
-            "The target of %g%% is out of reach%s; every repair together gives %.1f%%.%s",
-            100 * goal->share, budget, reachable, proof);
+        page_paragraph(page, 0, INK_BAD,
+                       "The target of %g%% %s%s; every repair together gives %.1f%%.%s",
+                       100 * goal->share, sure ? "is out of reach" : "was not reached", budget,
+                       reachable, proof);
 }
 
 static void write_summary(Page *page, const Plan *plan, const char *title)
@@ -63,7 +69,7 @@ static void write_summary(Page *page, const Plan *plan, const char *title)
                    phrase_score(&plan->after.inspection->score));
     if (plan->planner->modelled)
         page_paragraph(page, 0, INK_PLAIN, "Modelled on %s GPUs: from %.1f%% to %.1f%% of design.",
-                       gpus_of(plan, plan->job.nodes),
+                       plan_gpus_words(plan, plan->job.nodes),
                        percent_of(plan->job.before.GBps, plan->job.design_GBps),
                        percent_of(plan->job.after.GBps, plan->job.design_GBps));
     if (plan->pursued)
@@ -84,15 +90,18 @@ void plan_text_ranges(Page *page, const Plan *plan)
 
 static void write_recoveries(Page *page, const Plan *plan)
 {
-    page_heading(page, "Modelled all-reduce of 8 GiB, in GB/s (10th to 90th percentile)");
+    page_heading(
+        page,
+        "Modelled all-reduce of 8 GiB, in GB/s, if every repair works (p10 to p90 after one try)");
     page_write(page, INK_DIM, "%8s %7s   %-*s %-*s %-*s %s", "GPUs", "design", TABLE_WIDTH, "now",
                TABLE_WIDTH, "after", TABLE_WIDTH, "gain", "of design");
     page_newline(page);
     for (unsigned i = 0; i < plan->recoveries->len; i++) {
         const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
-        page_write(page, INK_PLAIN, "%8s %7.1f   %-*s %-*s %-*s %8.1f%%", gpus_of(plan, row->nodes),
-                   row->design_GBps, TABLE_WIDTH, estimate_words(row->before), TABLE_WIDTH,
-                   estimate_words(row->after), TABLE_WIDTH, estimate_words(row->gain),
+        page_write(page, INK_PLAIN, "%8s %7.1f   %-*s %-*s %-*s %8.1f%%",
+                   plan_gpus_words(plan, row->nodes), row->design_GBps, TABLE_WIDTH,
+                   estimate_words(row->before), TABLE_WIDTH, estimate_words(row->after),
+                   TABLE_WIDTH, estimate_words(row->gain),
                    percent_of(row->after.GBps, row->design_GBps));
         page_newline(page);
     }
@@ -105,7 +114,7 @@ static void write_attribution(Page *page, const Plan *plan)
     g_autoptr(GPtrArray) harmless = g_ptr_array_new();
     g_autoptr(GPtrArray) unknown = g_ptr_array_new();
     page_heading(page, words_intern("What each finding costs %s GPUs (modelled)",
-                                    gpus_of(plan, plan->job.nodes)));
+                                    plan_gpus_words(plan, plan->job.nodes)));
     for (unsigned i = 0; i < shares->blames->len; i++) {
         const Blame *blame = &g_array_index(shares->blames, Blame, i);
         if (fabs(blame->lost_GBps) >= NOTHING_GBPS)
@@ -172,7 +181,7 @@ static void write_drain(Page *page, const Plan *plan)
     page_paragraph(page, INDENT, INK_PLAIN,
                    "Drain %s, and the other %s GPUs get a modelled %.1f GB/s (%.0f to %.0f), "
                    "%.1f%% of design:",
-                   words_count(drain->host_count, "host"), gpus_of(plan, drain->rest->len),
+                   words_count(drain->host_count, "host"), plan_gpus_words(plan, drain->rest->len),
                    drain->busbw_GBps, plan->drained.low, plan->drained.high,
                    percent_of(drain->busbw_GBps, drain->design_GBps));
     page_write(page, INK_BOLD, "%*s--exclude=%s", 2 * INDENT, "", drain->hosts);

@@ -1,4 +1,4 @@
-/* A re-inspection as text and as JSON: docs/reverification.md. */
+/* A re-inspection as text and as JSON: docs/reverification.md and docs/output.md. */
 #pragma once
 
 #include "inspector/report/page.h"

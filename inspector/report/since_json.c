@@ -25,9 +25,7 @@ static json_t *switch_guids_json(const Survey *survey)
 static json_t *baseline_json(const Inspection *inspection)
 {
     const Since *since = inspection->since;
-    const Closing *closing = since && since->origin == PACKAGE_EARLIER
-                                 ? &since->earlier.closing
-                                 : &inspection->survey->evidence->papers.site.closing;
+    const Closing *closing = since_closing_package(inspection);
     json_t *rules = json_array();
     for (unsigned i = 0; i < length_of(closing->rules); i++)
         json_array_append_new(rules, json_text(g_array_index(closing->rules, const char *, i)));
@@ -61,10 +59,9 @@ static json_t *tracked_json(const Tracked *tracked)
     }
     unsigned counts[ITEM_STATUSES] = {0};
     tracked_count(tracked, counts);
-    return json_pack("{so so ss so ss so so}", "id", json_sprintf("F-%02u", tracked->number),
-                     "rule", json_text(tracked->rule), "severity",
-                     SEVERITY_NAMES[tracked->severity], "summary", json_text(tracked->summary),
-                     "status",
+    return json_pack("{so so ss so ss so so}", "id", json_string(tracked_label(tracked)), "rule",
+                     json_text(tracked->rule), "severity", SEVERITY_NAMES[tracked->severity],
+                     "summary", json_text(tracked->summary), "status",
                      ITEM_NAMES[worst == ITEM_NEW && !tracked->is_new ? ITEM_OPEN : worst],
                      "counts", counts_json(counts), "items", items);
 }

@@ -14,9 +14,12 @@ const char *since_origin_words(const Since *since)
         "They are the site file's closing package.",
         "They are the closing package of the earlier inspection.",
         "No closing package is declared, so they are the earlier high findings."};
-    return since->conditions->len > 0
-               ? ORIGINS[since->origin]
-               : "No closing package is declared, and there was no high finding.";
+    if (since->conditions->len == 0)
+        return "No closing package is declared, and there was no high finding.";
+    return since->on_high_findings && since->origin != PACKAGE_HIGH_FINDINGS
+               ? words_intern("%s It names no findings, so the earlier high ones count too.",
+                              ORIGINS[since->origin])
+               : ORIGINS[since->origin];
 }
 
 static void write_conditions(Page *page, const Since *since)
@@ -52,7 +55,7 @@ static void write_items(Page *page, const Tracked *tracked, ItemStatus status, b
         if (met++ < ITEMS_LISTED || every_item)
             page_bullet(page, ITEM_INDENT,
                         words_intern("%s%s: %s%s",
-                                     page->doc ? words_intern("F-%02u, ", tracked->number) : "",
+                                     page->doc ? words_intern("%s, ", tracked_label(tracked)) : "",
                                      WORDS[status], entry->item.subject,
                                      entry->reason ? words_intern(": %s", entry->reason) : ""));
     }
@@ -72,7 +75,7 @@ static void write_finding(Page *page, const Tracked *tracked, bool every_item)
     unsigned counts[ITEM_STATUSES] = {0};
     tracked_count(tracked, counts);
     page_tab(page, INDENT);
-    page_write(page, INK_BOLD, "F-%02u  ", tracked->number);
+    page_write(page, INK_BOLD, "%s  ", tracked_label(tracked));
     page_write(page, INK_PLAIN, "%s: %s%s:", SEVERITY_NAMES[tracked->severity],
                tracked->is_new ? "" : "was ", tracked->summary);
     page_paragraph(page, ITEM_INDENT,

@@ -1,5 +1,6 @@
 #include "inspector/report/bench.h"
 
+#include "inspector/report/curves.h"
 #include "inspector/report/json.h"
 #include "models/base/words.h"
 #include "replay/formats/nccl_log.h"
@@ -47,17 +48,6 @@ static void write_choices(Page *page, const Sweep *sweep)
     }
 }
 
-static double busbw_GBps(const Predictor *predictor, uint64_t size)
-{
-    return supply_busbw_GBps(predictor, (double)size, predictor_at(predictor, (double)size).time_s);
-}
-
-static Predictor when_healthy(const Predictor *real)
-{
-    return predictor_ideal(real->platform, real->settings, real->collective, real->nodes,
-                           real->gpus_per_node);
-}
-
 static void write_losses(Page *page, const Sweep *sweep)
 {
     const Predictor *real = &sweep->predictor;
@@ -65,13 +55,15 @@ static void write_losses(Page *page, const Sweep *sweep)
         if (predictor_allows(real, algorithm) && !real->supplies[algorithm].usable)
             comment(page, words_intern("%s cannot run: %s.", ALGORITHM_NAMES[algorithm],
                                        real->supplies[algorithm].limit));
-    Predictor healthy = when_healthy(real);
+    Predictor healthy = curves_ideal(real);
     uint64_t size = size_at(sweep, sweep->sizes->len - 1);
-    double share = busbw_GBps(real, size) / busbw_GBps(&healthy, size);
+    double share =
+        curves_modelled_GBps(real, (double)size) / curves_modelled_GBps(&healthy, (double)size);
     if (share < 0.995)
         comment(page, words_intern("At %s this is %.0f%% of the %.2f GB/s of healthy hosts on a "
                                    "fabric that never blocks.",
-                                   words_bytes(size), 100 * share, busbw_GBps(&healthy, size)));
+                                   words_bytes(size), 100 * share,
+                                   curves_modelled_GBps(&healthy, (double)size)));
 }
 
 void sweep_text(Page *page, const Sweep *sweep)
@@ -119,16 +111,16 @@ static json_t *point_json(const Sweep *sweep, const Predictor *healthy, uint64_t
         json_figure(prediction.time_s * 1e6), "algbw_GBps",
         json_figure(bytes / prediction.time_s / 1e9), "busbw_GBps",
         json_figure(supply_busbw_GBps(predictor, bytes, prediction.time_s)), "design_GBps",
-        json_figure(busbw_GBps(healthy, size)), "design_origin", "model", "origin", "model",
-        "algorithm", runs ? ALGORITHM_NAMES[prediction.algorithm] : NULL, "protocol",
-        runs ? PROTOCOL_NAMES[prediction.protocol] : NULL, "channels",
+        json_figure(curves_modelled_GBps(healthy, (double)size)), "design_origin", "model",
+        "origin", "model", "algorithm", runs ? ALGORITHM_NAMES[prediction.algorithm] : NULL,
+        "protocol", runs ? PROTOCOL_NAMES[prediction.protocol] : NULL, "channels",
         runs ? predictor->supplies[prediction.algorithm].adapters : 0, "limit",
         json_text(supply_limit(predictor, &prediction)), "premise", json_text(sweep->premise));
 }
 
 json_t *sweep_json(const Sweep *sweep)
 {
-    Predictor healthy = when_healthy(&sweep->predictor);
+    Predictor healthy = curves_ideal(&sweep->predictor);
     json_t *points = json_array();
     for (unsigned i = 0; i < sweep->sizes->len; i++)
         json_array_append_new(points, point_json(sweep, &healthy, size_at(sweep, i)));

@@ -52,9 +52,10 @@ static void write_items(Page *page, const Finding *finding, bool every_item)
 {
     unsigned count = finding->items->len;
     unsigned listed = every_item || count <= ITEMS_LISTED + 1 ? count : ITEMS_LISTED;
+    bool all_inferred = finding_is_inferred(finding);
     for (unsigned i = 0; i < listed; i++) {
         const Item *item = finding_item(finding, i);
-        const char *mark = item->inferred && !finding_is_inferred(finding) ? " (inferred)" : "";
+        const char *mark = item->inferred && !all_inferred ? " (inferred)" : "";
         page_tab(page, FINDING_INDENT);
         page_write(page, INK_PLAIN, "- %s%s:", item->subject, mark);
         if (page->column + 1 + strlen(item->detail) > page->width)
@@ -75,8 +76,7 @@ static void write_finding(Page *page, const Finding *finding, bool every_item)
     page_tab(page, INDENT);
     page_write(page, INK_BOLD, "%s  ", finding_label(finding));
     page_write(page, INKS[rule->severity], "%s: ", SEVERITY_NAMES[rule->severity]);
-    page_write(page, INK_BOLD, "%s%s", finding_summary(finding),
-               finding_is_inferred(finding) ? " (inferred)" : "");
+    page_write(page, INK_BOLD, "%s", phrase_finding(finding));
     page_paragraph(page, FINDING_INDENT, INK_DIM, "[%s, %s -%u]", rule->check->id,
                    LAYER_NAMES[rule->layer], finding->points);
     for (unsigned i = 0; i < finding->notes->len; i++)
@@ -136,16 +136,19 @@ static void write_benchmarks(Page *page, const Inspection *inspection)
 void report_text_shortfalls(Page *page, const Inspection *inspection, bool every_item)
 {
     const GPtrArray *checked = inspection->checked;
+    g_autofree const char **shortfalls = g_new(const char *, checked->len);
+    for (unsigned i = 0; i < checked->len; i++)
+        shortfalls[i] = phrase_shortfall(checked->pdata[i]);
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < checked->len; i++) {
-        const char *shortfall = phrase_shortfall(checked->pdata[i]);
+        const char *shortfall = shortfalls[i];
         if (!shortfall || !g_hash_table_add(written, (gpointer)shortfall))
             continue;
         if (g_hash_table_size(written) == 1)
             page_heading(page, "Not assessed, or not in full");
         g_autoptr(GPtrArray) rules = g_ptr_array_new();
         for (unsigned j = i; j < checked->len; j++)
-            if (phrase_shortfall(checked->pdata[j]) == shortfall)
+            if (shortfalls[j] == shortfall)
                 g_ptr_array_add(rules,
                                 (gpointer)((const Finding *)checked->pdata[j])->rule->check->id);
         page_bullet(page, INDENT, words_intern("%s: %s", words_list(rules, rules->len), shortfall));

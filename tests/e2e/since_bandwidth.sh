@@ -71,3 +71,21 @@ json now.json .since.notes '["The closing package has been eased: it no longer a
 log "" 256 350 >again.log
 ibtwin inspect first again.log --json >first.json
 bandwidth not-known "was already in the earlier evidence" later again.log
+
+# Nor does a low claim for a larger job. A first claim does replace the model, and is named.
+echo 'claims: {all_reduce_GBps: {264: 100}}' >larger.yaml
+bandwidth not-met "Needs 342.00 GB/s on 264 GPUs" later short.log --site larger.yaml
+sed -i 's/claims: {[^}]*}}, //' first.yaml
+ibtwin run first.yaml --json >first.json
+bandwidth met "Needs 285.00" later short.log --site lowered.yaml
+json now.json '.since.notes[0] | startswith("The bandwidth is now held against a claim")' true
+
+# A package that names no rule leaves the high findings in, as the first report says.
+echo 'faults: [{kind: licence-gap}]' | tee -a first.yaml >>later.yaml
+ibtwin run first.yaml --json --markdown first.md >first.json
+says first.md "so the conditions are the high findings"
+ibtwin export later.yaml -o unlicensed >/dev/null
+log 2026-10-18 256 365 >fast.log
+ibtwin inspect unlicensed fast.log --since first.json --json --markdown now.md >now.json
+json now.json '.since.closing | [.status, (.conditions[] | .rule, .status)]' '["not-met","licence-not-assignable","not-met",null,"met"]'
+says now.md "Re-verification does not show the conditions to be met"

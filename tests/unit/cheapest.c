@@ -4,7 +4,7 @@
 #include "models/base/noise.h"
 #include "tests/support/support.h"
 
-enum { THINGS = 10, NEEDS = 4, ROUNDS = 300, MANY = 40 };
+enum { THINGS = 10, NEEDS = 4, ROUNDS = 300, MANY = 40, AMPLE_TESTS = 1000 };
 
 /* Like leaves that each need so much capacity back, from repairs that some of them share. */
 typedef struct {
@@ -62,9 +62,10 @@ TEST(it_is_as_cheap_as_exhaustive_search)
             if (meets_needs(taken, &puzzle))
                 least = fmin(least, cost_of(&puzzle, taken));
         }
-        cheapest_trim(THINGS, puzzle.costs, meets_needs, &puzzle, taken);
+        const Choice choice = {THINGS, puzzle.costs, meets_needs, &puzzle, AMPLE_TESTS};
+        assert_int_equal(cheapest_trim(&choice, taken), THRIFT_MINIMAL);
         beat_trimming += cost_of(&puzzle, taken) > least;
-        assert_true(cheapest_set(THINGS, puzzle.costs, meets_needs, &puzzle, taken));
+        assert_int_equal(cheapest_set(&choice, taken), THRIFT_CHEAPEST);
         assert_true(meets_needs(taken, &puzzle));
         assert_near(cost_of(&puzzle, taken), least, 1e-9);
     }
@@ -85,9 +86,34 @@ TEST(a_proof_that_takes_too_long_is_not_claimed)
     bool taken[MANY];
     for (unsigned i = 0; i < MANY; i++)
         costs[i] = 1;
-    assert_false(cheapest_set(MANY, costs, takes_half, NULL, taken));
+    assert_int_equal(cheapest_set(&(Choice){MANY, costs, takes_half, NULL, AMPLE_TESTS}, taken),
+                     THRIFT_MINIMAL);
     assert_true(takes_half(taken, NULL));
 }
 
+enum { CROWD = 5000, FIRST_NEEDED = 1234, NEEDED = 1000, FEW_TESTS = 64 };
+
+static bool takes_the_needed(const bool *taken, void *tests)
+{
+    ++*(unsigned *)tests;
+    return !memchr(taken + FIRST_NEEDED, false, NEEDED);
+}
+
+TEST(a_crowd_takes_few_tests_and_is_not_called_minimal)
+{
+    g_autofree double *costs = g_new0(double, CROWD);
+    bool taken[CROWD];
+    unsigned tests = 0;
+    const Choice choice = {CROWD, costs, takes_the_needed, &tests, FEW_TESTS};
+    assert_int_equal(cheapest_set(&choice, taken), THRIFT_ROUGH);
+    assert_in_range(tests, 1, 4 * FEW_TESTS);
+    assert_true(takes_the_needed(taken, &tests));
+    unsigned count = 0;
+    for (unsigned i = 0; i < CROWD; i++)
+        count += taken[i];
+    assert_in_range(count, NEEDED, NEEDED * 11 / 10);
+}
+
 RUN_TESTS(cmocka_unit_test(it_is_as_cheap_as_exhaustive_search),
-          cmocka_unit_test(a_proof_that_takes_too_long_is_not_claimed))
+          cmocka_unit_test(a_proof_that_takes_too_long_is_not_claimed),
+          cmocka_unit_test(a_crowd_takes_few_tests_and_is_not_called_minimal))

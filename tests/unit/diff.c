@@ -202,6 +202,13 @@ TEST(two_fabrics_are_not_compared)
     assert_contains(error->message, "not of one fabric");
 }
 
+TEST(a_counter_that_is_full_in_both_is_not_called_quiet)
+{
+    g_auto(Days) days = two_days();
+    set_numbers(&days, FIELD_LINK_DOWNED, at(&days, "left port 1"), 255, 255);
+    assert_changes(&days, "Full, so that growth cannot be seen: 1 counter", (Expected[]){{0}});
+}
+
 RUN_TESTS(cmocka_unit_test(a_swap_is_two_moves_told_from_the_hosts),
           cmocka_unit_test(cables_are_lost_new_and_moved),
           cmocka_unit_test(a_replaced_device_keeps_its_cables_and_starts_its_counters_again),
@@ -209,4 +216,5 @@ RUN_TESTS(cmocka_unit_test(a_swap_is_two_moves_told_from_the_hosts),
           cmocka_unit_test(an_unread_port_has_not_lost_its_cable),
           cmocka_unit_test(a_link_and_a_twin_port_module_are_reported_once),
           cmocka_unit_test(readings_count_when_they_move_notably),
-          cmocka_unit_test(two_fabrics_are_not_compared))
+          cmocka_unit_test(two_fabrics_are_not_compared),
+          cmocka_unit_test(a_counter_that_is_full_in_both_is_not_called_quiet))

@@ -46,7 +46,8 @@ static Deal pursue(const Planner *planner, const Costs *costs, double share, dou
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     assert_true(
-        target_pursue(planner, (Goal){share, budget_hours, costs->hourly_rate}, steps).proven);
+        target_pursue(planner, (Goal){share, budget_hours, costs->hourly_rate}, steps).thrift ==
+        THRIFT_CHEAPEST);
     return deal_of(planner, costs, steps);
 }
 

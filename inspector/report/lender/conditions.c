@@ -1,4 +1,5 @@
 /* What is to be done before closing and after it, and what became of an earlier report's list. */
+#include "inspector/checks/check.h"
 #include "inspector/report/lender/dossier.h"
 #include "inspector/report/phrases.h"
 #include "inspector/report/since.h"
@@ -57,6 +58,35 @@ static void write_outlooks(const Dossier *dossier)
     }
 }
 
+/* Re-verification counts these against a condition, so the first report must too. */
+static void write_waived(const Dossier *dossier)
+{
+    const GArray *rulings = dossier->inspection->judgement.rulings;
+    for (unsigned i = 0; i < rulings->len; i++) {
+        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+        if (!ruling->waiver || ruling->items->len == 0)
+            continue;
+        const char *rule = g_array_index(ruling->items, SetAside, 0).rule->check->id;
+        if (closing_has_rule(dossier->closing, rule))
+            doc_bullet(dossier->doc, "A waiver meets no condition, so %s of %s must be mended too.",
+                       words_count(ruling->items->len, "waived item"), rule);
+    }
+}
+
+static void write_bandwidth(const Dossier *dossier)
+{
+    const Since *since = dossier->inspection->since;
+    DesignFigure design = since_design_figure(since ? &since->earlier : NULL, dossier->inspection);
+    double share = dossier->closing->bandwidth_share;
+    doc_bullet(dossier->doc,
+               "A measured all-reduce on %s must reach %.10g%% of design%s. The model cannot stand "
+               "in for it.",
+               design.gpus ? words_count(design.gpus, "GPU") : "the whole cluster", 100 * share,
+               design.gpus ? words_intern(": %.2f GB/s, by %s", share * design.busbw_GBps,
+                                          design_figure_origin(design))
+                           : ", for which there is as yet no figure");
+}
+
 void lender_conditions(const Dossier *dossier)
 {
     Doc *doc = dossier->doc;
@@ -64,22 +94,25 @@ void lender_conditions(const Dossier *dossier)
     doc_heading(doc, "Before closing");
     doc_paragraph(
         doc, "%s Each must be verified again before funds are released.",
-        dossier->closing.rules
+        length_of(dossier->closing->rules) > 0
             ? "The conditions are those of the declared closing package."
             : "No closing package names findings, so the conditions are the high findings.");
     if (write_tasks(dossier, true) == 0)
         doc_paragraph(doc, "No finding stands against them.");
-    if (dossier->closing.bandwidth_share > 0)
-        doc_bullet(doc,
-                   "A measured all-reduce on the whole cluster must reach %.10g%% of design. The "
-                   "model cannot stand in for it.",
-                   100 * dossier->closing.bandwidth_share);
+    write_waived(dossier);
+    if (dossier->closing->bandwidth_share > 0)
+        write_bandwidth(dossier);
+    const Since *since = dossier->inspection->since;
+    if (since && since->status != CONDITION_MET)
+        doc_add(doc, BLOCK_BULLET, INK_BOLD,
+                "Re-verification does not show the conditions to be met: that section says why.");
     const Score *after = &dossier->after.inspection->score;
     if (after->result == RESULT_FAIL)
-        doc_add(
-            doc, BLOCK_BULLET, INK_BOLD,
-            "These conditions are not enough. With them met the fabric would still fail, since %s.",
-            after->reason);
+        doc_add(doc, BLOCK_BULLET, INK_BOLD, "%s the fabric would still fail, since %s.",
+                dossier_projects_all(dossier)
+                    ? "These conditions are not enough. With them met"
+                    : "Not every condition can be projected. With the others met",
+                after->reason);
     if (dossier->inspection->score.result == RESULT_INCOMPLETE)
         doc_bullet(doc, "The inspection is incomplete, so this list may be too. The scope says "
                         "what evidence is lacking.");
@@ -118,7 +151,7 @@ void lender_since(const Dossier *dossier)
         const Tracked *tracked = since_finding(since, i);
         unsigned counts[ITEM_STATUSES] = {0};
         tracked_count(tracked, counts);
-        doc_cell(doc, INK_BOLD, "F-%02u", tracked->number);
+        doc_cell(doc, INK_BOLD, "%s", tracked_label(tracked));
         doc_cell(doc, INK_PLAIN, "%s", SEVERITY_NAMES[tracked->severity]);
         doc_cell(doc, INK_PLAIN, "%s", tracked->summary);
         doc_cell(doc, counts[ITEM_FIXED] == tracked->items->len ? INK_GOOD : INK_WARN, "%s",

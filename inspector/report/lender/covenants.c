@@ -40,8 +40,10 @@ void lender_covenants(const Dossier *dossier)
     doc_section(doc, "Covenants");
     doc_paragraph(doc, "These hold after closing. All but the two benchmark covenants are read "
                        "from the fabric's own records and papers, with no access to workloads.");
-    doc_table(doc, changes ? "Covenant|Trigger|As inspected|At closing|What a breach calls for"
-                           : "Covenant|Trigger|As inspected|What a breach calls for");
+    doc_table(doc,
+              changes
+                  ? "Covenant|Trigger|As inspected|At closing (projected)|What a breach calls for"
+                  : "Covenant|Trigger|As inspected|What a breach calls for");
     for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
         Covenant covenant;
         covenant_open(&covenant, id, limits, MOMENT_UNKNOWN);

@@ -29,8 +29,8 @@ typedef struct {
     const Inspection *inspection;
     const GArray *outlooks;
     const Planner *planner;
-    Closing closing;  /* its rules are NULL where the high findings stand in for a package */
-    GPtrArray *steps; /* those that the closing conditions call for */
+    const Closing *closing; /* if it names no rule, the high findings stand in */
+    GPtrArray *steps;       /* those that the closing conditions call for */
     Stance now, after;
     bool has_design; /* or a claim; without, bandwidth is held against a fabric that never blocks */
 } Dossier;
@@ -41,6 +41,8 @@ static inline const char *dossier_yardstick(const Dossier *dossier)
 }
 
 bool dossier_is_condition(const Dossier *dossier, const Finding *finding);
+/* Whether `after` has every condition met. Some findings have no step that closes them. */
+bool dossier_projects_all(const Dossier *dossier);
 
 /* "F-02", which lights the finding on the map if it is there. */
 void dossier_label_cell(const Dossier *dossier, const Finding *finding);

@@ -1,15 +1,10 @@
 /* The findings: in brief for the lender, and item by item for whoever mends them. */
 #include "inspector/checks/check.h"
 #include "inspector/report/lender/dossier.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
 enum { ITEMS_LISTED = 40 };
-
-static const char *summary_of(const Finding *finding)
-{
-    return words_intern("%s%s", finding_summary(finding),
-                        finding_is_inferred(finding) ? " (inferred)" : "");
-}
 
 void lender_findings(const Dossier *dossier)
 {
@@ -26,7 +21,7 @@ void lender_findings(const Dossier *dossier)
         const Rule *rule = finding->rule;
         dossier_label_cell(dossier, finding);
         doc_cell(doc, SEVERITY_INKS[rule->severity], "%s", SEVERITY_NAMES[rule->severity]);
-        doc_cell(doc, INK_BOLD, "%s", summary_of(finding));
+        doc_cell(doc, INK_BOLD, "%s", phrase_finding(finding));
         doc_cell(doc, INK_PLAIN, "%s",
                  rule->why ? rule->why : "The inspector's own finding: see its detail.");
         doc_cell(doc, INK_PLAIN, "%s", rule->fix ? rule->fix : "–");
@@ -60,7 +55,7 @@ void lender_items(const Dossier *dossier)
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         const Rule *rule = finding->rule;
-        doc_heading(doc, "%s: %s", finding_label(finding), summary_of(finding));
+        doc_heading(doc, "%s: %s", finding_label(finding), phrase_finding(finding));
         doc_note(doc, "%s, less %s. Severity %s, by the rule %s.", LAYER_TITLES[rule->layer],
                  words_count(finding->points, "point"), SEVERITY_NAMES[rule->severity],
                  rule->check->id);

@@ -14,11 +14,18 @@ const Ink SEVERITY_INKS[] = {INK_BAD, INK_WARN, INK_PLAIN};
 
 bool dossier_is_condition(const Dossier *dossier, const Finding *finding)
 {
-    const GArray *rules = dossier->closing.rules;
-    for (unsigned i = 0; i < length_of(rules); i++)
-        if (g_str_equal(g_array_index(rules, const char *, i), finding->rule->check->id))
-            return true;
-    return !rules && finding->rule->severity == SEVERITY_HIGH;
+    return length_of(dossier->closing->rules) > 0
+               ? closing_has_rule(dossier->closing, finding->rule->check->id)
+               : finding->rule->severity == SEVERITY_HIGH;
+}
+
+bool dossier_projects_all(const Dossier *dossier)
+{
+    const GPtrArray *left = dossier->after.inspection->findings;
+    for (unsigned i = 0; i < left->len; i++)
+        if (dossier_is_condition(dossier, left->pdata[i]))
+            return false;
+    return true;
 }
 
 void dossier_label_cell(const Dossier *dossier, const Finding *finding)
@@ -53,16 +60,6 @@ const char *stance_log_words(const Stance *stance)
     return words_intern(
         "%.1f%% in a log %s", percent_of(stance->run->busbw_GBps, stance->design_GBps),
         taken == MOMENT_UNKNOWN ? "without a date" : words_intern("of %s", moment_date(taken)));
-}
-
-static Closing closing_of(const Inspection *inspection)
-{
-    const Since *since = inspection->since;
-    Closing closing = since && since->origin == PACKAGE_EARLIER
-                          ? since->earlier.closing
-                          : inspection->survey->evidence->papers.site.closing;
-    closing.rules = length_of(closing.rules) > 0 ? closing.rules : NULL;
-    return closing;
 }
 
 static GPtrArray *closing_steps(const Dossier *dossier)
@@ -126,17 +123,16 @@ Doc *lender_report(const Inspection *inspection, const GArray *outlooks, const c
         return NULL;
     g_auto(Planner) planner;
     planner_open(&planner, inspection, costs, 0);
-    Dossier dossier = {
-        .doc = doc_new("Fabric inspection report", title, phrase_evidence(inspection),
-                       inspection->survey->evidence->simulated),
-        .all = all,
-        .inspection = inspection,
-        .outlooks = outlooks,
-        .planner = &planner,
-        .closing = closing_of(inspection),
-        .has_design = length_of(planner.planned.hosts) > 0 ||
-                      inspection->survey->evidence->papers.site.claims.bandwidth_count > 0,
-        .now = stance_after(&planner, NULL, inspection)};
+    Dossier dossier = {.doc =
+                           doc_new("Fabric inspection report", title, phrase_evidence(inspection),
+                                   inspection->survey->evidence->simulated),
+                       .all = all,
+                       .inspection = inspection,
+                       .outlooks = outlooks,
+                       .planner = &planner,
+                       .closing = since_closing_package(inspection),
+                       .has_design = planner_has_design(&planner),
+                       .now = stance_after(&planner, NULL, inspection)};
     g_autoptr(GPtrArray) steps = dossier.steps = closing_steps(&dossier);
     g_auto(Sequel) sequel = steps->len > 0 ? sequel_open(&planner, steps) : (Sequel){0};
     dossier.after = steps->len > 0 ? stance_after(&planner, steps, sequel.inspection) : dossier.now;

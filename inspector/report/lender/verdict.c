@@ -22,8 +22,11 @@ static const char *standing_sentence(const Dossier *dossier)
         "%s: its fabric scores %u out of %u%s%s.", subject, now->total, now->out_of,
         now->out_of < LAYER_COUNT * LAYER_POINTS ? " on the layers that could be assessed" : "",
         dossier->steps->len > 0
-            ? words_intern(", and a projected %u once the closing conditions are met%s",
-                           after->total, after->result == RESULT_FAIL ? ", which still fails" : "")
+            ? words_intern(", and a projected %u %s%s", after->total,
+                           dossier_projects_all(dossier)
+                               ? "once the closing conditions are met"
+                               : "after those repairs for closing that can be projected",
+                           after->result == RESULT_FAIL ? ", which still fails" : "")
             : "");
 }
 

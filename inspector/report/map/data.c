@@ -8,15 +8,15 @@
 #include <string.h>
 #include <zlib.h>
 
-void steps_add(Steps *steps, double value)
+void deltas_add(Deltas *deltas, double value)
 {
     if (!(fabs(value) < 1e12)) {
-        json_array_append_new(steps->array, json_null());
+        json_array_append_new(deltas->array, json_null());
         return;
     }
     json_int_t whole = llrint(value);
-    json_array_append_new(steps->array, json_integer(whole - steps->last));
-    steps->last = whole;
+    json_array_append_new(deltas->array, json_integer(whole - deltas->last));
+    deltas->last = whole;
 }
 
 json_t *json_shown(const char *text)
@@ -84,13 +84,13 @@ static const char *port_words(const Atlas *atlas, MapEnd end)
 static json_t *side_json(const Atlas *atlas, unsigned side)
 {
     const Snapshot *snapshot = atlas->inspection->survey->snapshot;
-    Steps devices = steps_new();
+    Deltas devices = deltas_new();
     json_t *columns = json_pack("{sos[]s[]s[]}", "device", devices.array, "port", "guid", "serial");
     for (uint32_t link = 0; link < atlas->links->len; link++) {
         MapEnd end = atlas_link(atlas, link)->ends[side];
         bool read = end.port != NO_ID;
         uint64_t guid = read ? snapshot->topology->ports[end.port].guid : 0;
-        steps_add(&devices, end.device == NO_ID ? NAN : (double)end.device);
+        deltas_add(&devices, end.device == NO_ID ? NAN : (double)end.device);
         append_to(columns, "port", json_text(port_words(atlas, end)));
         append_to(columns, "guid",
                   json_guid(guid && guid != topology_owner(snapshot->topology, end.port)->guid
@@ -109,14 +109,14 @@ static json_t *grids_json(const GPtrArray *chapters)
         const GPtrArray *tiles = ((const Chapter *)chapters->pdata[c])->grids;
         for (unsigned t = 0; t < tiles->len; t++) {
             const Grid *grid = tiles->pdata[t];
-            Steps rows = steps_new();
-            Steps columns = steps_new();
-            Steps links = steps_new();
+            Deltas rows = deltas_new();
+            Deltas columns = deltas_new();
+            Deltas links = deltas_new();
             for (unsigned i = 0; i < grid->spots->len; i++) {
                 Spot spot = g_array_index(grid->spots, Spot, i);
-                steps_add(&rows, spot.row);
-                steps_add(&columns, spot.column);
-                steps_add(&links, spot.link);
+                deltas_add(&rows, spot.row);
+                deltas_add(&columns, spot.column);
+                deltas_add(&links, spot.link);
             }
             json_array_append_new(grids, json_pack("{sbsososo}", "summary", grid->summary, "row",
                                                    rows.array, "column", columns.array, "link",

@@ -11,19 +11,19 @@ const char *map_data_write(GString *out, const Atlas *atlas, const GPtrArray *ch
 /* The stage of that in data_readings.c. It adds to `data`, and returns the same. */
 const char *map_data_add_readings(json_t *data, const Atlas *atlas);
 
-/* Whole numbers as the steps from one to the next, which deflate far better. */
+/* Whole numbers as the differences from one to the next, which deflate far better. */
 typedef struct {
     json_t *array;
     json_int_t last;
-} Steps;
+} Deltas;
 
-static inline Steps steps_new(void)
+static inline Deltas deltas_new(void)
 {
-    return (Steps){json_array(), 0};
+    return (Deltas){json_array(), 0};
 }
 
 /* Rounds the value. What is not finite, or is absurd, becomes null. */
-void steps_add(Steps *steps, double value);
+void deltas_add(Deltas *deltas, double value);
 
 /* As a page shows it; null for NULL. */
 json_t *json_shown(const char *text);

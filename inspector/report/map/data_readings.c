@@ -54,10 +54,10 @@ static GArray *choose_links(const Atlas *atlas)
 
 static json_t *indices_json(const GArray *links)
 {
-    Steps steps = steps_new();
+    Deltas deltas = deltas_new();
     for (unsigned i = 0; i < links->len; i++)
-        steps_add(&steps, g_array_index(links, uint32_t, i));
-    return steps.array;
+        deltas_add(&deltas, g_array_index(links, uint32_t, i));
+    return deltas.array;
 }
 
 /* The ports at the ends of the links, two for each, in turn. */
@@ -114,17 +114,17 @@ static json_t *readings_json(const Atlas *atlas, const GArray *links)
 }
 
 /* A quantity over time at many ports. They are nearly all sampled at the same times, so those are
- * steps too, and cost next to nothing. */
+ * deltas too, and cost next to nothing. */
 typedef struct {
     json_t *lengths;
-    Steps times;
-    Steps values;
+    Deltas times;
+    Deltas values;
     json_t *limits;
 } Curves;
 
 static Curves curves_new(void)
 {
-    return (Curves){json_array(), steps_new(), steps_new(), json_array()};
+    return (Curves){json_array(), deltas_new(), deltas_new(), json_array()};
 }
 
 static void curves_add(Curves *curves, const Series *series, double limit)
@@ -132,8 +132,8 @@ static void curves_add(Curves *curves, const Series *series, double limit)
     json_array_append_new(curves->lengths, json_integer((json_int_t)series->length));
     json_array_append_new(curves->limits, isnan(limit) ? json_null() : json_sprintf("%.3g", limit));
     for (size_t i = 0; i < series->length; i++) {
-        steps_add(&curves->times, series->times[i]);
-        steps_add(&curves->values, series->values[i]);
+        deltas_add(&curves->times, series->times[i]);
+        deltas_add(&curves->values, series->values[i]);
     }
 }
 
