@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(ibtwin VERSION 0.1.0 LANGUAGES C CXX)
+project(ibtwin VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "twin and inspector of an InfiniBand GPU fabric")
 
 option(IBTWIN_WERROR "Treat compiler warnings as errors" OFF)
 option(IBTWIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -19,7 +20,9 @@ add_compile_definitions(_GNU_SOURCE IBTWIN_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   # The same seed must give the same bytes whether or not the processor fuses multiply and add.
-  -ffp-contract=off -fno-math-errno)
+  -ffp-contract=off -fno-math-errno
+  # What is built holds no path of the machine that built it. Start a debugger in the checkout.
+  -ffile-prefix-map=${PROJECT_SOURCE_DIR}=. -ffile-prefix-map=${PROJECT_BINARY_DIR}=.)
 if(IBTWIN_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -37,7 +40,13 @@ foreach(folder models replay twin inspector scenarios cli)
   add_subdirectory(${folder})
 endforeach()
 
-include(CTest)
+include(ci/install.cmake)
+
+option(BUILD_TESTING "Build the tests, if cmocka is there" ON)
 if(BUILD_TESTING)
-  add_subdirectory(tests)
+  pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+  if(cmocka_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -1,13 +1,14 @@
 # shellcheck shell=bash
-# What ci/start and ci/test share. Both run from the top of the checkout.
+# shellcheck disable=SC2034 # the scripts that source this file use its lists
+# What the scripts beside it share. They run from the top of the checkout.
 
-# shellcheck disable=SC2034 # the scripts that source this file use it
 BUILD_PACKAGES=(
-    cmake ninja-build gcc g++ pkg-config libboost-dev libcmocka-dev libcsv-dev libfyaml-dev
+    cmake ninja-build gcc g++ pkg-config libboost-dev libcsv-dev libfyaml-dev
     libglib2.0-dev libgsl-dev libibmad-dev libibnetdisc-dev libibumad-dev libigraph-dev
     libjansson-dev liblz4-dev libarchive-dev libxml2-dev libsimgrid-dev nettle-dev
     libcurl4-openssl-dev libmicrohttpd-dev zlib1g-dev infiniband-diags
 )
+PACKAGING_PACKAGES=(dpkg-dev file)
 
 # install PACKAGE...: asks apt, through sudo if need be, only for those that are missing.
 install() {
@@ -43,4 +44,10 @@ configure() {
     shift
     [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
     cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
+}
+
+# Builds what is installed, and none of the tests.
+build_program() {
+    configure build
+    cmake --build build --target ibtwin man-page >&2
 }

@@ -1,5 +1,3 @@
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-
 # Recordings of real fabrics, which are other people's. Tests that need them skip without them.
 set(corpus "$ENV{IBTWIN_CORPUS}")
 if(NOT corpus)
@@ -39,3 +37,24 @@ foreach(script ${end_to_end_tests})
   get_filename_component(name ${script} NAME_WE)
   ibtwin_test(e2e/${name} bash ${script})
 endforeach()
+
+# These test what ships, which a sanitized program is not.
+if(NOT IBTWIN_SANITIZE)
+  foreach(name completion man package)
+    ibtwin_test(install/${name} bash ${CMAKE_CURRENT_SOURCE_DIR}/install/${name}.sh)
+  endforeach()
+
+  # Debian's modules are for Debian's Python, which need not be the first on the PATH.
+  find_program(PYTHON python3 HINTS /usr/bin)
+  set(python ${PYTHON} -B)
+  set(schemas ${CMAKE_CURRENT_SOURCE_DIR}/schemas)
+  foreach(name catalogue outputs shipped)
+    ibtwin_test(schemas/${name} ${python} ${schemas}/${name}.py)
+  endforeach()
+  foreach(format answer columns costs equivalents platform rules scenario site)
+    ibtwin_test(schemas/${format} ${python} ${schemas}/inputs.py ${format})
+  endforeach()
+  add_custom_target(catalogue
+    ${CMAKE_COMMAND} -E env IBTWIN=$<TARGET_FILE:ibtwin> ${python} ${schemas}/catalogue.py --write
+    COMMENT "Writing docs/schemas/catalogue.json")
+endif()

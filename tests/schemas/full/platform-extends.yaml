@@ -1,0 +1,1 @@
+extends: h100-ndr

@@ -1,0 +1,6 @@
+format: 1
+name: ours
+generation: hopper
+speed: NDR
+nvlink_GBps: 370.8
+site: {network: 0.9, nvlink: 1, ring: 1, nvls_tree: 1, latency: 2, launch: 1}

@@ -1,0 +1,2 @@
+fabric: {preset: h100-ndr, nodes: 2, oversubscription: "2:1"}
+duration: 1h
