@@ -35,7 +35,7 @@ def undescribed() -> list[str]:
         for uri in FILES
         if not uri.endswith("/catalogue.json")
         for part in Schema(f"{uri}#").properties()
-        if "description" not in part.body and "$ref" not in part.body
+        if not any("description" in schema.body for schema in part.in_force(None))
     ]
 
 
