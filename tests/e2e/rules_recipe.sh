@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# The CI script of docs/rules-ci.md, as it stands there, in a rules repository.
+# The CI script of docs/guides/rules-ci.md, as it stands there, in a rules repository.
 docs=$(cd "$(dirname "$0")/../../docs" && pwd)
 # shellcheck source=tests/support/e2e.sh
 source "$(dirname "$0")/../support/e2e.sh"
 
 PATH=$(dirname "$IBTWIN"):$PATH
-sed -n '/^#!\/bin\/sh/,/^exit/p' "$docs/rules-ci.md" >recipe
+sed -n '/^#!\/bin\/sh/,/^exit/p' "$docs/guides/rules-ci.md" >recipe
 commit() { git add -A && git -c user.name=test -c user.email=test@example.com commit -qm "$1"; }
 git init -q -b main
 mkdir scenarios engagements
