@@ -12,7 +12,7 @@ json out '.findings[] | select(.rule == "dark") | .count' 1
 exits 0 ibtwin inspect scenario.yaml --rules rules-extending.yaml
 exits 0 ibtwin run twin-of-recording.yaml
 ibtwin drill debrief drill --json >out
-json out '[.trainee, .hints]' '["Ada",1]'
+json out '[.trainee, .found, .missed, .hint_cost > 0]' '["Ada",1,0,true]'
 
 # A later version goes on where this one left off.
 printf 'fabric: {from: history.trace}\nstart: 2026-04-01\nduration: 1d\n' >later.yaml

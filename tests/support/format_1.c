@@ -33,8 +33,6 @@ static const char *answer(Answer given)
 
 void assert_listed_as(const char *name)
 {
-    if (g_getenv("WRITE"))
-        g_file_set_contents(format_1_path(name), listing->str, -1, NULL);
     g_autoptr(TextFile) expected = text_file_open(format_1_path(name), NULL);
     g_autoptr(TextFile) actual = text_of(listing->str);
     g_string_truncate(listing, 0);

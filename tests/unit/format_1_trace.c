@@ -59,9 +59,9 @@ static const char *column_line(const Snapshot *snapshot, Field field)
                  : NULL;
 }
 
-static void list_snapshot(Snapshot *snapshot, void *title)
+static void list_snapshot(const Snapshot *snapshot, const char *title)
 {
-    list("%s of %s", (const char *)title, moment_iso8601(snapshot->taken));
+    list("%s of %s", title, moment_iso8601(snapshot->taken));
     list_topology(snapshot->topology);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -70,6 +70,11 @@ static void list_snapshot(Snapshot *snapshot, void *title)
     g_ptr_array_sort(lines, words_compare_indirect);
     for (unsigned i = 0; i < lines->len; i++)
         list("  %s", (const char *)lines->pdata[i]);
+}
+
+static void list_day(Snapshot *snapshot, void *context G_GNUC_UNUSED)
+{
+    list_snapshot(snapshot, "snapshot");
 }
 
 static void list_papers(const Papers *papers)
@@ -115,8 +120,7 @@ TEST(a_trace_gives_what_it_always_gave)
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = file_read(format_1_path("history.trace"), NULL);
     g_autoptr(Evidence) evidence = evidence_new();
-    evidence->tap = list_snapshot;
-    evidence->tap_context = "snapshot";
+    evidence->tap = list_day;
     trace_read("history.trace", bytes, evidence, &error);
     assert_no_error(error);
     list_papers(&evidence->papers);
