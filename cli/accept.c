@@ -15,7 +15,9 @@ static gboolean strict;
 
 static const GOptionEntry OPTIONS[] = {
     {"gate", 0, 0, G_OPTION_ARG_STRING, &gate_name,
-     "Judge this gate alone, so that nothing blocks it", "NAME"},
+     "Judge one gate alone: physical, topology, point-to-point, congestion, nvlink, timing or "
+     "units",
+     "NAME"},
     {"punch-list", 0, 0, G_OPTION_ARG_FILENAME, &punch_list_path,
      "Write the defects for a technician", "CSV"},
     {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs_path,

@@ -34,6 +34,7 @@ faults: [{kind: dark, ports: [gpu-001 mlx5_0], at: 2d}]
 """,
     "four.yaml": "fabric: {preset: h100-ndr, nodes: 4, unit_nodes: 4}\nduration: 1d\n",
     "cold.yaml": "name: cold\nextends: standard\nrules: {overheating: {limits: {max_module_c: 45}}}",
+    "exact.yaml": "name: exact\nextends: standard\ngates: {timing: {max_offset_ns: 10}}",
     "plan.csv": "Source,Source Port,Destination,Destination Port\n"
     "gpu-1,mlx5_0,leaf-1,1\ngpu-2,mlx5_0,leaf-1,1\n",
     "site.yaml": "licence: {assignable: false}\n",
@@ -53,6 +54,7 @@ plan late.trace run.log --target 95% --json
 accept faulty.yaml --json
 test faulty.yaml --mutate --json
 test four.yaml --rules cold.yaml --against standard --json
+test four.yaml --rules exact.yaml --against standard --json
 campaign --runs 1 --nodes 2 --rules cold.yaml --shrink 1 --json
 exec faulty.yaml -- ibtwin link leaf-su01-r0 2 --json
 exec faulty.yaml -- ibtwin collect -o collected.trace --rate 0 --json

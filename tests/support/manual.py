@@ -149,7 +149,7 @@ def documented_options(page: Path, command: str) -> set[str] | None:
         option
         for heading, cells in rows
         if heading == command
-        or (heading == "Shared options" and command in re.findall(r"\w+", "".join(cells[1:2])))
+        or (heading == "Shared options" and command in "".join(cells[1:2]).split(", "))
         for option in re.findall(OPTION, cells[0])
     }
 
