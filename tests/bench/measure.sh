@@ -1,11 +1,10 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # `runs` is the caller's
 # Measuring, and the rows of the benchmark's tables. Works in a scratch folder, which it removes.
 
-runs=${RUNS:-5}
 missed=0
 scratch=$(mktemp -d)
-simulator=
-trap '[[ -z $simulator ]] || kill "$simulator"; rm -rf "$scratch"' EXIT
+trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 
 calculate() { awk "BEGIN { printf \"%s\", $1 }"; }
@@ -69,4 +68,11 @@ grows() {
 beats() {
     printf '| %s | %.2f s | %.2f s | %.1f | %s |' "$1" "$2" "$3" "$(calculate "$3 / $2")" "$4"
     judge "$3 / $2 >= $4"
+}
+
+# smaller LABEL FILE MEGABYTES
+smaller() {
+    megabytes=$(calculate "$(stat -c %s "$2") / 1e6")
+    printf '| %s | %.1f MB | %s MB |' "$1" "$megabytes" "$3"
+    judge "$megabytes < $3"
 }
