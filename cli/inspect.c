@@ -52,9 +52,10 @@ static int run(const Options *options, GError **error)
     g_autoptr(Inspection) inspection = source ? reporting_inspect(source, rules, error) : NULL;
     g_autoptr(Since) since =
         inspection && earlier ? earlier_compare(earlier, options, inspection, error) : NULL;
+    g_auto(Prospects) prospects = {.inspection = inspection};
     if (!inspection || (earlier && !since) ||
         (mapping_path && !write_mapping(source->evidence, error)) ||
-        !reporting_print(options, source, inspection, NULL, error))
+        !reporting_print(options, source, &prospects, NULL, error))
         return EXIT_BAD_INPUT;
     return has_finding(inspection, severity) ? EXIT_NOT_MET : EXIT_DONE;
 }

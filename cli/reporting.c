@@ -19,10 +19,11 @@ Inspection *reporting_inspect(const Source *source, const Rules *rules, GError *
     return inspection_benchmark(inspection, error) ? g_steal_pointer(&inspection) : NULL;
 }
 
-bool reporting_print(const Options *options, const Source *source, const Inspection *inspection,
+bool reporting_print(const Options *options, const Source *source, Prospects *prospects,
                      const GArray *outcomes, GError **error)
 {
-    g_autoptr(GArray) outlooks = outlooks_for(inspection, error);
+    const Inspection *inspection = prospects->inspection;
+    g_autoptr(GArray) outlooks = outlooks_for(prospects, error);
     if (!outlooks)
         return false;
     if (output_wants_doc(options) &&

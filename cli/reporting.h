@@ -2,10 +2,11 @@
 #pragma once
 
 #include "cli/command.h"
+#include "inspector/plan/prospects.h"
 
 /* Inspects the source and models its benchmarks. */
 Inspection *reporting_inspect(const Source *source, const Rules *rules, GError **error);
 
 /* Prints the report as the options ask, with `outcomes` (of Outcome) unless that is NULL. */
-bool reporting_print(const Options *options, const Source *source, const Inspection *inspection,
+bool reporting_print(const Options *options, const Source *source, Prospects *prospects,
                      const GArray *outcomes, GError **error);

@@ -30,10 +30,13 @@ static int run(const Options *options, GError **error)
     g_autoptr(Inspection) inspection = source ? reporting_inspect(source, rules, error) : NULL;
     if (!inspection)
         return EXIT_BAD_INPUT;
-    g_autoptr(GArray) outcomes = exam_take(&options->source, source, inspection, NULL, NULL, error);
+    g_auto(Prospects) prospects = {.inspection = inspection};
+    g_autoptr(GArray) outcomes =
+        exam_take(&options->source, source, inspection, &prospects, NULL, NULL, error);
     if (!outcomes)
         return EXIT_BAD_INPUT;
-    reporting_print(options, source, inspection, outcomes, error);
+    if (!reporting_print(options, source, &prospects, outcomes, error))
+        return EXIT_BAD_INPUT;
     return outcomes_all_met(outcomes) ? EXIT_DONE : EXIT_NOT_MET;
 }
 

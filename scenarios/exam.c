@@ -16,26 +16,9 @@ static GArray *check(const Expectations *expectations, Inspection *inspection, c
     return expectations_check(expectations, inspection, twin);
 }
 
-static void repairs_clear(Repairs *repairs)
-{
-    planner_clear(&repairs->planner);
-    g_clear_pointer(&repairs->costs, costs_free);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Repairs, repairs_clear)
-
-static const Planner *planner_of(Repairs *repairs, const Inspection *inspection, GError **error)
-{
-    if (!repairs->costs && (repairs->costs = costs_load(NULL, error)))
-        planner_open(&repairs->planner, inspection, repairs->costs, 0);
-    return repairs->costs ? &repairs->planner : NULL;
-}
-
 static GArray *check_after_repairs(const Sitting *sitting, GError **error)
 {
-    g_auto(Repairs) own = {0};
-    const Planner *planner =
-        planner_of(sitting->repairs ? sitting->repairs : &own, sitting->inspection, error);
+    const Planner *planner = prospects_planner(sitting->prospects, error);
     if (!planner)
         return NULL;
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
@@ -45,8 +28,7 @@ static GArray *check_after_repairs(const Sitting *sitting, GError **error)
                  error_words(cause));
         return NULL;
     }
-    g_auto(Sequel) sequel = sequel_open(planner, steps);
-    return check(sitting->expectations, sequel.inspection, NULL, error);
+    return check(sitting->expectations, prospects_after(sitting->prospects, steps), NULL, error);
 }
 
 GArray *sitting_check(const Sitting *sitting, GError **error)
@@ -115,20 +97,19 @@ static bool sit_gates(const Exam *exam, const SourceRequest *request,
 }
 
 GArray *exam_take(const SourceRequest *request, const Source *source, Inspection *inspection,
-                  SittingVisit visit, void *context, GError **error)
+                  Prospects *prospects, SittingVisit visit, void *context, GError **error)
 {
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     const Exam exam = {outcomes, visit, context};
     const Expectations *whole = &source->scenario->expectations;
     bool well = sit(&exam, &(Sitting){NULL, whole, source, inspection, NULL}, error) &&
                 sit_gates(&exam, request, whole, inspection->survey->rules, error);
-    g_auto(Repairs) repairs = {0};
     for (unsigned i = 0; well && i < length_of(whole->checkpoints); i++) {
         const Checkpoint *checkpoint = checkpoint_at(whole, i);
         well = checkpoint->is_repair
                    ? sit(&exam,
                          &(Sitting){checkpoint, &checkpoint->expectations, source, inspection,
-                                    &repairs},
+                                    prospects},
                          error)
                    : sit_earlier(&exam, request, checkpoint, inspection->survey->rules, error);
     }

@@ -1,17 +1,7 @@
 /* The fabric's standing after some steps, in brief. */
 #pragma once
 
-#include "inspector/plan/planner.h"
-
-/* The evidence as it would be, inspected. It has no logs, since those were made before. */
-typedef struct {
-    Evidence *evidence;
-    Inspection *inspection;
-} Sequel;
-
-Sequel sequel_open(const Planner *planner, const GPtrArray *steps);
-void sequel_clear(Sequel *sequel);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sequel, sequel_clear)
+#include "inspector/plan/prospects.h"
 
 typedef struct {
     const char *package; /* "high" or "closing" */
@@ -27,4 +17,4 @@ typedef struct {
 
 /* An array of Outlook: after the high findings, and after the closing package, if they have steps.
  */
-GArray *outlooks_for(const Inspection *inspection, GError **error);
+GArray *outlooks_for(Prospects *prospects, GError **error);

@@ -82,19 +82,8 @@ static std::vector<Ends> lay_flows(s4u::Engine &engine, const EngineFlows *flows
     return ends;
 }
 
-double engine_run_flows(const EngineFlows *flows)
-{
-    s4u::Engine &engine = start_engine();
-    std::vector<Ends> ends = lay_flows(engine, flows);
-    for (size_t flow = 0; flow < flows->flow_count; flow++)
-        s4u::Comm::sendto_init(ends[flow].source, ends[flow].sink)
-            ->set_payload_size(static_cast<uint64_t>(flows->bytes[flow]))
-            ->detach();
-    engine.run();
-    return s4u::Engine::get_clock();
-}
-
 // Each flow has two seconds' worth to send, so none has ended when the clock stops at one.
+// That matters: SimGrid searches all flows at the end of each.
 void engine_share(const EngineFlows *flows, double *granted)
 {
     s4u::Engine &engine = start_engine();

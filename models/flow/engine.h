@@ -25,10 +25,8 @@ typedef struct {
     size_t flow_count;
 } EngineFlows;
 
-/* Starts all flows at once, shares each resource max-min fairly, and returns when the last ends. */
-double engine_run_flows(const EngineFlows *flows);
-
-/* Takes each flow's bytes as what it wants to send in a second, and writes what it can. */
+/* Takes each flow's bytes as what it wants to send in a second, shares each resource max-min
+ * fairly, and writes what each flow can send. */
 void engine_share(const EngineFlows *flows, double *granted);
 
 #ifdef __cplusplus

@@ -73,23 +73,6 @@ Congestion traffic_closed_form(const Traffic *traffic)
     return worst;
 }
 
-typedef struct {
-    EngineFlows flows;
-    double time_s;
-} Simulation;
-
-static void simulate(Child *child, void *context)
-{
-    Simulation *simulation = context;
-    child_report(child, engine_run_flows(&simulation->flows));
-}
-
-static void keep_time(double time_s, void *context)
-{
-    Simulation *simulation = context;
-    simulation->time_s = time_s;
-}
-
 static EngineFlows flows_of(const Traffic *traffic)
 {
     return (EngineFlows){.capacities = (const void *)traffic->capacities->data,
@@ -98,6 +81,33 @@ static EngineFlows flows_of(const Traffic *traffic)
                          .starts = (const void *)traffic->starts->data,
                          .paths = (const void *)traffic->paths->data,
                          .flow_count = traffic->bytes->len};
+}
+
+typedef struct {
+    EngineFlows flows;
+    double time_s;
+} Simulation;
+
+/* Each flow asks for all of its first resource, which is at least what it can get. */
+static void simulate(Child *child, void *context)
+{
+    EngineFlows flows = ((const Simulation *)context)->flows;
+    const double *bytes = flows.bytes;
+    g_autofree double *wanted = g_new(double, flows.flow_count);
+    g_autofree double *granted = g_new(double, flows.flow_count);
+    for (size_t flow = 0; flow < flows.flow_count; flow++)
+        wanted[flow] = flows.capacities[flows.paths[flows.starts[flow]]];
+    flows.bytes = wanted;
+    engine_share(&flows, granted);
+    double time_s = 0;
+    for (size_t flow = 0; flow < flows.flow_count; flow++)
+        time_s = MAX(time_s, bytes[flow] / granted[flow]);
+    child_report(child, time_s);
+}
+
+static void keep_time(double time_s, void *context)
+{
+    ((Simulation *)context)->time_s = time_s;
 }
 
 bool traffic_simulate(const Traffic *traffic, double *time_s, GError **error)

@@ -27,11 +27,10 @@ void traffic_add_flow(Traffic *traffic, double bytes);
 /* The largest load over capacity. For equal flows on fixed paths, that is the finishing time. */
 Congestion traffic_closed_form(const Traffic *traffic);
 
-/* SimGrid's cost grows with the square of the number of flows, and past this many it takes seconds.
- */
+/* Past this many flows, the closed form stands in for SimGrid, which is far slower. */
 enum { MOST_SIMULATED_FLOWS = 5000 };
 
-/* The finishing time on SimGrid. */
+/* The time on SimGrid, in the steady state: all flows run, and the most hindered sets the pace. */
 bool traffic_simulate(const Traffic *traffic, double *time_s, GError **error);
 
 size_t traffic_flow_count(const Traffic *traffic);

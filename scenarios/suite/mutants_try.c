@@ -53,8 +53,10 @@ static bool fails_under(const Sitting *sitting, const Rules *rules)
     Expectations without_model = *sitting->expectations;
     without_model.bandwidth_count = 0; /* which no rule bears on */
     g_autoptr(Inspection) inspection = inspect(sitting->source->evidence, rules);
+    g_auto(Prospects) prospects = {.inspection = inspection};
     g_autoptr(GArray) outcomes = sitting_check(
-        &(Sitting){sitting->checkpoint, &without_model, sitting->source, inspection, NULL}, NULL);
+        &(Sitting){sitting->checkpoint, &without_model, sitting->source, inspection, &prospects},
+        NULL);
     return !outcomes || !outcomes_all_met(outcomes);
 }
 

@@ -34,8 +34,9 @@ static GArray *check_scenario(Runner *runner, const char *path, GArray **replace
     if (!source)
         return NULL;
     g_autoptr(Inspection) inspection = inspect(source->evidence, runner->rules);
+    g_auto(Prospects) prospects = {.inspection = inspection};
     g_autoptr(GArray) outcomes =
-        exam_take(&request, source, inspection, note_sitting, runner, error);
+        exam_take(&request, source, inspection, &prospects, note_sitting, runner, error);
     bool updated = false;
     if (!outcomes ||
         (replaced && !update_expectations(source->scenario, inspection, outcomes, &updated, error)))
