@@ -68,48 +68,44 @@ static void read_chassis(Snapshot *snapshot, NodeId row, const TwinState *state,
                       (double)readings_chip_temperature(state, id) / MTMP_STEPS_PER_C);
 }
 
-static void read_configuration(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id)
+/* Formatting is slow, and nearly every device is set up like the one before it. */
+typedef struct {
+    const TwinNode *node;
+    const char *firmware, *sl_to_vl;
+    const TwinPort *port;
+    const char *pkeys;
+} Previous;
+
+static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id,
+                        Previous *previous)
 {
-    static uint64_t last;
-    static const char *map;
-    if (!map || last != state_node(state, id)->sl_to_vl)
-        map = sl_to_vl_text(state_node(state, id)->sl_to_vl);
-    last = state_node(state, id)->sl_to_vl;
-    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, map);
+    const TwinNode *node = state_node(state, id);
+    const uint32_t *version = node->firmware;
+    if (!previous->node || memcmp(previous->node->firmware, version, sizeof node->firmware) != 0)
+        previous->firmware = words_intern("%u.%u.%04u", version[0], version[1], version[2]);
+    if (!previous->node || previous->node->sl_to_vl != node->sl_to_vl)
+        previous->sl_to_vl = sl_to_vl_text(node->sl_to_vl);
+    previous->node = node;
+    snapshot_set_text(snapshot, FIELD_FIRMWARE, row, previous->firmware);
+    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, previous->sl_to_vl);
+    snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
+    snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
 
     const TwinManager *manager = manager_on(state, id);
     if (manager) {
         snapshot_set_number(snapshot, FIELD_SM_STATE, row, manager_state(state, manager));
         snapshot_set_number(snapshot, FIELD_SM_PRIORITY, row, manager->priority);
     }
-}
-
-static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port)
-{
-    static uint16_t last[TWIN_PKEYS];
-    static const char *keys;
-    if (!keys || memcmp(last, port->pkeys, sizeof last) != 0)
-        keys = pkeys_text(port->pkeys, TWIN_PKEYS);
-    memcpy(last, port->pkeys, sizeof last);
-    snapshot_set_text(snapshot, FIELD_PKEYS, row, keys);
-}
-
-static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id)
-{
-    const TwinNode *node = state_node(state, id);
-    /* Formatting is slow, and nearly every device runs what the one before it does. */
-    static uint32_t last[3];
-    static const char *version;
-    if (!version || memcmp(last, node->firmware, sizeof last) != 0)
-        version =
-            words_intern("%u.%u.%04u", node->firmware[0], node->firmware[1], node->firmware[2]);
-    memcpy(last, node->firmware, sizeof last);
-    snapshot_set_text(snapshot, FIELD_FIRMWARE, row, version);
-    snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
-    snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
-    read_configuration(snapshot, row, state, id);
     if (node->kind == NODE_SWITCH)
         read_chassis(snapshot, row, state, id);
+}
+
+static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port, Previous *previous)
+{
+    if (!previous->port || memcmp(previous->port->pkeys, port->pkeys, sizeof port->pkeys) != 0)
+        previous->pkeys = pkeys_text(port->pkeys, TWIN_PKEYS);
+    previous->port = port;
+    snapshot_set_text(snapshot, FIELD_PKEYS, row, previous->pkeys);
 }
 
 static void read_counters(Snapshot *snapshot, PortId row, const TwinCounters *counters)
@@ -188,7 +184,8 @@ static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, 
     }
 }
 
-static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                      Previous *previous)
 {
     const Topology *seen = snapshot->topology;
     const TwinPort *self = state_port(state, port);
@@ -203,7 +200,7 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
     if (seen->ports[row].peer != NO_ID && !topology_is_cabled(seen, row))
         return;
     if (topology_owner(seen, row)->kind != NODE_SWITCH)
-        read_pkeys(snapshot, row, self);
+        read_pkeys(snapshot, row, self, previous);
     read_counters(snapshot, row, &self->counters);
     read_module(snapshot, row, state, port);
     if (self->width)
@@ -221,16 +218,17 @@ Snapshot *twin_telemetry(Twin *twin)
     snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
                         snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
     manager_files(state, snapshot);
+    Previous previous = {0};
     NodeId last_read = NO_ID;
     for (PortId row = 0; row < twin->seen->port_count; row++) {
         PortId port = twin->seen_ports[row];
         const TwinNode *node = state_node(state, state_port(state, port)->node);
         if (twin->seen->ports[row].node != last_read && node->kind != NODE_AGGREGATION)
-            read_device(snapshot, twin->seen->ports[row].node, state,
-                        state_port(state, port)->node);
+            read_device(snapshot, twin->seen->ports[row].node, state, state_port(state, port)->node,
+                        &previous);
         last_read = twin->seen->ports[row].node;
         snapshot_set_number(snapshot, FIELD_UNANSWERED, last_read, 0);
-        read_port(snapshot, row, state, port);
+        read_port(snapshot, row, state, port, &previous);
     }
     return snapshot;
 }

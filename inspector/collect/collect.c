@@ -1,6 +1,5 @@
 #include "inspector/collect/collect.h"
 
-#include "inspector/collect/attributes.h"
 #include "inspector/collect/stages.h"
 #include "models/base/error.h"
 #include "models/evidence/planes.h"
@@ -42,26 +41,13 @@ static void ask_first_devices_again(Querier *querier, Snapshot *snapshot)
         }
 }
 
-/* The nearest switch knows the highest LID in use, unless no subnet manager has told it. */
-static bool is_large(void)
-{
-    g_autoptr(Querier) querier = querier_open(NULL);
-    ib_portid_t route = {0};
-    uint8_t data[IB_SMP_DATA_SIZE];
-    if (!querier || !query_subnet(querier, &route, IB_ATTR_NODE_INFO, 0, data))
-        return false;
-    if (attribute_field(data, IB_NODE_TYPE_F) != IB_NODE_SWITCH)
-        route.drpath.p[++route.drpath.cnt] = attribute_field(data, IB_NODE_LOCAL_PORT_F);
-    return query_subnet(querier, &route, IB_ATTR_SWITCH_INFO, 0, data) &&
-           attribute_field(data, IB_SW_LINEAR_FDB_TOP_F) > MOST_DISCOVERED_LIDS;
-}
-
 static Snapshot *collect_stages(const Collection *collection, GError **error)
 {
     /* libibnetdisc sends by itself: it cannot be paced, counted, stopped or given a key for each
      * device. One port at a time: ibsim cannot tell whose reply is whose. */
     const Access *access = collection->access ? collection->access : &(Access){0};
-    g_autoptr(Snapshot) snapshot = collection->access || is_large() ? NULL : collect_discover();
+    g_autoptr(Snapshot) snapshot =
+        collection->access || collect_is_too_large() ? NULL : collect_discover();
     g_autoptr(Querier) querier = querier_open_with(access, error);
     if (!querier)
         return NULL;

@@ -54,6 +54,20 @@ static void add_links(Topology *topology, const ibnd_node_t *found)
     }
 }
 
+/* The nearest switch knows the highest LID in use, unless no subnet manager has told it. */
+bool collect_is_too_large(void)
+{
+    g_autoptr(Querier) querier = querier_open(NULL);
+    ib_portid_t route = {0};
+    uint8_t data[IB_SMP_DATA_SIZE];
+    if (!querier || !query_subnet(querier, &route, IB_ATTR_NODE_INFO, 0, data))
+        return false;
+    if (attribute_field(data, IB_NODE_TYPE_F) != IB_NODE_SWITCH)
+        route.drpath.p[++route.drpath.cnt] = attribute_field(data, IB_NODE_LOCAL_PORT_F);
+    return query_subnet(querier, &route, IB_ATTR_SWITCH_INFO, 0, data) &&
+           attribute_field(data, IB_SW_LINEAR_FDB_TOP_F) > MOST_DISCOVERED_LIDS;
+}
+
 Snapshot *collect_discover(void)
 {
     ibnd_config_t config = {0}; /* the defaults; NULL would crash the library */

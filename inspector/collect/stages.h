@@ -7,6 +7,7 @@
 
 /* libibnetdisc's time grows with the square of the devices, so a larger subnet is walked. */
 enum { MOST_DISCOVERED_LIDS = 4096 };
+bool collect_is_too_large(void);
 
 /* Nodes, links, rates and LIDs, by libibnetdisc. NULL unless it saw a fabric without a loose end:
  * the library neither retries for long nor tells two devices with one GUID apart. */
