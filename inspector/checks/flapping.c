@@ -3,6 +3,7 @@
 #include "inspector/checks/counters.h"
 
 #include "inspector/readings.h"
+#include "models/base/count.h"
 #include "models/base/words.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -95,14 +96,15 @@ static CounterVerdict judge_downs(const Survey *survey, PortId port, DownsReader
     double usual = restarts_at_far_end(survey, port, read);
     if (isnan(usual) && read == lifetime_downs)
         usual = counters_peers_median(survey, FIELD_LINK_DOWNED, port);
-    bool full = field_is_saturated(FIELD_LINK_DOWNED, (uint64_t)own.count);
+    uint64_t downs = count_from_real(own.count);
+    bool full = field_is_saturated(FIELD_LINK_DOWNED, downs);
     verdict.limit = full ? rule->limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
     readings_at_port(finding, survey->layout, port,
                      reading_at_most(read == lifetime_downs ? "link drops" : "recent link drops",
                                      verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail = words_intern(
-        "went down %s times%s%s", counters_words(FIELD_LINK_DOWNED, (uint64_t)own.count),
+        "went down %s times%s%s", counters_words(FIELD_LINK_DOWNED, downs),
         isnan(own.span_s) ? "" : words_intern(" in %s", span_words((int64_t)own.span_s)),
         usual > 0 ? words_intern(" (restarts would explain %.0f)", usual) : "");
     return verdict;

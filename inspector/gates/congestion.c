@@ -1,6 +1,7 @@
 /* Many senders to one receiver: the link must stay full, the flows beside it must not suffer, and
  * nothing may be dropped. */
 #include "inspector/gates/gate.h"
+#include "models/base/count.h"
 
 /* Senders that get more than this in all did not run at the same time. */
 static const double ROUNDING_ALLOWANCE = 1.05;
@@ -110,7 +111,7 @@ static void judge_port_counters(Gate *gate, GateTest *test, const GPtrArray *inc
                         gate->acceptance->failed_ports[port]))
             gate_fail_link(
                 gate, test, port,
-                words_intern("discarded %s", words_count((guint64)discards, "packet")),
+                words_intern("discarded %s", words_count(count_from_real(discards), "packet")),
                 "Raise the subnet manager's head_of_queue_lifetime and packet_life_time.");
     }
     if (!interval.ends[0])

@@ -1,5 +1,6 @@
 /* A day under load, in which no link may drop, let errors through, or grow noisier. */
 #include "inspector/gates/gate.h"
+#include "models/base/count.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -74,9 +75,10 @@ static const char *complaint_at(const Gate *gate, const Soak *soak, PortId port,
     double late = raw_ber_in(gate, &soak->closing, port);
     *unread |= isnan(flaps + errors + early + late);
     if (flaps > limits->max_flaps)
-        return words_intern("went down %s", words_count((guint64)flaps, "time"));
+        return words_intern("went down %s", words_count(count_from_real(flaps), "time"));
     if (errors > limits->max_uncorrectable)
-        return words_intern("let %s past FEC", words_count((guint64)errors, "symbol error"));
+        return words_intern("let %s past FEC",
+                            words_count(count_from_real(errors), "symbol error"));
     if (late > limits->creep_floor && late > limits->max_creep * early)
         return words_intern("its raw BER crept from %.1e to %.1e", early, late);
     return NULL;

@@ -5,6 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/(replay|libfuzzer)\\.c$")
 add_library(fuzz-targets STATIC ${sources})
 target_link_libraries(fuzz-targets PUBLIC scenarios)
 target_compile_definitions(fuzz-targets PRIVATE SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_options(fuzz-targets INTERFACE LINKER:--wrap=mad_rpc) # for replies.c
 ibtwin_sanitize(fuzz-targets)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -3,7 +3,7 @@
 #include "replay/text/xlsx.h"
 #include "replay/trace/frames.h"
 #include "replay/trace/trace.h"
-#include "tests/fuzz/stage.h"
+#include "tests/fuzz/uses.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -61,7 +61,7 @@ bool fuzz_trace(const Input *input, GError **error)
     g_autoptr(Evidence) evidence = evidence_new();
     if (!trace_read("input", trace, evidence, error))
         return false;
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     return true;
 }
 
@@ -87,6 +87,6 @@ bool fuzz_folder(const Input *input, GError **error)
     g_autoptr(Evidence) evidence = evidence_new();
     if (!sources_read(&(SourcePaths){.paths = paths}, evidence, error))
         return false;
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     return true;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const FuzzTarget *target;
     GBytes *bytes;
     const TextFile *text; /* NULL for a binary target */
+    bool thorough;        /* go on to the slow uses of what was read */
 } Input;
 
 /* True if the input was taken; otherwise there must be an error. */
@@ -33,7 +34,7 @@ const FuzzTarget *target_named(const char *name);
 bool target_has_reader(const FuzzTarget *target, const Reader *reader);
 
 /* Why the input was refused, to be freed; NULL if it was taken. Ends the process on a fault. */
-GError *target_run(const FuzzTarget *target, GBytes *bytes);
+GError *target_run(const FuzzTarget *target, GBytes *bytes, bool thorough);
 
 /* recordings.c */
 Fuzz fuzz_reader, fuzz_nccl_log, fuzz_sheet, fuzz_topo, fuzz_columns, fuzz_schedule, fuzz_mapping;
@@ -50,3 +51,6 @@ Fuzz fuzz_since, fuzz_journal, fuzz_answer, fuzz_repairs;
 
 /* mads.c */
 Fuzz fuzz_mads;
+
+/* replies.c */
+Fuzz fuzz_replies;

@@ -2,12 +2,16 @@
  * which says nothing on a busy machine, so these count CPU time. */
 #include "tests/fuzz/stage.h"
 
+#include <pthread.h>
 #include <sanitizer/lsan_interface.h>
 #include <signal.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 enum { MOST_SECONDS_AN_INPUT = 5 };
+
+/* An input is thorough if this divides its size, so that a fault comes again from the same file. */
+enum { THOROUGH_EVERY = 31 };
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -29,6 +33,11 @@ static void end_hang(int signal G_GNUC_UNUSED)
     abort();
 }
 
+static void start_timer(void)
+{
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MOST_SECONDS_AN_INPUT}, NULL);
+}
+
 int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUSED)
 {
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
@@ -37,6 +46,7 @@ int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUS
     sigaction(SIGXCPU, &(struct sigaction){.sa_handler = note_time_is_up, .sa_flags = SA_RESTART},
               NULL);
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = end_hang}, NULL);
+    pthread_atfork(NULL, NULL, start_timer); /* SimGrid runs in a child */
     return 0;
 }
 
@@ -44,9 +54,10 @@ int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUS
  * there is one, when `ulimit -t` is reached. SIGUSR1 then has libFuzzer stop in good order. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MOST_SECONDS_AN_INPUT}, NULL);
+    start_timer();
     g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
-    g_autoptr(GError) refusal = target_run(target, bytes);
+    GError *refusal = target_run(target, bytes, size % THOROUGH_EVERY == 0);
+    g_clear_error(&refusal);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     if (time_is_up) {
         __lsan_do_leak_check();
@@ -66,35 +77,17 @@ static void widen(const GString *text, size_t *start, size_t *end, const char *s
 
 static void replace_number(GString *text, size_t at, GRand *random)
 {
-    static const char *const EDGES[] = {"0",
-                                        "1",
-                                        "2",
-                                        "-1",
-                                        "63",
-                                        "64",
-                                        "254",
-                                        "255",
-                                        "256",
-                                        "49151",
-                                        "49152",
-                                        "65535",
-                                        "65536",
-                                        "2147483647",
-                                        "1e308",
-                                        "1e-320",
-                                        "nan",
-                                        "2147483648",
-                                        "4294967295",
-                                        "4294967296",
-                                        "9223372036854775807",
-                                        "18446744073709551615",
-                                        "ffffffffffffffff",
-                                        ""};
+    g_auto(GStrv) edges = g_strsplit(
+        ",0,1,2,-1,63,64,254,255,256,49151,49152,65535,65536,2147483647,2147483648,4294967295,"
+        "4294967296,9223372036854775807,18446744073709551613,18446744073709551615,"
+        "ffffffffffffffff,1e11,1e308,1e-320,nan",
+        ",", -1);
     size_t start = at + strcspn(text->str + at, G_CSET_DIGITS);
     size_t end = start;
     widen(text, &start, &end, G_CSET_DIGITS, true);
     g_string_erase(text, (gssize)start, (gssize)(end - start));
-    g_string_insert(text, (gssize)start, EDGES[g_rand_int_range(random, 0, G_N_ELEMENTS(EDGES))]);
+    g_string_insert(text, (gssize)start,
+                    edges[g_rand_int_range(random, 0, (gint32)g_strv_length(edges))]);
 }
 
 /* Drops it, or copies it to before another. */

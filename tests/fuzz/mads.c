@@ -76,9 +76,8 @@ bool fuzz_mads(const Input *input, GError **error)
         memcpy(mad, request + LID_BYTES, REQUEST_BYTES - LID_BYTES);
         answered |= ask(twin, mad, wire_get(request, 0, LID_BYTES));
     }
-    if (twin->state->management_fixed) { /* something was set */
-        g_autoptr(Snapshot) seen = twin_telemetry(twin);
-    }
+    if (input->thorough)
+        snapshot_unref(twin_telemetry(twin));
     return answered || NOT_RECOGNISED(error);
 }
 

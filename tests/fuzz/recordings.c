@@ -7,7 +7,7 @@
 #include "replay/papers/mapping.h"
 #include "replay/papers/schedule.h"
 #include "replay/plans/plans.h"
-#include "tests/fuzz/stage.h"
+#include "tests/fuzz/uses.h"
 
 static const Reader *recognise(const Input *input)
 {
@@ -26,17 +26,22 @@ static const Reader *recognise(const Input *input)
     return own ? own->data : NULL;
 }
 
-static void judge_probes(const GArray *probes)
+static void judge_gates(const Evidence *evidence)
 {
-    g_autoptr(Evidence) evidence = sample_evidence();
     g_autoptr(GPtrArray) logbook = logbook_new();
     logbook_add(evidence->latest, logbook);
-    g_array_append_vals(evidence->probes, probes->data, probes->len);
     acceptance_free(acceptance_judge(evidence, logbook, sample()->rules, GATE_COUNT));
 }
 
+static void judge_probes(const GArray *probes)
+{
+    g_autoptr(Evidence) evidence = sample_evidence();
+    g_array_append_vals(evidence->probes, probes->data, probes->len);
+    judge_gates(evidence);
+}
+
 /* Alone if it has cables, or else as readings of the sample's fabric. */
-static void inspect_recording(const Snapshot *recorded)
+static void inspect_recording(const Input *input, const Snapshot *recorded)
 {
     bool alone = topology_census(recorded->topology).links > 0;
     g_autoptr(Snapshot) merged = snapshot_new(NULL);
@@ -47,7 +52,7 @@ static void inspect_recording(const Snapshot *recorded)
     g_autoptr(Evidence) evidence = evidence_new();
     evidence_add(evidence, folded);
     evidence->papers.design = snapshot_ref(sample()->evidence->papers.design);
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
 }
 
 bool fuzz_reader(const Input *input, GError **error)
@@ -61,7 +66,7 @@ bool fuzz_reader(const Input *input, GError **error)
     if (recording.probes)
         judge_probes(recording.probes);
     else if (!recording.names)
-        inspect_recording(recording.snapshot);
+        inspect_recording(input, recording.snapshot);
     return true;
 }
 
@@ -76,32 +81,37 @@ bool fuzz_nccl_log(const Input *input, GError **error)
     for (unsigned i = 0; i < tests->len; i++)
         evidence_add_measurement(evidence, tests->pdata[i]);
     Survey *survey = survey_new(evidence, sample()->rules);
-    g_autoptr(GArray) runs = measured_runs(survey);
+    g_array_unref(measured_runs(survey));
     survey_free(survey);
+    if (input->thorough) {
+        use_evidence(input, evidence, NULL);
+        judge_gates(evidence);
+    }
     return true;
 }
 
-static bool inspect_against(const Recording *plan)
+static bool inspect_against(const Input *input, const Recording *plan)
 {
     g_autoptr(Evidence) evidence = evidence_new();
     evidence_add(evidence, sample()->evidence->latest);
     evidence->papers.design = planes_fold(plan->snapshot);
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     return true;
 }
 
-static bool read_sheet(const TextFile *text, const ColumnMap *map, GError **error)
+static bool read_sheet(const Input *input, const TextFile *text, const ColumnMap *map,
+                       GError **error)
 {
     g_autoptr(Table) table = table_from_csv(text, 0, text->line_count);
     if (!plan_sheet_recognise(table, map))
         return NOT_RECOGNISED(error);
     g_auto(Recording) plan = recording_new();
-    return plan_sheet_read(table, map, &plan, error) && inspect_against(&plan);
+    return plan_sheet_read(table, map, &plan, error) && inspect_against(input, &plan);
 }
 
 bool fuzz_sheet(const Input *input, GError **error)
 {
-    return read_sheet(input->text, NULL, error);
+    return read_sheet(input, input->text, NULL, error);
 }
 
 bool fuzz_topo(const Input *input, GError **error)
@@ -109,7 +119,7 @@ bool fuzz_topo(const Input *input, GError **error)
     if (!plan_topo_recognise(input->text))
         return NOT_RECOGNISED(error);
     g_auto(Recording) plan = recording_new();
-    return plan_topo_read(input->text, &plan, error) && inspect_against(&plan);
+    return plan_topo_read(input->text, &plan, error) && inspect_against(input, &plan);
 }
 
 /* A bundle of a column map and its sheet. */
@@ -124,7 +134,7 @@ bool fuzz_columns(const Input *input, GError **error)
     g_autoptr(ColumnMap) map = yaml ? column_map_read(yaml, error) : NULL;
     g_autoptr(TextFile) sheet =
         map ? text_file_new("sheet", second->str, second->len, error) : NULL;
-    return sheet && read_sheet(sheet, map, error);
+    return sheet && read_sheet(input, sheet, map, error);
 }
 
 bool fuzz_schedule(const Input *input, GError **error)
@@ -138,7 +148,7 @@ bool fuzz_schedule(const Input *input, GError **error)
     g_autoptr(Evidence) evidence = sample_evidence();
     evidence->papers.schedule = g_array_new(FALSE, FALSE, sizeof(Asset));
     schedule_join(evidence->papers.schedule, assets);
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     return true;
 }
 
@@ -148,6 +158,6 @@ bool fuzz_mapping(const Input *input, GError **error)
     g_autoptr(Evidence) evidence = sample_evidence();
     if (!mapping_read(table, &evidence->papers.pins, error))
         return false;
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     return true;
 }

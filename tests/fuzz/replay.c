@@ -19,7 +19,7 @@ static void save(const char *folder, const FuzzTarget *target, const char *name,
         g_error("%s", error->message);
 }
 
-/* Whether it took any seed. `folder` may be NULL. */
+/* Whether it took any seed, the first of them thoroughly. `folder` may be NULL. */
 static bool replay(const FuzzTarget *target, Seeds *seeds, const char *folder)
 {
     bool any = false;
@@ -33,7 +33,8 @@ static bool replay(const FuzzTarget *target, Seeds *seeds, const char *folder)
             continue;
         if (is_regression)
             fprintf(stderr, "%s\n", name);
-        g_autoptr(GError) refusal = target_run(target, g_tree_node_value(seed));
+        g_autoptr(GError) refusal =
+            target_run(target, g_tree_node_value(seed), is_regression || !any);
         any |= !refusal && !is_regression;
         if (folder && (!refusal || is_regression))
             save(folder, target, name, g_tree_node_value(seed));
@@ -77,7 +78,7 @@ int main(int count, char **arguments)
         g_autoptr(GBytes) bytes = file_read(*path, &error);
         if (!bytes)
             g_error("%s", error->message);
-        error = target_run(target_named(arguments[1]), bytes);
+        error = target_run(target_named(arguments[1]), bytes, true);
         printf("%s: %s\n", *path, error ? error->message : "taken");
     }
     return EXIT_SUCCESS;

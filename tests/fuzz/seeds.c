@@ -125,4 +125,5 @@ void seeds_sow(Seeds *seeds)
     g_autofree char *text = json_dumps(report, JSON_INDENT(1));
     seeds_add(seeds, "made/report.json", g_string_new(text));
     mads_sow(seeds);
+    replies_sow(seeds);
 }

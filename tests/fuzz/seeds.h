@@ -17,3 +17,4 @@ void seeds_add_files(Seeds *seeds, const char *pattern);
 /* Adds those of every target. */
 void seeds_sow(Seeds *seeds);
 void mads_sow(Seeds *seeds);
+void replies_sow(Seeds *seeds);

@@ -10,9 +10,9 @@
 #include "replay/text/scan.h"
 #include "replay/text/yaml_edit.h"
 #include "scenarios/suite/mutants.h"
-#include "tests/fuzz/stage.h"
+#include "tests/fuzz/uses.h"
 
-enum { ANY_FORMAT = 1000, PLAYED_NODES = 2 };
+enum { ANY_FORMAT = 1000, PLAYED_NODES = 2, PLAYED_DAYS = 40 };
 
 /* A made-up path could be any file on this machine. */
 static bool names_files(const TextFile *text)
@@ -31,6 +31,12 @@ bool fuzz_scenario(const Input *input, GError **error)
         return scenario != NULL;
     scenario->fabric = (FatTree){.preset = scenario->fabric.preset, .nodes = PLAYED_NODES};
     g_autoptr(Twin) twin = scenario_build(scenario, NULL);
+    if (!twin || !input->thorough || scenario->duration_s > (int64_t)PLAYED_DAYS * DAY_S)
+        return true;
+    g_autoptr(Evidence) evidence = evidence_new();
+    scenario->withheld.kinds[WITHHELD_HISTORY] = true;
+    if (scenario_play(scenario, twin, evidence, NULL))
+        use_evidence(&(Input){0}, evidence, NULL);
     return true;
 }
 
@@ -38,7 +44,7 @@ bool fuzz_rules(const Input *input, GError **error)
 {
     g_autoptr(Rules) rules = rules_parse(input->text, error);
     if (rules)
-        report_on(sample()->evidence, rules);
+        use_evidence(input, sample()->evidence, rules);
     return rules != NULL;
 }
 
@@ -48,7 +54,7 @@ bool fuzz_site(const Input *input, GError **error)
     g_autoptr(Evidence) evidence = sample_evidence();
     if (!site_read(input->text, &evidence->papers.site, error))
         return false;
-    report_on(evidence, NULL);
+    use_evidence(input, evidence, NULL);
     g_autoptr(GString) written = g_string_new(NULL);
     site_write(&evidence->papers.site, written);
     g_autoptr(TextFile) text = text_file_new("written", written->str, written->len, error);

@@ -1,7 +1,5 @@
 #include "tests/fuzz/stage.h"
 
-#include "inspector/report/json.h"
-#include "inspector/report/text.h"
 #include "models/base/words.h"
 
 #include <glib/gstdio.h>
@@ -31,17 +29,6 @@ Evidence *sample_evidence(void)
     evidence_add(evidence, sample()->evidence->latest);
     evidence->papers.design = snapshot_ref(sample()->evidence->papers.design);
     return evidence;
-}
-
-void report_on(const Evidence *evidence, const Rules *rules)
-{
-    if (!evidence->latest)
-        return;
-    g_autoptr(Inspection) inspection = inspect(evidence, rules ? rules : sample()->rules);
-    g_assert(inspection->score.total <= inspection->score.out_of);
-    g_autoptr(GString) text = g_string_new(NULL);
-    report_text(&(Page){.out = text, .width = 100}, inspection, "input", false);
-    json_decref(report_json(inspection, "input"));
 }
 
 static void remove_scratch(void)

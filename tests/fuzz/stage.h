@@ -1,4 +1,4 @@
-/* What targets set their input against, and how they go on from it. */
+/* What targets set their input against. */
 #pragma once
 
 #include "models/base/error.h"
@@ -12,9 +12,6 @@ const Solution *sample(void);
 
 /* New evidence with the sample's last snapshot and its design. */
 Evidence *sample_evidence(void);
-
-/* Inspects the evidence, if it has a snapshot, and makes the reports. `rules` may be NULL. */
-void report_on(const Evidence *evidence, const Rules *rules);
 
 /* Saves the bytes in the process's own scratch folder. Both paths are interned. */
 const char *scratch_file(const char *name, GBytes *bytes);

@@ -8,6 +8,7 @@ const FuzzTarget TARGETS[] = {
     {"db_csv", READING("ibdiagnet db_csv")},
     {"nccl_log", fuzz_nccl_log, .seeds = "nccl.*\\.log$"},
     {"scenario", fuzz_scenario, .seeds = "^scenarios/|/scenario.yaml$"},
+    {"replies", fuzz_replies, .seeds = "^made/replies-", .binary = true},
     {"sheet", fuzz_sheet, .seeds = "\\.csv$"},
     {"xlsx", fuzz_xlsx, .seeds = "\\.workbook$"},
     {"folder", fuzz_folder, .seeds = "^made/folder-"},
@@ -69,14 +70,14 @@ bool target_has_reader(const FuzzTarget *target, const Reader *reader)
     return target->readers && g_regex_match_simple(target->readers, reader->name, 0, 0);
 }
 
-GError *target_run(const FuzzTarget *target, GBytes *bytes)
+GError *target_run(const FuzzTarget *target, GBytes *bytes, bool thorough)
 {
     GError *error = NULL;
     g_autoptr(TextFile) text = target->binary
                                    ? NULL
                                    : text_file_new("input", g_bytes_get_data(bytes, NULL),
                                                    g_bytes_get_size(bytes), &error);
-    bool taken = !error && target->run(&(Input){target, bytes, text}, &error);
+    bool taken = !error && target->run(&(Input){target, bytes, text, thorough}, &error);
     if (taken == (error != NULL))
         g_error("%s", taken ? error->message : "the input was refused without a reason");
     return error;

@@ -1,0 +1,75 @@
+#include "tests/fuzz/uses.h"
+
+#include "inspector/diff.h"
+#include "inspector/plan/outlook.h"
+#include "inspector/report/json.h"
+#include "inspector/report/lender/lender.h"
+#include "inspector/report/text.h"
+#include "replay/formats/ibdiagnet/db_csv.h"
+#include "replay/formats/writers.h"
+#include "replay/plans/plans.h"
+#include "replay/trace/anonymise.h"
+
+static void write_documents(Inspection *inspection, GString *out)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) outlooks =
+        inspection_benchmark(inspection, &error) ? outlooks_for(inspection, &error) : NULL;
+    g_autoptr(Doc) doc =
+        outlooks ? lender_report(inspection, outlooks, "input", true, &error) : NULL;
+    if (!doc)
+        g_error("%s", error_words(error));
+    doc_write_html(doc, out);
+    doc_write_markdown(doc, out);
+}
+
+static void write_exports(const Snapshot *snapshot, GString *out)
+{
+    static void (*const WRITERS[])(const Snapshot *, GString *) = {
+        write_ibnetdiscover, write_db_csv,          write_opensm_conf,
+        write_opensm_log,    write_partitions_conf, write_slurm_topology,
+        write_telemetry_csv, write_prometheus,      plan_sheet_write};
+    for (size_t i = 0; i < G_N_ELEMENTS(WRITERS); i++)
+        WRITERS[i](snapshot, g_string_truncate(out, 0));
+}
+
+static void anonymise(const Evidence *evidence)
+{
+    g_autoptr(Anonymiser) anonymiser = anonymiser_new(SOURCE_ROOT "/tests/fuzz/seeds/keys", NULL);
+    g_autoptr(Evidence) shared = evidence_new();
+    anonymiser_add(evidence->latest, anonymiser);
+    anonymiser_finish(anonymiser, evidence, shared);
+    g_assert(shared->latest->topology->node_count == evidence->latest->topology->node_count);
+}
+
+static void make_twin(Snapshot *snapshot)
+{
+    Evidence *recorded = evidence_new();
+    evidence_add(recorded, snapshot);
+    g_autoptr(Scenario) scenario = scenario_of_recording("input", recorded, NULL);
+    g_autoptr(Twin) twin = scenario_build(scenario, NULL);
+    g_autoptr(Snapshot) seen = twin ? scenario_collect(twin, NULL) : NULL;
+    Diff *diff = seen ? diff_new(snapshot, seen, NULL) : NULL;
+    g_clear_pointer(&diff, diff_free);
+}
+
+void use_evidence(const Input *input, const Evidence *evidence, const Rules *rules)
+{
+    if (!evidence->latest)
+        return;
+    g_autoptr(Inspection) inspection = inspect(evidence, rules ? rules : sample()->rules);
+    g_assert(inspection->score.total <= inspection->score.out_of);
+    g_autoptr(GString) out = g_string_new(NULL);
+    if (input->thorough) {
+        write_documents(inspection, out);
+        anonymise(evidence);
+        if (evidence->latest != sample()->evidence->latest) {
+            write_exports(evidence->latest, out);
+            make_twin(evidence->latest);
+        } else if (evidence->papers.design != sample()->evidence->papers.design) {
+            make_twin(evidence->papers.design);
+        }
+    }
+    report_text(&(Page){.out = out, .width = 100}, inspection, "input", input->thorough);
+    json_decref(report_json(inspection, "input"));
+}
