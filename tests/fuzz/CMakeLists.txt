@@ -18,4 +18,10 @@ target_link_libraries(fuzzer PRIVATE fuzz-targets twin)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 ibtwin_sanitize(fuzzer)
 
+# These parse next to nothing. Tracing their comparisons takes time, and crowds out the parsers'.
+if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
+  set_property(TARGET models twin inspector APPEND PROPERTY COMPILE_OPTIONS
+    $<$<COMPILE_LANGUAGE:C>:-fno-sanitize-coverage=trace-cmp>)
+endif()
+
 ibtwin_test(fuzz/replay fuzz-replay)
