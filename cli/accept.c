@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/inputs.h"
 #include "inspector/report/accept.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
@@ -96,6 +97,9 @@ static int run(const Options *options, GError **error)
     if (only < 0)
         return error_set(error, "there is no gate '%s': %s", gate_name,
                          words_suggest(gate_name, GATE_NAMES));
+    if (!output_spares_inputs(options, punch_list_path, error) ||
+        !output_spares_inputs(options, pairs_path, error))
+        return EXIT_BAD_INPUT;
     g_autoptr(Rules) rules = rules_load(options->rules, error);
     g_autoptr(GPtrArray) logbook = logbook_new();
     g_autoptr(Source) source =

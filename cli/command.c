@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/inputs.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -76,7 +77,8 @@ static bool parse(const Command *command, char **arguments, Options *options, GE
         return error_set(error, "%s; see 'ibtwin %s --help'", cause->message, command->name);
     if (options->after_dashes && !strstr(command->arguments, "--"))
         return error_set(error, "'ibtwin %s' takes nothing after '--'", command->name);
-    return true;
+    return output_spares_inputs(options, options->html, error) &&
+           output_spares_inputs(options, options->markdown, error);
 }
 
 static void options_clear(Options *options)

@@ -49,6 +49,10 @@ bool output_json(const json_t *object, GError **error);
 bool output_flush(GError **error); /* as both of those do */
 void output_error(const char *message);
 
+/* Returns `printed`. If that is false, the error says that the work was done all the same: whoever
+ * took it for a refusal would do the work twice. */
+bool output_after_work(bool printed, GError **error);
+
 /* Writes the files that --html and --markdown name, and frees the document. Build one only if it is
  * wanted. */
 bool output_doc(const Options *options, Doc *doc, GError **error);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/inputs.h"
 #include "inspector/report/map/map.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
@@ -38,6 +39,8 @@ static int run(const Options *options, GError **error)
 {
     if (!options->output)
         return error_set(error, "name the folder to write, with -o");
+    if (!output_spares_inputs(options, options->output, error))
+        return EXIT_BAD_INPUT;
     g_autoptr(Source) source = source_open(&options->source, error);
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     if (!source || !export_evidence(source->evidence, options->output, written, error) ||

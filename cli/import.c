@@ -42,9 +42,11 @@ static bool print_summary(const char *path, const Evidence *evidence, GError **e
         if (file->skipped)
             page_bullet(&page, 2, words_intern("Skipped %s: %s", file->path, file->skipped));
     }
+    if (evidence->papers.platform.name)
+        page_bullet(&page, 2, "A trace does not keep --platform: give it again with the trace.");
     for (unsigned i = 0; i < evidence->notes->len; i++)
         page_bullet(&page, 2, evidence->notes->pdata[i]);
-    return output_page(&page, error);
+    return output_after_work(output_page(&page, error), error);
 }
 
 static bool import_plain(SourceRequest request, TraceWriter *writer, const char *path,

@@ -1,6 +1,7 @@
 #include "cli/reporting.h"
 
 #include "cli/earlier.h"
+#include "cli/inputs.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/papers/mapping.h"
@@ -45,6 +46,10 @@ static int run(const Options *options, GError **error)
     if (fail_on && severity < 0)
         return error_set(error, "--fail-on cannot be '%s': %s", fail_on,
                          words_suggest(fail_on, SEVERITY_NAMES));
+    Options others = *options;
+    others.source.files.mapping = NULL; /* which may be brought up to date */
+    if (!output_spares_inputs(&others, mapping_path, error))
+        return EXIT_BAD_INPUT;
     SourceRequest request = options->source;
     request.live = live;
     g_autoptr(Rules) rules = rules_load(options->rules, error);

@@ -13,11 +13,8 @@ static bool print_time(const Options *options, const char *before, Moment now, G
     return output_page(&page, error);
 }
 
-/* Whoever took the error for a refusal would do it a second time. */
 int live_conclude(const Options *options, const char *before, Moment now, GError **error)
 {
-    if (print_time(options, before, now, error))
-        return EXIT_DONE;
-    g_prefix_error(error, "done, but ");
-    return EXIT_BAD_INPUT;
+    return output_after_work(print_time(options, before, now, error), error) ? EXIT_DONE
+                                                                             : EXIT_BAD_INPUT;
 }

@@ -43,6 +43,13 @@ bool output_json(const json_t *object, GError **error)
     return output_flush(error);
 }
 
+bool output_after_work(bool printed, GError **error)
+{
+    if (!printed)
+        g_prefix_error(error, "done, but ");
+    return printed;
+}
+
 static bool write_doc(const char *path, const Doc *doc, void (*write)(const Doc *, GString *),
                       GError **error)
 {

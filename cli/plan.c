@@ -1,5 +1,6 @@
 #include "cli/reporting.h"
 
+#include "cli/inputs.h"
 #include "inspector/plan/punch_list.h"
 #include "inspector/plan/selection.h"
 #include "inspector/report/plan.h"
@@ -102,7 +103,9 @@ static bool deliver(const Options *options, const Plan *plan, const char *title,
 static int run(const Options *options, GError **error)
 {
     Goal goal = {0};
-    g_autoptr(Costs) costs = parse_goal(&goal, error) ? costs_load(costs_path, error) : NULL;
+    if (!parse_goal(&goal, error) || !output_spares_inputs(options, punch_list_path, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Costs) costs = costs_load(costs_path, error);
     g_autoptr(Rules) rules = costs ? rules_load(options->rules, error) : NULL;
     g_autoptr(Source) source = rules ? source_open(&options->source, error) : NULL;
     g_autoptr(Inspection) inspection = source ? reporting_inspect(source, rules, error) : NULL;

@@ -10,6 +10,13 @@
 enum { USUAL_DAYS = 30, MOST_WEAR = 100 };
 static const double USUAL_LOAD = 0.6;
 
+/* "h100-ndr:256", which may stand for a design's file. */
+static bool is_preset_design(const char *text)
+{
+    g_autofree char *name = g_strndup(text, strcspn(text, ":"));
+    return strchr(text, ':') && preset_find(name, NULL);
+}
+
 /* Paths in a scenario count from the scenario's own folder. */
 static GStrv read_paths(Yaml list, const Scenario *scenario)
 {
@@ -18,7 +25,8 @@ static GStrv read_paths(Yaml list, const Scenario *scenario)
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     for (unsigned i = 0; i < entries->len; i++) {
         const char *path = yaml_text(yaml_at(entries, i), "");
-        bool as_given = g_path_is_absolute(path) || g_str_equal(folder, ".");
+        bool as_given =
+            g_path_is_absolute(path) || g_str_equal(folder, ".") || is_preset_design(path);
         g_strv_builder_add(paths, as_given ? path : words_intern("%s/%s", folder, path));
     }
     return entries->len > 0 ? g_strv_builder_end(paths) : NULL;

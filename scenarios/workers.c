@@ -92,7 +92,6 @@ static void dismiss(Worker *worker)
 
 bool workers_run(const Workers *workers, GError **error)
 {
-
     g_autofree Worker *all = g_new0(Worker, workers->count + 1);
     unsigned idle = workers->at_once ? workers->at_once : g_get_num_processors();
     unsigned started = 0;

@@ -198,7 +198,8 @@ static int run_collect(const Options *options, GError **error)
                    ? repeat_on_twin(&run, error)
                    : repeat(&run, start_us, error);
     progress_erase();
-    if (!done || !summary_print(options, &run.errand, &run.harvest, error))
+    if (!done ||
+        !output_after_work(summary_print(options, &run.errand, &run.harvest, error), error))
         return EXIT_BAD_INPUT;
     bool endless = run.errand.every_s && !run.errand.for_s; /* a signal is how that ends */
     bool unfinished = run.harvest.cut_short || (run.errand.pace.stopped && !endless);

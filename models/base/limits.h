@@ -2,6 +2,8 @@
  * A refusal names the file, the line if there is one, and "the limit of" the value. */
 #pragma once
 
+#include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Files. */
@@ -40,7 +42,12 @@ enum {
 
 /* Fabrics: five times the nodes that the MAX_UNICAST_LID addresses of a subnet allow. */
 enum { MOST_FABRIC_NODES = 1 << 18, MOST_FABRIC_PORTS = 1 << 21 };
-enum { MOST_IDEAL_NODES = 1 << 17 }; /* of `bench` without a fabric */
+
+/* An error for a fabric past those limits. `line` may be 0. */
+bool fabric_size_is_allowed(uint32_t nodes, uint32_t ports, const char *path, unsigned line,
+                            GError **error);
+
+enum { MOST_IDEAL_NODES = 1 << 17 }; /* the hosts of `bench` without a fabric */
 
 /* Host lists. A name that is repeated counts each time. */
 enum { MOST_LISTED_HOSTS = 1 << 18, MOST_HOST_NAME_BYTES = 255 };

@@ -136,10 +136,12 @@ static size_t edit_distance(const char *a, const char *b)
 const char *words_suggest(const char *word, const char *const *choices)
 {
     const char *nearest = NULL;
-    size_t least = MAX(strlen(word) / 3, 2) + 1;
+    size_t length = strlen(word);
+    size_t least = MAX(length / 3, 2) + 1;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (; *choices; choices++) {
-        size_t distance = edit_distance(word, *choices);
+        bool too_long = length >= strlen(*choices) + least; /* it may be megabytes */
+        size_t distance = too_long ? least : edit_distance(word, *choices);
         if (distance < least) {
             least = distance;
             nearest = *choices;

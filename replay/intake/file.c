@@ -2,6 +2,7 @@
 #include "replay/intake/intake.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/export.h"
 #include "replay/formats/nccl_log.h"
@@ -96,12 +97,18 @@ static void keep_name(gpointer guid, gpointer name, gpointer names)
     g_hash_table_insert(names, guid, name);
 }
 
+static bool fits(const Recording *recording, const char *path, GError **error)
+{
+    const Topology *topology = recording->snapshot->topology;
+    return fabric_size_is_allowed(topology->node_count, topology->port_count, path, 0, error);
+}
+
 static bool take_recording(Intake *intake, const Reader *reader, const TextFile *file,
                            SourceFile *listed, GError **error)
 {
     g_auto(Recording) recording = recording_new();
     listed->format = reader->name;
-    if (!reader->read(file, &recording, error))
+    if (!reader->read(file, &recording, error) || !fits(&recording, file->path, error))
         return false;
     listed->dated = recording.snapshot->taken;
     count_recording(&recording, listed);
@@ -174,7 +181,8 @@ static bool take_plan(Intake *intake, const Table *table, const TextFile *topo, 
     grown.snapshot = snapshot_copy(intake->sheets.snapshot);
     grown.conflicts = intake->paths->conflicts;
     if (!(table ? plan_sheet_read(table, intake->columns, &grown, error)
-                : plan_topo_read(topo, &grown, error)))
+                : plan_topo_read(topo, &grown, error)) ||
+        !fits(&grown, listed->path, error))
         return false;
     add_count(listed, "cables",
               topology_census(grown.snapshot->topology).links -

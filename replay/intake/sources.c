@@ -117,6 +117,8 @@ bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error)
         return false;
     intake_keep_one_fabric(&intake);
     intake_assemble_days(&intake);
+    if (paths->designs) /* or a trace's own would pass for an empty one */
+        g_clear_pointer(&evidence->papers.design, snapshot_unref);
     intake_assemble_design(&intake);
     const Snapshot *design = evidence->papers.design;
     if (paths->designs && (!design || topology_census(design->topology).links == 0))

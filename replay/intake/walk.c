@@ -13,11 +13,19 @@
 #include <nettle/sha2.h>
 
 /* What version control, editors and macOS leave beside the files that matter. */
-static bool is_clutter(const char *path)
+static bool is_clutter(const char *name)
 {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    return name[0] == '.' || g_str_has_prefix(name, "~$") || strstr(path, "__MACOSX");
+    return name[0] == '.' || g_str_has_prefix(name, "~$") || g_str_equal(name, "__MACOSX");
+}
+
+/* So that an archive gives what its folder does. */
+static bool lies_in_clutter(const char *member_path)
+{
+    g_auto(GStrv) names = g_strsplit(member_path, "/", -1);
+    for (char **name = names; *name; name++)
+        if (is_clutter(*name) && !g_str_equal(*name, ".") && !g_str_equal(*name, ".."))
+            return true;
+    return false;
 }
 
 static bool has_room(const Intake *intake, unsigned files, const char *path, GError **error)
@@ -69,7 +77,7 @@ typedef struct {
 static bool take_member(const char *member, GBytes *contents, void *context, GError **error)
 {
     const Archive *archive = context;
-    return is_clutter(member) ||
+    return lies_in_clutter(member) ||
            take_bytes(archive->intake, words_intern("%s/%s", archive->path, member), contents,
                       error);
 }

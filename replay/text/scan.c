@@ -138,17 +138,24 @@ static int64_t zone_offset_s(const char *rest)
     return sign && strptime(sign, "%z", &zone) ? zone.tm_gmtoff : 0;
 }
 
+/* What follows the time of day, or NULL. A spreadsheet in the United States saves "3:30 PM". */
+static const char *parse_clock(const char *text, struct tm *time)
+{
+    static const char *const FORMATS[] = {" %I:%M:%S %p", " %I:%M %p", " %H:%M:%S", " %H:%M"};
+    const char *rest = NULL;
+    for (size_t i = 0; !rest && i < G_N_ELEMENTS(FORMATS); i++)
+        rest = strptime(text, FORMATS[i], time);
+    return rest;
+}
+
 static Moment parse_as(const char *text, const char *date_format)
 {
     struct tm time = {0};
     const char *rest = strptime(text, date_format, &time);
     if (!rest || (*rest && !strchr(" T", *rest)) || time.tm_year < 80 || time.tm_year > 300)
         return MOMENT_UNKNOWN;
-    if (*rest) {
-        const char *clock = rest + 1;
-        rest = strptime(clock, " %H:%M:%S", &time);
-        rest = rest ? rest : strptime(clock, " %H:%M", &time);
-    }
+    if (*rest)
+        rest = parse_clock(rest + 1, &time);
     Moment moment = moment_of(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday, time.tm_hour,
                               time.tm_min, MIN(time.tm_sec, 59));
     return rest && moment != MOMENT_UNKNOWN ? moment - zone_offset_s(rest) : MOMENT_UNKNOWN;

@@ -42,8 +42,7 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
         return;
     }
     char *cell = g_string_chunk_insert_len(table->store, text, (gssize)length);
-    for (char *at = cell; (at = strstr(at, NO_BREAK_SPACE));)
-        memset(at, ' ', strlen(NO_BREAK_SPACE));
+    text_make_spaces_plain(cell);
     g_strstrip(cell);
     if (cell[0] == '\'' && cell[1] && strchr(FORMULA_STARTS, cell[1]))
         cell++;
@@ -58,6 +57,9 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
 
 bool table_is_whole(const Table *table, GError **error)
 {
+    if (table->open_quote)
+        return error_at(error, table->path, table->open_quote,
+                        "a quote mark in this row is never closed");
     return !table->too_wide ||
            error_at(error, table->path, table->too_wide, "the row is past the limit of %s",
                     words_count(MOST_TABLE_COLUMNS, "column"));
@@ -125,6 +127,7 @@ Table *table_from_csv(const TextFile *file, unsigned first, unsigned end)
         csv_parse(&parser, line, length, on_cell, on_row_end, &at);
         csv_parse(&parser, "\n", 1, on_cell, on_row_end, &at);
     }
+    at.table->open_quote = at.row_ended ? 0 : at.line;
     csv_fini(&parser, on_cell, on_row_end, &at);
     csv_free(&parser);
     return at.table;

@@ -12,7 +12,8 @@ typedef struct {
     const char *path;
     GArray *rows; /* of Row; blank rows are left out */
     GStringChunk *store;
-    unsigned too_wide; /* the first line with a cell past MOST_TABLE_COLUMNS, or 0 */
+    unsigned too_wide;   /* the first line with a cell past MOST_TABLE_COLUMNS, or 0 */
+    unsigned open_quote; /* the line of a quoted cell that took in the rest of the file, or 0 */
 } Table;
 
 Table *table_new(const char *path);
@@ -25,8 +26,8 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
 /* Reads lines `first` up to `end` (counted from 0), separated by commas, semicolons or tabs. */
 Table *table_from_csv(const TextFile *file, unsigned first, unsigned end);
 
-/* An error if cells were left out for lying past MOST_TABLE_COLUMNS. Ask once the table is known to
- * be one, since any text splits into cells. */
+/* An error if cells were lost, past MOST_TABLE_COLUMNS or to an open quote. Ask once the table is
+ * known to be one, since any text splits into cells. */
 bool table_is_whole(const Table *table, GError **error);
 
 static inline const Row *table_row(const Table *table, unsigned index)

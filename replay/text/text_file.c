@@ -10,8 +10,20 @@
 
 enum { OPENING_BYTES = 256 * 1024 };
 
-/* Removes what a terminal capture adds (carriage returns, colour codes), and makes a web page's or
- * a mail's no-break spaces plain. Returns the length. */
+void text_make_spaces_plain(char *text)
+{
+    char *out = strstr(text, NO_BREAK_SPACE);
+    if (!out)
+        return;
+    for (const char *in = out; *in; in++) {
+        bool no_break = in[0] == NO_BREAK_SPACE[0] && in[1] == NO_BREAK_SPACE[1];
+        *out++ = (char)(no_break ? ' ' : *in);
+        in += no_break;
+    }
+    *out = '\0';
+}
+
+/* Removes what a terminal capture adds: carriage returns and colour codes. Returns the length. */
 static size_t remove_terminal_codes(char *text)
 {
     char *out = text;
@@ -23,9 +35,6 @@ static size_t remove_terminal_codes(char *text)
             in += strspn(in, "\r");
             in += *in == '\n';
             *out++ = '\n';
-        } else if (in[0] == NO_BREAK_SPACE[0] && in[1] == NO_BREAK_SPACE[1]) {
-            in += 2;
-            *out++ = ' ';
         } else {
             *out++ = *in++;
         }
@@ -68,6 +77,7 @@ TextFile *text_file_new(const char *path, const char *bytes, size_t size, GError
     g_autoptr(TextFile) file = g_new0(TextFile, 1);
     file->path = words_keep(path);
     file->text = g_utf8_make_valid(size ? bytes + skipped : "", (gssize)(size - skipped));
+    text_make_spaces_plain(file->text);
     file->length = remove_terminal_codes(file->text);
     return split_lines(file, error) ? g_steal_pointer(&file) : NULL;
 }

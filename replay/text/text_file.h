@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_file_free)
 /* As much of an ordinary file as text_file_opens_with looks at. NULL if it is no such text. */
 TextFile *text_file_peek(const char *path);
 
+/* Makes the no-break spaces of a web page or a mail plain, in place. */
+void text_make_spaces_plain(char *text);
+
 /* Whether a line near the start of the file matches the regular expression. */
 bool text_file_opens_with(const TextFile *file, const char *pattern);
 

@@ -80,6 +80,15 @@ int64_t yaml_duration_s(Yaml value, int64_t fallback)
     return fallback;
 }
 
+/* parse_moment passes over what follows a time, as a tool's header needs: "PST" would be UTC. */
+static bool zone_is_clear(const char *text)
+{
+    return !strchr(text, ':') ||
+           g_regex_match_simple(
+               ":\\d\\d?([.,]\\d+)? *([AP]M|\\d{4})? *(Z|UTC|GMT)? *([+-]\\d\\d(\\d\\d)?)?$", text,
+               G_REGEX_CASELESS, 0);
+}
+
 Moment yaml_date(Yaml value, Moment fallback)
 {
     const char *text = yaml_text(value, NULL);
@@ -91,6 +100,9 @@ Moment yaml_date(Yaml value, Moment fallback)
                   text, value.key);
         return fallback;
     }
+    if (text && !zone_is_clear(text))
+        yaml_fail(value, "the zone of '%s' is not known: write it as Z, or as in 22:00-08:00",
+                  text);
     return moment;
 }
 

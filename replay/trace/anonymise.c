@@ -160,7 +160,7 @@ static void share_snapshots(Anonymiser *anonymiser, Evidence *shared)
         const Held *held = &g_array_index(anonymiser->held, Held, i);
         g_autoptr(Snapshot) last = original;
         const Snapshot *base = base_for(last, held->topology);
-        Cursor cursor = cursor_over(held->readings);
+        ByteCursor cursor = cursor_over(held->readings);
         original = snapshot_decode(&cursor, held->topology, base, skipped);
         if (!base) {
             g_clear_pointer(&topology, topology_unref);

@@ -12,7 +12,14 @@ typedef struct {
     const Aliases *aliases;
     const char *pattern; /* with its case folded */
     GPtrArray *found;    /* interned */
+    GHashTable *seen;    /* the same, as a set */
 } Search;
+
+static void search_add(const Search *search, const char *alias)
+{
+    if (g_hash_table_add(search->seen, (gpointer)alias))
+        g_ptr_array_add(search->found, (gpointer)alias);
+}
 
 static bool search_matches(const Search *search, const char *name)
 {
@@ -31,17 +38,16 @@ static void search_node(const Search *search, const Topology *topology, NodeId i
     g_autofree char *first_word = g_strndup(label, strcspn(label, " "));
     bool by_host = search_matches(search, first_word);
     if (by_host && name.full && !is_switch) /* a star also takes in adapters that are absent */
-        words_add_once(
-            search->found,
-            words_intern("%s%s", name.host, g_str_has_suffix(search->pattern, "*") ? "*" : ""));
+        search_add(search, words_intern("%s%s", name.host,
+                                        g_str_has_suffix(search->pattern, "*") ? "*" : ""));
     else if (by_host || search_matches(search, label))
-        words_add_once(search->found, alias);
+        search_add(search, alias);
     else
         FOR_EACH_PORT (port, topology, id) {
             unsigned number = topology->ports[port].number;
             if (search_matches(search, topology_port_label(topology, port)) ||
                 search_matches(search, words_intern("%s port %u", label, number)))
-                words_add_once(search->found, words_intern("%s port %u", alias, number));
+                search_add(search, words_intern("%s port %u", alias, number));
         }
 }
 
@@ -49,7 +55,8 @@ static void search_node(const Search *search, const Topology *topology, NodeId i
 static GPtrArray *translate(const Aliases *aliases, const Evidence *original, const char *pattern)
 {
     g_autofree char *folded = g_utf8_casefold(pattern ? pattern : "", -1);
-    Search search = {aliases, folded, g_ptr_array_new()};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Search search = {aliases, folded, g_ptr_array_new(), seen};
     const Snapshot *const fabrics[] = {original->latest, original->papers.design};
     bool selects = folded[strspn(folded, "*")] != '\0';
     for (size_t i = 0; selects && i < G_N_ELEMENTS(fabrics); i++)

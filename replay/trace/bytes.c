@@ -32,18 +32,18 @@ void put_block(GString *out, const GString *block)
     g_string_append_len(out, block->str, (gssize)block->len);
 }
 
-Cursor cursor_over(const GString *bytes)
+ByteCursor cursor_over(const GString *bytes)
 {
     const uint8_t *start = (const uint8_t *)bytes->str;
-    return (Cursor){start, start + bytes->len, false};
+    return (ByteCursor){start, start + bytes->len, false};
 }
 
-bool cursor_done(const Cursor *cursor)
+bool cursor_done(const ByteCursor *cursor)
 {
     return !cursor->bad && cursor->at == cursor->end;
 }
 
-const uint8_t *get_bytes(Cursor *cursor, size_t size)
+const uint8_t *get_bytes(ByteCursor *cursor, size_t size)
 {
     cursor->bad |= size > (size_t)(cursor->end - cursor->at);
     if (cursor->bad)
@@ -52,7 +52,7 @@ const uint8_t *get_bytes(Cursor *cursor, size_t size)
     return cursor->at - size;
 }
 
-uint64_t get_number(Cursor *cursor)
+uint64_t get_number(ByteCursor *cursor)
 {
     uint64_t number = 0;
     for (unsigned shift = 0; !cursor->bad && shift < 64 && cursor->at < cursor->end; shift += 7) {
@@ -65,39 +65,40 @@ uint64_t get_number(Cursor *cursor)
     return 0;
 }
 
-uint64_t get_at_most(Cursor *cursor, uint64_t most)
+uint64_t get_at_most(ByteCursor *cursor, uint64_t most)
 {
     uint64_t number = get_number(cursor);
     cursor->bad |= number > most;
     return cursor->bad ? 0 : number;
 }
 
-int64_t get_signed(Cursor *cursor)
+int64_t get_signed(ByteCursor *cursor)
 {
     uint64_t number = get_number(cursor);
     return (int64_t)(number & 1 ? ~(number >> 1) : number >> 1);
 }
 
-Moment get_moment(Cursor *cursor)
+Moment get_moment(ByteCursor *cursor)
 {
     Moment moment = get_signed(cursor);
     cursor->bad |= moment < FIRST_MOMENT || moment > LAST_MOMENT;
     return cursor->bad ? MOMENT_UNKNOWN : moment;
 }
 
-size_t get_count(Cursor *cursor)
+size_t get_count(ByteCursor *cursor)
 {
     return get_at_most(cursor, cursor->end - cursor->at);
 }
 
-Cursor get_block(Cursor *cursor)
+ByteCursor get_block(ByteCursor *cursor)
 {
     size_t size = get_number(cursor);
     const uint8_t *start = get_bytes(cursor, size);
-    return start ? (Cursor){start, start + size, false} : (Cursor){cursor->end, cursor->end, true};
+    return start ? (ByteCursor){start, start + size, false}
+                 : (ByteCursor){cursor->end, cursor->end, true};
 }
 
-const char *get_text(Cursor *cursor)
+const char *get_text(ByteCursor *cursor)
 {
     uint64_t size = get_number(cursor);
     const uint8_t *bytes = size ? get_bytes(cursor, size - 1) : NULL;
@@ -105,7 +106,7 @@ const char *get_text(Cursor *cursor)
     return words_keep(text);
 }
 
-const char *get_required_text(Cursor *cursor)
+const char *get_required_text(ByteCursor *cursor)
 {
     const char *text = get_text(cursor);
     cursor->bad |= !text;
@@ -119,7 +120,7 @@ void put_real(GString *out, double real)
     put_number(out, bits);
 }
 
-double get_real(Cursor *cursor)
+double get_real(ByteCursor *cursor)
 {
     uint64_t bits = get_number(cursor);
     double real = 0;

@@ -18,24 +18,24 @@ typedef struct {
     const uint8_t *at;
     const uint8_t *end;
     bool bad;
-} Cursor;
+} ByteCursor;
 
-Cursor cursor_over(const GString *bytes);
+ByteCursor cursor_over(const GString *bytes);
 
 /* Whether every value was good and none is left. */
-bool cursor_done(const Cursor *cursor);
+bool cursor_done(const ByteCursor *cursor);
 
-const uint8_t *get_bytes(Cursor *cursor, size_t size);
-uint64_t get_number(Cursor *cursor);
-uint64_t get_at_most(Cursor *cursor, uint64_t most);
-int64_t get_signed(Cursor *cursor);
-double get_real(Cursor *cursor);
-Moment get_moment(Cursor *cursor);
-Cursor get_block(Cursor *cursor);
+const uint8_t *get_bytes(ByteCursor *cursor, size_t size);
+uint64_t get_number(ByteCursor *cursor);
+uint64_t get_at_most(ByteCursor *cursor, uint64_t most);
+int64_t get_signed(ByteCursor *cursor);
+double get_real(ByteCursor *cursor);
+Moment get_moment(ByteCursor *cursor);
+ByteCursor get_block(ByteCursor *cursor);
 
 /* How many entries follow. Each takes a byte or more, which bounds what a record can claim. */
-size_t get_count(Cursor *cursor);
+size_t get_count(ByteCursor *cursor);
 
 /* Interned. Only the first may give NULL. */
-const char *get_text(Cursor *cursor);
-const char *get_required_text(Cursor *cursor);
+const char *get_text(ByteCursor *cursor);
+const char *get_required_text(ByteCursor *cursor);

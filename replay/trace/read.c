@@ -24,7 +24,7 @@ static void replay_clear(Replay *replay)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
-static void take_snapshot(Replay *replay, Cursor *cursor)
+static void take_snapshot(Replay *replay, ByteCursor *cursor)
 {
     cursor->bad = !replay->topology;
     if (cursor->bad)
@@ -47,7 +47,7 @@ static bool take_record(Replay *replay, const char *path, const Frame *frame, GE
         *contents = g_string_new(NULL);
     if (!frame_unpack(frame, *contents))
         return frames_damaged(error, path, frame->offset, "changed while it was being read");
-    Cursor cursor = cursor_over(*contents);
+    ByteCursor cursor = cursor_over(*contents);
     g_autoptr(GError) cause = NULL;
     if (frame->kind == RECORD_TOPOLOGY) {
         g_clear_pointer(&replay->topology, topology_unref);

@@ -32,7 +32,7 @@ void measurement_encode(const Measurement *measurement, GString *out)
     }
 }
 
-static void decode_rows(Cursor *cursor, GArray *rows)
+static void decode_rows(ByteCursor *cursor, GArray *rows)
 {
     MeasuredRow row = {0};
     for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--) {
@@ -49,7 +49,7 @@ static void decode_rows(Cursor *cursor, GArray *rows)
     cursor->bad |= rows->len == 0;
 }
 
-void measurement_decode(Cursor *cursor, Evidence *evidence)
+void measurement_decode(ByteCursor *cursor, Evidence *evidence)
 {
     g_autoptr(Measurement) measurement = measurement_new();
     measurement->path = get_required_text(cursor);

@@ -10,7 +10,7 @@ static void encode_design(const Papers *papers, GString *out)
     snapshot_encode(papers->design, NULL, out);
 }
 
-static void decode_design(Cursor *cursor, Papers *papers, GPtrArray *skipped)
+static void decode_design(ByteCursor *cursor, Papers *papers, GPtrArray *skipped)
 {
     bool as_built = get_at_most(cursor, 1);
     g_autoptr(Topology) topology = topology_decode(cursor);
@@ -31,7 +31,7 @@ static void encode_pins(const GArray *pins, GString *out)
     }
 }
 
-static void decode_pins(Cursor *cursor, GArray **pins)
+static void decode_pins(ByteCursor *cursor, GArray **pins)
 {
     g_clear_pointer(pins, g_array_unref);
     *pins = g_array_new(FALSE, FALSE, sizeof(Pin));
@@ -55,7 +55,7 @@ static void encode_schedule(const GArray *schedule, GString *out)
     }
 }
 
-static void decode_schedule(Cursor *cursor, GArray **schedule)
+static void decode_schedule(ByteCursor *cursor, GArray **schedule)
 {
     g_clear_pointer(schedule, g_array_unref);
     *schedule = g_array_new(FALSE, FALSE, sizeof(Asset));
@@ -79,7 +79,7 @@ static void encode_site(const Site *site, GString *out)
         g_string_truncate(out, 0);
 }
 
-static bool decode_site(Cursor *cursor, Site *site, GError **error)
+static bool decode_site(ByteCursor *cursor, Site *site, GError **error)
 {
     size_t size = cursor->end - cursor->at;
     g_autoptr(TextFile) file =
@@ -100,7 +100,7 @@ void paper_encode(RecordKind kind, const Papers *papers, GString *out)
         encode_site(&papers->site, out);
 }
 
-bool paper_decode(RecordKind kind, Cursor *cursor, Papers *papers, GPtrArray *skipped,
+bool paper_decode(RecordKind kind, ByteCursor *cursor, Papers *papers, GPtrArray *skipped,
                   GError **error)
 {
     if (kind == RECORD_DESIGN)
@@ -126,7 +126,7 @@ static void encode_file(const SourceFile *file, GString *out)
     }
 }
 
-static SourceFile decode_file(Cursor *cursor)
+static SourceFile decode_file(ByteCursor *cursor)
 {
     SourceFile file = {.path = get_required_text(cursor)};
     file.sha256 = get_text(cursor);
@@ -154,7 +154,7 @@ void commit_encode(const Evidence *evidence, unsigned first_file, GString *out)
         encode_file(&g_array_index(evidence->files, SourceFile, i), out);
 }
 
-void commit_decode(Cursor *cursor, Evidence *evidence)
+void commit_decode(ByteCursor *cursor, Evidence *evidence)
 {
     evidence->simulated |= get_at_most(cursor, 1);
     for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--)

@@ -18,7 +18,7 @@ void probes_encode(const GArray *probes, unsigned first, GString *out)
     }
 }
 
-void probes_decode(Cursor *cursor, GArray *probes)
+void probes_decode(ByteCursor *cursor, GArray *probes)
 {
     for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--) {
         Probe probe = {.kind = get_at_most(cursor, PROBE_KINDS - 1)};

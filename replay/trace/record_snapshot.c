@@ -36,7 +36,7 @@ static void encode_cell(Coding coding, Cell cell, Cell expected, GString *out)
     }
 }
 
-static Cell decode_cell(Coding coding, Cursor *cursor, Cell expected)
+static Cell decode_cell(Coding coding, ByteCursor *cursor, Cell expected)
 {
     if (coding == CODING_INTEGER)
         return (Cell){.number = expected.number + (uint64_t)get_signed(cursor)};
@@ -69,7 +69,7 @@ static void encode_column(const Snapshot *snapshot, const Snapshot *base, Field 
     }
 }
 
-static void decode_column(Cursor *cursor, Snapshot *snapshot, const Snapshot *base, Field field)
+static void decode_column(ByteCursor *cursor, Snapshot *snapshot, const Snapshot *base, Field field)
 {
     size_t rows = snapshot_rows(snapshot, field);
     const uint8_t *known = get_bytes(cursor, (rows + 7) / 8);
@@ -108,7 +108,7 @@ static Field field_named(const char *name)
     return field;
 }
 
-Snapshot *snapshot_decode(Cursor *cursor, Topology *topology, const Snapshot *base,
+Snapshot *snapshot_decode(ByteCursor *cursor, Topology *topology, const Snapshot *base,
                           GPtrArray *skipped)
 {
     Snapshot *snapshot = snapshot_new(topology);
@@ -117,7 +117,7 @@ Snapshot *snapshot_decode(Cursor *cursor, Topology *topology, const Snapshot *ba
         const char *name = get_required_text(cursor);
         uint64_t scope = get_number(cursor);
         uint64_t coding = get_number(cursor);
-        Cursor column = get_block(cursor);
+        ByteCursor column = get_block(cursor);
         Field field = field_named(name);
         if (field == FIELD_COUNT || scope != FIELDS[field].scope || coding != coding_of(field)) {
             if (skipped->len < FIELD_COUNT) /* more would add nothing to a note */

@@ -34,7 +34,7 @@ void topology_encode(const Topology *topology, GString *out)
     }
 }
 
-static void decode_node(Cursor *cursor, Topology *topology)
+static void decode_node(ByteCursor *cursor, Topology *topology)
 {
     NodeKind kind = get_at_most(cursor, NODE_AGGREGATION);
     NodeId id = topology_add_node(topology, kind, get_number(cursor));
@@ -47,7 +47,7 @@ static void decode_node(Cursor *cursor, Topology *topology)
     node->name = name_parse(node->description, get_at_most(cursor, 1));
 }
 
-static void decode_port(Cursor *cursor, Topology *topology, uint32_t port_count)
+static void decode_port(ByteCursor *cursor, Topology *topology, uint32_t port_count)
 {
     NodeId node = get_at_most(cursor, MOST_FABRIC_NODES);
     unsigned number = get_at_most(cursor, MAX_PORT_NUMBER);
@@ -62,7 +62,7 @@ static void decode_port(Cursor *cursor, Topology *topology, uint32_t port_count)
     port->guid = get_number(cursor) ^ topology->nodes[node].guid;
 }
 
-Topology *topology_decode(Cursor *cursor)
+Topology *topology_decode(ByteCursor *cursor)
 {
     Topology *topology = topology_new();
     uint32_t node_count = get_at_most(cursor, MOST_FABRIC_NODES);

@@ -6,33 +6,33 @@
 #include "replay/trace/frames.h"
 
 void topology_encode(const Topology *topology, GString *out);
-Topology *topology_decode(Cursor *cursor);
+Topology *topology_decode(ByteCursor *cursor);
 
 /* Readings are stored as differences from `base`, which has the same rows, or is NULL. */
 void snapshot_encode(const Snapshot *snapshot, const Snapshot *base, GString *out);
 
 /* Adds to `skipped` the interned names of columns that this version does not know. */
-Snapshot *snapshot_decode(Cursor *cursor, Topology *topology, const Snapshot *base,
+Snapshot *snapshot_decode(ByteCursor *cursor, Topology *topology, const Snapshot *base,
                           GPtrArray *skipped);
 
 /* For the kinds from RECORD_DESIGN to RECORD_SITE. Writes nothing if there is no such paper. */
 void paper_encode(RecordKind kind, const Papers *papers, GString *out);
 
 /* Replaces that paper. An error is for a site that this version's reader refuses. */
-bool paper_decode(RecordKind kind, Cursor *cursor, Papers *papers, GPtrArray *skipped,
+bool paper_decode(RecordKind kind, ByteCursor *cursor, Papers *papers, GPtrArray *skipped,
                   GError **error);
 
 /* Decoding adds it to the evidence. */
 void measurement_encode(const Measurement *measurement, GString *out);
-void measurement_decode(Cursor *cursor, Evidence *evidence);
+void measurement_decode(ByteCursor *cursor, Evidence *evidence);
 
 /* Those from `first` on, of which there must be one. */
 void probes_encode(const GArray *probes, unsigned first, GString *out);
-void probes_decode(Cursor *cursor, GArray *probes);
+void probes_decode(ByteCursor *cursor, GArray *probes);
 
 /* Whether the evidence is simulated, its notes and its files. Decoding adds to what is there. */
 void commit_encode(const Evidence *evidence, unsigned first_file, GString *out);
-void commit_decode(Cursor *cursor, Evidence *evidence);
+void commit_decode(ByteCursor *cursor, Evidence *evidence);
 
 /* How a trace ends, which an append goes on from. */
 typedef struct {

@@ -148,14 +148,6 @@ TraceWriter *trace_writer_open(const char *path, bool append, GError **error)
     return NULL;
 }
 
-static bool fits(TraceWriter *writer, const Topology *topology)
-{
-    return (topology->node_count <= MOST_FABRIC_NODES &&
-            topology->port_count <= MOST_FABRIC_PORTS) ||
-           error_at(&writer->failure, writer->path, 0, "the fabric is past the limit of %s or %s",
-                    words_count(MOST_FABRIC_NODES, "node"), words_count(MOST_FABRIC_PORTS, "port"));
-}
-
 void trace_writer_add(Snapshot *snapshot, void *context)
 {
     TraceWriter *writer = context;
@@ -164,7 +156,9 @@ void trace_writer_add(Snapshot *snapshot, void *context)
         error_at(&writer->failure, writer->path, 0,
                  "snapshots go in time order, and this one (%s) is not after the trace's last (%s)",
                  moment_iso8601(snapshot->taken), moment_iso8601(base->taken));
-    if (writer->failure || !fits(writer, snapshot->topology))
+    fabric_size_is_allowed(snapshot->topology->node_count, snapshot->topology->port_count,
+                           writer->path, 0, &writer->failure);
+    if (writer->failure)
         return;
     g_autoptr(GString) contents = g_string_new(NULL);
     if (!base || base->topology != snapshot->topology) {
@@ -187,7 +181,7 @@ static void write_paper(TraceWriter *writer, RecordKind kind, const Papers *pape
         return;
     g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     g_autoptr(GError) cause = NULL;
-    Cursor cursor = cursor_over(contents);
+    ByteCursor cursor = cursor_over(contents);
     Papers read = {0};
     if (!paper_decode(kind, &cursor, &read, skipped, &cause) || !cursor_done(&cursor))
         error_at(&writer->failure, writer->path, 0, "cannot store the papers: %s",

@@ -94,6 +94,12 @@ echo 'fabric: {preset: h100-ndr, nodes: 9000}' >bad.yaml
 refuses "and a subnet has 49,151" capped run bad.yaml
 refuses "and a subnet has 49,151" capped inspect --design h100-ndr:9000
 refuses "a subnet has a limit of 49,151 LIDs" capped inspect --design h100-ndr:4294967298
+# switches COUNT PORTS: a dump of switches without cables.
+switches() { seq -f "Switch $2 \"S-%016.0f\" # \"leaf\" base port 0 lid 1 lmc 0" "$1"; }
+switches 262145 1 >crowd
+refuses "the fabric is past the limit of 262,144 devices" capped inspect crowd
+switches 8300 254 >crowd
+refuses "the fabric is past the limit of 2,097,152 ports" capped inspect crowd
 echo 'duration: 3661d' | yaml "2: 'duration' is past the limit of 3,660 days"
 echo 'duration: 1e300y' | yaml "2: 'duration' is past the limit of 3,660 days"
 printf '%s\nduration: 3660d\n' "$FABRIC" >decade.yaml
@@ -108,9 +114,15 @@ refuses "hosts:5: the list is past the limit of 262,144 hosts" capped bench smal
 refuses "longer than the limit of 255 bytes" capped bench small.yaml --nodes "$(repeat 255 a)[1-9]"
 refuses "--nodes up to 131072" capped bench --platform h100-ndr --nodes 131073
 refuses "from 1s to 30d" capped bench small.yaml --for 31d
-refuses "from 1s to 366d" capped collect -o never --every 1d --for 367d
+refuses "from 1s to 366d" ibtwin exec small.yaml -- "$IBTWIN" collect -o never --every 1d --for 367d
 refuses "--gpus must be a multiple of 8, from 16 to 16" capped plan small.yaml --gpus -8
 refuses "--gpus must be a multiple of 8, from 16 to 16" capped plan small.yaml --gpus 2147483640
 refuses "out of range" capped plan small.yaml --gpus 99999999999
+refuses "-j must be from 1 to 1,024" capped test small.yaml -j 1025
+refuses "--timeout must be from 1 to 604,800" capped test small.yaml --timeout 604801
+refuses "--runs must be from 1 to 1,000,000" capped campaign --runs 1000001
+refuses "--nodes must be from 2 to 65,536" capped campaign --nodes 65537
+refuses "1,000" capped campaign --shard 1/1001
+refuses "7,300 days" ibtwin exec small.yaml -- "$IBTWIN" advance 7300d
 repeat 4097 a >token
-refuses "token: is longer than the limit of 4 KiB" capped collect -o never --ufm http://127.0.0.1:1 --token-file token
+refuses "token: is longer than the limit of 4 KiB" capped serve small.yaml --port 0 --token-file token

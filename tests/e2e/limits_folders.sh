@@ -37,8 +37,6 @@ def header(name, size):
 open("boastful.tar", "wb").write(header("a", 5 << 30))
 open("crowd.tar", "wb").write(header("a", 0) * 20001)
 
-
-
 os.mkdir("crowd")
 for i in range(100001):
     if i % 10000 == 0:
@@ -74,4 +72,3 @@ refuses "bomb.xlsx: unpacks to more than the limit of 512 MiB" capped inspect bo
 refuses "deep.xlsx: xl/s.xml is nested deeper than the limit of 256 levels" capped inspect deep.xlsx
 refuses "declares a document type" capped inspect entities.xlsx
 refuses "the record at byte 16 is past the limit of 256 MiB" capped inspect bomb.trace
-

@@ -33,7 +33,7 @@ refuses "cannot write the output: Broken pipe" closed_pipe inspect small.trace
 refuses "cannot write the output: Broken pipe" closed_pipe list --json
 # Without standard output, its number must not go to the trace.
 exits 2 bash -c '"$0" import small.yaml -o closed.trace >&-' "$IBTWIN"
-says err "cannot write the output"
+says err "done, but cannot write the output"
 cmp closed.trace small.trace
 
 # full BYTES COMMAND...: as if the disk filled when a file had that size. Messages go through a pipe.
@@ -81,6 +81,15 @@ refuses "cannot write the trace: File too large" full $((size + 999)) "$IBTWIN" 
 # The first file fits, and is held back with the others.
 size=$(stat -c %s kept/export/fabric.ibnetdiscover)
 refuses "cannot write the file: File too large" full $((size + 99)) "$IBTWIN" export small.trace -o kept/export
+same "$(state)" "$before"
+
+# What a command reads is not written over, by whatever name.
+for writer in "inspect --html" "inspect --markdown" "inspect --write-mapping" "plan --punch-list" "accept --punch-list" "accept --pairs"; do
+    read -ra words <<<"$writer"
+    refuses "./kept/trace: is read by this command" ibtwin "${words[@]}" ./kept/trace kept/trace
+done
+refuses "site.yaml: is read by this command" ibtwin inspect small.trace --site kept/export/site.yaml --html kept/export/site.yaml
+refuses "kept/export/: is read by this command" ibtwin export kept/export -o kept/export/
 same "$(state)" "$before"
 
 collect_until_full() {
