@@ -1,5 +1,6 @@
 #include "inspector/comparison.h"
 
+#include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 
@@ -88,19 +89,32 @@ static void judge_fabric(Comparison *comparison)
     }
 }
 
-static void apply_pin(Match *match, const Pin *pin, GPtrArray *problems)
+/* `cause` may be NULL, which spares the slow search for the nearest name. */
+static bool apply_pin(Match *match, const Pin *pin, GError **cause)
 {
     NodeId planned = NO_ID;
     NodeId actual = NO_ID;
-    g_autoptr(GError) cause = NULL;
-    if (!topology_lookup_node(match->from, pin->planned, &planned, &cause) ||
-        !topology_lookup_node(match->to, pin->actual, &actual, &cause) ||
-        !match_pair(match, planned, actual, MATCH_GIVEN))
-        words_add_once(problems,
-                       words_intern("The mapping of %s to %s was not used: %s.", pin->planned,
-                                    pin->actual,
-                                    cause ? cause->message
-                                          : "one is mapped already, or only one is a switch"));
+    return topology_lookup_node(match->from, pin->planned, &planned, cause) &&
+           topology_lookup_node(match->to, pin->actual, &actual, cause) &&
+           (match_pair(match, planned, actual, MATCH_GIVEN) ||
+            error_set(cause, "one is mapped already, or only one is a switch"));
+}
+
+static void apply_pins(Match *match, const GArray *pins, GPtrArray *problems)
+{
+    enum { MOST_TOLD = 20 };
+    unsigned unused = 0;
+    for (unsigned i = 0; i < length_of(pins); i++) {
+        const Pin *pin = &g_array_index(pins, Pin, i);
+        g_autoptr(GError) cause = NULL;
+        unused += !apply_pin(match, pin, unused < MOST_TOLD ? &cause : NULL);
+        if (cause)
+            words_add_once(problems, words_intern("The mapping of %s to %s was not used: %s.",
+                                                  pin->planned, pin->actual, cause->message));
+    }
+    if (unused > MOST_TOLD)
+        words_add_once(problems, words_intern("Not used either: %s of the mapping.",
+                                              words_count(unused - MOST_TOLD, "more row")));
 }
 
 /* How many of a planned device's cables are in place, if it is `actual`. */
@@ -143,8 +157,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
                                .switch_fates = g_new0(Fate, plan->node_count),
                                .cable_fates = g_new0(Fate, plan->port_count),
                                .standings = g_new0(Standing, fabric->topology->port_count)};
-    for (unsigned i = 0; i < length_of(papers->pins); i++)
-        apply_pin(comparison->match, &g_array_index(papers->pins, Pin, i), pin_problems);
+    apply_pins(comparison->match, papers->pins, pin_problems);
     match_by_guid(comparison->match);
     match_by_name(comparison->match);
     overrule_guids(comparison->match);

@@ -28,7 +28,7 @@ typedef struct {
     unsigned uncovered_cables;
 } Comparison;
 
-/* The papers must have a design. Adds a sentence to `pin_problems` for each pin that is no use. */
+/* The papers must have a design. Adds sentences to `pin_problems` on pins that are no use. */
 Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArray *pin_problems);
 void comparison_free(Comparison *comparison);
 

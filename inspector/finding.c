@@ -114,6 +114,8 @@ void finding_needs(Finding *finding, Coverage coverage, const char *needs)
 {
     finding->coverage = coverage;
     finding->needs = needs;
+    if (coverage == COVERAGE_NONE)
+        g_array_set_size(finding->gaps, 0);
 }
 
 void finding_gap(Finding *finding, const Layout *layout, PortId port, const char *reason)

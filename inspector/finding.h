@@ -89,6 +89,12 @@ void finding_note(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3)
 /* Says that the check could not be made, or not in full, and what it would take. */
 void finding_needs(Finding *finding, Coverage coverage, const char *needs);
 
+/* Whether there is a gap for everything that the check should have looked at. */
+static inline bool finding_read_nothing(const Finding *finding)
+{
+    return finding->gaps->len == finding->population;
+}
+
 /* Each records one thing that could not be judged. */
 void finding_gap(Finding *finding, const Layout *layout, PortId port, const char *reason);
 void finding_node_gap(Finding *finding, const Layout *layout, NodeId node, const char *reason);

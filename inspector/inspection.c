@@ -100,3 +100,12 @@ const Finding *inspection_find(const Inspection *inspection, const char *rule)
     }
     return NULL;
 }
+
+Finding *inspection_check_again(const Inspection *inspection, const Rule *rule)
+{
+    Finding *finding = run_check(inspection->survey, rule);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, finding);
+    claims_report(inspection->claims, alone);
+    return finding;
+}

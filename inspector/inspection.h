@@ -33,6 +33,9 @@ bool inspection_benchmark(Inspection *inspection, GError **error);
 /* The outcome of a rule, with items or not; NULL if the rules have no such rule. */
 const Finding *inspection_find(const Inspection *inspection, const char *rule);
 
+/* A check's own outcome, with the items that the report has folded, waived or excluded. Free it. */
+Finding *inspection_check_again(const Inspection *inspection, const Rule *rule);
+
 static inline unsigned inspection_benchmark_count(const Inspection *inspection)
 {
     return inspection->benchmarks.runs ? inspection->benchmarks.runs->len : 0;

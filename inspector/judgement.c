@@ -1,69 +1,113 @@
 #include "inspector/judgement.h"
 
 #include "inspector/checks/check.h"
+#include "inspector/patterns.h"
 #include "models/base/words.h"
 
 const Check CHECK_MANUAL = {.id = "manual", .predicate = "found by hand"};
 
-static bool matches(const char *pattern, const char *name)
-{
-    g_autofree char *lower_pattern = g_utf8_casefold(pattern, -1);
-    g_autofree char *lower_name = g_utf8_casefold(name, -1);
-    return g_pattern_match_simple(lower_pattern, lower_name);
-}
-
 bool judgement_matches_device(const char *pattern, const char *device)
 {
-    g_autofree char *host = g_strndup(device, strcspn(device, " "));
-    return matches(pattern, device) || matches(pattern, host);
+    g_autoptr(Patterns) patterns = patterns_new();
+    patterns_add(patterns, pattern, 0);
+    return patterns_match_device(patterns, device) != NO_PATTERN;
 }
 
-static bool covers_item(const Ruling *ruling, const Item *item)
+/* Patterns are numbered as the rulings are, and the first ruling to cover a thing takes it. */
+static unsigned first_of(unsigned a, unsigned b)
 {
-    const char *pattern = ruling->waiver ? ruling->waiver->subject : ruling->exclusion->devices;
-    if (!pattern || (ruling->waiver && matches(pattern, item->subject)))
-        return true;
+    return MIN(a, b);
+}
+
+static unsigned match_places(const Patterns *patterns, const Item *item)
+{
+    unsigned first = NO_PATTERN;
     for (const Place *place = item->places; place < item->places + item->place_count; place++) {
         /* "leaf-3 port 34" must do without the panel label that a report adds. */
         g_autofree char *port = g_strdup_printf("%s port %u", place->device, place->port);
-        if (judgement_matches_device(pattern, place->device) || matches(pattern, place->label) ||
-            matches(pattern, port))
-            return true;
+        first = first_of(first, patterns_match_device(patterns, place->device));
+        first = first_of(first, patterns_match(patterns, place->label));
+        first = first_of(first, patterns_match(patterns, port));
     }
-    return false;
+    return first;
 }
 
-static bool covers_gap(const Exclusion *exclusion, const Gap *gap)
+static unsigned match_gap(const Patterns *patterns, const Gap *gap)
 {
     if (gap->name)
-        return judgement_matches_device(exclusion->devices, gap->name);
+        return patterns_match_device(patterns, gap->name);
     const Topology *topology = gap->layout->topology;
     NodeId far = gap->port == NO_ID ? NO_ID : topology_neighbour(topology, gap->port);
-    return judgement_matches_device(exclusion->devices, topology_node_label(topology, gap->node)) ||
-           (far != NO_ID &&
-            judgement_matches_device(exclusion->devices, topology_node_label(topology, far)));
+    return first_of(patterns_match_device(patterns, topology_node_label(topology, gap->node)),
+                    far == NO_ID
+                        ? NO_PATTERN
+                        : patterns_match_device(patterns, topology_node_label(topology, far)));
 }
 
-static void set_aside(Ruling *ruling, Finding *finding)
+/* Only a waiver can name an item by its subject. */
+static void set_aside_items(GArray *rulings, const Patterns *patterns, bool by_subject,
+                            Finding *finding)
 {
     unsigned kept = 0;
     for (unsigned i = 0; i < finding->items->len; i++) {
         SetAside aside = {finding->rule, *finding_item(finding, i)};
-        if (covers_item(ruling, &aside.item))
-            g_array_append_val(ruling->items, aside);
-        else
+        unsigned first =
+            first_of(match_places(patterns, &aside.item),
+                     by_subject ? patterns_match(patterns, aside.item.subject) : NO_PATTERN);
+        if (first == NO_PATTERN)
             g_array_index(finding->items, Item, kept++) = aside.item;
+        else
+            g_array_append_val(g_array_index(rulings, Ruling, first).items, aside);
     }
     g_array_set_size(finding->items, kept);
-    if (!ruling->exclusion)
-        return;
-    kept = 0;
-    for (unsigned i = 0; i < finding->gaps->len; i++)
-        if (covers_gap(ruling->exclusion, finding_gap_at(finding, i)))
-            ruling->gaps++;
-        else
+}
+
+static void set_aside_gaps(GArray *rulings, const Patterns *patterns, Finding *finding)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < finding->gaps->len; i++) {
+        unsigned first = match_gap(patterns, finding_gap_at(finding, i));
+        if (first == NO_PATTERN)
             g_array_index(finding->gaps, Gap, kept++) = *finding_gap_at(finding, i);
+        else
+            g_array_index(rulings, Ruling, first).gaps++;
+    }
     g_array_set_size(finding->gaps, kept);
+}
+
+static void add_ruling(GArray *rulings, Ruling ruling)
+{
+    ruling.items = g_array_new(FALSE, FALSE, sizeof(SetAside));
+    g_array_append_val(rulings, ruling);
+}
+
+static void exclude(GArray *rulings, const GArray *exclusions, GPtrArray *findings)
+{
+    g_autoptr(Patterns) patterns = patterns_new();
+    for (unsigned i = 0; i < exclusions->len; i++) {
+        const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
+        patterns_add(patterns, exclusion->devices, rulings->len);
+        add_ruling(rulings, (Ruling){.exclusion = exclusion});
+    }
+    for (unsigned i = 0; i < findings->len; i++) {
+        set_aside_items(rulings, patterns, false, findings->pdata[i]);
+        set_aside_gaps(rulings, patterns, findings->pdata[i]);
+    }
+}
+
+static void waive(GArray *rulings, Finding *finding)
+{
+    g_autoptr(Patterns) patterns = NULL;
+    for (unsigned i = 0; i < rulings->len; i++) {
+        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+        if (!ruling->waiver || ruling->void_because ||
+            g_ascii_strcasecmp(ruling->waiver->rule, finding->rule->check->id) != 0)
+            continue;
+        patterns = patterns ? patterns : patterns_new();
+        patterns_add(patterns, ruling->waiver->subject ? ruling->waiver->subject : "*", i);
+    }
+    if (patterns)
+        set_aside_items(rulings, patterns, true, finding);
 }
 
 static const char *why_void(const Waiver *waiver, Moment now)
@@ -74,18 +118,6 @@ static const char *why_void(const Waiver *waiver, Moment now)
     if (now == MOMENT_UNKNOWN)
         return "is not applied, since the evidence has no date to hold against its expiry";
     return now / DAY_S > waiver->expires / DAY_S ? "has expired" : NULL;
-}
-
-static void add_ruling(Judgement *judgement, Ruling ruling, GPtrArray *findings)
-{
-    ruling.items = g_array_new(FALSE, FALSE, sizeof(SetAside));
-    for (unsigned i = 0; !ruling.void_because && i < findings->len; i++) {
-        Finding *finding = findings->pdata[i];
-        if (!ruling.waiver ||
-            g_ascii_strcasecmp(ruling.waiver->rule, finding->rule->check->id) == 0)
-            set_aside(&ruling, finding);
-    }
-    g_array_append_val(judgement->rulings, ruling);
 }
 
 static void add_manual(Judgement *judgement, const ManualFinding *manual, GPtrArray *findings)
@@ -115,16 +147,16 @@ Judgement judgement_apply(const Survey *survey, GPtrArray *findings)
     Judgement judgement = {g_array_new(FALSE, FALSE, sizeof(Ruling)),
                            g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(judgement.rulings, ruling_clear);
-    for (unsigned i = 0; i < length_of(site->exclusions); i++)
-        add_ruling(&judgement,
-                   (Ruling){.exclusion = &g_array_index(site->exclusions, Exclusion, i)}, findings);
+    if (length_of(site->exclusions) > 0)
+        exclude(judgement.rulings, site->exclusions, findings);
     for (unsigned i = 0; i < length_of(site->waivers); i++) {
         const Waiver *waiver = &g_array_index(site->waivers, Waiver, i);
         add_ruling(
-            &judgement,
-            (Ruling){.waiver = waiver, .void_because = why_void(waiver, survey->snapshot->taken)},
-            findings);
+            judgement.rulings,
+            (Ruling){.waiver = waiver, .void_because = why_void(waiver, survey->snapshot->taken)});
     }
+    for (unsigned i = 0; i < findings->len; i++)
+        waive(judgement.rulings, findings->pdata[i]);
     for (unsigned i = 0; i < length_of(site->manual_findings); i++)
         add_manual(&judgement, &g_array_index(site->manual_findings, ManualFinding, i), findings);
     return judgement;

@@ -13,17 +13,6 @@ typedef struct {
     GHashTable *gaps;      /* of Gap */
 } Sightings;
 
-Finding *since_check_again(const Inspection *later, const Rule *rule)
-{
-    Finding *finding = finding_new(rule);
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, finding);
-    if (rule->check->run)
-        rule->check->run(later->survey, finding);
-    claims_report(later->claims, alone);
-    return finding;
-}
-
 static GHashTable *index_items(const Places *places, const Finding *finding)
 {
     GHashTable *index = places_index_new();
@@ -78,7 +67,7 @@ static void judge_item(const Recheck *recheck, const Sightings *sightings, Track
 
 static void recheck_items(Recheck recheck, const Finding *reported, Tracked *tracked)
 {
-    Finding *again = since_check_again(recheck.later, reported->rule);
+    Finding *again = inspection_check_again(recheck.later, reported->rule);
     recheck.finding = again;
     Sightings sightings = sightings_of(&recheck, reported);
     for (unsigned i = 0; i < tracked->items->len; i++)

@@ -74,9 +74,6 @@ bool since_read(Since *since, json_t *report, GError **error);
 void since_judge_closing(Since *since, const Inspection *later);
 Condition since_judge_bandwidth(const Baseline *earlier, const Inspection *later, double share);
 
-/* A check's own outcome, with the items that the report has folded, waived or excluded. Free it. */
-Finding *since_check_again(const Inspection *later, const Rule *rule);
-
 /* The package in force: the site file's, unless a re-inspection took over the earlier one. */
 const Closing *since_closing_package(const Inspection *inspection);
 bool closing_has_rule(const Closing *closing, const char *rule);

@@ -31,7 +31,7 @@ static unsigned count_unlisted(const Inspection *later, const Finding *finding)
 {
     if (!finding || finding->title)
         return 0;
-    Finding *again = since_check_again(later, finding->rule);
+    Finding *again = inspection_check_again(later, finding->rule);
     unsigned count = again->items->len - finding->items->len;
     finding_free(again);
     for (unsigned r = 0; r < later->judgement.rulings->len; r++) {

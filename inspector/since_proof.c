@@ -236,7 +236,7 @@ static bool was_read(const Recheck *recheck, const Place *place, Field field)
     return false;
 }
 
-/* These checks pass over what they have no reading of, and record no gap. */
+/* These checks can pass a place by other readings than the one that showed its fault. */
 static const char *doubt_reading(const Recheck *recheck, const Item *item)
 {
     static const struct {

@@ -81,6 +81,11 @@ bool survey_stands_for_link(const Survey *survey, PortId port)
            topology_owner(survey->topology, port)->kind != NODE_AGGREGATION;
 }
 
+bool survey_port_is_in_use(const Survey *survey, PortId port)
+{
+    return topology_is_cabled(survey->topology, port) || survey_stands_for_link(survey, port);
+}
+
 const Node *survey_silent_neighbour(const Survey *survey, PortId port)
 {
     const Port *end = &survey->topology->ports[port];

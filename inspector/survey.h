@@ -42,6 +42,9 @@ bool survey_node_is_planned(const Survey *survey, NodeId node);
  * readings alone, stands for its link by itself. */
 bool survey_stands_for_link(const Survey *survey, PortId port);
 
+/* True at both ends of such a link. */
+bool survey_port_is_in_use(const Survey *survey, PortId port);
+
 /* What the design has at the far end of a link that is up, if nothing answered there. Or NULL. */
 const Node *survey_silent_neighbour(const Survey *survey, PortId port);
 

@@ -4,6 +4,32 @@
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
 
+/* `listed` is the same labels as a set. */
+typedef struct {
+    GPtrArray *labels;
+    GHashTable *listed;
+} Roll;
+
+static Roll roll_open(GPtrArray *labels)
+{
+    Roll roll = {labels, g_hash_table_new(NULL, NULL)};
+    for (unsigned i = 0; i < labels->len; i++)
+        g_hash_table_add(roll.listed, labels->pdata[i]);
+    return roll;
+}
+
+static void roll_add(const Roll *roll, const char *label)
+{
+    if (g_hash_table_add(roll->listed, (gpointer)label))
+        g_ptr_array_add(roll->labels, (gpointer)label);
+}
+
+static void roll_close(const Roll *roll)
+{
+    g_hash_table_unref(roll->listed);
+    g_ptr_array_sort(roll->labels, words_compare_indirect);
+}
+
 static void list_planned(const Survey *survey, Unverified *unverified, unsigned *ends)
 {
     const Match *match = survey->comparison->match;
@@ -21,18 +47,17 @@ static void list_planned(const Survey *survey, Unverified *unverified, unsigned 
 }
 
 /* Until a subnet manager has brought a link up, no request by LID crosses it. */
-static void list_idle(const Survey *survey, Unverified *unverified)
+static void list_idle(const Survey *survey, const Roll *devices)
 {
     const Topology *topology = survey->topology;
     for (PortId port = 0; port < topology->port_count; port++)
         if (topology_owner(topology, port)->kind == NODE_ADAPTER &&
             snapshot_number(survey->snapshot, FIELD_LOGICAL_STATE, port) == PORT_STATE_INIT)
-            words_add_once(unverified->devices,
-                           topology_node_label(topology, topology->ports[port].node));
+            roll_add(devices, topology_node_label(topology, topology->ports[port].node));
 }
 
 /* These findings say of a device that its record is not whole. */
-static void list_reported(const GPtrArray *findings, Unverified *unverified)
+static void list_reported(const GPtrArray *findings, const Roll *devices, const Roll *ports)
 {
     static const char *const RULES[] = {"unreadable", "counters-cleared", NULL};
     for (unsigned f = 0; f < findings->len; f++) {
@@ -41,7 +66,7 @@ static void list_reported(const GPtrArray *findings, Unverified *unverified)
             continue;
         for (unsigned i = 0; i < finding->items->len; i++) {
             const Place *place = finding_item(finding, i)->places;
-            words_add_once(place->port ? unverified->ports : unverified->devices, place->label);
+            roll_add(place->port ? ports : devices, place->label);
         }
     }
 }
@@ -52,11 +77,13 @@ Unverified unverified_list(const Survey *survey, const GPtrArray *findings)
     unsigned ends = 0;
     if (survey->comparison)
         list_planned(survey, &unverified, &ends);
-    list_idle(survey, &unverified);
-    list_reported(findings, &unverified);
     unverified.links = (ends + 1) / 2;
-    g_ptr_array_sort(unverified.devices, words_compare_indirect);
-    g_ptr_array_sort(unverified.ports, words_compare_indirect);
+    const Roll devices = roll_open(unverified.devices);
+    const Roll ports = roll_open(unverified.ports);
+    list_idle(survey, &devices);
+    list_reported(findings, &devices, &ports);
+    roll_close(&devices);
+    roll_close(&ports);
     return unverified;
 }
 

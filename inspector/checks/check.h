@@ -11,6 +11,7 @@ struct Check {
     const char *id;
     const char *noun;      /* what an item is: "link"; NULL if there can be only one */
     const char *predicate; /* what is wrong with it: "miswired" */
+    const char *looks_at;  /* what its population and its gaps count, if that is not `noun` */
     const char *limits[MOST_LIMITS + 1]; /* the names of its thresholds in the rules file */
     /* Rules whose finding at the same port or device is the cause of this one. */
     const char *explained_by[MOST_CAUSES + 1];

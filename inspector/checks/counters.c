@@ -37,7 +37,7 @@ void counters_judge_ends(const Survey *survey, EndJudge judge, const char *unrea
 void counters_judge_links(const Survey *survey, Field field, EndJudge judge, Finding *finding)
 {
     if (snapshot_has(survey->snapshot, field))
-        counters_judge_ends(survey, judge, "no counters were read at one end or both", finding);
+        counters_judge_ends(survey, judge, "a counter was not read at one end or both", finding);
     else
         finding_needs(finding, COVERAGE_NONE, "port counters, from ibdiagnet or perfquery");
 }

@@ -17,15 +17,20 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
     double latest_s = 0;
     unsigned ports = 0;
     unsigned cleared = 0;
+    bool in_use = false;
     FOR_EACH_PORT (port, survey->topology, node) {
         double window_s =
             isnan(uptime_s) ? NAN : snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, port);
+        in_use |= survey_port_is_in_use(survey, port);
         if (!isnan(window_s))
             windows_s[ports++] = window_s;
         cleared += window_s < shortest_s;
         latest_s = window_s < shortest_s ? fmax(latest_s, window_s) : latest_s;
     }
-    finding->population += ports > 0;
+    finding->population += ports > 0 || in_use;
+    if (ports == 0 && in_use)
+        finding_node_gap(finding, survey->layout, node,
+                         "its uptime or its counters' age was not read");
     if (ports > 0)
         readings_at_node(finding, survey->layout, node,
                          (Reading){"median age of its counters (hours)",
@@ -44,7 +49,7 @@ static void run(const Survey *survey, Finding *finding)
 {
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         judge_node(survey, node, finding);
-    if (finding->population == 0)
+    if (finding_read_nothing(finding))
         finding_needs(
             finding, COVERAGE_NONE,
             "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");

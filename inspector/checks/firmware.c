@@ -56,7 +56,7 @@ void firmware_report_odd_ones(const Survey *survey, NodeKind kind, Finding *find
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         if (survey->topology->nodes[node].kind == kind)
             judge_node(survey, node, fleets, finding);
-    if (finding->gaps->len == finding->population)
+    if (finding_read_nothing(finding))
         finding_needs(finding, COVERAGE_NONE,
                       "firmware versions and PSIDs, from ibdiagnet's db_csv");
 }

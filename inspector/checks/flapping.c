@@ -55,7 +55,7 @@ static void add_sibling(Siblings *siblings, Downs sibling, Downs own)
 /* The median count at the ports that face the far device's other links. NaN if there are none.
  * The counts are from before any cable was moved or lost, so the design knows best which those are.
  */
-static double restarts_at_far_end(const Survey *survey, PortId port, DownsReader read)
+static double restarts_at_far_end(const Survey *survey, PortId port, DownsReader read, Downs own)
 {
     PortId planned = survey->comparison ? match_port_back(survey->comparison->match, port) : NO_ID;
     bool by_design =
@@ -76,7 +76,7 @@ static double restarts_at_far_end(const Survey *survey, PortId port, DownsReader
                 topology_is_cabled(topology, other) ? topology->ports[other].peer : NO_ID;
             facing = by_design ? match_port(survey->comparison->match, facing) : facing;
             if (facing != NO_ID && facing != port)
-                add_sibling(&siblings, read(survey, facing), read(survey, port));
+                add_sibling(&siblings, read(survey, facing), own);
         }
     }
     if (siblings.length == 0)
@@ -93,7 +93,7 @@ static CounterVerdict judge_downs(const Survey *survey, PortId port, DownsReader
     CounterVerdict verdict = {.value = own.count, .limit = rule->limits[MAX_DOWNS] * periods};
     if (isnan(verdict.value) || (verdict.value <= verdict.limit && !finding->gauged))
         return verdict;
-    double usual = restarts_at_far_end(survey, port, read);
+    double usual = restarts_at_far_end(survey, port, read, own);
     if (isnan(usual) && read == lifetime_downs)
         usual = counters_peers_median(survey, FIELD_LINK_DOWNED, port);
     uint64_t downs = count_from_real(own.count);

@@ -22,7 +22,7 @@ typedef struct {
 
 /* How one receiver stands against its limits. */
 typedef struct {
-    bool read;
+    bool read;     /* its raw ratio, which is the first to show a fault */
     bool too_soon; /* under its limits so far, but not for long enough to be sure */
     double excess; /* the worst ratio over its limit; above 1 fails */
     const char *which;
@@ -127,9 +127,8 @@ static double recent_raw_ber(const Survey *survey, PortId port)
 
 static void weigh(Verdict *verdict, const char *which, double value, double limit)
 {
-    verdict->read |= !isnan(value) && !isnan(limit);
     if (value / limit > verdict->excess)
-        *verdict = (Verdict){true, false, value / limit, which, value, limit};
+        *verdict = (Verdict){.excess = value / limit, which, value, limit};
 }
 
 static Verdict judge_receiver(const Survey *survey, PortId port, Finding *finding)
@@ -153,10 +152,11 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
         if (i + 1 < G_N_ELEMENTS(readings) || verdict.excess <= 1) /* the last is a last resort */
             weigh(&verdict, readings[i].quantity, readings[i].value, readings[i].limit);
     }
+    verdict.read = !isnan(limits.raw) && (!isnan(seen.raw) || isfinite(recent));
     double window_s = snapshot_real(snapshot, FIELD_BER_WINDOW_S, port);
     double gbps = snapshot_link_gbps(snapshot, port);
-    verdict.too_soon =
-        gbps > 0 && window_s < ber_soak_s(MIN(limits.symbol, limits.effective), gbps);
+    verdict.too_soon = window_s < ber_soak_s(MIN(limits.symbol, limits.effective),
+                                             gbps > 0 ? gbps : LANES * speed_lane_gbps(SPEED_NDR));
     if (isnan(window_s))
         finding_note(finding,
                      "The evidence does not say how long the error ratios were measured for.");
@@ -209,7 +209,8 @@ static void judge_link(const Survey *survey, PortId port, Finding *finding)
         item_describe(item, "%s %.2g at %s; the limit is %.2g", worse->which, worse->value,
                       item->places[0].label, worse->limit);
     } else if (!near.read || !far.read) {
-        finding_gap(finding, survey->layout, port, "no error ratio was read at one end or both");
+        finding_gap(finding, survey->layout, port,
+                    "no raw error ratio was read at one end or both");
     } else if (near.too_soon || far.too_soon) {
         finding_gap(finding, survey->layout, port,
                     "not yet known: the counters have run for too short a time");

@@ -58,6 +58,9 @@ static void check_size(const Survey *survey, Finding *finding)
         item->limit = covered;
         item_describe(item, "covers %s, and there are %s", words_count(covered, "host"),
                       words_number(hosts));
+    } else if (covered > 0 && !survey->whole && !survey->comparison) {
+        finding_needs(finding, COVERAGE_PARTIAL,
+                      "the whole topology or the design, to count the hosts");
     }
 }
 

@@ -9,6 +9,12 @@ enum { FEWEST_SAMPLES = 4 };
 static const double STEP_SHARE = 0.6;
 static const double RECOVERY_DB = 1;
 
+bool light_is_expected(const Survey *survey, PortId port)
+{
+    Medium medium = snapshot_link_number(survey->snapshot, FIELD_MEDIUM, port);
+    return medium != MEDIUM_COPPER && medium != MEDIUM_EMPTY && survey_port_is_in_use(survey, port);
+}
+
 /* Least squares by two dot products, several times faster than gsl_fit_linear. */
 static double slope_per_day(const Series *series)
 {

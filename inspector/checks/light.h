@@ -6,13 +6,15 @@
 #define NEEDS_OPTICS "optical readings, from ibdiagnet --get_cable_info or mlxlink -m"
 
 typedef struct {
-    double
-        loss_db; /* along the fitted line and without the step; NaN if there are too few samples */
+    double loss_db; /* along the fitted line, without the step; NaN with too few samples */
     double days;
     double now_dbm;
     double step_db; /* the fall from one snapshot to the next that is most of the loss, or 0 */
     Moment stepped;
 } Trend;
+
+/* Whether the port is in use, and nothing shows that its link does without optics. */
+bool light_is_expected(const Survey *survey, PortId port);
 
 /* Of the power that the port's weakest lane receives. */
 Trend light_trend(const Survey *survey, PortId port);

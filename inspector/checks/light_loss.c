@@ -10,9 +10,8 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
 {
     const Rule *rule = finding->rule;
     double dbm = light_weakest_dbm(survey, port);
-    if (isnan(dbm)) /* copper has no light to lose */
-        return (CounterVerdict){.excess =
-                                    snapshot_known(survey->snapshot, FIELD_MEDIUM, port) ? 0 : NAN};
+    if (isnan(dbm))
+        return (CounterVerdict){.excess = light_is_expected(survey, port) ? NAN : 0};
     double loss_db = light_path_loss_db(survey, port);
     double alarm_dbm = snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port);
     readings_at_port(finding, survey->layout, port,
@@ -34,15 +33,17 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
         return (CounterVerdict){
             1 + alarm_dbm - dbm, dbm, alarm_dbm,
             words_intern("receives %.1f dBm, under its alarm level of %.1f", dbm, alarm_dbm)};
-    return (CounterVerdict){0};
+    /* A port that is read alone has only its alarm level to be held to. */
+    bool alone = survey->topology->ports[port].peer == NO_ID;
+    return (CounterVerdict){.excess = isnan(alone ? alarm_dbm : loss_db) ? NAN : 0};
 }
 
 static void run(const Survey *survey, Finding *finding)
 {
     if (snapshot_has(survey->snapshot, FIELD_MEDIUM) ||
         snapshot_has(survey->snapshot, FIELD_RX_POWER_DBM))
-        counters_judge_ends(survey, judge_receiver, "no optical power was read at one end or both",
-                            finding);
+        counters_judge_ends(survey, judge_receiver,
+                            "the light sent or received was not read at one end or both", finding);
     else
         finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
 }

@@ -9,6 +9,8 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
                                     const char *noun, Finding *finding)
 {
     const Rule *rule = finding->rule;
+    if (!snapshot_known(survey->snapshot, field, port))
+        return (CounterVerdict){.excess = NAN};
     uint64_t count = snapshot_number(survey->snapshot, field, port);
     CounterVerdict verdict = {.value = (double)count, .limit = rule->limits[MIN_ERRORS]};
     if (verdict.value <= verdict.limit && !finding->gauged)
@@ -32,18 +34,23 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
 
 static CounterVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
 {
-    if (!snapshot_known(survey->snapshot, FIELD_SYMBOL_ERRORS, port))
-        return (CounterVerdict){.excess = NAN};
     CounterVerdict symbols =
         judge_counter(survey, port, FIELD_SYMBOL_ERRORS, "symbol errors", finding);
     CounterVerdict packets =
         judge_counter(survey, port, FIELD_RCV_ERRORS, "receive errors", finding);
-    return packets.excess > symbols.excess ? packets : symbols;
+    CounterVerdict worse =
+        packets.excess > symbols.excess || isnan(symbols.excess) ? packets : symbols;
+    /* One counter can fail a link, and it takes both to pass it. */
+    if (!(worse.excess > 1) && (isnan(symbols.excess) || isnan(packets.excess)))
+        worse.excess = NAN;
+    return worse;
 }
 
 static void run(const Survey *survey, Finding *finding)
 {
-    counters_judge_links(survey, FIELD_SYMBOL_ERRORS, judge_end, finding);
+    bool symbols = snapshot_has(survey->snapshot, FIELD_SYMBOL_ERRORS);
+    counters_judge_links(survey, symbols ? FIELD_SYMBOL_ERRORS : FIELD_RCV_ERRORS, judge_end,
+                         finding);
     unsigned full = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++)
         full += field_is_saturated(FIELD_SYMBOL_ERRORS,

@@ -85,8 +85,10 @@ static const char *objection(const Survey *survey, NodeId master, NodeId other)
     double own = snapshot_real(survey->snapshot, FIELD_SM_PRIORITY, other);
     double leading = snapshot_real(survey->snapshot, FIELD_SM_PRIORITY, master);
     if (managers_is_meant_to_lead(survey, other) && !managers_is_meant_to_lead(survey, master))
-        return words_intern("is meant to lead, and stands by at priority %.0f under %.0f", own,
-                            leading);
+        return isnan(own - leading)
+                   ? "is meant to lead, and stands by"
+                   : words_intern("is meant to lead, and stands by at priority %.0f under %.0f",
+                                  own, leading);
     if (own >= leading)
         return words_intern("stands by at priority %.0f, and the master's is only %.0f", own,
                             leading);
@@ -99,6 +101,11 @@ static void check_priorities(const Survey *survey, Finding *finding)
     if (!managers.all && (managers.master == NO_ID || managers.standbys == 0))
         need_list(finding);
     for (NodeId node = 0; managers.master != NO_ID && node < survey->topology->node_count; node++) {
+        if (managers.standbys > 0 &&
+            (node == managers.master || is_in_state(survey, node, SM_STANDBY)) &&
+            !snapshot_known(survey->snapshot, FIELD_SM_PRIORITY, node))
+            finding_needs(finding, COVERAGE_PARTIAL,
+                          "each subnet manager's priority, from ibdiagnet");
         const char *wrong =
             node == managers.master ? NULL : objection(survey, managers.master, node);
         if (wrong)

@@ -1,6 +1,7 @@
 #include "inspector/checks/overheating.h"
 
 #include "inspector/checks/check.h"
+#include "inspector/checks/light.h"
 #include "inspector/readings.h"
 #include "models/base/words.h"
 
@@ -12,18 +13,24 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
     double chip_c = snapshot_real(survey->snapshot, FIELD_CHIP_TEMPERATURE_C, node);
     double hottest_c = NAN;
     unsigned hot_ports = 0;
+    bool unread = isnan(chip_c) && survey->topology->nodes[node].kind == NODE_SWITCH;
     FOR_EACH_PORT (port, survey->topology, node) {
         double module_c = snapshot_real(survey->snapshot, FIELD_MODULE_TEMPERATURE_C, port);
         hottest_c = fmax(hottest_c, module_c);
         hot_ports += module_c > limits[MAX_MODULE_C];
+        unread |= isnan(module_c) && light_is_expected(survey, port);
         readings_at_port(finding, survey->layout, port,
                          reading_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
     }
     readings_at_node(finding, survey->layout, node,
                      reading_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
-    finding->population += !isnan(chip_c) || !isnan(hottest_c);
-    if (hot_ports == 0 && !(chip_c > limits[MAX_CHIP_C]))
+    finding->population += unread || !isnan(chip_c) || !isnan(hottest_c);
+    if (hot_ports == 0 && !(chip_c > limits[MAX_CHIP_C])) {
+        if (unread)
+            finding_node_gap(finding, survey->layout, node,
+                             "the temperature of its chip or of an optic was not read");
         return;
+    }
     Item *item = finding_add_node(finding, survey->layout, node);
     item->value = hot_ports ? hottest_c : chip_c;
     item->limit = limits[hot_ports ? MAX_MODULE_C : MAX_CHIP_C];
@@ -47,7 +54,8 @@ static void run(const Survey *survey, Finding *finding)
 {
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         judge_node(survey, node, finding);
-    if (finding->population == 0)
+    if (!snapshot_has(survey->snapshot, FIELD_CHIP_TEMPERATURE_C) &&
+        !snapshot_has(survey->snapshot, FIELD_MODULE_TEMPERATURE_C))
         finding_needs(finding, COVERAGE_NONE, "temperatures, from ibdiagnet or ibswinfo");
 }
 

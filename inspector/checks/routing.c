@@ -29,9 +29,15 @@ static void check_fallback(const Survey *survey, Finding *finding)
 static void report_static_switches(const Survey *survey, Finding *finding)
 {
     unsigned off = 0;
-    for (NodeId node = 0; node < survey->topology->node_count; node++)
-        off += survey->topology->nodes[node].kind == NODE_SWITCH &&
-               snapshot_real(survey->snapshot, FIELD_ADAPTIVE_ROUTING, node) == 0;
+    for (NodeId node = 0; node < survey->topology->node_count; node++) {
+        if (survey->topology->nodes[node].kind != NODE_SWITCH)
+            continue;
+        double adaptive = snapshot_real(survey->snapshot, FIELD_ADAPTIVE_ROUTING, node);
+        off += adaptive == 0;
+        if (isnan(adaptive))
+            finding_needs(finding, COVERAGE_PARTIAL,
+                          "the routing mode of every switch, or opensm.conf");
+    }
     if (off > 0)
         item_describe(finding_add(finding, "routing"),
                       "is claimed to be adaptive, and that is off in %s",

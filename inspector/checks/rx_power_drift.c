@@ -28,16 +28,6 @@ static const char *forecast(const Survey *survey, PortId port, Trend trend)
                         moment_date(survey->snapshot->taken + (Moment)(days * DAY_S)));
 }
 
-/* The two ports of a twin-port module are one optic. Returns its item, if it has one already. */
-static Item *item_of_same_module(const Survey *survey, Finding *finding, PortId port)
-{
-    PortId mate = survey_module_mate(survey, port);
-    for (unsigned i = finding->items->len; mate != NO_ID && i-- > 0;)
-        if (finding_item(finding, i)->places[0].id == mate)
-            return &g_array_index(finding->items, Item, i);
-    return NULL;
-}
-
 static bool is_all_copper(const Survey *survey)
 {
     for (PortId port = 0; port < survey->topology->port_count; port++)
@@ -47,41 +37,51 @@ static bool is_all_copper(const Survey *survey)
     return survey->whole;
 }
 
-static unsigned judge_node(const Survey *survey, NodeId node, Finding *finding)
+/* The two ports of a twin-port module are one optic. `item_at` is by port: the index of the item
+ * that it opened, plus 1. */
+static void report(const Survey *survey, PortId port, Trend trend, unsigned *item_at,
+                   Finding *finding)
+{
+    PortId mate = survey_module_mate(survey, port);
+    if (mate != NO_ID && item_at[mate]) {
+        item_add_place(&g_array_index(finding->items, Item, item_at[mate] - 1), survey->layout,
+                       port);
+        return;
+    }
+    Item *item = finding_add_port(finding, survey->layout, port);
+    item_at[port] = finding->items->len;
+    item->value = trend.loss_db;
+    item->limit = finding->rule->limits[MAX_LOSS_DB];
+    item_describe(item, "receives %.1f dB less than %.0f days ago, now %.1f dBm%s", trend.loss_db,
+                  trend.days, trend.now_dbm, forecast(survey, port, trend));
+}
+
+static void judge_port(const Survey *survey, PortId port, unsigned *item_at, Finding *finding)
 {
     const double *limits = finding->rule->limits;
-    unsigned fitted = 0;
-    FOR_EACH_PORT (port, survey->topology, node) {
-        if (survey->topology->ports[port].state == LINK_DOWN)
-            continue;
-        Trend trend = light_trend(survey, port);
-        bool long_enough = !isnan(trend.loss_db) && trend.days >= limits[MIN_DAYS];
-        fitted += long_enough;
-        if (!long_enough)
-            continue;
+    Trend trend = light_trend(survey, port);
+    if (!isnan(trend.loss_db) && trend.days >= limits[MIN_DAYS]) {
+        finding->population++;
         Reading loss = reading_at_most("steady loss (dB)", trend.loss_db, limits[MAX_LOSS_DB]);
         readings_at_port(finding, survey->layout, port, loss);
-        if (!loss.beyond)
-            continue;
-        Item *item = item_of_same_module(survey, finding, port);
-        if (item) {
-            item_add_place(item, survey->layout, port);
-            continue;
-        }
-        item = finding_add_port(finding, survey->layout, port);
-        item->value = trend.loss_db;
-        item->limit = limits[MAX_LOSS_DB];
-        item_describe(item, "receives %.1f dB less than %.0f days ago, now %.1f dBm%s",
-                      trend.loss_db, trend.days, trend.now_dbm, forecast(survey, port, trend));
+        if (loss.beyond)
+            report(survey, port, trend, item_at, finding);
+    } else if (light_is_expected(survey, port)) {
+        finding->population++;
+        finding_gap(finding, survey->layout, port,
+                    "its light has not been read for long enough to show a trend");
     }
-    return fitted;
 }
 
 static void run(const Survey *survey, Finding *finding)
 {
-    for (NodeId node = 0; node < survey->topology->node_count; node++)
-        finding->population += judge_node(survey, node, finding);
-    if (finding->population == 0 && !is_all_copper(survey))
+    const Topology *topology = survey->topology;
+    g_autofree unsigned *item_at = g_new0(unsigned, topology->port_count + 1);
+    for (NodeId node = 0; node < topology->node_count; node++)
+        FOR_EACH_PORT (port, topology, node)
+            if (topology->ports[port].state != LINK_DOWN)
+                judge_port(survey, port, item_at, finding);
+    if (finding_read_nothing(finding) && !is_all_copper(survey))
         finding_needs(finding, COVERAGE_NONE,
                       "optical power readings from four or more snapshots, over a week or more");
 }
@@ -89,6 +89,7 @@ static void run(const Survey *survey, Finding *finding)
 const Check CHECK_RX_POWER_DRIFT = {.id = "rx-power-drift",
                                     .noun = "optic",
                                     .predicate = "losing receive power",
+                                    .looks_at = "port",
                                     .limits = {"max_loss_db", "min_days", "min_dbm"},
                                     .explained_by = {"weak-lane"},
                                     .run = run};

@@ -55,19 +55,33 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
     }
 }
 
+static bool is_driven(const Survey *survey, PortId port)
+{
+    for (unsigned lane = 0; lane < LANES; lane++)
+        if (snapshot_real(survey->snapshot, FIELD_BIAS_MA, lane_row(port, lane)) > 0)
+            return true;
+    return false;
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        finding->population +=
-            snapshot_real(survey->snapshot, FIELD_BIAS_MA, lane_row(port, 0)) > 0;
-        judge_transmitter(survey, port, finding);
+        if (is_driven(survey, port)) {
+            finding->population++;
+            judge_transmitter(survey, port, finding);
+        } else if (light_is_expected(survey, port)) {
+            finding->population++;
+            finding_gap(finding, survey->layout, port, "no laser bias was read");
+        }
     }
-    if (finding->population == 0 && !snapshot_has(survey->snapshot, FIELD_MEDIUM))
+    bool all_copper = finding->population == 0 && snapshot_has(survey->snapshot, FIELD_MEDIUM);
+    if (finding_read_nothing(finding) && !all_copper)
         finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
 }
 
 const Check CHECK_WEAK_LANE = {.id = "weak-lane",
                                .noun = "link",
                                .predicate = "with a dying laser",
+                               .looks_at = "port",
                                .limits = {"max_bias_ratio", "max_fade_db"},
                                .run = run};

@@ -21,11 +21,10 @@ typedef struct {
     Moment to;
     unsigned snapshots;
     Covenant covenants[COVENANT_COUNT];
-    DesignFigure
-        design;       /* of the whole cluster; NaN GB/s with neither a claim for it nor a design */
-    GArray *modelled; /* of MetricPoint: bandwidth as a share of design */
-    GArray *warnings; /* of BandwidthWarning */
-    GPtrArray *notes; /* interned sentences */
+    DesignFigure design; /* of the whole cluster; NaN GB/s without a claim or a design */
+    GArray *modelled;    /* of MetricPoint: bandwidth as a share of design */
+    GArray *warnings;    /* of BandwidthWarning */
+    GPtrArray *notes;    /* interned sentences */
 } Monitoring;
 
 void monitoring_free(Monitoring *monitoring);

@@ -3,7 +3,6 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/report/phrases.h"
-#include "inspector/since.h"
 
 static const char *const LINK_RULES[] = {
     "high-ber",    "link-errors",   "flapping",      "weak-lane", "light-loss",
@@ -43,7 +42,7 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
 {
     if (!cause || cause->items->len == 0)
         return;
-    Finding *effects = since_check_again(gate->acceptance->inspection, effect);
+    Finding *effects = inspection_check_again(gate->acceptance->inspection, effect);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < effects->items->len; i++)
         for (unsigned p = 0; p < finding_item(effects, i)->place_count; p++)
@@ -70,15 +69,23 @@ static void take_finding(Gate *gate, GateTest *test, const Finding *finding,
             fail_causes(gate, test, finding->rule, inspection_find(inspection, *cause));
 }
 
+/* Whether it is one of the rules, or a cause under which their items can be told. */
+static bool bears_on(const char *const *rules, const Check *check)
+{
+    for (const char *const *rule = rules; *rule; rule++)
+        if (g_strv_contains(check_find(*rule, NULL)->explained_by, check->id))
+            return true;
+    return g_strv_contains(rules, check->id);
+}
+
 /* What the inspector has set aside does not fail a gate, and the report must show that. */
 static void note_rulings(GateTest *test, const GArray *rulings, const char *const *rules)
 {
     for (unsigned r = 0; r < rulings->len; r++) {
         const Ruling *ruling = &g_array_index(rulings, Ruling, r);
-        bool applies = false;
-        for (unsigned i = 0; i < ruling->items->len; i++)
-            applies |=
-                g_strv_contains(rules, g_array_index(ruling->items, SetAside, i).rule->check->id);
+        bool applies = ruling->gaps > 0;
+        for (unsigned i = 0; !applies && i < ruling->items->len; i++)
+            applies = bears_on(rules, g_array_index(ruling->items, SetAside, i).rule->check);
         if (applies)
             test_note(test, "%s", phrase_ruling(ruling));
     }

@@ -10,7 +10,6 @@ enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 typedef struct {
     const Probe *run;
     Path path;
-
 } SlowRun;
 
 /* By the port that sends on a link. */
@@ -158,7 +157,6 @@ static void locate(Pairing *pairing, GateTest *test, size_t port_count)
 static void lack_links(const Pairing *pairing, GateTest *test)
 {
     const Topology *topology = pairing->gate->survey->topology;
-
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     unsigned unrouted = 0;
     for (PortId port = 0; port < topology->port_count; port++) {

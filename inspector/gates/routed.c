@@ -1,6 +1,8 @@
 /* Which links the forwarding tables use. No pair can test the others. */
 #include "inspector/gates/gate.h"
 
+#include <string.h>
+
 static bool is_host(const Gate *gate, NodeId node)
 {
     return gate->survey->layout->positions[node].host != NO_ID;
@@ -28,17 +30,24 @@ static bool sends(const Gate *gate, const Tables *tables, PortId port)
 {
     const Port *ports = gate->survey->topology->ports;
     NodeId node = ports[port].node;
-    for (unsigned lid = 1; tables->ports[node] && lid < tables->lid_count; lid++) {
-        PortId to =
-            tables->ports[node][lid] == ports[port].number ? gate_port_of(gate, lid) : NO_ID;
+    const uint8_t *table = tables->ports[node];
+    for (size_t lid = 1; table && lid < tables->lid_count; lid++) {
+        const uint8_t *entry =
+            memchr(table + lid, (int)ports[port].number, tables->lid_count - lid);
+        if (!entry)
+            return false;
+        lid = entry - table;
+        PortId to = gate_port_of(gate, (double)lid);
         if (to != NO_ID && is_host(gate, ports[to].node) && is_fed(gate, tables, node, to, 1))
             return true;
     }
-    return is_host(gate, node);
+    return false;
 }
 
 bool gate_link_is_routed(const Gate *gate, const Tables *tables, PortId port)
 {
-    return sends(gate, tables, port) ||
-           sends(gate, tables, gate->survey->topology->ports[port].peer);
+    const Port *ports = gate->survey->topology->ports;
+    PortId peer = ports[port].peer;
+    return is_host(gate, ports[port].node) || is_host(gate, ports[peer].node) ||
+           sends(gate, tables, port) || sends(gate, tables, peer);
 }

@@ -32,8 +32,8 @@ typedef struct {
 typedef struct {
     unsigned hosts;
     const char *blocker; /* the gate that one of its hosts or links failed, or NULL */
-    const Measurement
-        *logs[COLLECTIVE_COUNT + 1]; /* the last sweep of each collective, then the last loop */
+    /* The last sweep of each collective, and then the last loop. */
+    const Measurement *logs[COLLECTIVE_COUNT + 1];
 } Unit;
 
 /* By number, from 1. Number 0 has whatever is in no unit. */

@@ -42,10 +42,10 @@ json_t *outlooks_json(const GArray *outlooks)
         json_t *bandwidth =
             outlook->gpus == 0
                 ? json_null()
-                : json_pack("{ss si so so si}", "origin", "model", "gpus", outlook->gpus,
+                : json_pack("{ss si so so sb si}", "origin", "model", "gpus", outlook->gpus,
                             "busbw_GBps", json_figure(outlook->busbw_GBps), "design_GBps",
-                            json_figure(outlook->design_GBps), "largest_job_gpus",
-                            outlook->largest_job_gpus);
+                            json_figure(outlook->design_GBps), "has_design", outlook->has_design,
+                            "largest_job_gpus", outlook->largest_job_gpus);
         json_array_append_new(
             array, json_pack("{ss so si so si si ss so}", "package", outlook->package, "closes",
                              json_texts(outlook->findings), "steps", outlook->step_count, "hours",

@@ -107,7 +107,8 @@ const char *phrase_shortfall(const Finding *finding)
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
     for (unsigned i = 0; i < finding->gaps->len; i++)
         words_add_once(reasons, finding_gap_at(finding, i)->reason);
-    const char *noun = finding->rule->check->noun;
+    const Check *check = finding->rule->check;
+    const char *noun = check->looks_at ? check->looks_at : check->noun;
     return words_intern("%s of %s: %s", words_number(finding->gaps->len),
                         words_count(finding->population, noun ? noun : "item"),
                         words_list(reasons, reasons->len));

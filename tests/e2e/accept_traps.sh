@@ -18,6 +18,10 @@ same "$(findings hot.json)" failed-fan=2
 exits 1 ibtwin accept hot --gate physical --json
 json out "[$links.defects[].subject]" '["spine-01"]'
 
+echo 'waivers: [{rule: failed-fan, reason: ordered, author: A. Buyer, expires: 2030-01-01}]' >fans.yaml
+exits 0 ibtwin accept hot --site fans.yaml --gate physical
+says out "Waiver of failed-fan by A. Buyer"
+
 twin half-width
 ibtwin export twin.yaml -o narrow >/dev/null
 echo 'waivers: [{rule: reduced-width, reason: spare, author: A. Buyer, expires: 2030-01-01}]' >waived.yaml

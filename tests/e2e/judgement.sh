@@ -29,6 +29,17 @@ says out "Out of scope: GPU-002 (It is on loan.)"
 says out "It has expired"
 says out "medium: Bent fibres"
 
+# Of several entries that cover an item, the first takes it, whether or not it has a wildcard.
+cat >overlapping.yaml <<'EOF'
+waivers:
+  - {rule: reduced-width, subject: Leaf-SU01-r2 port 41, reason: a, author: b, expires: 2030-01-01}
+  - {rule: reduced-width, subject: "leaf-su01-r? *", reason: a, author: b, expires: 2030-01-01}
+  - {rule: reduced-width, subject: leaf-su01-r2 port 40, reason: a, author: b, expires: 2030-01-01}
+  - {rule: reduced-width, subject: leaf-su01-r2 port 41, reason: a, author: b, expires: 2030-01-01}
+EOF
+ibtwin inspect scenario.yaml --site overlapping.yaml --json >overlapping.json
+json overlapping.json '[.judgement.rulings[].items | length]' '[1,1,0,0]'
+
 echo 'waivers: [{rule: dark, reason: Why not.}]' >anonymous.yaml
 refuses "anonymous.yaml:1: 'author' is missing" ibtwin inspect scenario.yaml --site anonymous.yaml
 
@@ -57,6 +68,11 @@ says mapping.csv "node05 mlx5_0,gpu-005 mlx5_0 0x"
 sed -i 's/^node05 mlx5_0,[^,]*/node05 mlx5_0,gpu-006 mlx5_0/; s/^node06 mlx5_0,[^,]*/node06 mlx5_0,gpu-005 mlx5_0/' mapping.csv
 ibtwin inspect handed/fabric.ibnetdiscover --design plan.csv --mapping mapping.csv --json >edited.json
 same "$(findings edited.json)" "miswired=4 dark=1 reduced-width=2"
+
+for i in {1..25}; do echo "absent$i,gone$i"; done >>mapping.csv
+exits 0 ibtwin inspect handed/fabric.ibnetdiscover --design plan.csv --mapping mapping.csv
+says out "The mapping of absent20 to gone20 was not used"
+says out "Not used either: 5 more rows of the mapping."
 
 # Every starter works as it is, and with its examples switched on.
 for kind in scenario site rules; do

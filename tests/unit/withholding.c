@@ -1,5 +1,6 @@
 /* A seeded property test: taking evidence away never turns a verdict into a pass. */
 #include "models/base/noise.h"
+#include "models/link/optics.h"
 #include "replay/formats/writers.h"
 #include "tests/support/support.h"
 
@@ -12,6 +13,13 @@ static void forget_rows(Snapshot *snapshot, Field field, double share, uint64_t 
     for (size_t row = 0; row < snapshot_rows(snapshot, field); row++)
         if (noise_unit(noise_key(key, row)) < share)
             snapshot_forget(snapshot, field, row);
+}
+
+static void keep_no_past(Evidence *evidence)
+{
+    history_free(evidence->history);
+    evidence->history = history_new();
+    history_add(evidence->history, evidence->latest);
 }
 
 /* Takes away one thing more. */
@@ -32,9 +40,7 @@ static void withhold(Evidence *evidence, uint64_t key)
         papers->site.takeover = (Takeover){0};
         break;
     case 4:
-        history_free(evidence->history);
-        evidence->history = history_new();
-        history_add(evidence->history, evidence->latest);
+        keep_no_past(evidence);
         break;
     default:
         forget_rows(evidence->latest, key / 16 % FIELD_COUNT, key >> 40 & 1 ? 1 : 0.03, key);
@@ -106,6 +112,119 @@ TEST(a_dump_cut_off_anywhere_has_no_dark_link)
     }
 }
 
-RUN_TESTS(cmocka_unit_test(withholding_never_earns_a_pass),
+static void forget_at(Snapshot *snapshot, Field field, PortId port)
+{
+    Scope scope = FIELDS[field].scope;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        snapshot_forget(snapshot, field,
+                        scope == SCOPE_NODE   ? snapshot->topology->ports[port].node
+                        : scope == SCOPE_LANE ? lane_row(port, lane)
+                                              : port);
+}
+
+static const struct {
+    Field field;
+    const char *rule;
+} NEEDED[] = {{FIELD_RX_POWER_DBM, "light-loss"},
+              {FIELD_TX_POWER_DBM, "light-loss"},
+              {FIELD_BIAS_MA, "weak-lane"},
+              {FIELD_MODULE_TEMPERATURE_C, "overheating"},
+              {FIELD_CHIP_TEMPERATURE_C, "overheating"},
+              {FIELD_UPTIME_S, "counters-cleared"},
+              {FIELD_RAW_BER, "high-ber"},
+              {FIELD_SYMBOL_ERRORS, "link-errors"},
+              {FIELD_RCV_ERRORS, "link-errors"},
+              {FIELD_LINK_DOWNED, "flapping"}};
+
+TEST(a_reading_that_is_lacking_at_one_place_or_all_is_not_called_healthy)
+{
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\nduration: 1d");
+    Evidence *evidence = subject->evidence;
+    g_autoptr(Snapshot) whole = snapshot_ref(evidence->latest);
+    for (size_t i = 0; i < G_N_ELEMENTS(NEEDED); i++) {
+        snapshot_unref(evidence->latest);
+        evidence->latest = snapshot_copy(whole);
+        forget_at(evidence->latest, NEEDED[i].field,
+                  port_named(whole->topology, "leaf-su01-r0 port 1"));
+        keep_no_past(evidence);
+        case_reinspect(subject);
+        if (case_finding(subject, NEEDED[i].rule)->gaps->len != 1)
+            fail_msg("%s has no gap without %s", NEEDED[i].rule, FIELDS[NEEDED[i].field].name);
+        snapshot_forget_all(evidence->latest, NEEDED[i].field);
+        case_reinspect(subject);
+        assert_int_not_equal(case_finding(subject, NEEDED[i].rule)->coverage, COVERAGE_FULL);
+    }
+}
+
+TEST(copper_lacks_no_optical_reading)
+{
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}");
+    Snapshot *latest = subject->evidence->latest;
+    for (PortId port = 0; port < latest->topology->port_count; port++)
+        snapshot_set_number(latest, FIELD_MEDIUM, port, MEDIUM_COPPER);
+    const Field optical[] = {FIELD_RX_POWER_DBM, FIELD_TX_POWER_DBM, FIELD_BIAS_MA,
+                             FIELD_MODULE_TEMPERATURE_C};
+    for (size_t i = 0; i < G_N_ELEMENTS(optical); i++)
+        snapshot_forget_all(latest, optical[i]);
+    keep_no_past(subject->evidence);
+    case_reinspect(subject);
+    const char *const rules[] = {"light-loss", "weak-lane", "rx-power-drift", "overheating"};
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        assert_int_equal(case_finding(subject, rules[i])->coverage, COVERAGE_FULL);
+        assert_int_equal(case_finding(subject, rules[i])->gaps->len, 0);
+    }
+}
+
+TEST(a_new_optic_has_no_trend_yet)
+{
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\n"
+                                        "faults: [{kind: optic-swapped, at: 28d}]");
+    assert_in_range(case_finding(subject, "rx-power-drift")->gaps->len, 1, 4);
+}
+
+TEST(receive_errors_count_without_symbol_errors)
+{
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\nduration: 1d");
+    Snapshot *latest = subject->evidence->latest;
+    snapshot_forget_all(latest, FIELD_SYMBOL_ERRORS);
+    snapshot_set_number(latest, FIELD_RCV_ERRORS, port_named(latest->topology, "gpu-001 mlx5_0"),
+                        1000000000);
+    case_reinspect(subject);
+    assert_string_equal(case_findings(subject), "link-errors=1");
+}
+
+TEST(a_short_soak_is_not_yet_known_at_an_unknown_speed)
+{
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\nduration: 5m");
+    snapshot_forget_all(subject->evidence->latest, FIELD_SPEED);
+    case_reinspect(subject);
+    assert_int_equal(case_finding(subject, "high-ber")->coverage, COVERAGE_PARTIAL);
+}
+
+TEST(settings_and_counts_that_were_read_in_part_are_not_confirmed)
+{
+    const char *const rules[] = {"manager-priority", "routing-not-as-claimed", "licence-too-small"};
+    g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\nduration: 1d");
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        assert_int_equal(case_finding(subject, rules[i])->coverage, COVERAGE_FULL);
+    Snapshot *latest = subject->evidence->latest;
+    const Field unread[] = {FIELD_SM_PRIORITY, FIELD_ROUTING_ENGINES, FIELD_ACTIVE_ROUTING,
+                            FIELD_WHOLE_FABRIC};
+    for (size_t i = 0; i < G_N_ELEMENTS(unread); i++)
+        snapshot_forget_all(latest, unread[i]);
+    forget_at(latest, FIELD_ADAPTIVE_ROUTING, port_named(latest->topology, "leaf-su01-r0 port 1"));
+    g_clear_pointer(&subject->evidence->papers.design, snapshot_unref);
+    case_reinspect(subject);
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+        assert_int_equal(case_finding(subject, rules[i])->coverage, COVERAGE_PARTIAL);
+}
+
+RUN_TESTS(cmocka_unit_test(a_reading_that_is_lacking_at_one_place_or_all_is_not_called_healthy),
+          cmocka_unit_test(copper_lacks_no_optical_reading),
+          cmocka_unit_test(a_new_optic_has_no_trend_yet),
+          cmocka_unit_test(receive_errors_count_without_symbol_errors),
+          cmocka_unit_test(a_short_soak_is_not_yet_known_at_an_unknown_speed),
+          cmocka_unit_test(settings_and_counts_that_were_read_in_part_are_not_confirmed),
+          cmocka_unit_test(withholding_never_earns_a_pass),
           cmocka_unit_test(no_one_kind_of_reading_can_be_left_out_to_pass),
           cmocka_unit_test(a_dump_cut_off_anywhere_has_no_dark_link))

@@ -52,7 +52,8 @@ static void answer_by_rules(const Dossier *dossier, const Question *question, co
     bool blind = false;
     for (const char *const *rule = question->rules; *rule; rule++) {
         const Finding *reported = inspection_find(stance->inspection, *rule);
-        Finding *finding = reported ? since_check_again(stance->inspection, reported->rule) : NULL;
+        Finding *finding =
+            reported ? inspection_check_again(stance->inspection, reported->rule) : NULL;
         blind |= !finding || finding->coverage == COVERAGE_NONE;
         if (!finding) {
             words_add_once(lacks, words_intern("the rules leave out %s", *rule));
