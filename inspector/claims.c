@@ -79,26 +79,27 @@ static void verify_tiers(const Hearing *hearing, Claim *claim)
                    false);
 }
 
-static double worst_ratio(Shape shape)
+static double worst_ratio(Oversubscription measured)
 {
-    return fmax(shape.oversubscription, shape.worst_oversubscription);
+    return fmax(measured.overall, measured.worst);
 }
 
 static void verify_oversubscription(const Hearing *hearing, Claim *claim)
 {
     const Comparison *design = hearing->design;
-    Shape shape = hearing->survey->shape;
+    Oversubscription measured = hearing->survey->oversubscription;
     double most = claim->claimed_value * (1 + RATIO_ROUNDING);
-    claim->found_value = worst_ratio(shape);
+    claim->found_value = worst_ratio(measured);
     if (isnan(claim->found_value)) {
         leave_open(claim, "no leaf has both hosts and uplinks");
         return;
     }
-    claim->found = words_intern("%s at worst", shape_ratio_words(claim->found_value));
+    claim->found = words_intern("%s at worst", oversubscription_words(claim->found_value));
     if (claim->found_value > most)
-        judge_miss(hearing, claim,
-                   design && worst_ratio(shape_measure(design->design, design->layout)) <= most,
-                   shape.oversubscription <= most);
+        judge_miss(
+            hearing, claim,
+            design && worst_ratio(oversubscription_measure(design->design, design->layout)) <= most,
+            measured.overall <= most);
 }
 
 static double usual_link_gbps(const Survey *survey)
@@ -127,7 +128,7 @@ static void verify_bisection(const Hearing *hearing, Claim *claim)
         design ? bisection_measure(design->design, design->layout, link_gbps).Tbps : NAN;
     judge_miss(hearing, claim, designed >= least,
                found + hearing->damage.links * link_gbps / 1000 >= least);
-    bool nonblocking = worst_ratio(hearing->survey->shape) <= 1 + RATIO_ROUNDING;
+    bool nonblocking = worst_ratio(hearing->survey->oversubscription) <= 1 + RATIO_ROUNDING;
     if (claim->status == CLAIM_NOT_MET && nonblocking &&
         fabs(2 * fmax(found, designed) - claim->claimed_value) <= BISECTION_ROUNDING_TBPS)
         claim->remark = "the claim seems to add both directions together";
@@ -191,7 +192,7 @@ GArray *claims_verify(const Survey *survey, const GPtrArray *findings)
     } rows[] = {
         {"tiers", "tiers", made->tiers, words_number(made->tiers), verify_tiers},
         {"oversubscription", "oversubscription", made->oversubscription,
-         shape_ratio_words(made->oversubscription), verify_oversubscription},
+         oversubscription_words(made->oversubscription), verify_oversubscription},
         {"bisection_Tbps", "bisection", made->bisection_Tbps, bisection_words(made->bisection_Tbps),
          verify_bisection},
         {"rail_optimized", "rail-optimized", made->rail_optimized == ANSWER_YES, "yes",

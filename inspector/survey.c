@@ -28,7 +28,7 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
                        .usual_mtu_bytes = usual_mtu_bytes(snapshot),
                        .bisection = {NAN, NULL},
                        .pin_problems = g_ptr_array_new()};
-    survey->shape = shape_measure(snapshot, survey->layout);
+    survey->oversubscription = oversubscription_measure(snapshot, survey->layout);
     return survey;
 }
 

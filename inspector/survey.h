@@ -5,7 +5,7 @@
 #include "inspector/rules.h"
 #include "models/evidence/bisection.h"
 #include "models/evidence/evidence.h"
-#include "models/evidence/shape.h"
+#include "models/evidence/oversubscription.h"
 
 typedef struct Survey {
     const Evidence *evidence; /* borrowed, like the rules */
@@ -21,7 +21,7 @@ typedef struct Survey {
      * hide. So checks look for breaks in the pattern here, and not in the fabric. Otherwise NULL.
      */
     struct Survey *as_built;
-    Shape shape;
+    Oversubscription oversubscription;
     unsigned usual_mtu_bytes; /* of three quarters of the ports; 0 if they do not agree */
     Bisection bisection;      /* NaN unless the fabric is whole */
     GPtrArray *pin_problems;  /* interned sentences on rows of the mapping that could not be used */

@@ -68,6 +68,7 @@ static void complete_ports(Snapshot *built, NodeId node, Speed speed)
             end->guid = self->guid + end->number - 1;
         if (end->peer == NO_ID) {
             end->state = LINK_DOWN;
+            snapshot_forget(built, FIELD_PORT_LID, port); /* another port may have it by now */
             continue;
         }
         unsigned width = snapshot_link_number(built, FIELD_WIDTH, port);

@@ -1,7 +1,5 @@
 #include "twin/manager.h"
 
-#include "twin/agent/managers.h"
-
 #include <string.h>
 
 enum { MASTER_PRIORITY = 15, STANDBY_PRIORITY = 14, USUAL_MANAGERS = 2 };

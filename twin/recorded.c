@@ -100,6 +100,11 @@ void recorded_adopt(TwinState *state, const Snapshot *as_built)
     }
 }
 
+static void assume(GPtrArray *notes, const char *assumption)
+{
+    words_add_once(notes, words_intern("The twin assumes that %s.", assumption));
+}
+
 void recorded_assumptions(const Snapshot *recording, GPtrArray *notes)
 {
     static const struct {
@@ -115,14 +120,9 @@ void recorded_assumptions(const Snapshot *recording, GPtrArray *notes)
         {FIELD_LINK_DOWNED, "counters start at zero"},
         {FIELD_SM_STATE, "there is a master subnet manager and a standby"},
     };
-    g_autoptr(GPtrArray) assumed = g_ptr_array_new();
     if (g_hash_table_size(recording->topology->by_guid) == 0)
-        g_ptr_array_add(assumed, (gpointer) "devices are the usual models for their speed, with "
-                                            "invented GUIDs and LIDs");
+        assume(notes, "devices are the usual models for their speed, with invented GUIDs and LIDs");
     for (size_t i = 0; i < G_N_ELEMENTS(ASSUMPTIONS); i++)
         if (!snapshot_has(recording, ASSUMPTIONS[i].lacking))
-            g_ptr_array_add(assumed, (gpointer)ASSUMPTIONS[i].assumption);
-    for (unsigned i = 0; i < assumed->len; i++)
-        words_add_once(notes,
-                       words_intern("The twin assumes that %s.", (const char *)assumed->pdata[i]));
+            assume(notes, ASSUMPTIONS[i].assumption);
 }

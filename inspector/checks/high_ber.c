@@ -7,7 +7,7 @@
 #include "inspector/readings.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
-#include "models/link/confidence.h"
+#include "models/link/ber.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"
 

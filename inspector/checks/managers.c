@@ -37,7 +37,7 @@ static unsigned count_idle_links(const Survey *survey)
     for (PortId port = 0; port < survey->topology->port_count; port++)
         count +=
             topology_starts_cable(survey->topology, port) &&
-            snapshot_link_number(survey->snapshot, FIELD_LOGICAL_STATE, port) == PORT_STATE_INIT;
+            port_state_waits(snapshot_link_number(survey->snapshot, FIELD_LOGICAL_STATE, port));
     return count;
 }
 

@@ -108,7 +108,7 @@ static unsigned take_lid(Mender *mender, unsigned wanted)
     if (!mender->lid_taken) {
         mender->lid_taken = g_new0(bool, MAX_UNICAST_LID + 1);
         for (PortId port = 0; port < mender->original->topology->port_count; port++) {
-            unsigned lid = MIN(snapshot_lid(mender->original, port), MAX_UNICAST_LID);
+            unsigned lid = snapshot_lid(mender->original, port);
             mender->lid_taken[lid] = true;
             mender->last_lid = MAX(mender->last_lid, lid);
         }

@@ -43,7 +43,7 @@ static void sweep(const Snapshot *before, Snapshot *after, bool reset, bool acti
         (fell_back && tables_ftree_refusal(before, false) && !tables_ftree_refusal(after, false)))
         snapshot_set_text(after, FIELD_ACTIVE_ROUTING, 0, engine);
     for (PortId port = 0; port < after->topology->port_count && activate; port++)
-        if (snapshot_number(after, FIELD_LOGICAL_STATE, port) == PORT_STATE_INIT)
+        if (port_state_waits(snapshot_number(after, FIELD_LOGICAL_STATE, port)))
             snapshot_set_number(after, FIELD_LOGICAL_STATE, port, PORT_STATE_ACTIVE);
     for (NodeId node = 0; node < after->topology->node_count; node++)
         snapshot_forget(after, FIELD_FORWARDING_TABLE, node);

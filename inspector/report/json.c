@@ -43,7 +43,7 @@ static json_t *fabric_json(const Survey *survey)
         json_pack("{si si si sb}", "switches", survey->census.switches, "adapters",
                   survey->census.adapters, "links", survey->census.links, "whole", survey->whole);
     json_object_set_new(fabric, "oversubscription",
-                        json_figure(survey->whole ? survey->shape.oversubscription : NAN));
+                        json_figure(survey->whole ? survey->oversubscription.overall : NAN));
     json_object_set_new(fabric, "bisection_Tbps", json_figure(survey->bisection.Tbps));
     json_object_set_new(fabric, "bisection_halving", json_text(survey->bisection.halving));
     if (survey->whole)

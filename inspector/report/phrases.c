@@ -21,16 +21,16 @@ static const char *phrase_shape(const Layout *layout)
 
 static const char *phrase_oversubscription(const Survey *survey)
 {
-    const Shape *shape = &survey->shape;
-    if (isnan(shape->oversubscription))
+    const Oversubscription *measured = &survey->oversubscription;
+    if (isnan(measured->overall))
         return survey->layout->tiers == 1 ? "No uplinks, so no oversubscription."
                                           : "Oversubscription is not known.";
-    bool uneven = shape->worst_oversubscription > 1.05 * MAX(shape->oversubscription, 1);
+    bool uneven = measured->worst > 1.05 * MAX(measured->overall, 1);
     return words_intern(
-        "Oversubscription %s%s%s.", shape_ratio_words(shape->oversubscription),
-        shape->oversubscription <= 1 ? " (none)" : "",
-        uneven ? words_intern(", and %s at %s", shape_ratio_words(shape->worst_oversubscription),
-                              topology_node_label(survey->topology, shape->worst_leaf))
+        "Oversubscription %s%s%s.", oversubscription_words(measured->overall),
+        measured->overall <= 1 ? " (none)" : "",
+        uneven ? words_intern(", and %s at %s", oversubscription_words(measured->worst),
+                              topology_node_label(survey->topology, measured->worst_leaf))
                : "");
 }
 

@@ -3,7 +3,17 @@
 #include "models/base/words.h"
 #include "models/fabric/match.h"
 
+/* Merging only adds to what is known, so nothing ever leaves these indices. */
+struct Merger {
+    Snapshot *into;
+    Roster *roster;
+    PortId *lid_ports;        /* by LID: the last port that has it, plus 1 */
+    GHashTable *module_ports; /* by serial: its port plus 1, or 0 for several; NULL until needed */
+    GArray *touched;          /* the nodes of the last source, which are yet to be entered */
+};
+
 typedef struct {
+    Merger *merger;
     Snapshot *into;
     const Snapshot *from;
     const MergeOptions *options;
@@ -11,6 +21,58 @@ typedef struct {
     PortId *ports;
     MergeReport report;
 } Merge;
+
+static void enter_module(const Merger *merger, PortId port)
+{
+    const char *serial = snapshot_text(merger->into, FIELD_MODULE_SERIAL, port);
+    if (!serial)
+        return;
+    gpointer earlier = NULL;
+    bool shared = g_hash_table_lookup_extended(merger->module_ports, serial, NULL, &earlier) &&
+                  GPOINTER_TO_UINT(earlier) != port + 1;
+    g_hash_table_insert(merger->module_ports, (gpointer)serial,
+                        GUINT_TO_POINTER(shared ? 0 : port + 1));
+}
+
+static void enter_port(const Merger *merger, PortId port)
+{
+    unsigned lid = snapshot_lid(merger->into, port);
+    if (lid)
+        merger->lid_ports[lid] = MAX(merger->lid_ports[lid], port + 1);
+    if (merger->module_ports)
+        enter_module(merger, port);
+}
+
+static void enter_touched(const Merger *merger)
+{
+    for (unsigned i = 0; i < merger->touched->len; i++) {
+        NodeId node = g_array_index(merger->touched, NodeId, i);
+        if (node == NO_ID)
+            continue;
+        roster_update(merger->roster, node);
+        FOR_EACH_PORT (port, merger->into->topology, node)
+            enter_port(merger, port);
+    }
+}
+
+Merger *merger_new(Snapshot *into)
+{
+    Merger *merger = g_new(Merger, 1);
+    *merger = (Merger){into, roster_new(into->topology), g_new0(PortId, MAX_UNICAST_LID + 1), NULL,
+                       g_array_new(FALSE, FALSE, sizeof(NodeId))};
+    for (PortId port = 0; port < into->topology->port_count; port++)
+        enter_port(merger, port);
+    return merger;
+}
+
+void merger_free(Merger *merger)
+{
+    roster_free(merger->roster);
+    g_free(merger->lid_ports);
+    g_clear_pointer(&merger->module_ports, g_hash_table_unref);
+    g_array_unref(merger->touched);
+    g_free(merger);
+}
 
 static bool has_guid(const Topology *topology, NodeId node)
 {
@@ -28,25 +90,21 @@ static bool guids_differ(const Match *match, NodeId from, NodeId to)
 
 static void match_by_lid(const Merge *merge, Match *match)
 {
-    g_autofree NodeId *owners = g_new0(NodeId, MAX_UNICAST_LID + 1); /* plus 1 */
-    for (PortId port = 0; port < match->to->port_count; port++)
-        owners[MIN(snapshot_lid(merge->into, port), MAX_UNICAST_LID)] =
-            match->to->ports[port].node + 1;
-    owners[0] = 0;
     for (PortId port = 0; port < match->from->port_count; port++) {
         NodeId node = match->from->ports[port].node;
-        NodeId owner = owners[MIN(snapshot_lid(merge->from, port), MAX_UNICAST_LID)] - 1;
-        if (owner != NO_ID && !guids_differ(match, node, owner))
-            match_pair(match, node, owner, MATCH_GIVEN);
+        PortId found = merge->merger->lid_ports[snapshot_lid(merge->from, port)] - 1;
+        if (found != NO_ID && match->forward[node] == NO_ID &&
+            !guids_differ(match, node, match->to->ports[found].node))
+            match_pair(match, node, match->to->ports[found].node, MATCH_GIVEN);
     }
 }
 
 static void match_nodes(Merge *merge)
 {
     g_autoptr(Match) match = match_new(merge->from->topology, merge->into->topology);
-    match_by_guid(match);
+    match_by_guid_in(match, merge->merger->roster);
     match_by_lid(merge, match);
-    match_by_name(match);
+    match_by_name_in(match, merge->merger->roster);
     for (NodeId node = 0; node < match->from->node_count; node++) {
         NodeId found = match->forward[node];
         bool refuted = match->basis[node] == MATCH_NAME && guids_differ(match, node, found);
@@ -57,16 +115,16 @@ static void match_nodes(Merge *merge)
 /* mlxlink's output names no device, but only one port may hold the module that it shows. */
 static PortId port_with_same_module(const Merge *merge, PortId port)
 {
+    Merger *merger = merge->merger;
     const char *serial = snapshot_text(merge->from, FIELD_MODULE_SERIAL, port);
-    PortId found = NO_ID;
-    for (PortId other = 0; serial && other < merge->into->topology->port_count; other++) {
-        if (snapshot_text(merge->into, FIELD_MODULE_SERIAL, other) != serial)
-            continue;
-        if (found != NO_ID)
-            return NO_ID;
-        found = other;
+    if (!serial)
+        return NO_ID;
+    if (!merger->module_ports) {
+        merger->module_ports = g_hash_table_new(NULL, NULL);
+        for (PortId other = 0; other < merge->into->topology->port_count; other++)
+            enter_module(merger, other);
     }
-    return found;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(merger->module_ports, serial)) - 1;
 }
 
 static bool is_anonymous(const Topology *topology, NodeId node)
@@ -180,9 +238,8 @@ static size_t target_row(const Merge *merge, Field field, size_t row)
 
 static void merge_column(Merge *merge, Field field)
 {
-    for (size_t row = 0;
-         row < MIN(snapshot_rows(merge->from, field), merge->from->columns[field].capacity);
-         row++) {
+    size_t rows = MIN(snapshot_rows(merge->from, field), merge->from->columns[field].capacity);
+    for (size_t row = 0; row < rows; row++) {
         size_t target =
             snapshot_known(merge->from, field, row) ? target_row(merge, field, row) : SIZE_MAX;
         if (target == SIZE_MAX)
@@ -195,13 +252,14 @@ static void merge_column(Merge *merge, Field field)
     }
 }
 
-MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOptions *options)
+MergeReport merger_add(Merger *merger, const Snapshot *from, const MergeOptions *options)
 {
-    g_autofree NodeId *nodes = g_new0(NodeId, from->topology->node_count);
+    enter_touched(merger);
+    NodeId *nodes = (void *)g_array_set_size(merger->touched, from->topology->node_count)->data;
     g_autofree PortId *ports = g_new0(PortId, from->topology->port_count);
     for (PortId port = 0; port < from->topology->port_count; port++)
         ports[port] = NO_ID;
-    Merge merge = {into, from, options, nodes, ports, {0}};
+    Merge merge = {merger, merger->into, from, options, nodes, ports, {0}};
     match_nodes(&merge);
     place_nodes(&merge);
     place_ports(&merge);
@@ -212,4 +270,10 @@ MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOpti
         if (!options->fields || options->fields[field])
             merge_column(&merge, field);
     return merge.report;
+}
+
+MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOptions *options)
+{
+    g_autoptr(Merger) merger = merger_new(into);
+    return merger_add(merger, from, options);
 }

@@ -18,3 +18,14 @@ typedef struct {
  * they differ `into` stands, but of two counts the larger does. Devices are joined by GUID, then by
  * LID, name or a module's serial. */
 MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOptions *options);
+
+/* For many sources: each then costs a pass over itself, and not over `into`. */
+typedef struct Merger Merger;
+
+/* Borrows `into`, whose devices, LIDs and modules nothing else may change meanwhile. */
+Merger *merger_new(Snapshot *into);
+void merger_free(Merger *merger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Merger, merger_free)
+
+/* As snapshot_merge. */
+MergeReport merger_add(Merger *merger, const Snapshot *from, const MergeOptions *options);

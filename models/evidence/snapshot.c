@@ -126,9 +126,11 @@ void snapshot_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed sp
 
 unsigned snapshot_lid(const Snapshot *snapshot, PortId port)
 {
-    if (topology_owner(snapshot->topology, port)->kind == NODE_SWITCH)
-        return snapshot_number(snapshot, FIELD_SWITCH_LID, snapshot->topology->ports[port].node);
-    return snapshot_number(snapshot, FIELD_PORT_LID, port);
+    uint64_t lid =
+        topology_owner(snapshot->topology, port)->kind == NODE_SWITCH
+            ? snapshot_number(snapshot, FIELD_SWITCH_LID, snapshot->topology->ports[port].node)
+            : snapshot_number(snapshot, FIELD_PORT_LID, port);
+    return lid <= MAX_UNICAST_LID ? lid : 0; /* a trace can hold any number */
 }
 
 void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid)
@@ -144,7 +146,7 @@ void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid)
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port)
 {
     return topology_is_cabled(snapshot->topology, port) &&
-           snapshot_link_number(snapshot, FIELD_LOGICAL_STATE, port) != PORT_STATE_INIT;
+           !port_state_waits(snapshot_link_number(snapshot, FIELD_LOGICAL_STATE, port));
 }
 
 double snapshot_link_gbps(const Snapshot *snapshot, PortId port)

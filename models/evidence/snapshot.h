@@ -85,7 +85,8 @@ void snapshot_forget_all(Snapshot *snapshot, Field field);
 /* Sets the width and speed of a port and of its peer. 0 and SPEED_UNKNOWN set nothing. */
 void snapshot_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed speed);
 
-/* The LID that reaches a port: its switch's, or its own. 0 when unknown. */
+/* The LID that reaches a port: its switch's, or its own. 0 when unknown, and never above
+ * MAX_UNICAST_LID. */
 unsigned snapshot_lid(const Snapshot *snapshot, PortId port);
 void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid);
 

@@ -6,22 +6,23 @@
 
 /* Within a kind, from the oldest generation to the newest. */
 static const DeviceModel MODELS[] = {
-    {NODE_SWITCH, SPEED_EDR, 0xcf08, "Switch-IB 2", "MSB7800", 36, 1, 28, "MT_2630110032",
-     "15.2008.3328"},
-    {NODE_SWITCH, SPEED_HDR, 0xd2f0, "Quantum", "MQM8700", 40, 1, 16, "MT_0000000062",
-     "27.2012.1010"},
-    {NODE_SWITCH, SPEED_NDR, 0xd2f2, "Quantum-2", "MQM9700", 64, 2, 7, "MT_0000000577",
-     "31.2012.4036"},
-    {NODE_SWITCH, SPEED_XDR, 0xd2f4, "Quantum-3", "Q3400_RA", PLANAR_RADIX, 2, 5, "MT_0000001117",
+    /* Switch-IB 2 */
+    {NODE_SWITCH, SPEED_EDR, 0xcf08, "MSB7800", 36, 1, 28, "MT_2630110032", "15.2008.3328"},
+    /* Quantum */
+    {NODE_SWITCH, SPEED_HDR, 0xd2f0, "MQM8700", 40, 1, 16, "MT_0000000062", "27.2012.1010"},
+    /* Quantum-2 */
+    {NODE_SWITCH, SPEED_NDR, 0xd2f2, "MQM9700", 64, 2, 7, "MT_0000000577", "31.2012.4036"},
+    /* Quantum-3 */
+    {NODE_SWITCH, SPEED_XDR, 0xd2f4, "Q3400_RA", PLANAR_RADIX, 2, 5, "MT_0000001117",
      "35.2014.2084"},
-    {NODE_ADAPTER, SPEED_EDR, 0x1017, "ConnectX-5", "MCX555A-ECAT", 1, 1, 28, "MT_0000000010",
-     "16.35.3006"},
-    {NODE_ADAPTER, SPEED_HDR, 0x101b, "ConnectX-6", "MCX653105A-HDAT", 1, 1, 16, "MT_0000000223",
-     "20.39.2048"},
-    {NODE_ADAPTER, SPEED_NDR, 0x1021, "ConnectX-7", "MCX75310AAS-NEAT", 1, 1, 7, "MT_0000000838",
-     "28.39.2048"},
-    {NODE_ADAPTER, SPEED_XDR, 0x1023, "ConnectX-8", "C8180", 1, 1, 5, "MT_0000001167",
-     "40.44.1036"},
+    /* ConnectX-5 */
+    {NODE_ADAPTER, SPEED_EDR, 0x1017, "MCX555A-ECAT", 1, 1, 28, "MT_0000000010", "16.35.3006"},
+    /* ConnectX-6 */
+    {NODE_ADAPTER, SPEED_HDR, 0x101b, "MCX653105A-HDAT", 1, 1, 16, "MT_0000000223", "20.39.2048"},
+    /* ConnectX-7 */
+    {NODE_ADAPTER, SPEED_NDR, 0x1021, "MCX75310AAS-NEAT", 1, 1, 7, "MT_0000000838", "28.39.2048"},
+    /* ConnectX-8 */
+    {NODE_ADAPTER, SPEED_XDR, 0x1023, "C8180", 1, 1, 5, "MT_0000001167", "40.44.1036"},
 };
 
 const DeviceModel *device_by_id(uint32_t device_id)

@@ -13,9 +13,8 @@ typedef struct {
     NodeKind kind;
     Speed speed;
     uint16_t device_id;
-    const char *family; /* "Quantum-2" */
-    const char *model;  /* as it appears in a managed switch's description */
-    unsigned radix;     /* front-panel ports */
+    const char *model; /* as it appears in a managed switch's description */
+    unsigned radix;    /* front-panel ports */
     unsigned ports_per_cage;
     unsigned process_nm; /* NVIDIA's BER limits go by chip process */
     /* What the twin gives a device of this model. */

@@ -47,13 +47,31 @@ unsigned port_number_parse(const char *text)
     return number <= MAX_PORT_NUMBER ? number : 0;
 }
 
+/* The GUID that is the text's last word, or 0. A name such as h100x8 ends in none. */
+static uint64_t guid_in(const char *text)
+{
+    const char *word = strrchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
+    guint64 guid = 0;
+    bool parsed = g_ascii_strncasecmp(word, "0x", 2) == 0 &&
+                  g_ascii_string_to_unsigned(word + 2, 16, 1, G_MAXUINT64, &guid, NULL);
+    return parsed ? guid : 0;
+}
+
+/* Some tools print only ports' GUIDs, and a node that has no other is labelled with that. */
+static NodeId find_by_guid(const Topology *topology, uint64_t guid)
+{
+    NodeId node = topology_find_guid(topology, guid);
+    for (PortId port = 0; node == NO_ID && port < topology->port_count; port++)
+        if (topology->ports[port].guid == guid)
+            node = topology->ports[port].node;
+    return node;
+}
+
 /* How many nodes the text could mean; `node` is one of them. */
 static unsigned count_named(const Topology *topology, const char *text, NodeId *node)
 {
-    const char *hex = strstr(text, "0x");
-    guint64 guid = 0;
-    if (hex && g_ascii_string_to_unsigned(hex + 2, 16, 1, G_MAXUINT64, &guid, NULL)) {
-        *node = topology_find_guid(topology, guid);
+    if (guid_in(text)) {
+        *node = find_by_guid(topology, guid_in(text));
         return *node != NO_ID;
     }
     const char *keys[] = {name_parse(text, false).key, name_parse(text, true).key};
@@ -83,6 +101,17 @@ bool topology_lookup_node(const Topology *topology, const char *text, NodeId *no
             g_ptr_array_add(names, (gpointer)topology->nodes[other].name.full);
     return error_set(error, "no device is called '%s': %s", text,
                      words_suggest(text, (const char *const *)names->pdata));
+}
+
+bool topology_lookup_node_in(const Topology *topology, Roster *roster, const char *text,
+                             NodeId *node, GError **error)
+{
+    const char *key = name_parse(text, false).key;
+    if (guid_in(text))
+        *node = roster_find_guid(roster, guid_in(text));
+    else
+        *node = key == name_parse(text, true).key ? roster_find_name(roster, key) : NO_ID;
+    return *node != NO_ID || topology_lookup_node(topology, text, node, error);
 }
 
 bool topology_lookup_port(const Topology *topology, const char *text, PortId *port, GError **error)

@@ -51,66 +51,40 @@ void match_undo(Match *match, NodeId from)
     match->basis[from] = MATCH_NONE;
 }
 
-/* Keys to nodes. A key that two nodes have identifies neither. */
-static void index_add(GHashTable *index, gconstpointer key, NodeId node)
+void match_by_guid_in(Match *match, Roster *theirs)
 {
-    gpointer earlier = NULL;
-    bool taken = g_hash_table_lookup_extended(index, key, NULL, &earlier) &&
-                 GPOINTER_TO_UINT(earlier) != node + 1;
-    if (key)
-        g_hash_table_insert(index, (gpointer)key, GUINT_TO_POINTER(taken ? 0 : node + 1));
+    const Topology *from = match->from;
+    g_autoptr(Roster) mine = roster_new(from);
+    for (NodeId node = 0; node < from->node_count; node++) {
+        uint64_t guid = from->nodes[node].guid;
+        if (roster_find_guid(mine, guid) == node)
+            match_pair(match, node, roster_find_guid(theirs, guid), MATCH_GUID);
+    }
+    for (const Port *port = from->ports; port < from->ports + from->port_count; port++)
+        if (port->guid && roster_find_guid(mine, port->guid) == port->node)
+            match_pair(match, port->node, roster_find_guid(theirs, port->guid), MATCH_GUID);
 }
 
-static NodeId index_find(GHashTable *index, gconstpointer key)
+void match_by_name_in(Match *match, Roster *theirs)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(index, key)) - 1;
-}
-
-static GHashTable *index_guids(const Topology *topology)
-{
-    GHashTable *index = g_hash_table_new(NULL, NULL);
-    for (NodeId node = 0; node < topology->node_count; node++)
-        index_add(index, GSIZE_TO_POINTER(topology->nodes[node].guid), node);
-    for (const Port *port = topology->ports; port < topology->ports + topology->port_count; port++)
-        if (port->guid && !g_hash_table_contains(index, GSIZE_TO_POINTER(port->guid)))
-            index_add(index, GSIZE_TO_POINTER(port->guid), port->node);
-    return index;
-}
-
-static GHashTable *index_names(const Topology *topology)
-{
-    GHashTable *index = g_hash_table_new(NULL, NULL);
-    for (NodeId node = 0; node < topology->node_count; node++)
-        index_add(index, topology->nodes[node].name.key, node);
-    return index;
+    g_autoptr(Roster) mine = roster_new(match->from);
+    for (NodeId node = 0; node < match->from->node_count; node++) {
+        const char *key = match->from->nodes[node].name.key;
+        if (match->forward[node] == NO_ID && key && roster_find_name(mine, key) == node)
+            match_pair(match, node, roster_find_name(theirs, key), MATCH_NAME);
+    }
 }
 
 void match_by_guid(Match *match)
 {
-    const Topology *from = match->from;
-    g_autoptr(GHashTable) mine = index_guids(from);
-    g_autoptr(GHashTable) theirs = index_guids(match->to);
-    for (NodeId node = 0; node < from->node_count; node++) {
-        gconstpointer guid = GSIZE_TO_POINTER(from->nodes[node].guid);
-        if (index_find(mine, guid) == node)
-            match_pair(match, node, index_find(theirs, guid), MATCH_GUID);
-    }
-    for (const Port *port = from->ports; port < from->ports + from->port_count; port++) {
-        gconstpointer guid = GSIZE_TO_POINTER(port->guid);
-        if (guid && index_find(mine, guid) == port->node)
-            match_pair(match, port->node, index_find(theirs, guid), MATCH_GUID);
-    }
+    g_autoptr(Roster) theirs = roster_new(match->to);
+    match_by_guid_in(match, theirs);
 }
 
 void match_by_name(Match *match)
 {
-    g_autoptr(GHashTable) mine = index_names(match->from);
-    g_autoptr(GHashTable) theirs = index_names(match->to);
-    for (NodeId node = 0; node < match->from->node_count; node++) {
-        const char *key = match->from->nodes[node].name.key;
-        if (index_find(mine, key) == node)
-            match_pair(match, node, index_find(theirs, key), MATCH_NAME);
-    }
+    g_autoptr(Roster) theirs = roster_new(match->to);
+    match_by_name_in(match, theirs);
 }
 
 /* A cabling sheet names an adapter and no port of it: that means the one port that is cabled. */

@@ -4,6 +4,7 @@
 #include "models/fabric/devices.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 G_STATIC_ASSERT(sizeof(gpointer) == sizeof(uint64_t)); /* GUIDs serve as hash keys */
 
@@ -117,19 +118,26 @@ void topology_add_down_ports(Topology *topology, NodeId node, unsigned count)
     }
 }
 
+/* With the room that room_for_one_more takes an array of this length to have. */
+static void *copy_with_room(const void *array, size_t length, size_t element_size)
+{
+    if (length == 0)
+        return NULL;
+    size_t capacity = (size_t)1 << g_bit_storage(length - 1);
+    return memcpy(g_malloc_n(capacity, element_size), array, length * element_size);
+}
+
 Topology *topology_copy(const Topology *topology)
 {
     Topology *copy = topology_new();
-    for (NodeId node = 0; node < topology->node_count; node++) {
-        Node same = topology->nodes[node];
-        same.ports = NULL;
-        same.port_count = 0;
-        topology_add_node(copy, same.kind, same.guid);
-        copy->nodes[node] = same;
-    }
-    for (PortId port = 0; port < topology->port_count; port++) {
-        topology_port(copy, topology->ports[port].node, topology->ports[port].number);
-        copy->ports[port] = topology->ports[port];
+    copy->node_count = topology->node_count;
+    copy->port_count = topology->port_count;
+    copy->nodes = copy_with_room(topology->nodes, topology->node_count, sizeof(Node));
+    copy->ports = copy_with_room(topology->ports, topology->port_count, sizeof(Port));
+    for (NodeId node = 0; node < copy->node_count; node++) {
+        Node *same = &copy->nodes[node];
+        same->ports = g_memdup2(same->ports, (same->port_count + 1) * sizeof(PortId));
+        topology_set_guid(copy, node, same->guid);
     }
     return copy;
 }

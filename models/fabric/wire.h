@@ -2,6 +2,7 @@
  * big-endian. The vendor registers are as mstflint (GPL-2 or BSD) defines them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,8 +20,8 @@ enum {
     PORT_INFO_XDR_BYTE = 56,   /* bits 6-5 active, 4-3 supported, 2-0 enabled */
     LEGACY_SPEED_BITS = 0x7,   /* SDR to QDR */
     EXTENDED_SPEED_BITS = 0xf, /* FDR to NDR */
+    MTU_CODE_0_BYTES = 128,    /* each code doubles it: 5 is 4,096 */
     PORT_STATE_DOWN = 1,
-    MTU_CODE_0_BYTES = 128, /* each code doubles it: 5 is 4,096 */
     PORT_STATE_INIT = 2,
     PORT_STATE_ARMED = 3,
     PORT_STATE_ACTIVE = 4,
@@ -28,6 +29,12 @@ enum {
     PHYS_STATE_DISABLED = 3,
     PHYS_STATE_LINK_UP = 5,
 };
+
+/* Whether a link in this logical state is up, and carries no data until a subnet manager acts. */
+static inline bool port_state_waits(uint64_t state)
+{
+    return state == PORT_STATE_INIT || state == PORT_STATE_ARMED;
+}
 
 /* SMInfo, P_KeyTable, SLtoVLMappingTable and LinearForwardingTable. */
 enum { SM_STANDBY = 2, SM_MASTER = 3, SM_HIGHEST_PRIORITY = 15 };

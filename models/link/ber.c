@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const double CONFIDENCE = 0.95;
+
 enum { NO_ERRORS_MAGNITUDE = 255, NO_ERRORS_COEFFICIENT = 15 };
 
 /* Powers of ten are exact up to 1e22, so dividing by one gives the double that "1e-5" parses to.
@@ -28,4 +30,10 @@ DeviceBer ber_encode(double ber)
 double ber_decode(DeviceBer ber)
 {
     return ber.magnitude == NO_ERRORS_MAGNITUDE ? 0 : ber.coefficient / power_of_ten(ber.magnitude);
+}
+
+/* Errors come as a Poisson process, so the chance of none falls as exp(-errors expected). */
+double ber_soak_s(double ber, double link_gbps)
+{
+    return -log1p(-CONFIDENCE) / (ber * link_gbps * 1e9);
 }

@@ -52,7 +52,8 @@ static void count_node(const Exchange *exchange, const JobNode *node, unsigned t
     }
 }
 
-static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned gpu)
+/* The flows are those to so many `nodes` like this one. */
+static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned nodes, unsigned gpu)
 {
     count_node(exchange, node, gpu, -1); /* its own pieces go by NVLink */
     for (unsigned i = 0; i < node->adapter_count; i++) {
@@ -64,7 +65,8 @@ static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned g
             if (!network_route_trunks(exchange->network, leaf->first, node->adapters[i],
                                       exchange->traffic))
                 return false;
-            traffic_add_flow(exchange->traffic, leaf->pieces * share * exchange->piece_bytes);
+            traffic_add_flow(exchange->traffic,
+                             leaf->pieces * share * exchange->piece_bytes * nodes);
         }
     }
     count_node(exchange, node, gpu, 1);
@@ -91,6 +93,31 @@ static bool lay_host_links(const Exchange *exchange, const JobNode *node)
     return true;
 }
 
+/* By node: how many it stands for. Among nodes that have each rail on the same leaf, the first
+ * stands for all if they `may_merge`. Free it with g_free. */
+static unsigned *count_alike(const Exchange *exchange, bool may_merge)
+{
+    const Job *job = exchange->job;
+    unsigned *counts = g_new0(unsigned, job->node_count);
+    g_autoptr(GHashTable) firsts =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (unsigned n = 0; n < job->node_count; n++) {
+        const JobNode *node = &job->nodes[n];
+        NodeId leaves[MAX_RAILS] = {0}; /* plus 1 */
+        for (unsigned i = 0; i < node->adapter_count; i++)
+            leaves[node->rails[i]] =
+                topology_neighbour(network_topology(exchange->network), node->adapters[i]) + 1;
+        g_autoptr(GBytes) key = g_bytes_new(leaves, sizeof leaves);
+        unsigned *count = may_merge ? g_hash_table_lookup(firsts, key) : NULL;
+        if (!count) {
+            count = &counts[n];
+            g_hash_table_insert(firsts, g_bytes_ref(key), count);
+        }
+        ++*count;
+    }
+    return counts;
+}
+
 bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic)
 {
     Exchange exchange = {job, network, traffic, pxn, CHANNELS_BYTES / job_ranks(job), NULL, NULL};
@@ -98,6 +125,11 @@ bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic)
     bool routed = true;
     for (const JobNode *node = job->nodes; routed && node < end; node++)
         routed = lay_host_links(&exchange, node);
+    /* Merging changes no load, only fair shares, which are not worked out for so many flows. It
+     * saves the largest jobs from having a flow for each leaf and adapter. */
+    g_autofree unsigned *alike =
+        count_alike(&exchange, network_is_adaptive(network) &&
+                                   traffic_flow_count(traffic) > MOST_SIMULATED_FLOWS);
     for (unsigned gpu = 0; routed && gpu < job->gpus_per_node; gpu++) {
         g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
         g_autofree uint32_t *leaf_of = g_new0(uint32_t, network_topology(network)->node_count);
@@ -105,8 +137,8 @@ bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic)
         exchange.leaf_of = leaf_of;
         for (const JobNode *node = job->nodes; node < end; node++)
             count_node(&exchange, node, gpu, 1);
-        for (const JobNode *node = job->nodes; routed && node < end; node++)
-            routed = lay_to_gpu(&exchange, node, gpu);
+        for (unsigned n = 0; routed && n < job->node_count; n++)
+            routed = alike[n] == 0 || lay_to_gpu(&exchange, &job->nodes[n], alike[n], gpu);
     }
     return routed;
 }

@@ -1,6 +1,7 @@
 #include "models/nccl/platform.h"
 
 #include "models/base/words.h"
+#include "models/nccl/gpu.h"
 
 const char *const GENERATION_NAMES[] = {"volta", "ampere", "hopper", "blackwell", NULL};
 
@@ -51,15 +52,13 @@ const Platform *platform_for_speed(Speed speed)
     return NULL;
 }
 
-/* By whole words, since a GB200 is no B200 and an RTX A1000 no A100. */
 const Platform *platform_for_gpu(const char *gpu)
 {
-    g_auto(GStrv) words = g_strsplit_set(gpu, " -_", -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(PLATFORMS); i++) {
+    const Gpu *known = gpu_find(gpu);
+    for (size_t i = 0; known && i < G_N_ELEMENTS(PLATFORMS); i++) {
         g_auto(GStrv) models = g_strsplit(PLATFORMS[i].gpus, " ", -1);
-        for (char **word = words; *word; word++)
-            if (words_index(*word, (const char *const *)models) >= 0)
-                return &PLATFORMS[i];
+        if (g_strv_contains((const char *const *)models, known->model))
+            return &PLATFORMS[i];
     }
     return NULL;
 }

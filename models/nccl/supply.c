@@ -33,7 +33,7 @@ static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *
                      .seen_gbps = laid.seen_gbps > 0 ? laid.seen_gbps : healthy->seen_gbps,
                      .wire_s_per_byte = worst.time_s / CHANNELS_BYTES,
                      .limit = healthy->limit};
-    double with_fewer = laid.poorest ? (double)job->gpus_per_node / laid.channels : 1;
+    double with_fewer = laid.poorest ? (double)healthy->adapters / laid.channels : 1;
     if (supply.wire_s_per_byte > healthy->wire_s_per_byte * with_fewer * NOTICEABLE) {
         supply.limit = network_describe(network, worst.busiest);
     } else if (laid.poorest) {

@@ -102,7 +102,6 @@ Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assum
                          .topology = topology,
                          .capacities = g_new(double, topology->port_count),
                          .level_count = CLAMP(layout->tiers, 2, MAX_LEVELS + 1) - 1,
-
                          .pair_index = g_hash_table_new(NULL, NULL),
                          .pairs = g_array_new(FALSE, FALSE, sizeof(LeafPair))};
     for (PortId port = 0; port < topology->port_count; port++)
@@ -123,7 +122,6 @@ void network_free(Network *network)
     }
     trunks_free(network->trunks);
     g_free(network->capacities);
-
     g_free(network->drops);
     g_hash_table_unref(network->pair_index);
     g_array_unref(network->pairs);
@@ -133,6 +131,11 @@ void network_free(Network *network)
 void network_follow_tables(Network *network, const Tables *tables)
 {
     network->tables = tables;
+}
+
+bool network_is_adaptive(const Network *network)
+{
+    return !network->tables;
 }
 
 double network_capacity(const Network *network, PortId port)
@@ -226,29 +229,46 @@ bool network_route(Network *network, PortId source, PortId destination, Traffic 
            network_route_trunks(network, source, destination, traffic);
 }
 
-static void spread_towards(const Network *network, NodeId destination, const Traffic *traffic,
-                           double rounds, double *sent)
+typedef struct {
+    LeafPair pair;
+    double bytes;
+} Transfer;
+
+static int compare_destinations(gconstpointer a, gconstpointer b)
 {
-    g_autofree double *at = NULL;
+    NodeId x = ((const Transfer *)a)->pair.destination;
+    NodeId y = ((const Transfer *)b)->pair.destination;
+    return (x > y) - (x < y);
+}
+
+/* An array of Transfer: what the traffic sends from leaf to leaf, by destination. */
+static GArray *list_transfers(const Network *network, const Traffic *traffic, double rounds)
+{
+    GArray *transfers = g_array_new(FALSE, FALSE, sizeof(Transfer));
     ResourceId first_pair = pool_resource(network, network->level_count, 0, false);
     for (unsigned i = 0; i < network->pairs->len; i++) {
-        LeafPair pair = g_array_index(network->pairs, LeafPair, i);
-        if (pair.destination != destination)
-            continue;
-        at = at ? at : g_new0(double, network->topology->node_count);
-        at[pair.source] += rounds * traffic_load(traffic, first_pair + i);
+        Transfer transfer = {g_array_index(network->pairs, LeafPair, i),
+                             rounds * traffic_load(traffic, first_pair + i)};
+        if (transfer.bytes > 0)
+            g_array_append_val(transfers, transfer);
     }
-    if (at)
-        trunks_spread(network->trunks, destination, at, sent);
+    g_array_sort(transfers, compare_destinations);
+    return transfers;
 }
 
 void network_add_sent(const Network *network, const Traffic *traffic, double rounds, double *sent)
 {
     for (PortId port = 0; port < network->topology->port_count; port++)
         sent[port] += rounds * traffic_load(traffic, port);
-    for (NodeId node = 0; node < network->topology->node_count; node++)
-        if (network->topology->nodes[node].kind == NODE_SWITCH)
-            spread_towards(network, node, traffic, rounds, sent);
+    g_autoptr(GArray) transfers = list_transfers(network, traffic, rounds);
+    const Transfer *all = (const void *)transfers->data;
+    for (unsigned i = 0; i < transfers->len;) {
+        NodeId destination = all[i].pair.destination;
+        g_autofree double *at = g_new0(double, network->topology->node_count);
+        for (; i < transfers->len && all[i].pair.destination == destination; i++)
+            at[all[i].pair.source] = all[i].bytes;
+        trunks_spread(network->trunks, destination, at, sent);
+    }
 }
 
 static const char *describe_pool(const Network *network, unsigned level, uint32_t group)

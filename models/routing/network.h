@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 /* Makes flows follow `tables`, which are borrowed, in place of the pools. NULL undoes that. */
 void network_follow_tables(Network *network, const Tables *tables);
 
+/* Whether flows are pooled, so that between two leaves it matters not which adapters they join. */
+bool network_is_adaptive(const Network *network);
+
 /* What the port can send, in bytes a second, after retransmission. 0 if its link is not up. */
 double network_capacity(const Network *network, PortId port);
 

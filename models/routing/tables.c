@@ -93,21 +93,6 @@ Tables *tables_recorded(const Snapshot *fabric)
     return g_steal_pointer(&tables);
 }
 
-void tables_record(const Tables *tables, Snapshot *fabric)
-{
-    static const char DIGITS[] = "0123456789abcdef";
-    g_autofree char *text = g_malloc0(2 * tables->lid_count + 1);
-    for (NodeId node = 0; node < tables->node_count; node++) {
-        if (!tables->ports[node])
-            continue;
-        for (size_t lid = 0; lid < tables->lid_count; lid++) {
-            text[2 * lid] = DIGITS[tables->ports[node][lid] >> 4];
-            text[2 * lid + 1] = DIGITS[tables->ports[node][lid] & 0xf];
-        }
-        snapshot_set_text(fabric, FIELD_FORWARDING_TABLE, node, text);
-    }
-}
-
 static unsigned table_entry(const Tables *tables, NodeId node, unsigned lid)
 {
     bool known = node < tables->node_count && tables->ports[node] && lid < tables->lid_count;

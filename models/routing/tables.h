@@ -27,10 +27,8 @@ const char *tables_ftree_refusal(const Snapshot *fabric, bool roots_given);
  * A port with no LID, or with one that another has already, gets no routes. */
 Tables *tables_compute(const Snapshot *fabric, Routing routing, bool roots_given);
 
-/* From and to FIELD_FORWARDING_TABLE. tables_recorded gives NULL unless every switch has one
- * that is well formed. */
+/* From FIELD_FORWARDING_TABLE. NULL unless every switch has one that is well formed. */
 Tables *tables_recorded(const Snapshot *fabric);
-void tables_record(const Tables *tables, Snapshot *fabric);
 
 typedef struct {
     PortId senders[MAX_PATH_SWITCHES + 1]; /* the port by which each link is entered */

@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include "models/base/words.h"
+#include "models/evidence/oversubscription.h"
 #include "models/fabric/lookup.h"
 
 static unsigned count_tier(const Layout *layout, unsigned tier)
@@ -107,10 +108,79 @@ TEST(a_label_finds_its_port_again)
                          port);
 }
 
+/* Both ways of looking must agree. */
+static NodeId node_called(const Topology *topology, const char *text)
+{
+    g_autoptr(Roster) roster = roster_new(topology);
+    NodeId scanned = NO_ID;
+    NodeId indexed = NO_ID;
+    bool found = topology_lookup_node(topology, text, &scanned, NULL);
+    assert_int_equal(topology_lookup_node_in(topology, roster, text, &indexed, NULL), found);
+    assert_true(!found || scanned == indexed);
+    return found ? scanned : NO_ID;
+}
+
+TEST(a_node_is_found_by_its_name_or_any_guid)
+{
+    g_autoptr(Topology) topology = topology_new();
+    NodeId leaf = topology_add_node(topology, NODE_SWITCH, 0x8);
+    topology_describe(topology, leaf, "MF0;Leaf-1:MQM9700/U1");
+    NodeId hexlike = topology_add_node(topology, NODE_SWITCH, 0x9);
+    topology_describe(topology, hexlike, "pod-h100x8");
+    NodeId unnamed = topology_add_node(topology, NODE_ADAPTER, 0);
+    PortId port = topology_port(topology, unnamed, 1);
+    topology->ports[port].guid = 0xabc;
+    for (unsigned i = 0; i < 2; i++)
+        topology_describe(topology, topology_add_node(topology, NODE_ADAPTER, 0),
+                          "localhost HCA-1");
+
+    assert_int_equal(node_called(topology, "leaf-1.example.org"), leaf);
+    assert_int_equal(node_called(topology, "MF0;Leaf-1:MQM9700/U1"), leaf);
+    assert_int_equal(node_called(topology, "renamed since 0x0000000000000008"), leaf);
+    assert_int_equal(node_called(topology, "pod-h100x8"), hexlike);
+    assert_int_equal(node_called(topology, topology_node_label(topology, unnamed)), unnamed);
+    assert_int_equal(node_called(topology, "localhost HCA-1"), NO_ID);
+    assert_int_equal(node_called(topology, "leaf-1 0x77"), NO_ID);
+}
+
+TEST(a_copy_grows_apart_from_its_original)
+{
+    g_autoptr(Topology) original = topology_new();
+    for (NodeId count = 0; count < 10; count++) {
+        g_autoptr(Topology) copy = topology_copy(original);
+        for (NodeId node = count; node < 20; node++)
+            topology_port(copy, topology_add_node(copy, NODE_SWITCH, node + 1), 2);
+        for (NodeId node = 0; node < 20; node++) {
+            assert_int_equal(topology_find_guid(copy, node + 1), node);
+            assert_int_equal(topology_find_port(copy, node, 2), node);
+            assert_int_equal(topology_port(copy, node, 1), 20 + node);
+        }
+        assert_true(count == 0 || topology_find_port(original, 0, 1) == NO_ID);
+        topology_port(original, topology_add_node(original, NODE_SWITCH, count + 1), 2);
+    }
+}
+
+TEST(links_of_unknown_rate_make_no_oversubscription)
+{
+    g_autoptr(Snapshot) design = design_of("h100-ndr", 32);
+    g_autoptr(Layout) layout = layout_infer(design->topology);
+    for (unsigned number = 33; number < 49; number++) {
+        PortId uplink = port_named(design->topology, words_intern("leaf-su01-r2 port %u", number));
+        snapshot_forget(design, FIELD_SPEED, uplink);
+        snapshot_forget(design, FIELD_SPEED, design->topology->ports[uplink].peer);
+    }
+    assert_near(oversubscription_measure(design, layout).worst, 1, 0);
+    topology_disconnect(design->topology, port_named(design->topology, "leaf-su01-r2 port 33"));
+    assert_near(oversubscription_measure(design, layout).worst, 32.0 / 31, 1e-9);
+}
+
 RUN_TESTS(cmocka_unit_test(fat_trees_match_the_reference_architecture),
           cmocka_unit_test(rails_follow_the_numbers_in_adapter_names),
           cmocka_unit_test(a_stray_host_makes_no_leaf_of_a_spine),
           cmocka_unit_test(a_leaf_without_hosts_is_no_core),
           cmocka_unit_test(machines_that_share_a_name_make_no_host),
           cmocka_unit_test(descriptions_give_names), cmocka_unit_test(port_notations_agree),
-          cmocka_unit_test(a_label_finds_its_port_again))
+          cmocka_unit_test(a_label_finds_its_port_again),
+          cmocka_unit_test(a_node_is_found_by_its_name_or_any_guid),
+          cmocka_unit_test(a_copy_grows_apart_from_its_original),
+          cmocka_unit_test(links_of_unknown_rate_make_no_oversubscription))

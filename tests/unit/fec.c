@@ -1,7 +1,6 @@
 #include "tests/support/support.h"
 
 #include "models/link/ber.h"
-#include "models/link/confidence.h"
 
 /* Codeword error ratio and BER after FEC, for independent errors, from the binomial tail. */
 static const struct {
@@ -77,12 +76,8 @@ TEST(retransmission_costs_nothing_until_a_cliff)
     assert_near(fec_retransmission_efficiency(code, 6.4310e-03), 0.712, 1e-3);
 }
 
-TEST(confidence_matches_the_vectors)
+TEST(soak_times_match_the_vectors)
 {
-    const uint64_t errors[] = {0, 1, 2, 3, 5, 10};
-    const double bounds[] = {2.9957, 4.7439, 6.2958, 7.7537, 10.513, 16.962};
-    for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
-        assert_near(ber_upper_bound(errors[i], 1e12), bounds[i] * 1e-12, 1e-3);
     assert_near(ber_soak_s(1e-12, 400), 7.49, 1e-3);
     assert_near(ber_soak_s(1e-15, 400), 124.8 * 60, 1e-3);
 }
@@ -101,5 +96,5 @@ RUN_TESTS(cmocka_unit_test(tails_match_the_vectors),
           cmocka_unit_test(bursts_flatten_the_tail_and_keep_the_mean),
           cmocka_unit_test(the_fast_form_follows_the_exact_one),
           cmocka_unit_test(retransmission_costs_nothing_until_a_cliff),
-          cmocka_unit_test(confidence_matches_the_vectors),
+          cmocka_unit_test(soak_times_match_the_vectors),
           cmocka_unit_test(a_device_ratio_has_one_digit))

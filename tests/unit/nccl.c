@@ -1,7 +1,7 @@
 /* Jobs on faulty fabrics: what NCCL's layout makes of each fault. */
 #include "inspector/benchmarks.h"
 #include "models/evidence/locality.h"
-
+#include "models/fabric/wire.h"
 #include "replay/text/hostlist.h"
 #include "tests/support/support.h"
 
@@ -177,6 +177,54 @@ TEST(lost_uplinks_hurt_alltoall_before_all_reduce)
     assert_true(busbw(fabric, 256, ALL_REDUCE, USUAL_SETTINGS) < 0.75 * all_reduce);
 }
 
+/* 640 nodes are 20 units. With PXN a leaf sends each remote node 8 pieces from each of its own. */
+TEST(a_large_alltoall_needs_a_flow_only_for_each_two_leaves)
+{
+    g_autoptr(Snapshot) fabric = design_of("h100-ndr", 640);
+    darken_uplinks(fabric, "leaf-su03-r2 port 1", 0, 16);
+    g_auto(Placed) placed;
+    place(&placed, fabric, 640, ROUTING_ADAPTIVE);
+    double piece_s = BYTES / 5120 / link_goodput_bytes_per_s(SPEED_NDR, LANES);
+    const struct {
+        bool pxn;
+        unsigned flows, pieces;
+    } ROWS[] = {{true, 160 * 19, 32 * 8 * 608}, {false, 160 * 159, 32 * (8 * 639 - 31)}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
+        g_auto(Channels) laid =
+            channels_lay(&placed.job, placed.stage.network, &(Settings){.pxn = ROWS[i].pxn},
+                         ALLTOALL, ALGORITHM_SEND);
+        assert_int_equal(traffic_flow_count(laid.traffic), 5120 + ROWS[i].flows);
+        assert_near(traffic_closed_form(laid.traffic).time_s, ROWS[i].pieces * piece_s / 16, 1e-9);
+    }
+}
+
+TEST(an_armed_link_is_as_good_as_dark)
+{
+    g_autoptr(Snapshot) fabric = design_of("h100-ndr", 4);
+    PortId port = port_named(fabric->topology, "gpu-002 mlx5_3");
+    snapshot_set_number(fabric, FIELD_LOGICAL_STATE, port, PORT_STATE_ARMED);
+    double armed = busbw(fabric, 4, ALL_REDUCE, USUAL_SETTINGS);
+    topology_disconnect(fabric->topology, port);
+    assert_near(armed, busbw(fabric, 4, ALL_REDUCE, USUAL_SETTINGS), 0);
+}
+
+/* Three adapters of the four that are wanted cost a quarter, and the narrow link costs half. */
+TEST(with_few_channels_a_narrow_link_is_still_blamed)
+{
+    g_autoptr(Snapshot) fabric = design_of("h100-ndr", 4);
+    const char *const DARK[] = {"gpu-002 mlx5_5", "gpu-002 mlx5_6", "gpu-002 mlx5_9",
+                                "gpu-002 mlx5_10", "gpu-002 mlx5_11"};
+    for (size_t i = 0; i < G_N_ELEMENTS(DARK); i++)
+        darken(fabric, DARK[i]);
+    snapshot_set_rate(fabric, port_named(fabric->topology, "gpu-003 mlx5_0"), 2, SPEED_NDR);
+    g_auto(Placed) placed;
+    place(&placed, fabric, 4, ROUTING_ADAPTIVE);
+    Settings settings = USUAL_SETTINGS;
+    settings.channels = 8;
+    assert_string_equal(predictor_of(&placed, ALL_REDUCE, settings).supplies[ALGORITHM_TREE].limit,
+                        "the link of gpu-003 mlx5_0");
+}
+
 /* The time for one flow between two adapters. */
 static double flow_time_s(const Snapshot *fabric, const char *from, const char *to)
 {
@@ -243,6 +291,9 @@ RUN_TESTS(cmocka_unit_test(trees_are_nccls),
           cmocka_unit_test(a_rail_swap_costs_nothing_and_puts_traffic_on_the_spines),
           cmocka_unit_test(settings_decide_what_leaves_its_rail),
           cmocka_unit_test(lost_uplinks_hurt_alltoall_before_all_reduce),
+          cmocka_unit_test(a_large_alltoall_needs_a_flow_only_for_each_two_leaves),
+          cmocka_unit_test(an_armed_link_is_as_good_as_dark),
+          cmocka_unit_test(with_few_channels_a_narrow_link_is_still_blamed),
           cmocka_unit_test(only_spines_that_both_leaves_reach_count),
           cmocka_unit_test(the_closed_form_is_within_one_percent_of_simgrid),
           cmocka_unit_test(host_lists_expand_and_compress))

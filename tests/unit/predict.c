@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "models/nccl/calibrate.h"
 #include "models/nccl/channels.h"
+#include "models/nccl/gpu.h"
 #include "models/nccl/tuner.h"
 #include "replay/papers/platform_file.h"
 
@@ -188,6 +189,11 @@ TEST(gpu_names_find_their_platforms)
     assert_null(platform_for_gpu("NVIDIA GB200"));
     assert_null(platform_for_gpu("NVIDIA RTX A1000"));
     assert_null(platform_for_gpu(""));
+    assert_null(platform_for_gpu("NVIDIA H100 PCIe"));
+    assert_null(platform_for_gpu("NVIDIA H200 NVL"));
+    assert_null(gpu_find("NVIDIA RTX A1000"));
+    assert_null(gpu_find("Quadro GV100"));
+    assert_int_equal(gpu_find("NVIDIA GB200")->nvlinks, 18);
 }
 
 static Platform platform_of(const char *text)

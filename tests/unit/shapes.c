@@ -51,7 +51,7 @@ static void assert_shape(const Survey *survey, const Row *row)
     if (memcmp(switches + 1, row->switches, sizeof row->switches) != 0)
         fail_msg("%s: %u, %u and %u switches", row->fabric, switches[1], switches[2], switches[3]);
     assert_int_equal(survey->census.links, row->links);
-    assert_near(survey->shape.worst_oversubscription, row->oversubscription, 1e-9);
+    assert_near(survey->oversubscription.worst, row->oversubscription, 1e-9);
     assert_near(survey->bisection.Tbps, row->bisection_Tbps, 1e-9);
 }
 

@@ -99,10 +99,28 @@ TEST(the_tools_move_off_a_dark_adapter)
     assert_string_equal(case_findings(played), "dark=1");
 }
 
+TEST(a_lid_that_cannot_be_kept_is_replaced)
+{
+    g_autoptr(Snapshot) design = design_of("h100-ndr", 2);
+    PortId unplugged = port_named(design->topology, "gpu-002 mlx5_0");
+    PortId absurd = port_named(design->topology, "gpu-001 mlx5_0");
+    topology_disconnect(design->topology, unplugged);
+    snapshot_set_lid(design, unplugged, 1);
+    snapshot_set_number(design, FIELD_PORT_LID, absurd, UINT32_MAX);
+    g_autoptr(Twin) twin = twin_build(design, &(TwinOptions){.seed = 1}, NULL);
+    REQUIRE(twin);
+    assert_in_range(state_port(twin->state, absurd)->lid, 1, MAX_UNICAST_LID);
+    for (PortId port = 0; port < twin->state->size.ports; port++) {
+        const TwinPort *end = state_port(twin->state, port);
+        assert_true(end->lid == 0 || twin->state->node_of_lid[end->lid] == end->node);
+    }
+}
+
 RUN_TESTS(cmocka_unit_test(alpha_1s_fabric_has_the_parts_of_a_real_one),
           cmocka_unit_test(telemetry_equals_what_the_collector_reads),
           cmocka_unit_test(looking_more_often_changes_nothing),
           cmocka_unit_test(collecting_leaves_the_state_untouched),
           cmocka_unit_test(another_fault_moves_no_other),
           cmocka_unit_test(any_node_count_is_healthy),
-          cmocka_unit_test(the_tools_move_off_a_dark_adapter))
+          cmocka_unit_test(the_tools_move_off_a_dark_adapter),
+          cmocka_unit_test(a_lid_that_cannot_be_kept_is_replaced))

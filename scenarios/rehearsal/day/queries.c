@@ -2,7 +2,7 @@
  * holds the count to what the collector sends. */
 #include "scenarios/rehearsal/day/day.h"
 
-#include "models/link/confidence.h"
+#include "models/link/ber.h"
 
 /* Requests for each thing. A register of 256 bytes takes two. */
 enum {

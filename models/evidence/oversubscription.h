@@ -7,12 +7,13 @@
 typedef struct {
     /* What the hosts can send over what the uplinks can carry: at the median leaf, or in a whole
      * tier above if that is tighter. NaN if no leaf has both hosts and uplinks. */
-    double oversubscription;
-    double worst_oversubscription; /* of any one leaf */
+    double overall;
+    double worst; /* of any one leaf */
     NodeId worst_leaf;
-} Shape;
+} Oversubscription;
 
-Shape shape_measure(const Snapshot *snapshot, const Layout *layout);
+/* A link of unknown rate counts as the mean of its switch's other uplinks, or host links. */
+Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout *layout);
 
 /* "32:1", "1.06:1". Interned. */
-const char *shape_ratio_words(double ratio);
+const char *oversubscription_words(double ratio);

@@ -1,4 +1,4 @@
-#include "models/evidence/shape.h"
+#include "models/evidence/oversubscription.h"
 
 #include "models/base/words.h"
 
@@ -9,25 +9,47 @@ typedef struct {
     double uplinks;
 } Load;
 
+/* A switch's links to hosts, or upwards. */
+typedef struct {
+    unsigned links;
+    unsigned rated;
+    double gbps; /* of those that are rated */
+} Side;
+
+static void add_link(Side *side, double gbps)
+{
+    side->links++;
+    side->rated += gbps > 0;
+    side->gbps += gbps;
+}
+
+static double gbps_of(Side side)
+{
+    if (side.rated == side.links)
+        return side.gbps;
+    return side.rated ? side.gbps / side.rated * side.links : NAN;
+}
+
 /* Where no rates are known at all, links are counted instead. */
 static Load load_of(const Snapshot *snapshot, const Layout *layout, NodeId node, bool rated)
 {
     const Topology *topology = snapshot->topology;
-    Load load = {0};
+    Side hosts = {0};
+    Side uplinks = {0};
     FOR_EACH_PORT (port, topology, node) {
         double gbps = rated ? snapshot_link_gbps(snapshot, port) : 1;
         if (layout_is_uplink(layout, port))
-            load.uplinks += gbps;
+            add_link(&uplinks, gbps);
         else if (topology_is_cabled(topology, port) &&
                  topology->nodes[topology_neighbour(topology, port)].kind == NODE_ADAPTER)
-            load.hosts += gbps;
+            add_link(&hosts, gbps);
     }
-    return load;
+    return (Load){gbps_of(hosts), gbps_of(uplinks)};
 }
 
-Shape shape_measure(const Snapshot *snapshot, const Layout *layout)
+Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout *layout)
 {
-    Shape shape = {.oversubscription = NAN, .worst_leaf = NO_ID};
+    Oversubscription measured = {.overall = NAN, .worst_leaf = NO_ID};
     bool rated = snapshot_has(snapshot, FIELD_SPEED) && snapshot_has(snapshot, FIELD_WIDTH);
     g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     g_autofree double *tier_uplinks = g_new0(double, layout->tiers + 1);
@@ -42,19 +64,19 @@ Shape shape_measure(const Snapshot *snapshot, const Layout *layout)
             continue;
         hosts += load.hosts;
         g_array_append_val(ratios, ratio);
-        if (ratio > shape.worst_oversubscription)
-            shape = (Shape){NAN, ratio, node};
+        if (ratio > measured.worst)
+            measured = (Oversubscription){NAN, ratio, node};
     }
     if (ratios->len == 0)
-        return (Shape){NAN, NAN, NO_ID};
-    shape.oversubscription = gsl_stats_median((void *)ratios->data, 1, ratios->len);
+        return (Oversubscription){NAN, NAN, NO_ID};
+    measured.overall = gsl_stats_median((void *)ratios->data, 1, ratios->len);
     for (unsigned tier = 2; tier < layout->tiers; tier++)
         if (tier_uplinks[tier] > 0)
-            shape.oversubscription = MAX(shape.oversubscription, hosts / tier_uplinks[tier]);
-    return shape;
+            measured.overall = MAX(measured.overall, hosts / tier_uplinks[tier]);
+    return measured;
 }
 
-const char *shape_ratio_words(double ratio)
+const char *oversubscription_words(double ratio)
 {
     return words_intern(ratio < 100 ? "%.3g:1" : "%.0f:1", ratio);
 }
