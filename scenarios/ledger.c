@@ -154,38 +154,48 @@ const Mask *ledger_mask(const Twin *twin, const Inspection *inspection, const Fa
     return NULL;
 }
 
-/* The sign that a finding would be, at the port or device of the twin that has its label. */
-static FaultSign sign_at(const Twin *twin, const Difference *alarm)
+/* By label, a device's NodeId or a port's PortId after those, plus 1. The first bearer has it. */
+static GHashTable *index_labels(const Topology *topology)
 {
-    const Topology *topology = twin->as_built->topology;
-    static const Planted NOTHING = {.nodes = {NO_ID, NO_ID}};
-    FaultSign sign = {.planted = &NOTHING,
-                      .found = true,
-                      .rule = alarm->rule,
-                      .place = alarm->place,
-                      .node = NO_ID,
-                      .port = NO_ID,
-                      .source = NO_ID};
-    for (NodeId node = 0; node < topology->node_count; node++) {
-        const char *label = topology_node_label(topology, node);
-        if (label == alarm->place)
-            sign.node = node;
-        else if (g_str_has_prefix(alarm->place, label))
-            FOR_EACH_PORT (port, topology, node)
-                if (topology_port_label(topology, port) == alarm->place)
-                    sign.port = sign.source = port;
-        if (sign.node != NO_ID && topology->nodes[node].kind == NODE_ADAPTER && sign.port == NO_ID)
-            sign.port = sign.source = topology_next_port(topology, node, 0);
-        if (sign.port != NO_ID)
-            sign.node = node;
-        if (sign.node != NO_ID)
-            break;
+    GHashTable *places = g_hash_table_new(NULL, NULL);
+    for (NodeId node = topology->node_count; node-- > 0;) {
+        FOR_EACH_PORT (port, topology, node)
+            g_hash_table_insert(places, (gpointer)topology_port_label(topology, port),
+                                GUINT_TO_POINTER(topology->node_count + port + 1));
+        g_hash_table_insert(places, (gpointer)topology_node_label(topology, node),
+                            GUINT_TO_POINTER(node + 1));
     }
-    return sign;
+    return places;
+}
+
+/* The sign that a finding would be, at the port or device of the twin that has its label. */
+static FaultSign sign_at(const Topology *topology, GHashTable *places, const Difference *alarm)
+{
+    static const Planted NOTHING = {.nodes = {NO_ID, NO_ID}};
+    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(places, alarm->place)) - 1;
+    NodeId node = place;
+    PortId port = NO_ID;
+    if (place < topology->node_count && topology->nodes[node].kind == NODE_ADAPTER) {
+        port = topology_next_port(topology, node, 0);
+    } else if (place >= topology->node_count && place != NO_ID) {
+        port = place - topology->node_count;
+        node = topology->ports[port].node;
+    }
+    return (FaultSign){.planted = &NOTHING,
+                       .found = true,
+                       .rule = alarm->rule,
+                       .place = alarm->place,
+                       .node = node,
+                       .port = port,
+                       .source = port};
 }
 
 static void sort_out_unplanted(Audit *audit, const Twin *twin, GHashTable *unplanted)
 {
+    if (g_hash_table_size(unplanted) == 0)
+        return;
+    const Topology *topology = twin->as_built->topology;
+    g_autoptr(GHashTable) places = index_labels(topology);
     GHashTableIter iter;
     gpointer key = NULL;
     g_hash_table_iter_init(&iter, unplanted);
@@ -194,7 +204,7 @@ static void sort_out_unplanted(Audit *audit, const Twin *twin, GHashTable *unpla
         int rule_length = (int)strcspn(entry, " ");
         Difference alarm = {words_intern("%.*s", rule_length, entry),
                             words_keep(entry + rule_length + 1), false};
-        FaultSign sign = sign_at(twin, &alarm);
+        FaultSign sign = sign_at(topology, places, &alarm);
         if (consequence_of(twin, &sign))
             g_array_append_val(audit->consequences, sign);
         else

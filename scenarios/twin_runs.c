@@ -13,16 +13,17 @@ GArray *twin_runs_read(Yaml list, const TwinSpan *span)
 {
     GArray *days = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_autoptr(GArray) entries = yaml_list(list);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < entries->len; i++) {
         int64_t at_s = expectations_read_when(yaml_at(entries, i), span).elapsed_s;
         int64_t day = at_s / DAY_S;
         if (at_s % DAY_S != 0)
             yaml_fail(yaml_at(entries, i),
                       "a benchmark runs a whole number of days after the start");
-        if (!g_array_binary_search(days, &day, compare_days, NULL))
+        if (g_hash_table_add(seen, GINT_TO_POINTER((int)day)))
             g_array_append_val(days, day);
-        g_array_sort(days, compare_days);
     }
+    g_array_sort(days, compare_days);
     return days;
 }
 

@@ -29,6 +29,13 @@ static bool list_course(GError **error)
     return output_page(&page, error);
 }
 
+/* Whoever took the error for a refusal would do it a second time. */
+static bool fail_after(const char *deed, GError **error)
+{
+    g_prefix_error(error, "%s, but ", deed);
+    return false;
+}
+
 static bool start(const Options *options, const char *name, GError **error)
 {
     g_autoptr(Drill) drill =
@@ -50,7 +57,8 @@ static bool start(const Options *options, const char *name, GError **error)
     page_newline(&page);
     page_write(&page, INK_PLAIN, "  cd %s && cat briefing.md", words_for_shell(drill->folder));
     page_newline(&page);
-    return output_page(&page, error);
+    return output_page(&page, error) ||
+           fail_after(words_intern("the drill is ready in %s", drill->folder), error);
 }
 
 static const char *answer_path(const Drill *drill)
@@ -81,7 +89,9 @@ static bool give_hint(Drill *drill, const Solution *solution, GError **error)
     g_autoptr(GPtrArray) reported = answer_rules(answer);
     if (!hint_take(drill, solution, reported))
         return show_status(drill, solution, "There are no more hints.", error);
-    return drill_save(drill, error) && show_status(drill, solution, NULL, error);
+    return drill_save(drill, error) &&
+           (show_status(drill, solution, NULL, error) ||
+            fail_after("the hint is taken, and 'ibtwin drill status' shows it", error));
 }
 
 static int debrief(const Options *given, Drill *drill, const Solution *solution, GError **error)
@@ -93,12 +103,15 @@ static int debrief(const Options *given, Drill *drill, const Solution *solution,
                                               : NULL;
     if (grade && answer)
         drill->submitted = words_keep(answer->text);
+    if (!grade || (answer && !drill_save(drill, error)))
+        return EXIT_BAD_INPUT;
     Options options = *given;
     options.all = all;
-    if (!grade || (answer && !drill_save(drill, error)) ||
-        !debrief_print(&options, drill, solution, grade, error))
-        return EXIT_BAD_INPUT;
-    return grade->marks >= PASS_MARK ? EXIT_DONE : EXIT_NOT_MET;
+    if (debrief_print(&options, drill, solution, grade, error))
+        return grade->marks >= PASS_MARK ? EXIT_DONE : EXIT_NOT_MET;
+    if (answer)
+        fail_after("the answer is in, and 'ibtwin drill debrief' shows its marks", error);
+    return EXIT_BAD_INPUT;
 }
 
 typedef enum { LIST, START, STATUS, HINT, SUBMIT, DEBRIEF, RESULTS } Action;

@@ -58,23 +58,28 @@ static bool check_options(GError **error)
 }
 
 /* The shipped list holds only for the shipped rules. */
-static bool choose_mutants(GArray *mutants, const Rules *rules, GError **error)
+static bool excuse_mutants(GArray *mutants, bool of_shipped, GError **error)
 {
-    g_autoptr(Rules) shipped = rules_load(NULL, error);
-    if (!shipped)
-        return false;
-    if (own_values)
-        mutants_drop_those_of(mutants, shipped);
-    if (mutants->len == 0)
-        return error_set(error, "--own-values leaves nothing to mutate: no threshold, severity, "
-                                "deduction or pass line differs from the shipped rules");
-    if (!equivalents_path && rules->sha256 != shipped->sha256)
+    if (!equivalents_path && !of_shipped)
         return true;
     const char *text = embedded_text(STARTERS, "equivalents");
     g_autoptr(TextFile) file =
         equivalents_path ? text_file_open_yaml(equivalents_path, error)
                          : text_file_new("the shipped equivalents", text, strlen(text), error);
     return file && mutants_excuse(mutants, file, error);
+}
+
+/* Excuses come first, so that one list serves with --own-values and without. */
+static bool choose_mutants(GArray *mutants, const Rules *rules, GError **error)
+{
+    g_autoptr(Rules) shipped = rules_load(NULL, error);
+    if (!shipped || !excuse_mutants(mutants, rules->sha256 == shipped->sha256, error))
+        return false;
+    if (own_values)
+        mutants_drop_those_of(mutants, shipped);
+    return mutants->len > 0 ||
+           error_set(error, "--own-values leaves nothing to mutate: no threshold, severity, "
+                            "deduction or pass line differs from the shipped rules");
 }
 
 typedef struct {

@@ -115,8 +115,7 @@ static PortId draw_port(Drawing *drawing)
     }
 }
 
-/* The name of the kind's target at a port, or NULL if it has none there. Sets `node` to a device.
- */
+/* The name of the kind's target at a port, or NULL. Sets `node` to a device. */
 static const char *target_at(Drawing *drawing, const FaultKind *kind, PortId port, NodeId *node)
 {
     const Twin *twin = drawing->twin;

@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/text/new_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -106,9 +107,8 @@ void journal_close(Campaign *campaign)
 
 static bool write_line(int journal, const char *text)
 {
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    errno = ENOSPC; /* which is what a short write means */
-    return write(journal, line, strlen(line)) == (ssize_t)strlen(line);
+    g_autoptr(GString) line = g_string_append(g_string_new(text), "\n");
+    return write_all(journal, line);
 }
 
 /* Leaves the file with its settings and whole lines only. */
@@ -132,7 +132,10 @@ int journal_start(const Campaign *campaign, GError **error)
         journal >= 0 && lockf(journal, F_TLOCK, 0) < 0 && (errno == EAGAIN || errno == EACCES);
     if (journal >= 0 && !taken && prepare(campaign, journal))
         return journal;
-    error_at(error, path, 0, "%s", taken ? "another campaign is writing to it" : g_strerror(errno));
+    if (taken)
+        error_at(error, path, 0, "another campaign is writing to it");
+    else
+        fail_to_write(error, path);
     if (journal >= 0)
         close(journal);
     return -1;

@@ -61,8 +61,13 @@ static const char *task_command(const Campaign *campaign, const Slurm *slurm)
         MAX(campaign->jobs, 1), slurm->shards);
 }
 
-/* The job's id. Interned; NULL if it was refused. */
-static const char *submit(const Campaign *campaign, const Slurm *slurm, GError **error)
+/* The id of the job that Slurm's answer opens with. */
+static const char *job_of(const char *answer)
+{
+    return words_intern("%.*s", (int)strspn(answer, "0123456789"), answer);
+}
+
+static bool submit(const Campaign *campaign, const Slurm *slurm, GError **error)
 {
     g_autoptr(GString) tasks = g_string_new(NULL);
     unsigned count = 0;
@@ -79,22 +84,25 @@ static const char *submit(const Campaign *campaign, const Slurm *slurm, GError *
                             task_command(campaign, slurm), NULL);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     const char *answer = ask((const char *const *)command, error);
-    if (!answer)
-        return NULL;
-    const char *job = words_intern("%.*s", (int)strspn(answer, "0123456789"), answer);
-    slurm->say(words_intern("Slurm job %s has %u of %s.", job, count,
-                            words_count(slurm->shards, "shard")));
-    return job;
+    if (answer)
+        slurm->say(words_intern("Slurm job %s has %u of %s.", job_of(answer), count,
+                                words_count(slurm->shards, "shard")));
+    return answer != NULL;
+}
+
+static const char *list_queued(const Campaign *campaign, GError **error)
+{
+    return ask((const char *const[]){"squeue", "--noheader", "--all", "--me", "--format=%i",
+                                     "--name", job_name(campaign), NULL},
+               error);
 }
 
 /* Polls ever more rarely, which spares the controller during a long wait in its queue. */
 static bool await_array(Campaign *campaign, GError **error)
 {
-    const char *const command[] = {"squeue", "--noheader",       "--all", "--me", "--format=%i",
-                                   "--name", job_name(campaign), NULL};
     for (unsigned wait_ms = FIRST_POLL_MS, failed = 0; !interrupted;
          wait_ms = MIN(wait_ms + wait_ms / 8, LAST_POLL_MS)) {
-        const char *queued = ask(command, failed + 1 == MOST_FAILED_POLLS ? error : NULL);
+        const char *queued = list_queued(campaign, failed + 1 == MOST_FAILED_POLLS ? error : NULL);
         failed = queued ? 0 : failed + 1;
         if (failed == MOST_FAILED_POLLS || !journal_read(campaign, error))
             return false;
@@ -107,32 +115,17 @@ static bool await_array(Campaign *campaign, GError **error)
     return false;
 }
 
-/* Submits the unfinished shards, and waits for them. */
-static bool run_array(Campaign *campaign, const Slurm *slurm, GError **error)
+static bool run_arrays(Campaign *campaign, const Slurm *slurm, GError **error)
 {
-    struct sigaction before[G_N_ELEMENTS(SIGNALS)];
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
-        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = note_interrupt}, &before[i]);
-    const char *job = submit(campaign, slurm, error);
-    bool ended = job && await_array(campaign, error);
-    if (job && interrupted && ask((const char *const[]){"scancel", job, NULL}, NULL))
-        slurm->say(words_intern("Slurm job %s is cancelled. The same command resumes.", job));
-    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
-        sigaction(SIGNALS[i], &before[i], NULL);
-    if (interrupted) {
-        signal(interrupted, SIG_DFL);
-        raise(interrupted);
-    }
-    return ended;
-}
-
-bool slurm_run(Campaign *campaign, const Slurm *slurm, GError **error)
-{
+    const char *earlier = list_queued(campaign, NULL);
+    if (earlier && *earlier)
+        slurm->say(words_intern("Waiting for Slurm job %s, which an earlier command submitted.",
+                                job_of(earlier)));
     if (!await_array(campaign, error))
         return false;
     unsigned left = campaign_count(campaign, campaign->shard, false);
     for (unsigned idle = 0; left > 0 && idle < MOST_IDLE_ROUNDS;) {
-        if (!run_array(campaign, slurm, error))
+        if (!submit(campaign, slurm, error) || !await_array(campaign, error))
             return false;
         unsigned before = left;
         left = campaign_count(campaign, campaign->shard, false);
@@ -142,4 +135,31 @@ bool slurm_run(Campaign *campaign, const Slurm *slurm, GError **error)
                                  "%s got no further in %d tries: see " SLURM_LOG_PREFIX
                                  "*.log there. The nodes must share this folder and the program",
                                  words_count(left, "run"), MOST_IDLE_ROUNDS);
+}
+
+/* By name, since Ctrl-C may have ended sbatch before it could tell the job's id. */
+static void cancel(const Campaign *campaign, const Slurm *slurm)
+{
+    g_autoptr(GError) error = NULL;
+    const char *const command[] = {"scancel", "--user",           g_get_user_name(),
+                                   "--name",  job_name(campaign), NULL};
+    slurm->say(ask(command, &error) ? "The Slurm job is cancelled. The same command resumes."
+                                    : words_intern("The Slurm job called %s may still run: %s",
+                                                   job_name(campaign), error_words(error)));
+}
+
+bool slurm_run(Campaign *campaign, const Slurm *slurm, GError **error)
+{
+    struct sigaction before[G_N_ELEMENTS(SIGNALS)];
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
+        sigaction(SIGNALS[i], &(struct sigaction){.sa_handler = note_interrupt}, &before[i]);
+    bool done = run_arrays(campaign, slurm, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
+        sigaction(SIGNALS[i], &before[i], NULL);
+    if (interrupted) {
+        cancel(campaign, slurm);
+        signal(interrupted, SIG_DFL);
+        raise(interrupted);
+    }
+    return done;
 }

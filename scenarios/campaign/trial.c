@@ -220,9 +220,10 @@ static bool each_has(const json_t *list, const char *first, const char *second)
 {
     size_t i = 0;
     json_t *entry = NULL;
-    json_array_foreach(list, i, entry) if (!json_text_at(entry, first) ||
-                                           !json_text_at(entry, second) ||
-                                           !json_text_at(entry, "kind")) return false;
+    json_array_foreach (list, i, entry)
+        if (!json_text_at(entry, first) || !json_text_at(entry, second) ||
+            !json_text_at(entry, "kind"))
+            return false;
     return json_is_array(list);
 }
 
@@ -236,10 +237,9 @@ json_t *trial_failure_like(const json_t *outcome, const json_t *like)
 {
     size_t i = 0;
     json_t *failure = NULL;
-    json_array_foreach(
-        json_object_get(outcome, "failures"), i,
-        failure) if (json_equal(json_object_get(failure, "type"), json_object_get(like, "type")) &&
-                     json_equal(json_object_get(failure, "kind"),
-                                json_object_get(like, "kind"))) return failure;
+    json_array_foreach (json_object_get(outcome, "failures"), i, failure)
+        if (json_equal(json_object_get(failure, "type"), json_object_get(like, "type")) &&
+            json_equal(json_object_get(failure, "kind"), json_object_get(like, "kind")))
+            return failure;
     return NULL;
 }

@@ -60,8 +60,7 @@ void rig_run_pairs(const Rig *rig)
     }
 }
 
-/* The receiver, the victim's two ends, the isolated flow's sender, and then the incast's senders.
- */
+/* The receiver, the victim's two ends, the isolated flow's sender, then the incast's senders. */
 enum { RECEIVER, VICTIM_FROM, VICTIM_TO, ISOLATED, FIRST_SENDER };
 
 /* Without congestion control the senders' queues back up into the links that the victim needs, and

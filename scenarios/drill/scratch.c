@@ -19,8 +19,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-/* What ends the others, even a kill of their whole group, must spare it. It says when it is safe.
- */
+/* Even a kill of the whole process group must spare it. It says when it is safe. */
 static G_NORETURN void clean_up_after(const char *path, int lifeline)
 {
     sigset_t all;

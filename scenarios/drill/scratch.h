@@ -1,5 +1,4 @@
-/* A temporary folder that goes away however this process ends. A child process waits to remove it.
- */
+/* A temporary folder that a child process removes, however this one ends. */
 #pragma once
 
 #include <glib.h>
@@ -17,6 +16,5 @@ Scratch *scratch_new(const char *parent, GError **error);
 void scratch_free(Scratch *scratch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scratch, scratch_free)
 
-/* A GSpawnChildSetupFunc, for a program that writes in the folder: it stays until that has ended.
- */
+/* A GSpawnChildSetupFunc: the folder stays until the program that is started has ended. */
 void scratch_lend(gpointer scratch);

@@ -97,6 +97,13 @@ static bool has_change(const RulesDiff *diff, ChangeKind kind)
     return false;
 }
 
+/* A trial plays the source again, so none is spent on the other section's limits. */
+static bool could_move(const Section *section, ChangeKind kind)
+{
+    return kind == section->change ||
+           (kind != CHANGE_WORDS && kind != CHANGE_GATE && kind != CHANGE_COVENANT);
+}
+
 static void compare_section(const Hearing *hearing, const Section *section)
 {
     const RulesDiff *diff = hearing->diff;
@@ -116,7 +123,7 @@ static void compare_section(const Hearing *hearing, const Section *section)
             g_array_append_val(hearing->shifts, shift);
         }
     for (unsigned i = 0; hearing->shifts->len > first && i < diff->changes->len; i++)
-        if (rules_change_at(diff, i)->kind != CHANGE_WORDS)
+        if (could_move(section, rules_change_at(diff, i)->kind))
             try_change(hearing, section, i, first);
 }
 

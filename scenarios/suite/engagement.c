@@ -7,14 +7,17 @@
 #include "replay/text/archive.h"
 #include "replay/trace/trace.h"
 
-bool engagement_file_recognise(const char *path)
+bool engagement_is_whole(const char *path)
 {
-    g_autoptr(TextFile) opening = text_file_peek(path);
-    if (opening)
-        return reader_for(opening);
     g_autoptr(GBytes) bytes = file_read_up_to(path, MOST_TRACE_BYTES, NULL);
     return !bytes || archive_recognise(bytes) ||
            trace_recognise(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+bool engagement_is_part(const char *path)
+{
+    g_autoptr(TextFile) opening = text_file_peek(path);
+    return opening ? reader_for(opening) != NULL : engagement_is_whole(path);
 }
 
 static const SourceFile *file_at(const Evidence *evidence, unsigned index)

@@ -3,8 +3,11 @@
 
 #include "scenarios/source.h"
 
-/* Whether a file is a trace, an archive or a tool's output; or cannot be read, and so may be. */
-bool engagement_file_recognise(const char *path);
+/* Whether a file is a trace or an archive; or cannot be read, and so may be. */
+bool engagement_is_whole(const char *path);
+
+/* Whether it is that, or a tool's output. */
+bool engagement_is_part(const char *path);
 
 /* Reads the request's one path as `inspect` would. Adds to `notes` an interned sentence on files
  * that are broken or of another fabric. A folder of several engagements is an error: read as one,

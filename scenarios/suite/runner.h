@@ -8,8 +8,7 @@ typedef struct {
     const SuiteEntry *entry;
     const char *error; /* interned: why it could not be run or checked; otherwise NULL */
     GArray *outcomes;  /* of Outcome */
-    GArray
-        *updated; /* of Outcome: as they were before --update; NULL unless the file was rewritten */
+    GArray *updated;   /* of Outcome, as before --update; NULL unless the file was rewritten */
     double seconds;
 } TestResult;
 

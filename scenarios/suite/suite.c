@@ -44,35 +44,74 @@ static bool list_files(const char *folder, GPtrArray *scenarios, GPtrArray *othe
     for (FTSENT *entry; well && (entry = fts_read(walk));)
         if (entry->fts_level > 0 && entry->fts_name[0] == '.')
             fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_DNR)
+        else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_NS)
             well = error_at(error, entry->fts_path, 0, "%s", g_strerror(entry->fts_errno));
+        else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SLNONE) &&
+                 should_be_scenario(entry->fts_path))
+            g_ptr_array_add(scenarios, (gpointer)words_keep(entry->fts_path));
         else if (entry->fts_info == FTS_F)
-            g_ptr_array_add(should_be_scenario(entry->fts_path) ? scenarios : others,
-                            (gpointer)words_keep(entry->fts_path));
+            g_ptr_array_add(others, (gpointer)words_keep(entry->fts_path));
     if (walk)
         fts_close(walk);
     return well;
 }
 
-/* A recording among scenarios belongs to the widest folder around it that has none, or else stands
- * alone. */
+/* Adds the absolute paths of the recordings that a scenario names. Its mistakes are for its own
+ * run to report. */
+static void note_named(const char *scenario, GHashTable *named)
+{
+    g_autoptr(TextFile) file = text_file_open_yaml(scenario, NULL);
+    g_autoptr(YamlFile) yaml = file ? yaml_open(file, SCENARIO_FORMAT, NULL) : NULL;
+    g_autofree char *folder = g_canonicalize_filename(words_intern("%s/..", scenario), NULL);
+    for (const char *const *key = (const char *const[]){"recording", "from", "design", NULL};
+         yaml && *key; key++) {
+        g_autoptr(GArray) paths = yaml_list(yaml_get(yaml_get(yaml_root(yaml), "fabric"), *key));
+        for (unsigned i = 0; i < paths->len; i++)
+            g_hash_table_add(named,
+                             g_canonicalize_filename(yaml_text(yaml_at(paths, i), ""), folder));
+    }
+}
+
+/* Itself, or by a folder around it. */
+static bool is_named(const char *path, GHashTable *named)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    for (char *end = strchr(whole, '\0'); end; end = strrchr(whole, '/')) {
+        *end = '\0';
+        if (g_hash_table_contains(named, whole))
+            return true;
+    }
+    return false;
+}
+
+/* The widest folder around a file that is none of these, or else the file. Interned. */
+static const char *widest_outside(GHashTable *folders, const char *path)
+{
+    for (const char *end = strchrnul(path + 1, '/');; end = strchrnul(end + 1, '/')) {
+        const char *widest = words_intern("%.*s", (int)(end - path), path);
+        if (!*end || !g_hash_table_contains(folders, widest))
+            return widest;
+    }
+}
+
+/* A recording that no scenario names belongs to the widest folder around it that has no scenario.
+ * Without such a folder, only a trace or an archive can stand alone. */
 static void add_engagements(const Search *search, const GPtrArray *scenarios,
                             const GPtrArray *others)
 {
     g_autoptr(GHashTable) above_scenarios = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < scenarios->len; i++)
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; others->len > 0 && i < scenarios->len; i++) {
+        note_named(scenarios->pdata[i], named);
         for (const char *path = scenarios->pdata[i], *end = path; (end = strchr(end + 1, '/'));)
             g_hash_table_add(above_scenarios,
                              (gpointer)words_intern("%.*s", (int)(end - path), path));
+    }
     for (unsigned i = 0; i < others->len; i++) {
         const char *path = others->pdata[i];
-        const char *end = path;
-        const char *widest = NULL;
-        do {
-            end = strchrnul(end + 1, '/');
-            widest = words_intern("%.*s", (int)(end - path), path);
-        } while (*end && g_hash_table_contains(above_scenarios, widest));
-        if (!g_hash_table_contains(search->paths, widest) && engagement_file_recognise(path))
+        const char *widest = widest_outside(above_scenarios, path);
+        if (!g_hash_table_contains(search->paths, widest) && !is_named(path, named) &&
+            (widest == path ? engagement_is_whole(path) : engagement_is_part(path)))
             add(search, widest, false);
     }
 }

@@ -12,8 +12,8 @@ typedef struct {
 
 /* An array of SuiteEntry, in the order of `paths`, whose names match the glob `filter` or contain
  * it. Folders are searched for scenarios. With `engagements`, a path that holds no scenario is one
- * engagement, and so is each recording, or folder of them, that lies among scenarios. Finding
- * nothing is an error. */
+ * engagement, and so is each trace, archive or folder of recordings that lies among scenarios and
+ * that none of them names. Finding nothing is an error. */
 GArray *suite_find(char *const *paths, const char *filter, bool engagements, GError **error);
 
 static inline const SuiteEntry *suite_at(const GArray *suite, unsigned index)

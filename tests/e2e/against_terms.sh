@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/e2e.sh"
 mkdir -p suite/notes
 scenario() { printf 'fabric: {preset: h100-ndr, nodes: 4}\nduration: 10d\nfaults: [%s]\n' "$2" >"$1"; }
 scenario suite/clock.yaml '{kind: noisy-clock, ns: 300}'
-scenario suite/dark.yaml '{kind: dark, tier: uplink, at: 5d}'
+scenario suite/dark.yaml '{kind: dark, tier: uplink, count: 2, at: 5d}'
 cat >new.yaml <<'END'
 name: house
 extends: standard
@@ -33,9 +33,22 @@ says out "The covenants were not compared"
 
 ibtwin run suite/dark.yaml --record suite/one.trace >/dev/null
 ibtwin export suite/clock.yaml -o suite/acme >/dev/null
+# What a scenario names is compared through it, and a loose piece of a recording is no engagement.
+mkdir suite/dumps
+cp suite/one.trace suite/named.trace
+cp suite/acme/fabric.ibnetdiscover suite/dumps
+cp "$IBTWIN_FIXTURES/written/node-name-map" suite
+echo 'fabric: {recording: ./named.trace}' >suite/replayed.yaml
+echo 'fabric: {recording: [dumps/]}' >suite/dumped.yaml
 echo 'Read me.' | tee suite/README >suite/notes/todo.txt
 for folder in suite suite/ "$PWD/suite"; do
     exits 0 ibtwin test "$folder" --against standard --json
     json out '[.sources[] | "\(.kind) \(.name)"] | join(", ")' \
-        'scenario clock, scenario dark, engagement acme, engagement one'
+        'scenario clock, scenario dark, scenario dumped, scenario replayed, engagement acme, engagement one'
 done
+
+# A scenario whose link leads nowhere is not passed over.
+mkdir linked
+ln -s gone.yaml linked/lost.yaml
+exits 1 ibtwin test linked
+says out "FAIL lost"

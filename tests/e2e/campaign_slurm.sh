@@ -19,16 +19,24 @@ set_partition() { scontrol update PartitionName=test State="$1"; }
 
 # An interrupt takes the array with it. A kill cannot, and then the next campaign waits for it.
 set_partition DOWN
-for signal in TERM KILL; do
+# signal_after TEXT SIGNAL
+signal_after() {
+    : >first
     "$IBTWIN" "${campaign[@]}" --slurm --shards 3 -- --time=10 2>first &
-    pid=$!
-    eventually grep -q "has 3 of 3 shards" first
+    local pid=$!
+    eventually grep -q "$1" first
     same "$(squeue --noheader --format=%l)" 10:00
-    kill -$signal $pid
+    kill "-$2" $pid
     wait $pid 2>/dev/null || true
-    [[ $signal == KILL ]] || { says first "is cancelled" && queued 0; }
-    rm first
-done
+    if [[ $2 == TERM ]]; then
+        says first "is cancelled"
+        eventually queued 0
+    fi
+}
+signal_after "has 3 of 3 shards" TERM
+signal_after "has 3 of 3 shards" KILL
+signal_after "Waiting for Slurm job" TERM
+signal_after "has 3 of 3 shards" KILL
 queued 3
 scancel "$(squeue --noheader --format=%F)_2"
 set_partition UP

@@ -40,6 +40,18 @@ for sink in 8 9; do
     done
 done
 
+# What a drill has done before it fails to print is said, since a second hint would cost more marks.
+printf 'fabric: {preset: h100-ndr, nodes: 4}\nduration: 1d\nfaults: [{kind: dark}]\n' >dark.yaml
+cannot_print drill start dark.yaml -o unseen
+says err "the drill is ready in unseen, but"
+cannot_print drill hint unseen
+says err "the hint is taken"
+echo 'verdict: pass' >unseen/answer.yaml
+cannot_print drill submit unseen
+says err "the answer is in"
+exits 1 ibtwin drill debrief unseen
+says out "Hints cost 2 marks."
+
 # A summary that nobody saw keeps its journal.
 exits 0 ibtwin campaign --runs 2
 says err "Resuming: the journals hold 2 runs."

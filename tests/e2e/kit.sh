@@ -99,5 +99,17 @@ with_no_fabric() {
 }
 on_twin with_no_fabric small.yaml
 
+# Half an archive, as a full disk leaves, must not be there to be sent.
+mkdir full
+# shellcheck disable=SC2016 # the script expands it
+printf '#!/bin/sh\necho half >"$2"\nexit 2\n' >full/tar
+chmod +x full/tar
+with_full_disk() {
+    CA=mlx9_9 PATH=$PWD/full:$PATH exits 2 sh kit/collect.sh
+    says err "send the folder instead"
+    rm -r x_*Z
+}
+on_twin with_full_disk small.yaml
+
 # Nothing is left behind, and the name ran nothing.
 same "$(find . -maxdepth 1 -name 'x_*' -o -name touched)" ""

@@ -17,6 +17,7 @@ trap 'processes | xargs -r kill -KILL; rm -rf "$scratch"' EXIT
 
 # start ARGUMENT...: runs ibtwin in the background, and sets $pid.
 start() {
+    : >out # at once, or the last command's output could pass for this one's
     "${program[@]}" "$@" >out 2>err &
     pid=$!
 }

@@ -77,7 +77,28 @@ TEST(wear_comes_at_the_published_rates)
     assert_near(counts[1], a_year[1], 0.25);
 }
 
+TEST(events_are_queued_by_time_and_then_as_planted)
+{
+    g_autoptr(TextFile) text = text_of("fabric: {preset: h100-ndr, nodes: 4}\nwear: 100\nfaults:\n"
+                                       "- {kind: dark, count: 3, at: 5d, repair: 9d}\n"
+                                       "- {kind: flapping, count: 2, at: 2d, repair: 5d}\n");
+    g_autoptr(Scenario) scenario = scenario_parse(text, NULL);
+    g_autoptr(Twin) twin = scenario ? scenario_build(scenario, NULL) : NULL;
+    REQUIRE(twin);
+    assert_true(twin->ledger->len > 5);
+    assert_int_equal(twin->state->event_count, twin->ledger->len + 5);
+    g_autoptr(GString) fifth_day = g_string_new(NULL);
+    for (uint32_t i = 0; i < twin->state->event_count; i++) {
+        const TwinEvent *event = state_event(twin->state, i);
+        assert_true(i == 0 || event[-1].at_s <= event->at_s);
+        if (event->at_s == 5 * DAY_S)
+            g_string_append_printf(fifth_day, "%s ", fault_kind_at(event->kind)->name);
+    }
+    assert_string_equal(fifth_day->str, "dark dark dark flapping flapping ");
+}
+
 RUN_TESTS(cmocka_unit_test(each_kind_has_a_library_scenario_of_its_own),
           cmocka_unit_test(each_kind_alone_is_found_alone_wherever_it_lands),
           cmocka_unit_test(a_repaired_fault_is_gone), cmocka_unit_test(named_pairs_are_crossed),
-          cmocka_unit_test(wear_comes_at_the_published_rates))
+          cmocka_unit_test(wear_comes_at_the_published_rates),
+          cmocka_unit_test(events_are_queued_by_time_and_then_as_planted))

@@ -113,8 +113,13 @@ typedef struct {
  * earlier orders have hit, so appending an order moves no other. */
 bool twin_plant(Twin *twin, const FaultOrder *order, GError **error);
 
-/* Plants one strike on this target. False if it cannot be hit, or another fault has. */
-bool twin_plant_at(Twin *twin, const FaultOrder *order, uint32_t target);
+typedef struct {
+    FaultOrder order;
+    uint32_t target;
+} AimedOrder;
+
+/* Plants one strike for each AimedOrder, unless its target cannot be hit, or another fault has. */
+void twin_plant_each(Twin *twin, const GArray *orders);
 
 /* Plants the failures that `duration_s` would bring by themselves, at `pace` times the published
  * rates. Nobody repairs them. */

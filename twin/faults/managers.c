@@ -1,5 +1,4 @@
-/* Subnet managers that stop, or are set up wrongly. The first of a twin's is the one meant to lead.
- */
+/* Subnet managers that stop, or are set up wrongly. A twin's first is the one meant to lead. */
 #include "twin/faults/fault.h"
 
 static bool has_standby(const Twin *twin, TwinEvent *event G_GNUC_UNUSED)

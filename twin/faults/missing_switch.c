@@ -2,7 +2,6 @@
 
 static void set_absent(TwinState *state, const TwinEvent *event)
 {
-
     state_node(state, event->targets[0])->off = !event->mends;
 }
 

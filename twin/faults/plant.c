@@ -16,6 +16,7 @@ typedef struct {
     bool *hit_ports; /* by any fault so far, with the far ends of their cables */
     bool *hit_nodes;
     bool *hit_hosts;
+    GArray *events; /* of TwinEvent: those that are yet to be queued */
 } Planting;
 
 FaultOrder fault_order(const FaultKind *kind)
@@ -129,13 +130,29 @@ static bool is_untouched(const Planting *planting, const Planted *planted)
     return true;
 }
 
-/* Events at the same time keep the order in which they were planted. */
-static void queue_event(TwinState *state, TwinEvent event)
+static int compare_times(gconstpointer a, gconstpointer b)
 {
-    uint32_t at = state->event_count++;
-    for (; at > state->next_event && state_event(state, at - 1)->at_s > event.at_s; at--)
-        *state_event(state, at) = *state_event(state, at - 1);
-    *state_event(state, at) = event;
+    int64_t x = ((const TwinEvent *)a)->at_s;
+    int64_t y = ((const TwinEvent *)b)->at_s;
+    return (x > y) - (x < y);
+}
+
+/* Merges from the back. Events at the same time keep the order in which they were planted. */
+static void queue_events(TwinState *state, GArray *events)
+{
+    g_array_sort(events, compare_times);
+    uint32_t unmoved = state->event_count;
+    state->event_count += events->len;
+    for (uint32_t left = events->len; left > 0;) {
+        const TwinEvent *last = &g_array_index(events, TwinEvent, left - 1);
+        TwinEvent *slot = state_event(state, unmoved + left - 1);
+        if (unmoved > state->next_event && state_event(state, unmoved - 1)->at_s > last->at_s) {
+            *slot = *state_event(state, --unmoved);
+        } else {
+            *slot = *last;
+            left--;
+        }
+    }
 }
 
 static uint16_t kind_index(const FaultKind *kind)
@@ -164,11 +181,11 @@ static void commit(Planting *planting, TwinEvent event, bool continues)
     mark_hit(planting, &planted);
     if (planted.kind->plugs)
         fit_missing_modules(planting->twin, &event);
-    queue_event(planting->twin->state, event);
+    g_array_append_val(planting->events, event);
     if (planted.repair_s != NEVER) {
         event.at_s = planted.repair_s;
         event.mends = true;
-        queue_event(planting->twin->state, event);
+        g_array_append_val(planting->events, event);
     }
 }
 
@@ -194,7 +211,7 @@ static bool strike_with(Planting *planting, uint32_t target, uint32_t partner, b
             return false;
         count++;
     }
-    if (state->event_count + 2 * count > state->size.events)
+    if (state->event_count + planting->events->len + 2 * count > state->size.events)
         return false;
     for (unsigned i = 0; i < count; i++)
         commit(planting, events[i], i > 0);
@@ -206,16 +223,49 @@ static bool strike(Planting *planting, uint32_t target, bool only_untouched)
     return strike_with(planting, target, NO_ID, only_untouched);
 }
 
-/* Strikes up to `most` of the candidate links of one host that no fault has touched. */
-static unsigned strike_host_links(Planting *planting, const GArray *candidates, uint32_t host,
-                                  unsigned most)
+static void links_free(gpointer links)
 {
-    if (host == NO_ID || planting->hit_hosts[host])
-        return 0;
-    unsigned struck = 0;
-    for (unsigned i = 0; i < candidates->len && struck < most; i++) {
+    if (links)
+        g_array_unref(links);
+}
+
+/* By host: an array of its candidate links, in their order; or NULL. */
+static GPtrArray *group_by_host(const Twin *twin, const GArray *candidates)
+{
+    GPtrArray *groups = g_ptr_array_new_with_free_func(links_free);
+    g_ptr_array_set_size(groups, (int)twin->layout->host_count);
+    for (unsigned i = 0; i < candidates->len; i++) {
         PortId port = g_array_index(candidates, uint32_t, i);
-        struck += select_host_of(planting->twin, port) == host && strike(planting, port, true);
+        uint32_t host = select_host_of(twin, port);
+        if (host == NO_ID)
+            continue;
+        if (!groups->pdata[host])
+            groups->pdata[host] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        g_array_append_val(groups->pdata[host], port);
+    }
+    return groups;
+}
+
+/* Strikes up to `most` of the targets that no fault has touched, and says how many. */
+static unsigned strike_first(Planting *planting, const GArray *targets, unsigned most)
+{
+    unsigned struck = 0;
+    for (unsigned i = 0; i < targets->len && struck < most; i++)
+        struck += strike(planting, g_array_index(targets, uint32_t, i), true);
+    return struck;
+}
+
+/* The same for the order's count, but `per_host` at a time on hosts that no fault has touched. */
+static unsigned strike_host_links(Planting *planting, const GArray *candidates)
+{
+    const FaultOrder *order = planting->order;
+    g_autoptr(GPtrArray) groups = group_by_host(planting->twin, candidates);
+    unsigned struck = 0;
+    for (unsigned i = 0; i < candidates->len && struck < order->count; i++) {
+        uint32_t host = select_host_of(planting->twin, g_array_index(candidates, uint32_t, i));
+        if (host != NO_ID && !planting->hit_hosts[host])
+            struck += strike_first(planting, groups->pdata[host],
+                                   MIN(order->per_host, order->count - struck));
     }
     return struck;
 }
@@ -226,16 +276,8 @@ static bool plant_selected(Planting *planting, GError **error)
     g_autoptr(GArray) candidates = select_candidates(planting->twin, order, planting->key, error);
     if (!candidates)
         return false;
-    unsigned struck = 0;
-    for (unsigned i = 0; i < candidates->len && struck < order->count; i++) {
-        uint32_t target = g_array_index(candidates, uint32_t, i);
-        if (order->per_host)
-            struck +=
-                strike_host_links(planting, candidates, select_host_of(planting->twin, target),
-                                  MIN(order->per_host, order->count - struck));
-        else
-            struck += strike(planting, target, true);
-    }
+    unsigned struck = order->per_host ? strike_host_links(planting, candidates)
+                                      : strike_first(planting, candidates, order->count);
     return struck == order->count ||
            error_set(error,
                      "the count is %u, but the selector leaves only %s for %s in this "
@@ -261,36 +303,48 @@ static bool plant_named(Planting *planting, GError **error)
     return targets != NULL;
 }
 
-static Planting planting_start(Twin *twin, const FaultOrder *order)
+static Planting planting_start(Twin *twin)
 {
-    Planting planting = {twin,
-                         order,
-                         order_key(twin, order),
-                         g_new0(bool, twin->state->size.ports),
-                         g_new0(bool, twin->state->size.nodes),
-                         g_new0(bool, twin->layout->host_count)};
+    Planting planting = {.twin = twin,
+                         .hit_ports = g_new0(bool, twin->state->size.ports),
+                         .hit_nodes = g_new0(bool, twin->state->size.nodes),
+                         .hit_hosts = g_new0(bool, twin->layout->host_count),
+                         .events = g_array_new(FALSE, FALSE, sizeof(TwinEvent))};
     for (unsigned i = 0; i < twin->ledger->len; i++)
         mark_hit(&planting, &g_array_index(twin->ledger, Planted, i));
     return planting;
 }
 
-static void planting_clear(Planting *planting)
+static void planting_take(Planting *planting, const FaultOrder *order)
 {
+    planting->order = order;
+    planting->key = order_key(planting->twin, order);
+}
+
+static void planting_finish(Planting *planting)
+{
+    queue_events(planting->twin->state, planting->events);
+    g_array_unref(planting->events);
     g_free(planting->hit_ports);
     g_free(planting->hit_nodes);
     g_free(planting->hit_hosts);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planting, planting_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planting, planting_finish)
 
-bool twin_plant_at(Twin *twin, const FaultOrder *order, uint32_t target)
+void twin_plant_each(Twin *twin, const GArray *orders)
 {
-    g_auto(Planting) planting = planting_start(twin, order);
-    return strike(&planting, target, true);
+    g_auto(Planting) planting = planting_start(twin);
+    for (unsigned i = 0; i < orders->len; i++) {
+        const AimedOrder *aimed = &g_array_index(orders, AimedOrder, i);
+        planting_take(&planting, &aimed->order);
+        strike(&planting, aimed->target, true);
+    }
 }
 
 bool twin_plant(Twin *twin, const FaultOrder *order, GError **error)
 {
-    g_auto(Planting) planting = planting_start(twin, order);
+    g_auto(Planting) planting = planting_start(twin);
+    planting_take(&planting, order);
     if (order->kind->target == TARGET_SITE)
         return strike(&planting, NO_ID, false) ||
                error_set(error, "%s cannot happen in this fabric", order->kind->name);

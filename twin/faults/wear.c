@@ -11,6 +11,7 @@ typedef struct {
     Twin *twin;
     double pace;
     int64_t duration_s;
+    GArray *failures; /* of AimedOrder */
 } Wear;
 
 /* Each part has its own time to failure, so a longer run only adds to a shorter one. */
@@ -24,12 +25,13 @@ static void expose(const Wear *wear, const char *kind, uint32_t target, double p
     order.at_s = (int64_t)at_s;
     if (g_str_equal(kind, "dying-lane"))
         order.arguments[0] = (double)(noise_key(key, 1) % LANES);
-    twin_plant_at(wear->twin, &order, target);
+    g_array_append_val(wear->failures, ((AimedOrder){order, target}));
 }
 
 void twin_plant_wear(Twin *twin, double pace, int64_t duration_s)
 {
-    const Wear wear = {twin, pace, duration_s};
+    g_autoptr(GArray) failures = g_array_new(FALSE, FALSE, sizeof(AimedOrder));
+    const Wear wear = {twin, pace, duration_s, failures};
     const TwinState *state = twin->state;
     for (NodeId node = 0; node < state->size.nodes; node++)
         if (state_node(state, node)->tier == 1)
@@ -45,4 +47,5 @@ void twin_plant_wear(Twin *twin, double pace, int64_t duration_s)
         expose(&wear, "dying-lane", port, MODULES_PER_YEAR * SINGLE_LANE_SHARE);
         expose(&wear, "dead-module", port, MODULES_PER_YEAR * (1 - SINGLE_LANE_SHARE));
     }
+    twin_plant_each(twin, failures);
 }

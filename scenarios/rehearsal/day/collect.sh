@@ -251,6 +251,7 @@ fi
 
 archive=$folder.tar
 if ! tar -cf "$archive" "$folder"; then
+    rm -f "$archive"
     say "FAILED: could not pack $folder; send the folder instead"
     exit 2
 fi

@@ -111,7 +111,6 @@ void day_fill_window(Day *day)
         needed_s += trial->total_s;
         sweeps_s += trial->runs * trial->sweep_s;
     }
-
     window->needed_s = needed_s;
     window->degraded_s = needed_s + sweeps_s;
     window->premise =
