@@ -90,12 +90,12 @@ static void judge_fabric(Comparison *comparison)
 }
 
 /* `cause` may be NULL, which spares the slow search for the nearest name. */
-static bool apply_pin(Match *match, const Pin *pin, GError **cause)
+static bool apply_pin(Match *match, Roster *design, Roster *fabric, const Pin *pin, GError **cause)
 {
     NodeId planned = NO_ID;
     NodeId actual = NO_ID;
-    return topology_lookup_node(match->from, pin->planned, &planned, cause) &&
-           topology_lookup_node(match->to, pin->actual, &actual, cause) &&
+    return topology_lookup_node_in(match->from, design, pin->planned, &planned, cause) &&
+           topology_lookup_node_in(match->to, fabric, pin->actual, &actual, cause) &&
            (match_pair(match, planned, actual, MATCH_GIVEN) ||
             error_set(cause, "one is mapped already, or only one is a switch"));
 }
@@ -103,11 +103,13 @@ static bool apply_pin(Match *match, const Pin *pin, GError **cause)
 static void apply_pins(Match *match, const GArray *pins, GPtrArray *problems)
 {
     enum { MOST_TOLD = 20 };
+    g_autoptr(Roster) design = roster_new(match->from);
+    g_autoptr(Roster) fabric = roster_new(match->to);
     unsigned unused = 0;
     for (unsigned i = 0; i < length_of(pins); i++) {
         const Pin *pin = &g_array_index(pins, Pin, i);
         g_autoptr(GError) cause = NULL;
-        unused += !apply_pin(match, pin, unused < MOST_TOLD ? &cause : NULL);
+        unused += !apply_pin(match, design, fabric, pin, unused < MOST_TOLD ? &cause : NULL);
         if (cause)
             words_add_once(problems, words_intern("The mapping of %s to %s was not used: %s.",
                                                   pin->planned, pin->actual, cause->message));

@@ -15,6 +15,5 @@ typedef struct {
     unsigned largest_job_gpus;
 } Outlook;
 
-/* An array of Outlook: after the high findings, and after the closing package, if they have steps.
- */
+/* Of Outlook: after the high findings, and after the closing package, if they have steps. */
 GArray *outlooks_for(Prospects *prospects, GError **error);

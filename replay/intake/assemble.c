@@ -53,12 +53,13 @@ static void date_undated_parts(Intake *intake)
                       moment_date(last), words_list(undated, FILES_LISTED));
 }
 
-static void merge_part(Intake *intake, Snapshot *merged, const Part *part, const char *first)
+static void merge_part(Intake *intake, Merger *merger, Snapshot *merged, const Part *part,
+                       const char *first)
 {
     Evidence *evidence = intake->evidence;
     g_autofree char *name = g_path_get_basename(part->path);
     MergeReport report =
-        snapshot_merge(merged, part->snapshot, &(MergeOptions){.wiring = true, .origin = name});
+        merger_add(merger, part->snapshot, &(MergeOptions){.wiring = true, .origin = name});
     merged->taken = MAX(merged->taken, part->snapshot->taken);
     if (report.strangers > 0 && report.strangers == part->snapshot->topology->node_count)
         intake_skip(intake, part, words_intern("none of its devices could be found in %s", first));
@@ -75,8 +76,9 @@ static Snapshot *merge_parts(Intake *intake, const Part *first, const Part *end)
     /* Nothing else holds the first part, so one that stands for itself needs no copy. */
     bool stands = g_hash_table_size(first->snapshot->topology->by_guid) > 0;
     Snapshot *merged = stands ? snapshot_ref(first->snapshot) : snapshot_new(NULL);
+    g_autoptr(Merger) merger = merger_new(merged);
     for (const Part *part = first + stands; part < end; part++)
-        merge_part(intake, merged, part, first->path);
+        merge_part(intake, merger, merged, part, first->path);
     return merged;
 }
 
@@ -138,9 +140,10 @@ void intake_assemble_design(Intake *intake)
     g_clear_pointer(&papers->design, snapshot_unref);
     g_autoptr(Snapshot) merged = snapshot_ref(first->snapshot);
     papers->design_as_built = false;
+    g_autoptr(Merger) merger = merger_new(merged);
     for (const Part *part = first + 1; part < first + parts->len; part++) {
         snapshot_forget(merged, FIELD_WHOLE_FABRIC, 0); /* each may cover another part */
-        merge_part(intake, merged, part, first->path);
+        merge_part(intake, merger, merged, part, first->path);
     }
     papers->design = planes_fold(merged);
     apply_names(papers->design->topology, intake->names);

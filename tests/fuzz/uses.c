@@ -13,8 +13,9 @@
 static void write_documents(Inspection *inspection, GString *out)
 {
     g_autoptr(GError) error = NULL;
+    g_auto(Prospects) prospects = {.inspection = inspection};
     g_autoptr(GArray) outlooks =
-        inspection_benchmark(inspection, &error) ? outlooks_for(inspection, &error) : NULL;
+        inspection_benchmark(inspection, &error) ? outlooks_for(&prospects, &error) : NULL;
     g_autoptr(Doc) doc =
         outlooks ? lender_report(inspection, outlooks, "input", true, &error) : NULL;
     if (!doc)
