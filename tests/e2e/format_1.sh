@@ -15,13 +15,13 @@ ibtwin drill debrief drill --json >out
 json out '[.trainee, .found, .missed, .hint_cost > 0]' '["Ada",1,0,true]'
 
 ibtwin inspect history.trace --since report.json --json >out
-json out '.since' TODO
+json out '[.since.earlier.total, .since.counts.open, .since.counts.fixed]' '[81,5,0]'
 ibtwin inspect history.trace --design plan.csv --columns columns.yaml --json >out
-json out '.design' TODO
+json out '[.design.planned, .design.in_place]' '[4,3]'
 ibtwin plan history.trace --fix dark --costs costs.yaml --json >out
-json out '[.cost]' TODO
+json out '[.cost.hours, .cost.parts, .cost.currency]' '[2,250,"EUR"]'
 ibtwin bench --platform platform.yaml --nodes 2 -b 8G -e 8G --json >out
-json out '.' TODO
+says out 'ours servers with 8 GPUs each'
 
 # A later version goes on where this one left off.
 printf 'fabric: {from: history.trace}\nstart: 2026-04-01\nduration: 1d\n' >later.yaml
