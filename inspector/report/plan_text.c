@@ -39,8 +39,8 @@ void plan_text_goal(Page *page, const Plan *plan)
     const char *budget =
         isnan(goal->budget_hours) ? "" : words_intern(" within %g hours", goal->budget_hours);
     static const char *const PROOFS[] = {
-        [THRIFT_ROUGH] = " With so many steps the search is coarse: some may be needless, and a "
-                         "better set may exist.",
+        [THRIFT_ROUGH] = (" With so many steps the search is coarse: some may be needless, and a "
+                          "better set may exist."),
         [THRIFT_MINIMAL] = " No step can be left out, but a cheaper set may exist.",
         [THRIFT_CHEAPEST] = " The search finds no cheaper steps."};
     Thrift thrift = plan->pursuit.thrift;

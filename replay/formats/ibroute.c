@@ -6,10 +6,9 @@
  *
  * A table with rows missing would show routes as lost, so only whole tables are kept. */
 #include "models/base/words.h"
+#include "models/routing/tables.h"
 #include "replay/formats/capture.h"
 #include "replay/text/scan.h"
-
-enum { NO_ROUTE = 255 };
 
 typedef struct {
     Recording *recording;

@@ -20,13 +20,30 @@ static bool recognise(const TextFile *file)
            text_file_opens_with(file, "Link \\d+: ([\\d.]+ GB/s|<inactive>)|NVML: .*NVLink");
 }
 
-/* The last GPU of that host: lines from many hosts can be mixed. */
-static Probe *current_gpu(const Recording *recording, const char *host)
+/* Lines from many hosts can be mixed, so `last` gives each host's last GPU: its index, plus 1. */
+static Probe *current_gpu(const Recording *recording, GHashTable *last, const char *host)
 {
-    for (unsigned i = length_of(recording->probes); i-- > 0;)
-        if (probe_at(recording->probes, i)->host == host)
-            return &g_array_index(recording->probes, Probe, i);
-    return NULL;
+    unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(last, host));
+    return place ? &g_array_index(recording->probes, Probe, place - 1) : NULL;
+}
+
+/* False if the line is not a GPU's heading. */
+static bool take_gpu(const TextFile *file, const char *line, Recording *recording, GHashTable *last)
+{
+    const char *gpu = strstr(line, "GPU ");
+    const char *uuid = gpu ? strstr(gpu, " (UUID") : NULL;
+    Cursor model = gpu;
+    uint64_t index = 0;
+    if (!uuid || !scan_literal(&model, "GPU") || !scan_unsigned(&model, 10, &index) ||
+        index >= MOST_GPUS || !scan_literal(&model, ":") || model >= uuid)
+        return false;
+    Probe probe = {.kind = PROBE_GPU,
+                   .host = recording_host_prefix(line, gpu),
+                   .model = words_intern("%.*s", (int)(uuid - model - 1), model + 1),
+                   .gpu = {.index = (double)index, .slowest_GBps = NAN}};
+    recording_add_probe(recording, file, probe);
+    g_hash_table_insert(last, (gpointer)probe.host, GUINT_TO_POINTER(recording->probes->len));
+    return true;
 }
 
 static bool take_link(Probe *gpu, Cursor text)
@@ -45,23 +62,13 @@ static bool take_link(Probe *gpu, Cursor text)
 
 static bool read_status(const TextFile *file, Recording *recording, GError **error)
 {
+    g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < file->line_count; i++) {
         const char *line = file->lines[i];
         const char *link = strstr(line, "Link ");
-        const char *gpu = strstr(line, "GPU ");
-        const char *uuid = gpu ? strstr(gpu, " (UUID") : NULL;
-        Cursor model = gpu;
-        uint64_t index = 0;
-        if (uuid && scan_literal(&model, "GPU") && scan_unsigned(&model, 10, &index) &&
-            index < MOST_GPUS && scan_literal(&model, ":") && model < uuid)
-            recording_add_probe(
-                recording, file,
-                (Probe){.kind = PROBE_GPU,
-                        .host = recording_host_prefix(line, gpu),
-                        .model = words_intern("%.*s", (int)(uuid - model - 1), model + 1),
-                        .gpu = {.index = (double)index, .slowest_GBps = NAN}});
-        else if (link && g_ascii_isdigit(link[strlen("Link ")]) &&
-                 !take_link(current_gpu(recording, recording_host_prefix(line, link)), link))
+        if (!take_gpu(file, line, recording, last) && link &&
+            g_ascii_isdigit(link[strlen("Link ")]) &&
+            !take_link(current_gpu(recording, last, recording_host_prefix(line, link)), link))
             return error_at(error, file->path, i + 1,
                             "expected a link's rate in GB/s, or <inactive>, under its GPU");
     }

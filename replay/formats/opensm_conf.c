@@ -2,11 +2,12 @@
  * line, since the file holds the fabric's keys. An unset option stays unknown: defaults differ
  * between builds, and the command line can override them. */
 #include "models/base/words.h"
+#include "models/fabric/wire.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
 
-enum { SERVICE_LEVELS = 16, MOST_VL = 15, MOST_PRIORITY = 15, MOST_LMC = 7 };
+enum { MOST_LMC = 7 };
 
 typedef struct {
     Recording *recording;
@@ -36,7 +37,7 @@ static bool take_lanes(Cursor cursor, const char **map)
     g_autoptr(GString) lanes = g_string_new(NULL);
     unsigned count = 0;
     for (uint64_t lane = 0; scan_unsigned(&cursor, 0, &lane); scan_literal(&cursor, ",")) {
-        if (lane > MOST_VL)
+        if (lane > VL_MANAGEMENT)
             return false;
         g_string_append_printf(lanes, "%s%u", count++ ? "," : "", (unsigned)lane);
     }
@@ -65,7 +66,7 @@ static bool take_line(void *context, const TextFile *file, unsigned index)
     if (!option || !reading_text(value))
         return true;
     if (g_str_equal(option, "sm_priority"))
-        return take_number(snapshot, FIELD_CONFIGURED_SM_PRIORITY, value, MOST_PRIORITY);
+        return take_number(snapshot, FIELD_CONFIGURED_SM_PRIORITY, value, SM_HIGHEST_PRIORITY);
     if (g_str_equal(option, "lmc"))
         return take_number(snapshot, FIELD_CONFIGURED_LMC, value, MOST_LMC);
     if (g_str_equal(option, "qos_sl2vl"))

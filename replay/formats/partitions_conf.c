@@ -2,12 +2,11 @@
  *
  *     storage=0x0001, ipoib, defmember=full : 0x0002c90300001234, ALL_SWITCHES=limited ; */
 #include "models/base/words.h"
+#include "models/fabric/wire.h"
 #include "replay/formats/capture.h"
 #include "replay/text/scan.h"
 
 #include <inttypes.h>
-
-enum { KEY_MASK = 0x7fff };
 
 typedef struct {
     Recording *recording;
@@ -45,7 +44,7 @@ static bool open_definition(Parser *parser, const char *heading)
         if (name && g_str_equal(name, "defmember"))
             parser->full_by_default = is_full(value);
     }
-    parser->key = key & KEY_MASK;
+    parser->key = key & PKEY_NUMBER;
     parser->open = true;
     g_string_truncate(parser->members, 0);
     return true;

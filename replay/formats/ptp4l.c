@@ -31,13 +31,14 @@ static const char *host_of(const char *line, const char *program)
     return g_ascii_isalpha(*word) && !strchr(word, ':') ? words_keep(word) : NULL;
 }
 
-static Clock *clock_of(GArray *clocks, const char *host)
+/* `places` gives a host's index in `clocks`, plus 1. */
+static Clock *clock_of(GArray *clocks, GHashTable *places, const char *host)
 {
-    for (unsigned i = clocks->len; i-- > 0;)
-        if (g_array_index(clocks, Clock, i).probe.host == host)
-            return &g_array_index(clocks, Clock, i);
-    g_array_append_val(clocks, ((Clock){{.kind = PROBE_CLOCK, .host = host}, NAN, false}));
-    return &g_array_index(clocks, Clock, clocks->len - 1);
+    if (!g_hash_table_contains(places, host)) {
+        g_array_append_val(clocks, ((Clock){{.kind = PROBE_CLOCK, .host = host}, NAN, false}));
+        g_hash_table_insert(places, (gpointer)host, GUINT_TO_POINTER(clocks->len));
+    }
+    return &g_array_index(clocks, Clock, GPOINTER_TO_UINT(g_hash_table_lookup(places, host)) - 1);
 }
 
 /* What comes before the first lock is the servo starting, and no fault. */
@@ -72,11 +73,12 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
                     "offset\\s+([-+]?\\d+)\\s+s(\\d)|rms\\s+\\d+\\s+max\\s+(\\d+)\\s+freq)",
                     0, 0, NULL);
     g_autoptr(GArray) clocks = g_array_new(FALSE, FALSE, sizeof(Clock));
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < file->line_count; i++) {
         const char *program = strstr(file->lines[i], "ptp4l");
         if (!program)
             continue;
-        Clock *clock = clock_of(clocks, host_of(file->lines[i], program));
+        Clock *clock = clock_of(clocks, places, host_of(file->lines[i], program));
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(sample, program, 0, &match))
             take_sample(clock, group_real(match, UPTIME),

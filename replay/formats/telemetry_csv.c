@@ -254,6 +254,9 @@ static bool read_sheet(const TextFile *file, Recording *recording, GError **erro
     int first = find_heading(table, &columns);
     if (first < 0)
         return error_at(error, file->path, 0, "has no heading with a GUID, a port and a reading");
+    /* A quote that opens in the last line is only a row that is cut off. */
+    if ((table->too_wide || table->open_quote < file->line_count) && !table_is_whole(table, error))
+        return false;
     const Row *heading = table_row(table, first);
     for (unsigned i = first + 1; i < table->rows->len; i++) {
         const Row *row = table_row(table, i);

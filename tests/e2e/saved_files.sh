@@ -35,3 +35,6 @@ same "$(findings out)" dark=1
 
 exits 0 ibtwin import small.trace --platform a100-hdr -o copy.trace
 says out "A trace does not keep --platform"
+
+printf 'Node GUID,Port,Raw BER,Note\n0x1,1,1e-9,"new\n0x1,2,1e-3,\n' >open.csv
+refuses "open.csv:2: a quote mark in this row is never closed" ibtwin inspect open.csv

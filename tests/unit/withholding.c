@@ -207,12 +207,14 @@ TEST(settings_and_counts_that_were_read_in_part_are_not_confirmed)
     g_autoptr(Case) subject = case_play("fabric: {preset: h100-ndr, nodes: 4}\nduration: 1d");
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         assert_int_equal(case_finding(subject, rules[i])->coverage, COVERAGE_FULL);
+    subject->evidence->papers.site.claims.routing = "adaptive";
     Snapshot *latest = subject->evidence->latest;
     const Field unread[] = {FIELD_SM_PRIORITY, FIELD_ROUTING_ENGINES, FIELD_ACTIVE_ROUTING,
                             FIELD_WHOLE_FABRIC};
     for (size_t i = 0; i < G_N_ELEMENTS(unread); i++)
         snapshot_forget_all(latest, unread[i]);
-    forget_at(latest, FIELD_ADAPTIVE_ROUTING, port_named(latest->topology, "leaf-su01-r0 port 1"));
+    PortId port = port_named(latest->topology, "leaf-su01-r0 port 1");
+    snapshot_set_number(latest, FIELD_ADAPTIVE_ROUTING, latest->topology->ports[port].node, 1);
     g_clear_pointer(&subject->evidence->papers.design, snapshot_unref);
     case_reinspect(subject);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)

@@ -4,6 +4,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/wire.h"
 #include "replay/formats/ibdiagnet/db_columns.h"
 #include "replay/formats/ibdiagnet/db_sections.h"
 #include "replay/formats/ibdiagnet/run.h"
@@ -14,7 +15,7 @@
 #define PORT_NUMBER "PortNum|PortNumber|LocalPortNum"
 #define FOR_EACH_RECORD(i, table) for (unsigned(i) = 1; (table) && (i) < (table)->rows->len; (i)++)
 
-enum { PHYSICAL_LINK_UP = 5, SPECIAL_PORT_AGGREGATION = 1 };
+enum { SPECIAL_PORT_AGGREGATION = 1 };
 
 static bool recognise(const TextFile *file)
 {
@@ -70,7 +71,7 @@ static void read_ports(const Table *ports, Snapshot *snapshot)
             continue;
         uint64_t physical = db_number(ports, i, "PortPhyState");
         if (physical)
-            topology->ports[port].state = physical == PHYSICAL_LINK_UP ? LINK_UP : LINK_DOWN;
+            topology->ports[port].state = physical == PHYS_STATE_LINK_UP ? LINK_UP : LINK_DOWN;
         if (!of_switch) {
             topology->ports[port].guid = db_number(ports, i, "PortGUID");
             snapshot_set_lid(snapshot, port, MIN(lid, UINT16_MAX));

@@ -1,5 +1,6 @@
 #include "replay/formats/ibdiagnet/db_csv.h"
 
+#include "models/fabric/wire.h"
 #include "replay/formats/ibdiagnet/db_columns.h"
 #include "replay/formats/writers.h"
 #include "replay/text/scan.h"
@@ -9,7 +10,7 @@
 #define GUID "0x%016" PRIx64
 #define INDEX_POINTER "# INDEX_TABLE offset: %11zu, line: %11u\n"
 
-enum { MOST_POWER_SUPPLIES = 64, FULL_MEMBER = 0x8000 };
+enum { MOST_POWER_SUPPLIES = 64 };
 
 typedef struct {
     const Snapshot *snapshot;
@@ -207,8 +208,8 @@ static void write_pkeys(Writer *writer)
         for (uint64_t key = 0; keys && is_written(writer, port) && scan_unsigned(&keys, 16, &key);
              scan_literal(&keys, ",")) {
             append_port_keys(writer, port);
-            g_string_append_printf(writer->rows, ",0x%04" PRIx64 ",%d\n", key % FULL_MEMBER,
-                                   key >= FULL_MEMBER);
+            g_string_append_printf(writer->rows, ",0x%04" PRIx64 ",%d\n", key & PKEY_NUMBER,
+                                   key >= PKEY_FULL);
         }
     }
     close_section(writer, "PKEY", false);

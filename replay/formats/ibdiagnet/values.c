@@ -1,12 +1,13 @@
 #include "replay/formats/ibdiagnet/values.h"
 
 #include "models/base/words.h"
+#include "models/fabric/wire.h"
 #include "models/link/optics.h"
 #include "replay/text/scan.h"
 
 #include <string.h>
 
-enum { FULL_MEMBER = 0x8000, LARGEST_MTU_CODE = 5 };
+enum { LARGEST_MTU_CODE = 5 };
 
 static const struct {
     const char *lane;
@@ -82,7 +83,7 @@ void mtu_set(Snapshot *snapshot, PortId port, const char *code)
 {
     uint64_t value = 0;
     if (parse_unsigned(code, 0, &value) && value >= 1 && value <= LARGEST_MTU_CODE)
-        snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, 128U << value);
+        snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, MTU_CODE_0_BYTES << value);
 }
 
 void logical_state_set(Snapshot *snapshot, PortId port, const char *name)
@@ -131,8 +132,8 @@ Memberships *memberships_new(void)
 
 void memberships_add(Memberships *memberships, PortId port, uint64_t pkey, bool full)
 {
-    uint64_t entry = (uint64_t)port << 16 | (pkey & UINT16_MAX) | (full ? FULL_MEMBER : 0);
-    if (pkey % FULL_MEMBER != 0) /* 0 is an empty slot of the table */
+    uint64_t entry = (uint64_t)port << 16 | (pkey & UINT16_MAX) | (full ? PKEY_FULL : 0);
+    if (pkey & PKEY_NUMBER) /* 0 is an empty slot of the table */
         g_array_append_val(memberships, entry);
 }
 
