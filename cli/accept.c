@@ -98,7 +98,8 @@ static int run(const Options *options, GError **error)
         return error_set(error, "there is no gate '%s': %s", gate_name,
                          words_suggest(gate_name, GATE_NAMES));
     if (!output_spares_inputs(options, punch_list_path, error) ||
-        !output_spares_inputs(options, pairs_path, error))
+        !output_spares_inputs(options, pairs_path, error) ||
+        !output_spares_inputs(options, options->output, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Rules) rules = rules_load(options->rules, error);
     g_autoptr(GPtrArray) logbook = logbook_new();

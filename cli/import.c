@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/inputs.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/trace/anonymise.h"
@@ -29,7 +30,7 @@ static bool check_options(const Options *options, GError **error)
     if (append && anonymise)
         return error_set(error, "names are numbered over a whole trace, so --anonymise cannot "
                                 "--append: append to the original, and anonymise that");
-    return true;
+    return !anonymise || output_spares_inputs(options, options->output, error);
 }
 
 static bool print_summary(const char *path, const Evidence *evidence, GError **error)

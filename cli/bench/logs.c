@@ -1,6 +1,7 @@
 /* Real logs: set beside the model, or fitted to. */
 #include "cli/bench/bench.h"
 
+#include "cli/inputs.h"
 #include "inspector/report/curve.h"
 #include "models/base/words.h"
 #include "models/nccl/calibrate.h"
@@ -209,13 +210,21 @@ static void fit_site(const Bench *bench, const Pair *pairs, unsigned count, GPtr
         print_calibration(bench, &fit, notes, error);
 }
 
+/* Nothing that is written may replace a log. */
+static bool spares_logs(const Options *options, char **paths, GError **error)
+{
+    const Options reading = {.source.files.paths = paths};
+    return output_spares_inputs(&reading, options->output, error) &&
+           output_spares_inputs(&reading, options->html, error) &&
+           output_spares_inputs(&reading, options->markdown, error);
+}
+
 int bench_logs(const Bench *bench, GError **error)
 {
     g_autoptr(GPtrArray) logs = measurements_new();
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    if (!read_logs(bench,
-                   bench_options.compared ? bench_options.compared : bench_options.calibrated, logs,
-                   notes, error))
+    char **paths = bench_options.compared ? bench_options.compared : bench_options.calibrated;
+    if (!spares_logs(bench->options, paths, error) || !read_logs(bench, paths, logs, notes, error))
         return EXIT_BAD_INPUT;
     g_autofree Pair *pairs = g_new0(Pair, logs->len);
     if (!pair_logs(bench, logs, pairs, error))

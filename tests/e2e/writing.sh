@@ -84,11 +84,13 @@ refuses "cannot write the file: File too large" full $((size + 99)) "$IBTWIN" ex
 same "$(state)" "$before"
 
 # What a command reads is not written over, by whatever name.
-for writer in "inspect --html" "inspect --markdown" "inspect --write-mapping" "plan --punch-list" "accept --punch-list" "accept --pairs"; do
+for writer in "inspect --html" "inspect --markdown" "inspect --write-mapping" "plan --punch-list" "accept --punch-list" "accept --pairs" \
+    "accept -o" "import --anonymise -o"; do
     read -ra words <<<"$writer"
     refuses "./kept/trace: is read by this command" ibtwin "${words[@]}" ./kept/trace kept/trace
 done
 refuses "site.yaml: is read by this command" ibtwin inspect small.trace --site kept/export/site.yaml --html kept/export/site.yaml
+refuses "sound.log: is read by this command" ibtwin bench --calibrate sound.log -o sound.log
 refuses "kept/export/: is read by this command" ibtwin export kept/export -o kept/export/
 same "$(state)" "$before"
 
