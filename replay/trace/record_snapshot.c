@@ -3,6 +3,7 @@
 #include "replay/trace/records.h"
 
 #include "models/base/words.h"
+#include "models/link/optics.h"
 
 #include <string.h>
 
@@ -69,6 +70,23 @@ static void encode_column(const Snapshot *snapshot, const Snapshot *base, Field 
     }
 }
 
+/* Codes index tables, so one that does not exist is damage. */
+static bool is_possible(Field field, Cell cell)
+{
+    switch (field) {
+    case FIELD_SPEED:
+        return cell.number < SPEED_COUNT;
+    case FIELD_MEDIUM:
+        return cell.number <= MEDIUM_EMPTY;
+    case FIELD_WIDTH:
+        return cell.number <= UINT8_MAX;
+    default:
+        return coding_of(field) == CODING_TEXT
+                   ? cell.text != NULL
+                   : coding_of(field) != CODING_REAL || isfinite(cell.ratio);
+    }
+}
+
 static void decode_column(ByteCursor *cursor, Snapshot *snapshot, const Snapshot *base, Field field)
 {
     size_t rows = snapshot_rows(snapshot, field);
@@ -79,8 +97,7 @@ static void decode_column(ByteCursor *cursor, Snapshot *snapshot, const Snapshot
         if (!(known[row / 8] >> row % 8 & 1))
             continue;
         cell = decode_cell(coding, cursor, expected_cell(base, field, row, cell));
-        cursor->bad |=
-            coding == CODING_TEXT ? !cell.text : coding == CODING_REAL && !isfinite(cell.ratio);
+        cursor->bad |= !is_possible(field, cell);
         snapshot_set_cell(snapshot, field, row, cell);
     }
 }
