@@ -53,6 +53,16 @@ static bool says(Yaml value, const char *word)
     return g_ascii_strcasecmp(yaml_text(value, ""), word) == 0;
 }
 
+/* Vendors add engines, so any name is taken. What can be no name would only make a finding. */
+static const char *read_engine(Yaml value)
+{
+    const char *name = yaml_text(value, NULL);
+    if (name && !g_regex_match_simple("^[a-zA-Z0-9_-]+$", name, 0, 0))
+        yaml_fail(value, "'%s' must be 'adaptive' or one engine's name, such as ftree, not '%s'",
+                  value.key, name);
+    return name;
+}
+
 static void read_claims(Yaml mapping, Claims *claims)
 {
     YAML_ALLOW(mapping, "all_reduce_GBps", "tiers", "oversubscription", "bisection_Tbps",
@@ -62,7 +72,7 @@ static void read_claims(Yaml mapping, Claims *claims)
     claims->bisection_Tbps = yaml_number(yaml_get(mapping, "bisection_Tbps"), 0, 0.001, 1e6);
     claims->rail_optimized = read_answer(yaml_get(mapping, "rail_optimized"));
     claims->sharp = read_answer(yaml_get(mapping, "sharp"));
-    claims->routing = yaml_text(yaml_get(mapping, "routing"), NULL);
+    claims->routing = read_engine(yaml_get(mapping, "routing"));
     claims->master = yaml_text(yaml_get(mapping, "master"), NULL);
     claims->bandwidth_count =
         site_read_bandwidth(yaml_get(mapping, "all_reduce_GBps"), claims->bandwidth);

@@ -19,6 +19,9 @@ refuses "open.csv:2: a quote mark in this row is never closed" ibtwin inspect sm
 echo 'monitoring: {change_windows: [{from: 2026-12-05 22:00 PST}]}' >site.yaml
 refuses "site.yaml:1: the zone of '2026-12-05 22:00 PST' is not known" ibtwin inspect small.trace --site site.yaml
 
+echo 'claims: {routing: ftree.}' >site.yaml
+refuses "site.yaml:1: 'routing' must be 'adaptive' or one engine's name" ibtwin inspect small.trace --site site.yaml
+
 # A hidden folder is passed over in an archive as it is on disk.
 mkdir handed/.Trash
 cp handed/site.yaml handed/.Trash
