@@ -1,10 +1,7 @@
 #include "inspector/collect/collect.h"
 
-#include "inspector/collect/stages.h"
-#include "models/base/error.h"
+#include "inspector/collect/contact.h"
 #include "models/evidence/planes.h"
-
-#include <stdio.h>
 
 static void collect_node(Querier *querier, Snapshot *snapshot, NodeId node,
                          const Collection *collection)
@@ -41,28 +38,13 @@ static void ask_first_devices_again(Querier *querier, Snapshot *snapshot)
         }
 }
 
-static Snapshot *collect_stages(const Collection *collection, GError **error)
+Snapshot *collect_fabric(const Collection *collection, GError **error)
 {
-    /* libibnetdisc sends by itself: it cannot be paced, counted, stopped or given a key for each
-     * device. One port at a time: ibsim cannot tell whose reply is whose. */
-    const Access *access = collection->access ? collection->access : &(Access){0};
-    g_autoptr(Snapshot) snapshot =
-        collection->access || collect_is_too_large() ? NULL : collect_discover();
-    g_autoptr(Querier) querier = querier_open_with(access, error);
-    if (!querier)
+    g_auto(Contact) contact;
+    if (!contact_open(&contact, collection->access, error))
         return NULL;
-    snapshot = snapshot ? snapshot : collect_walk(querier);
-    if (!snapshot) {
-        error_set(error, "discovery failed: the local adapter did not answer. %s",
-                  access->subnet_keys
-                      ? "Is its M_Key among those given?"
-                      : "If the fabric has an M_Key, use 'ibtwin collect --keys FILE'");
-        return NULL;
-    }
-    for (PortId port = 0; port < snapshot->topology->port_count; port++)
-        querier_learn_lid(querier, snapshot_lid(snapshot, port),
-                          collect_port_guid(snapshot->topology, port));
-    snapshot_note_whole(snapshot);
+    Querier *querier = contact.querier;
+    Snapshot *snapshot = contact.snapshot;
     if (querier_pace(querier)->stopped) /* the last device may lack its name or address */
         snapshot_set_number(snapshot, FIELD_WHOLE_FABRIC, 0, 0);
     /* A plain no: left unknown, it would be filled in from an earlier day's snapshot. */
@@ -77,21 +59,7 @@ static Snapshot *collect_stages(const Collection *collection, GError **error)
             snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0, 0);
     }
     ask_first_devices_again(querier, snapshot);
-    return planes_fold(snapshot);
-}
-
-Snapshot *collect_fabric(const Collection *collection, GError **error)
-{
-    /* Both libraries print a line for each unanswered request and offer no way to stop it. The
-     * report says what could not be read. */
-    FILE *terminal = stderr;
-    FILE *nowhere = fopen("/dev/null", "we");
-    stderr = nowhere ? nowhere : terminal;
-    Snapshot *snapshot = collect_stages(collection, error);
-    stderr = terminal;
-    if (nowhere)
-        fclose(nowhere);
-    if (snapshot)
-        snapshot->taken = collection->now;
-    return snapshot;
+    Snapshot *folded = planes_fold(snapshot);
+    folded->taken = collection->now;
+    return folded;
 }

@@ -1,13 +1,10 @@
 #include "inspector/collect/link.h"
 
 #include "inspector/collect/attributes.h"
-#include "inspector/collect/stages.h"
-#include "models/base/error.h"
+#include "inspector/collect/contact.h"
 #include "models/base/words.h"
 #include "models/link/ber.h"
 #include "models/link/optics.h"
-
-#include <stdio.h>
 
 typedef struct {
     Querier *querier;
@@ -114,45 +111,21 @@ static void read_end(Querier *querier, Snapshot *snapshot, LinkEnd *end)
     }
 }
 
-static LinkReading *read_link(const char *name, const Papers *papers, const Access *access,
-                              GError **error)
+LinkReading *collect_link(const char *name, const Papers *papers, const Access *access,
+                          GError **error)
 {
+    bool plain = !access->ca && !access->port && !access->subnet_keys && !access->vendor_keys;
+    g_auto(Contact) contact;
+    if (!contact_open(&contact, plain ? NULL : access, error))
+        return NULL;
     g_autoptr(LinkReading) reading = g_new0(LinkReading, 1);
-    bool plain = !access->ca && !access->port && !access->subnet_keys;
-    reading->snapshot = plain ? collect_discover() : NULL;
-    g_autoptr(Querier) querier = querier_open_with(access, error);
-    if (!querier)
-        return NULL;
-    reading->snapshot = reading->snapshot ? reading->snapshot : collect_walk(querier);
-    if (!reading->snapshot) {
-        error_set(error, "discovery failed: the local adapter did not answer. If the fabric has an "
-                         "M_Key, give it with --keys");
-        return NULL;
-    }
-    const Topology *topology = reading->snapshot->topology;
-    for (PortId port = 0; port < topology->port_count; port++)
-        querier_learn_lid(querier, snapshot_lid(reading->snapshot, port),
-                          collect_port_guid(topology, port));
-    snapshot_note_whole(reading->snapshot);
+    reading->snapshot = snapshot_ref(contact.snapshot);
     if (!link_find_ends(reading, name, papers, error))
         return NULL;
     for (unsigned plane = 0; plane < reading->plane_count; plane++)
         for (unsigned side = 0; side < LINK_ENDS; side++)
-            read_end(querier, reading->snapshot, &reading->ends[plane][side]);
+            read_end(contact.querier, reading->snapshot, &reading->ends[plane][side]);
     return g_steal_pointer(&reading);
-}
-
-LinkReading *collect_link(const char *name, const Papers *papers, const Access *access,
-                          GError **error)
-{
-    FILE *terminal = stderr; /* as in collect_fabric */
-    FILE *nowhere = fopen("/dev/null", "we");
-    stderr = nowhere ? nowhere : terminal;
-    LinkReading *reading = read_link(name, papers, access, error);
-    stderr = terminal;
-    if (nowhere)
-        fclose(nowhere);
-    return reading;
 }
 
 void link_reading_free(LinkReading *reading)

@@ -45,7 +45,7 @@ says out "is up, and nothing answered beyond it"
 printf 'fabric: {preset: h100-ndr, nodes: 2}\nkeys: {subnet: 0x5ec2e75ec2e7, vendor: 0xfeedfacefeed}\n' >locked.yaml
 echo 0x5ec2e75ec2e7 >m_key
 echo 0xfeedfacefeed >vs_key
-refuses "use 'ibtwin collect --keys FILE'" on locked.yaml -o locked
+refuses "take it with --keys" on locked.yaml -o locked
 [[ ! -e locked ]] || fail "a collection that read nothing left a file"
 exits 0 on locked.yaml -o half --keys m_key
 says out "give that with --vendor-keys"
