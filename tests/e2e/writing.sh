@@ -32,7 +32,7 @@ sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$IBTWIN" "$@"
 refuses "cannot write the output: Broken pipe" closed_pipe inspect small.trace
 refuses "cannot write the output: Broken pipe" closed_pipe list --json
 # Without standard output, its number must not go to the trace.
-exits 2 bash -c '"$0" import small.yaml -o closed.trace >&-' "$IBTWIN"
+exits 2 bash -c "\"\$0\" import small.yaml -o closed.trace >&-" "$IBTWIN"
 says err "done, but cannot write the output"
 cmp closed.trace small.trace
 
@@ -110,7 +110,7 @@ on_twin collect_until_full small.yaml
 interrupt() {
     env --default-signal "$IBTWIN" "${@:2}" >out 2>err &
     local pid=$! status=0 child
-    writing() { (($(sed -n 's/^wchar: //p' /proc/$pid/io) > 1000000)); }
+    writing() { (($(sed -n 's/^wchar: //p' "/proc/$pid/io") > 1000000)); }
     gone() { [[ $(cut -d ' ' -f 3 "/proc/$child/stat" 2>/dev/null || true) == @(|Z) ]]; }
     eventually writing
     child=$(tr -d ' ' <"/proc/$pid/task/$pid/children")
