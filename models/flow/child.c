@@ -9,10 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct Child {
-    int socket;
-};
-
 void child_report(Child *child, double value)
 {
     char go_on = 0;
@@ -33,7 +29,7 @@ static void listen_to_child(int socket, ChildListener listener, void *context)
 static bool wait_for_child(pid_t pid, GError **error)
 {
     int status = 0;
-    if (pid < 0 || TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
+    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
         return error_set(error, "cannot run the simulation: %s", g_strerror(errno));
     if (g_spawn_check_wait_status(status, error))
         return true;
@@ -50,19 +46,31 @@ pid_t child_fork(void)
     return pid;
 }
 
-bool child_run(ChildWork work, ChildListener listener, void *context, GError **error)
+Child child_start(ChildWork work, void *context)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) < 0)
-        return error_set(error, "cannot run the simulation: %s", g_strerror(errno));
+        return (Child){.pid = -1, .cause = errno};
     pid_t pid = child_fork();
     if (pid == 0) {
         close(sockets[0]);
-        work(&(Child){sockets[1]}, context);
+        work(&(Child){.socket = sockets[1]}, context);
         _exit(0);
     }
+    Child child = {pid, sockets[0], errno};
     close(sockets[1]);
-    listen_to_child(sockets[0], listener, context);
-    close(sockets[0]);
-    return wait_for_child(pid, error);
+    if (pid < 0)
+        close(sockets[0]);
+    return child;
+}
+
+bool child_finish(Child child, ChildListener listener, void *context, GError **error)
+{
+    if (child.pid == 0)
+        return true;
+    if (child.pid < 0)
+        return error_set(error, "cannot run the simulation: %s", g_strerror(child.cause));
+    listen_to_child(child.socket, listener, context);
+    close(child.socket);
+    return wait_for_child(child.pid, error);
 }

@@ -83,15 +83,10 @@ static EngineFlows flows_of(const Traffic *traffic)
                          .flow_count = traffic->bytes->len};
 }
 
-typedef struct {
-    EngineFlows flows;
-    double time_s;
-} Simulation;
-
 /* Each flow asks for all of its first resource, which is at least what it can get. */
 static void simulate(Child *child, void *context)
 {
-    EngineFlows flows = ((const Simulation *)context)->flows;
+    EngineFlows flows = *(const EngineFlows *)context;
     const double *bytes = flows.bytes;
     g_autofree double *wanted = g_new(double, flows.flow_count);
     g_autofree double *granted = g_new(double, flows.flow_count);
@@ -105,17 +100,10 @@ static void simulate(Child *child, void *context)
     child_report(child, time_s);
 }
 
-static void keep_time(double time_s, void *context)
+Child traffic_simulate(const Traffic *traffic)
 {
-    ((Simulation *)context)->time_s = time_s;
-}
-
-bool traffic_simulate(const Traffic *traffic, double *time_s, GError **error)
-{
-    Simulation simulation = {.flows = flows_of(traffic)};
-    bool done = child_run(simulate, keep_time, &simulation, error);
-    *time_s = simulation.time_s;
-    return done;
+    EngineFlows flows = flows_of(traffic);
+    return child_start(simulate, &flows);
 }
 
 double traffic_load(const Traffic *traffic, ResourceId resource)

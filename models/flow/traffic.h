@@ -1,6 +1,8 @@
 /* A set of flows that start together and share resources: links, or pools of links. */
 #pragma once
 
+#include "models/flow/child.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -30,8 +32,9 @@ Congestion traffic_closed_form(const Traffic *traffic);
 /* Past this many flows, the closed form stands in for SimGrid, which is far slower. */
 enum { MOST_SIMULATED_FLOWS = 5000 };
 
-/* The time on SimGrid, in the steady state: all flows run, and the most hindered sets the pace. */
-bool traffic_simulate(const Traffic *traffic, double *time_s, GError **error);
+/* Starts a child that reports the time on SimGrid, in the steady state: all flows run, and the most
+ * hindered sets the pace. */
+Child traffic_simulate(const Traffic *traffic);
 
 size_t traffic_flow_count(const Traffic *traffic);
 

@@ -60,22 +60,27 @@ Predictor supply_predictor(const Platform *platform, Settings settings, Collecti
     return real;
 }
 
-bool supply_simulate(Predictor *predictor, Algorithm algorithm, const Job *job, Network *network,
-                     GError **error)
+Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job *job,
+                      Network *network)
 {
     /* An alltoall's flows are sums of many, which fair sharing would wrong. */
     if (job->node_count < 2 || algorithm >= ALGORITHM_SEND ||
         !predictor->supplies[algorithm].usable)
-        return true;
+        return (Child){0};
     g_auto(Channels) laid =
         channels_lay(job, network, &predictor->settings, predictor->collective, algorithm);
-    double time_s = 0;
-    if (traffic_flow_count(laid.traffic) > MOST_SIMULATED_FLOWS)
-        return true;
-    if (!traffic_simulate(laid.traffic, &time_s, error))
-        return false;
-    predictor->supplies[algorithm].wire_s_per_byte = time_s / CHANNELS_BYTES;
-    return true;
+    return traffic_flow_count(laid.traffic) > MOST_SIMULATED_FLOWS ? (Child){0}
+                                                                   : traffic_simulate(laid.traffic);
+}
+
+static void keep_time(double time_s, void *supply)
+{
+    ((Supply *)supply)->wire_s_per_byte = time_s / CHANNELS_BYTES;
+}
+
+bool supply_await(Supply *supply, Child simulation, GError **error)
+{
+    return child_finish(simulation, keep_time, supply, error);
 }
 
 const char *supply_limit(const Predictor *predictor, const Prediction *prediction)

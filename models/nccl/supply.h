@@ -8,10 +8,13 @@
 Predictor supply_predictor(const Platform *platform, Settings settings, Collective collective,
                            const Job *job, Network *network);
 
-/* Solves one algorithm's flows again, on SimGrid. Past a few thousand flows that takes seconds and
- * gives the same time, so it is left out. */
-bool supply_simulate(Predictor *predictor, Algorithm algorithm, const Job *job, Network *network,
-                     GError **error);
+/* Starts to solve one algorithm's flows again, on SimGrid. Past a few thousand flows that takes
+ * seconds and gives the same time, so it is left out. */
+Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job *job,
+                      Network *network);
+
+/* Waits for that, and puts its time into the algorithm's supply. */
+bool supply_await(Supply *supply, Child simulation, GError **error);
 
 /* What holds a prediction back, in words. Interned. */
 const char *supply_limit(const Predictor *predictor, const Prediction *prediction);

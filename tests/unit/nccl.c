@@ -248,6 +248,11 @@ TEST(only_spines_that_both_leaves_reach_count)
     assert_near(flow_time_s(fabric, "gpu-001 mlx5_0", "gpu-065 mlx5_0"), 1, 1e-9);
 }
 
+static void keep_time(double time_s, void *kept_s)
+{
+    *(double *)kept_s = time_s;
+}
+
 TEST(the_closed_form_is_within_one_percent_of_simgrid)
 {
     g_autoptr(Snapshot) fabric = design_of("h100-ndr", 63);
@@ -260,7 +265,7 @@ TEST(the_closed_form_is_within_one_percent_of_simgrid)
         g_auto(Channels) laid = channels_lay(&placed.job, placed.stage.network, &USUAL_SETTINGS,
                                              ALL_REDUCE, algorithms[i]);
         double simulated_s = 0;
-        assert_true(traffic_simulate(laid.traffic, &simulated_s, NULL));
+        assert_true(child_finish(traffic_simulate(laid.traffic), keep_time, &simulated_s, NULL));
         assert_near(traffic_closed_form(laid.traffic).time_s, simulated_s, 0.01);
     }
 }
