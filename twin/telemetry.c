@@ -3,6 +3,7 @@
 
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "twin/agent/lanes.h"
 #include "twin/agent/links.h"
 #include "twin/agent/managers.h"
 #include "twin/agent/planes.h"
@@ -131,25 +132,33 @@ static void keep_worse(Snapshot *snapshot, Field field, PortId row, DeviceBer be
                       fmax(ber_decode(ber), snapshot_real(snapshot, field, row)));
 }
 
-/* Where a link shows as planes, each is a lane, and the worst one's ratios are the link's. */
+/* Where a link shows as planes, each is a lane. */
+static void read_error_counts(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+{
+    const TwinPort *self = state_port(state, port);
+    const TwinCounters *counters = &self->counters;
+    snapshot_set_number(snapshot, FIELD_BER_WINDOW_S, row, state->now_s - counters->cleared_s);
+    snapshot_set_number(snapshot, FIELD_EFFECTIVE_ERRORS, row,
+                        readings_counter(counters->effective_errors, 64));
+    for (unsigned lane = 0; lane < (state->planar ? planes_up(state, self) : LANES); lane++)
+        snapshot_set_number(snapshot, FIELD_RAW_ERRORS, lane_row(row, lane),
+                            readings_counter(counters->raw_errors[lane], 64));
+}
+
+/* The worst plane's ratios are the link's. */
 static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
 {
     const TwinPort *self = state_port(state, port);
     snapshot_set_number(snapshot, FIELD_FEC, row, self->fec);
-    snapshot_set_number(snapshot, FIELD_EFFECTIVE_ERRORS, row,
-                        readings_counter(self->counters.effective_errors, 64));
+    read_error_counts(snapshot, row, state, port);
     for (unsigned plane = 0; plane < planes_up(state, self); plane++) {
         TwinCounters counters = state->planar
                                     ? planes_port(state, planes_socket(state, port, plane)).counters
                                     : self->counters;
         BerReadings readings = readings_ber(state, &counters);
-        snapshot_set_number(snapshot, FIELD_BER_WINDOW_S, row, readings.window_s);
         keep_worse(snapshot, FIELD_RAW_BER, row, readings.raw_ber);
         keep_worse(snapshot, FIELD_EFFECTIVE_BER, row, readings.effective_ber);
         keep_worse(snapshot, FIELD_SYMBOL_BER, row, readings.symbol_ber);
-        for (unsigned lane = 0; lane < (state->planar ? 1 : LANES); lane++)
-            snapshot_set_number(snapshot, FIELD_RAW_ERRORS, lane_row(row, plane + lane),
-                                readings.raw_errors[lane]);
     }
 }
 
@@ -184,6 +193,11 @@ static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, 
     }
 }
 
+static bool leads_to_aggregation_node(const Topology *seen, PortId row)
+{
+    return seen->ports[row].peer != NO_ID && !topology_is_cabled(seen, row);
+}
+
 static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
                       Previous *previous)
 {
@@ -197,7 +211,7 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
     }
     if (self->active)
         snapshot_set_number(snapshot, FIELD_MTU_BYTES, row, self->mtu_bytes);
-    if (seen->ports[row].peer != NO_ID && !topology_is_cabled(seen, row))
+    if (leads_to_aggregation_node(seen, row))
         return;
     if (topology_owner(seen, row)->kind != NODE_SWITCH)
         read_pkeys(snapshot, row, self, previous);
@@ -207,13 +221,19 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
         read_ber(snapshot, row, state, port);
 }
 
+static Snapshot *start_snapshot(Twin *twin)
+{
+    if (!twin->seen || twin->seen_epoch != twin->state->wiring_epoch)
+        see_wiring(twin);
+    Snapshot *snapshot = snapshot_new(twin->seen);
+    snapshot->taken = twin->state->start + twin->state->now_s;
+    return snapshot;
+}
+
 Snapshot *twin_telemetry(Twin *twin)
 {
     const TwinState *state = twin->state;
-    if (!twin->seen || twin->seen_epoch != state->wiring_epoch)
-        see_wiring(twin);
-    Snapshot *snapshot = snapshot_new(twin->seen);
-    snapshot->taken = state->start + state->now_s;
+    Snapshot *snapshot = start_snapshot(twin);
     snapshot_note_whole(snapshot);
     snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
                         snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
@@ -229,6 +249,39 @@ Snapshot *twin_telemetry(Twin *twin)
         last_read = twin->seen->ports[row].node;
         snapshot_set_number(snapshot, FIELD_UNANSWERED, last_read, 0);
         read_port(snapshot, row, state, port, &previous);
+    }
+    return snapshot;
+}
+
+static void read_light(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                       double warming_c)
+{
+    uint16_t microwatts[LANES];
+    readings_rx_microwatts(state, port, warming_c, microwatts);
+    for (unsigned lane = 0; lane < LANES; lane++)
+        snapshot_set_real(snapshot, FIELD_RX_POWER_DBM, lane_row(row, lane),
+                          dbm_of(microwatts[lane]));
+}
+
+Snapshot *twin_telemetry_for_history(Twin *twin)
+{
+    const TwinState *state = twin->state;
+    Snapshot *snapshot = start_snapshot(twin);
+    double warming_c = lanes_warming_c(state, state->now_s);
+    for (PortId row = 0; row < twin->seen->port_count; row++) {
+        if (leads_to_aggregation_node(twin->seen, row))
+            continue;
+        PortId port = twin->seen_ports[row];
+        const TwinPort *self = state_port(state, port);
+        const TwinModule *module = readings_module_in(state, port);
+        snapshot_set_number(snapshot, FIELD_LINK_DOWNED, row,
+                            readings_counter(self->counters.link_downed, 64));
+        if (self->width)
+            read_error_counts(snapshot, row, state, port);
+        if (module)
+            snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
+        if (module && module->medium == MEDIUM_OPTICAL)
+            read_light(snapshot, row, state, port, warming_c);
     }
     return snapshot;
 }

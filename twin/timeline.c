@@ -70,11 +70,17 @@ static void run_clock(Child *child, void *context)
     engine_run_clock(step, advance);
 }
 
-static void take_telemetry(double now_s G_GNUC_UNUSED, void *context)
+/* Evidence falls back on the last day that had a kind of reading. So a day is read whole if it is
+ * the last, or if the next may lack something. */
+static void take_telemetry(double now_s, void *context)
 {
     Advance *advance = context;
-    g_autoptr(Snapshot) snapshot = twin_telemetry(advance->twin);
-    evidence_add(advance->evidence, snapshot);
+    int64_t change_s = MIN(next_event_s(advance->twin->state), advance->until_s);
+    bool whole =
+        change_s <= (int64_t)now_s + DAY_S || evidence_needs_every_reading(advance->evidence);
+    g_autoptr(Snapshot) snapshot =
+        whole ? twin_telemetry(advance->twin) : twin_telemetry_for_history(advance->twin);
+    (whole ? evidence_add : evidence_add_past)(advance->evidence, snapshot);
 }
 
 bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **error)

@@ -43,6 +43,9 @@ bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **e
 /* What a collector would see now, read straight from the state. */
 Snapshot *twin_telemetry(Twin *twin);
 
+/* The part of that which a history keeps, which is far quicker to read. */
+Snapshot *twin_telemetry_for_history(Twin *twin);
+
 /* Fills in the papers that the borrower would hand over now, leaving the rest of the site alone. */
 void twin_papers(const Twin *twin, Papers *papers);
 

@@ -81,6 +81,12 @@ static Snapshot *without_withheld(const Evidence *evidence, Snapshot *snapshot)
     return less;
 }
 
+static void count_snapshot(Evidence *evidence, const Snapshot *snapshot)
+{
+    if (evidence->snapshot_count++ == 0)
+        evidence->first_taken = snapshot->taken;
+}
+
 void evidence_add(Evidence *evidence, Snapshot *offered)
 {
     if (is_too_late(evidence, offered->taken))
@@ -103,8 +109,14 @@ void evidence_add(Evidence *evidence, Snapshot *offered)
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (snapshot_has(snapshot, field))
             evidence->field_taken[field] = snapshot->taken;
-    if (evidence->snapshot_count++ == 0)
-        evidence->first_taken = snapshot->taken;
+    count_snapshot(evidence, snapshot);
+}
+
+void evidence_add_past(Evidence *evidence, Snapshot *offered)
+{
+    g_autoptr(Snapshot) snapshot = without_withheld(evidence, offered);
+    history_add(evidence->history, snapshot);
+    count_snapshot(evidence, snapshot);
 }
 
 /* No two runs take the very same times. */

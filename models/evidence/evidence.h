@@ -65,6 +65,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
  * is left out, with a note. */
 void evidence_add(Evidence *evidence, Snapshot *offered);
 
+/* Whether a snapshot that a later one replaces is of any use but to the history. */
+static inline bool evidence_needs_every_reading(const Evidence *evidence)
+{
+    return evidence->tap || evidence->until;
+}
+
+/* If not, it may come this way, with no more than history_add reads. */
+void evidence_add_past(Evidence *evidence, Snapshot *offered);
+
 /* Keeps a copy, unless ibtwin modelled it or the evidence already has it. */
 void evidence_add_measurement(Evidence *evidence, const Measurement *measurement);
 

@@ -60,6 +60,45 @@ TEST(looking_more_often_changes_nothing)
     assert_same_snapshot(once, daily->evidence->latest);
 }
 
+static void ignore(Snapshot *snapshot G_GNUC_UNUSED, void *context G_GNUC_UNUSED)
+{
+}
+
+static void assert_same_past(const Evidence *a, const Evidence *b)
+{
+    assert_int_equal(a->snapshot_count, b->snapshot_count);
+    assert_int_equal(a->first_taken, b->first_taken);
+    assert_memory_equal(a->field_taken, b->field_taken, sizeof a->field_taken);
+    assert_same_snapshot(a->latest, b->latest);
+    for (SeriesKind kind = 0; kind < SERIES_COUNT; kind++) {
+        size_t readings = 0;
+        for (PortId port = 0; port < a->latest->topology->port_count; port++) {
+            Series x = history_series(a->history, kind, port);
+            Series y = history_series(b->history, kind, port);
+            assert_int_equal(x.length, y.length);
+            assert_memory_equal(x.times, y.times, x.length * sizeof *x.times);
+            assert_memory_equal(x.values, y.values, x.length * sizeof *x.values);
+            readings += x.length;
+        }
+        assert_true(readings > a->latest->topology->port_count);
+    }
+}
+
+TEST(days_that_nobody_records_leave_the_same_evidence)
+{
+    const char *const scenarios[] = {SMALL EVERY_FAULT,
+                                     "fabric: {preset: b300-xdr, nodes: 16}\n"
+                                     "faults: [{kind: half-width, at: 9d}, {kind: flapping}]\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+        g_autoptr(Case) played = case_play("%s", scenarios[i]);
+        g_autoptr(Twin) twin = scenario_build(played->scenario, NULL);
+        g_autoptr(Evidence) recorded = evidence_new();
+        recorded->tap = ignore;
+        assert_true(twin && scenario_play(played->scenario, twin, recorded, NULL));
+        assert_same_past(played->evidence, recorded);
+    }
+}
+
 TEST(collecting_leaves_the_state_untouched)
 {
     g_autoptr(Case) played = case_play(SMALL EVERY_FAULT);
@@ -119,6 +158,7 @@ TEST(a_lid_that_cannot_be_kept_is_replaced)
 RUN_TESTS(cmocka_unit_test(alpha_1s_fabric_has_the_parts_of_a_real_one),
           cmocka_unit_test(telemetry_equals_what_the_collector_reads),
           cmocka_unit_test(looking_more_often_changes_nothing),
+          cmocka_unit_test(days_that_nobody_records_leave_the_same_evidence),
           cmocka_unit_test(collecting_leaves_the_state_untouched),
           cmocka_unit_test(another_fault_moves_no_other),
           cmocka_unit_test(any_node_count_is_healthy),

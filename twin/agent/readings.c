@@ -7,6 +7,18 @@
 /* How much a power monitor wavers from one reading to the next. */
 static const double SENSOR_NOISE_DB = 0.04;
 
+void readings_rx_microwatts(const TwinState *state, PortId port, double warming_c,
+                            uint16_t microwatts[LANES])
+{
+    double rx_dbm[LANES];
+    lanes_rx_dbm(state, state_port(state, port), state->now_s, warming_c, rx_dbm);
+    uint64_t key = noise_key(noise_key(state->seed, port), state->now_s);
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        double waver_db = noise_between(noise_key(key, lane), -SENSOR_NOISE_DB, SENSOR_NOISE_DB);
+        microwatts[lane] = microwatts_from_dbm(rx_dbm[lane] + waver_db);
+    }
+}
+
 ModuleReadings readings_module(const TwinState *state, PortId port)
 {
     const TwinPort *self = state_port(state, port);
@@ -14,14 +26,9 @@ ModuleReadings readings_module(const TwinState *state, PortId port)
         return (ModuleReadings){0};
     double warming_c = lanes_warming_c(state, state->now_s);
     Transmitter sent = lanes_transmitter(state, self, warming_c);
-    double rx_dbm[LANES];
-    lanes_rx_dbm(state, self, state->now_s, warming_c, rx_dbm);
-
     ModuleReadings readings = {.temperature = (int16_t)(fmin(sent.temperature_c, 127) * 256)};
-    uint64_t key = noise_key(noise_key(state->seed, port), state->now_s);
+    readings_rx_microwatts(state, port, warming_c, readings.rx_microwatts);
     for (unsigned lane = 0; lane < LANES; lane++) {
-        double waver_db = noise_between(noise_key(key, lane), -SENSOR_NOISE_DB, SENSOR_NOISE_DB);
-        readings.rx_microwatts[lane] = microwatts_from_dbm(rx_dbm[lane] + waver_db);
         readings.tx_microwatts[lane] = microwatts_from_dbm(sent.tx_dbm[lane]);
         readings.bias[lane] = (uint16_t)(sent.bias_ma[lane] * 500);
     }

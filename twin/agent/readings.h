@@ -41,6 +41,10 @@ int16_t readings_chip_temperature(const TwinState *state, NodeId node);
 /* All zeros for passive copper, which has no sensors. The port must have a module. */
 ModuleReadings readings_module(const TwinState *state, PortId port);
 
+/* The received power alone. The port must have an optical module. */
+void readings_rx_microwatts(const TwinState *state, PortId port, double warming_c,
+                            uint16_t microwatts[LANES]);
+
 BerReadings readings_ber(const TwinState *state, const TwinCounters *counters);
 
 /* A counter of `bits` bits, which sticks at its maximum. */
