@@ -115,6 +115,11 @@ static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
     return true;
 }
 
+static bool refuse_form(char *const *keys, GError **error)
+{
+    return error_set(error, "'%s' does not have the form that was expected", keys[0]);
+}
+
 static void splice(GString *text, size_t from, size_t to, const char *words)
 {
     g_string_erase(text, (gssize)from, (gssize)(to - from));
@@ -164,7 +169,7 @@ static void replace(const Spot *spot, const char *value)
         splice(spot->text, start_of(spot->value), end, value);
 }
 
-bool yaml_edit_set(GString *text, char *const *keys, const char *value, GError **error)
+static bool set(GString *text, char *const *keys, const char *value, GError **error)
 {
     g_auto(Spot) spot;
     if (!locate(&spot, text, keys, error))
@@ -177,13 +182,28 @@ bool yaml_edit_set(GString *text, char *const *keys, const char *value, GError *
         return true;
     }
     if (!*spot.missing || is_scalar || !fy_node_is_mapping(spot.value))
-        return error_set(error, "'%s' does not have the form that was expected", keys[0]);
+        return refuse_form(keys, error);
     bool flow = fy_node_get_style(spot.value) == FYNS_FLOW;
     size_t indent =
         flow ? 0
              : indent_at(text,
                          start_of(fy_node_pair_key(fy_node_mapping_get_by_index(spot.value, 0))));
     append(&spot, entry_text(text, spot.missing, value, flow, indent), indent);
+    return true;
+}
+
+/* The parser accepts layouts that a splice can break, so each edit is tried on a copy and read
+ * back. */
+bool yaml_edit_set(GString *text, char *const *keys, const char *value, GError **error)
+{
+    g_autoptr(GString) trial = g_string_new(text->str);
+    if (!set(trial, keys, value, error))
+        return false;
+    g_auto(Spot) spot;
+    if (!locate(&spot, trial, keys, NULL) || *spot.missing || is_empty(spot.value) ||
+        !fy_node_compare_string(spot.value, value, strlen(value)))
+        return refuse_form(keys, error);
+    g_string_assign(text, trial->str);
     return true;
 }
 
@@ -227,8 +247,9 @@ static bool step_towards(const Spot *spot, char *const *elements)
     struct fy_node *unwanted = NULL;
     void *cursor = NULL;
     for (struct fy_node *node; (node = fy_node_sequence_iterate(spot->value, &cursor));) {
-        g_hash_table_add(present, (gpointer)fy_node_get_scalar0(node));
-        if (!g_strv_contains((const char *const *)elements, fy_node_get_scalar0(node)))
+        const char *element = fy_node_get_scalar0(node);
+        if (!g_hash_table_add(present, (gpointer)element) ||
+            !g_strv_contains((const char *const *)elements, element))
             unwanted = node;
     }
     struct fy_node *first = fy_node_sequence_get_by_index(spot->value, 0);
@@ -244,17 +265,52 @@ static bool step_towards(const Spot *spot, char *const *elements)
     return unwanted != NULL;
 }
 
-bool yaml_edit_list(GString *text, char *const *keys, char *const *elements, GError **error)
+static bool is_text(struct fy_node *node)
 {
-    for (;;) {
+    return !is_empty(node) && fy_node_is_scalar(node) && !fy_node_is_alias(node) &&
+           !fy_node_get_anchor(node);
+}
+
+/* Of a list of texts, or of a text alone. -1 for anything else. */
+static int count_texts(struct fy_node *list)
+{
+    if (!fy_node_is_sequence(list))
+        return is_text(list) ? 1 : -1;
+    void *cursor = NULL;
+    for (struct fy_node *node; (node = fy_node_sequence_iterate(list, &cursor));)
+        if (!is_text(node))
+            return -1;
+    return fy_node_sequence_item_count(list);
+}
+
+/* It takes a step for each element that comes or goes, and a few to make or remake the list. */
+static bool make_list(GString *text, char *const *keys, char *const *elements, GError **error)
+{
+    int most_steps = (int)g_strv_length((char **)elements) + 4;
+    for (int step = 0; step < most_steps; step++) {
         g_auto(Spot) spot;
-        if (!locate(&spot, text, keys, error))
-            return false;
+        if (!locate(&spot, text, keys, step == 0 ? error : NULL))
+            return step > 0 && refuse_form(keys, error);
         if (*spot.missing || is_empty(spot.value)) {
             if (!yaml_edit_set(text, keys, "[]", error))
                 return false;
-        } else if (!step_towards(&spot, elements)) {
-            return true;
+            continue;
         }
+        int count = count_texts(spot.value);
+        if (count < 0)
+            break;
+        most_steps += step == 0 ? count : 0;
+        if (!step_towards(&spot, elements))
+            return true;
     }
+    return refuse_form(keys, error);
+}
+
+bool yaml_edit_list(GString *text, char *const *keys, char *const *elements, GError **error)
+{
+    g_autoptr(GString) trial = g_string_new(text->str);
+    if (!make_list(trial, keys, elements, error))
+        return false;
+    g_string_assign(text, trial->str);
+    return true;
 }

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 /* `keys` is NULL-terminated and leads from the root. Keys that are missing are added. `value` is
- * YAML. Neither function follows an alias or changes an anchor, since others depend on it. */
+ * YAML. Neither function follows an alias or changes an anchor, since others depend on it. One that
+ * fails leaves the text as it was. */
 bool yaml_edit_set(GString *text, char *const *keys, const char *value, GError **error);
 
 /* Makes the list there hold exactly these texts. Elements that stay are not touched. */
