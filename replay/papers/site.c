@@ -32,6 +32,9 @@ unsigned site_read_bandwidth(Yaml mapping, BandwidthClaim *figures)
         Yaml entry = yaml_at(entries, i);
         figures[i] = (BandwidthClaim){yaml_whole(yaml_key(mapping, entry), 2, 2, 1 << 20),
                                       yaml_number(yaml_require(mapping, entry.key), 1, 0.1, 1e5)};
+        for (unsigned earlier = 0; earlier < i; earlier++)
+            if (figures[earlier].gpus == figures[i].gpus)
+                yaml_fail(entry, "%u GPUs are given twice", figures[i].gpus);
     }
     return count;
 }
