@@ -81,7 +81,8 @@ static void assert_changes(const Days *days, const char *note, const Expected *e
         g_autofree char *text =
             g_strjoin("|", change->subject, change->before ? change->before : "",
                       change->after ? change->after : "", NULL);
-        assert_string_equal(text, expected->text ? expected->text : "no more changes");
+        REQUIRE(expected->text);
+        assert_string_equal(text, expected->text);
         assert_int_equal(change->kind, expected->kind);
     }
     assert_string_equal(expected->text ? expected->text : "", "");

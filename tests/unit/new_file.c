@@ -13,6 +13,7 @@
 static bool has_links;
 
 /* These two stand in for the C library's. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags)
 {
     errno = EPERM;
