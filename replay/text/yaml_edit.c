@@ -54,12 +54,12 @@ static size_t line_end(const GString *text, size_t at)
     return at + strcspn(text->str + at, "\r\n");
 }
 
-/* The next of `marks` outside comments. Between scalars there is nothing else to be careful of. */
-static size_t find_mark(const GString *text, size_t at, const char *marks)
+/* Past the next of `marks` outside comments. Between scalars, nothing else can hide one. */
+static size_t past_mark(const GString *text, size_t at, const char *marks)
 {
     while (at < text->len && !strchr(marks, text->str[at]))
         at = text->str[at] == '#' ? line_end(text, at) : at + 1;
-    return at;
+    return MIN(at + 1, text->len);
 }
 
 static size_t end_of_value(const GString *text, struct fy_node *node, size_t from);
@@ -73,18 +73,18 @@ static size_t end_of_entries(const GString *text, struct fy_node *node, size_t f
         return end_of_value(text, fy_node_pair_value(pair), end_of(fy_node_pair_key(pair)));
     struct fy_node *last =
         fy_node_is_sequence(node) ? fy_node_sequence_get_by_index(node, -1) : NULL;
-    return last ? end_of_value(text, last, from) : find_mark(text, from, "{[") + 1;
+    return last ? end_of_value(text, last, from) : past_mark(text, from, "{[");
 }
 
 /* `from` is the end of its key, since only scalars know their place. */
 static size_t end_of_value(const GString *text, struct fy_node *node, size_t from)
 {
     if (is_empty(node))
-        return find_mark(text, from, ":") + 1;
+        return past_mark(text, from, ":");
     size_t end = fy_node_is_scalar(node) ? end_of(node) : end_of_entries(text, node, from);
     while (g_ascii_isspace(text->str[end - 1])) /* a block scalar takes its line ends with it */
         end--;
-    return fy_node_get_style(node) == FYNS_FLOW ? find_mark(text, end, "}]") + 1 : end;
+    return fy_node_get_style(node) == FYNS_FLOW ? past_mark(text, end, "}]") : end;
 }
 
 static struct fy_node_pair *pair_named(struct fy_node *mapping, const char *key)
@@ -98,6 +98,21 @@ static struct fy_node_pair *pair_named(struct fy_node *mapping, const char *key)
     return pair;
 }
 
+/* Only a scalar knows its place, and the others are found from their keys. */
+static bool keys_have_places(struct fy_node *node)
+{
+    void *cursor = NULL;
+    bool placed = true;
+    if (node && fy_node_is_sequence(node))
+        for (struct fy_node *item; placed && (item = fy_node_sequence_iterate(node, &cursor));)
+            placed = keys_have_places(item);
+    if (node && fy_node_is_mapping(node))
+        for (struct fy_node_pair *pair; placed && (pair = fy_node_mapping_iterate(node, &cursor));)
+            placed = fy_node_get_scalar_token(fy_node_pair_key(pair)) &&
+                     keys_have_places(fy_node_pair_value(pair));
+    return placed;
+}
+
 static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
 {
     *spot = (Spot){
@@ -105,6 +120,8 @@ static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
     if (!spot->document)
         return error_set(error, "it must be saved as UTF-8, with ordinary spaces");
     spot->value = fy_document_root(spot->document);
+    if (!keys_have_places(spot->value))
+        return error_set(error, "it has a key that is not a text");
     for (struct fy_node_pair *pair;
          *spot->missing && (pair = pair_named(spot->value, *spot->missing)); spot->missing++) {
         spot->key = fy_node_pair_key(pair);
