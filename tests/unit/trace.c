@@ -41,7 +41,8 @@ static Snapshot *day(unsigned number)
                 snapshot_set_real(snapshot, field, row, (choice - 1) * 1.7e-2);
             else
                 snapshot_set_number(snapshot, field, row,
-                                    type == TYPE_COUNTER ? UINT64_MAX / 2 * choice : 1U + choice);
+                                    type == TYPE_COUNTER ? UINT64_MAX / 2 * choice
+                                                         : 1U + choice % 3);
         }
     return snapshot;
 }
