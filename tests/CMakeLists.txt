@@ -7,7 +7,7 @@ endif()
 function(ibtwin_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT
-    "IBTWIN=$<TARGET_FILE:ibtwin>;IBTWIN_DEFAULT_CORPUS=${corpus};IBTWIN_FIXTURES=${CMAKE_CURRENT_SOURCE_DIR}/fixtures;G_DEBUG=fatal-criticals;G_SLICE=always-malloc;LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp")
+    "IBTWIN=$<TARGET_FILE:ibtwin>;IBTWIN_DEFAULT_CORPUS=${corpus};IBTWIN_FIXTURES=${PROJECT_SOURCE_DIR}/tests/fixtures;G_DEBUG=fatal-criticals;G_SLICE=always-malloc;LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp")
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)

@@ -19,7 +19,7 @@ static const char *clue_text(const char *rule, const char *key)
 {
     static YamlFile *clues; /* parsed once, and kept like the text that it points into */
     static TextFile *file;
-    if (!clues) {
+    if (!file) {
         const char *shipped = embedded_text(SHIPPED_CLUES, "clues");
         file = text_file_new("clues.yaml", shipped, strlen(shipped), NULL);
         clues = yaml_open(file, 1, NULL);
