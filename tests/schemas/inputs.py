@@ -5,6 +5,7 @@ one place at a time. Both must refuse that, and name the same keys, choices or r
 """
 
 import copy
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -34,6 +35,11 @@ def changed(document: Any, keys: Keys, value: Any) -> Any:
     return document
 
 
+def takes_any_name(place: Place) -> bool:
+    patterns = (schema.body.get("pattern") for schema in place.schemas)
+    return any(pattern and re.search(pattern, NONSENSE) for pattern in patterns)
+
+
 def spoilings(place: Place) -> Iterator[tuple[Keys, Any]]:
     if isinstance(place.value, dict):
         if not is_free(place):
@@ -42,7 +48,7 @@ def spoilings(place: Place) -> Iterator[tuple[Keys, Any]]:
             for key in schema.body.get("required", []):
                 yield (*place.keys, key), ABSENT
     elif not isinstance(place.value, list) and not is_free(place):
-        yield place.keys, NONSENSE
+        yield place.keys, f"{NONSENSE}!" if takes_any_name(place) else NONSENSE
 
 
 def lists_at(place: Place) -> Iterator[set[str]]:
