@@ -1,5 +1,5 @@
 /* SimGrid, behind a C interface. A process gets one engine and cannot reset it, so call these only
- * inside child_run, and only one of them. */
+ * in a child (child.h), and only one of them. */
 #pragma once
 
 #include <stddef.h>

@@ -18,7 +18,7 @@ struct ClueBench {
 static const char *clue_text(const char *rule, const char *key)
 {
     static YamlFile *clues; /* parsed once, and kept like the text that it points into */
-    static TextFile *file;
+    static TextFile *file;  /* unless this is read, the compiler drops it and the text is a leak */
     if (!file) {
         const char *shipped = embedded_text(SHIPPED_CLUES, "clues");
         file = text_file_new("clues.yaml", shipped, strlen(shipped), NULL);
