@@ -46,6 +46,12 @@ configure() {
     cmake -S . -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
 }
 
+# run_tests FOLDER CTEST-OPTION...
+run_tests() {
+    PATH=$PATH:$PWD/build/tools ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure \
+        --no-tests=error "${@:2}"
+}
+
 # Builds what is installed, and none of the tests.
 build_program() {
     configure build

@@ -2,13 +2,22 @@
 
 #include "models/base/words.h"
 
-const char *corpus_path(const char *name)
+static const char *corpus_folder(void)
 {
     const char *folder = g_getenv("IBTWIN_CORPUS");
-    folder = folder ? folder : g_getenv("IBTWIN_DEFAULT_CORPUS");
-    if (!folder || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return folder ? folder : g_getenv("IBTWIN_DEFAULT_CORPUS");
+}
+
+void corpus_require(void)
+{
+    if (!corpus_folder() || !g_file_test(corpus_folder(), G_FILE_TEST_IS_DIR))
         skip();
-    return words_intern("%s/%s", folder, name);
+}
+
+const char *corpus_path(const char *name)
+{
+    corpus_require();
+    return words_intern("%s/%s", corpus_folder(), name);
 }
 
 const char *corpus_file_text(const char *name)

@@ -3,7 +3,10 @@
 
 #include "tests/support/recordings.h"
 
-/* The path and the text of a file in the corpus. Interned. Both skip the test where there is no
- * corpus, so call them before allocating anything. */
+/* Skips the test where there is no corpus. Skipping jumps past every cleanup, so a test that
+ * allocates before it opens its first file calls this first. */
+void corpus_require(void);
+
+/* The path and the text of a file in the corpus. Interned. Both call corpus_require. */
 const char *corpus_path(const char *name);
 const char *corpus_file_text(const char *name);

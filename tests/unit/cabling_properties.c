@@ -228,6 +228,7 @@ TEST(damage_to_any_real_dump_is_found_and_nothing_else)
     static const char *const FILES[] = {
         "ibdiagnet/sequoia-ndr-0331.db_csv", "ibdiagnet/sequoia-ndr-0331.ibnetdiscover",
         "ibdiagnet/sequoia-ndr-0331.lst", "ibdiagnet/sequoia-ndr-0331.net_dump"};
+    corpus_require();
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(FOLDERS); i++) {
         g_autoptr(GDir) folder = g_dir_open(corpus_path(FOLDERS[i]), 0, NULL);

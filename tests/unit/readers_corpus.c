@@ -282,6 +282,7 @@ static void check_cuts(const char *name, GRand *random)
 
 TEST(real_dumps_that_are_cut_off_have_no_new_dark_ports)
 {
+    corpus_require();
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     check_cuts("ibnetdiscover/loginoff.txt", random);
     check_cuts("ibdiagnet/sequoia-ndr-0331.ibnetdiscover", random);
