@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "inspector/report/accept.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
@@ -12,7 +12,7 @@
 static char *gate_name;
 static char *punch_list_path;
 static char *pairs_path;
-static gboolean strict;
+static gboolean strict = TRUE;
 
 static const GOptionEntry OPTIONS[] = {
     {"gate", 0, 0, G_OPTION_ARG_STRING, &gate_name,
@@ -23,7 +23,10 @@ static const GOptionEntry OPTIONS[] = {
      "Write the defects for a technician", "CSV"},
     {"pairs", 0, 0, G_OPTION_ARG_FILENAME, &pairs_path,
      "Write the perftest pairs that cover every link", "CSV"},
-    {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Exit 1 also if a gate is not assessed", NULL},
+    {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Exit 1 unless every gate passes: the default",
+     NULL},
+    {"no-strict", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &strict,
+     "Exit 0 on gates that were not assessed", NULL},
     G_OPTION_ENTRY_NULL};
 
 static bool write_pairs(const Acceptance *acceptance, GError **error)
@@ -49,12 +52,13 @@ static bool write_pairs(const Acceptance *acceptance, GError **error)
     return file_write(pairs_path, sheet, error);
 }
 
-static bool save_baseline(const char *path, const Acceptance *acceptance, Evidence *evidence,
+static bool save_baseline(const Options *options, const Acceptance *acceptance, Evidence *evidence,
                           GError **error)
 {
     if (acceptance->logbook->len == 0)
         return error_set(error, "there is no snapshot of the fabric to keep as a baseline");
-    g_autoptr(TraceWriter) writer = trace_writer_open(path, false, error);
+    g_autoptr(TraceWriter) writer =
+        trace_writer_open(options->output, output_trace_mode(options), error);
     for (unsigned i = 0; writer && i < acceptance->logbook->len; i++)
         trace_writer_add(acceptance->logbook->pdata[i], writer);
     evidence_note(evidence,
@@ -70,7 +74,7 @@ static bool deliver(const Options *options, const Source *source, const Acceptan
     acceptance_punch_list(acceptance, sheet);
     if ((punch_list_path && !file_write(punch_list_path, sheet, error)) ||
         (pairs_path && !write_pairs(acceptance, error)) ||
-        (options->output && !save_baseline(options->output, acceptance, source->evidence, error)))
+        (options->output && !save_baseline(options, acceptance, source->evidence, error)))
         return false;
     const char *title =
         gate_name ? words_intern("%s, on one gate alone", source->title) : source->title;
@@ -97,8 +101,8 @@ static int run(const Options *options, GError **error)
     if (only < 0)
         return error_set(error, "there is no gate '%s': %s", gate_name,
                          words_suggest(gate_name, GATE_NAMES));
-    if (!output_spares_inputs(options, punch_list_path, error) ||
-        !output_spares_inputs(options, pairs_path, error) ||
+    if (!output_may_write(options, punch_list_path, OUTPUT_DEFECTS, error) ||
+        !output_may_write(options, pairs_path, OUTPUT_PAIRS, error) ||
         !output_spares_inputs(options, options->output, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Rules) rules = rules_load(options->rules, error);

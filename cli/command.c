@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -47,6 +47,26 @@ static void add_options(GOptionContext *context, const Command *command, Options
           "Also write the report as Markdown", "FILE"}},
         {TAKES_OUTPUT,
          {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "Where to write", "PATH"}},
+        {TAKES_FORCE | TAKES_PAGE,
+         {"force", 0, 0, G_OPTION_ARG_NONE, &options->force,
+          "Replace other evidence, or a file that ibtwin did not write", NULL}},
+        {TAKES_LIVE,
+         {"live", 0, 0, G_OPTION_ARG_NONE, &options->access.live,
+          "Read the attached fabric, changing nothing", NULL}},
+        {TAKES_LIVE,
+         {"rate", 0, 0, G_OPTION_ARG_STRING, &options->access.rate,
+          "The most MADs a second (1000); 0 for no limit", "N"}},
+        {TAKES_ACCESS,
+         {"ca", 'C', 0, G_OPTION_ARG_STRING, &options->access.ca,
+          "The local adapter, such as mlx5_0", "NAME"}},
+        {TAKES_ACCESS,
+         {"port", 'P', 0, G_OPTION_ARG_STRING, &options->access.port, "Its port", "N"}},
+        {TAKES_ACCESS,
+         {"keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.key_paths,
+          "One M_Key, or OpenSM's guid2mkey or neighbors; may be repeated", "FILE"}},
+        {TAKES_ACCESS,
+         {"vendor-keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.vendor_key_paths,
+          "One vendor key, or guid2vskey", "FILE"}},
         {~0U, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files->paths, NULL, NULL}},
     };
     if (command->own_options)
@@ -77,13 +97,14 @@ static bool parse(const Command *command, char **arguments, Options *options, GE
         return error_set(error, "%s; see 'ibtwin %s --help'", cause->message, command->name);
     if (options->after_dashes && !strstr(command->arguments, "--"))
         return error_set(error, "'ibtwin %s' takes nothing after '--'", command->name);
-    return output_spares_inputs(options, options->html, error) &&
-           output_spares_inputs(options, options->markdown, error);
+    return output_may_write(options, options->html, OUTPUT_HTML, error) &&
+           output_may_write(options, options->markdown, OUTPUT_MARKDOWN, error);
 }
 
 static void options_clear(Options *options)
 {
     source_paths_clear(&options->source.files);
+    access_options_clear(&options->access);
     g_free(options->rules);
     g_free(options->output);
     g_free(options->html);

@@ -1,6 +1,7 @@
 /* What the commands share: their options, and how they print. */
 #pragma once
 
+#include "cli/access.h"
 #include "inspector/report/doc.h"
 #include "inspector/report/json.h"
 #include "inspector/report/page.h"
@@ -15,7 +16,10 @@ enum {
     TAKES_RULES = 4,
     TAKES_JSON = 8,
     TAKES_OUTPUT = 16,
-    TAKES_PAGE = 32
+    TAKES_PAGE = 32,
+    TAKES_FORCE = 64,
+    TAKES_LIVE = 128,   /* --live and --rate */
+    TAKES_ACCESS = 256, /* the local port, and the keys */
 };
 
 typedef struct {
@@ -27,6 +31,8 @@ typedef struct {
     char *markdown;
     gboolean json;
     gboolean all;
+    gboolean force;
+    AccessOptions access;
 } Options;
 
 typedef struct {

@@ -19,7 +19,7 @@ static json_t *inspect_source(char *path, const Options *options, const Rules *r
     if (!source || (!source->evidence->papers.design && given->designs &&
                     !sources_read(&design, source->evidence, error)))
         return NULL;
-    g_autoptr(Inspection) inspection = reporting_inspect(source, rules, error);
+    g_autoptr(Inspection) inspection = reporting_inspect(source, rules, NULL, error);
     if (!inspection)
         g_prefix_error(error, "%s: ", path);
     return inspection ? report_json(inspection, source->title) : NULL;

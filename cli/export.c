@@ -1,15 +1,13 @@
 #include "cli/command.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "inspector/report/map/map.h"
 #include "models/base/error.h"
-#include "models/base/words.h"
 #include "replay/export.h"
 #include "scenarios/drill/drill.h"
 
 /* Drawings show findings, so they are no part of export_evidence, which also feeds drills. */
-static bool export_drawings(const Evidence *evidence, const char *folder, GPtrArray *written,
-                            GError **error)
+static bool export_drawings(const Evidence *evidence, Export *export, GError **error)
 {
     static const struct {
         const char *name;
@@ -25,12 +23,10 @@ static bool export_drawings(const Evidence *evidence, const char *folder, GPtrAr
         return false;
     g_autoptr(Inspection) inspection = inspect(evidence, rules);
     for (size_t i = 0; i < G_N_ELEMENTS(DRAWINGS); i++) {
-        g_autofree char *path = g_build_filename(folder, DRAWINGS[i].name, NULL);
         g_autoptr(GString) contents = g_string_new(NULL);
         DRAWINGS[i].write(contents, inspection);
-        if (!file_write(path, contents, error))
+        if (!export_add(export, DRAWINGS[i].name, contents, error))
             return false;
-        g_ptr_array_add(written, (gpointer)words_keep(path));
     }
     return true;
 }
@@ -43,8 +39,10 @@ static int run(const Options *options, GError **error)
         return EXIT_BAD_INPUT;
     g_autoptr(Source) source = source_open(&options->source, error);
     g_autoptr(GPtrArray) written = g_ptr_array_new();
-    if (!source || !export_evidence(source->evidence, options->output, written, error) ||
-        !export_drawings(source->evidence, options->output, written, error))
+    g_autoptr(Export) export = source ? export_open(options->output, options->force, error) : NULL;
+    if (!export || !export_add_evidence(export, source->evidence, error) ||
+        !export_drawings(source->evidence, export, error) ||
+        !export_publish(export, written, error))
         return EXIT_BAD_INPUT;
     Page page = output_start();
     for (unsigned i = 0; i < written->len; i++) {
@@ -59,6 +57,6 @@ const Command COMMAND_EXPORT = {
     .name = "export",
     .arguments = "SOURCE... -o FOLDER",
     .summary = "Write a fabric and its papers in other tools' formats",
-    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT,
+    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT | TAKES_FORCE,
     .run = run,
 };

@@ -1,19 +1,17 @@
 #include "cli/command.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/trace/anonymise.h"
 #include "replay/trace/trace.h"
 
-static gboolean live;
 static gboolean append;
 static gboolean anonymise;
 static char *key_path;
 
 static const GOptionEntry OPTIONS[] = {
-    {"live", 0, 0, G_OPTION_ARG_NONE, &live, "Read the attached fabric, changing nothing", NULL},
-    {"append", 0, 0, G_OPTION_ARG_NONE, &append, "Add to the trace instead of replacing it", NULL},
+    {"append", 0, 0, G_OPTION_ARG_NONE, &append, "Add to the trace, or start it", NULL},
     {"anonymise", 0, 0, G_OPTION_ARG_NONE, &anonymise,
      "Replace names, GUIDs and serials, so that the trace can be shared", NULL},
     {"anonymize", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &anonymise, NULL, NULL},
@@ -76,12 +74,29 @@ static bool import_anonymised(SourceRequest request, TraceWriter *writer, const 
     return trace_writer_finish(writer, shared, error) && print_summary(path, shared, error);
 }
 
+/* A trace that is among its own sources loses nothing by being written again. */
+static TraceMode mode_for(const Options *options)
+{
+    if (append)
+        return TRACE_APPEND;
+    const Options sources = {.source.files.paths = options->source.files.paths};
+    g_autoptr(GBytes) own = output_is_input(&sources, options->output)
+                                ? trace_or_file_read(options->output, NULL)
+                                : NULL;
+    return own && trace_recognise(g_bytes_get_data(own, NULL), g_bytes_get_size(own))
+               ? TRACE_REPLACE
+           : output_is_input(options, options->output) ? TRACE_NEW
+                                                       : output_trace_mode(options);
+}
+
 static int run(const Options *options, GError **error)
 {
     SourceRequest request = options->source;
-    request.live = live;
-    g_autoptr(TraceWriter) writer =
-        check_options(options, error) ? trace_writer_open(options->output, append, error) : NULL;
+    g_auto(MadAccess) mads = {0};
+    if (!check_options(options, error) ||
+        !mad_access_serve(&mads, &options->access, &request, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(TraceWriter) writer = trace_writer_open(options->output, mode_for(options), error);
     bool done = writer && (anonymise ? import_anonymised : import_plain)(request, writer,
                                                                          options->output, error);
     return done ? EXIT_DONE : EXIT_BAD_INPUT;
@@ -91,7 +106,7 @@ const Command COMMAND_IMPORT = {
     .name = "import",
     .arguments = "SOURCE... -o TRACE",
     .summary = "Keep a fabric's recordings and papers in one trace",
-    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT,
+    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT | TAKES_FORCE | TAKES_LIVE | TAKES_ACCESS,
     .own_options = OPTIONS,
     .run = run,
 };

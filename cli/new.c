@@ -18,8 +18,9 @@ static int run(const Options *options, GError **error)
                          words_suggest(words[0], KINDS));
     const char *text =
         g_str_equal(words[0], "rules") ? rules_shipped_text() : embedded_text(STARTERS, words[0]);
-    if (options->output && g_file_test(options->output, G_FILE_TEST_EXISTS))
-        return error_at(error, options->output, 0, "exists already, and was left as it is");
+    if (options->output && !options->force && g_file_test(options->output, G_FILE_TEST_EXISTS))
+        return error_at(error, options->output, 0,
+                        "exists already, and was left as it is; --force replaces it");
     g_autoptr(GString) contents = g_string_new(text);
     if (options->output)
         file_write(options->output, contents, error);
@@ -32,6 +33,6 @@ const Command COMMAND_NEW = {
     .name = "new",
     .arguments = "scenario|site|rules|platform|equivalents",
     .summary = "Write a commented starter file",
-    .takes = TAKES_OUTPUT,
+    .takes = TAKES_OUTPUT | TAKES_FORCE,
     .run = run,
 };

@@ -1,6 +1,6 @@
 #include "cli/reporting.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "inspector/plan/punch_list.h"
 #include "inspector/plan/selection.h"
 #include "inspector/report/plan.h"
@@ -103,12 +103,14 @@ static bool deliver(const Options *options, const Plan *plan, const char *title,
 static int run(const Options *options, GError **error)
 {
     Goal goal = {0};
-    if (!parse_goal(&goal, error) || !output_spares_inputs(options, punch_list_path, error))
+    if (!parse_goal(&goal, error) ||
+        !output_may_write(options, punch_list_path, OUTPUT_STEPS, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Costs) costs = costs_load(costs_path, error);
     g_autoptr(Rules) rules = costs ? rules_load(options->rules, error) : NULL;
     g_autoptr(Source) source = rules ? source_open(&options->source, error) : NULL;
-    g_autoptr(Inspection) inspection = source ? reporting_inspect(source, rules, error) : NULL;
+    g_autoptr(Inspection) inspection =
+        source ? reporting_inspect(source, rules, NULL, error) : NULL;
     if (!inspection)
         return EXIT_BAD_INPUT;
     goal.hourly_rate = costs->hourly_rate;

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/replacing.h"
 #include "models/base/error.h"
 #include "replay/text/scan.h"
 #include "scenarios/rehearsal/day/kit.h"
@@ -50,7 +51,10 @@ static int run(const Options *options, GError **error)
     DayRequest request = {.source = options->source, .rules = rules, .bers = ratios};
     g_autoptr(Day) day =
         rules && read_options(&request, ratios, error) ? day_plan(&request, error) : NULL;
-    const char *kit = day && kit_folder ? kit_write(day, kit_folder, error) : NULL;
+    g_autofree char *script = kit_folder ? g_build_filename(kit_folder, KIT_SCRIPT, NULL) : NULL;
+    const char *kit = day && script && output_may_write(options, script, OUTPUT_KIT, error)
+                          ? kit_write(day, kit_folder, error)
+                          : NULL;
     if (!day || (kit_folder && !kit))
         return EXIT_BAD_INPUT;
     if (options->json) {
@@ -73,7 +77,7 @@ const Command COMMAND_REHEARSE = {
     .name = "rehearse",
     .arguments = "SOURCE...",
     .summary = "Plan the inspection day from the borrower's papers",
-    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_RULES | TAKES_JSON,
+    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_RULES | TAKES_JSON | TAKES_FORCE,
     .own_options = OPTIONS,
     .run = run,
 };

@@ -6,7 +6,8 @@
 #include "models/base/error.h"
 #include "scenarios/report.h"
 
-Inspection *reporting_inspect(const Source *source, const Rules *rules, GError **error)
+Inspection *reporting_inspect(const Source *source, const Rules *rules,
+                              const InspectionScope *scope, GError **error)
 {
     if (!source->evidence->latest) {
         error_set(error, "there is no recording of a fabric among these files, only %s",
@@ -15,7 +16,7 @@ Inspection *reporting_inspect(const Source *source, const Rules *rules, GError *
                       : "papers");
         return NULL;
     }
-    g_autoptr(Inspection) inspection = inspect(source->evidence, rules);
+    g_autoptr(Inspection) inspection = inspect_within(source->evidence, rules, scope);
     return inspection_benchmark(inspection, error) ? g_steal_pointer(&inspection) : NULL;
 }
 

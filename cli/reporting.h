@@ -5,7 +5,8 @@
 #include "inspector/plan/prospects.h"
 
 /* Inspects the source and models its benchmarks. */
-Inspection *reporting_inspect(const Source *source, const Rules *rules, GError **error);
+Inspection *reporting_inspect(const Source *source, const Rules *rules,
+                              const InspectionScope *scope, GError **error);
 
 /* Prints the report as the options ask, with `outcomes` (of Outcome) unless that is NULL. */
 bool reporting_print(const Options *options, const Source *source, Prospects *prospects,

@@ -1,6 +1,6 @@
 #include "cli/reporting.h"
 
-#include "replay/trace/trace.h"
+#include "cli/replacing.h"
 #include "scenarios/exam.h"
 
 static char *record_path;
@@ -9,11 +9,15 @@ static const GOptionEntry OPTIONS[] = {
     {"record", 0, 0, G_OPTION_ARG_FILENAME, &record_path, "Keep the evidence in a trace", "TRACE"},
     G_OPTION_ENTRY_NULL};
 
-static Source *play(SourceRequest request, GError **error)
+static Source *play(const Options *options, GError **error)
 {
+    SourceRequest request = options->source;
     if (!record_path)
         return source_open_scenario(&request, error);
-    g_autoptr(TraceWriter) writer = trace_writer_open(record_path, false, error);
+    g_autoptr(TraceWriter) writer =
+        output_spares_inputs(options, record_path, error)
+            ? trace_writer_open(record_path, output_trace_mode(options), error)
+            : NULL;
     request.tap = trace_writer_add;
     request.tap_context = writer;
     g_autoptr(Source) source = writer ? source_open_scenario(&request, error) : NULL;
@@ -26,8 +30,9 @@ static Source *play(SourceRequest request, GError **error)
 static int run(const Options *options, GError **error)
 {
     g_autoptr(Rules) rules = rules_load(options->rules, error);
-    g_autoptr(Source) source = rules ? play(options->source, error) : NULL;
-    g_autoptr(Inspection) inspection = source ? reporting_inspect(source, rules, error) : NULL;
+    g_autoptr(Source) source = rules ? play(options, error) : NULL;
+    g_autoptr(Inspection) inspection =
+        source ? reporting_inspect(source, rules, NULL, error) : NULL;
     if (!inspection)
         return EXIT_BAD_INPUT;
     g_auto(Prospects) prospects = {.inspection = inspection};

@@ -1,5 +1,6 @@
 #include "inspector/benchmarks.h"
 
+#include "inspector/measured.h"
 #include "models/base/words.h"
 
 enum { SMALLEST_JOB_GPUS = 64, JOB_GROWTH = 4 };
@@ -20,6 +21,72 @@ AllReduce benchmarks_all_reduce(const Platform *platform, const Job *job, Networ
     return result_of(&predictor);
 }
 
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    return (*(const unsigned *)a > *(const unsigned *)b) -
+           (*(const unsigned *)a < *(const unsigned *)b);
+}
+
+static void add_size(GArray *sizes, unsigned nodes)
+{
+    for (unsigned i = 0; i < sizes->len; i++)
+        if (g_array_index(sizes, unsigned, i) == nodes)
+            return;
+    if (nodes >= 2)
+        g_array_append_val(sizes, nodes);
+}
+
+/* A job that was claimed on more nodes than are left runs on those that are. Where too few are left
+ * for any, the sizes are of the jobs that cannot start. */
+GArray *benchmarks_sizes(const Workbench *bench)
+{
+    const Stage *stage = &bench->stage;
+    const Claims *claims = &bench->survey->evidence->papers.site.claims;
+    unsigned hosts = stage->hosts->len + (stage->hosts->len < 2 ? stage->left_out->len : 0);
+    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    unsigned largest = 0;
+    for (unsigned i = 0; i < claims->bandwidth_count; i++) {
+        add_size(sizes, MIN(claims->bandwidth[i].gpus / bench->gpus_per_node, hosts));
+        largest = MAX(largest, claims->bandwidth[i].gpus / bench->gpus_per_node);
+    }
+    for (unsigned gpus = SMALLEST_JOB_GPUS;
+         claims->bandwidth_count == 0 && gpus < hosts * bench->gpus_per_node; gpus *= JOB_GROWTH)
+        add_size(sizes, gpus / bench->gpus_per_node);
+    if (largest < LEAST_JOB_SHARE * hosts)
+        add_size(sizes, hosts);
+    g_array_sort(sizes, compare_sizes);
+    return sizes;
+}
+
+/* Everything but the model's result, unless that is that the job cannot start. */
+static Benchmark prepare(const DesignModel *design, unsigned nodes)
+{
+    const Workbench *bench = design->bench;
+    const Stage *stage = &bench->stage;
+    Benchmark run = {nodes * bench->gpus_per_node, .design_GBps = design_GBps(design, nodes),
+                     .design_is_claim = design_is_claim(design, nodes)};
+    const char *refusal = stage->refusal              ? stage->refusal
+                          : stage->hosts->len < nodes ? "fewer than two hosts can take part"
+                                                      : NULL;
+    if (refusal)
+        run.model = (AllReduce){.algorithm = "none",
+                                .limit = words_intern("the job cannot start: %s", refusal)};
+    else
+        run.availability = stalls_availability(bench->stalls, stage, stage->hosts, nodes);
+    return run;
+}
+
+Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes)
+{
+    const Workbench *bench = design->bench;
+    Benchmark run = prepare(design, nodes);
+    if (run.model.limit)
+        return run;
+    g_auto(Job) job = stage_first_nodes(&bench->stage, nodes, bench->gpus_per_node);
+    run.model = benchmarks_all_reduce(bench->platform, &job, bench->stage.network);
+    return run;
+}
+
 /* The figures of a report are SimGrid's, which solves all the job sizes side by side. */
 typedef struct {
     Benchmark run;
@@ -28,45 +95,18 @@ typedef struct {
     Child simulation;
 } Started;
 
-/* A job that was claimed on more nodes than are left runs on those that are. `planned` has no hosts
- * if there is no design. */
-static void start_run(const Workbench *bench, const Stage *planned, BandwidthClaim claim,
-                      GArray *started)
+static Started start_run(const DesignModel *design, unsigned nodes)
 {
-    unsigned nodes = MIN(claim.gpus / bench->gpus_per_node, bench->stage.hosts->len);
-    Benchmark run = {nodes * bench->gpus_per_node, .design_GBps = claim.busbw_GBps,
-                     .design_is_claim = !isnan(claim.busbw_GBps)};
-    if (nodes < 2 || (started->len > 0 &&
-                      g_array_index(started, Started, started->len - 1).run.gpus == run.gpus))
-        return;
-    if (!run.design_is_claim && length_of(planned->hosts) >= nodes) {
-        g_auto(Job) job = stage_first_nodes(planned, nodes, bench->gpus_per_node);
-        run.design_GBps = benchmarks_all_reduce(bench->platform, &job, planned->network).busbw_GBps;
-    }
+    const Workbench *bench = design->bench;
+    Started one = {.run = prepare(design, nodes)};
+    if (one.run.model.limit)
+        return one;
     g_auto(Job) job = stage_first_nodes(&bench->stage, nodes, bench->gpus_per_node);
     Network *network = bench->stage.network;
-    Predictor predictor =
-        supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
-    Algorithm algorithm = predictor_at(&predictor, BENCHMARK_BYTES).algorithm;
-    Started one = {run, predictor, algorithm,
-                   supply_simulate(&predictor, algorithm, &job, network)};
-    g_array_append_val(started, one);
-}
-
-/* An array of Started. */
-static GArray *start_runs(const Workbench *bench, const Stage *planned)
-{
-    GArray *started = g_array_new(FALSE, FALSE, sizeof(Started));
-    const Claims *claims = &bench->survey->evidence->papers.site.claims;
-    for (unsigned i = 0; i < claims->bandwidth_count; i++)
-        start_run(bench, planned, claims->bandwidth[i], started);
-    unsigned all_gpus = bench->stage.hosts->len * bench->gpus_per_node;
-    for (unsigned gpus = SMALLEST_JOB_GPUS; claims->bandwidth_count == 0; gpus *= JOB_GROWTH) {
-        start_run(bench, planned, (BandwidthClaim){gpus, NAN}, started);
-        if (gpus >= all_gpus)
-            break;
-    }
-    return started;
+    one.predictor = supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
+    one.algorithm = predictor_at(&one.predictor, BENCHMARK_BYTES).algorithm;
+    one.simulation = supply_simulate(&one.predictor, one.algorithm, &job, network);
+    return one;
 }
 
 /* Waits for the rest even when one has failed, so that no child is left. */
@@ -75,30 +115,64 @@ static bool finish_runs(GArray *started, GArray *runs, GError **error)
     bool solved = true;
     for (unsigned i = 0; i < started->len; i++) {
         Started *one = &g_array_index(started, Started, i);
-        solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
-                               solved ? error : NULL);
-        one->run.model = result_of(&one->predictor);
+        if (!one->run.model.limit) {
+            solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
+                                   solved ? error : NULL);
+            one->run.model = result_of(&one->predictor);
+        }
         if (solved)
             g_array_append_val(runs, one->run);
     }
     return solved;
 }
 
+static void state_basis(const Workbench *bench, Benchmarks *benchmarks)
+{
+    const Stage *stage = &bench->stage;
+    benchmarks->premise =
+        workbench_premise(bench, bench->gpus_per_node, "the first hosts in topology order");
+    benchmarks->available_hosts = stage->refusal ? 0 : stage->hosts->len;
+    benchmarks->gpus_per_host = bench->gpus_per_node;
+    benchmarks->gpus_declared = bench->gpus_declared;
+    benchmarks->left_out = g_ptr_array_new();
+    for (unsigned i = 0; i < stage->left_out->len; i++)
+        g_ptr_array_add(
+            benchmarks->left_out,
+            (gpointer)stage->layout->hosts[g_array_index(stage->left_out, LeftOut, i).host].name);
+    benchmarks->assumed = g_ptr_array_new();
+    if (bench->platform_assumed)
+        words_add_once(benchmarks->assumed, "platform");
+    if (!bench->gpus_declared)
+        words_add_once(benchmarks->assumed, "gpus_per_host");
+    if (stage->routing_assumed)
+        words_add_once(benchmarks->assumed, "routing");
+}
+
 bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error)
 {
     g_auto(Workbench) bench;
     workbench_open(&bench, survey, ROUTES_AS_FOUND);
-    const char *why_not = bench.why_not;
-    if (survey->whole && (bench.gpus_per_node < 2 || (!why_not && bench.stage.hosts->len < 2)))
-        why_not = "the fabric has no two named hosts with several rails";
+    const char *why_not = workbench_why_not_unasked(&bench);
     benchmarks->runs = g_array_new(FALSE, FALSE, sizeof(Benchmark));
-    benchmarks->premise = why_not ? words_intern("Bandwidth was not modelled: %s.", why_not)
-                                  : workbench_premise(&bench, bench.gpus_per_node,
-                                                      "the first hosts in topology order");
-    if (why_not)
+    if (why_not) {
+        benchmarks->premise = words_intern("Bandwidth was not modelled: %s.", why_not);
         return true;
-
-    g_auto(Stage) planned = workbench_design(&bench);
-    g_autoptr(GArray) started = start_runs(&bench, &planned);
+    }
+    state_basis(&bench, benchmarks);
+    g_auto(DesignModel) design = design_model_open(&bench);
+    g_autoptr(GArray) sizes = benchmarks_sizes(&bench);
+    g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(Started));
+    for (unsigned i = 0; i < sizes->len; i++) {
+        Started one = start_run(&design, g_array_index(sizes, unsigned, i));
+        g_array_append_val(started, one);
+        benchmarks->design_words = design_words(&design, g_array_index(sizes, unsigned, i));
+    }
     return finish_runs(started, benchmarks->runs, error);
+}
+
+void benchmarks_clear(Benchmarks *benchmarks)
+{
+    g_clear_pointer(&benchmarks->runs, g_array_unref);
+    g_clear_pointer(&benchmarks->left_out, g_ptr_array_unref);
+    g_clear_pointer(&benchmarks->assumed, g_ptr_array_unref);
 }

@@ -55,7 +55,7 @@ static void leave_open(Claim *claim, const char *why)
 static void judge_miss(const Hearing *hearing, Claim *claim, bool design_meets, bool damage_may_do)
 {
     const char *rules = hearing->damage.rules;
-    bool trusted = hearing->design && !hearing->survey->as_built;
+    bool trusted = hearing->design && !hearing->survey->evidence->papers.design_as_built;
     claim->status = CLAIM_NOT_MET;
     if (design_meets && rules) {
         claim->status = CLAIM_EXPLAINED;

@@ -154,7 +154,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
     Topology *plan = design->topology;
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){.design = design,
-                               .layout = layout_infer(plan),
+                               .layout = layout_infer(design, papers->site.hosts),
                                .match = match_new(plan, fabric->topology),
                                .switch_fates = g_new0(Fate, plan->node_count),
                                .cable_fates = g_new0(Fate, plan->port_count),

@@ -28,8 +28,10 @@ typedef struct {
     const char *suspect; /* the part to look at first, and why; NULL if nothing points to one */
     Place places[MOST_PLACES]; /* of a link, the end to suspect comes first */
     unsigned place_count;
-    bool inferred; /* from the fabric's own pattern, for want of a design */
-    double value;  /* the reading and the limit that it crossed; NaN where there are none */
+    bool inferred;  /* from the pattern of its peers, and not from a design */
+    bool of_a_run;  /* it tells how a test run went, and not how the fabric stands */
+    bool in_design; /* so inferred, and the design has the same fault; places are the design's */
+    double value;   /* the reading and the limit that it crossed; NaN where there are none */
     double limit;
     Cell due; /* what a setting should be: firmware, FEC, an SL-to-VL map or partition keys */
 } Item;

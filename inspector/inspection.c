@@ -2,6 +2,7 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/common_cause.h"
+#include "inspector/delivery.h"
 #include "inspector/explanation.h"
 #include "inspector/measured.h"
 #include "models/base/words.h"
@@ -22,13 +23,18 @@ static Score score_checked(const Inspection *inspection)
             finding->coverage = read < rules->least_coverage ? COVERAGE_PARTIAL : COVERAGE_FULL;
         finding->points = finding_cost(finding);
     }
-    return score_findings(rules, inspection->checked);
+    Score score = score_findings(rules, inspection->checked);
+    if (inspection->scope)
+        scope_withhold_verdict(inspection->scope, &score);
+    return score;
 }
 
 static Finding *run_check(const Survey *survey, const Rule *rule)
 {
     Finding *finding = finding_new(rule);
-    if (rule->check->run)
+    if (snapshot_is_cut_off(survey->snapshot))
+        finding_needs(finding, COVERAGE_NONE, "a collector whose own link is up");
+    else if (rule->check->run)
         rule->check->run(survey, finding);
     g_array_sort(finding->items, compare_items);
     return finding;
@@ -47,26 +53,73 @@ static void number_findings(Inspection *inspection)
         }
 }
 
+/* Points do not move, and the model is asked only if they would give a pass. */
+static void hold_to_delivery(Inspection *inspection)
+{
+    Score *const scores[] = {&inspection->score, &inspection->unjudged_score};
+    if (scores[0]->result != RESULT_PASS && scores[1]->result != RESULT_PASS)
+        return;
+    const Finding *partitions = inspection_find(inspection, "partition-membership");
+    const char *why =
+        delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
+    for (size_t i = 0; why && i < G_N_ELEMENTS(scores); i++)
+        if (scores[i]->result == RESULT_PASS) {
+            scores[i]->result = RESULT_CONDITIONS;
+            scores[i]->reason = why;
+        }
+}
+
+/* Nothing was seen of the fabric, so nothing is said of it. */
+static void give_no_verdict(Inspection *inspection)
+{
+    Score none = {.result = RESULT_INCOMPLETE,
+                  .reason = words_intern("the collector's own link is down, at %s",
+                                         topology_node_label(inspection->survey->topology, 0))};
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        none.layers[layer].result = RESULT_NOT_ASSESSED;
+    inspection->score = inspection->unjudged_score = none;
+    g_array_set_size(inspection->claims, 0);
+}
+
 Inspection *inspect(const Evidence *evidence, const Rules *rules)
+{
+    return inspect_within(evidence, rules, NULL);
+}
+
+/* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
+ * may take an item out of it. */
+Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
+                           const InspectionScope *scope)
 {
     Inspection *inspection = g_new(Inspection, 1);
     *inspection =
         (Inspection){.survey = survey_new(evidence, rules),
                      .checked = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
                      .findings = g_ptr_array_new(),
-                     .notes = g_ptr_array_copy(evidence->notes, NULL, NULL)};
+                     .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
+                     .scope = scope};
     for (unsigned i = 0; i < rules->rules->len; i++)
         g_ptr_array_add(inspection->checked,
                         run_check(inspection->survey, &g_array_index(rules->rules, Rule, i)));
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
     claims_report(inspection->claims, inspection->checked);
+    if (scope)
+        scope_narrow(scope, inspection->checked);
     explanation_fold(inspection->checked);
     inspection->unverified = unverified_list(inspection->survey, inspection->checked);
     inspection->unjudged_score = score_checked(inspection);
     inspection->judgement = judgement_apply(inspection->survey, inspection->checked);
+    if (scope) /* of the inspector's own findings */
+        scope_narrow(scope, inspection->checked);
     inspection->score = score_checked(inspection);
     number_findings(inspection);
-    survey_remark(inspection->survey, inspection->notes);
+    hold_to_delivery(inspection);
+    if (snapshot_is_cut_off(evidence->latest))
+        give_no_verdict(inspection);
+    else
+        survey_remark(inspection->survey, inspection->notes);
+    if (rules_omission_words(rules))
+        words_add_once(inspection->notes, rules_omission_words(rules));
     judgement_remark(&evidence->papers.site, inspection->notes);
     return inspection;
 }
@@ -80,7 +133,7 @@ void inspection_free(Inspection *inspection)
     judgement_clear(&inspection->judgement);
     unverified_clear(&inspection->unverified);
     g_ptr_array_unref(inspection->notes);
-    g_clear_pointer(&inspection->benchmarks.runs, g_array_unref);
+    benchmarks_clear(&inspection->benchmarks);
     g_clear_pointer(&inspection->measured, g_array_unref);
     g_free(inspection);
 }

@@ -4,7 +4,7 @@
 #include "inspector/benchmarks.h"
 #include "inspector/claims.h"
 #include "inspector/judgement.h"
-#include "inspector/score.h"
+#include "inspector/scope.h"
 #include "inspector/unverified.h"
 
 typedef struct {
@@ -20,11 +20,14 @@ typedef struct {
     GArray *measured;      /* of MeasuredRun; NULL until then too */
     GPtrArray *notes;      /* interned sentences on the fabric and the evidence as a whole */
 
-    const struct Since *since; /* borrowed; NULL unless it was set against an earlier one */
+    const InspectionScope *scope; /* borrowed; NULL for the whole */
+    const struct Since *since;    /* borrowed; NULL unless it was set against an earlier one */
 } Inspection;
 
 /* Borrows both; the evidence must hold a snapshot. To rescore under other rules, inspect again. */
 Inspection *inspect(const Evidence *evidence, const Rules *rules);
+Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
+                           const InspectionScope *scope);
 void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 

@@ -1,10 +1,13 @@
 #include "inspector/judgement.h"
 
 #include "inspector/checks/check.h"
-#include "inspector/patterns.h"
+#include "models/base/patterns.h"
 #include "models/base/words.h"
 
 const Check CHECK_MANUAL = {.id = "manual", .predicate = "found by hand"};
+
+#define HANDED_OVER                                                                                \
+    "was handed over with the evidence, and is not applied unless its file is named with --site"
 
 bool judgement_matches_device(const char *pattern, const char *device)
 {
@@ -86,8 +89,10 @@ static void exclude(GArray *rulings, const GArray *exclusions, GPtrArray *findin
     g_autoptr(Patterns) patterns = patterns_new();
     for (unsigned i = 0; i < exclusions->len; i++) {
         const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
-        patterns_add(patterns, exclusion->devices, rulings->len);
-        add_ruling(rulings, (Ruling){.exclusion = exclusion});
+        if (!exclusion->proposed)
+            patterns_add(patterns, exclusion->devices, rulings->len);
+        add_ruling(rulings, (Ruling){.exclusion = exclusion,
+                                     .void_because = exclusion->proposed ? HANDED_OVER : NULL});
     }
     for (unsigned i = 0; i < findings->len; i++) {
         set_aside_items(rulings, patterns, false, findings->pdata[i]);
@@ -115,6 +120,8 @@ static const char *why_void(const Waiver *waiver, Moment now)
     g_autoptr(GError) unknown = NULL;
     if (!check_find(waiver->rule, &unknown))
         return words_intern("names an %s", unknown->message);
+    if (waiver->proposed)
+        return HANDED_OVER;
     if (now == MOMENT_UNKNOWN)
         return "is not applied, since the evidence has no date to hold against its expiry";
     return now / DAY_S > waiver->expires / DAY_S ? "has expired" : NULL;

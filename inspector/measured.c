@@ -16,7 +16,7 @@ double measured_by_model_GBps(const Measurement *log, uint64_t bytes, const Pred
     return measurement_busbw_GBps(log, bytes, predictor_at(model, (double)bytes).time_s);
 }
 
-static double claim_GBps(const Claims *claims, const Measurement *measurement)
+double measured_claim_GBps(const Claims *claims, const Measurement *measurement)
 {
     for (unsigned i = 0; measurement->collective == ALL_REDUCE && i < claims->bandwidth_count; i++)
         if (claims->bandwidth[i].gpus == measurement->ranks)
@@ -24,13 +24,25 @@ static double claim_GBps(const Claims *claims, const Measurement *measurement)
     return NAN;
 }
 
+Availability measured_availability(const Workbench *bench, const Measurement *log)
+{
+    g_autoptr(GArray) hosts = !bench->why_not && log->hosts->len > 0
+                                  ? workbench_hosts_named(bench, log->hosts, NULL)
+                                  : NULL;
+    return hosts ? stalls_availability(bench->stalls, &bench->stage, hosts, hosts->len)
+                 : (Availability){.share = NAN};
+}
+
 static MeasuredRun run_of(const Workbench *bench, const Measurement *measurement)
 {
     const MeasuredRow *row = measured_headline(measurement);
-    MeasuredRun run = {
-        measurement, row->bytes, measurement_busbw_GBps(measurement, row->bytes, row->time_s[0]),
-        .modelled_GBps = NAN,
-        .claim_GBps = claim_GBps(&bench->survey->evidence->papers.site.claims, measurement)};
+    MeasuredRun run = {measurement,
+                       row->bytes,
+                       measurement_busbw_GBps(measurement, row->bytes, row->time_s[0]),
+                       .modelled_GBps = NAN,
+                       .availability = measured_availability(bench, measurement),
+                       .claim_GBps = measured_claim_GBps(
+                           &bench->survey->evidence->papers.site.claims, measurement)};
     Predictor predictor;
     bool modelled =
         workbench_predict_log(bench, measurement, USUAL_SETTINGS, NULL, &predictor, &run.premise);
@@ -81,6 +93,8 @@ const char *measured_objection(const Measurement *log, const Layout *layout, uns
         return "is not of an all-reduce";
     if (measured_has_wrong_results(log))
         return "has wrong results";
+    if (log->cut_off && measured_headline(log)->bytes < BENCHMARK_BYTES)
+        return "ends before its test does";
     if (log->ranks_unsure)
         return "does not say how many GPUs ran";
     if (log->ranks < LEAST_JOB_SHARE * gpus)

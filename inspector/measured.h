@@ -1,7 +1,8 @@
-/* The nccl-tests logs among the evidence, as benchmarks. Like the modelled ones, never scored. */
+/* The nccl-tests logs among the evidence, as benchmarks. Like the modelled ones, worth no points.
+ */
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/workbench.h"
 #include "models/nccl/shape.h"
 
 /* A few nodes are always out of service; a job much smaller than this can leave the faults out. */
@@ -18,6 +19,7 @@ typedef struct {
     double claim_GBps;              /* NaN unless an all-reduce on as many GPUs is claimed */
     const char *premise;            /* what the model assumes, or why there is none; interned */
     CurveShape shape;
+    Availability availability; /* by the drops on its hosts' links, if they are known */
 } MeasuredRun;
 
 /* What a measurement is held against. */
@@ -29,11 +31,17 @@ typedef struct {
 
 static inline const char *design_figure_origin(DesignFigure figure)
 {
-    return figure.is_claim ? "the borrower's claim" : "the design as modelled";
+    return figure.is_claim ? "the borrower's claim" : "the model of the same hosts when whole";
 }
 
 /* An array of MeasuredRun, in the evidence's order. */
 GArray *measured_runs(const Survey *survey);
+
+/* NaN unless an all-reduce on as many GPUs is claimed. */
+double measured_claim_GBps(const Claims *claims, const Measurement *measurement);
+
+/* Of a job on the log's hosts; not known unless the fabric has them all. */
+Availability measured_availability(const Workbench *bench, const Measurement *log);
 
 /* The row of the largest size up to the modelled benchmarks'. */
 const MeasuredRow *measured_headline(const Measurement *measurement);

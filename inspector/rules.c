@@ -19,7 +19,8 @@ typedef struct {
 static const LimitRange LIMIT_RANGES[] = {{"max_bias_ratio", 1, 100},    {"peer_factor", 1, 1e9},
                                           {"per_days", 1, 3660},         {"max_module_c", 0, 250},
                                           {"max_chip_c", 0, 250},        {"min_dbm", -40, 10},
-                                          {"min_days", 0, HISTORY_DAYS}, {NULL, 0, 1e9}};
+                                          {"min_days", 0, HISTORY_DAYS}, {"max_ratio", 1, 1000},
+                                          {"max_sag_percent", 0, 100},   {NULL, 0, 1e9}};
 
 /* yaml_require in a file that stands alone, and yaml_get in one that extends. Either way, what the
  * file leaves out keeps the value that it has. */
@@ -121,6 +122,11 @@ static void read_rules(Yaml mapping, Rules *rules)
             yaml_fail(entry, "'%s' is there twice", check->id);
         merge_rule(entry, check, rules);
     }
+    g_autoptr(GPtrArray) omitted = g_ptr_array_new();
+    for (const Check *const *check = CHECKS; *check; check++)
+        if (!g_hash_table_contains(met, *check) && !rules_find(rules, *check))
+            g_ptr_array_add(omitted, (gpointer)(*check)->id);
+    rules->omitted = omitted->len ? words_list(omitted, omitted->len) : NULL;
     if (rules->rules->len == 0)
         yaml_fail(mapping, "no rule is on, so every fabric would pass");
 }
@@ -146,7 +152,7 @@ static void read_pass_lines(Yaml mapping, Getter get, unsigned most, PassLines *
 
 static void read_lines(Yaml mapping, Getter get, Rules *rules)
 {
-    YAML_ALLOW(mapping, "total", "layer", "coverage");
+    YAML_ALLOW(mapping, "total", "layer", "coverage", "bandwidth");
     Yaml total = get(mapping, "total");
     Yaml layer = get(mapping, "layer");
     yaml_refuse_blanks(mapping);
@@ -159,6 +165,7 @@ static void read_lines(Yaml mapping, Getter get, Rules *rules)
     keep_in_order(wrecked, rules->wrecked_layer, yaml_get(layer, "conditions"),
                   rules->layer.conditions);
     rules->least_coverage = yaml_share(get(mapping, "coverage"), rules->least_coverage);
+    rules->least_bandwidth = yaml_share(yaml_get(mapping, "bandwidth"), rules->least_bandwidth);
 }
 
 static void read_root(Yaml root, Getter get, Rules *rules)
@@ -209,6 +216,8 @@ static void inherit_terms(Rules *rules)
     g_autoptr(TextFile) file = shipped_file();
     g_autoptr(YamlFile) shipped = yaml_open(file, RULES_FORMAT, NULL);
     terms_read(yaml_root(shipped), &rules->gates, &rules->covenants);
+    rules->least_bandwidth =
+        yaml_share(yaml_get(yaml_get(yaml_root(shipped), "lines"), "bandwidth"), 0);
 }
 
 Rules *rules_parse(const TextFile *file, GError **error)
@@ -270,4 +279,14 @@ unsigned rule_deduction(const Rule *rule, size_t count, size_t population)
 {
     int band = rule_band(rule, count, population);
     return band < 0 ? 0 : rule->bands[band].points;
+}
+
+const char *rules_omission_words(const Rules *rules)
+{
+    return rules->omitted
+               ? words_intern(
+                     "The rules '%s' lack these shipped rules, which were not checked: %s. "
+                     "Add them, or turn each off by name.",
+                     rules->name, rules->omitted)
+               : NULL;
 }

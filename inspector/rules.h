@@ -52,6 +52,8 @@ typedef struct {
     PassLines layer;
     unsigned wrecked_layer; /* a layer under this fails the fabric, whatever the total */
     double least_coverage;  /* a required check that read less of its subjects is incomplete */
+    double least_bandwidth; /* the share of design that a pass needs */
+    const char *omitted;    /* the shipped rules that the file neither has nor turns off; or NULL */
     GArray *rules;          /* of Rule */
     GArray *ber_limits;     /* of BerLimit */
     GateLimits gates;
@@ -66,6 +68,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)
 
 /* NULL if the check is off. */
 Rule *rules_find(const Rules *rules, const Check *check);
+
+/* A sentence that names the omitted rules, or NULL if there are none. Interned. */
+const char *rules_omission_words(const Rules *rules);
 
 /* The text of the shipped rules file. */
 const char *rules_shipped_text(void);

@@ -44,6 +44,7 @@ static void compare_lines(RulesDiff *diff)
     COMPARE("lines.layer.conditions", layer.conditions, figure);
     COMPARE("lines.layer.wrecked", wrecked_layer, figure);
     COMPARE("lines.coverage", least_coverage, percentage);
+    COMPARE("lines.bandwidth", least_bandwidth, percentage);
 #undef COMPARE
 }
 

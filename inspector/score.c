@@ -10,7 +10,9 @@ const char *const RESULT_NAMES[] = {"pass", "pass-with-conditions", "incomplete"
 typedef struct {
     unsigned lost;
     unsigned at_risk; /* the further points that checks without all their evidence could cost */
+    unsigned inferred_lost; /* of those, by findings that are inferred */
     unsigned high;
+    unsigned inferred_high;
     unsigned required;
     unsigned required_made; /* in full or in part */
     unsigned required_whole;
@@ -30,6 +32,8 @@ static void account_for(Account *account, const Finding *finding)
                 finding->points) -
             finding->points;
     account->high += rule->severity == SEVERITY_HIGH && finding->items->len > 0;
+    account->inferred_lost += finding_is_inferred(finding) ? finding->points : 0;
+    account->inferred_high += rule->severity == SEVERITY_HIGH && finding_is_inferred(finding);
     account->blind |= open && (rule->required || rule->severity == SEVERITY_HIGH);
     account->required += rule->required;
     account->required_made += rule->required && finding->coverage != COVERAGE_NONE;
@@ -44,7 +48,7 @@ static unsigned points_left(unsigned lost)
 static Result layer_result(const Rules *rules, const Account *account)
 {
     unsigned score = points_left(account->lost);
-    if (account->required > 0 && account->required_made == 0)
+    if (account->required > 0 && account->required_made == 0 && account->lost == 0)
         return RESULT_NOT_ASSESSED;
     if (score < rules->layer.conditions)
         return RESULT_FAIL;
@@ -58,7 +62,9 @@ static Result layer_result(const Rules *rules, const Account *account)
 typedef struct {
     unsigned best;
     unsigned worst;
+    unsigned inferred_lost;
     unsigned high;
+    unsigned inferred_high;
     unsigned unfinished; /* required checks that were not made in full */
     bool blind;
     int wrecked; /* a layer, or -1 */
@@ -74,6 +80,8 @@ static Outlook outlook_of(const Rules *rules, const Account *accounts)
         outlook.best += points_left(account->lost);
         outlook.worst += worst;
         outlook.high += account->high;
+        outlook.inferred_high += account->inferred_high;
+        outlook.inferred_lost += account->inferred_lost;
         outlook.unfinished += account->required - account->required_whole;
         outlook.blind |= account->blind;
         outlook.may_be_wrecked |= worst < rules->wrecked_layer;
@@ -83,21 +91,30 @@ static Outlook outlook_of(const Rules *rules, const Account *accounts)
     return outlook;
 }
 
-static const char *reason_to_fail(const Rules *rules, Outlook outlook)
+/* A verdict that would be another without the inferred findings must say so. */
+static const char *reason_to_fail(const Rules *rules, const Account *accounts, Outlook outlook)
 {
-    if (outlook.wrecked >= 0)
-        return words_intern("the %s layer is under %u points", LAYER_NAMES[outlook.wrecked],
-                            rules->wrecked_layer);
+    static const char *const INFERRED = ", by findings that are inferred";
+    if (outlook.wrecked >= 0) {
+        const Account *account = &accounts[outlook.wrecked];
+        bool guessed = points_left(account->lost - account->inferred_lost) >= rules->wrecked_layer;
+        return words_intern("the %s layer is under %u points%s", LAYER_NAMES[outlook.wrecked],
+                            rules->wrecked_layer, guessed ? INFERRED : "");
+    }
     if (outlook.best < rules->total.conditions)
-        return words_intern("the total %s %u", outlook.unfinished ? "cannot reach" : "is under",
-                            rules->total.conditions);
+        return words_intern(
+            "the total %s %u%s", outlook.unfinished ? "cannot reach" : "is under",
+            rules->total.conditions,
+            outlook.best + outlook.inferred_lost >= rules->total.conditions ? INFERRED : "");
     return NULL;
 }
 
 static const char *reason_for_conditions(const Rules *rules, Outlook outlook)
 {
     if (outlook.high)
-        return words_intern("%s to close", words_count(outlook.high, "high finding"));
+        return words_intern(
+            "%s to close%s", words_count(outlook.high, "high finding"),
+            outlook.inferred_high ? words_intern(", %u inferred", outlook.inferred_high) : "");
     if (outlook.best < rules->total.pass)
         return words_intern("the total is under %u", rules->total.pass);
     if (outlook.blind)
@@ -125,7 +142,7 @@ Score score_findings(const Rules *rules, const GPtrArray *findings)
     }
     Outlook outlook = outlook_of(rules, accounts);
     score.result = RESULT_FAIL;
-    score.reason = reason_to_fail(rules, outlook);
+    score.reason = reason_to_fail(rules, accounts, outlook);
     if (!score.reason && outlook.unfinished) {
         score.result = RESULT_INCOMPLETE;
         score.reason = words_intern("no full evidence for %s",

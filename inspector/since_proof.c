@@ -276,6 +276,52 @@ static const char *doubt_answered(const Recheck *recheck, const Item *item)
     return doubt || isnan(item->value) || counted ? doubt : NOT_READ;
 }
 
+static const char *doubt_active(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = doubt_alive(recheck, item);
+    PortId port = port_at(recheck, item, 0);
+    return doubt || (port != NO_ID &&
+                     snapshot_link_number(recheck->later->survey->snapshot, FIELD_LOGICAL_STATE,
+                                          port) == PORT_STATE_ACTIVE)
+               ? doubt
+               : NOT_READ;
+}
+
+static const char *doubt_addressed(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = doubt_alive(recheck, item);
+    return doubt || item->place_count == 0 ||
+                   was_read(recheck, item->places,
+                            item->places[0].on_switch ? FIELD_SWITCH_LID : FIELD_PORT_LID)
+               ? doubt
+               : NOT_READ;
+}
+
+static const char *doubt_uncabled(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = doubt_seen(recheck, item);
+    PortId port = port_at(recheck, item, 0);
+    return doubt || (port != NO_ID &&
+                     recheck->later->survey->topology->ports[port].state != LINK_UNREAD)
+               ? doubt
+               : NOT_READ;
+}
+
+/* Silence is no all-clear: the tool that raised the alarm must have run again. */
+static const char *doubt_alarm(const Recheck *recheck, const Item *item)
+{
+    const Evidence *evidence = recheck->later->survey->evidence;
+    const char *doubt = doubt_alive(recheck, item);
+    if (doubt)
+        return doubt;
+    bool ran = g_str_has_prefix(item->detail, "mlxlink")
+                   ? item->place_count > 0 && was_read(recheck, item->places, FIELD_LINK_STATUS)
+               : g_str_has_prefix(item->detail, "ibdiagnet")
+                   ? snapshot_has(evidence->latest, FIELD_TOOL_ERRORS)
+                   : false;
+    return ran ? NULL : "the tool or the run that raised it is not known to have passed since";
+}
+
 const char *since_doubt(const Recheck *recheck, const Item *item)
 {
     static const struct {
@@ -298,6 +344,10 @@ const char *since_doubt(const Recheck *recheck, const Item *item)
                   {"manager-priority", doubt_managers},
                   {"rx-power-drift", doubt_trend},
                   {"overheating", doubt_temperature},
+                  {"link-not-active", doubt_active},
+                  {"no-lid", doubt_addressed},
+                  {"loopback-cable", doubt_uncabled},
+                  {"tool-alarm", doubt_alarm},
                   {"unreadable", doubt_answered}};
     for (size_t i = 0; i < G_N_ELEMENTS(DOUBTS); i++)
         if (g_str_equal(DOUBTS[i].rule, recheck->finding->rule->check->id))

@@ -2,6 +2,7 @@
 
 #include "models/base/tally.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/graph.h"
 
 static unsigned usual_mtu_bytes(const Snapshot *snapshot)
 {
@@ -15,7 +16,7 @@ static unsigned usual_mtu_bytes(const Snapshot *snapshot)
 }
 
 static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
-                               const Snapshot *snapshot)
+                               const Snapshot *snapshot, Layout *layout)
 {
     Survey *survey = g_new(Survey, 1);
     *survey = (Survey){.evidence = evidence,
@@ -24,10 +25,13 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
                        .topology = snapshot->topology,
                        .census = topology_census(snapshot->topology),
                        .whole = snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0),
-                       .layout = layout_infer(snapshot->topology),
+                       .layout = layout,
                        .usual_mtu_bytes = usual_mtu_bytes(snapshot),
                        .bisection = {NAN, NULL},
                        .pin_problems = g_ptr_array_new()};
+    for (NodeId node = 0; node < survey->topology->node_count; node++)
+        survey->census.adapters -= survey->topology->nodes[node].kind == NODE_ADAPTER &&
+                                   topology_is_unplugged(survey->topology, node);
     survey->oversubscription = oversubscription_measure(snapshot, survey->layout);
     return survey;
 }
@@ -35,25 +39,32 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
 Survey *survey_new(const Evidence *evidence, const Rules *rules)
 {
     const Papers *papers = &evidence->papers;
-    Survey *survey = survey_snapshot(evidence, rules, evidence->latest);
+    Survey *survey = survey_snapshot(evidence, rules, evidence->latest,
+                                     layout_infer(evidence->latest, papers->site.hosts));
     if (survey->whole)
         survey->bisection = bisection_measure(survey->snapshot, survey->layout, 0);
-    if (papers->design) {
+    if (papers->design && !snapshot_is_cut_off(survey->snapshot)) {
         survey->comparison = comparison_new(papers, survey->snapshot, survey->pin_problems);
         survey->misfit = comparison_misfit(survey->comparison);
     }
     if (survey->misfit)
         g_clear_pointer(&survey->comparison, comparison_free);
-    if (survey->comparison && papers->design_as_built)
-        survey->as_built = survey_snapshot(evidence, rules, papers->design);
+    if (survey->comparison) {
+        survey->design =
+            survey_snapshot(evidence, rules, papers->design, survey->comparison->layout);
+        survey->design->fabric = survey;
+        survey->design->whole =
+            survey->whole; /* what it lacks counts only if the fabric does too */
+    }
     return survey;
 }
 
 void survey_free(Survey *survey)
 {
-    layout_free(survey->layout);
+    if (!survey->fabric)
+        layout_free(survey->layout);
     g_clear_pointer(&survey->comparison, comparison_free);
-    g_clear_pointer(&survey->as_built, survey_free);
+    g_clear_pointer(&survey->design, survey_free);
     g_ptr_array_unref(survey->pin_problems);
     g_free(survey);
 }
@@ -70,6 +81,18 @@ bool survey_node_is_planned(const Survey *survey, NodeId node)
         if (survey_is_planned(survey, port))
             return true;
     return false;
+}
+
+bool survey_trunks_are_planned(const Survey *survey)
+{
+    unsigned trunks = 0;
+    unsigned planned = 0;
+    for (PortId port = 0; survey->comparison && port < survey->topology->port_count; port++)
+        if (topology_is_trunk(survey->topology, port)) {
+            trunks++;
+            planned += survey_is_planned(survey, port);
+        }
+    return trunks > 0 && 10 * planned >= 9 * trunks;
 }
 
 bool survey_stands_for_link(const Survey *survey, PortId port)

@@ -17,10 +17,10 @@ typedef struct Survey {
     Layout *layout;         /* of the fabric as seen */
     Comparison *comparison; /* NULL without a design that fits */
     const char *misfit;     /* why a design that was given is not used */
-    /* A design that is only a recording may have faults of its own, which comparing with it would
-     * hide. So checks look for breaks in the pattern here, and not in the fabric. Otherwise NULL.
-     */
-    struct Survey *as_built;
+    /* A design is often exported from the fabric as it stands, and comparing the two would hide the
+     * faults that they share. So checks look for breaks in its pattern too. NULL without one. */
+    struct Survey *design;
+    const struct Survey *fabric; /* in the survey of a design, the fabric's; otherwise NULL */
     Oversubscription oversubscription;
     unsigned usual_mtu_bytes; /* of three quarters of the ports; 0 if they do not agree */
     Bisection bisection;      /* NaN unless the fabric is whole */
@@ -37,6 +37,9 @@ bool survey_is_planned(const Survey *survey, PortId port);
 
 /* The same, for any port of a node. */
 bool survey_node_is_planned(const Survey *survey, NodeId node);
+
+/* Whether the design accounts for nine in ten of the fabric's cables between switches. */
+bool survey_trunks_are_planned(const Survey *survey);
 
 /* True at one end of each link that may be up. A port whose far end is not known, as in a file of
  * readings alone, stands for its link by itself. */

@@ -5,23 +5,61 @@
 
 enum { NAMES_LISTED = 4 };
 
+static void remark_on_list(GPtrArray *names, const char *words, GPtrArray *notes)
+{
+    g_ptr_array_sort(names, words_compare_indirect);
+    if (names->len > 0)
+        words_add_once(notes, words_intern("%s: %s.", words, words_list(names, NAMES_LISTED)));
+}
+
+static void remark_on_numbering(const Layout *layout, GPtrArray *notes)
+{
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    g_autoptr(GPtrArray) undecided = g_ptr_array_new();
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        if (host->numbering != NUMBERING_USUAL)
+            g_ptr_array_add(host->numbering == NUMBERING_OWN ? own : undecided,
+                            (gpointer)host->name);
+    remark_on_list(own,
+                   "Hosts that number their adapters in another order than their peers, and whose "
+                   "cables are in the right leaves (inferred)",
+                   notes);
+    remark_on_list(
+        undecided,
+        "It is not decidable whether these hosts have cables swapped or only number their "
+        "adapters differently; nvidia-smi topo -m on each would tell",
+        notes);
+}
+
 static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
 {
     const Layout *layout = survey->layout;
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (uint32_t host = 0; host < layout->host_count; host++)
-        if (!layout->hosts[host].compute)
-            g_ptr_array_add(others, (gpointer)layout->hosts[host].name);
-    g_ptr_array_sort(others, words_compare_indirect);
-    if (others->len > 0)
-        words_add_once(
-            notes,
-            words_intern("Not taken for GPU nodes, having few adapters or a shared name: %s.",
-                         words_list(others, NAMES_LISTED)));
+    g_autoptr(GPtrArray) declared = g_ptr_array_new();
+    g_autoptr(GPtrArray) inferred = g_ptr_array_new();
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        if (!host->compute)
+            g_ptr_array_add(host->declared && host->other_role ? declared : inferred,
+                            (gpointer)host->name);
+    remark_on_list(declared, "No GPU nodes, as the site file declares", notes);
+    remark_on_list(
+        inferred,
+        "Not taken for GPU nodes (inferred from their names and adapters; `hosts` in the "
+        "site file overrules this)",
+        notes);
+    g_autoptr(GPtrArray) disputed = g_ptr_array_new();
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        if (host->disputed && host->compute)
+            g_ptr_array_add(disputed, (gpointer)host->name);
+    remark_on_list(disputed,
+                   "Taken for GPU nodes, whatever a handed-over site file declares; name it "
+                   "with --site to agree with it",
+                   notes);
+    remark_on_numbering(layout, notes);
     unsigned unnamed = 0;
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         unnamed += survey->topology->nodes[node].kind == NODE_ADAPTER &&
-                   !survey->topology->nodes[node].name.full;
+                   !survey->topology->nodes[node].name.full &&
+                   !topology_is_unplugged(survey->topology, node);
     if (unnamed > 0)
         words_add_once(notes, words_intern("Left out of rails and jobs, having no host name: %s.",
                                            words_count(unnamed, "adapter")));
@@ -33,12 +71,7 @@ static void remark_on_leaves(const Survey *survey, GPtrArray *notes)
     for (NodeId node = 0; survey->layout->units > 0 && node < survey->topology->node_count; node++)
         if (survey->layout->positions[node].tier == 1 && survey->layout->positions[node].unit == 0)
             g_ptr_array_add(leaves, (gpointer)topology_node_label(survey->topology, node));
-    g_ptr_array_sort(leaves, words_compare_indirect);
-    if (leaves->len > 0)
-        words_add_once(
-            notes,
-            words_intern("Leaves with no named GPU node, whose uplinks were not compared: %s.",
-                         words_list(leaves, NAMES_LISTED)));
+    remark_on_list(leaves, "Leaves with no named GPU node, whose uplinks were not compared", notes);
 }
 
 static void remark_on_design(const Comparison *comparison, GPtrArray *notes)

@@ -1,8 +1,11 @@
 #include "inspector/workbench.h"
 
 #include "models/base/error.h"
+#include "models/base/patterns.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
+
+enum { HOSTS_LISTED = 6 };
 
 static Speed usual_host_speed(const Survey *survey)
 {
@@ -14,14 +17,17 @@ static Speed usual_host_speed(const Survey *survey)
     return tally_close(tally).value;
 }
 
-static const Platform *platform_of_logs(const Evidence *evidence)
+/* The first GPU that a log names and a platform stands for, or else the first that one names. */
+static const char *gpu_of_logs(const Evidence *evidence)
 {
+    const char *gpu = NULL;
     for (unsigned i = 0; i < evidence->measurements->len; i++) {
         const Measurement *log = evidence->measurements->pdata[i];
         if (log->gpu && platform_for_gpu(log->gpu))
-            return platform_for_gpu(log->gpu);
+            return log->gpu;
+        gpu = gpu ? gpu : log->gpu;
     }
-    return NULL;
+    return gpu;
 }
 
 const Platform *workbench_given_platform(const Papers *papers)
@@ -36,13 +42,40 @@ static void choose_platform(Workbench *bench)
     const Evidence *evidence = bench->survey->evidence;
     const char *basis = "";
     bench->platform = workbench_given_platform(&evidence->papers);
+    bench->platform_forced = evidence->papers.platform.name != NULL;
     if (!bench->platform) {
-        const Platform *logged = platform_of_logs(evidence);
-        bench->platform = logged ? logged : platform_for_speed(usual_host_speed(bench->survey));
+        const char *logged = gpu_of_logs(evidence);
+        bench->platform =
+            logged ? platform_for_gpu(logged) : platform_for_speed(usual_host_speed(bench->survey));
+        bench->platform_assumed = !logged;
         basis = logged ? " (going by the logs)" : " (assumed from the link speed)";
     }
     bench->platform_words =
         bench->platform ? words_intern("%s servers%s", bench->platform->name, basis) : NULL;
+}
+
+bool workbench_stage(const Workbench *bench, Stage *stage, const Snapshot *snapshot,
+                     const Layout *layout, int routes)
+{
+    bool opened = stage_open(stage, snapshot, layout, bench->platform->speed, routes);
+    const GArray *exclusions = bench->survey->evidence->papers.site.exclusions;
+    if (length_of(exclusions) == 0)
+        return opened;
+    g_autoptr(Patterns) patterns = patterns_new();
+    for (unsigned i = 0; i < exclusions->len; i++)
+        if (!g_array_index(exclusions, Exclusion, i).proposed)
+            patterns_add(patterns, g_array_index(exclusions, Exclusion, i).devices, i);
+    for (unsigned i = stage->hosts->len; i-- > 0;)
+        if (patterns_match(patterns,
+                           layout->hosts[g_array_index(stage->hosts, uint32_t, i)].name) !=
+            NO_PATTERN)
+            g_array_remove_index(stage->hosts, i);
+    for (unsigned i = stage->left_out->len; i-- > 0;)
+        if (patterns_match(patterns,
+                           layout->hosts[g_array_index(stage->left_out, LeftOut, i).host].name) !=
+            NO_PATTERN)
+            g_array_remove_index(stage->left_out, i);
+    return opened;
 }
 
 static const char *open_stage(Workbench *bench, int routes)
@@ -50,21 +83,36 @@ static const char *open_stage(Workbench *bench, int routes)
     const Survey *survey = bench->survey;
     if (!survey->whole)
         return "that takes the whole topology";
+    if (!bench->platform && gpu_of_logs(survey->evidence))
+        return words_intern("the logs name the GPU %s, and no known platform has it (--platform)",
+                            gpu_of_logs(survey->evidence));
     if (!bench->platform)
         return "no known platform has host links of this speed";
-    if (!stage_open(&bench->stage, survey->snapshot, survey->layout, bench->platform->speed,
-                    routes))
+    if (!workbench_stage(bench, &bench->stage, survey->snapshot, survey->layout, routes))
         return "some switch has no recorded forwarding table";
-    return bench->stage.hosts->len == 0
+    return bench->stage.hosts->len + bench->stage.left_out->len == 0
                ? "the fabric has no named host with an adapter that is active"
                : NULL;
 }
 
+/* A job has as many ranks on each host, so the fewest that are declared. 0 if none are. */
+static unsigned declared_gpus(const Layout *layout)
+{
+    unsigned fewest = 0;
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        if (host->compute && host->gpus && (!fewest || host->gpus < fewest))
+            fewest = host->gpus;
+    return fewest;
+}
+
 void workbench_open(Workbench *bench, const Survey *survey, int routes)
 {
-    unsigned planned_rails = survey->comparison ? survey->comparison->layout->rails : 0;
-    *bench = (Workbench){survey, .gpus_per_node = MIN(MAX(survey->layout->rails, planned_rails),
-                                                      MOST_GPUS_PER_NODE)};
+    unsigned rails =
+        MAX(survey->layout->rails, survey->comparison ? survey->comparison->layout->rails : 0);
+    unsigned declared = declared_gpus(survey->layout);
+    *bench = (Workbench){survey, .rails = rails,
+                         .gpus_per_node = declared ? declared : MIN(rails, MOST_GPUS_PER_NODE),
+                         .gpus_declared = declared > 0, .stalls = stalls_new(survey)};
     choose_platform(bench);
     bench->why_not = open_stage(bench, routes);
 }
@@ -72,6 +120,46 @@ void workbench_open(Workbench *bench, const Survey *survey, int routes)
 void workbench_clear(Workbench *bench)
 {
     stage_clear(&bench->stage);
+    g_clear_pointer(&bench->stalls, stalls_free);
+}
+
+const char *workbench_why_not_unasked(const Workbench *bench)
+{
+    const Survey *survey = bench->survey;
+    const Evidence *evidence = survey->evidence;
+    unsigned hosts = length_of(bench->stage.hosts) + length_of(bench->stage.left_out);
+    bool asked = workbench_given_platform(&evidence->papers) || evidence->measurements->len > 0 ||
+                 evidence->papers.site.claims.bandwidth_count > 0;
+    if (survey->whole && !asked && !layout_shows_gpu_hosts(survey->layout))
+        return "nothing shows that these hosts have GPUs; `hosts` in the site file can declare "
+               "them";
+    if (survey->whole &&
+        ((bench->gpus_per_node < 2 && !bench->gpus_declared) || (!bench->why_not && hosts < 2)))
+        return "the fabric has no two named hosts with several rails";
+    return bench->why_not;
+}
+
+const char *workbench_left_out_words(const Stage *stage)
+{
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+    for (Obstacle obstacle = 0; obstacle < OBSTACLE_COUNT; obstacle++) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        for (unsigned i = 0; i < length_of(stage->left_out); i++) {
+            const LeftOut *barred = &g_array_index(stage->left_out, LeftOut, i);
+            if (barred->obstacle == obstacle)
+                g_ptr_array_add(names, (gpointer)stage->layout->hosts[barred->host].name);
+        }
+        if (names->len > 0)
+            g_ptr_array_add(clauses,
+                            (gpointer)words_intern("%s, for %s", words_list(names, HOSTS_LISTED),
+                                                   OBSTACLE_WORDS[obstacle]));
+    }
+    if (clauses->len == 0)
+        return NULL;
+    g_ptr_array_add(clauses, NULL);
+    g_autofree char *joined = g_strjoinv("; ", (char **)clauses->pdata);
+    return words_intern("A job must leave out %s: %s.", words_count(stage->left_out->len, "host"),
+                        joined);
 }
 
 Stage workbench_design(const Workbench *bench)
@@ -93,10 +181,18 @@ const char *workbench_premise(const Workbench *bench, unsigned gpus_per_node, co
             ? ""
             : words_intern(" The platform's adapters are %s, but most host links here run at %s.",
                            speed_name(bench->platform->speed), speed_name(found));
-    return words_intern("Modelled, not measured: %s with %s each, %s, and %s.%s%s%s",
+    bool gpus_assumed =
+        bench->survey && !bench->gpus_declared && gpus_per_node == bench->gpus_per_node;
+    const char *left_out = workbench_left_out_words(&bench->stage);
+    const char *refusal = bench->stage.refusal ? words_intern(" No new job can start, since %s.",
+                                                              bench->stage.refusal)
+                                               : "";
+    return words_intern("Modelled, not measured: %s with %s each%s, %s, and %s.%s%s%s%s%s%s",
                         bench->platform_words, words_count(gpus_per_node, "GPU"),
+                        gpus_assumed ? " (assumed, one for each rail)" : "",
                         bench->survey ? bench->stage.routing : "a fabric that never blocks", hosts,
-                        mismatch, caveat ? " " : "", caveat ? caveat : "");
+                        refusal, left_out ? " " : "", left_out ? left_out : "", mismatch,
+                        caveat ? " " : "", caveat ? caveat : "");
 }
 
 GArray *workbench_hosts_named(const Workbench *bench, const GPtrArray *names, GError **error)
@@ -118,7 +214,7 @@ GArray *workbench_hosts_named(const Workbench *bench, const GPtrArray *names, GE
             error_set(error,
                       g_hash_table_contains(free_hosts, key)
                           ? "%s is listed twice"
-                          : "%s is no GPU host of this fabric with an adapter that is active",
+                          : "%s is no GPU host of this fabric that a job can use",
                       (const char *)names->pdata[i]);
             return NULL;
         }
@@ -143,18 +239,26 @@ static GArray *hosts_of_log(const Workbench *bench, const Measurement *log, cons
     return hosts;
 }
 
+/* Another GPU's model says nothing of a log, unless the user has chosen it. */
+static const Platform *platform_of_log(const Workbench *bench, const Measurement *log)
+{
+    bool fits = bench->platform && (!log->gpu || bench->platform_forced ||
+                                    platform_has_gpu(bench->platform, log->gpu));
+    return fits ? bench->platform : platform_for_gpu(log->gpu);
+}
+
 bool workbench_predict_log(const Workbench *bench, const Measurement *log, Settings settings,
                            const GArray *hosts, Predictor *predictor, const char **premise)
 {
-    const Platform *platform = bench->platform ? bench->platform
-                               : log->gpu      ? platform_for_gpu(log->gpu)
-                                               : NULL;
+    const Platform *platform = platform_of_log(bench, log);
     unsigned per_node = log->gpus_per_node ? log->gpus_per_node
                         : hosts            ? log->ranks / hosts->len
                                            : MIN(log->ranks, MOST_GPUS_PER_NODE);
-    *premise = platform
-                   ? "Not modelled: the ranks make no equal nodes of up to 8 GPUs on those hosts."
-                   : "Not modelled: nothing names a known platform (--platform).";
+    *premise =
+        platform ? "Not modelled: the ranks make no equal nodes of up to 8 GPUs on those hosts."
+        : log->gpu
+            ? words_intern("Not modelled: no known platform has the GPU %s (--platform).", log->gpu)
+            : "Not modelled: nothing names a known platform (--platform).";
     if (!platform || per_node == 0 || per_node > MOST_GPUS_PER_NODE || log->ranks % per_node != 0 ||
         (hosts && hosts->len != log->ranks / per_node))
         return false;

@@ -1,7 +1,7 @@
 /* The inspected fabric made ready for jobs, with the kind of server that it is taken to have. */
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/stalls.h"
 #include "models/evidence/measurement.h"
 #include "models/nccl/stage.h"
 #include "models/nccl/supply.h"
@@ -11,7 +11,12 @@ typedef struct {
     const char *why_not;      /* why no job can be modelled on it; then there is no stage */
     const Platform *platform; /* may be NULL then, too */
     const char *platform_words;
+    bool platform_assumed; /* from the link speed */
+    bool platform_forced;  /* by --platform, which then stands for any log's GPUs */
+    unsigned rails;
     unsigned gpus_per_node;
+    bool gpus_declared; /* or else assumed: one for each rail */
+    Stalls *stalls;
     Stage stage;
 } Workbench;
 
@@ -22,6 +27,17 @@ const Platform *workbench_given_platform(const Papers *papers);
 void workbench_open(Workbench *bench, const Survey *survey, int routes);
 void workbench_clear(Workbench *bench);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Workbench, workbench_clear)
+
+/* A stage of this fabric or of a repaired copy, without the hosts that the inspector has excluded.
+ */
+bool workbench_stage(const Workbench *bench, Stage *stage, const Snapshot *snapshot,
+                     const Layout *layout, int routes);
+
+/* Why no bandwidth is modelled unless a command asks for just that, or NULL. */
+const char *workbench_why_not_unasked(const Workbench *bench);
+
+/* "2 hosts must be left out, for ...: gpu-007 and gpu-008." NULL if none must. Interned. */
+const char *workbench_left_out_words(const Stage *stage);
 
 /* The design as a stage, for the caller to clear. It has no hosts unless one covers the fabric. */
 Stage workbench_design(const Workbench *bench);

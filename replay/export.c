@@ -6,26 +6,93 @@
 #include "replay/papers/schedule.h"
 #include "replay/papers/site.h"
 #include "replay/plans/plans.h"
+#include "replay/text/file.h"
 #include "replay/text/new_file.h"
 
-typedef struct {
+#include <string.h>
+
+/* Lists what an export wrote, as sha256sum does. The next one replaces only what is still so. */
+#define MANIFEST ".exported-by-ibtwin"
+
+struct Export {
     const char *folder;
+    bool force;
+    char *written_before; /* the manifest that is there, or NULL */
+    GString *manifest;
     GPtrArray *paths;  /* interned */
     GArray *files;     /* of NewFile, one for each path */
     GString *contents; /* of the next file */
-} Export;
+};
 
-/* A file that would be empty is not written. */
-static bool save(Export *export, const char *name, GError **error)
+Export *export_open(const char *folder, bool force, GError **error)
 {
-    g_autofree char *path = g_build_filename(export->folder, name, NULL);
-    if (export->contents->len == 0)
-        return true;
+    if (!folder_make(folder, error))
+        return NULL;
+    Export *export = g_new(Export, 1);
+    *export = (Export){folder,
+                       force,
+                       NULL,
+                       g_string_new(NULL),
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(NewFile)),
+                       g_string_new(NULL)};
+    g_array_set_clear_func(export->files, (GDestroyNotify)new_file_clear);
+    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
+    g_file_get_contents(path, &export->written_before, NULL, NULL);
+    return export;
+}
+
+void export_free(Export *export)
+{
+    g_free(export->written_before);
+    g_string_free(export->manifest, TRUE);
+    g_ptr_array_unref(export->paths);
+    g_array_unref(export->files);
+    g_string_free(export->contents, TRUE);
+    g_free(export);
+}
+
+static char *manifest_line(const char *name, const void *bytes, size_t size)
+{
+    g_autofree char *sha256 = sha256_hex(bytes, size);
+    return g_strdup_printf("%s  %s\n", sha256, name);
+}
+
+static bool is_as_written(const Export *export, const char *name, const char *path,
+                          const char *new_line)
+{
+    g_autoptr(GBytes) held = file_read(path, NULL);
+    g_autofree char *line =
+        held ? manifest_line(name, g_bytes_get_data(held, NULL), g_bytes_get_size(held)) : NULL;
+    return line && (g_str_equal(line, new_line) ||
+                    (export->written_before && strstr(export->written_before, line)));
+}
+
+static bool stage_file(Export *export, const char *path, const GString *contents, GError **error)
+{
     NewFile file = NEW_FILE_INIT;
-    bool saved = (new_file_open(&file, path) && write_all(file.descriptor, export->contents)) ||
+    bool saved = (new_file_open(&file, path) && write_all(file.descriptor, contents)) ||
                  fail_to_write(error, path);
     g_array_append_val(export->files, file);
     g_ptr_array_add(export->paths, (gpointer)words_keep(path));
+    return saved;
+}
+
+bool export_add(Export *export, const char *name, const GString *contents, GError **error)
+{
+    if (contents->len == 0)
+        return true;
+    g_autofree char *path = g_build_filename(export->folder, name, NULL);
+    g_autofree char *line = manifest_line(name, contents->str, contents->len);
+    if (!export->force && file_would_be_replaced(path) && !is_as_written(export, name, path, line))
+        return file_refuse_to_replace(path, error);
+    g_string_append(export->manifest, line);
+    return stage_file(export, path, contents, error);
+}
+
+static bool save(Export *export, const char *name, GError **error)
+{
+    bool saved = export_add(export, name, export->contents, error);
     g_string_truncate(export->contents, 0);
     return saved;
 }
@@ -35,8 +102,9 @@ static bool has_guids(const Snapshot *snapshot)
     return g_hash_table_size(snapshot->topology->by_guid) > 0;
 }
 
-static bool save_fabric(Export *export, const Snapshot *fabric, GError **error)
+static bool save_fabric(Export *export, const Evidence *evidence, GError **error)
 {
+    const Snapshot *fabric = evidence->latest;
     static const struct {
         const char *name;
         void (*write)(const Snapshot *snapshot, GString *out);
@@ -48,6 +116,8 @@ static bool save_fabric(Export *export, const Snapshot *fabric, GError **error)
                    {"topology.conf", write_slurm_topology}};
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
         FORMATS[i].write(fabric, export->contents);
+        if (evidence->simulated && export->contents->len > 0)
+            g_string_append(export->contents, "# This is from a twin" SIMULATED_MARK "\n");
         if (!save(export, FORMATS[i].name, error))
             return false;
     }
@@ -70,26 +140,28 @@ static bool save_papers(Export *export, const Papers *papers, GError **error)
     return save(export, "site.yaml", error);
 }
 
-/* Comes last, so that a full disk leaves no folder that is part new and part old. */
-static bool publish(const Export *export, GPtrArray *written, GError **error)
+bool export_add_evidence(Export *export, const Evidence *evidence, GError **error)
 {
-    for (unsigned i = 0; i < export->files->len; i++) {
+    return (!evidence->latest || save_fabric(export, evidence, error)) &&
+           save_papers(export, &evidence->papers, error);
+}
+
+bool export_publish(Export *export, GPtrArray *written, GError **error)
+{
+    g_autofree char *manifest = g_build_filename(export->folder, MANIFEST, NULL);
+    g_ptr_array_extend(written, export->paths, NULL, NULL);
+    if (!stage_file(export, manifest, export->manifest, error))
+        return false;
+    for (unsigned i = 0; i < export->files->len; i++)
         if (!new_file_publish(&g_array_index(export->files, NewFile, i), true))
             return fail_to_write(error, export->paths->pdata[i]);
-        g_ptr_array_add(written, export->paths->pdata[i]);
-    }
     return true;
 }
 
 bool export_evidence(const Evidence *evidence, const char *folder, GPtrArray *written,
                      GError **error)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(NewFile));
-    g_array_set_clear_func(files, (GDestroyNotify)new_file_clear);
-    g_autoptr(GString) contents = g_string_new(NULL);
-    Export export = {folder, paths, files, contents};
-    return folder_make(folder, error) &&
-           (!evidence->latest || save_fabric(&export, evidence->latest, error)) &&
-           save_papers(&export, &evidence->papers, error) && publish(&export, written, error);
+    g_autoptr(Export) export = export_open(folder, false, error);
+    return export && export_add_evidence(export, evidence, error) &&
+           export_publish(export, written, error);
 }

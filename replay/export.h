@@ -9,7 +9,23 @@
 /* In the first line of each drawing, by which a folder's reader knows to pass over it. */
 #define DRAWING_MARK "A fabric as ibtwin drew it"
 
-/* Writes whatever the evidence has into `folder`, which is made if need be, and appends each
- * file's path, interned, to `written`. */
+/* No file takes its place until all are written, so that a full disk or a refusal leaves no folder
+ * that is part new and part old. */
+typedef struct Export Export;
+
+/* Makes the folder if need be. Without `force`, a file there that no export wrote, or that has been
+ * edited since, is an error when it comes to be added. */
+Export *export_open(const char *folder, bool force, GError **error);
+void export_free(Export *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
+
+/* A file that would be empty is not written. */
+bool export_add(Export *export, const char *name, const GString *contents, GError **error);
+bool export_add_evidence(Export *export, const Evidence *evidence, GError **error);
+
+/* Appends each file's path, interned, to `written`. */
+bool export_publish(Export *export, GPtrArray *written, GError **error);
+
+/* All of those, for the evidence alone. */
 bool export_evidence(const Evidence *evidence, const char *folder, GPtrArray *written,
                      GError **error);

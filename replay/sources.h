@@ -6,6 +6,7 @@
 /* Lists are NULL-terminated, and anything may be NULL. */
 typedef struct {
     char **paths;   /* files, folders and archives */
+    char **pasted;  /* a text for each path, which then only names it; or NULL */
     char **designs; /* the same, or a preset such as "h100-ndr:256" */
     char *schedule;
     char *site;

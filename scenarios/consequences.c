@@ -1,5 +1,7 @@
 #include "scenarios/masking.h"
 
+#include "models/fabric/graph.h"
+
 static bool has_lost_lock(const Twin *twin, const FaultSign *sign)
 {
     return sign_either_end(twin, sign, truth_has_lost_lock);
@@ -69,6 +71,39 @@ static bool has_no_master(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
            !truth_is_reachable(twin->state, subnet->managers[subnet->master].port);
 }
 
+static bool came_up_unmanaged(const Twin *twin, const FaultSign *sign)
+{
+    return has_no_master(twin, sign) && sign_either_end(twin, sign, truth_is_idle);
+}
+
+/* Spreads from one neighbour of the switch over the design, and sees whether it reaches them all.
+ */
+static bool is_the_only_way(const Twin *twin, const FaultSign *sign)
+{
+    const Topology *topology = twin->as_built->topology;
+    if (sign->node == NO_ID)
+        return false;
+    g_autofree bool *reached = g_new0(bool, topology->node_count);
+    g_autofree NodeId *queue = g_new(NodeId, topology->node_count);
+    unsigned parts = 0;
+    reached[sign->node] = true;
+    FOR_EACH_PORT (start, topology, sign->node) {
+        if (!topology_is_trunk(topology, start) || reached[topology_neighbour(topology, start)])
+            continue;
+        parts++;
+        queue[0] = topology_neighbour(topology, start);
+        reached[queue[0]] = true;
+        for (unsigned next = 0, end = 1; next < end; next++)
+            FOR_EACH_PORT (port, topology, queue[next])
+                if (topology_is_trunk(topology, port) &&
+                    !reached[topology_neighbour(topology, port)]) {
+                    queue[end] = topology_neighbour(topology, port);
+                    reached[queue[end++]] = true;
+                }
+    }
+    return parts > 1;
+}
+
 const Consequence CONSEQUENCES[] = {
     {"Faults add up to so much noise that lane 0 cannot lock", RULES("dark"), is_dark_by_noise},
     {"Faults add up to so much noise that another lane cannot lock", RULES("reduced-width"),
@@ -87,6 +122,10 @@ const Consequence CONSEQUENCES[] = {
     {"One manager's device is dead or cut off", RULES("no-standby-manager"), has_one_manager},
     {"The master's device is dead or cut off, and no manager in reach has taken over",
      RULES("no-subnet-manager"), has_no_master},
+    {"The link came up while no manager in reach was running", RULES("link-not-active"),
+     came_up_unmanaged},
+    {"So many uplinks were left out that one switch joins the rest",
+     RULES("single-point-of-failure"), is_the_only_way},
     {0},
 };
 

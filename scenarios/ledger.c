@@ -92,7 +92,9 @@ static GHashTable *found_entries(const Twin *twin, const Inspection *inspection)
         const Finding *finding = inspection->findings->pdata[f];
         for (unsigned i = 0; i < finding->items->len; i++) {
             const Item *item = finding_item(finding, i);
-            bool was_there = item->inferred && inspection->survey->as_built; /* in the recording */
+            bool was_there =
+                item->in_design &&
+                inspection->survey->evidence->papers.design_as_built; /* in the recording */
             for (unsigned p = 0; !was_there && p < MAX(item->place_count, 1); p++)
                 g_hash_table_add(
                     entries,

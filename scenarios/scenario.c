@@ -69,9 +69,22 @@ static void read_recorded_fabric(Yaml mapping, Scenario *scenario)
     yaml_fail_with(yaml_get(mapping, "from"), &cause);
 }
 
+static void read_pasted(Yaml outputs, SourcePaths *recording)
+{
+    g_autoptr(GArray) list = yaml_list(outputs);
+    recording->pasted = g_new0(char *, list->len + 1);
+    recording->paths = g_new0(char *, list->len + 1);
+    for (unsigned i = 0; i < list->len; i++) {
+        recording->pasted[i] = g_strdup(yaml_text(yaml_at(list, i), ""));
+        recording->paths[i] = g_strdup_printf("pasted output %u", i + 1);
+    }
+    if (list->len == 0)
+        yaml_fail(outputs, "'pasted' holds no text");
+}
+
 static void read_recording(Yaml mapping, Scenario *scenario)
 {
-    YAML_ALLOW(mapping, "recording", "design", "schedule", "site", "mapping", "columns");
+    YAML_ALLOW(mapping, "recording", "pasted", "design", "schedule", "site", "mapping", "columns");
     scenario->recording =
         (SourcePaths){.paths = read_paths(yaml_get(mapping, "recording"), scenario),
                       .designs = read_paths(yaml_get(mapping, "design"), scenario),
@@ -79,7 +92,12 @@ static void read_recording(Yaml mapping, Scenario *scenario)
                       .site = read_path(yaml_get(mapping, "site"), scenario),
                       .mapping = read_path(yaml_get(mapping, "mapping"), scenario),
                       .columns = read_path(yaml_get(mapping, "columns"), scenario)};
-    if (!scenario->recording.paths)
+    Yaml pasted = yaml_get(mapping, "pasted");
+    if (yaml_present(pasted) && scenario->recording.paths)
+        yaml_fail(mapping, "give 'recording' or 'pasted', and not both");
+    else if (yaml_present(pasted))
+        read_pasted(pasted, &scenario->recording);
+    else if (!scenario->recording.paths)
         yaml_fail(mapping, "'recording' names no file");
 }
 
@@ -100,7 +118,8 @@ static void read_fabric(Yaml mapping, Scenario *scenario)
     scenario->fabric_line = mapping.line;
     if (yaml_present(yaml_get(mapping, "from")))
         read_recorded_fabric(mapping, scenario);
-    else if (yaml_present(yaml_get(mapping, "recording")))
+    else if (yaml_present(yaml_get(mapping, "recording")) ||
+             yaml_present(yaml_get(mapping, "pasted")))
         read_recording(mapping, scenario);
     else
         scenario_read_preset(mapping, scenario);

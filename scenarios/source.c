@@ -67,14 +67,15 @@ static bool play(Source *source, Scenario *scenario, const SourceRequest *reques
     return source->twin && scenario_play(scenario, source->twin, source->evidence, error);
 }
 
-static bool collect(Evidence *evidence, GError **error)
+static bool collect(Evidence *evidence, const Access *access, GError **error)
 {
     Moment twin_time = exec_twin_time();
-    evidence->simulated = twin_time != MOMENT_UNKNOWN;
+    evidence->simulated |= twin_time != MOMENT_UNKNOWN;
     bool tables = standin_twin() && manager_routes_statically(standin_twin());
     g_autoptr(Snapshot) snapshot = collect_fabric(
         &(Collection){.now = twin_time ? twin_time : g_get_real_time() / G_USEC_PER_SEC,
-                      .tables = tables},
+                      .tables = tables,
+                      .access = access},
         error);
     if (snapshot && tables)
         manager_note_static_routing(snapshot);
@@ -114,7 +115,7 @@ static Source *open_files(const SourceRequest *request, bool live, GError **erro
     g_autoptr(Source) source = g_new0(Source, 1);
     source->evidence = evidence_for(request);
     if (!sources_read(files, source->evidence, error) ||
-        (live && !collect(source->evidence, error)))
+        (live && !collect(source->evidence, request->access, error)))
         return NULL;
     if (!source->evidence->latest &&
         source->evidence->papers.design) { /* a plan alone makes a twin */
@@ -127,10 +128,15 @@ static Source *open_files(const SourceRequest *request, bool live, GError **erro
     return g_steal_pointer(&source);
 }
 
+bool source_reads_attached_fabric(const SourceRequest *request)
+{
+    return request->live || (!request->files.paths && exec_twin_time() != MOMENT_UNKNOWN);
+}
+
 Source *source_open(const SourceRequest *request, GError **error)
 {
     char **paths = request->files.paths;
-    bool live = request->live || (!paths && exec_twin_time() != MOMENT_UNKNOWN);
+    bool live = source_reads_attached_fabric(request);
     if (!paths && !live && !request->files.designs) {
         error_set(error, "name a SOURCE: a scenario, a trace, or files recorded from a fabric");
         return NULL;

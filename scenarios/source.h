@@ -1,6 +1,7 @@
 /* Resolving a command's SOURCE arguments: a scenario, recorded files, or the attached fabric. */
 #pragma once
 
+#include "inspector/collect/query.h"
 #include "replay/sources.h"
 #include "scenarios/scenario.h"
 
@@ -8,9 +9,10 @@
 
 typedef struct {
     SourcePaths files;
-    bool live;       /* read the attached fabric */
-    int64_t seed;    /* replaces a scenario's own, unless it is SEED_AS_WRITTEN */
-    SnapshotTap tap; /* may be NULL */
+    bool live;            /* read the attached fabric */
+    const Access *access; /* how; may be NULL */
+    int64_t seed;         /* replaces a scenario's own, unless it is SEED_AS_WRITTEN */
+    SnapshotTap tap;      /* may be NULL */
     void *tap_context;
     const When *until; /* a scenario is played only so far; may be NULL */
     bool papers_only;  /* a twin takes no daily telemetry, since the caller will not look at it */
@@ -25,6 +27,9 @@ typedef struct {
 
 /* Whether a SOURCE is a scenario, by its content, or could only be the name of one. */
 bool source_is_scenario(const char *path);
+
+/* With `live`, or inside exec with no other source. */
+bool source_reads_attached_fabric(const SourceRequest *request);
 
 /* The evidence may be left without a snapshot, if only papers were given. */
 Source *source_open(const SourceRequest *request, GError **error);

@@ -85,6 +85,26 @@ static bool shows_planes(const Twin *twin)
     return twin->state->size.tables > 0 && PLANES * twin->state->size.table_lids <= MAX_UNICAST_LID;
 }
 
+static bool mark_as_simulated(TwinNode *node)
+{
+    bool fits = strlen(node->description) + strlen(SIMULATED_MARK) < sizeof node->description;
+    if (fits)
+        g_strlcat(node->description, SIMULATED_MARK, sizeof node->description);
+    return fits;
+}
+
+/* Nobody looks for an aggregation node by its whole name. A fabric without any has the mark on its
+ * switches, so that no fault can take every mark out of a dump. */
+static void mark_descriptions(TwinState *state)
+{
+    static const NodeKind BEARERS[] = {NODE_AGGREGATION, NODE_SWITCH, NODE_ADAPTER};
+    bool marked = false;
+    for (size_t i = 0; !marked && i < G_N_ELEMENTS(BEARERS); i++)
+        for (NodeId node = 0; node < state->size.nodes; node++)
+            if (state_node(state, node)->kind == BEARERS[i])
+                marked |= mark_as_simulated(state_node(state, node));
+}
+
 static void build_hardware(const Twin *twin, const TwinOptions *options)
 {
     TwinState *state = twin->state;
@@ -99,6 +119,7 @@ static void build_hardware(const Twin *twin, const TwinOptions *options)
         self->tier = MIN(twin->layout->positions[node].tier, UINT8_MAX);
         self->table = self->kind == NODE_SWITCH ? tables++ : 0;
     }
+    mark_descriptions(state);
     state->planar = shows_planes(twin);
     optics_fit(state, twin->as_built, twin->layout, options->rail_mates);
     recorded_adopt(state, twin->as_built);
@@ -135,7 +156,7 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
     twin->state->seed = options->seed;
     twin->state->start = twin->as_built->taken = options->start;
     twin->state->load = (float)options->load;
-    twin->layout = layout_infer(twin->as_built->topology);
+    twin->layout = layout_infer(twin->as_built, NULL);
     build_hardware(twin, options);
     manager_install(twin, options);
     twin->ledger = g_array_new(FALSE, FALSE, sizeof(Planted));

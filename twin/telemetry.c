@@ -203,7 +203,7 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
 {
     const Topology *seen = snapshot->topology;
     const TwinPort *self = state_port(state, port);
-    snapshot_set_lid(snapshot, row, self->lid);
+    snapshot_read_lid(snapshot, row, self->lid);
     if (self->width) {
         snapshot_set_number(snapshot, FIELD_WIDTH, row, self->width);
         snapshot_set_number(snapshot, FIELD_SPEED, row, self->speed);

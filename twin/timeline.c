@@ -30,7 +30,8 @@ static void apply_due_events(TwinState *state, bool lanes_changed)
     }
     if (state->next_event > first || lanes_changed) {
         links_train(state);
-        manager_notice(state);
+        /* Lanes wore out at some time in the step that has passed, so the manager has had time. */
+        (state->next_event > first ? manager_notice : manager_notice_at_once)(state);
     }
 }
 

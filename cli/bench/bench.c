@@ -40,6 +40,7 @@ static int run_without_fabric(Bench *bench, GError **error)
     bench->title = "A healthy fabric";
     bench->workbench =
         (Workbench){.platform = named ? &platform : NULL,
+                    .platform_forced = named != NULL,
                     .platform_words = named ? words_intern("%s servers", platform.name) : NULL,
                     .gpus_per_node = MOST_GPUS_PER_NODE};
     int status = dispatch(bench, error);
@@ -60,9 +61,11 @@ static int run_on_fabric(Bench *bench, GError **error)
     bench->title = source->title;
     Survey *survey = survey_new(source->evidence, NULL);
     workbench_open(&bench->workbench, survey, bench->request.routes);
-    int status = bench->workbench.why_not
-                     ? error_set(error, "no job can be modelled: %s", bench->workbench.why_not)
-                     : dispatch(bench, error);
+    const char *why_not = bench->workbench.why_not;
+    if (!why_not && bench->workbench.stage.hosts->len == 0)
+        why_not = workbench_left_out_words(&bench->workbench.stage);
+    int status =
+        why_not ? error_set(error, "no job can be modelled: %s", why_not) : dispatch(bench, error);
     workbench_clear(&bench->workbench);
     survey_free(survey);
     return status;

@@ -1,6 +1,7 @@
 /* Jobs that run for a while, with links that fail under them. */
 #include "cli/bench/bench.h"
 
+#include "cli/replacing.h"
 #include "inspector/report/bench.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
@@ -102,9 +103,13 @@ static bool set_up(Timed *timed, GError **error)
     return fine;
 }
 
-static bool record(Snapshot *before, const Evidence *evidence, GError **error)
+static bool record(const Options *options, Snapshot *before, const Evidence *evidence,
+                   GError **error)
 {
-    g_autoptr(TraceWriter) writer = trace_writer_open(bench_options.record, false, error);
+    g_autoptr(TraceWriter) writer =
+        output_spares_inputs(options, bench_options.record, error)
+            ? trace_writer_open(bench_options.record, output_trace_mode(options), error)
+            : NULL;
     if (!writer)
         return false;
     trace_writer_add(before, writer);
@@ -117,10 +122,11 @@ static bool count_on_twin(Timed *timed, Snapshot *before, GError **error)
     const Source *source = timed->bench->source;
     if (!carry_traffic(source->twin, &timed->endurance, source->evidence, error))
         return false;
-    g_autoptr(Layout) layout = layout_infer(source->evidence->latest->topology);
+    g_autoptr(Layout) layout =
+        layout_infer(source->evidence->latest, source->evidence->papers.site.hosts);
     timed->trial.spine_share = locality_between(before, source->evidence->latest, layout);
     timed->trial.counted = true;
-    return !bench_options.record || record(before, source->evidence, error);
+    return !bench_options.record || record(timed->bench->options, before, source->evidence, error);
 }
 
 int bench_in_time(const Bench *bench, GError **error)

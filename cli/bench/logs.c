@@ -1,7 +1,7 @@
 /* Real logs: set beside the model, or fitted to. */
 #include "cli/bench/bench.h"
 
-#include "cli/inputs.h"
+#include "cli/replacing.h"
 #include "inspector/report/curve.h"
 #include "models/base/words.h"
 #include "models/nccl/calibrate.h"
@@ -215,6 +215,8 @@ static bool spares_logs(const Options *options, char **paths, GError **error)
 {
     const Options reading = {.source.files.paths = paths};
     return output_spares_inputs(&reading, options->output, error) &&
+           output_may_write(&(Options){.force = options->force}, options->output, OUTPUT_PLATFORM,
+                            error) &&
            output_spares_inputs(&reading, options->html, error) &&
            output_spares_inputs(&reading, options->markdown, error);
 }

@@ -77,15 +77,13 @@ static bool predict_repaired(const Repairs *repairs, const GPtrArray *names,
     return true;
 }
 
-/* The same job on the design's first hosts. */
+/* The same job on the same hosts when whole. */
 static bool predict_design(const Bench *bench, const Predictor *job, Predictor *design)
 {
-    g_auto(Stage) planned = bench->source && job ? workbench_design(&bench->workbench) : (Stage){0};
-    if (!job || length_of(planned.hosts) < job->nodes)
+    if (!bench->source || !job)
         return false;
-    g_auto(Job) first = stage_first_nodes(&planned, job->nodes, job->gpus_per_node);
-    *design =
-        supply_predictor(job->platform, job->settings, job->collective, &first, planned.network);
+    g_auto(DesignModel) model = design_model_open(&bench->workbench);
+    *design = design_model_like(&model, job);
     return true;
 }
 

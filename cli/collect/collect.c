@@ -51,7 +51,7 @@ static bool open_files(Run *run, const Options *options, GError **error)
 {
     if (!sources_read(&options->source.files, run->added, error))
         return false;
-    run->writer = trace_writer_open(options->output, true, error);
+    run->writer = trace_writer_open(options->output, TRACE_APPEND, error);
     if (!run->writer || !read_earlier(options->output, run->earlier, error))
         return false;
     return run->errand.ufm.url || check_origin(run, exec_twin_time() != MOMENT_UNKNOWN, error);
@@ -67,7 +67,7 @@ static Snapshot *read_fabric(Run *run, GPtrArray *failures, GError **error)
     run->added->simulated = twin_time != MOMENT_UNKNOWN;
     return collect_fabric(&(Collection){.now = twin_time ? twin_time : now,
                                         .tables = errand->tables,
-                                        .access = &errand->access},
+                                        .access = &errand->mads.access},
                           error);
 }
 
@@ -82,7 +82,7 @@ static bool check_fabric(Run *run, const Snapshot *snapshot, GError **error)
     const Snapshot *before = run->earlier->latest;
     if (!check_origin(run, run->added->simulated, error))
         return false;
-    if (run->errand.pace.stopped) /* too little may have been seen to tell */
+    if (run->errand.mads.pace.stopped) /* too little may have been seen to tell */
         return true;
     if (before && snapshot_number(before, FIELD_WHOLE_FABRIC, 0) &&
         outcome_is_other_fabric(before, snapshot))
@@ -100,7 +100,7 @@ static bool store(Run *run, Snapshot *snapshot, const GPtrArray *failures, GErro
 {
     Harvest *harvest = &run->harvest;
     const char *when = moment_iso8601(snapshot->taken);
-    harvest->cut_short = run->errand.pace.stopped;
+    harvest->cut_short = run->errand.mads.pace.stopped;
     harvest->simulated = run->added->simulated;
     if (harvest->cut_short)
         evidence_note(run->added,
@@ -132,15 +132,15 @@ static bool collect_once(Run *run, GError **error)
     harvest->busy_s += (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
     progress_erase();
     if (harvest->last) {
-        harvest->dropped = run->errand.pace.stopped;
+        harvest->dropped = run->errand.mads.pace.stopped;
         if (!snapshot && !harvest->dropped)
             warn(run, words_intern("A snapshot was missed: %s.", error_words(cause)));
         return !snapshot || harvest->dropped || store(run, snapshot, failures, error);
     }
     if (!snapshot)
         return error_set(error, "%s",
-                         run->errand.pace.stopped ? "interrupted before anything was read"
-                                                  : error_words(cause));
+                         run->errand.mads.pace.stopped ? "interrupted before anything was read"
+                                                       : error_words(cause));
     return check_fabric(run, snapshot, error) && store(run, snapshot, failures, error);
 }
 
@@ -148,7 +148,7 @@ static bool collect_once(Run *run, GError **error)
 static bool repeat_on_twin(Run *run, GError **error)
 {
     Errand *errand = &run->errand;
-    for (int64_t at_s = errand->every_s; at_s <= errand->for_s && pace_goes_on(&errand->pace);
+    for (int64_t at_s = errand->every_s; at_s <= errand->for_s && pace_goes_on(&errand->mads.pace);
          at_s += errand->every_s) {
         Moment now = MOMENT_UNKNOWN;
         if (!control_advance(errand->every_s, &now, error) || !collect_once(run, error))
@@ -162,7 +162,7 @@ static bool repeat(Run *run, int64_t start_us, GError **error)
 {
     Errand *errand = &run->errand;
     int64_t every_us = errand->every_s * G_USEC_PER_SEC;
-    for (int64_t round = 1; !errand->pace.stopped; round++) {
+    for (int64_t round = 1; !errand->mads.pace.stopped; round++) {
         int64_t next = (g_get_monotonic_time() - start_us) / every_us + 1;
         if (next > round && (!errand->for_s || round * errand->every_s <= errand->for_s))
             warn(run,
@@ -171,10 +171,10 @@ static bool repeat(Run *run, int64_t start_us, GError **error)
         if (errand->for_s && round * errand->every_s > errand->for_s)
             break;
         pace_report(
-            &errand->pace,
+            &errand->mads.pace,
             words_intern("Waiting, with %s kept", words_count(run->harvest.snapshots, "snapshot")),
             0, 0);
-        if (pace_wait_until(&errand->pace, start_us + round * every_us) &&
+        if (pace_wait_until(&errand->mads.pace, start_us + round * every_us) &&
             !collect_once(run, error))
             return false;
     }
@@ -202,7 +202,7 @@ static int run_collect(const Options *options, GError **error)
         !output_after_work(summary_print(options, &run.errand, &run.harvest, error), error))
         return EXIT_BAD_INPUT;
     bool endless = run.errand.every_s && !run.errand.for_s; /* a signal is how that ends */
-    bool unfinished = run.harvest.cut_short || (run.errand.pace.stopped && !endless);
+    bool unfinished = run.harvest.cut_short || (run.errand.mads.pace.stopped && !endless);
     return unfinished ? SIGNAL_STATUS_BASE + stop_signal() : EXIT_DONE;
 }
 
@@ -210,7 +210,7 @@ const Command COMMAND_COLLECT = {
     .name = "collect",
     .arguments = "-o TRACE",
     .summary = "Add a snapshot of the attached fabric, or of a UFM's, to a trace; read-only",
-    .takes = TAKES_PAPERS | TAKES_JSON | TAKES_OUTPUT,
+    .takes = TAKES_PAPERS | TAKES_JSON | TAKES_OUTPUT | TAKES_ACCESS,
     .own_options = COLLECT_OPTIONS,
     .run = run_collect,
 };

@@ -9,14 +9,11 @@ extern const GOptionEntry COLLECT_OPTIONS[];
 
 /* What the options ask for. It points into itself, so it stays where it was read. */
 typedef struct {
-    Pace pace;
-    Access access;
-    UfmAccess ufm; /* its URL is NULL for reading by MAD */
+    MadAccess mads; /* UFM is asked at its pace too */
+    UfmAccess ufm;  /* its URL is NULL for reading by MAD */
     bool tables;
     int64_t every_s; /* 0 for one snapshot */
     int64_t for_s;   /* 0 for no end */
-    Keys *subnet_keys;
-    Keys *vendor_keys;
     char *token;
 } Errand;
 

@@ -8,8 +8,7 @@
 
 enum { USUAL_PAGE_SIZE = 1000, USUAL_TIMEOUT_S = 60, USUAL_RETRIES = 3 };
 
-static char *ca, *port, *rate, *every, *duration;
-static char **key_paths, **vendor_key_paths;
+static char *rate, *every, *duration;
 static gboolean tables;
 static char *ufm_url, *telemetry_url, *token_path, *ca_file, *proxy;
 static char *page_size, *timeout, *retries;
@@ -21,12 +20,6 @@ const GOptionEntry COLLECT_OPTIONS[] = {
      "TIME"},
     {"rate", 0, 0, G_OPTION_ARG_STRING, &rate,
      "The most queries a second (1000 MADs, or 5 to UFM); 0 for no limit", "N"},
-    {"ca", 'C', 0, G_OPTION_ARG_STRING, &ca, "The local adapter, such as mlx5_0", "NAME"},
-    {"port", 'P', 0, G_OPTION_ARG_STRING, &port, "Its port", "N"},
-    {"keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &key_paths,
-     "One M_Key, or OpenSM's guid2mkey or neighbors; may be repeated", "FILE"},
-    {"vendor-keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &vendor_key_paths,
-     "One vendor key, or guid2vskey", "FILE"},
     {"tables", 0, 0, G_OPTION_ARG_NONE, &tables, "Also read the forwarding tables", NULL},
     {"ufm", 0, 0, G_OPTION_ARG_STRING, &ufm_url, "Read UFM's REST API instead of sending MADs",
      "URL"},
@@ -43,19 +36,7 @@ const GOptionEntry COLLECT_OPTIONS[] = {
     {"retries", 0, 0, G_OPTION_ARG_STRING, &retries, "How often to ask UFM again (3)", "N"},
     G_OPTION_ENTRY_NULL};
 
-/* Each of these two returns `usual` for an option that is absent or wrong. */
-static unsigned read_whole(const char *option, const char *text, unsigned usual, unsigned least,
-                           unsigned most, GError **error)
-{
-    uint64_t value = 0;
-    if (parse_unsigned(text, 10, &value) && value >= least && value <= most)
-        return value;
-    if (text)
-        error_set(error, "%s must be a whole number from %u to %u, not '%s'", option, least, most,
-                  text);
-    return usual;
-}
-
+/* `usual` for an option that is absent or wrong. */
 static int64_t read_time_s(const char *option, const char *text, int64_t usual, GError **error)
 {
     double time_s = text ? parse_duration_s(text) : NAN;
@@ -77,7 +58,7 @@ static bool check_company(const Options *options, GError **error)
         return error_set(error, "name the trace to add to, with -o");
     if (duration && !every)
         return error_set(error, "--for needs --every, such as --every 10m");
-    if (ufm_url && (ca || port || key_paths || vendor_key_paths || tables))
+    if (ufm_url && (access_options_are_given(&options->access) || tables))
         return error_set(error,
                          "--ca, --port, --keys, --vendor-keys and --tables are for reading by "
                          "MAD, not for --ufm; a certificate goes in --ca-file");
@@ -98,31 +79,22 @@ static void read_schedule(Errand *errand, GError **error)
     if (every && !duration && on_twin)
         error_set(error, "inside exec, waiting moves the twin's clock and takes no time, so "
                          "--every needs --for");
-    errand->pace.watch = progress_watch;
-    errand->pace.rate = read_whole("--rate", rate,
-                                   ufm_url   ? USUAL_HTTP_RATE
-                                   : on_twin ? 0
-                                             : USUAL_MAD_RATE,
-                                   0, G_USEC_PER_SEC, error);
+    errand->mads.pace.watch = progress_watch;
 }
 
-static void read_mad_access(Errand *errand, GError **error)
+static void read_mad_access(const Options *options, Errand *errand, GError **error)
 {
-    errand->subnet_keys = key_paths ? keys_read(key_paths, error) : NULL;
-    if (errand->subnet_keys)
-        keys_serve_discovery(errand->subnet_keys, error);
-    errand->vendor_keys = vendor_key_paths && !*error ? keys_read(vendor_key_paths, error) : NULL;
-    errand->access = (Access){.ca = ca,
-                              .port = (int)read_whole("--port", port, 0, 1, MAX_PORT_NUMBER, error),
-                              .subnet_keys = errand->subnet_keys,
-                              .vendor_keys = errand->vendor_keys,
-                              .pace = &errand->pace};
+    AccessOptions typed = options->access;
+    typed.rate = rate;
+    mad_access_open(&errand->mads, &typed, error);
     errand->tables = tables;
 }
 
 static void read_ufm_access(Errand *errand, GError **error)
 {
-    if (!token_read(token_path, &errand->token, error))
+    errand->mads.pace.rate =
+        option_whole("--rate", rate, USUAL_HTTP_RATE, 0, G_USEC_PER_SEC, error);
+    if (*error || !token_read(token_path, &errand->token, error))
         return;
     if (ca_file) /* libcurl would not say which file it missed */
         g_bytes_unref(file_read(ca_file, error));
@@ -130,13 +102,13 @@ static void read_ufm_access(Errand *errand, GError **error)
         .url = ufm_url,
         .telemetry_url = telemetry_url,
         .token = errand->token,
-        .page_size = read_whole("--page-size", page_size, USUAL_PAGE_SIZE, 1, 100000, error),
+        .page_size = option_whole("--page-size", page_size, USUAL_PAGE_SIZE, 1, 100000, error),
         .http = {.ca_file = ca_file,
                  .proxy = proxy,
                  .timeout_s = (double)read_time_s("--timeout", timeout, USUAL_TIMEOUT_S, error),
-                 .retries = read_whole("--retries", retries, USUAL_RETRIES, 0, 10, error),
+                 .retries = option_whole("--retries", retries, USUAL_RETRIES, 0, 10, error),
                  .backoff_s = 1,
-                 .pace = &errand->pace}};
+                 .pace = &errand->mads.pace}};
     ufm_check_access(&errand->ufm, error);
 }
 
@@ -144,14 +116,15 @@ bool errand_read(const Options *options, Errand *errand, GError **error)
 {
     if (check_company(options, error))
         read_schedule(errand, error);
-    if (!*error)
-        (ufm_url ? read_ufm_access : read_mad_access)(errand, error);
+    if (!*error && ufm_url)
+        read_ufm_access(errand, error);
+    else if (!*error)
+        read_mad_access(options, errand, error);
     return !*error;
 }
 
 void errand_clear(Errand *errand)
 {
-    g_clear_pointer(&errand->subnet_keys, keys_free);
-    g_clear_pointer(&errand->vendor_keys, keys_free);
+    mad_access_clear(&errand->mads);
     g_free(errand->token);
 }

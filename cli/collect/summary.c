@@ -27,12 +27,12 @@ static json_t *summary_json(const Errand *errand, const Harvest *harvest, const 
         "simulated", harvest->simulated,
         "snapshots", harvest->snapshots,
         "taken", json_moment(harvest->last->taken),
-        "interrupted", errand->pace.stopped,
+        "interrupted", errand->mads.pace.stopped,
         "whole", is_whole(harvest),
         "fabric", "switches", census.switches, "adapters", census.adapters, "links", census.links,
-        "queries", (json_int_t)errand->pace.queries,
-        "unanswered", (json_int_t)errand->pace.unanswered,
-        "rate_limit", json_figure(errand->pace.rate > 0 ? errand->pace.rate : NAN),
+        "queries", (json_int_t)errand->mads.pace.queries,
+        "unanswered", (json_int_t)errand->mads.pace.unanswered,
+        "rate_limit", json_figure(errand->mads.pace.rate > 0 ? errand->mads.pace.rate : NAN),
         "seconds", json_figure(harvest->busy_s),
         "readings", read,
         "silent", json_texts(silences),
@@ -43,7 +43,7 @@ static json_t *summary_json(const Errand *errand, const Harvest *harvest, const 
 
 static void print_effort(Page *page, const Errand *errand, const Harvest *harvest)
 {
-    const Pace *pace = &errand->pace;
+    const Pace *pace = &errand->mads.pace;
     page_paragraph(page, 0, INK_PLAIN, "Sent %s in %.1f s%s; %s went unanswered.",
                    words_count(pace->queries, errand->ufm.url ? "GET" : "MAD"), harvest->busy_s,
                    pace->rate > 0

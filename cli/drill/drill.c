@@ -1,5 +1,6 @@
 #include "cli/drill/drill.h"
 
+#include "cli/replacing.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/drill/clues.h"
@@ -150,6 +151,8 @@ static int run(const Options *options, GError **error)
                          options->json   ? "json"
                          : options->html ? "html"
                                          : "markdown");
+    if (action == RESULTS && !output_may_write(options, options->output, OUTPUT_MARKS, error))
+        return EXIT_BAD_INPUT;
     if (action == RESULTS)
         return subject ? results_print(words + 1, options->output, error)
                        : error_set(error, "name the drills' folders");

@@ -5,6 +5,11 @@ format: 1
 name:                          # the report's title
 platform:                      # the servers, from `ibtwin list presets`; else guessed from the links
 
+# What each host is for, if its name and adapters mislead: compute, storage or management.
+hosts:
+  # - {names: 'ufm*', role: management}
+  # - {names: 'gpu-*', role: compute, gpus: 8}
+
 # What the borrower says that the fabric is.
 claims:
   # tiers: 2
@@ -53,6 +58,7 @@ monitoring:
 
 # The three lists below change the score. Reports show each entry, and the score without them.
 # In `devices` and `subject`, * and ? are wildcards, and a host's name stands for its adapters.
+# Exclusions and waivers apply only when this file is named with --site.
 
 exclusions:
   # - devices: storage-*

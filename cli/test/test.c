@@ -1,6 +1,7 @@
 #include "cli/test/test.h"
 
 #include "cli/bounds.h"
+#include "cli/replacing.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 
@@ -138,7 +139,12 @@ static int test_expectations(const TestRun *run, GError **error)
 
 static int run(const Options *options, GError **error)
 {
-    g_autoptr(Rules) rules = check_options(error) ? rules_load(options->rules, error) : NULL;
+    if (!check_options(error) || !output_may_write(options, junit_path, OUTPUT_JUNIT, error) ||
+        !output_may_write(options, markdown_path, OUTPUT_MARKDOWN, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Rules) rules = rules_load(options->rules, error);
+    if (rules && rules_omission_words(rules))
+        output_error(rules_omission_words(rules));
     g_autoptr(GArray) suite =
         rules ? suite_find(options->source.files.paths, filter, against != NULL, error) : NULL;
     if (!suite)
@@ -154,7 +160,7 @@ const Command COMMAND_TEST = {
     .name = "test",
     .arguments = "PATH...",
     .summary = "Run scenarios against their expectations, or see what other rules would change",
-    .takes = TAKES_RULES | TAKES_JSON,
+    .takes = TAKES_RULES | TAKES_JSON | TAKES_FORCE,
     .own_options = OPTIONS,
     .run = run,
 };

@@ -61,15 +61,13 @@ static bool is_planned(const Survey *survey, const Host *first, const Host *end)
     return false;
 }
 
-void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit)
+static void visit_units(const Survey *survey, Finding *finding, UnitRailVisitor visit)
 {
-    survey = survey->as_built ? survey->as_built : survey;
     const Layout *layout = survey->layout;
     const Host *last = layout->hosts + layout->host_count;
     for (const Host *first = layout->hosts, *end = first; layout->rails > 1 && first < last;
          first = end) {
-        while (end < last && end->unit == first->unit)
-            end++;
+        end = layout_unit_end(layout, first);
         if (first->unit == 0 || is_planned(survey, first, end))
             continue;
         for (unsigned rail = 0; rail < layout->rails; rail++) {
@@ -77,4 +75,40 @@ void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit
             visit(survey, &described, finding);
         }
     }
+}
+
+void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit)
+{
+    visit_units(survey, finding, visit);
+    unsigned first = finding->items->len;
+    if (survey->design)
+        visit_units(survey->design, finding, visit);
+    cabling_blame_design(finding, first);
+}
+
+void cabling_blame_design(Finding *finding, unsigned first)
+{
+    for (unsigned i = first; i < finding->items->len; i++) {
+        Item *item = &g_array_index(finding->items, Item, i);
+        item->in_design = true;
+        item_describe(item, "%s. The design has the same fault", item->detail);
+    }
+}
+
+bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
+{
+    const Survey *fabric = survey->fabric;
+    if (!fabric)
+        return true;
+    const Match *match = fabric->comparison->match;
+    uint32_t found = NO_ID;
+    for (unsigned rail = 0; found == NO_ID && rail < survey->layout->rails; rail++)
+        if (host->adapters[rail] != NO_ID && match->forward[host->adapters[rail]] != NO_ID)
+            found = fabric->layout->positions[match->forward[host->adapters[rail]]].host;
+    for (unsigned rail = 0; found != NO_ID && rail < fabric->layout->rails; rail++) {
+        NodeId adapter = fabric->layout->hosts[found].adapters[rail];
+        if (adapter != NO_ID && match->backward[adapter] == NO_ID)
+            return false;
+    }
+    return found != NO_ID;
 }

@@ -23,8 +23,16 @@ typedef struct {
 
 typedef void (*UnitRailVisitor)(const Survey *survey, const UnitRail *rail, Finding *finding);
 
-/* Visits each rail of each unit that the design does not cover, if hosts have several rails. */
+/* Visits each rail of each unit, if hosts have several rails: in the design, and in the fabric
+ * where the design does not cover it. */
 void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit);
+
+/* Marks the items from `first` on as faults of design and fabric alike. */
+void cabling_blame_design(Finding *finding, unsigned first);
+
+/* For a host of a design, whether the fabric has it too, and with no adapter that the design leaves
+ * out. So a partial design makes nothing dark. Always true in the survey of a fabric. */
+bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
 
 /* What to call a leaf that is known only by its absence. Interned. */
 const char *cabling_leaf_name(unsigned unit, unsigned rail);

@@ -5,7 +5,7 @@
 #include "inspector/finding.h"
 #include "inspector/survey.h"
 
-enum { MOST_CAUSES = 6 };
+enum { MOST_CAUSES = 12 };
 
 struct Check {
     const char *id;

@@ -82,9 +82,13 @@ static void against_design(const Survey *survey, Finding *finding)
 }
 
 /* An adapter that nobody has named may be the one that a host seems to lack. */
-static unsigned unnamed_adapters(const Topology *topology, NodeId leaf)
+static unsigned unnamed_adapters(const Survey *survey, NodeId leaf)
 {
+    const Topology *topology = survey->fabric ? survey->fabric->topology : survey->topology;
+    leaf = survey->fabric ? survey->fabric->comparison->match->forward[leaf] : leaf;
     unsigned count = 0;
+    if (leaf == NO_ID)
+        return count;
     FOR_EACH_PORT (port, topology, leaf) {
         NodeId far = topology_neighbour(topology, port);
         count += far != NO_ID && topology->nodes[far].kind == NODE_ADAPTER &&
@@ -96,13 +100,13 @@ static unsigned unnamed_adapters(const Topology *topology, NodeId leaf)
 static void against_peers(const Survey *survey, const UnitRail *rail, Finding *finding)
 {
     if (!survey->whole || rail->leaf == NO_ID ||
-        unnamed_adapters(survey->topology, rail->leaf) >= rail->hosts - rail->attached)
+        unnamed_adapters(survey, rail->leaf) >= rail->hosts - rail->attached)
         return;
     for (const Host *host = rail->first; host < rail->end; host++) {
-        if (!host->compute || host->adapters[rail->rail] != NO_ID)
+        if (!host->compute || host->adapters[rail->rail] != NO_ID ||
+            !cabling_fabric_has_no_more(survey, host))
             continue;
-        const char *device = host->devices[rail->rail];
-        Item *item = finding_add(finding, words_intern("%s %s", host->name, device ? device : ""));
+        Item *item = finding_add(finding, layout_adapter_name(host, rail->rail));
         item->places[item->place_count++] =
             (Place){item->subject,      .port = 1,          .label = item->subject,
                     .unit = rail->unit, .host = host->name, .id = NO_ID};

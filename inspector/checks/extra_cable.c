@@ -15,5 +15,8 @@ static void run(const Survey *survey, Finding *finding)
                 "the design leaves these ports empty";
 }
 
-const Check CHECK_EXTRA_CABLE = {
-    .id = "extra-cable", .noun = "link", .predicate = "not in the design", .run = run};
+const Check CHECK_EXTRA_CABLE = {.id = "extra-cable",
+                                 .noun = "link",
+                                 .predicate = "not in the design",
+                                 .explained_by = {"loopback-cable"},
+                                 .run = run};

@@ -8,22 +8,18 @@ typedef struct {
     unsigned devices;
 } Fleet;
 
-/* The commonest version among the nodes with this PSID, the newer on a tie. */
+/* The newest version among the nodes with this PSID. However few run it, the others are the ones
+ * to change: a downgrade may not even be supported. */
 static Fleet fleet_of(const Snapshot *snapshot, const char *psid)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     Fleet fleet = {0};
     for (NodeId node = 0; node < snapshot->topology->node_count; node++) {
         const char *version = snapshot_text(snapshot, FIELD_FIRMWARE, node);
         if (!version || snapshot_text(snapshot, FIELD_PSID, node) != psid)
             continue;
-        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, version)) + 1;
-        g_hash_table_insert(counts, (gpointer)version, GUINT_TO_POINTER(count));
-        if (count > fleet.runs_it ||
-            (count == fleet.runs_it && words_compare(version, fleet.version) > 0)) {
-            fleet.version = version;
-            fleet.runs_it = count;
-        }
+        if (!fleet.version || words_compare(version, fleet.version) > 0)
+            fleet = (Fleet){version, 0, fleet.devices};
+        fleet.runs_it += words_compare(version, fleet.version) == 0;
         fleet.devices++;
     }
     return fleet;
@@ -43,11 +39,12 @@ static void judge_node(const Survey *survey, NodeId node, GHashTable *fleets, Fi
         g_hash_table_insert(fleets, (gpointer)psid, g_memdup2(&found, sizeof found));
     }
     const Fleet *fleet = g_hash_table_lookup(fleets, psid);
-    if (version != fleet->version)
+    if (words_compare(version, fleet->version) < 0)
         item_describe(item_due(finding_add_node(finding, survey->layout, node),
                                (Cell){.text = fleet->version}),
-                      "runs %s; %u of the %u with PSID %s run %s", version, fleet->runs_it,
-                      fleet->devices, psid, fleet->version);
+                      "runs %s; %u of the %u with PSID %s run%s the newer %s", version,
+                      fleet->runs_it, fleet->devices, psid, fleet->runs_it == 1 ? "s" : "",
+                      fleet->version);
 }
 
 void firmware_report_odd_ones(const Survey *survey, NodeKind kind, Finding *finding)

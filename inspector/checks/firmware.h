@@ -3,5 +3,5 @@
 
 #include "inspector/checks/check.h"
 
-/* Reports each node of `kind` that does not run what most of its PSID run. */
+/* Reports each node of `kind` that runs an older release than another of its PSID. */
 void firmware_report_odd_ones(const Survey *survey, NodeKind kind, Finding *finding);

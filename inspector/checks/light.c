@@ -105,3 +105,29 @@ double light_weakest_dbm(const Survey *survey, PortId port)
         dbm = fmin(dbm, lit(survey, FIELD_RX_POWER_DBM, port, lane));
     return dbm;
 }
+
+bool light_is_disbelieved(const Survey *survey, Field field, PortId port, unsigned lane)
+{
+    return survey->topology->ports[port].state != LINK_DOWN &&
+           snapshot_link_number(survey->snapshot, FIELD_WIDTH, port) >= LANES &&
+           snapshot_real(survey->snapshot, field, lane_row(port, lane)) <= DARK_DBM;
+}
+
+/* Whole decibels on every lane are no chance. Some tools print only even ones. */
+double light_resolution_db(const Survey *survey, PortId port)
+{
+    static const Field POWERS[] = {FIELD_RX_POWER_DBM, FIELD_TX_POWER_DBM};
+    unsigned readings = 0;
+    bool even = true;
+    for (size_t i = 0; port != NO_ID && i < G_N_ELEMENTS(POWERS); i++)
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            double dbm = lit(survey, POWERS[i], port, lane);
+            if (isnan(dbm))
+                continue;
+            if (dbm != rint(dbm))
+                return 0;
+            readings++;
+            even &= fmod(dbm, 2) == 0;
+        }
+    return readings < LANES ? 0 : even ? 2 : 1;
+}

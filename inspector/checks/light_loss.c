@@ -5,6 +5,7 @@
 #include "models/base/words.h"
 
 enum { MAX_PATH_LOSS_DB, MAX_STEP_DB };
+enum { PORTS_LISTED = 4 };
 
 static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding *finding)
 {
@@ -14,28 +15,55 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
         return (CounterVerdict){.excess = light_is_expected(survey, port) ? NAN : 0};
     double loss_db = light_path_loss_db(survey, port);
     double alarm_dbm = snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port);
-    readings_at_port(finding, survey->layout, port,
-                     reading_at_most("path loss (dB)", loss_db, rule->limits[MAX_PATH_LOSS_DB]));
-    if (loss_db > rule->limits[MAX_PATH_LOSS_DB])
+    double doubt_db = fmax(light_resolution_db(survey, port),
+                           light_resolution_db(survey, survey->topology->ports[port].peer));
+    readings_at_port(
+        finding, survey->layout, port,
+        reading_at_most("path loss (dB)", loss_db - doubt_db, rule->limits[MAX_PATH_LOSS_DB]));
+    if (loss_db - doubt_db > rule->limits[MAX_PATH_LOSS_DB])
         return (CounterVerdict){loss_db / rule->limits[MAX_PATH_LOSS_DB], loss_db,
                                 rule->limits[MAX_PATH_LOSS_DB],
                                 words_intern("receives %.1f dB less than is sent", loss_db)};
     Trend trend = light_trend(survey, port);
-    readings_at_port(finding, survey->layout, port,
-                     reading_at_most("sudden fall (dB)", trend.step_db, rule->limits[MAX_STEP_DB]));
-    if (trend.step_db > rule->limits[MAX_STEP_DB])
+    readings_at_port(
+        finding, survey->layout, port,
+        reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, rule->limits[MAX_STEP_DB]));
+    if (trend.step_db - doubt_db > rule->limits[MAX_STEP_DB])
         return (CounterVerdict){
             trend.step_db / rule->limits[MAX_STEP_DB], trend.step_db, rule->limits[MAX_STEP_DB],
             words_intern("lost %.1f dB at once, by %s", trend.step_db, moment_date(trend.stepped))};
     readings_at_port(finding, survey->layout, port,
-                     (Reading){"receive power (dBm)", dbm, alarm_dbm, dbm < alarm_dbm});
-    if (dbm < alarm_dbm)
+                     (Reading){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
+    if (dbm + doubt_db < alarm_dbm)
         return (CounterVerdict){
             1 + alarm_dbm - dbm, dbm, alarm_dbm,
             words_intern("receives %.1f dBm, under its alarm level of %.1f", dbm, alarm_dbm)};
     /* A port that is read alone has only its alarm level to be held to. */
     bool alone = survey->topology->ports[port].peer == NO_ID;
-    return (CounterVerdict){.excess = isnan(alone ? alarm_dbm : loss_db) ? NAN : 0};
+    bool in_doubt =
+        loss_db + doubt_db > rule->limits[MAX_PATH_LOSS_DB] || dbm - doubt_db < alarm_dbm;
+    if (in_doubt)
+        finding_note(finding, "Powers that were printed in whole decibels are too coarse to tell "
+                              "for some links, which are left unverified.");
+    return (CounterVerdict){.excess = in_doubt || isnan(alone ? alarm_dbm : loss_db) ? NAN : 0};
+}
+
+static void note_disbelieved(const Survey *survey, Finding *finding)
+{
+    g_autoptr(GPtrArray) ports = g_ptr_array_new();
+    for (PortId port = 0; port < survey->topology->port_count; port++) {
+        bool dark = false;
+        for (unsigned lane = 0; lane < LANES; lane++)
+            dark |= light_is_disbelieved(survey, FIELD_RX_POWER_DBM, port, lane) ||
+                    light_is_disbelieved(survey, FIELD_TX_POWER_DBM, port, lane);
+        if (dark)
+            g_ptr_array_add(ports, (gpointer)topology_port_label(survey->topology, port));
+    }
+    g_ptr_array_sort(ports, words_compare_indirect);
+    if (ports->len > 0)
+        finding_note(finding,
+                     "Disbelieved: -40 dBm, which is no light, on a link that is up, at %s.",
+                     words_list(ports, PORTS_LISTED));
 }
 
 static void run(const Survey *survey, Finding *finding)
@@ -43,9 +71,12 @@ static void run(const Survey *survey, Finding *finding)
     if (snapshot_has(survey->snapshot, FIELD_MEDIUM) ||
         snapshot_has(survey->snapshot, FIELD_RX_POWER_DBM))
         counters_judge_ends(survey, judge_receiver,
-                            "the light sent or received was not read at one end or both", finding);
+                            "the light sent or received was not read at one end or both, or too "
+                            "coarsely",
+                            finding);
     else
         finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
+    note_disbelieved(survey, finding);
 }
 
 /* A slow fall of 2 dB does not account for a loss of 9. */

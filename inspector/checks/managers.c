@@ -35,9 +35,8 @@ static unsigned count_idle_links(const Survey *survey)
 {
     unsigned count = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++)
-        count +=
-            topology_starts_cable(survey->topology, port) &&
-            port_state_waits(snapshot_link_number(survey->snapshot, FIELD_LOGICAL_STATE, port));
+        count += topology_starts_cable(survey->topology, port) &&
+                 snapshot_link_waits(survey->snapshot, port);
     return count;
 }
 

@@ -33,6 +33,8 @@ static void infer_lost_leaf(const Survey *survey, const UnitRail *rail, Finding 
     const char *device = NULL;
     for (const Host *host = rail->first; host < rail->end; host++)
         if (host->compute) {
+            if (!cabling_fabric_has_no_more(survey, host))
+                return;
             g_ptr_array_add(hosts, (gpointer)host->name);
             device = host->devices[rail->rail];
         }

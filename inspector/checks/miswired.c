@@ -2,6 +2,8 @@
 
 #include "models/base/words.h"
 
+enum { PORTS_LISTED = 8 };
+
 /* "gpu-007 mlx5_5 should lead to leaf-3 port 7", or NULL if the design has no cable there. */
 static const char *planned_use(const Survey *survey, PortId port)
 {
@@ -16,9 +18,33 @@ static const char *planned_use(const Survey *survey, PortId port)
                                        : topology_port_label(survey->topology, found));
 }
 
+/* Whether a GPU node's adapter is on the leaf that its peers have for its rail. */
+static Answer follows_pattern(const Layout *layout, NodeId adapter)
+{
+    const Position *position = adapter == NO_ID ? NULL : &layout->positions[adapter];
+    if (!position || !layout->rail_optimized || position->tier > 0 || position->rail == NO_RAIL ||
+        layout->hosts[position->host].numbering != NUMBERING_USUAL ||
+        layout_leaf(layout, position->unit, position->rail) == NO_ID)
+        return ANSWER_UNKNOWN;
+    return layout_adapter_switch(layout, adapter) ==
+                   layout_leaf(layout, position->unit, position->rail)
+               ? ANSWER_YES
+               : ANSWER_NO;
+}
+
+/* Moving such a cable to its planned port would spoil a rail that is right. */
+static bool only_design_is_wrong(const Survey *survey, PortId port)
+{
+    NodeId adapter = survey->topology->ports[port].node;
+    return follows_pattern(survey->layout, adapter) == ANSWER_YES &&
+           follows_pattern(survey->comparison->layout,
+                           survey->comparison->match->backward[adapter]) == ANSWER_NO;
+}
+
 static void against_design(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
+    g_autoptr(GPtrArray) misplanned = g_ptr_array_new();
     for (PortId port = 0; port < topology->port_count; port++) {
         if (!topology_starts_cable(topology, port) ||
             survey->comparison->standings[port] != CABLE_MISWIRED)
@@ -27,10 +53,20 @@ static void against_design(const Survey *survey, Finding *finding)
         bool goes_up = survey->layout->positions[topology->ports[port].node].tier <=
                        survey->layout->positions[topology->ports[peer].node].tier;
         PortId lower = goes_up ? port : peer;
+        if (only_design_is_wrong(survey, lower)) {
+            g_ptr_array_add(misplanned, (gpointer)topology_port_label(topology, lower));
+            continue;
+        }
         const char *use = planned_use(survey, lower);
         finding_add_link(finding, survey->layout, lower)->detail =
             use ? use : planned_use(survey, topology->ports[lower].peer);
     }
+    g_ptr_array_sort(misplanned, words_compare_indirect);
+    if (misplanned->len > 0)
+        finding_note(finding,
+                     "Correct the design, which puts these on another rail's leaf than their peers "
+                     "and the fabric do: %s.",
+                     words_list(misplanned, PORTS_LISTED));
 }
 
 static void against_peers(const Survey *survey, const UnitRail *rail, Finding *finding)
@@ -44,8 +80,10 @@ static void against_peers(const Survey *survey, const UnitRail *rail, Finding *f
             host->compute ? layout_adapter_switch(layout, host->adapters[rail->rail]) : NO_ID;
         if (leaf == NO_ID || leaf == rail->leaf)
             continue;
-        Item *item = finding_add_link(finding, layout,
-                                      layout_adapter_port(layout, host->adapters[rail->rail]));
+        PortId port = layout_adapter_port(layout, host->adapters[rail->rail]);
+        if (survey->fabric && survey->fabric->comparison->cable_fates[port] != FATE_PRESENT)
+            continue;
+        Item *item = finding_add_link(finding, layout, port);
         item->inferred = true;
         item_describe(item, "the other hosts of unit %u have rail %u on %s", rail->unit, rail->rail,
                       topology_node_label(survey->topology, rail->leaf));

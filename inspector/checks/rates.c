@@ -27,21 +27,54 @@ static uint64_t planned_value(const Survey *survey, Field field, PortId port)
     return values[0] && values[1] ? MIN(values[0], values[1]) : MAX(values[0], values[1]);
 }
 
-/* A link's peers leave the same switch for the same kind of device. Three quarters must agree. */
+static bool is_gpu_node(const Layout *layout, NodeId adapter)
+{
+    uint32_t host = layout->positions[adapter].host;
+    return host != NO_ID && layout->hosts[host].compute;
+}
+
+static bool runs_faster_elsewhere(const Survey *survey, NodeId node, uint64_t speed)
+{
+    FOR_EACH_PORT (port, survey->topology, node)
+        if (topology_is_cabled(survey->topology, port) &&
+            link_value(survey->snapshot, FIELD_SPEED, port) > speed)
+            return true;
+    return false;
+}
+
+/* Whether what one device runs at says what another should. A storage host may have a slower card
+ * of the same model. Where the source names no models, only hosts named alike are alike. */
+static bool are_alike(const Survey *survey, NodeId a, NodeId b)
+{
+    const Node *one = &survey->topology->nodes[a];
+    const Node *other = &survey->topology->nodes[b];
+    if (one->kind != other->kind || one->device_id != other->device_id)
+        return false;
+    if (one->kind != NODE_ADAPTER || !one->name.host || !other->name.host)
+        return true;
+    bool gpu_nodes = is_gpu_node(survey->layout, a) && is_gpu_node(survey->layout, b);
+    return (gpu_nodes && (one->device_id || survey->layout->rails > 1)) ||
+           name_family(one->name.host) == name_family(other->name.host);
+}
+
+/* A link's peers leave the same switch for the same kind of device. Three quarters must agree. A
+ * switch of unknown model whose every link is slow may just be an old one. */
 static uint64_t peers_value(const Survey *survey, Field field, PortId port)
 {
     const Topology *topology = survey->topology;
-    const Node *far = &topology->nodes[topology_neighbour(topology, port)];
+    NodeId far = topology_neighbour(topology, port);
     uint64_t own = link_value(survey->snapshot, field, port);
+    if (field == FIELD_SPEED && topology->nodes[far].kind == NODE_SWITCH &&
+        !topology->nodes[far].device_id && !runs_faster_elsewhere(survey, far, own))
+        return 0;
     uint64_t lowest_better = UINT64_MAX;
     unsigned peers = 0;
     unsigned better = 0;
     FOR_EACH_PORT (other, topology, topology->ports[port].node) {
         if (other == port || !topology_is_cabled(topology, other))
             continue;
-        const Node *like = &topology->nodes[topology_neighbour(topology, other)];
         uint64_t value = link_value(survey->snapshot, field, other);
-        if (like->kind != far->kind || like->device_id != far->device_id || value == 0)
+        if (value == 0 || !are_alike(survey, far, topology_neighbour(topology, other)))
             continue;
         peers++;
         better += value > own;
@@ -50,15 +83,27 @@ static uint64_t peers_value(const Survey *survey, Field field, PortId port)
     return better >= FEWEST_PEERS && 4 * better >= 3 * peers ? lowest_better : 0;
 }
 
+/* What a tool has said that both ends allow; 0 if none has. */
+static uint64_t possible_value(const Survey *survey, Field field, PortId port)
+{
+    return field == FIELD_MTU_BYTES
+               ? 0
+               : snapshot_link_number(
+                     survey->snapshot,
+                     field == FIELD_WIDTH ? FIELD_POSSIBLE_WIDTH : FIELD_POSSIBLE_SPEED, port);
+}
+
 uint64_t rates_due(const Survey *survey, Field field, PortId port)
 {
     uint64_t own = link_value(survey->snapshot, field, port);
     uint64_t planned = planned_value(survey, field, port);
-    if (planned && !(survey->as_built && own >= planned))
+    if (own < planned)
         return planned;
+    if (own < possible_value(survey, field, port))
+        return possible_value(survey, field, port);
     PortId peer = survey->topology->ports[port].peer;
     uint64_t usual = field == FIELD_MTU_BYTES ? survey->usual_mtu_bytes : 0;
-    if (peer == NO_ID)
+    if (peer == NO_ID || (planned && survey->comparison->standings[port] == CABLE_MISWIRED))
         return usual;
     return MAX(usual, MAX(peers_value(survey, field, port), peers_value(survey, field, peer)));
 }
@@ -83,16 +128,20 @@ static void judge_link(const Survey *survey, Field field, PortId port, uint64_t 
     if (field == FIELD_WIDTH) /* a plane that leads elsewhere is miswired, and not lost */
         own += snapshot_link_number(survey->snapshot, FIELD_STRAY_PLANES, port);
     uint64_t planned = planned_value(survey, field, port);
-    uint64_t expected = own < best ? rates_due(survey, field, port) : planned;
+    uint64_t possible = possible_value(survey, field, port);
+    uint64_t expected = own < best || own < possible ? rates_due(survey, field, port) : planned;
     if (own >= expected)
         return;
     Item *item = finding_add_link(finding, survey->layout, port);
-    bool by_peers = own >= planned;
+    bool by_peers = own >= planned && own >= possible;
     item->inferred = by_peers && field != FIELD_MTU_BYTES; /* no design states an MTU */
     item->value = field == FIELD_SPEED ? speed_lane_gbps(own) : (double)own;
     item->limit = field == FIELD_SPEED ? speed_lane_gbps(expected) : (double)expected;
     item_describe(item, "runs at %s; %s %s", value_words(field, own),
-                  by_peers ? "its peers run at" : "the design has", value_words(field, expected));
+                  by_peers        ? "its peers run at"
+                  : own < planned ? "the design has"
+                                  : "both ends allow",
+                  value_words(field, expected));
 }
 
 void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding)
@@ -108,6 +157,8 @@ void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding
     for (PortId port = 0; port < survey->topology->port_count; port++)
         best = MAX(best, snapshot_number(survey->snapshot, field, port));
     for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port) || survey_silent_neighbour(survey, port))
+        if (topology_starts_cable(survey->topology, port) ||
+            survey_silent_neighbour(survey, port) ||
+            (survey_stands_for_link(survey, port) && possible_value(survey, field, port)))
             judge_link(survey, field, port, best, finding);
 }

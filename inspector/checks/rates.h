@@ -1,5 +1,5 @@
-/* Width and speed are faults only against a design or a link's peers: 2x is right for a split
- * port, and EDR for an EDR adapter. */
+/* Width and speed are faults only against a design, a tool's word or a link's peers: 2x is right
+ * for a split port, and EDR for an EDR adapter. */
 #pragma once
 
 #include "inspector/checks/check.h"
@@ -7,6 +7,6 @@
 /* Reports each link whose `field` (its width, speed or MTU) is under what it should be. */
 void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding);
 
-/* The width, speed or MTU that a cable should have, by the design or its peers; 0 if neither says.
- */
+/* The width, speed or MTU that a cable should have, by the design, a tool's word or its peers; 0 if
+ * none says that it should have more. */
 uint64_t rates_due(const Survey *survey, Field field, PortId port);

@@ -62,7 +62,9 @@ static void judge_port(const Survey *survey, PortId port, unsigned *item_at, Fin
     Trend trend = light_trend(survey, port);
     if (!isnan(trend.loss_db) && trend.days >= limits[MIN_DAYS]) {
         finding->population++;
-        Reading loss = reading_at_most("steady loss (dB)", trend.loss_db, limits[MAX_LOSS_DB]);
+        Reading loss =
+            reading_at_most("steady loss (dB)", trend.loss_db - light_resolution_db(survey, port),
+                            limits[MAX_LOSS_DB]);
         readings_at_port(finding, survey->layout, port, loss);
         if (loss.beyond)
             report(survey, port, trend, item_at, finding);

@@ -31,9 +31,13 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
         if (!(bias_ma > 0))
             continue;
         double ratio = bias_ma / other_lanes(survey, FIELD_BIAS_MA, port, lane);
-        double fade_db = other_lanes(survey, FIELD_TX_POWER_DBM, port, lane) -
-                         snapshot_real(survey->snapshot, FIELD_TX_POWER_DBM, lane_row(port, lane));
-        bool faded = fade_db > limits[MAX_FADE_DB];
+        double fade_db =
+            light_is_disbelieved(survey, FIELD_TX_POWER_DBM, port, lane)
+                ? NAN
+                : other_lanes(survey, FIELD_TX_POWER_DBM, port, lane) -
+                      snapshot_real(survey->snapshot, FIELD_TX_POWER_DBM, lane_row(port, lane));
+        bool faded = fade_db > limits[MAX_FADE_DB] &&
+                     fade_db - light_resolution_db(survey, port) > limits[MAX_FADE_DB];
         if (finding->gauged) {
             readings_at_port(finding, survey->layout, port,
                              reading_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,

@@ -44,7 +44,7 @@ void attributes_add_port(Snapshot *snapshot, PortId port, const uint8_t *port_in
     bool up = attribute_field(port_info, IB_PORT_PHYS_STATE_F) == PHYS_STATE_LINK_UP;
     end->state = up ? LINK_UP : LINK_DOWN;
     if (address_info)
-        snapshot_set_lid(snapshot, port, attribute_field(address_info, IB_PORT_LID_F));
+        snapshot_read_lid(snapshot, port, attribute_field(address_info, IB_PORT_LID_F));
     /* Its state is for SMInfo to say. */
     if (address_info && attribute_field(address_info, IB_PORT_CAPMASK_F) & PORT_CAP_IS_SM)
         snapshot_set_number(snapshot, FIELD_SM_STATE, end->node, 0);

@@ -7,26 +7,30 @@
 
 static AllReduce on_all_hosts(const Workbench *bench, const Stage *stage)
 {
+    if (stage->refusal || stage->hosts->len < 2)
+        return (AllReduce){.limit = stage->refusal ? stage->refusal
+                                                   : "fewer than two hosts can take part"};
     g_auto(Job) job = stage_first_nodes(stage, stage->hosts->len, bench->gpus_per_node);
     return benchmarks_all_reduce(bench->platform, &job, stage->network);
 }
 
-/* The borrower's claim for the whole cluster, or else the design as modelled. */
+/* The design figure of a job on all the hosts that there should be. */
 static DesignFigure cluster_design(const Workbench *bench)
 {
-    const Survey *survey = bench->survey;
     g_auto(Stage) planned = bench->platform ? workbench_design(bench) : (Stage){0};
-    unsigned hosts = MAX(length_of(planned.hosts), length_of(bench->stage.hosts));
+    unsigned hosts = MAX(length_of(planned.hosts),
+                         length_of(bench->stage.hosts) + length_of(bench->stage.left_out));
     DesignFigure design = {.gpus = hosts * bench->gpus_per_node, .busbw_GBps = NAN};
-    const Claims *claims = &survey->evidence->papers.site.claims;
+    const Claims *claims = &bench->survey->evidence->papers.site.claims;
     BandwidthClaim largest = {0};
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
         largest = claims->bandwidth[i].gpus > largest.gpus ? claims->bandwidth[i] : largest;
     if (largest.gpus > 0 && largest.gpus >= LEAST_JOB_SHARE * design.gpus)
         return (DesignFigure){largest.gpus, largest.busbw_GBps, true};
-    double modelled_GBps =
-        length_of(planned.hosts) >= 2 ? on_all_hosts(bench, &planned).busbw_GBps : 0;
-    design.busbw_GBps = modelled_GBps > 0 ? modelled_GBps : NAN;
+    if (workbench_why_not_unasked(bench))
+        return design;
+    g_auto(DesignModel) model = design_model_open(bench);
+    design.busbw_GBps = design_whole_GBps(&model, hosts);
     return design;
 }
 
@@ -40,12 +44,7 @@ void bandwidth_remodel(Watch *watch)
         DesignFigure found = cluster_design(&bench);
         *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
     }
-    const char *why_not = bench.why_not ? bench.why_not
-                          : bench.gpus_per_node < 2 || bench.stage.hosts->len < 2
-                              ? "the fabric has no two named hosts with several rails"
-                          : isnan(design->busbw_GBps)
-                              ? "there is neither a design nor a claim for the whole cluster"
-                              : NULL;
+    const char *why_not = workbench_why_not_unasked(&bench);
     AllReduce model = why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.stage);
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;

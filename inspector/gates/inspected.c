@@ -5,11 +5,22 @@
 #include "inspector/report/phrases.h"
 
 static const char *const LINK_RULES[] = {
-    "high-ber",    "link-errors",   "flapping",      "weak-lane", "light-loss",
-    "overheating", "reduced-width", "reduced-speed", "wrong-fec", NULL};
-static const char *const CABLING_RULES[] = {"miswired",    "dark",           "missing-switch",
-                                            "extra-cable", "uneven-uplinks", "duplicate-guid",
-                                            "unreadable",  "claim-not-met",  NULL};
+    "high-ber",      "link-errors",   "flapping",  "weak-lane",  "light-loss", "overheating",
+    "reduced-width", "reduced-speed", "wrong-fec", "tool-alarm", NULL};
+static const char *const CABLING_RULES[] = {"miswired",
+                                            "dark",
+                                            "missing-switch",
+                                            "extra-cable",
+                                            "uneven-uplinks",
+                                            "duplicate-guid",
+                                            "unreadable",
+                                            "claim-not-met",
+                                            "link-not-active",
+                                            "no-lid",
+                                            "loopback-cable",
+                                            "oversubscribed",
+                                            "single-point-of-failure",
+                                            NULL};
 
 /* Of a place in the fabric or in its design. */
 static void fail_place(Gate *gate, const Place *place)
@@ -63,7 +74,8 @@ static void take_finding(Gate *gate, GateTest *test, const Finding *finding,
 {
     const Inspection *inspection = gate->acceptance->inspection;
     for (unsigned i = 0; i < finding->items->len; i++)
-        fail_item(gate, test, finding->rule, finding_item(finding, i));
+        if (!finding_item(finding, i)->of_a_run) /* the gate that the run is for judges it */
+            fail_item(gate, test, finding->rule, finding_item(finding, i));
     for (const char *const *cause = finding->rule->check->explained_by; *cause; cause++)
         if (!g_strv_contains(rules, *cause))
             fail_causes(gate, test, finding->rule, inspection_find(inspection, *cause));

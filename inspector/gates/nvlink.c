@@ -30,9 +30,13 @@ static const char *complaint_about(const Gate *gate, GateTest *test, const Probe
     return NULL;
 }
 
-/* A host has a GPU for each rail; failing that, a board has four or eight. */
-static unsigned gpus_due(const Gate *gate, const GPtrArray *board)
+/* A host has the GPUs that the site file declares, or one for each rail; failing that, a board has
+ * four or eight. */
+static unsigned gpus_due(const Gate *gate, const char *name, const GPtrArray *board)
 {
+    const Host *host = gate_host_named(gate, name);
+    if (host && host->gpus)
+        return host->gpus;
     double highest = 0;
     for (unsigned i = 0; i < board->len; i++)
         highest = fmax(highest, ((const Probe *)board->pdata[i])->gpu.index);
@@ -54,8 +58,14 @@ static void judge_board(Gate *gate, GateTest *links, GateTest *domains, const ch
             test_fail(links, (Defect){words_intern("%s GPU %.0f", name, gpu->gpu.index), complaint,
                                       MEND, name});
     }
-    unsigned due = gpus_due(gate, board);
-    if (board->len < due)
+    unsigned due = gpus_due(gate, name, board);
+    bool chosen = true;
+    for (unsigned i = 0; i < board->len; i++)
+        chosen &= ((const Probe *)board->pdata[i])->gpu.chosen > 0;
+    if (board->len < due && chosen)
+        test_lack(domains, "nvidia-smi nvlink -s without -i, which asked for only %s of %s",
+                  words_count(board->len, "GPU"), name);
+    else if (board->len < due)
         test_fail(domains, (Defect){name, words_intern("lists %u of %u GPUs", board->len, due),
                                     "Find the GPUs that have left the bus.", name});
     else

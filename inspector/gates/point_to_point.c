@@ -1,6 +1,8 @@
 /* Each pair's bandwidth and latency, and the link that the slow pairs have in common. */
 #include "inspector/gates/gate.h"
 
+#include "inspector/deaths.h"
+
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 
 #define MEND                                                                                       \
@@ -36,6 +38,14 @@ static Path path_of(const Pairing *pairing, const Probe *run)
     return path;
 }
 
+static bool is_blocked(const Gate *gate, GateTest *test, const char *label, const Path *path)
+{
+    for (unsigned i = 0; i < path->length; i++)
+        if (test_block(test, label, gate->acceptance->failed_ports[path->senders[i]]))
+            return true;
+    return false;
+}
+
 /* False for a run that says nothing of the fabric, or whose path has failed already. */
 static bool counts(const Gate *gate, GateTest *test, const Probe *run, const Path *path)
 {
@@ -50,11 +60,7 @@ static bool counts(const Gate *gate, GateTest *test, const Probe *run, const Pat
                   figure);
         return false;
     }
-    for (unsigned i = 0; i < path->length; i++)
-        if (test_block(test, gate_run_label(gate, run),
-                       gate->acceptance->failed_ports[path->senders[i]]))
-            return false;
-    return true;
+    return !is_blocked(gate, test, gate_run_label(gate, run), path);
 }
 
 static double path_gbps(const Gate *gate, const Path *path)
@@ -207,6 +213,21 @@ static void judge_latencies(Pairing *pairing, GateTest *test)
         test_note(test, "The slowest took %.2f us.", worst_us);
 }
 
+static void fail_deaths(Pairing *pairing, GateTest *test)
+{
+    g_autoptr(GPtrArray) deaths =
+        deaths_standing(pairing->gate->acceptance->evidence, PROBE_PAIR_DIED);
+    for (unsigned i = 0; i < deaths->len; i++) {
+        const Probe *death = deaths->pdata[i];
+        Path path = path_of(pairing, death);
+        const char *label = gate_run_label(pairing->gate, death);
+        if (!is_blocked(pairing->gate, test, label, &path))
+            test_fail(test,
+                      (Defect){label, death_words(death),
+                               "Read the error counters along its path, and run it again.", NULL});
+    }
+}
+
 void judge_pairs(Gate *gate)
 {
     size_t port_count = gate->survey ? gate->survey->topology->port_count : 0;
@@ -219,7 +240,8 @@ void judge_pairs(Gate *gate)
     for (unsigned i = 0; i < runs->len; i++)
         weigh_run(&pairing, test, runs->pdata[i]);
     locate(&pairing, test, port_count);
-    if (test->passed + slow->len + test->blocked->len + test->lacks->len == 0)
+    fail_deaths(&pairing, test);
+    if (test->passed + test->defects->len + test->blocked->len + test->lacks->len == 0)
         test_lack(test, "ib_write_bw between pairs of adapters; --pairs plans them");
     else if (gate->survey)
         lack_links(&pairing, test);

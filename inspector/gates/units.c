@@ -2,6 +2,7 @@
  * leaves, and a long run. */
 #include "inspector/gates/gate.h"
 
+#include "inspector/deaths.h"
 #include "inspector/measured.h"
 #include "inspector/workbench.h"
 #include "models/evidence/locality.h"
@@ -19,6 +20,7 @@ typedef struct {
     Workbench bench;
     Workbench planned; /* its stage has no hosts without a design of the whole fabric */
     GateTest *rates, *shapes, *locality, *endurance;
+    GHashTable *judged; /* the logs whose results were looked at */
 } Units;
 
 /* One unit, and a log of it. Without a snapshot of the fabric, `unit` is 0. */
@@ -108,9 +110,14 @@ static void judge_curve(const Units *units, const UnitLog *run)
     const MeasuredRow *row = measurement_last_row(log);
     const char *premise = NULL;
     Predictor healthy;
+    if (deaths_include(units->gate->acceptance->evidence, log))
+        return;
     if (row->bytes < LEAST_PEAK_BYTES / 2 || log->collective_unsure ||
-        !workbench_predict_log(&(Workbench){.platform = units->bench.platform}, log, USUAL_SETTINGS,
-                               NULL, &healthy, &premise)) {
+        !workbench_predict_log(
+            &(Workbench){.platform = units->bench.platform,
+                         .platform_forced =
+                             units->gate->acceptance->evidence->papers.platform.name},
+            log, USUAL_SETTINGS, NULL, &healthy, &premise)) {
         test_lack(units->rates,
                   "a run up to 1 GiB or more, of a known collective on a known platform (%s)",
                   subject);
@@ -120,7 +127,9 @@ static void judge_curve(const Units *units, const UnitLog *run)
     double measured = measurement_busbw_GBps(log, row->bytes, row->time_s[0]);
     double share = log->collective == ALLTOALL ? units->gate->limits->least_alltoall
                                                : units->gate->limits->least_collective;
-    if (measured >= share * reference)
+    if (measured >= share * reference && log->cut_off)
+        test_lack(units->rates, "a run that reaches its end (%s)", subject);
+    else if (measured >= share * reference)
         units->rates->passed++;
     else
         test_fail(
@@ -131,6 +140,7 @@ static void judge_curve(const Units *units, const UnitLog *run)
                              measured, words_bytes(row->bytes), floor(100 * measured / reference),
                              reference, 100 * share),
                 "Halve the unit until the slow host is found.", NULL});
+    g_hash_table_add(units->judged, (gpointer)log);
     judge_shape(units->shapes, subject, log, &healthy);
 }
 
@@ -196,6 +206,7 @@ static void judge_loop(const Units *units, const UnitLog *run)
 {
     const GateLimits *limits = units->gate->limits;
     const Measurement *log = run->log;
+    g_hash_table_add(units->judged, (gpointer)log);
     double drift = 1 - log->early_s / log->late_s;
     if (measured_has_wrong_results(log))
         test_fail(units->endurance,
@@ -255,9 +266,46 @@ static void judge_by_unit(const Units *units, const GPtrArray *measurements)
         judge_unit(units, unit, &list[unit]);
 }
 
+/* One defect for each adapter or host, however many runs died there. */
+static void fail_deaths(const Units *units)
+{
+    g_autoptr(GPtrArray) deaths =
+        deaths_standing(units->gate->acceptance->evidence, PROBE_JOB_DIED);
+    g_autoptr(GHashTable) failed = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < deaths->len; i++) {
+        const Probe *death = deaths->pdata[i];
+        if (!g_hash_table_add(failed, (gpointer)death_subject(death)))
+            continue;
+        unsigned more = 0;
+        for (unsigned later = i + 1; later < deaths->len; later++)
+            more += death_subject(deaths->pdata[later]) == death_subject(death);
+        const char *words = more ? words_intern("%s. It is named in %s too", death_words(death),
+                                                words_count(more, "other dead run"))
+                                 : death_words(death);
+        test_fail(units->rates,
+                  (Defect){death_subject(death), words,
+                           "Read the host's kernel log and its links' counters, and run it again.",
+                           death->host});
+    }
+}
+
+/* Corrupt data fails the gate even in a log that is of no use for anything else. */
+static void fail_wrong_results(const Units *units, const GPtrArray *logs)
+{
+    for (unsigned i = 0; i < logs->len; i++) {
+        const Measurement *log = logs->pdata[i];
+        if (measured_has_wrong_results(log) && !g_hash_table_contains(units->judged, log))
+            test_fail(units->rates,
+                      (Defect){log->path, "the run gave wrong results",
+                               "Halve the unit until the host that corrupts data is found.", NULL});
+    }
+}
+
 void judge_units(Gate *gate)
 {
+    g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     Units units = {.gate = gate,
+                   .judged = judged,
                    .bench.platform = workbench_given_platform(&gate->acceptance->evidence->papers)};
     units.rates = gate_test(gate, "Collectives against their references", "run");
     units.shapes = gate_test(gate, "Curve shape", "run");
@@ -279,6 +327,8 @@ void judge_units(Gate *gate)
             test_lack(gate->acceptance->tests[GATE_UNITS]->pdata[i],
                       "the whole topology, and nccl-tests logs of each of its units");
     }
+    fail_deaths(&units);
+    fail_wrong_results(&units, logs);
     workbench_clear(&units.bench);
     workbench_clear(&units.planned);
 }

@@ -39,8 +39,9 @@ GArray *outlooks_for(Prospects *prospects, GError **error)
     g_autoptr(GArray) outlooks = g_array_new(FALSE, FALSE, sizeof(Outlook));
     g_array_set_clear_func(outlooks, outlook_clear);
     const Finding *worst = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
-    if (!worst || (worst->rule->severity != SEVERITY_HIGH &&
-                   !inspection->survey->evidence->papers.site.closing.rules))
+    if (!worst || inspection->scope ||
+        (worst->rule->severity != SEVERITY_HIGH &&
+         !inspection->survey->evidence->papers.site.closing.rules))
         return g_steal_pointer(&outlooks);
     const Planner *planner = prospects_planner(prospects, error);
     if (!planner)

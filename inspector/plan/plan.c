@@ -16,8 +16,6 @@ static void mark_milestones(Plan *plan, unsigned first_pursued)
     for (unsigned i = 0; i < steps->len; i++) {
         const Step *step = step_at(steps, i);
         g_ptr_array_add(so_far, (gpointer)step);
-        plan->hours += step->hours;
-        plan->parts += step->parts;
         if (i + 1 < steps->len && first_finding(step) == first_finding(step_at(steps, i + 1)) &&
             (i + 1 < first_pursued || i >= first_pursued + MOST_SINGLE_MILESTONES))
             continue;
@@ -55,6 +53,7 @@ void plan_make(Plan *plan, const Planner *planner, const Costs *costs, GPtrArray
     unsigned given = steps->len;
     if (plan->pursued)
         plan->pursuit = target_pursue(planner, goal, steps);
+    plan->effort = effort_of(steps);
     plan->after = sequel_open(planner, steps);
     plan->shortfalls = shortfalls_split(planner->inspection, plan->after.inspection->survey);
     mark_milestones(plan, given);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/plan/attribution.h"
+#include "inspector/plan/effort.h"
 #include "inspector/plan/outlook.h"
 #include "inspector/plan/ranges.h"
 #include "inspector/plan/shortfall.h"
@@ -19,7 +20,7 @@ typedef struct {
     const Costs *costs;
     GPtrArray *steps;
     Milestone *milestones; /* one for each step */
-    double hours, parts;
+    Effort effort;
     Sequel after;
     GArray *shortfalls; /* of Shortfall */
 

@@ -11,7 +11,7 @@ typedef struct {
     GPtrArray *notes;
     bool modelled; /* if not, nothing below means anything */
     Workbench bench;
-    Stage planned;
+    DesignModel design;
     unsigned nodes; /* of the job that targets and attribution are about */
 } Planner;
 
@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
 /* What a job on so many nodes should get, and on whose word: "claim" or "model". */
 double planner_design_GBps(const Planner *planner, unsigned nodes);
 const char *planner_design_origin(const Planner *planner);
-/* Without a claim or a design, that figure is an ideal: a healthy fabric that never blocks. */
+/* Whether the papers have a claim of bandwidth, or a design of the whole fabric. */
 bool planner_has_design(const Planner *planner);
 
 /* The fabric after some steps. */
@@ -41,14 +41,18 @@ void mended_clear(Mended *mended);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mended, mended_clear)
 
 typedef struct {
-    double busbw_GBps;   /* 0 if the job cannot run */
+    double busbw_GBps;   /* sustained through link drops; 0 if the job cannot run */
     double ceiling_GBps; /* what its busiest link allows, whatever the model's error */
 } Yield;
 
 /* A job on the first `nodes` of `hosts`, or on all of them if there are fewer. */
 Yield mended_yield(const Mended *mended, const GArray *hosts, unsigned nodes);
 
-/* The most GPUs, in topology order, that get FULL_SERVICE_SHARE of design; 0 if none do. */
+/* What each available host can send, times the share of the time that its links are up. Free it. */
+double *mended_host_strengths(const Mended *mended);
+
+/* The most GPUs that a scheduler can place so that they get FULL_SERVICE_SHARE of design, taking
+ * the best hosts first; 0 if none do. */
 unsigned mended_largest_job(const Mended *mended);
 
 /* The planner's own job, in topology order. */

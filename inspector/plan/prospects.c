@@ -12,7 +12,8 @@ typedef struct {
 Sequel sequel_open(const Planner *planner, const GPtrArray *steps)
 {
     Evidence *evidence = steps_apply(planner->inspection, steps);
-    return (Sequel){evidence, inspect(evidence, planner->inspection->survey->rules)};
+    return (Sequel){evidence, inspect_within(evidence, planner->inspection->survey->rules,
+                                             planner->inspection->scope)};
 }
 
 void sequel_clear(Sequel *sequel)

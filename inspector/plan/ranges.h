@@ -1,5 +1,6 @@
 /* How far an estimate may be off, given what the evidence does not say: the order of ranks, the
- * routes, which repairs fail at the first try, and the model's own error. */
+ * routes, and the model's own error. A repair counts once it is verified, however many tries that
+ * takes: effort.h has what those cost. */
 #pragma once
 
 #include "inspector/plan/planner.h"
@@ -8,8 +9,8 @@
 #define MODEL_ERROR 0.146
 
 typedef struct {
-    double GBps;      /* in topology order, with the routing as found, and every repair working */
-    double low, high; /* the 10th and 90th percentiles */
+    double GBps;      /* in topology order, with the routing as found, and every repair verified */
+    double low, high; /* the 10th and 90th percentiles, or the figure if it lies beyond */
 } Estimate;
 
 typedef struct {

@@ -14,10 +14,21 @@ static Works *works_on(const Survey *survey, Works shared)
     works->scheduled = g_hash_table_new(NULL, NULL);
     works->models = g_hash_table_new(NULL, NULL);
     works->items_at = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
-    works->promised = g_new0(bool, survey->topology->port_count);
+    works->promised = g_hash_table_new(NULL, NULL);
     works->pattern = works;
     works_find_faults(works);
     return works;
+}
+
+static bool blames_design(const Inspection *inspection)
+{
+    for (unsigned f = 0; f < inspection->findings->len; f++) {
+        const Finding *finding = inspection->findings->pdata[f];
+        for (unsigned i = 0; i < finding->items->len; i++)
+            if (finding_item(finding, i)->in_design)
+                return true;
+    }
+    return false;
 }
 
 Works *works_new(const Inspection *inspection, const Costs *costs, GPtrArray *steps)
@@ -25,8 +36,8 @@ Works *works_new(const Inspection *inspection, const Costs *costs, GPtrArray *st
     g_autoptr(GHashTable) closed = g_hash_table_new(NULL, NULL);
     const Works shared = {inspection, .costs = costs, .steps = steps, .closed = closed};
     Works *works = works_on(inspection->survey, shared);
-    if (inspection->survey->as_built)
-        works->pattern = works_on(inspection->survey->as_built, shared);
+    if (blames_design(inspection))
+        works->pattern = works_on(inspection->survey->design, shared);
     return works;
 }
 
@@ -42,7 +53,7 @@ void works_free(Works *works)
     g_hash_table_unref(works->scheduled);
     g_hash_table_unref(works->models);
     g_hash_table_unref(works->items_at);
-    g_free(works->promised);
+    g_hash_table_unref(works->promised);
     g_clear_pointer(&works->ailments, g_hash_table_unref);
     g_free(works);
 }
@@ -100,7 +111,8 @@ Step *works_step(Works *works, Closure closure, const char *act, unsigned times)
                .place = closure.item->place_count ? closure.item->places[0] : (Place){.id = NO_ID},
                .hours = times * cost->hours,
                .parts = times * cost->parts,
-               .first_time = pow(cost->first_time, times),
+               .times = times,
+               .first_time = cost->first_time,
                .closes = g_array_new(FALSE, FALSE, sizeof(Closure)),
                .remedy = g_new(Remedy, 1)};
     *step->remedy = (Remedy){.rank = works->steps->len,

@@ -9,7 +9,7 @@ typedef struct Remedy {
     unsigned rank;     /* its place among all steps */
     GArray *edits;     /* of Edit */
     GArray *newcomers; /* shared by all steps */
-    /* A design that is only a recording has the same faults, and is mended too. Otherwise NULL. */
+    /* A design that has the same fault is mended too. Otherwise NULL. */
     GArray *design_edits, *design_newcomers;
     bool starts_manager;
     bool resets_routing; /* the configured engine runs afterwards */
@@ -29,12 +29,12 @@ typedef struct Works {
     bool *faulty_ports;   /* some item is about the readings of its link, or of its device */
     bool *faulty_nodes;
     GHashTable *scheduled; /* a device's name and port to the serial that the schedule has there */
-    bool *promised;        /* by port: a step will put a cable in it */
+    GHashTable *promised;  /* a set: the ports that a step will put a cable in */
     GHashTable *ailments;  /* see remedy_links.c; NULL until it is needed */
     GHashTable *models;    /* the healthy node or port that was found for each sort of one */
     GHashTable *items_at;  /* a Finding to what works_items_at looks up */
     bool untangled_planned, untangled_inferred; /* each is done at once for all items */
-    struct Works *pattern; /* for the snapshot in which inferred items were found; often itself */
+    struct Works *pattern; /* for the design, if items were inferred in it; otherwise itself */
 } Works;
 
 Works *works_new(const Inspection *inspection, const Costs *costs, GPtrArray *steps);
@@ -93,7 +93,7 @@ void works_carry_over(Works *works, Step *step);
 typedef void Remedial(Works *works, Closure closure);
 Remedial remedy_dark, remedy_miswired, remedy_missing_switch, remedy_extra_cable;
 Remedial remedy_inferred_dark, remedy_inferred_miswired, remedy_inferred_switch;
-Remedial remedy_uneven_uplinks;
+Remedial remedy_uneven_uplinks, remedy_not_active, remedy_no_lid;
 Remedial remedy_overheating, remedy_fan, remedy_power_supply, remedy_firmware;
 Remedial remedy_no_manager, remedy_no_standby, remedy_priorities;
 Remedial remedy_fallback, remedy_routing_claim, remedy_partitions, remedy_sl_to_vl;

@@ -6,11 +6,25 @@
 #include "models/base/tally.h"
 #include "models/base/words.h"
 
+static gpointer end_key(End end)
+{
+    return GSIZE_TO_POINTER((gsize)end.node << 8 | end.number);
+}
+
+/* A sheet lists no empty ports, so for a design it is the fabric that shows which there are. */
 static bool is_free(const Works *works, End end)
 {
+    const Survey *survey = works->survey;
     PortId port = works_port(works, end);
-    return port != NO_ID && works->survey->topology->ports[port].state == LINK_DOWN &&
-           !works->promised[port];
+    if (port != NO_ID && survey->topology->ports[port].peer != NO_ID)
+        return false;
+    if (survey->fabric && end.node < survey->topology->node_count) {
+        NodeId found = survey->fabric->comparison->match->forward[end.node];
+        survey = survey->fabric;
+        port = found == NO_ID ? NO_ID : topology_find_port(survey->topology, found, end.number);
+    }
+    return port != NO_ID && survey->topology->ports[port].state == LINK_DOWN &&
+           !g_hash_table_contains(works->promised, end_key(end));
 }
 
 /* Reserves the port with this number, or else the first that is free. Number 0 if none is. */
@@ -18,34 +32,16 @@ static End take_free_port(Works *works, NodeId node, unsigned liked)
 {
     End end = {node, .number = liked};
     for (unsigned number = 1; !is_free(works, end); end.number = number++)
-        if (number > works->survey->topology->nodes[node].port_count)
+        if (number > MAX_PORT_NUMBER)
             return (End){.node = node};
-    works->promised[works_port(works, end)] = true;
+    g_hash_table_add(works->promised, end_key(end));
     return end;
-}
-
-/* A host mostly has the same port on each of its leaves. */
-static unsigned usual_leaf_port(const Layout *layout, const Host *host)
-{
-    const Port *ports = layout->topology->ports;
-    g_autoptr(Tally) tally = tally_new();
-    for (unsigned rail = 0; rail < layout->rails; rail++) {
-        PortId port = layout_adapter_port(layout, host->adapters[rail]);
-        if (port != NO_ID)
-            tally_add(tally, ports[ports[port].peer].number);
-    }
-    return tally_close(tally).value;
-}
-
-static const char *adapter_name(const Host *host, unsigned rail)
-{
-    return words_intern("%s %s", host->name, host->devices[rail] ? host->devices[rail] : "");
 }
 
 /* An adapter that its host's peers have. Its LID is left to the subnet manager. */
 static End unseen_adapter(Works *works, const Host *host, unsigned rail)
 {
-    const char *name = adapter_name(host, rail);
+    const char *name = layout_adapter_name(host, rail);
     Node node = {NODE_ADAPTER, .description = name, .name = name_parse(name, false),
                  .port_count = 1};
     return (End){works_add_newcomer(works, (Newcomer){.node = node}), .number = 1};
@@ -60,8 +56,8 @@ static void add_cable(const Works *works, GArray *edits, End near, End far)
 static void restore_host_link(Works *works, Closure closure, const Host *host, unsigned rail)
 {
     const Layout *layout = works->survey->layout;
-    End leaf =
-        take_free_port(works, layout_leaf(layout, host->unit, rail), usual_leaf_port(layout, host));
+    End leaf = take_free_port(works, layout_leaf(layout, host->unit, rail),
+                              layout_leaf_port(layout, host));
     if (!leaf.number)
         return;
     Step *step = works_step(works, closure, "mend-link", 1);
@@ -80,7 +76,7 @@ void remedy_inferred_dark(Works *works, Closure closure)
         for (unsigned rail = 0; host->name == closure.item->places[0].host && rail < layout->rails;
              rail++)
             if (host->adapters[rail] == NO_ID &&
-                adapter_name(host, rail) == closure.item->subject) {
+                layout_adapter_name(host, rail) == closure.item->subject) {
                 restore_host_link(works, closure, host, rail);
                 return;
             }
@@ -105,7 +101,8 @@ static PortId port_to_be_left(const Works *works, const Finding *finding, const 
     for (unsigned i = 0; others && i < others->len; i++) {
         const Item *other = others->pdata[i];
         const Place *left = &other->places[1];
-        if (!other->inferred || left->node != home || berths[left->id].wanted.number)
+        if (!other->inferred || other->in_design != item->in_design || left->node != home ||
+            berths[left->id].wanted.number)
             continue;
         unsigned score = 1 + 4 * (left->port == usual) +
                          2 * (berths[other->places[0].id].wanted.number == item->places[1].port) +
@@ -126,11 +123,12 @@ void remedy_inferred_miswired(Works *works, Closure closure)
     g_autofree Berth *berths = g_new0(Berth, layout->topology->port_count);
     for (unsigned i = 0; i < finding->items->len; i++) {
         const Item *item = finding_item(finding, i);
-        if (!item->inferred || g_hash_table_contains(works->closed, item))
+        if (!item->inferred || item->in_design != closure.item->in_design ||
+            g_hash_table_contains(works->closed, item))
             continue;
         const Place *adapter = &item->places[0];
         unsigned usual =
-            usual_leaf_port(layout, &layout->hosts[layout->positions[adapter->node].host]);
+            layout_leaf_port(layout, &layout->hosts[layout->positions[adapter->node].host]);
         End home = {home_leaf(layout, item), .number = usual};
         PortId left = port_to_be_left(works, finding, item, berths, usual);
         home = left == NO_ID || is_free(works, home) ? take_free_port(works, home.node, usual)

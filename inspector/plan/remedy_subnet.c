@@ -138,6 +138,7 @@ static Step *reprogram(Works *works, Closure closure)
 void remedy_partitions(Works *works, Closure closure)
 {
     Step *step = reprogram(works, closure);
+    step->moves_data = true;
     for (unsigned i = 0; i < closure.finding->items->len; i++) {
         const Item *item = finding_item(closure.finding, i);
         step_set_text(step, FIELD_PKEYS, item->places[0].id, item->due.text);
@@ -157,6 +158,7 @@ void remedy_sl_to_vl(Works *works, Closure closure)
         const char *map = usable ? item->due.text : sl_to_vl_text(PLAIN_SL_TO_VL);
         if (item->place_count == 0) {
             step_set_text(step, FIELD_CONFIGURED_SL_TO_VL, 0, map);
+            step->moves_data = true;
             continue;
         }
         NodeId node = item->places[0].node;
@@ -167,4 +169,60 @@ void remedy_sl_to_vl(Works *works, Closure closure)
     step_describe(
         step, "smpquery sl2vl shows the same map on every device of a kind",
         "Correct the QoS settings, and have the subnet manager program the devices again");
+}
+
+/* A sweep also gives a LID to each port that it brings up. These take the lowest that are free. */
+static void give_lids(const Snapshot *snapshot, Step *step)
+{
+    const Topology *topology = snapshot->topology;
+    g_autofree bool *taken = g_new0(bool, MAX_UNICAST_LID + 1);
+    for (PortId port = 0; port < topology->port_count; port++)
+        taken[snapshot_lid(snapshot, port)] = true;
+    unsigned lid = 1;
+    for (unsigned i = 0; i < step->closes->len; i++) {
+        const Item *item = g_array_index(step->closes, Closure, i).item;
+        for (const Place *place = item->places; place < item->places + item->place_count; place++) {
+            PortId port =
+                place->id == NO_ID ? topology_next_port(topology, place->node, 0) : place->id;
+            while (lid < MAX_UNICAST_LID && taken[lid])
+                lid++;
+            if (!snapshot_lacks_lid(snapshot, port))
+                continue;
+            step_set_number(step, place->on_switch ? FIELD_SWITCH_LID : FIELD_PORT_LID,
+                            place->on_switch ? place->node : port, lid);
+            taken[lid] = true;
+        }
+    }
+}
+
+void remedy_no_lid(Works *works, Closure closure)
+{
+    Step *step = reprogram(works, closure);
+    give_lids(works->survey->snapshot, step);
+    step->moves_data = true;
+    step_describe(step, "ibnetdiscover shows a LID from 1 to 49,151 on each",
+                  "Have the subnet manager sweep, and give a LID to %s",
+                  step->place.label ? step->place.label : words_count(step->closes->len, "device"));
+}
+
+void remedy_not_active(Works *works, Closure closure)
+{
+    const Snapshot *snapshot = works->survey->snapshot;
+    if (!snapshot_link_waits(snapshot, closure.item->places[0].id))
+        return;
+    Step *step = works_step(works, closure, "configure-manager", 1);
+    for (unsigned i = 0; i < closure.finding->items->len; i++) {
+        const Item *item = finding_item(closure.finding, i);
+        if (!snapshot_link_waits(snapshot, item->places[0].id))
+            continue;
+        works_close(works, step, (Closure){closure.finding, item});
+        for (unsigned p = 0; p < item->place_count; p++)
+            step_set_number(step, FIELD_LOGICAL_STATE, item->places[p].id, PORT_STATE_ACTIVE);
+    }
+    give_lids(snapshot, step);
+    step->moves_data = true;
+    step_describe(step, "iblinkinfo shows no link in Initialize or Armed",
+                  "Have the subnet manager sweep, and bring %s to Active",
+                  step->closes->len == 1 ? step->place.label
+                                         : words_count(step->closes->len, "link"));
 }

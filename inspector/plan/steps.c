@@ -17,6 +17,13 @@ static const Treatment TREATMENTS[] = {
     {"missing-switch", remedy_missing_switch, remedy_inferred_switch, NO_PORT},
     {"uneven-uplinks", NULL, remedy_uneven_uplinks, NO_PORT},
     {"extra-cable", .remedy = remedy_extra_cable},
+    {"loopback-cable", .remedy = remedy_extra_cable},
+    {"link-not-active", remedy_not_active,
+     .why_not = "nothing shows where a port that is down should lead"},
+    {"no-lid", .remedy = remedy_no_lid},
+    {"tool-alarm", .why_not = "only running the tool again can show that its cause is gone"},
+    {"oversubscribed", .why_not = "it takes more uplinks, or a claim that declares the ratio"},
+    {"single-point-of-failure", .why_not = "it takes another switch, and no repair"},
     {"high-ber", .remedy = remedy_link},
     {"weak-lane", .remedy = remedy_link},
     {"light-loss", .remedy = remedy_link},
@@ -67,8 +74,8 @@ static void treat_item(Works *works, const Treatment *treatment, Closure closure
 {
     unsigned first = works->steps->len;
     if (closure.item->inferred && treatment->inferred) {
-        treatment->inferred(works->pattern, closure);
-        for (unsigned i = first; works->pattern != works && i < works->steps->len; i++)
+        treatment->inferred(closure.item->in_design ? works->pattern : works, closure);
+        for (unsigned i = first; closure.item->in_design && i < works->steps->len; i++)
             works_carry_over(works, works->steps->pdata[i]);
     } else if (treatment->remedy) {
         treatment->remedy(works, closure);

@@ -18,7 +18,9 @@ typedef struct {
     Place place; /* where the technician goes; its device is NULL for paperwork */
     const char *serial;
     const char *from, *to;
-    double hours, parts, first_time;
+    unsigned times;        /* that the act is done, as for two fans */
+    double hours, parts;   /* of all those, if each works at once */
+    double first_time;     /* the chance that one does */
     GArray *closes;        /* of Closure; never empty */
     bool moves_data;       /* it can change what the network carries */
     struct Remedy *remedy; /* private: what it changes in the evidence */

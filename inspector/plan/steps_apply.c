@@ -17,6 +17,13 @@ static const bool NETWORK_FIELDS[FIELD_COUNT] = {[FIELD_WHOLE_FABRIC] = true,
                                                  [FIELD_FEC] = true,
                                                  [FIELD_LOGICAL_STATE] = true,
                                                  [FIELD_MTU_BYTES] = true,
+                                                 [FIELD_MANAGERS_LISTED] = true,
+                                                 [FIELD_SM_STATE] = true,
+                                                 [FIELD_CONFIGURED_SL_TO_VL] = true,
+                                                 [FIELD_ADAPTIVE_ROUTING] = true,
+                                                 [FIELD_INVALID_LID] = true,
+                                                 [FIELD_PKEYS] = true,
+                                                 [FIELD_LINK_DOWNED] = true,
                                                  [FIELD_RAW_BER] = true};
 
 static int compare_ranks(gconstpointer a, gconstpointer b)

@@ -164,26 +164,17 @@ typedef struct {
     double needed_GBps;
 } Draining;
 
-/* Hosts that lack an adapter, or have one that is slower than the best, either way. */
+/* Hosts that lack an adapter, or have one that drops or is slower than the best, either way. */
 static GArray *weak_hosts(const Mended *fabric)
 {
-    const Stage *stage = &fabric->stage;
-    g_auto(Job) job =
-        stage_first_nodes(stage, stage->hosts->len, fabric->planner->bench.gpus_per_node);
-    g_autofree double *capacities = g_new0(double, job.node_count + 1);
+    unsigned count = fabric->stage.hosts->len;
+    g_autofree double *strengths = mended_host_strengths(fabric);
     double best = 0;
-    for (unsigned n = 0; n < job.node_count; n++) {
-        for (unsigned a = 0; a < job.nodes[n].adapter_count; a++) {
-            PortId port = job.nodes[n].adapters[a];
-            capacities[n] +=
-                fmin(network_capacity(stage->network, port),
-                     network_capacity(stage->network, stage->snapshot->topology->ports[port].peer));
-        }
-        best = fmax(best, capacities[n]);
-    }
+    for (unsigned n = 0; n < count; n++)
+        best = fmax(best, strengths[n]);
     GArray *weak = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    for (unsigned n = 0; n < job.node_count; n++)
-        if (capacities[n] * LEAST_GAIN < best)
+    for (unsigned n = 0; n < count; n++)
+        if (strengths[n] * LEAST_GAIN < best)
             g_array_append_val(weak, n);
     return weak;
 }

@@ -17,7 +17,7 @@ Predictor curves_ideal(const Predictor *job)
                            job->gpus_per_node);
 }
 
-static double design_GBps(const Curves *curves, double bytes)
+static double plotted_design_GBps(const Curves *curves, double bytes)
 {
     const Predictor *job = curves->modelled;
     if (curves->design || !job)
@@ -47,7 +47,7 @@ static void plot_model(Plot *plot, const Curves *curves, const Predictor *predic
     for (uint64_t bytes = least;; bytes = MIN(2 * bytes, most)) {
         plot_point(plot, (double)bytes,
                    predictor ? curves_modelled_GBps(predictor, (double)bytes)
-                             : design_GBps(curves, (double)bytes));
+                             : plotted_design_GBps(curves, (double)bytes));
         if (bytes == most)
             return;
     }
@@ -123,7 +123,7 @@ void curves_table(Doc *doc, const Curves *curves, const GArray *sizes)
     for (unsigned i = 0; i < rows; i++) {
         uint64_t bytes = sizes ? g_array_index(sizes, uint64_t, i) : measurement_row(log, i)->bytes;
         doc_cell(doc, INK_PLAIN, "%s", words_bytes(bytes));
-        write_GBps(doc, design_GBps(curves, (double)bytes));
+        write_GBps(doc, plotted_design_GBps(curves, (double)bytes));
         write_GBps(doc, curves_modelled_GBps(curves->modelled, (double)bytes));
         if (log)
             write_GBps(doc, measured_GBps(log, bytes));

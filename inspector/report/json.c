@@ -196,22 +196,40 @@ static json_t *map_findings(const GPtrArray *findings, json_t *(*convert)(const 
     return array;
 }
 
+void availability_json(json_t *benchmark, Availability availability, double busbw_GBps)
+{
+    json_object_update_new(benchmark,
+                           json_pack("{so so sb}", "availability", json_figure(availability.share),
+                                     "sustained_GBps", json_figure(availability.share * busbw_GBps),
+                                     "availability_at_most", availability.at_most));
+}
+
+static json_t *gpus_json(const Benchmarks *benchmarks)
+{
+    if (!benchmarks->assumed)
+        return json_null();
+    return json_pack("{si si si ss}", "available_hosts", benchmarks->available_hosts, "per_host",
+                     benchmarks->gpus_per_host, "available",
+                     benchmarks->available_hosts * benchmarks->gpus_per_host, "origin",
+                     benchmarks->gpus_declared ? "declared" : "assumed");
+}
+
 static json_t *benchmarks_json(const Inspection *inspection)
 {
     json_t *array = json_array();
     for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++) {
         const Benchmark *run = inspection_benchmark_at(inspection, i);
-        const char *design = run->design_is_claim      ? "claim"
-                             : isnan(run->design_GBps) ? NULL
-                                                       : "model";
-        json_array_append_new(
-            array, json_pack("{ss si sI so so ss? ss ss si so so}", "collective", "all_reduce",
-                             "gpus", run->gpus, "bytes", (json_int_t)BENCHMARK_BYTES, "busbw_GBps",
-                             json_figure(run->model.busbw_GBps), "design_GBps",
-                             json_figure(run->design_GBps), "design_origin", design, "origin",
-                             "model", "algorithm", run->model.algorithm, "channels",
-                             run->model.channels, "limit", json_text(run->model.limit), "premise",
-                             json_text(inspection->benchmarks.premise)));
+        json_t *entry = json_pack(
+            "{ss si sI so so ss ss ss si so so so so}", "collective", "all_reduce", "gpus",
+            run->gpus, "bytes", (json_int_t)BENCHMARK_BYTES, "busbw_GBps",
+            json_figure(run->model.busbw_GBps), "design_GBps", json_figure(run->design_GBps),
+            "design_origin", run->design_is_claim ? "claim" : "model", "origin", "model",
+            "algorithm", run->model.algorithm, "channels", run->model.channels, "limit",
+            json_text(run->model.limit), "premise", json_text(inspection->benchmarks.premise),
+            "assumed", json_texts(inspection->benchmarks.assumed), "hosts_left_out",
+            json_texts(inspection->benchmarks.left_out));
+        availability_json(entry, run->availability, run->model.busbw_GBps);
+        json_array_append_new(array, entry);
     }
     measured_json(inspection->measured, array);
     return array;
@@ -232,7 +250,10 @@ json_t *report_json(const Inspection *inspection, const char *title)
                                   json_moment(evidence->latest->taken), "snapshots",
                                   evidence->snapshot_count));
     json_object_set_new(report, "rules", rules_json(survey->rules->name, survey->rules->sha256));
+    json_object_set_new(report, "scope",
+                        inspection->scope ? json_texts(inspection->scope->names) : json_null());
     json_object_set_new(report, "fabric", fabric_json(survey));
+    json_object_set_new(report, "gpus", gpus_json(&inspection->benchmarks));
     json_object_set_new(report, "score", score_json(inspection, &inspection->score));
     json_object_set_new(report, "findings", map_findings(inspection->findings, finding_json));
     json_object_set_new(report, "claims", claims_json(inspection->claims));

@@ -19,4 +19,7 @@ json_t *json_moment(Moment moment);  /* ISO 8601, or null */
 json_t *json_texts(const GPtrArray *texts);
 json_t *item_json(const Item *item);
 json_t *score_json(const Inspection *inspection, const Score *score);
+/* Adds a benchmark's availability and its sustained figure to it. */
+void availability_json(json_t *benchmark, Availability availability, double busbw_GBps);
+
 json_t *rules_json(const char *name, const char *sha256);

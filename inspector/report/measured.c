@@ -62,6 +62,7 @@ void measured_json(const GArray *runs, json_t *benchmarks)
                              isnan(run->claim_GBps) ? NULL : "claim", "modelled_GBps",
                              json_figure(run->modelled_GBps), "algorithm", "channels", "limit",
                              "premise", json_text(run->premise)));
+        availability_json(entry, run->availability, run->busbw_GBps);
         json_array_append_new(benchmarks, entry);
     }
 }

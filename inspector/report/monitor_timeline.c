@@ -88,6 +88,31 @@ static void write_row(Page *page, const char *title, Ink ink, const char *status
 static const char *const STATUSES[] = {"kept", "incomplete", "not assessed", "BREACHED"};
 static const Ink INKS[] = {INK_GOOD, INK_WARN, INK_WARN, INK_BAD};
 
+static unsigned count_open_breaches(const Covenant *covenant)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < covenant->episodes->len; i++) {
+        const Episode *episode = covenant->episodes->pdata[i];
+        count += episode->kind == EPISODE_BREACH && episode->ended == MOMENT_UNKNOWN;
+    }
+    return count;
+}
+
+static bool all_breaches_ended(const Covenant *covenant)
+{
+    return covenant->status == COVENANT_BREACHED && count_open_breaches(covenant) == 0;
+}
+
+static const char *standing_words(const Covenant *covenant)
+{
+    return all_breaches_ended(covenant) ? "breach ended" : STATUSES[covenant->status];
+}
+
+static Ink standing_ink(const Covenant *covenant)
+{
+    return all_breaches_ended(covenant) ? INK_WARN : INKS[covenant->status];
+}
+
 static Row blank_row(const Monitoring *monitoring, int64_t room)
 {
     int64_t days = (day_of(monitoring->to) - day_of(monitoring->from)) / DAY_S + 1;
@@ -114,7 +139,7 @@ void monitor_timeline(Page *page, const Monitoring *monitoring)
         const Covenant *covenant = &monitoring->covenants[id];
         Row row = blank;
         mark_covenant(&row, covenant, monitoring->to);
-        write_row(page, covenant->title, INKS[covenant->status], STATUSES[covenant->status], &row);
+        write_row(page, covenant->title, standing_ink(covenant), standing_words(covenant), &row);
     }
     Row row = blank;
     mark_series(&row, monitoring->modelled, (int64_t)monitoring->rules->covenants.max_gap_s);
@@ -181,12 +206,14 @@ static void draw_timeline(GString *out, const Monitoring *monitoring)
 void monitor_timeline_doc(Doc *doc, const Monitoring *monitoring)
 {
     draw_timeline(doc_drawing(doc), monitoring);
-    doc_table(doc, "Covenant|Trigger|Standing|>Breaches");
+    doc_table(doc, "Covenant|Trigger|Standing|>Open breaches|>Ended breaches");
     for (const Covenant *covenant = monitoring->covenants;
          covenant < monitoring->covenants + COVENANT_COUNT; covenant++) {
         doc_cell(doc, INK_BOLD, "%s", covenant->title);
         doc_cell(doc, INK_PLAIN, "%s", covenant->trigger);
-        doc_cell(doc, INKS[covenant->status], "%s", STATUSES[covenant->status]);
-        doc_cell(doc, INK_PLAIN, "%u", covenant_count(covenant, EPISODE_BREACH));
+        doc_cell(doc, standing_ink(covenant), "%s", standing_words(covenant));
+        doc_cell(doc, INK_PLAIN, "%u", count_open_breaches(covenant));
+        doc_cell(doc, INK_PLAIN, "%u",
+                 covenant_count(covenant, EPISODE_BREACH) - count_open_breaches(covenant));
     }
 }

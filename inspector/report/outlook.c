@@ -13,11 +13,9 @@ void outlooks_text(Page *page, const GArray *outlooks)
             outlook->gpus == 0
                 ? ""
                 : words_intern(" Modelled: %.1f GB/s on %s GPUs, %.1f%% of "
-                               "%s; the largest job at 95%% is %s.",
+                               "design; the largest job that can be placed at 95%% is %s.",
                                outlook->busbw_GBps, words_number(outlook->gpus),
                                percent_of(outlook->busbw_GBps, outlook->design_GBps),
-                               outlook->has_design ? "design"
-                                                   : "the ideal (there is no design to hold it to)",
                                words_count(outlook->largest_job_gpus, "GPU"));
         const char *closed = outlook->findings->len
                                  ? words_intern(", closing %s", words_list(outlook->findings,

@@ -3,6 +3,8 @@
 #include "inspector/checks/check.h"
 #include "models/base/words.h"
 
+static const double NOTICEABLE_AVAILABILITY = 0.9995;
+
 const char *phrase_result(Result result)
 {
     g_autofree char *words = g_strdelimit(g_strdup(RESULT_NAMES[result]), "-", ' ');
@@ -51,6 +53,8 @@ const char *phrase_fabric(const Inspection *inspection)
     const char *counts = words_intern(
         "%s, %s and %s", words_count(survey->census.switches, "switch"),
         words_count(survey->census.adapters, "adapter"), words_count(survey->census.links, "link"));
+    if (snapshot_is_cut_off(survey->snapshot))
+        return "Nothing was seen of the fabric. Collect again from an adapter whose link is up.";
     if (!survey->whole)
         return words_intern(
             "Part of a fabric: %s. Oversubscription is not known.",
@@ -90,13 +94,22 @@ const char *phrase_layer(const Inspection *inspection, Layer layer)
     for (unsigned i = 0; i < inspection->findings->len; i++) {
         const Finding *finding = inspection->findings->pdata[i];
         if (finding->rule->layer == layer)
-            g_string_append_printf(text, "%s%s", text->len ? "; " : "", finding_summary(finding));
+            g_string_append_printf(text, "%s%s", text->len ? "; " : "", phrase_finding(finding));
     }
+    const LayerScore *scored = &inspection->score.layers[layer];
+    const Rules *rules = inspection->survey->rules;
+    if (scored->result == RESULT_FAIL)
+        g_string_append_printf(
+            text, ". A layer fails under %u%s", rules->layer.conditions,
+            scored->score >= rules->wrecked_layer
+                ? words_intern(", and the fabric only if one is under %u", rules->wrecked_layer)
+                : "");
     if (text->len > 0)
         return words_keep(text->str);
     Result result = inspection->score.layers[layer].result;
     if (result == RESULT_NOT_ASSESSED)
-        return "no evidence";
+        return inspection->scope && !inspection->scope->layers[layer] ? "not in scope as a whole"
+                                                                      : "no evidence";
     return result == RESULT_PASS ? "no findings" : "no findings in what could be checked";
 }
 
@@ -123,19 +136,49 @@ const char *phrase_ruling(const Ruling *ruling)
     if (ruling->items->len + ruling->gaps == 0)
         effect = ruling->void_because ? ruling->void_because : "matches no finding";
     if (ruling->exclusion)
-        return words_intern("Out of scope: %s (%s). It %s.", ruling->exclusion->devices,
-                            ruling->exclusion->reason, effect);
+        return words_intern("%s: %s (%s). It %s.",
+                            ruling->void_because ? "Proposed as out of scope" : "Out of scope",
+                            ruling->exclusion->devices, ruling->exclusion->reason, effect);
     const Waiver *waiver = ruling->waiver;
     return words_intern("Waiver of %s%s%s by %s until %s (%s). It %s.", waiver->rule,
                         waiver->subject ? " at " : "", waiver->subject ? waiver->subject : "",
                         waiver->author, moment_date(waiver->expires), waiver->reason, effect);
 }
 
+const char *phrase_points(const Score *score)
+{
+    if (score->out_of < LAYER_COUNT * LAYER_POINTS)
+        return words_intern(
+            "%s lost in the %s of %d that %s", words_count(score->out_of - score->total, "point"),
+            words_count(score->out_of / LAYER_POINTS, "layer"), LAYER_COUNT,
+            score->result == RESULT_NOT_ASSESSED ? "the scope takes in" : "could be assessed");
+    return words_intern("%s%u/%u", score->result == RESULT_INCOMPLETE ? "at most " : "",
+                        score->total, score->out_of);
+}
+
+const char *phrase_layer_points(const LayerScore *layer)
+{
+    if (layer->result == RESULT_NOT_ASSESSED)
+        return "";
+    return layer->result == RESULT_INCOMPLETE ? words_intern("at most %u", layer->score)
+                                              : words_intern("%u/%d", layer->score, LAYER_POINTS);
+}
+
+const char *phrase_drops(const Benchmark *run)
+{
+    if (!(run->availability.share < NOTICEABLE_AVAILABILITY || run->availability.at_most) ||
+        run->model.busbw_GBps == 0)
+        return "";
+    return words_intern("; link drops let it run %s%.1f%% of the time, which sustains %.1f GB/s",
+                        run->availability.at_most ? "at most " : "",
+                        percent_of(run->availability.share, 1), benchmark_sustained_GBps(run));
+}
+
 const char *phrase_score(const Score *score)
 {
     if (score->out_of == 0)
         return phrase_result(score->result);
-    return words_intern("%s, %u/%u", phrase_result(score->result), score->total, score->out_of);
+    return words_intern("%s, %s", phrase_result(score->result), phrase_points(score));
 }
 
 const char *phrase_rules(const char *name, const char *sha256)

@@ -27,6 +27,13 @@ const char *phrase_ruling(const Ruling *ruling);
 /* "pass with conditions, 82/100" */
 const char *phrase_score(const Score *score);
 
+/* "82/100". Points from some layers only, or from part of the evidence, never read as a score. */
+const char *phrase_points(const Score *score);
+const char *phrase_layer_points(const LayerScore *layer); /* "" if it was not assessed */
+
+/* What link drops cost the job, as words to follow its limit; "" if next to nothing. */
+const char *phrase_drops(const Benchmark *run);
+
 enum { HASH_DIGITS = 12 };
 
 /* "'standard' (SHA-256 0123456789ab)" */

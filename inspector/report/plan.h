@@ -15,6 +15,7 @@ void outlooks_text(Page *page, const GArray *outlooks);
 json_t *outlooks_json(const GArray *outlooks);
 
 /* What every figure of the plan assumes. Interned. */
+const char *plan_effort_words(const Plan *plan);
 const char *planner_premise(const Planner *planner);
 
 /* The plan as a document, and the parts of plan_text that it shares. */

@@ -14,16 +14,20 @@ static void write_summary(Doc *doc, const Plan *plan)
     doc_add(doc, BLOCK_LEAD, INK_PLAIN,
             "The plan has %s. The verdict today is %s; after them, a projected %s.",
             words_count(plan->steps->len, "step"), phrase_score(before), phrase_score(after));
-    doc_figure(doc, result_ink(after->result), "Projected score",
-               words_intern("%u/%u", after->total, after->out_of),
-               words_intern("from %u/%u", before->total, before->out_of));
+    if (after->out_of == LAYER_COUNT * LAYER_POINTS)
+        doc_figure(doc, result_ink(after->result), "Projected score", phrase_points(after),
+                   words_intern("from %s", phrase_points(before)));
     if (plan->planner->modelled)
         doc_figure(doc, INK_PLAIN, "Modelled bandwidth",
                    words_intern("%.1f%%", percent_of(plan->job.after.GBps, plan->job.design_GBps)),
                    words_intern("of design, from %.1f%%",
                                 percent_of(plan->job.before.GBps, plan->job.design_GBps)));
-    doc_figure(doc, INK_PLAIN, "Work", words_intern("%.1f", plan->hours), "technician hours");
-    doc_figure(doc, INK_PLAIN, "Parts", words_number(llround(plan->parts)), plan->costs->currency);
+    doc_figure(doc, INK_PLAIN, "Work", words_intern("%.1f", plan->effort.hours.least),
+               "technician hours");
+    doc_figure(doc, INK_PLAIN, "Parts", words_number(llround(plan->effort.parts.least)),
+               plan->costs->currency);
+    if (plan->steps->len > 0)
+        doc_paragraph(doc, "%s", plan_effort_words(plan));
 }
 
 static void plot_recovery(Doc *doc, const Plan *plan, bool bandwidth)
@@ -57,10 +61,10 @@ static void plot_recovery(Doc *doc, const Plan *plan, bool bandwidth)
 
 static void write_recoveries(Doc *doc, const Plan *plan)
 {
-    doc_heading(doc,
-                "Modelled all-reduce of %s if every repair works, with the 10th to 90th percentile "
-                "after one try",
-                words_bytes(BENCHMARK_BYTES));
+    doc_heading(
+        doc,
+        "Modelled all-reduce of %s once the repairs are verified, with the 10th to 90th percentile",
+        words_bytes(BENCHMARK_BYTES));
     doc_table(doc, ">GPUs|>Design (GB/s)|>Now (GB/s)|>After (GB/s)|>Gain (GB/s)|>After, of design");
     for (unsigned i = 0; i < plan->recoveries->len; i++) {
         const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);

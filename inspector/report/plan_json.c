@@ -97,6 +97,18 @@ static json_t *shortfall_json(const Shortfall *shortfall)
                      json_texts(shortfall->cautions), "premise", json_text(run->premise));
 }
 
+static json_t *cost_json(const Plan *plan)
+{
+    const Effort *effort = &plan->effort;
+    return json_pack("{so so so so so so so so}", "hours", json_figure(effort->hours.least),
+                     "parts", json_figure(effort->parts.least), "currency",
+                     json_text(plan->costs->currency), "expected_hours",
+                     json_figure(effort->hours.mean), "p90_hours", json_figure(effort->hours.p90),
+                     "expected_parts", json_figure(effort->parts.mean), "p90_parts",
+                     json_figure(effort->parts.p90), "one_visit_chance",
+                     json_figure(effort->one_visit));
+}
+
 json_t *plan_json(const Plan *plan, const char *title)
 {
     json_t *steps = json_array();
@@ -107,14 +119,12 @@ json_t *plan_json(const Plan *plan, const char *title)
         json_array_append_new(measured,
                               shortfall_json(&g_array_index(plan->shortfalls, Shortfall, i)));
     const Rules *rules = plan->planner->inspection->survey->rules;
-    return json_pack("{si so so so so so s{so so so} so so so so so}", "schema", JSON_SCHEMA,
-                     "name", json_text(title), "rules", rules_json(rules->name, rules->sha256),
-                     "before", report_json(plan->planner->inspection, title), "after",
-                     report_json(plan->after.inspection, title), "steps", steps, "cost", "hours",
-                     json_figure(plan->hours), "parts", json_figure(plan->parts), "currency",
-                     json_text(plan->costs->currency), "target",
-                     plan->pursued ? target_json(plan) : json_null(), "bandwidth",
-                     plan->planner->modelled ? bandwidth_json(plan) : json_null(), "measured",
-                     measured, "premise", json_text(planner_premise(plan->planner)), "notes",
-                     json_texts(plan->planner->notes));
+    return json_pack("{si so so so so so so so so so so so}", "schema", JSON_SCHEMA, "name",
+                     json_text(title), "rules", rules_json(rules->name, rules->sha256), "before",
+                     report_json(plan->planner->inspection, title), "after",
+                     report_json(plan->after.inspection, title), "steps", steps, "cost",
+                     cost_json(plan), "target", plan->pursued ? target_json(plan) : json_null(),
+                     "bandwidth", plan->planner->modelled ? bandwidth_json(plan) : json_null(),
+                     "measured", measured, "premise", json_text(planner_premise(plan->planner)),
+                     "notes", json_texts(plan->planner->notes));
 }

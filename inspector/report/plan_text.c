@@ -15,21 +15,30 @@ const char *plan_gpus_words(const Plan *plan, unsigned nodes)
 
 static const char *estimate_words(Estimate estimate)
 {
-    return words_intern("%5.1f (%ld to %ld)", estimate.GBps, lround(estimate.low),
-                        lround(estimate.high));
+    return words_intern("%5.1f (%ld to %ld)", estimate.GBps,
+                        lround(floor(estimate.low + NOTHING_GBPS)),
+                        lround(ceil(estimate.high - NOTHING_GBPS)));
 }
 
 const char *planner_premise(const Planner *planner)
 {
     if (!planner->modelled)
         return planner->inspection->benchmarks.premise;
-    return words_intern("%s Design is %s.", planner->inspection->benchmarks.premise,
-                        g_str_equal(planner_design_origin(planner), "claim")
-                            ? "the borrower's claim"
-                        : planner_has_design(planner)
-                            ? "the same model, run on the design"
-                            : "the same model on a healthy fabric that never blocks, since "
-                              "there is no claim and no design of the whole fabric");
+    return words_intern("%s %s", planner->inspection->benchmarks.premise,
+                        design_words(&planner->design, planner->nodes));
+}
+
+const char *plan_effort_words(const Plan *plan)
+{
+    const Effort *effort = &plan->effort;
+    return words_intern(
+        "Those hours and parts are if every first try works. The chance that one visit is enough "
+        "is %s. With further "
+        "tries, expect %.1f hours (%.1f to %.1f) and %s %s in parts (%s to %s).",
+        effort->one_visit < 0.005 ? "under 1%" : words_intern("%.0f%%", 100 * effort->one_visit),
+        effort->hours.mean, effort->hours.least, effort->hours.p90,
+        words_number(llround(effort->parts.mean)), plan->costs->currency,
+        words_number(llround(effort->parts.least)), words_number(llround(effort->parts.p90)));
 }
 
 void plan_text_goal(Page *page, const Plan *plan)
@@ -63,8 +72,10 @@ static void write_summary(Page *page, const Plan *plan, const char *title)
 {
     const Inspection *before = plan->planner->inspection;
     page_paragraph(page, 0, INK_BOLD, "%s: %s, %.1f technician hours and %s %s in parts", title,
-                   words_count(plan->steps->len, "step"), plan->hours,
-                   words_number(llround(plan->parts)), plan->costs->currency);
+                   words_count(plan->steps->len, "step"), plan->effort.hours.least,
+                   words_number(llround(plan->effort.parts.least)), plan->costs->currency);
+    if (plan->steps->len > 0)
+        page_paragraph(page, 0, INK_PLAIN, "%s", plan_effort_words(plan));
     page_paragraph(page, 0, INK_PLAIN, "Now: %s. Projected: %s.", phrase_score(&before->score),
                    phrase_score(&plan->after.inspection->score));
     if (plan->planner->modelled)
@@ -79,20 +90,20 @@ static void write_summary(Page *page, const Plan *plan, const char *title)
 
 void plan_text_ranges(Page *page, const Plan *plan)
 {
-    page_paragraph(page, INDENT, INK_PLAIN,
-                   "The largest job at 95%% of design: %s GPUs now, %s after.",
-                   words_number(plan->largest_job_before), words_number(plan->largest_job_after));
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "The largest job that a scheduler can place at 95%% of design: %s GPUs now, %s after.",
+        words_number(plan->largest_job_before), words_number(plan->largest_job_after));
     page_paragraph(
         page, INDENT, INK_DIM,
-        "Each figure takes every repair to work. Its range is after one attempt at each, and so "
-        "can lie below it; it also covers rank order, unknown routes and the model's error.");
+        "Each figure is for repairs that were verified, and counts the time lost to link drops. "
+        "Its range covers rank order, unknown routes and the model's error.");
 }
 
 static void write_recoveries(Page *page, const Plan *plan)
 {
     page_heading(
-        page,
-        "Modelled all-reduce of 8 GiB, in GB/s, if every repair works (p10 to p90 after one try)");
+        page, "Modelled all-reduce of 8 GiB, in GB/s, once the repairs are verified (p10 to p90)");
     page_write(page, INK_DIM, "%8s %7s   %-*s %-*s %-*s %s", "GPUs", "design", TABLE_WIDTH, "now",
                TABLE_WIDTH, "after", TABLE_WIDTH, "gain", "of design");
     page_newline(page);
@@ -120,7 +131,7 @@ static void write_attribution(Page *page, const Plan *plan)
         if (fabs(blame->lost_GBps) >= NOTHING_GBPS)
             page_paragraph(page, INDENT, INK_PLAIN, "%s: %.1f GB/s for %s",
                            finding_label(blame->finding), blame->lost_GBps,
-                           finding_summary(blame->finding));
+                           phrase_finding(blame->finding));
         else
             g_ptr_array_add(isnan(blame->lost_GBps) ? unknown : harmless,
                             (gpointer)finding_label(blame->finding));
@@ -211,7 +222,7 @@ static void write_notes(Page *page, const Plan *plan)
     const GPtrArray *left = plan->after.inspection->findings;
     g_autoptr(GPtrArray) summaries = g_ptr_array_new();
     for (unsigned i = 0; i < left->len; i++)
-        g_ptr_array_add(summaries, (gpointer)finding_summary(left->pdata[i]));
+        g_ptr_array_add(summaries, (gpointer)phrase_finding(left->pdata[i]));
     page_heading(page, "Notes");
     if (left->len > 0)
         page_bullet(page, INDENT,

@@ -21,9 +21,12 @@ Ink result_ink(Result result)
 static void write_verdict(Page *page, const Inspection *inspection, const char *title)
 {
     const Score *score = &inspection->score;
-    g_autofree char *verdict = g_ascii_strup(phrase_score(score), -1);
+    g_autofree char *verdict =
+        g_ascii_strup(inspection->scope ? "no verdict" : phrase_result(score->result), -1);
     page_write(page, INK_BOLD, "%s: ", title);
-    page_write(page, result_ink(score->result), "%s", verdict);
+    page_write(page, result_ink(score->result), "%s%s", verdict, score->out_of ? "," : "");
+    if (score->out_of)
+        page_write(page, result_ink(score->result), " %s", phrase_points(score));
     page_paragraph(page, 0, INK_PLAIN, "%s",
                    score->reason ? words_intern("(%s)", score->reason) : "");
     if (!judgement_is_empty(&inspection->judgement))
@@ -39,12 +42,10 @@ static void write_layers(Page *page, const Inspection *inspection)
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const LayerScore *score = &inspection->score.layers[layer];
         page_tab(page, INDENT);
-        page_write(page, INK_PLAIN, "%-15s", LAYER_NAMES[layer]);
-        if (score->result != RESULT_NOT_ASSESSED)
-            page_write(page, INK_PLAIN, "%2u/%d", score->score, LAYER_POINTS);
-        page_tab(page, 24);
+        page_write(page, INK_PLAIN, "%-13s %10s", LAYER_NAMES[layer], phrase_layer_points(score));
+        page_tab(page, 28);
         page_write(page, result_ink(score->result), "%s", phrase_result(score->result));
-        page_paragraph(page, 46, INK_PLAIN, "%s", phrase_layer(inspection, layer));
+        page_paragraph(page, 50, INK_PLAIN, "%s", phrase_layer(inspection, layer));
     }
 }
 
@@ -104,32 +105,26 @@ static void write_findings(Page *page, const Inspection *inspection, bool every_
 static void write_benchmark(Page *page, const Benchmark *run)
 {
     page_write(page, INK_PLAIN, "%8s %7.1f", words_number(run->gpus), run->model.busbw_GBps);
-    if (run->design_GBps > 0)
-        page_write(page, INK_PLAIN, " %7.1f %6.1f%%", run->design_GBps,
-                   percent_of(run->model.busbw_GBps, run->design_GBps));
-    else
-        page_write(page, INK_PLAIN, " %7s %7s", "-", "-");
+    page_write(page, INK_PLAIN, " %7.1f %6.1f%%", run->design_GBps,
+               percent_of(benchmark_sustained_GBps(run), run->design_GBps));
     page_tab(page, 35);
-    page_write(page, INK_PLAIN, "%s x%u", run->model.algorithm, run->model.channels);
-    page_paragraph(page, 49, INK_PLAIN, "%s", run->model.limit);
+    if (run->model.channels > 0)
+        page_write(page, INK_PLAIN, "%s x%u", run->model.algorithm, run->model.channels);
+    page_paragraph(page, 49, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
 }
 
 static void write_benchmarks(Page *page, const Inspection *inspection)
 {
     if (inspection_benchmark_count(inspection) == 0)
         return;
-    const Benchmark *first = inspection_benchmark_at(inspection, 0);
     page_heading(page, "All-reduce of 8 GiB, bus bandwidth");
     page_write(page, INK_DIM, "%8s %7s %7s %7s   %-13s %s", "GPUs", "GB/s", "design", "share",
                "runs as", "limit");
     page_newline(page);
     for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++)
         write_benchmark(page, inspection_benchmark_at(inspection, i));
-    page_paragraph(page, INDENT, INK_DIM, "%s%s", inspection->benchmarks.premise,
-                   first->design_is_claim ? " The design figure is the borrower's claim."
-                   : isnan(first->design_GBps)
-                       ? ""
-                       : " The design figure is the same model, run on the design.");
+    page_paragraph(page, INDENT, INK_DIM, "%s %s", inspection->benchmarks.premise,
+                   inspection->benchmarks.design_words);
 }
 
 /* Checks that lack the same thing share a line. */
@@ -194,6 +189,8 @@ void report_text(Page *page, const Inspection *inspection, const char *title, bo
 {
     write_verdict(page, inspection, title);
     since_text(page, inspection, every_item);
+    if (snapshot_is_cut_off(inspection->survey->snapshot))
+        return;
     write_layers(page, inspection);
     write_findings(page, inspection, every_item);
     report_text_claims(page, inspection);

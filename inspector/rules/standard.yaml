@@ -1,4 +1,5 @@
-# The rules that ibtwin scores by. docs/rules.md explains each key.
+# The rules that ibtwin scores by. docs/rules.md explains each key. The deductions were set to
+# reproduce one sample report, and are no estimate of value.
 format: 1
 name: standard
 
@@ -6,6 +7,7 @@ lines:
   total: {pass: 90, conditions: 70}
   layer: {pass: 18, conditions: 14, wrecked: 10}
   coverage: 95%
+  bandwidth: 95%
 
 # Findings are numbered by severity, then in this order. Under `deductions`, "1%: 6" means that a
 # finding costs 6 points once it affects more than 1% of what its check looked at.
@@ -48,9 +50,9 @@ rules:
     required: true
     deductions: {0%: 3, 1%: 5, 5%: 10, 20%: 20}
     why: >-
-      The fabric is not the one that was financed. Traffic that should stay on one leaf crosses the
-      spines, and technicians who trust the plan pull the wrong cables.
-    fix: Move each cable to its planned port, then inspect again.
+      Traffic that should stay on one leaf crosses the spines, and technicians who trust the labels
+      pull the wrong cables.
+    fix: Move each cable to the port or leaf that its item names, then inspect again.
 
   dark:
     layer: cabling
@@ -68,6 +70,32 @@ rules:
     deductions: {0%: 6}
     why: The fabric was valued as something that it is not, and no repair will make it so.
     fix: Build what was claimed, or correct the claim and value the fabric again.
+
+  link-not-active:
+    layer: health
+    severity: high
+    deductions: {0%: 3, 20%: 12}
+    why: The link carries no data, though its light may be on, and its host cannot take part in a job.
+    fix: >-
+      For a link in Initialize or Armed, have the subnet manager sweep, and read its log. For a port
+      that is down, enable it, and clean and reseat its cable.
+
+  no-lid:
+    layer: configuration
+    severity: high
+    deductions: {0%: 4, 20%: 12}
+    why: Nothing can be sent to a port without an address, so its host cannot run a job.
+    fix: Have the subnet manager sweep. If that gives no LID, look in its log for the reason.
+
+  oversubscribed:
+    layer: cabling
+    severity: high
+    limits: {max_ratio: 1.2}
+    deductions: {0%: 4}
+    why: >-
+      The hosts can send more than the uplinks carry. Such a fabric is worth less than one that never
+      blocks, and nobody has said that it is one.
+    fix: Add uplinks, or declare the ratio in the site file and value the fabric at it.
 
   sl-to-vl:
     layer: configuration
@@ -171,6 +199,14 @@ rules:
     why: The switch runs hotter, and heat is what wears its optics out.
     fix: Replace the fan unit.
 
+  tool-alarm:
+    layer: health
+    severity: medium
+    limits: {max_sag_percent: 10}
+    deductions: {0%: 3}
+    why: The vendor's tools and the test runs see faults that the other readings can miss.
+    fix: Do as the message says, and run the same tool again.
+
   counters-cleared:
     layer: health
     severity: medium
@@ -235,7 +271,21 @@ rules:
     why: >-
       A switch with fewer uplinks than its peers has probably lost some. One is enough to make
       OpenSM give up fat-tree routing.
-    fix: Compare the switch with the cabling plan, and restore the links that it lacks.
+    fix: Find which uplink ports of the switch are down, and restore their links.
+
+  single-point-of-failure:
+    layer: cabling
+    severity: medium
+    deductions: {0%: 2}
+    why: One failure there parts the hosts from each other, where a fat tree would only slow down.
+    fix: Add a second switch, and share the uplinks between the two.
+
+  loopback-cable:
+    layer: cabling
+    severity: medium
+    deductions: {0%: 2}
+    why: It takes two ports that were probably meant for uplinks, and can defeat fat-tree routing.
+    fix: Remove the cable, or move its ends to the ports that they were meant for.
 
   runbook-stale:
     layer: takeover
@@ -302,14 +352,14 @@ rules:
     required: true
     deductions: {0%: 1, 10%: 3, 25%: 5}
     why: Mixed releases behave differently under load, and the vendor will ask for one before it helps.
-    fix: Bring the switches to the fleet's release in the next maintenance window.
+    fix: Upgrade the switches to the fleet's newest release in the next maintenance window.
 
   adapter-firmware-drift:
     layer: configuration
     severity: low
     deductions: {0%: 1, 10%: 2}
     why: Hosts on different releases behave differently in the same job.
-    fix: Bring the adapters to the fleet's release when their hosts are next drained.
+    fix: Upgrade the adapters to the fleet's newest release when their hosts are next drained.
 
   manager-priority:
     layer: configuration

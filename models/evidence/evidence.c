@@ -44,14 +44,24 @@ static Snapshot *with_earlier_wiring(const Evidence *evidence, Snapshot *snapsho
     return wired;
 }
 
+/* Whether what the snapshot does have says that an earlier reading may no longer hold. */
+static bool is_outdated(const Snapshot *snapshot, Field field)
+{
+    if (field == FIELD_SM_STATE || field == FIELD_SM_PRIORITY)
+        return snapshot_has(snapshot, FIELD_MANAGERS_LISTED);
+    if (field == FIELD_INVALID_LID)
+        return snapshot_has(snapshot, FIELD_PORT_LID);
+    if (field == FIELD_LINK_ADVICE)
+        return snapshot_has(snapshot, FIELD_LINK_STATUS);
+    return field == FIELD_ADAPTIVE_ROUTING && snapshot_has(snapshot, FIELD_ACTIVE_ROUTING);
+}
+
 static Snapshot *with_earlier_readings(const Evidence *evidence, Snapshot *snapshot)
 {
     bool lacking[FIELD_COUNT];
     bool any = false;
     for (Field field = 0; field < FIELD_COUNT; field++) {
-        bool known_absent = (field == FIELD_SM_STATE || field == FIELD_SM_PRIORITY) &&
-                            snapshot_has(snapshot, FIELD_MANAGERS_LISTED);
-        lacking[field] = !known_absent && !snapshot_has(snapshot, field) &&
+        lacking[field] = !is_outdated(snapshot, field) && !snapshot_has(snapshot, field) &&
                          is_recent(evidence, field, snapshot->taken);
         any |= lacking[field];
     }

@@ -8,6 +8,7 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_ACTIVE_ROUTING] = {"active_routing", SCOPE_FABRIC, TYPE_TEXT, 0},
     [FIELD_CONFIGURED_LMC] = {"configured_lmc", SCOPE_FABRIC, TYPE_NUMBER, 0},
     [FIELD_CONFIGURED_SL_TO_VL] = {"configured_sl_to_vl", SCOPE_FABRIC, TYPE_TEXT, 0},
+    [FIELD_TOOL_ERRORS] = {"tool_errors", SCOPE_FABRIC, TYPE_IDENTITY, 0},
     [FIELD_PARTITIONS] = {"partitions", SCOPE_FABRIC, TYPE_IDENTITY, 0},
 
     [FIELD_SWITCH_LID] = {"switch_lid", SCOPE_NODE, TYPE_NUMBER, 0},
@@ -25,8 +26,12 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_SM_PRIORITY] = {"sm_priority", SCOPE_NODE, TYPE_NUMBER, 0},
     [FIELD_ADAPTIVE_ROUTING] = {"adaptive_routing", SCOPE_NODE, TYPE_NUMBER, 0},
     [FIELD_FORWARDING_TABLE] = {"forwarding_table", SCOPE_NODE, TYPE_TEXT, 0},
+    [FIELD_DRIVER_NAME] = {"driver_name", SCOPE_NODE, TYPE_TEXT, 0},
+    [FIELD_HOST_ADAPTERS] = {"host_adapters", SCOPE_NODE, TYPE_NUMBER, 0},
+    [FIELD_HOST_ADAPTERS_UP] = {"host_adapters_up", SCOPE_NODE, TYPE_NUMBER, 0},
 
     [FIELD_PORT_LID] = {"port_lid", SCOPE_PORT, TYPE_NUMBER, 0},
+    [FIELD_INVALID_LID] = {"invalid_lid", SCOPE_PORT, TYPE_NUMBER, 0},
     [FIELD_WIDTH] = {"width", SCOPE_PORT, TYPE_NUMBER, 0},
     [FIELD_SPEED] = {"speed", SCOPE_PORT, TYPE_NUMBER, 0},
     [FIELD_FEC] = {"fec", SCOPE_PORT, TYPE_NUMBER, 0},
@@ -35,6 +40,10 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_PKEYS] = {"pkeys", SCOPE_PORT, TYPE_TEXT, 0},
     [FIELD_PEER_NAME] = {"peer_name", SCOPE_PORT, TYPE_IDENTITY, 0},
     [FIELD_STRAY_PLANES] = {"stray_planes", SCOPE_PORT, TYPE_NUMBER, 0},
+    [FIELD_POSSIBLE_WIDTH] = {"possible_width", SCOPE_PORT, TYPE_NUMBER, 0},
+    [FIELD_POSSIBLE_SPEED] = {"possible_speed", SCOPE_PORT, TYPE_NUMBER, 0},
+    [FIELD_LINK_STATUS] = {"link_status", SCOPE_PORT, TYPE_NUMBER, 0},
+    [FIELD_LINK_ADVICE] = {"link_advice", SCOPE_PORT, TYPE_TEXT, 0},
 
     [FIELD_SYMBOL_ERRORS] = {"symbol_errors", SCOPE_PORT, TYPE_COUNTER, 16},
     [FIELD_LINK_RECOVERIES] = {"link_recoveries", SCOPE_PORT, TYPE_COUNTER, 8},

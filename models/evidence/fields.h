@@ -24,6 +24,7 @@ typedef enum {
     FIELD_CONFIGURED_LMC,
     FIELD_CONFIGURED_SL_TO_VL, /* sixteen numbers: "0,1,2,..." */
     FIELD_PARTITIONS,          /* a line each: "0001 ALL=limited 0002c90300001234=full" */
+    FIELD_TOOL_ERRORS, /* ibdiagnet's error lines, each ending in a newline; only that for none */
 
     FIELD_SWITCH_LID,
     FIELD_FIRMWARE,
@@ -40,8 +41,13 @@ typedef enum {
     FIELD_SM_PRIORITY,
     FIELD_ADAPTIVE_ROUTING, /* 0 or 1 */
     FIELD_FORWARDING_TABLE, /* two hex digits for each LID from 0: its port, or ff for none */
+    /* From a host's own listing: "mlx5_4", the host's InfiniBand adapters, and those with a link */
+    FIELD_DRIVER_NAME,
+    FIELD_HOST_ADAPTERS,
+    FIELD_HOST_ADAPTERS_UP,
 
     FIELD_PORT_LID,
+    FIELD_INVALID_LID,   /* what was read in place of a LID: 0, or one past the unicast range */
     FIELD_WIDTH,         /* lanes */
     FIELD_SPEED,         /* a Speed */
     FIELD_FEC,           /* a Fec */
@@ -49,7 +55,11 @@ typedef enum {
     FIELD_MTU_BYTES,
     FIELD_PKEYS,     /* of an end port, ascending, the top bit for full membership: "8001,ffff" */
     FIELD_PEER_NAME, /* from a file that names the far device and not its port */
-    FIELD_STRAY_PLANES, /* of an XDR port: those that are up and lead elsewhere than its link */
+    FIELD_STRAY_PLANES,   /* of an XDR port: those that are up and lead elsewhere than its link */
+    FIELD_POSSIBLE_WIDTH, /* what a tool says that both ends allow, if the link runs at less */
+    FIELD_POSSIBLE_SPEED,
+    FIELD_LINK_STATUS, /* the firmware's troubleshooting opcode, 0 for no issue, and its words */
+    FIELD_LINK_ADVICE,
 
     FIELD_SYMBOL_ERRORS,
     FIELD_LINK_RECOVERIES,

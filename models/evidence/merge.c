@@ -178,7 +178,10 @@ static void place_nodes(Merge *merge)
     for (NodeId node = 0; node < source->node_count; node++) {
         if (merge->nodes[node] == NO_ID && is_anonymous(source, node))
             place_by_module(merge, node);
-        if (merge->nodes[node] == NO_ID && !closed)
+        /* A walk that saw the whole fabric has still not seen an adapter whose link is down. */
+        bool out_of_sight = merge->options->wiring && topology_is_unplugged(source, node) &&
+                            snapshot_known(merge->from, FIELD_HOST_ADAPTERS, node);
+        if (merge->nodes[node] == NO_ID && (!closed || out_of_sight))
             add_node(merge, node);
         if (merge->nodes[node] == NO_ID)
             merge->report.strangers++;
@@ -245,9 +248,11 @@ static void merge_column(Merge *merge, Field field)
         if (target == SIZE_MAX)
             continue;
         Cell cell = merge->from->columns[field].cells[row];
+        if (field == FIELD_TOOL_ERRORS && snapshot_has(merge->into, field))
+            cell.text = words_intern("%s%s", snapshot_text(merge->into, field, 0), cell.text);
         bool larger = FIELDS[field].type == TYPE_COUNTER &&
                       cell.number > snapshot_number(merge->into, field, target);
-        if (larger || !snapshot_known(merge->into, field, target))
+        if (larger || field == FIELD_TOOL_ERRORS || !snapshot_known(merge->into, field, target))
             snapshot_set_cell(merge->into, field, target, cell);
     }
 }

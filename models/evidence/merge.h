@@ -15,8 +15,8 @@ typedef struct {
 } MergeReport;
 
 /* Adds to `into`, whose topology must not be shared, whatever `from` knows and it does not. Where
- * they differ `into` stands, but of two counts the larger does. Devices are joined by GUID, then by
- * LID, name or a module's serial. */
+ * they differ `into` stands, but of two counts the larger does, and lists of errors add up. Devices
+ * are joined by GUID, then by LID, name or a module's serial. */
 MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOptions *options);
 
 /* For many sources: each then costs a pass over itself, and not over `into`. */

@@ -30,6 +30,16 @@ static double gbps_of(Side side)
     return side.rated ? side.gbps / side.rated * side.links : NAN;
 }
 
+/* Without spines, it is the cables between leaves that carry what hosts on different ones say. */
+static bool leads_to_other_hosts(const Layout *layout, PortId port)
+{
+    const Topology *topology = layout->topology;
+    if (layout->tiers > 1 || layout->units == 1 || !topology_is_cabled(topology, port))
+        return layout_is_uplink(layout, port);
+    NodeId far = topology_neighbour(topology, port);
+    return topology->nodes[far].kind == NODE_SWITCH && far != topology->ports[port].node;
+}
+
 /* Where no rates are known at all, links are counted instead. */
 static Load load_of(const Snapshot *snapshot, const Layout *layout, NodeId node, bool rated)
 {
@@ -38,7 +48,7 @@ static Load load_of(const Snapshot *snapshot, const Layout *layout, NodeId node,
     Side uplinks = {0};
     FOR_EACH_PORT (port, topology, node) {
         double gbps = rated ? snapshot_link_gbps(snapshot, port) : 1;
-        if (layout_is_uplink(layout, port))
+        if (leads_to_other_hosts(layout, port))
             add_link(&uplinks, gbps);
         else if (topology_is_cabled(topology, port) &&
                  topology->nodes[topology_neighbour(topology, port)].kind == NODE_ADAPTER)
@@ -54,10 +64,12 @@ Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout
     g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     g_autofree double *tier_uplinks = g_new0(double, layout->tiers + 1);
     double hosts = 0;
+    unsigned with_hosts = 0;
     for (NodeId node = 0; node < snapshot->topology->node_count; node++) {
         const Position *position = &layout->positions[node];
         Load load = position->tier ? load_of(snapshot, layout, node, rated) : (Load){0};
         double ratio = load.hosts / load.uplinks;
+        with_hosts += load.hosts != 0;
         tier_uplinks[position->tier] += load.uplinks;
         if (position->tier != 1 || (layout->units > 0 && position->unit == 0) || !(ratio > 0) ||
             isinf(ratio))
@@ -67,7 +79,8 @@ Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout
         if (ratio > measured.worst)
             measured = (Oversubscription){NAN, ratio, node};
     }
-    if (ratios->len == 0)
+    /* Nothing has to leave the only switch that has hosts. */
+    if (ratios->len == 0 || with_hosts == 1)
         return (Oversubscription){NAN, NAN, NO_ID};
     measured.overall = gsl_stats_median((void *)ratios->data, 1, ratios->len);
     for (unsigned tier = 2; tier < layout->tiers; tier++)

@@ -6,7 +6,8 @@
 
 typedef struct {
     /* What the hosts can send over what the uplinks can carry: at the median leaf, or in a whole
-     * tier above if that is tighter. NaN if no leaf has both hosts and uplinks. */
+     * tier above if that is tighter. NaN if no leaf has both hosts and uplinks, or all hosts are on
+     * one. */
     double overall;
     double worst; /* of any one leaf */
     NodeId worst_leaf;

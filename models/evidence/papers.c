@@ -9,11 +9,22 @@ Site site_copy(const Site *site)
                               site->manual_findings,     site->closing.rules,
                               site->loan.change_windows, site->loan.serial_reports,
                               site->loan.explanations,   site->loan.refreshes,
-                              site->loan.holidays};
+                              site->loan.holidays,       site->hosts};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         if (arrays[i])
             g_array_ref(arrays[i]);
     return *site;
+}
+
+void site_mark_proposed(Site *site, const Site *others, bool proposed)
+{
+    for (unsigned i = 0; site->exclusions != others->exclusions && i < length_of(site->exclusions);
+         i++)
+        g_array_index(site->exclusions, Exclusion, i).proposed = proposed;
+    for (unsigned i = 0; site->waivers != others->waivers && i < length_of(site->waivers); i++)
+        g_array_index(site->waivers, Waiver, i).proposed = proposed;
+    for (unsigned i = 0; site->hosts != others->hosts && i < length_of(site->hosts); i++)
+        g_array_index(site->hosts, HostDeclaration, i).proposed = proposed;
 }
 
 void site_drop_judgement(Site *site)
@@ -28,6 +39,7 @@ void site_drop_judgement(Site *site)
 void site_clear(Site *site)
 {
     site_drop_judgement(site);
+    g_clear_pointer(&site->hosts, g_array_unref);
     g_clear_pointer(&site->loan.change_windows, g_array_unref);
     g_clear_pointer(&site->loan.serial_reports, g_array_unref);
     g_clear_pointer(&site->loan.explanations, g_array_unref);

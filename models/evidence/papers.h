@@ -3,6 +3,7 @@
 
 #include "models/evidence/grading.h"
 #include "models/evidence/snapshot.h"
+#include "models/fabric/layout.h"
 #include "models/nccl/platform.h"
 
 /* A declaration that may simply not have been made. */
@@ -73,6 +74,7 @@ typedef struct {
 typedef struct {
     const char *devices; /* a pattern */
     const char *reason;
+    bool proposed; /* it was handed over with the evidence, and the inspector has not taken it up */
 } Exclusion;
 
 typedef struct {
@@ -81,6 +83,7 @@ typedef struct {
     const char *reason;
     const char *author;
     Moment expires; /* the last day on which it holds */
+    bool proposed;
 } Waiver;
 
 typedef struct {
@@ -140,6 +143,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *platform;
+    GArray *hosts; /* of HostDeclaration */
     Claims claims;
     Licence licence;
     Takeover takeover;
@@ -172,6 +176,10 @@ extern const char *const DOCUMENT_NAMES[];
 /* A copy that shares the original's arrays. */
 Site site_copy(const Site *site);
 void site_clear(Site *site);
+
+/* Marks the exclusions, waivers and host roles of `site`, but for those that it shares with
+ * `others`. */
+void site_mark_proposed(Site *site, const Site *others, bool proposed);
 void site_drop_judgement(Site *site); /* leaves only what the borrower declares */
 void papers_clear(Papers *papers);
 

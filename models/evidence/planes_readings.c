@@ -15,6 +15,7 @@ static bool is_worse(Field field, Cell next, Cell so_far)
     case FIELD_UPTIME_S:
     case FIELD_ADAPTIVE_ROUTING:
         return next.number < so_far.number;
+    case FIELD_LINK_STATUS:
     case FIELD_UNANSWERED:
     case FIELD_FAILED_FANS:
     case FIELD_FAILED_POWER_SUPPLIES:

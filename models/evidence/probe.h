@@ -1,5 +1,5 @@
 /* What a commissioning test on the hosts measured: perftest, nvidia-smi, ptp4l, an adapter's RoCE
- * counters. */
+ * counters; or that a run died. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -14,6 +14,8 @@ typedef enum {
     PROBE_GPU,
     PROBE_CLOCK,
     PROBE_ROCE,
+    PROBE_PAIR_DIED, /* a perftest run, like the next in `death` */
+    PROBE_JOB_DIED,  /* an NCCL job, as one host reported it */
     PROBE_KINDS
 } ProbeKind;
 
@@ -37,7 +39,7 @@ typedef struct {
     ProbePart part;
     const char *path;
     const char *host;  /* NULL if the file does not say */
-    const char *model; /* of a GPU; otherwise NULL */
+    const char *model; /* of a GPU; the adapter that a job died on; otherwise NULL */
     Moment taken;
     union {
         struct {
@@ -45,9 +47,16 @@ typedef struct {
             double bytes;
             double value; /* Gb/s one way, or microseconds for half a round trip */
             double is_roce;
+            double early; /* the value in the first fifth of a long run; otherwise 0 */
         } pair;
         struct {
+            double from_lid, to_lid; /* as in `pair` */
+            double status;           /* of the work completion that failed; 0 if none was printed */
+            double hosts;            /* that reported the same and named no adapter */
+        } death;
+        struct {
             double index, links, active, slowest_GBps;
+            double chosen; /* 1 if the command line asked for some GPUs only */
         } gpu;
         struct {
             double samples;  /* from the first lock on */

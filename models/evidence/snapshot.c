@@ -143,10 +143,50 @@ void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid)
         snapshot_set_number(snapshot, FIELD_PORT_LID, port, lid);
 }
 
+void snapshot_read_lid(Snapshot *snapshot, PortId port, uint64_t lid)
+{
+    if (lid >= 1 && lid <= MAX_UNICAST_LID)
+        snapshot_set_lid(snapshot, port, lid);
+    else
+        snapshot_set_number(snapshot, FIELD_INVALID_LID, port, MIN(lid, UINT16_MAX));
+}
+
+bool snapshot_lacks_lid(const Snapshot *snapshot, PortId port)
+{
+    if (snapshot_lid(snapshot, port))
+        return false;
+    if (topology_owner(snapshot->topology, port)->kind != NODE_SWITCH)
+        return snapshot_known(snapshot, FIELD_INVALID_LID, port);
+    FOR_EACH_PORT (other, snapshot->topology, snapshot->topology->ports[port].node)
+        if (snapshot_known(snapshot, FIELD_INVALID_LID, other))
+            return true;
+    return false;
+}
+
+static bool is_a_lone_adapter(const Topology *topology)
+{
+    bool lone = topology->node_count == 1 && topology->nodes[0].kind != NODE_SWITCH;
+    for (PortId port = 0; lone && port < topology->port_count; port++)
+        lone = topology->ports[port].state != LINK_UP;
+    return lone;
+}
+
+bool snapshot_is_cut_off(const Snapshot *snapshot)
+{
+    return snapshot_has(snapshot, FIELD_WHOLE_FABRIC) && is_a_lone_adapter(snapshot->topology);
+}
+
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port)
 {
-    return topology_is_cabled(snapshot->topology, port) &&
-           !port_state_waits(snapshot_link_number(snapshot, FIELD_LOGICAL_STATE, port));
+    return topology_is_cabled(snapshot->topology, port) && !snapshot_link_waits(snapshot, port);
+}
+
+bool snapshot_link_waits(const Snapshot *snapshot, PortId port)
+{
+    PortId peer = snapshot->topology->ports[port].peer;
+    return port_state_waits(snapshot_number(snapshot, FIELD_LOGICAL_STATE, port)) ||
+           (peer != NO_ID &&
+            port_state_waits(snapshot_number(snapshot, FIELD_LOGICAL_STATE, peer)));
 }
 
 double snapshot_link_gbps(const Snapshot *snapshot, PortId port)
@@ -158,7 +198,7 @@ double snapshot_link_gbps(const Snapshot *snapshot, PortId port)
 void snapshot_note_whole(Snapshot *snapshot)
 {
     const Topology *topology = snapshot->topology;
-    bool whole = true;
+    bool whole = !is_a_lone_adapter(topology);
     for (const Port *port = topology->ports; port < topology->ports + topology->port_count; port++)
         whole = whole && (port->peer != NO_ID || port->state == LINK_DOWN);
     snapshot_set_number(snapshot, FIELD_WHOLE_FABRIC, 0, whole);

@@ -90,8 +90,21 @@ void snapshot_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed sp
 unsigned snapshot_lid(const Snapshot *snapshot, PortId port);
 void snapshot_set_lid(Snapshot *snapshot, PortId port, unsigned lid);
 
+/* For a LID that was really read, and is no stand-in for "unknown". One that is not valid is kept
+ * as FIELD_INVALID_LID. */
+void snapshot_read_lid(Snapshot *snapshot, PortId port, uint64_t lid);
+
+/* Whether the port, or its switch, was seen to have no valid LID. */
+bool snapshot_lacks_lid(const Snapshot *snapshot, PortId port);
+
+/* Whether a walk of the fabric found nothing but the adapter that it started from, with no link. */
+bool snapshot_is_cut_off(const Snapshot *snapshot);
+
 /* Whether the port has a cable that is up, and is not still waiting for a subnet manager. */
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port);
+
+/* Whether either end is in Initialize or Armed. */
+bool snapshot_link_waits(const Snapshot *snapshot, PortId port);
 
 /* The link's data rate each way. 0 when unknown. */
 double snapshot_link_gbps(const Snapshot *snapshot, PortId port);

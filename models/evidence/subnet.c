@@ -52,3 +52,11 @@ const char *routing_first_engine(const char *engines)
 {
     return engines ? words_intern("%.*s", (int)strcspn(engines, ","), engines) : NULL;
 }
+
+bool subnet_lacks_master(const Snapshot *snapshot)
+{
+    for (NodeId node = 0; node < snapshot->topology->node_count; node++)
+        if (snapshot_number(snapshot, FIELD_SM_STATE, node) == SM_MASTER)
+            return false;
+    return snapshot_number(snapshot, FIELD_MANAGERS_LISTED, 0);
+}

@@ -12,6 +12,9 @@ bool sl_to_vl_drops(const char *map);
 /* The keys that are in use among `count` table entries, for FIELD_PKEYS. Interned. */
 const char *pkeys_text(const uint16_t *table, size_t count);
 
+/* Whether every device was asked, and none runs a master subnet manager. */
+bool subnet_lacks_master(const Snapshot *snapshot);
+
 /* NVIDIA's adaptive engines are "ar_updn", "ar_ftree" and so on. `engine` may be a list. */
 bool routing_is_adaptive(const char *engine);
 

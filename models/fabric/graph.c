@@ -64,3 +64,19 @@ uint32_t *edges_distances(const Edges *edges, const bool *sources)
     igraph_destroy(&graph);
     return distances;
 }
+
+GArray *edges_cut_vertices(const Edges *edges)
+{
+    igraph_t graph;
+    igraph_vector_int_t points;
+    igraph_create(&graph, &edges->ends, edges->vertices, IGRAPH_UNDIRECTED);
+    igraph_vector_int_init(&points, 0);
+    igraph_articulation_points(&graph, &points);
+    igraph_vector_int_sort(&points);
+    GArray *vertices = g_array_new(FALSE, FALSE, sizeof(NodeId));
+    for (igraph_integer_t i = 0; i < igraph_vector_int_size(&points); i++)
+        g_array_append_val(vertices, (NodeId){VECTOR(points)[i]});
+    igraph_vector_int_destroy(&points);
+    igraph_destroy(&graph);
+    return vertices;
+}

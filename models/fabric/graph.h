@@ -25,6 +25,9 @@ uint32_t *edges_components(const Edges *edges);
 /* The hops from each vertex to the nearest one marked in `sources`, or NO_ID. Free with g_free. */
 uint32_t *edges_distances(const Edges *edges, const bool *sources);
 
+/* The vertices whose loss would split their component, in order: a GArray of NodeId. */
+GArray *edges_cut_vertices(const Edges *edges);
+
 /* Whether the port is one end of a cable between two different switches. */
 static inline bool topology_is_trunk(const Topology *topology, PortId port)
 {

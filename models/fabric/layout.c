@@ -1,6 +1,9 @@
 #include "models/fabric/layout.h"
 
-Layout *layout_infer(Topology *topology)
+#include "models/base/tally.h"
+#include "models/base/words.h"
+
+Layout *layout_of_tiers(Topology *topology)
 {
     Layout *layout = g_new0(Layout, 1);
     layout->topology = topology_ref(topology);
@@ -8,8 +11,30 @@ Layout *layout_infer(Topology *topology)
     for (NodeId node = 0; node < topology->node_count; node++)
         layout->positions[node] = (Position){.rail = NO_RAIL, .host = NO_ID};
     layout_find_tiers(layout);
-    layout_find_hosts(layout);
+    return layout;
+}
+
+static void place_adapters(Layout *layout)
+{
+    for (uint32_t index = 0; index < layout->host_count; index++) {
+        const Host *host = &layout->hosts[index];
+        for (unsigned rail = 0; rail < layout->rails; rail++)
+            if (host->adapters[rail] != NO_ID)
+                layout->positions[host->adapters[rail]] =
+                    (Position){.unit = host->compute ? host->unit : 0,
+                               .rail = host->compute ? (int)rail : NO_RAIL,
+                               .host = index};
+    }
+}
+
+Layout *layout_infer(const Snapshot *snapshot, const GArray *declared)
+{
+    Layout *layout = layout_of_tiers(snapshot->topology);
+    layout_find_hosts(layout, snapshot, declared);
     layout_find_units(layout);
+    layout_settle_numbering(layout);
+    layout_find_stripped_hosts(layout);
+    place_adapters(layout);
     return layout;
 }
 
@@ -45,6 +70,24 @@ bool layout_is_uplink(const Layout *layout, PortId port)
     NodeId neighbour = topology_neighbour(layout->topology, port);
     unsigned tier = layout->positions[layout->topology->ports[port].node].tier;
     return neighbour != NO_ID && tier > 0 && layout->positions[neighbour].tier > tier;
+}
+
+const char *layout_adapter_name(const Host *host, unsigned rail)
+{
+    return host->devices[rail] ? words_intern("%s %s", host->name, host->devices[rail])
+                               : words_intern("%s rail %u", host->name, rail);
+}
+
+unsigned layout_leaf_port(const Layout *layout, const Host *host)
+{
+    const Port *ports = layout->topology->ports;
+    g_autoptr(Tally) tally = tally_new();
+    for (unsigned rail = 0; rail < layout->rails; rail++) {
+        PortId port = layout_adapter_port(layout, host->adapters[rail]);
+        if (port != NO_ID)
+            tally_add(tally, ports[ports[port].peer].number);
+    }
+    return tally_close(tally).value;
 }
 
 unsigned layout_count_machines(const Layout *layout)

@@ -1,14 +1,38 @@
-/* The structure of a fabric, inferred from its graph and its adapters' names alone: tiers, hosts,
+/* The structure of a fabric, inferred from its graph, names, GUIDs and link speeds: tiers, hosts,
  * units and rails. Every step goes by majority, so a few wrong cables do not bend the result. */
 #pragma once
 
-#include "models/fabric/topology.h"
+#include "models/evidence/snapshot.h"
 
 enum { MAX_RAILS = 16, NO_RAIL = -1 };
 
+typedef enum { HOST_COMPUTE, HOST_STORAGE, HOST_MANAGEMENT } HostRole;
+extern const char *const HOST_ROLE_NAMES[]; /* NULL-terminated */
+
+/* What the site file says of some hosts. The first entry that matches a host applies. */
+typedef struct {
+    const char *names; /* a pattern; interned */
+    HostRole role;
+    unsigned gpus; /* in each; 0 if not stated */
+    bool proposed; /* it was handed over with the evidence, and so takes no GPU node out of sight */
+} HostDeclaration;
+
+/* How a host's adapter names stand to its rails. */
+typedef enum {
+    NUMBERING_USUAL,
+    NUMBERING_OWN, /* in another order than its peers', and its cables are where they belong */
+    NUMBERING_UNDECIDED, /* another order, or swapped cables: the evidence does not say which */
+} Numbering;
+
 typedef struct {
     const char *name;
-    bool compute;                   /* a GPU node, as opposed to a login, storage or manager host */
+    bool compute;    /* a GPU node, as opposed to a login, storage or manager host */
+    bool declared;   /* the site file says which it is */
+    bool disputed;   /* a handed-over one says that it is no GPU node, and it looks like one */
+    bool other_role; /* by that or by good signs it is no GPU node, however cabled */
+    unsigned gpus;   /* as declared; otherwise 0 */
+    uint32_t scheme; /* the same for hosts with the same set of adapter names */
+    Numbering numbering;
     bool ambiguous;                 /* several machines have this name, such as localhost */
     unsigned unit;                  /* from 1; 0 if it has none */
     unsigned adapter_count;         /* on a rail or not */
@@ -35,8 +59,12 @@ typedef struct {
     NodeId *leaves; /* see layout_leaf */
 } Layout;
 
-/* Keeps a reference to `topology`. Costs about one pass over its ports. */
-Layout *layout_infer(Topology *topology);
+/* Keeps a reference to the topology. `declared` holds HostDeclarations, and may be NULL. Costs
+ * about one pass over the ports. */
+Layout *layout_infer(const Snapshot *snapshot, const GArray *declared);
+
+/* A layout with tiers, and no hosts. */
+Layout *layout_of_tiers(Topology *topology);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
@@ -58,7 +86,31 @@ static inline NodeId layout_leaf(const Layout *layout, unsigned unit, unsigned r
 /* The fewest hosts that there can be: the named ones, or what it takes to hold the adapters. */
 unsigned layout_count_machines(const Layout *layout);
 
-/* The stages of layout_infer, each in its own file. */
+/* Where the hosts of the unit that starts with `first` end. */
+static inline const Host *layout_unit_end(const Layout *layout, const Host *first)
+{
+    const Host *end = first;
+    while (end < layout->hosts + layout->host_count && end->unit == first->unit)
+        end++;
+    return end;
+}
+
+/* "gpu-007 mlx5_4", or "gpu-007 rail 2" for an absent adapter whose name is not known. Interned. */
+const char *layout_adapter_name(const Host *host, unsigned rail);
+
+/* The commonest naming scheme among these compute hosts. */
+uint32_t layout_usual_scheme(const Host *first, const Host *end);
+
+/* The port that most of a host's cables use on their leaves; 0 if it has no cable. */
+unsigned layout_leaf_port(const Layout *layout, const Host *host);
+
+/* Whether the declarations, the names or the cabling suggest that the compute hosts have GPUs. */
+bool layout_shows_gpu_hosts(const Layout *layout);
+
+/* The stages of layout_infer. Each has its own file, and the two on roles share one. */
 void layout_find_tiers(Layout *layout);
-void layout_find_hosts(Layout *layout);
+void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *declared);
+void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GArray *declared);
 void layout_find_units(Layout *layout);
+void layout_settle_numbering(Layout *layout);
+void layout_find_stripped_hosts(Layout *layout);

@@ -1,5 +1,5 @@
-/* Groups adapters into hosts by name, and gives each its rail: its place in the order of the names
- * that whole hosts use. One fabric may have several such naming schemes. */
+/* Groups adapters into hosts by name, and gives each a first rail: its place in the order of the
+ * names that whole hosts use. One fabric may have several such naming schemes. */
 #include "models/base/words.h"
 #include "models/fabric/layout.h"
 
@@ -68,7 +68,8 @@ static unsigned count_rails(const Layout *layout)
     unsigned adapters[MAX_RAILS + 1] = {0};
     unsigned most = 0;
     for (uint32_t i = 0; i < layout->host_count; i++) {
-        unsigned count = layout->hosts[i].ambiguous ? 0 : layout->hosts[i].adapter_count;
+        const Host *host = &layout->hosts[i];
+        unsigned count = host->ambiguous || host->other_role ? 0 : host->adapter_count;
         adapters[count] += count;
         most = MAX(most, adapters[count]);
     }
@@ -84,7 +85,7 @@ static unsigned find_schemes(const Layout *layout, Scheme *schemes)
     unsigned count = 0;
     for (uint32_t i = 0; i < layout->host_count; i++) {
         const Host *host = &layout->hosts[i];
-        if (host->adapter_count != layout->rails || host->ambiguous)
+        if (host->adapter_count != layout->rails || host->ambiguous || host->other_role)
             continue;
         unsigned s = 0;
         while (s < count && memcmp(schemes[s].devices, host->devices, sizeof host->devices) != 0)
@@ -124,29 +125,42 @@ static const Scheme *choose_scheme(const Host *host, unsigned rails, const Schem
     return best;
 }
 
-static void put_on_rails(Host *host, unsigned rails, const Scheme *scheme)
+/* Adapters whose names the scheme lacks take the rails that are left, unless the host has more than
+ * there are rails. Its scheme is then its own, and nothing says what it calls an absent adapter. */
+static void put_on_rails(Host *host, unsigned rails, const Scheme *scheme, uint32_t own_scheme)
 {
     const Host by_name = *host;
     host_clear_rails(host);
-    if (!scheme)
-        return;
-    memcpy(host->devices, scheme->devices, sizeof host->devices);
-    unsigned placed = 0;
+    unsigned spares[MAX_RAILS];
+    unsigned spare_count = 0;
     for (unsigned i = 0; i < by_name.adapter_count; i++) {
-        int rail = rail_in_scheme(scheme, rails, by_name.devices[i]);
-        if (rail != NO_RAIL) {
+        int rail = scheme ? rail_in_scheme(scheme, rails, by_name.devices[i]) : NO_RAIL;
+        if (rail == NO_RAIL)
+            spares[spare_count++] = i;
+        else
             host->adapters[rail] = by_name.adapters[i];
+    }
+    unsigned placed = by_name.adapter_count - spare_count;
+    bool fills = spare_count > 0 && by_name.adapter_count <= rails &&
+                 (2 * by_name.adapter_count > rails || host->declared);
+    for (unsigned rail = 0, next = 0; rail < rails; rail++)
+        if (scheme && (!fills || host->adapters[rail] != NO_ID)) {
+            host->devices[rail] = scheme->devices[rail];
+        } else if (fills && next < spare_count) {
+            host->adapters[rail] = by_name.adapters[spares[next]];
+            host->devices[rail] = by_name.devices[spares[next++]];
             placed++;
         }
-    }
-    host->compute = 2 * placed > rails;
+    host->scheme = fills ? own_scheme : host->scheme;
+    host->compute = !host->other_role && (2 * placed > rails || (host->declared && placed > 0));
 }
 
-void layout_find_hosts(Layout *layout)
+void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *declared)
 {
     GArray *hosts = group_adapters(layout);
     layout->host_count = hosts->len;
     layout->hosts = (void *)g_array_free(hosts, FALSE);
+    layout_find_other_roles(layout, snapshot, declared);
     layout->rails = count_rails(layout);
 
     Scheme schemes[MAX_SCHEMES] = {0};
@@ -154,10 +168,10 @@ void layout_find_hosts(Layout *layout)
     for (uint32_t i = 0; i < layout->host_count; i++) {
         Host *host = &layout->hosts[i];
         const Scheme *scheme = choose_scheme(host, layout->rails, schemes, count);
-        /* A whole host with names of its own still has its adapters in rail order. */
-        if (!scheme && host->adapter_count == layout->rails && !host->ambiguous)
-            host->compute = true;
+        host->scheme = scheme ? (uint32_t)(scheme - schemes) : MAX_SCHEMES + i;
+        if (host->ambiguous)
+            host_clear_rails(host);
         else
-            put_on_rails(host, layout->rails, host->ambiguous ? NULL : scheme);
+            put_on_rails(host, layout->rails, scheme, MAX_SCHEMES + i);
     }
 }

@@ -115,6 +115,51 @@ static uint32_t *distances_from_leaves(const Switches *switches)
     return edges_distances(&trunks, leaves);
 }
 
+/* 'L' for a chip of a director's leaf blade, 'S' for one of a spine blade, and otherwise 0. */
+static char blade_of(const Node *node)
+{
+    const char *chip = node->name.device;
+    return chip && (*chip == 'L' || *chip == 'S') && g_ascii_isdigit(chip[1]) ? *chip : '\0';
+}
+
+/* Hosts on one blade of a director bring its spine blades as near to a leaf as its other blades
+ * are, or nearer. A spine blade is above all the leaf blades, whatever they serve. */
+static void raise_spine_blades(const Switches *switches, Position *positions)
+{
+    const Topology *topology = switches->topology;
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        if (!switches->neighbours[node] || blade_of(&topology->nodes[node]) != 'S')
+            continue;
+        for (unsigned i = 0; i < switches->neighbours[node]->len; i++) {
+            NodeId blade = neighbour_at(switches, node, i);
+            if (blade_of(&topology->nodes[blade]) == 'L')
+                positions[node].tier = MAX(positions[node].tier, MIN(positions[blade].tier, 2) + 1);
+        }
+    }
+}
+
+/* Without such names, the same shows as a switch with most of its neighbours in its own tier, each
+ * of which has more below it than it has. */
+static void raise_hubs(const Switches *switches, Position *positions)
+{
+    uint32_t count = switches->topology->node_count;
+    g_autofree unsigned *below = g_new0(unsigned, count);
+    g_autofree bool *raised = g_new0(bool, count);
+    for (NodeId node = 0; node < count; node++)
+        for (unsigned i = 0; switches->neighbours[node] && i < switches->neighbours[node]->len; i++)
+            below[node] += positions[neighbour_at(switches, node, i)].tier < positions[node].tier;
+    for (NodeId node = 0; node < count; node++) {
+        unsigned level = 0;
+        for (unsigned i = 0; positions[node].tier > 1 && i < switches->neighbours[node]->len; i++) {
+            NodeId other = neighbour_at(switches, node, i);
+            level += positions[other].tier == positions[node].tier && below[other] > below[node];
+        }
+        raised[node] = level > 1 && 2 * level > switches->neighbours[node]->len;
+    }
+    for (NodeId node = 0; node < count; node++)
+        positions[node].tier += raised[node];
+}
+
 void layout_find_tiers(Layout *layout)
 {
     uint32_t count = layout->topology->node_count;
@@ -125,11 +170,13 @@ void layout_find_tiers(Layout *layout)
     survey_switches(&switches);
 
     g_autofree uint32_t *distances = distances_from_leaves(&switches);
+    for (NodeId node = 0; node < count; node++)
+        if (neighbours[node])
+            layout->positions[node].tier = distances[node] == NO_ID ? 1 : distances[node] + 1;
+    raise_spine_blades(&switches, layout->positions);
+    raise_hubs(&switches, layout->positions);
     for (NodeId node = 0; node < count; node++) {
-        if (!neighbours[node])
-            continue;
-        layout->positions[node].tier = distances[node] == NO_ID ? 1 : distances[node] + 1;
         layout->tiers = MAX(layout->tiers, layout->positions[node].tier);
-        g_array_unref(neighbours[node]);
+        g_clear_pointer(&neighbours[node], g_array_unref);
     }
 }

@@ -103,22 +103,48 @@ static int compare_hosts(const void *a, const void *b)
     return words_compare(x->name, y->name);
 }
 
-/* Finds the leaf of each rail among one unit's hosts. True if every rail has its own. */
-static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
+uint32_t layout_usual_scheme(const Host *first, const Host *end)
 {
     g_autoptr(Tally) tally = tally_new();
-    NodeId *leaves = &layout->leaves[(size_t)first->unit * MAX_RAILS];
-    bool separate = layout->rails > 1;
+    for (const Host *host = first; host < end; host++)
+        if (host->compute)
+            tally_add(tally, host->scheme);
+    return tally_close(tally).value;
+}
+
+/* Gives each rail the leaf on which most of the voters have it. `scheme` picks the voters, and is
+ * NO_ID for all of a unit's hosts. Returns how many rails have one, or 0 if two share a leaf. */
+static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Host *end,
+                               uint32_t scheme, NodeId *leaves)
+{
+    g_autoptr(Tally) tally = tally_new();
+    unsigned decided = 0;
+    bool separate = true;
     for (unsigned rail = 0; rail < layout->rails; rail++) {
         for (const Host *host = first; host < end; host++)
-            if (host->compute && leaf_of(layout, host, rail) != NO_ID)
+            if (host->compute && (scheme == NO_ID || host->scheme == scheme) &&
+                leaf_of(layout, host, rail) != NO_ID)
                 tally_add(tally, leaf_of(layout, host, rail));
         Winner leaf = tally_close(tally);
-        if (winner_has_majority(leaf))
-            leaves[rail] = leaf.value;
+        leaves[rail] = winner_has_majority(leaf) ? leaf.value : NO_ID;
+        decided += leaves[rail] != NO_ID;
         for (unsigned other = 0; other < rail && leaves[rail] != NO_ID; other++)
             separate = separate && leaves[other] != leaves[rail];
     }
+    return separate ? decided : 0;
+}
+
+/* Finds the leaf of each rail among one unit's hosts. True if every rail has its own. Where hosts
+ * that number their adapters differently leave no majority, the commonest naming scheme decides. */
+static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
+{
+    NodeId *leaves = &layout->leaves[(size_t)first->unit * MAX_RAILS];
+    unsigned decided = vote_on_leaves(layout, first, end, NO_ID, leaves);
+    NodeId by_scheme[MAX_RAILS];
+    if (decided < layout->rails &&
+        vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), by_scheme) > decided)
+        decided = vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), leaves);
+    bool separate = layout->rails > 1 && decided > 0;
     for (unsigned rail = 0; separate && rail < layout->rails; rail++)
         if (leaves[rail] != NO_ID)
             layout->positions[leaves[rail]].rail = (int)rail;
@@ -133,37 +159,11 @@ static void find_rails(Layout *layout)
         layout->leaves[slot] = NO_ID;
     unsigned optimized = 0;
     for (uint32_t first = 0, end = 0; first < layout->host_count; first = end) {
-        while (end < layout->host_count && layout->hosts[end].unit == layout->hosts[first].unit)
-            end++;
+        end = layout_unit_end(layout, &layout->hosts[first]) - layout->hosts;
         if (layout->hosts[first].unit)
             optimized += find_rail_leaves(layout, layout->hosts + first, layout->hosts + end);
     }
     layout->rail_optimized = 2 * optimized > layout->units;
-}
-
-/* A host with few adapters is still a GPU node if each sits where its name says it should. */
-static bool sits_on_its_rails(const Layout *layout, const Host *host)
-{
-    unsigned in_place = 0;
-    for (unsigned rail = 0; rail < layout->rails; rail++) {
-        NodeId leaf = leaf_of(layout, host, rail);
-        in_place += leaf != NO_ID && leaf == layout_leaf(layout, host->unit, rail);
-    }
-    return layout->rail_optimized && in_place == host->adapter_count;
-}
-
-static void place_adapters(Layout *layout)
-{
-    for (uint32_t index = 0; index < layout->host_count; index++) {
-        Host *host = &layout->hosts[index];
-        host->compute = host->compute || sits_on_its_rails(layout, host);
-        for (unsigned rail = 0; rail < layout->rails; rail++)
-            if (host->adapters[rail] != NO_ID)
-                layout->positions[host->adapters[rail]] =
-                    (Position){.unit = host->compute ? host->unit : 0,
-                               .rail = host->compute ? (int)rail : NO_RAIL,
-                               .host = index};
-    }
 }
 
 void layout_find_units(Layout *layout)
@@ -172,5 +172,4 @@ void layout_find_units(Layout *layout)
     if (layout->host_count > 0)
         qsort(layout->hosts, layout->host_count, sizeof(Host), compare_hosts);
     find_rails(layout);
-    place_adapters(layout);
 }

@@ -80,3 +80,28 @@ NodeName name_parse(const char *description, bool is_switch)
     name.key = join(host, separator, device);
     return name;
 }
+
+const char *name_family(const char *host)
+{
+    g_autofree char *family = g_ascii_strdown(host, -1);
+    char *out = family;
+    bool in_number = false;
+    for (const char *in = family; *in && !(*in == '.' && g_ascii_isalpha(in[1])); in++) {
+        bool digit = g_ascii_isdigit(*in);
+        if (!digit || !in_number)
+            *out++ = digit ? '#' : *in;
+        in_number = digit;
+    }
+    *out = '\0';
+    return words_keep(family);
+}
+
+bool name_is_generic(const char *part)
+{
+    static GRegex *regex;
+    regex = regex ? regex
+                  : g_regex_new("^((mlx[45]_(ib|bond_)?|hfi1_|hca-|mthca|qib|ib|U)\\d{1,3}"
+                                "|ib(P\\d+)?p\\d+s\\d+(f\\d)?|[LS]\\d{1,2}[ab]?(/U\\d)?)$",
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    return g_regex_match(regex, part, 0, NULL);
+}

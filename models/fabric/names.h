@@ -13,7 +13,17 @@ typedef struct {
 
 NodeName name_parse(const char *description, bool is_switch);
 
+/* What numbered hosts have in common: "gpu-#" for "GPU-007.example.org". */
+const char *name_family(const char *host);
+
+/* Whether every fabric has this name for an adapter or a director's chip: "mlx5_4", "L16/U2". */
+bool name_is_generic(const char *part);
+
 /* SHARP aggregation nodes pose as adapters, and only their description gives them away. */
 bool name_is_aggregation_node(const char *description);
 
 #define AGGREGATION_NODE_DESCRIPTION "Mellanox Technologies Aggregation Node"
+
+/* Ends some of a twin's descriptions and the files that it exports, so that whatever a tool prints
+ * of it reads back as simulated. It is no part of a name. */
+#define SIMULATED_MARK " (simulated by ibtwin)"

@@ -77,6 +77,8 @@ void topology_describe(Topology *topology, NodeId node, const char *description)
 {
     Node *described = &topology->nodes[node];
     g_autofree char *text = g_utf8_make_valid(description, -1);
+    if (g_str_has_suffix(text, SIMULATED_MARK))
+        text[strlen(text) - strlen(SIMULATED_MARK)] = '\0';
     described->description = words_keep(text);
     described->name =
         name_parse(text, described->kind == NODE_SWITCH || g_str_has_prefix(text, "MF0;"));
@@ -162,6 +164,14 @@ void topology_connect(Topology *topology, PortId a, PortId b)
     topology_disconnect(topology, b);
     set_end(&topology->ports[a], LINK_UP, b);
     set_end(&topology->ports[b], LINK_UP, a);
+}
+
+bool topology_is_unplugged(const Topology *topology, NodeId node)
+{
+    FOR_EACH_PORT (port, topology, node)
+        if (topology->ports[port].state != LINK_DOWN)
+            return false;
+    return topology_next_port(topology, node, 0) != NO_ID;
 }
 
 Census topology_census(const Topology *topology)

@@ -92,6 +92,9 @@ void topology_disconnect(Topology *topology, PortId port);
 
 Census topology_census(const Topology *topology);
 
+/* Whether the node has ports, and all that are known are down. No walk of a fabric finds one. */
+bool topology_is_unplugged(const Topology *topology, NodeId node);
+
 /* The node's name, or its kind and GUID if it has none. Interned. */
 const char *topology_node_label(const Topology *topology, NodeId node);
 

@@ -3,9 +3,7 @@
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 
-/* An adapter retries every 4.096 us times 2 to the NCCL_IB_TIMEOUT (20), NCCL_IB_RETRY_CNT times.
- */
-static const double RETRY_S = 4.096e-6 * (1 << 20);
+/* NCCL_IB_RETRY_CNT. NCCL's manual gives the job's patience as its product with RETRY_S. */
 enum { RETRIES = 7 };
 
 /* How long static routes point at a dead trunk before the subnet manager has swept. */

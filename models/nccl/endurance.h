@@ -5,6 +5,9 @@
 #include "models/nccl/stage.h"
 #include "models/nccl/supply.h"
 
+/* An adapter retries every 4.096 us times 2 to the NCCL_IB_TIMEOUT (20). */
+#define RETRY_S (4.096e-6 * (1 << 20))
+
 enum { MOST_LOOPS = 8, MOST_INCIDENTS = 64 };
 
 typedef struct {

@@ -19,16 +19,6 @@ static JobNode job_node(const Snapshot *snapshot, const Layout *layout, const Ho
     return node;
 }
 
-GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout)
-{
-    GArray *hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t host = 0; host < layout->host_count; host++)
-        if (layout->hosts[host].compute && !layout->hosts[host].ambiguous &&
-            job_node(snapshot, layout, &layout->hosts[host], 1).adapter_count > 0)
-            g_array_append_val(hosts, host);
-    return hosts;
-}
-
 static int compare_draws(gconstpointer a, gconstpointer b, gpointer draws)
 {
     uint64_t x = ((const uint64_t *)draws)[*(const uint32_t *)a];

@@ -20,11 +20,8 @@ typedef struct {
     unsigned gpus_per_node;
 } Job;
 
-/* Hosts are indices into the layout's, as uint32_t. These are the ones that can take part in a job,
- * in topology order: compute hosts with an adapter that carries data. */
-GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout);
-
-/* Puts hosts in an order that depends on `key` and on their names alone. */
+/* Hosts are indices into the layout's, as uint32_t. This puts them in an order that depends on
+ * `key` and on their names alone. */
 void job_shuffle_hosts(const Layout *layout, GArray *hosts, uint64_t key);
 
 /* A job on the first `node_count` of `hosts`, which must be available. Free it with job_clear. */

@@ -52,13 +52,17 @@ const Platform *platform_for_speed(Speed speed)
     return NULL;
 }
 
-const Platform *platform_for_gpu(const char *gpu)
+bool platform_has_gpu(const Platform *platform, const char *gpu)
 {
     const Gpu *known = gpu_find(gpu);
-    for (size_t i = 0; known && i < G_N_ELEMENTS(PLATFORMS); i++) {
-        g_auto(GStrv) models = g_strsplit(PLATFORMS[i].gpus, " ", -1);
-        if (g_strv_contains((const char *const *)models, known->model))
+    g_auto(GStrv) models = g_strsplit(platform->gpus ? platform->gpus : "", " ", -1);
+    return known && g_strv_contains((const char *const *)models, known->model);
+}
+
+const Platform *platform_for_gpu(const char *gpu)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(PLATFORMS); i++)
+        if (platform_has_gpu(&PLATFORMS[i], gpu))
             return &PLATFORMS[i];
-    }
     return NULL;
 }

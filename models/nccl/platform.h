@@ -3,6 +3,8 @@
 
 #include "models/link/rate.h"
 
+#include <stdbool.h>
+
 /* NCCL has a set of tuning tables for each. */
 typedef enum { GPU_VOLTA, GPU_AMPERE, GPU_HOPPER, GPU_BLACKWELL, GPU_GENERATION_COUNT } Generation;
 extern const char *const GENERATION_NAMES[]; /* NULL-terminated */
@@ -43,6 +45,9 @@ typedef struct {
 const Platform *platform_find(const char *name);
 const Platform *platform_for_speed(Speed speed);
 const Platform *platform_for_gpu(const char *gpu); /* "NVIDIA H100 80GB HBM3" */
+
+/* Whether the platform stands for this GPU. */
+bool platform_has_gpu(const Platform *platform, const char *gpu);
 
 /* Their names, NULL-terminated. */
 extern const char *const PLATFORM_NAMES[];

@@ -75,19 +75,19 @@ static double node_load(const Predictor *job, Algorithm algorithm)
     }
 }
 
-static Supply ideal_supply(const Predictor *job, Algorithm algorithm)
+static Supply ideal_supply(const Predictor *job, Algorithm algorithm, unsigned adapters,
+                           Speed speed, unsigned width)
 {
     if (job->nodes == 1)
         return (Supply){.usable = true};
-    unsigned adapters = job->gpus_per_node;
+    adapters = MIN(adapters, job->gpus_per_node);
     if (job->settings.channels > 0 && algorithm != ALGORITHM_SEND)
         adapters = MIN(adapters, (job->settings.channels - 1) / 2 + 1);
-    Speed speed = job->platform->speed;
     return (Supply){.usable = true,
                     .adapters = adapters,
-                    .seen_gbps = LANES * speed_lane_gbps(speed),
+                    .seen_gbps = width * speed_lane_gbps(speed),
                     .wire_s_per_byte = node_load(job, algorithm) /
-                                       (adapters * link_goodput_bytes_per_s(speed, LANES)),
+                                       (adapters * link_goodput_bytes_per_s(speed, width)),
                     .limit = "the adapters' links"};
 }
 
@@ -95,9 +95,14 @@ Predictor predictor_ideal(const Platform *platform, Settings settings, Collectiv
                           unsigned nodes, unsigned gpus_per_node)
 {
     Predictor job = {platform, settings, collective, nodes, gpus_per_node, .nvlink_share = 1};
+    return predictor_with_adapters(job, gpus_per_node, platform->speed, LANES);
+}
+
+Predictor predictor_with_adapters(Predictor ideal, unsigned adapters, Speed speed, unsigned width)
+{
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
-        job.supplies[algorithm] = ideal_supply(&job, algorithm);
-    return job;
+        ideal.supplies[algorithm] = ideal_supply(&ideal, algorithm, adapters, speed, width);
+    return ideal;
 }
 
 Prediction predictor_at(const Predictor *predictor, double bytes)

@@ -58,6 +58,9 @@ const char *predictor_refusal(const Predictor *predictor);
 Predictor predictor_ideal(const Platform *platform, Settings settings, Collective collective,
                           unsigned nodes, unsigned gpus_per_node);
 
+/* The same job with at most so many adapters in a node, of this speed and width. */
+Predictor predictor_with_adapters(Predictor ideal, unsigned adapters, Speed speed, unsigned width);
+
 /* Chooses algorithm and protocol as NCCL would, blind to the fabric, and times that choice.
  * `bytes` is the size that nccl-tests prints. */
 Prediction predictor_at(const Predictor *predictor, double bytes);

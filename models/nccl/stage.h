@@ -1,6 +1,7 @@
 /* A fabric made ready for jobs: its routing, its capacities and the hosts that can take part. */
 #pragma once
 
+#include "models/nccl/availability.h"
 #include "models/nccl/job.h"
 #include "models/routing/network.h"
 
@@ -15,10 +16,14 @@ typedef struct {
     Network *network;
     const char *routing; /* in words; interned */
     GArray *hosts;       /* the available ones, in topology order */
+    GArray *left_out;    /* of LeftOut */
+    const char *refusal; /* why no new job can start; or NULL */
+    bool routing_assumed;
 } Stage;
 
-/* `routes` is a Routing or a Routes. As found means what the evidence says that the subnet manager
- * runs. False only if recorded tables are asked for and some switch has none. */
+/* `routes` is a Routing or a Routes. As found means what the evidence says that the switches do, or
+ * else that the subnet manager runs. False only if recorded tables are asked for and some switch
+ * has none. */
 bool stage_open(Stage *stage, const Snapshot *snapshot, const Layout *layout, Speed speed,
                 int routes);
 void stage_clear(Stage *stage);

@@ -143,7 +143,7 @@ static unsigned top_tier(const Subnet *subnet, const Layout *layout)
 
 uint32_t *subnet_ranks_from_top(const Subnet *subnet)
 {
-    g_autoptr(Layout) layout = layout_infer(subnet->topology);
+    g_autoptr(Layout) layout = layout_of_tiers(subnet->topology);
     unsigned top = top_tier(subnet, layout);
     uint32_t *ranks = g_new(uint32_t, subnet->count);
     for (SwitchId id = 0; id < subnet->count; id++) {

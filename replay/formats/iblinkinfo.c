@@ -20,22 +20,42 @@ static bool recognise(const TextFile *file)
         file, "^\\h*(0x[[:xdigit:]]+\\h+(\".{0,80}\"\\h+)?)?\\d+\\h+\\d+\\[[ \\d]*\\]\\h*==\\(");
 }
 
-/* "4X 53.125 Gbps": the signalling rate of one lane. */
-static void scan_lane_rate(Cursor cursor, PortRow *row)
+/* "53.125 Gbps": the signalling rate of one lane. */
+static Speed scan_lane_speed(Cursor cursor)
 {
     static const double LANE_GBAUD[SPEED_COUNT] = {
         [SPEED_SDR] = 2.5,      [SPEED_DDR] = 5,      [SPEED_QDR] = 10,     [SPEED_FDR] = 14.0625,
         [SPEED_EDR] = 25.78125, [SPEED_HDR] = 53.125, [SPEED_NDR] = 106.25, [SPEED_XDR] = 212.5};
-    unsigned lanes = 0;
-    if (!scan_port_number(&cursor, &lanes) || !scan_literal(&cursor, "X"))
-        return;
-    row->width = width_to_code(lanes) ? lanes : 0;
     double rate = g_ascii_strtod(cursor, NULL);
+    if (strstr(cursor, "FDR10"))
+        return SPEED_FDR10;
     for (Speed speed = SPEED_SDR; rate > 1 && speed < SPEED_COUNT; speed++)
         if (fabs(rate - LANE_GBAUD[speed]) < 0.1)
-            row->speed = speed;
-    if (strstr(cursor, "FDR10"))
-        row->speed = SPEED_FDR10;
+            return speed;
+    return SPEED_UNKNOWN;
+}
+
+/* "4X" */
+static bool scan_width(Cursor *cursor, unsigned *width)
+{
+    Cursor after = *cursor;
+    unsigned lanes = 0;
+    if (!scan_port_number(&after, &lanes) || !scan_literal(&after, "X"))
+        return false;
+    *width = width_to_code(lanes) ? lanes : 0;
+    *cursor = after;
+    return true;
+}
+
+/* "( Could be 4X Could be 53.125 Gbps)", where both ends have more enabled than they use. */
+static void scan_hints(Cursor cursor, PortRow *row)
+{
+    while (strchr(cursor, ')') && scan_past(&cursor, "Could be"))
+        if (!scan_width(&cursor, &row->possible_width))
+            row->possible_speed = scan_lane_speed(cursor);
+    /* Old switches enable 12X on every port, though a cable holds four lanes. */
+    if (row->possible_width > 4)
+        row->possible_width = 0;
 }
 
 /* From after "==(" to the slash, before which stands the logical state. */
@@ -49,7 +69,9 @@ static bool scan_state(Cursor *cursor, PortRow *row)
     while (state > text && g_ascii_isalpha(state[-1]))
         state--;
     row->logical_state = words_keep(state);
-    scan_lane_rate(text, row);
+    Cursor rate = text;
+    if (scan_width(&rate, &row->width))
+        row->speed = scan_lane_speed(rate);
     return scan_past(cursor, "==>");
 }
 
@@ -70,8 +92,11 @@ bool port_row_scan_link(const char *text, PortRow *row)
         return false;
     scan_guid(&text, &row->far.guid);
     bool answered = scan_literal(&text, "") && g_ascii_isdigit(*text);
-    return (!answered || scan_address(&text, &row->far)) &&
-           scan_quoted(&text, '"', &row->far.description);
+    if ((answered && !scan_address(&text, &row->far)) ||
+        !scan_quoted(&text, '"', &row->far.description))
+        return false;
+    scan_hints(text, row);
+    return true;
 }
 
 /* -l pads the description on its left. */

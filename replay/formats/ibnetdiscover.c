@@ -64,7 +64,7 @@ static void scan_lid(Cursor *cursor, Snapshot *snapshot, PortId port)
 {
     uint64_t lid = 0;
     if (scan_literal(cursor, "lid") && scan_unsigned(cursor, 10, &lid))
-        snapshot_set_lid(snapshot, port, MIN(lid, UINT16_MAX));
+        snapshot_read_lid(snapshot, port, lid);
 }
 
 static void describe_once(Topology *topology, NodeId node, const char *description)

@@ -26,6 +26,13 @@ static void write_port(const Topology *topology, PortId port, GString *out)
         g_string_append_printf(out, "(%" PRIx64 ") ", end->guid ? end->guid : owner->guid);
 }
 
+/* " lid 7". Nothing for one that is not known, since a 0 would say that there is none. */
+static void write_lid(const Snapshot *snapshot, PortId port, const char *after, GString *out)
+{
+    if (port != NO_ID && (snapshot_lid(snapshot, port) || snapshot_lacks_lid(snapshot, port)))
+        g_string_append_printf(out, " lid %u%s", snapshot_lid(snapshot, port), after);
+}
+
 static void write_link(const Snapshot *snapshot, PortId port, GString *out)
 {
     const Topology *topology = snapshot->topology;
@@ -34,11 +41,11 @@ static void write_link(const Snapshot *snapshot, PortId port, GString *out)
     write_port(topology, port, out);
     g_string_append_printf(out, "\t\"%c-%016" PRIx64 "\"", letter(far), far->guid);
     write_port(topology, peer, out);
-    g_string_append(out, "\t\t# ");
+    g_string_append(out, "\t\t#");
     if (topology_owner(topology, port)->kind != NODE_SWITCH)
-        g_string_append_printf(out, "lid %u lmc 0 ", snapshot_lid(snapshot, port));
-    g_string_append_printf(out, "\"%s\" lid %u", writer_plain(far->description),
-                           snapshot_lid(snapshot, peer));
+        write_lid(snapshot, port, " lmc 0", out);
+    g_string_append_printf(out, " \"%s\"", writer_plain(far->description));
+    write_lid(snapshot, peer, "", out);
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
     if (width)
@@ -62,9 +69,10 @@ static void write_block(const Snapshot *snapshot, NodeId id, GString *out)
                                node->guid);
     g_string_append_printf(out, "\t%u \"%c-%016" PRIx64 "\"\t\t# \"%s\"", MAX(node->port_count, 1),
                            letter(node), node->guid, writer_plain(node->description));
-    if (node->kind == NODE_SWITCH)
-        g_string_append_printf(out, " enhanced port 0 lid %u lmc 0",
-                               (unsigned)snapshot_number(snapshot, FIELD_SWITCH_LID, id));
+    if (node->kind == NODE_SWITCH) {
+        g_string_append(out, " enhanced port 0");
+        write_lid(snapshot, topology_next_port(topology, id, 0), " lmc 0", out);
+    }
     g_string_append_c(out, '\n');
     FOR_EACH_PORT (port, topology, id) {
         NodeId far = topology_neighbour(topology, port);

@@ -12,8 +12,9 @@ typedef struct {
     Recording *recording;
     const char *host;
     const char *device;
-    GHashTable *values;  /* the lines of this adapter and of its current port */
-    NodeId node;         /* NO_ID until the adapter proves to have an InfiniBand port */
+    GHashTable *values; /* the lines of this adapter and of its current port */
+    NodeId node;        /* NO_ID until the adapter proves to have an InfiniBand port */
+    NodeId first_of_host;
     unsigned number;     /* of the port being read, or 0 */
     unsigned ports_read; /* of this adapter */
     unsigned short_blocks;
@@ -50,6 +51,8 @@ static NodeId add_adapter(const Parser *parser)
     if (parser->host)
         topology_describe(snapshot->topology, node,
                           words_intern("%s %s", parser->host, parser->device));
+    if (name_is_generic(parser->device) && !snapshot_known(snapshot, FIELD_DRIVER_NAME, node))
+        snapshot_set_text(snapshot, FIELD_DRIVER_NAME, node, parser->device);
     reading_set(snapshot, FIELD_FIRMWARE, node, text_at(parser, "Firmware version"));
     return node;
 }
@@ -86,7 +89,9 @@ static void add_port(Parser *parser)
         parser->node = add_adapter(parser);
     PortId port = topology_port(snapshot->topology, parser->node, parser->number);
     snapshot->topology->ports[port].guid = number_at(parser, "Port GUID");
-    snapshot_set_lid(snapshot, port, MIN(number_at(parser, "Base lid"), UINT16_MAX));
+    uint64_t lid = 0;
+    if (parse_unsigned(text_at(parser, "Base lid"), 0, &lid))
+        snapshot_read_lid(snapshot, port, lid);
     reading_set_logical_state(snapshot, port, text_at(parser, "State"));
     reading_set_physical_state(snapshot, port, text_at(parser, "Physical state"));
     const char *rate = text_at(parser, "Rate");
@@ -143,6 +148,28 @@ static bool open_adapter(Parser *parser, Cursor cursor)
     return scan_quoted(&cursor, '\'', &parser->device);
 }
 
+/* Whether a port that is down is a spare or a loss depends on the rest of its host. */
+static void close_host(Parser *parser)
+{
+    Snapshot *snapshot = parser->recording->snapshot;
+    NodeId end = snapshot->topology->node_count;
+    unsigned up = 0;
+    for (NodeId node = parser->first_of_host; node < end; node++)
+        up += !topology_is_unplugged(snapshot->topology, node);
+    for (NodeId node = parser->first_of_host; node < end; node++) {
+        snapshot_set_number(snapshot, FIELD_HOST_ADAPTERS, node, end - parser->first_of_host);
+        snapshot_set_number(snapshot, FIELD_HOST_ADAPTERS_UP, node, up);
+    }
+    parser->first_of_host = end;
+}
+
+static void take_prompt(Parser *parser, const char *line)
+{
+    if (capture_command_host(line) != parser->host || !parser->host)
+        close_host(parser);
+    parser->host = capture_command_host(line);
+}
+
 static bool take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
@@ -152,7 +179,7 @@ static bool take_line(void *context, const TextFile *file, unsigned index)
     if (g_str_has_prefix(line, "CA '"))
         return open_adapter(parser, line);
     if (capture_prompt_host(line))
-        parser->host = capture_command_host(line);
+        take_prompt(parser, line);
     else if (g_str_has_prefix(line, "ibpanic:"))
         recording_note(parser->recording, file->path,
                        "ibstat was cut off by an ibpanic, so the host may have more adapters.");
@@ -172,6 +199,7 @@ static bool read_adapters(const TextFile *file, Recording *recording, GError **e
     CaptureEnd end = capture_read_lines(file, recording, "a line as ibstat prints it", take_line,
                                         &parser, error);
     close_adapter(&parser);
+    close_host(&parser);
     if (parser.short_blocks > 0)
         recording_note(recording, file->path, "the output is cut off within %s.",
                        words_count(parser.short_blocks, "adapter"));

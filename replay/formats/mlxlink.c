@@ -188,6 +188,14 @@ static void set_counters(const Parser *parser, PortId port)
         snapshot_set_number(snapshot, FIELD_BER_WINDOW_S, port, llround(minutes * MINUTE_S));
 }
 
+static void set_status(const Parser *parser, PortId port)
+{
+    Snapshot *snapshot = parser->recording->snapshot;
+    reading_set(snapshot, FIELD_LINK_STATUS, port, value_at(parser, "Status Opcode"));
+    if (snapshot_number(snapshot, FIELD_LINK_STATUS, port))
+        reading_set(snapshot, FIELD_LINK_ADVICE, port, value_at(parser, "Recommendation"));
+}
+
 static bool is_ethernet(const Parser *parser)
 {
     const char *speed = value_at(parser, "Speed");
@@ -210,6 +218,7 @@ static void take_report(const Parser *parser)
     set_link(parser, port);
     set_module(parser, port);
     set_counters(parser, port);
+    set_status(parser, port);
     reading_set(recording->snapshot, FIELD_FIRMWARE,
                 recording->snapshot->topology->ports[port].node,
                 value_at(parser, "Firmware Version"));

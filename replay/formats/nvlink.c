@@ -28,7 +28,8 @@ static Probe *current_gpu(const Recording *recording, GHashTable *last, const ch
 }
 
 /* False if the line is not a GPU's heading. */
-static bool take_gpu(const TextFile *file, const char *line, Recording *recording, GHashTable *last)
+static bool take_gpu(const TextFile *file, const char *line, Recording *recording, GHashTable *last,
+                     bool chosen)
 {
     const char *gpu = strstr(line, "GPU ");
     const char *uuid = gpu ? strstr(gpu, " (UUID") : NULL;
@@ -40,7 +41,7 @@ static bool take_gpu(const TextFile *file, const char *line, Recording *recordin
     Probe probe = {.kind = PROBE_GPU,
                    .host = recording_host_prefix(line, gpu),
                    .model = words_intern("%.*s", (int)(uuid - model - 1), model + 1),
-                   .gpu = {.index = (double)index, .slowest_GBps = NAN}};
+                   .gpu = {.index = (double)index, .slowest_GBps = NAN, .chosen = chosen}};
     recording_add_probe(recording, file, probe);
     g_hash_table_insert(last, (gpointer)probe.host, GUINT_TO_POINTER(recording->probes->len));
     return true;
@@ -63,10 +64,14 @@ static bool take_link(Probe *gpu, Cursor text)
 static bool read_status(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
+    bool chosen = false;
     for (unsigned i = 0; i < file->line_count; i++) {
         const char *line = file->lines[i];
+        if (strstr(line, "nvidia-smi "))
+            chosen =
+                g_regex_match_simple("nvidia-smi.*\\s(-i|--id)[\\s=]*\\w", line, G_REGEX_RAW, 0);
         const char *link = strstr(line, "Link ");
-        if (!take_gpu(file, line, recording, last) && link &&
+        if (!take_gpu(file, line, recording, last, chosen) && link &&
             g_ascii_isdigit(link[strlen("Link ")]) &&
             !take_link(current_gpu(recording, last, recording_host_prefix(line, link)), link))
             return error_at(error, file->path, i + 1,

@@ -9,6 +9,7 @@
 #include "replay/formats/recording.h"
 #include "replay/text/scan.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,7 +20,11 @@ typedef struct {
     uint64_t lids[2]; /* local, remote */
     double scale;     /* of the table's figures; 0 outside a table */
     unsigned column;
-    Probe best; /* its `bytes` is 0 before the first row */
+    Probe best;      /* its `bytes` is 0 before the first row */
+    GArray *repeats; /* the figures of the rows of one size that have just been read */
+    double repeated_bytes;
+    bool died;
+    double status;
 } Run;
 
 static bool recognise(const TextFile *file)
@@ -28,17 +33,48 @@ static bool recognise(const TextFile *file)
         file, "^\\s*(RDMA_Write|RDMA_Read|Send|Atomic \\w+)( \\w+)* (BW|Latency) Test\\s*$");
 }
 
+/* Keeps the best size's bandwidth, and the latency of the smallest. A run that prints one size
+ * again and again is worth its mean, or its last fifth if that is worse. */
+static void end_size(Run *run)
+{
+    const double *values = (const void *)run->repeats->data;
+    size_t count = run->repeats->len;
+    if (count == 0)
+        return;
+    size_t fifth = (count + 4) / 5;
+    bool latency = run->best.kind == PROBE_LATENCY;
+    double value = (latency ? fmax : fmin)(gsl_stats_mean(values, 1, count),
+                                           gsl_stats_mean(values + count - fifth, 1, fifth));
+    double early = count > 1 && !latency ? gsl_stats_mean(values, 1, fifth) : 0;
+    if (run->best.pair.bytes == 0 ||
+        (latency ? run->repeated_bytes < run->best.pair.bytes
+                 : fmax(value, early) > fmax(run->best.pair.value, run->best.pair.early))) {
+        run->best.pair.bytes = run->repeated_bytes;
+        run->best.pair.value = value;
+        run->best.pair.early = early;
+    }
+    g_array_set_size(run->repeats, 0);
+}
+
+/* What a run printed before it died is no result. */
 static void end_table(Run *run, const TextFile *file, Recording *recording)
 {
-    if (run->best.pair.bytes > 0)
+    end_size(run);
+    if (run->died)
+        recording_add_probe(recording, file,
+                            (Probe){PROBE_PAIR_DIED, .taken = run->clock,
+                                    .death = {(double)run->lids[run->reversed],
+                                              (double)run->lids[!run->reversed], run->status}});
+    else if (run->best.pair.bytes > 0)
         recording_add_probe(recording, file, run->best);
-    run->best.pair.bytes = run->scale = 0;
+    run->best.pair.bytes = run->scale = run->status = run->died = 0;
 }
 
 /* The server reports the client's traffic, and a read's data flow towards the one that asks. */
 static void start_run(Run *run, const char *banner)
 {
     *run = (Run){.clock = run->clock,
+                 .repeats = run->repeats,
                  .reversed = run->awaited != (strstr(banner, "RDMA_Read") != NULL),
                  .both_ways = strstr(banner, "Bidirectional") != NULL};
 }
@@ -59,7 +95,6 @@ static bool start_table(Run *run, const char *heading)
     return run->scale > 0;
 }
 
-/* Keeps the best bandwidth, and the latency of the smallest message. */
 static void take_row(Run *run, const char *line)
 {
     g_auto(GStrv) cells = g_regex_split_simple("\\s+", line, 0, 0);
@@ -69,17 +104,30 @@ static void take_row(Run *run, const char *line)
         return;
     double bytes = parse_real(cells[0]);
     double value = parse_real(cells[run->column]) * run->scale;
-    bool better = run->best.kind == PROBE_LATENCY ? bytes < run->best.pair.bytes
-                                                  : value > run->best.pair.value;
-    if (bytes > 0 && value >= 0 && isfinite(value) && (run->best.pair.bytes == 0 || better)) {
-        run->best.pair.bytes = bytes;
-        run->best.pair.value = value;
-    }
+    if (!(bytes > 0 && value >= 0 && isfinite(value)))
+        return;
+    if (bytes != run->repeated_bytes)
+        end_size(run);
+    run->repeated_bytes = bytes;
+    g_array_append_val(run->repeats, value);
+}
+
+/* Only what the fabric can cause: a run that could not start, for want of a server, says nothing.
+ */
+static bool take_failure(Run *run, Cursor line)
+{
+    uint64_t status = 0;
+    if (scan_past(&line, "Failed status") && scan_unsigned(&line, 10, &status))
+        run->status = (double)status;
+    else if (!strstr(line, "Completion with error") && !strstr(line, "Failed to complete run_iter"))
+        return false;
+    return run->died = true;
 }
 
 static bool read_runs(const TextFile *file, Recording *recording, GError **error)
 {
-    Run run = {0};
+    g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(double));
+    Run run = {.repeats = repeats};
     for (unsigned i = 0; i < file->line_count; i++) {
         Cursor line = file->lines[i];
         bool remote = strstr(line, "remote address") != NULL;
@@ -98,7 +146,7 @@ static bool read_runs(const TextFile *file, Recording *recording, GError **error
             scan_unsigned(&line, 16, &run.lids[remote]);
         } else if (parse_moment(line) != MOMENT_UNKNOWN) {
             run.clock = parse_moment(line);
-        } else if (run.scale > 0) {
+        } else if (!take_failure(&run, line) && run.scale > 0) {
             take_row(&run, line);
         }
     }

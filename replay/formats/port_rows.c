@@ -42,8 +42,7 @@ static void describe_end(Joiner *joiner, PortId port, const RowEnd *end)
     if (end->description && *end->description &&
         topology->nodes[node].description != end->description)
         topology_describe(topology, node, end->description);
-    if (has_lid(end))
-        snapshot_set_lid(joiner->snapshot, port, end->lid);
+    snapshot_read_lid(joiner->snapshot, port, end->lid);
 }
 
 static PortId port_by_guid(Joiner *joiner, const RowEnd *end)
@@ -119,6 +118,10 @@ static void add_link(Joiner *joiner, PortId port, const PortRow *row)
     reading_set_logical_state(snapshot, port, row->logical_state);
     if (snapshot->topology->ports[port].state == LINK_UP)
         reading_set_rate(snapshot, port, row->width, row->speed);
+    if (row->possible_width)
+        snapshot_set_number(snapshot, FIELD_POSSIBLE_WIDTH, port, row->possible_width);
+    if (row->possible_speed)
+        snapshot_set_number(snapshot, FIELD_POSSIBLE_SPEED, port, row->possible_speed);
 }
 
 /* Ports that have no row, of nodes that are switches or may be. */

@@ -19,6 +19,8 @@ typedef struct {
     const char *logical_state; /* interned; NULL in a listing that has none */
     unsigned width;
     unsigned speed;
+    unsigned possible_width; /* from a "Could be" hint, or else 0; like the next */
+    unsigned possible_speed;
 } PortRow;
 
 /* Fills the recording from an array of PortRow and judges whether the listing is the whole fabric.

@@ -9,6 +9,7 @@
     ROW(READER_CABLES)                                                                             \
     ROW(READER_IBDIAGNET_SM)                                                                       \
     ROW(READER_IBDIAGNET_PKEY)                                                                     \
+    ROW(READER_IBDIAGNET_LOG)                                                                      \
     ROW(READER_IBNETDISCOVER)                                                                      \
     ROW(READER_IBNETDISCOVER_PORTS)                                                                \
     ROW(READER_IBLINKINFO)                                                                         \

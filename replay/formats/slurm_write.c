@@ -45,7 +45,7 @@ static bool write_unit(const Layout *layout, unsigned unit, GString *out)
 
 void write_slurm_topology(const Snapshot *snapshot, GString *out)
 {
-    g_autoptr(Layout) layout = layout_infer(snapshot->topology);
+    g_autoptr(Layout) layout = layout_infer(snapshot, NULL);
     g_autofree uint32_t *pods = find_pods(layout);
     g_autofree uint32_t *pod_of_unit =
         g_new0(uint32_t, layout->units + 1); /* plus 1; 0 once written */

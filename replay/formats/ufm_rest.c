@@ -128,7 +128,8 @@ static bool take_port(const Parser *parser, const json_t *record)
     if (type && (strstr(type, "Switch") || strstr(type, "Computer")))
         kind = strstr(type, "Switch") ? NODE_SWITCH : NODE_ADAPTER;
     PortId port = add_port(parser, name, kind, description);
-    snapshot_set_lid(snapshot, port, whole_at(record, "lid", MAX_UNICAST_LID));
+    if (real_at(record, "lid") >= 0)
+        snapshot_read_lid(snapshot, port, whole_at(record, "lid", UINT16_MAX));
     take_cable(snapshot, port, record);
     reading_set_logical_state(snapshot, port, text_at(record, "logical_state"));
     reading_set_physical_state(snapshot, port, text_at(record, "physical_state"));

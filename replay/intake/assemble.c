@@ -61,6 +61,9 @@ static void merge_part(Intake *intake, Merger *merger, Snapshot *merged, const P
     MergeReport report =
         merger_add(merger, part->snapshot, &(MergeOptions){.wiring = true, .origin = name});
     merged->taken = MAX(merged->taken, part->snapshot->taken);
+    if (snapshot_has(part->snapshot, FIELD_TOOL_ERRORS) &&
+        g_hash_table_size(part->snapshot->topology->by_guid) == 0)
+        return; /* a log's lines are kept whole, whether or not their devices were found */
     if (report.strangers > 0 && report.strangers == part->snapshot->topology->node_count)
         intake_skip(intake, part, words_intern("none of its devices could be found in %s", first));
     else if (report.strangers > 0)

@@ -51,11 +51,23 @@ static gboolean is_among(gpointer guid, gpointer value G_GNUC_UNUSED, gpointer g
     return g_hash_table_contains(guids, guid);
 }
 
-/* A file without GUIDs, such as opensm.conf or perfquery's, cannot be told to be foreign. */
+static bool lists_only_down_adapters(const Snapshot *snapshot)
+{
+    for (NodeId node = 0; node < snapshot->topology->node_count; node++)
+        if (!snapshot_known(snapshot, FIELD_HOST_ADAPTERS, node) ||
+            !topology_is_unplugged(snapshot->topology, node))
+            return false;
+    return true;
+}
+
+/* A file without GUIDs, such as opensm.conf or perfquery's, cannot be told to be foreign. Nor can
+ * the listing of a host that is on no fabric at all. */
 static bool is_foreign(const Snapshot *snapshot, const Topology *fabric, GHashTable *known)
 {
     if (is_whole(snapshot) && topology_census(snapshot->topology).switches > 0)
         return !shares_a_switch(snapshot->topology, fabric);
+    if (lists_only_down_adapters(snapshot))
+        return false;
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
     add_guids(own, snapshot->topology);
     return g_hash_table_size(own) > 0 && !g_hash_table_find(own, is_among, known);

@@ -5,6 +5,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/export.h"
+#include "replay/formats/nccl_deaths.h"
 #include "replay/formats/nccl_log.h"
 #include "replay/papers/mapping.h"
 #include "replay/papers/schedule.h"
@@ -69,7 +70,8 @@ static void add_part(Intake *intake, bool as_design, Snapshot *snapshot, const S
     g_array_append_val(as_design ? intake->design_parts : intake->parts, part);
 }
 
-static void keep_recording(Intake *intake, const Recording *recording, SourceFile *listed)
+static void keep_recording(Intake *intake, const Recording *recording, bool simulated,
+                           SourceFile *listed)
 {
     const Snapshot *snapshot = recording->snapshot;
     bool as_design = intake->role == ROLE_DESIGN || (is_named_as_design(intake, listed->path) &&
@@ -81,6 +83,7 @@ static void keep_recording(Intake *intake, const Recording *recording, SourceFil
         return;
     for (unsigned i = 0; i < recording->notes->len; i++)
         evidence_note(intake->evidence, "%s", (const char *)recording->notes->pdata[i]);
+    intake->evidence->simulated |= simulated && !as_design;
     if (as_design)
         listed->format = words_intern("%s, as the design", listed->format);
     if (recording->probes)
@@ -114,7 +117,7 @@ static bool take_recording(Intake *intake, const Reader *reader, const TextFile 
     count_recording(&recording, listed);
     if (recording.names)
         g_hash_table_foreach(recording.names, keep_name, intake->names);
-    keep_recording(intake, &recording, listed);
+    keep_recording(intake, &recording, strstr(file->text, SIMULATED_MARK) != NULL, listed);
     return true;
 }
 
@@ -125,15 +128,19 @@ static bool take_nccl_log(Intake *intake, const TextFile *file, SourceFile *list
         listed->skipped = "ibtwin modelled it, so it is no measurement";
         return true;
     }
-    g_autoptr(GPtrArray) tests = nccl_log_read(file, intake->evidence->notes, error);
-    if (!tests)
+    bool died = nccl_deaths_recognise(file); /* perhaps before its first row */
+    g_autoptr(GPtrArray) tests = nccl_log_read(file, intake->evidence->notes, died ? NULL : error);
+    if (!tests && !died)
         return false;
-    for (unsigned i = 0; i < tests->len; i++) {
+    for (unsigned i = 0; tests && i < tests->len; i++) {
         const Measurement *test = tests->pdata[i];
         listed->dated = MAX(listed->dated, test->taken);
         evidence_add_measurement(intake->evidence, test);
     }
-    add_count(listed, "tests", tests->len);
+    add_count(listed, "tests", tests ? tests->len : 0);
+    g_autoptr(GArray) deaths = nccl_deaths_read(file, listed->dated);
+    g_array_append_vals(intake->evidence->probes, deaths->data, deaths->len);
+    add_count(listed, "deaths", deaths->len);
     return true;
 }
 
@@ -146,6 +153,7 @@ static bool take_site(Intake *intake, const TextFile *file, SourceFile *listed, 
         return error_at(error, file->path, 0, "is a second site file, after %s", intake->site_path);
     Site site = site_copy(&intake->evidence->papers.site);
     bool read = site_read(file, &site, error);
+    site_mark_proposed(&site, &intake->evidence->papers.site, intake->role != ROLE_SITE);
     site_clear(read ? &intake->evidence->papers.site : &site);
     if (read) {
         intake->evidence->papers.site = site;
@@ -259,7 +267,7 @@ static bool take_text(Intake *intake, GBytes *bytes, SourceFile *listed, GError 
         return take_recording(intake, reader, file, listed, error);
     if (intake->role == ROLE_SITE || (intake->role == ROLE_ANY && site_recognise(file)))
         return take_site(intake, file, listed, error);
-    if (intake->role == ROLE_ANY && nccl_log_recognise(file))
+    if (intake->role == ROLE_ANY && (nccl_log_recognise(file) || nccl_deaths_recognise(file)))
         return take_nccl_log(intake, file, listed, error);
     if (of_fabric && plan_topo_recognise(file))
         return take_plan(intake, NULL, file, listed, error);
@@ -274,7 +282,12 @@ static bool take_trace(Intake *intake, GBytes *bytes, SourceFile *listed, GError
     Evidence *evidence = apart ? apart : intake->evidence;
     unsigned before = evidence->snapshot_count;
     listed->format = apart ? "trace, as the design" : "trace";
-    if (!trace_read(listed->path, bytes, evidence, error))
+    Site earlier = site_copy(&evidence->papers.site);
+    bool read = trace_read(listed->path, bytes, evidence, error);
+    if (intake->nesting > 0) /* a trace that is named is the inspector's own */
+        site_mark_proposed(&evidence->papers.site, &earlier, true);
+    site_clear(&earlier);
+    if (!read)
         return false;
     add_count(listed, "snapshots", evidence->snapshot_count - before);
     listed->dated = evidence->latest ? evidence->latest->taken : MOMENT_UNKNOWN;

@@ -35,6 +35,9 @@ typedef struct {
 /* Reads a file, or every file in a folder or an archive. */
 bool intake_path(Intake *intake, const char *path, GError **error);
 
+/* The same for a file or an archive that is in memory. */
+bool intake_bytes(Intake *intake, const char *path, GBytes *bytes, GError **error);
+
 /* Reads one file that is no archive, and fills in its format, date and counts; or says in
  * `listed->skipped` why it is of no use. False if it is broken. */
 bool intake_file(Intake *intake, GBytes *bytes, SourceFile *listed, GError **error);

@@ -94,7 +94,12 @@ static bool take_everything(Intake *intake, GError **error)
         if (!intake->columns)
             return false;
     }
-    if (!take_paths(intake, ROLE_ANY, paths->paths, error))
+    for (size_t i = 0; paths->pasted && paths->pasted[i]; i++) {
+        g_autoptr(GBytes) text = g_bytes_new_static(paths->pasted[i], strlen(paths->pasted[i]));
+        if (!intake_bytes(intake, paths->paths[i], text, error))
+            return false;
+    }
+    if (!paths->pasted && !take_paths(intake, ROLE_ANY, paths->paths, error))
         return false;
     for (char **design = paths->designs; design && *design; design++)
         if (!take_design(intake, *design, error))
@@ -133,6 +138,7 @@ bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error)
 void source_paths_clear(SourcePaths *paths)
 {
     g_strfreev(paths->paths);
+    g_strfreev(paths->pasted);
     g_strfreev(paths->designs);
     g_free(paths->schedule);
     g_free(paths->site);

@@ -9,8 +9,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 
 /* What version control, editors and macOS leave beside the files that matter. */
 static bool is_clutter(const char *name)
@@ -54,21 +52,6 @@ static bool list_file(Intake *intake, SourceFile *listed, const GError *cause, G
     return true;
 }
 
-/* GLib's own SHA-256 takes as long as parsing the file. */
-static const char *sha256_of(GBytes *bytes)
-{
-    struct sha256_ctx context;
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    char hex[BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE) + 1] = {0};
-    sha256_init(&context);
-    sha256_update(&context, g_bytes_get_size(bytes), g_bytes_get_data(bytes, NULL));
-    sha256_digest(&context, sizeof digest, digest);
-    base16_encode_update(hex, sizeof digest, digest);
-    return words_keep(hex);
-}
-
-static bool take_bytes(Intake *intake, const char *path, GBytes *bytes, GError **error);
-
 typedef struct {
     Intake *intake;
     const char *path;
@@ -78,8 +61,8 @@ static bool take_member(const char *member, GBytes *contents, void *context, GEr
 {
     const Archive *archive = context;
     return lies_in_clutter(member) ||
-           take_bytes(archive->intake, words_intern("%s/%s", archive->path, member), contents,
-                      error);
+           intake_bytes(archive->intake, words_intern("%s/%s", archive->path, member), contents,
+                        error);
 }
 
 static bool take_archive(Intake *intake, const char *path, GBytes *bytes, GError **error)
@@ -97,9 +80,10 @@ static bool take_archive(Intake *intake, const char *path, GBytes *bytes, GError
     return read;
 }
 
-static bool take_bytes(Intake *intake, const char *path, GBytes *bytes, GError **error)
+bool intake_bytes(Intake *intake, const char *path, GBytes *bytes, GError **error)
 {
-    SourceFile listed = {.path = words_keep(path), .sha256 = sha256_of(bytes)};
+    g_autofree char *sha256 = sha256_hex(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    SourceFile listed = {.path = words_keep(path), .sha256 = words_keep(sha256)};
     g_autoptr(GError) cause = NULL;
     if (g_bytes_get_size(bytes) == 0) {
         listed.skipped = "empty";
@@ -163,6 +147,6 @@ bool intake_path(Intake *intake, const char *path, GError **error)
                               : intake->role == ROLE_SITE
                                   ? file_read_up_to(path, MOST_YAML_BYTES, &cause)
                                   : trace_or_file_read(path, &cause);
-    return bytes ? take_bytes(intake, path, bytes, error)
+    return bytes ? intake_bytes(intake, path, bytes, error)
                  : list_file(intake, &listed, cause, error);
 }

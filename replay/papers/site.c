@@ -1,7 +1,7 @@
 #include "replay/papers/site.h"
 
 #include "models/base/words.h"
-#include "models/nccl/platform.h"
+#include "models/nccl/job.h"
 #include "replay/text/scan.h"
 
 enum { MOST_TIERS = 8 };
@@ -109,10 +109,29 @@ static void read_takeover(Yaml mapping, Takeover *takeover)
             yaml_date(yaml_get(updated, DOCUMENT_NAMES[document]), MOMENT_UNKNOWN);
 }
 
+static void read_hosts(Yaml entry, GArray *hosts)
+{
+    YAML_ALLOW(entry, "names", "role", "gpus", "proposed");
+    HostDeclaration declared = {
+        .role = yaml_choice(yaml_get(entry, "role"), HOST_ROLE_NAMES, HOST_COMPUTE),
+        .gpus = yaml_whole(yaml_get(entry, "gpus"), 0, 1, MOST_GPUS_PER_NODE),
+        .proposed = yaml_flag(yaml_get(entry, "proposed"), false)};
+    if (!declared.gpus)
+        yaml_require(entry, "role");
+    else if (declared.role != HOST_COMPUTE)
+        yaml_fail(yaml_get(entry, "gpus"), "only a compute host has 'gpus'");
+    g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "names"));
+    for (unsigned i = 0; i < patterns->len; i++) {
+        declared.names = yaml_text(yaml_at(patterns, i), "");
+        g_array_append_val(hosts, declared);
+    }
+}
+
 void site_read_yaml(Yaml mapping, Site *site)
 {
     YAML_ALLOW(mapping, "format", "name", "platform", "claims", "licence", "takeover", "exclusions",
-               "waivers", "findings", "closing", "monitoring");
+               "waivers", "findings", "closing", "monitoring", "hosts");
+    site_read_list(yaml_get(mapping, "hosts"), &site->hosts, sizeof(HostDeclaration), read_hosts);
     site_read_judgement(mapping, site);
     site_read_loan(yaml_get(mapping, "monitoring"), &site->loan);
     site->name = yaml_text(yaml_get(mapping, "name"), site->name);
@@ -131,7 +150,7 @@ void site_read_yaml(Yaml mapping, Site *site)
 bool site_recognise(const TextFile *file)
 {
     return text_file_opens_with(file, "^[\"']?(licen[cs]e|takeover|claims|exclusions|waivers|"
-                                      "closing|monitoring|platform)[\"']? *:");
+                                      "closing|monitoring|platform|hosts)[\"']? *:");
 }
 
 bool site_read(const TextFile *file, Site *site, GError **error)

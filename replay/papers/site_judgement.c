@@ -8,18 +8,21 @@ static const char *required_text(Yaml mapping, const char *key)
 
 static void read_exclusion(Yaml entry, GArray *exclusions)
 {
-    YAML_ALLOW(entry, "devices", "reason");
+    YAML_ALLOW(entry, "devices", "reason", "proposed");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "devices"));
     for (unsigned i = 0; i < patterns->len; i++)
-        g_array_append_val(exclusions, ((Exclusion){yaml_text(yaml_at(patterns, i), ""),
-                                                    required_text(entry, "reason")}));
+        g_array_append_val(
+            exclusions,
+            ((Exclusion){yaml_text(yaml_at(patterns, i), ""), required_text(entry, "reason"),
+                         yaml_flag(yaml_get(entry, "proposed"), false)}));
 }
 
 static void read_waiver(Yaml entry, GArray *waivers)
 {
-    YAML_ALLOW(entry, "rule", "subject", "reason", "author", "expires");
+    YAML_ALLOW(entry, "rule", "subject", "reason", "author", "expires", "proposed");
     Waiver waiver = {.rule = required_text(entry, "rule"),
-                     .subject = yaml_text(yaml_get(entry, "subject"), NULL)};
+                     .subject = yaml_text(yaml_get(entry, "subject"), NULL),
+                     .proposed = yaml_flag(yaml_get(entry, "proposed"), false)};
     waiver.reason = required_text(entry, "reason");
     waiver.author = required_text(entry, "author");
     waiver.expires = yaml_date(yaml_require(entry, "expires"), MOMENT_UNKNOWN);

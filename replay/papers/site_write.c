@@ -19,6 +19,22 @@ static void write_number(GString *out, const char *key, double number)
         g_string_append_printf(out, "%s: %.15g\n", key, number);
 }
 
+static void write_proposed(GString *out, bool proposed)
+{
+    write_answer(out, "    proposed", proposed ? ANSWER_YES : ANSWER_UNKNOWN);
+}
+
+static void write_hosts(const GArray *hosts, GString *out)
+{
+    for (unsigned i = 0; i < length_of(hosts); i++) {
+        const HostDeclaration *declared = &g_array_index(hosts, HostDeclaration, i);
+        g_string_append_printf(out, "%s  - names: %s\n    role: %s\n", i ? "" : "hosts:\n",
+                               yaml_quote(declared->names), HOST_ROLE_NAMES[declared->role]);
+        write_number(out, "    gpus", declared->gpus);
+        write_proposed(out, declared->proposed);
+    }
+}
+
 static void write_claims(const Claims *claims, GString *out)
 {
     g_string_append(out, "claims:\n");
@@ -69,6 +85,7 @@ static void write_judgement(const Site *site, GString *out)
         const Exclusion *exclusion = &g_array_index(site->exclusions, Exclusion, i);
         write_text(out, i ? "  - devices" : "exclusions:\n  - devices", exclusion->devices);
         write_text(out, "    reason", exclusion->reason);
+        write_proposed(out, exclusion->proposed);
     }
     for (unsigned i = 0; i < length_of(site->waivers); i++) {
         const Waiver *waiver = &g_array_index(site->waivers, Waiver, i);
@@ -77,6 +94,7 @@ static void write_judgement(const Site *site, GString *out)
         write_text(out, "    reason", waiver->reason);
         write_text(out, "    author", waiver->author);
         write_text(out, "    expires", moment_date(waiver->expires));
+        write_proposed(out, waiver->proposed);
     }
     for (unsigned i = 0; i < length_of(site->manual_findings); i++) {
         const ManualFinding *finding = &g_array_index(site->manual_findings, ManualFinding, i);
@@ -105,6 +123,7 @@ void site_write(const Site *site, GString *out)
     g_string_append_printf(out, "format: %d\n", SITE_FORMAT);
     write_text(out, "name", site->name);
     write_text(out, "platform", site->platform);
+    write_hosts(site->hosts, out);
     write_claims(&site->claims, out);
     if (site->licence.declared)
         write_licence(&site->licence, out);

@@ -7,6 +7,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -124,6 +126,40 @@ bool file_write(const char *path, const GString *contents, GError **error)
             close(stream);
     }
     return written || fail_to_write(error, path);
+}
+
+/* GLib's own SHA-256 takes as long as parsing the file. */
+char *sha256_hex(const void *bytes, size_t size)
+{
+    struct sha256_ctx context;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    char *hex = g_malloc0(BASE16_ENCODE_LENGTH(SHA256_DIGEST_SIZE) + 1);
+    sha256_init(&context);
+    sha256_update(&context, size, bytes);
+    sha256_digest(&context, sizeof digest, digest);
+    base16_encode_update(hex, sizeof digest, digest);
+    return hex;
+}
+
+bool file_would_be_replaced(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
+           !is_standard_output(&status);
+}
+
+bool file_holds(const char *path, const GString *contents)
+{
+    g_autoptr(GBytes) held = file_read_up_to(path, contents->len, NULL);
+    g_autoptr(GBytes) wanted = g_bytes_new_static(contents->str, contents->len);
+    return held && g_bytes_equal(held, wanted);
+}
+
+bool file_refuse_to_replace(const char *path, GError **error)
+{
+    return error_at(
+        error, path, 0,
+        "is not as ibtwin would have written it, so it is left as it is; --force replaces it");
 }
 
 bool folder_make(const char *path, GError **error)

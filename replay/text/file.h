@@ -19,4 +19,16 @@ GBytes *file_peek(const char *path, size_t size);
 bool file_write(const char *path, const GString *contents, GError **error);
 
 /* Makes the folder and those above it, unless they exist. */
+/* In hexadecimal, for the caller to free. */
+char *sha256_hex(const void *bytes, size_t size);
+
+/* Whether writing to the path would take the place of a file that holds something. */
+bool file_would_be_replaced(const char *path);
+
+/* Whether the file there holds just this. */
+bool file_holds(const char *path, const GString *contents);
+
+/* Says that the file is not known to be ibtwin's, and returns false. */
+bool file_refuse_to_replace(const char *path, GError **error);
+
 bool folder_make(const char *path, GError **error);

@@ -1,5 +1,6 @@
 /* Aliases for devices. They keep what an inspection infers from names: which adapters share a host,
- * the order of hosts and of adapters, which chips share a director, and which names match. */
+ * the order of hosts and of adapters, which hosts are named alike, which chips share a director,
+ * and which names match. */
 #include "replay/trace/aliases.h"
 
 #include "models/base/words.h"
@@ -9,6 +10,8 @@
 
 #define FACTORY_DESCRIPTION "Mellanox Technologies"
 
+enum { ALPHABET = 26 };
+
 typedef enum { ROLE_DEVICE, ROLE_SWITCH, ROLE_HOST, ROLE_COUNT } Role;
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
     const Topology *seen; /* where it was last met, and how it was spelt there */
     const char *spelling;
     unsigned number;
+    const char *family;
     unsigned spellings;
 } HostKey;
 
@@ -45,15 +49,6 @@ static bool matches(GRegex **regex, const char *pattern, const char *text, GMatc
     if (!*regex)
         *regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     return g_regex_match(*regex, text, 0, match);
-}
-
-bool name_is_generic(const char *part)
-{
-    static GRegex *regex;
-    return matches(&regex,
-                   "^((mlx[45]_(ib|bond_)?|hfi1_|hca-|mthca|qib|ib|U)\\d{1,3}"
-                   "|ib(P\\d+)?p\\d+s\\d+(f\\d)?|[LS]\\d{1,2}[ab]?(/U\\d)?)$",
-                   part, NULL);
 }
 
 static bool is_model(const char *text)
@@ -155,18 +150,36 @@ static GList *sorted_keys(GHashTable *table)
     return g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)words_compare);
 }
 
+/* Maps each family of host names to letters that stand for it: none for the first, then "b". */
+static const char *family_letters(GHashTable *families, const char *host)
+{
+    const char *family = name_family(host);
+    if (!g_hash_table_contains(families, family)) {
+        g_autoptr(GString) letters = g_string_new(NULL);
+        for (unsigned rest = g_hash_table_size(families); rest > 0; rest /= ALPHABET)
+            g_string_prepend_c(letters, (char)('a' + rest % ALPHABET));
+        g_hash_table_insert(families, (gpointer)family, (gpointer)words_keep(letters->str));
+    }
+    return g_hash_table_lookup(families, family);
+}
+
 /* Numbers are padded, so that no alias starts with another. */
 static void number_hosts(Aliases *aliases)
 {
     static const char *const WORDS[] = {"device", "switch", "host"};
     int digits = (int)strlen(words_intern("%u", g_hash_table_size(aliases->host_keys)));
     unsigned counts[ROLE_COUNT] = {0};
+    g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
     g_autoptr(GList) spellings = sorted_keys(aliases->hosts);
     for (const GList *spelling = spellings; spelling; spelling = spelling->next) {
         HostKey *known = g_hash_table_lookup(aliases->hosts, spelling->data);
-        if (known->spellings++ == 0)
+        if (known->spellings++ == 0) {
             known->number = ++counts[known->role];
-        const char *alias = words_intern("%s-%0*u", WORDS[known->role], digits, known->number);
+            known->family =
+                known->role == ROLE_HOST ? family_letters(families, spelling->data) : "";
+        }
+        const char *alias =
+            words_intern("%s-%0*u%s", WORDS[known->role], digits, known->number, known->family);
         if (known->split && known->spellings > 1)
             alias = words_intern("%s.v%u", alias, known->spellings); /* it reads as a domain */
         g_hash_table_insert(aliases->hosts, spelling->data, (gpointer)alias);

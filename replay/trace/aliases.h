@@ -28,9 +28,6 @@ void aliases_settle(Aliases *aliases);
 const char *alias_description(const Aliases *aliases, const Node *node);
 const char *alias_reference(const Aliases *aliases, const char *name);
 
-/* Whether every fabric has this name for an adapter or a director's chip: "mlx5_4", "L16/U2". */
-bool name_is_generic(const char *part);
-
 uint64_t alias_guid(const Aliases *aliases, uint64_t guid); /* 0 for 0 */
 
 /* `prefix` and fourteen hex digits, which are the same for the text in any case. */

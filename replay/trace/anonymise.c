@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/formats/ibdiagnet/error_line.h"
 #include "replay/text/file.h"
 #include "replay/trace/anonymise_site.h"
 #include "replay/trace/records.h"
@@ -79,6 +80,38 @@ static void learn_peer_names(Aliases *aliases, const Snapshot *snapshot)
             aliases_learn_reference(aliases, snapshot_text(snapshot, FIELD_PEER_NAME, port));
 }
 
+static GStrv tool_error_lines(const char *errors)
+{
+    return g_strsplit(errors ? errors : "", "\n", -1);
+}
+
+static void learn_error_places(Aliases *aliases, const Snapshot *snapshot)
+{
+    g_auto(GStrv) lines = tool_error_lines(snapshot_text(snapshot, FIELD_TOOL_ERRORS, 0));
+    for (char **line = lines; *line; line++)
+        aliases_learn_reference(aliases, error_line_parse(*line).places[0].device);
+}
+
+/* An error keeps its place. Its words may hold any name, so a token stands for them. */
+static const char *alias_tool_errors(const Aliases *aliases, const char *errors)
+{
+    g_autoptr(GString) shared = g_string_new("\n");
+    g_auto(GStrv) lines = tool_error_lines(errors);
+    for (char **line = lines; *line; line++) {
+        if (!**line)
+            continue;
+        ErrorLine error = error_line_parse(*line);
+        if (error.place_count > 0) {
+            ErrorPlace place = error.places[0];
+            place.guid = alias_guid(aliases, place.guid);
+            place.device = alias_reference(aliases, place.device);
+            g_string_append_printf(shared, "%s - ", error_place_words(place));
+        }
+        g_string_append_printf(shared, "%s\n", alias_token(aliases, "error-", error.message));
+    }
+    return words_keep(shared->str);
+}
+
 static const Snapshot *base_for(const Snapshot *last, const Topology *topology)
 {
     return last && last->topology == topology ? last : NULL;
@@ -91,6 +124,7 @@ void anonymiser_add(Snapshot *snapshot, void *context)
     if (!base)
         aliases_learn_topology(&anonymiser->aliases, snapshot->topology);
     learn_peer_names(&anonymiser->aliases, snapshot);
+    learn_error_places(&anonymiser->aliases, snapshot);
     Held held = {topology_ref(snapshot->topology), g_string_new(NULL)};
     snapshot_encode(snapshot, base, held.readings);
     g_array_append_val(anonymiser->held, held);
@@ -118,6 +152,8 @@ static const char *alias_reading(Aliases *aliases, Field field, const char *text
 {
     if (field == FIELD_FORWARDING_TABLE) /* a short one would pass for a GUID */
         return text;
+    if (field == FIELD_TOOL_ERRORS)
+        return alias_tool_errors(aliases, text);
     if (field == FIELD_PEER_NAME)
         return alias_reference(aliases, text);
     if (field == FIELD_PARTITIONS || FIELDS[field].type == TYPE_TEXT)

@@ -84,7 +84,9 @@ static void copy_exclusions(Aliases *aliases, const Evidence *original, GArray *
         g_autoptr(GPtrArray) patterns =
             translate(aliases, original, g_array_index(exclusions, Exclusion, i).devices);
         for (unsigned j = 0; j < patterns->len; j++)
-            g_array_append_val(into, ((Exclusion){patterns->pdata[j], WITHHELD}));
+            g_array_append_val(into,
+                               ((Exclusion){patterns->pdata[j], WITHHELD,
+                                            g_array_index(exclusions, Exclusion, i).proposed}));
     }
 }
 
@@ -97,7 +99,7 @@ static void copy_waivers(Aliases *aliases, const Evidence *original, GArray *int
         g_autoptr(GPtrArray) patterns = translate(aliases, original, waiver->subject);
         for (unsigned j = 0; j < patterns->len; j++)
             g_array_append_val(into, ((Waiver){waiver->rule, patterns->pdata[j], WITHHELD, author,
-                                               waiver->expires}));
+                                               waiver->expires, waiver->proposed}));
     }
 }
 
@@ -123,6 +125,26 @@ static GArray *shared_windows(Aliases *aliases, const Evidence *original)
             g_array_append_val(
                 shared, ((ChangeWindow){window->from, window->to, patterns->pdata[j], NULL}));
     }
+    return shared;
+}
+
+static void declare_host(const Aliases *aliases, const Host *host, GArray *into)
+{
+    HostDeclaration declared = {alias_reference(aliases, host->name),
+                                host->compute ? HOST_COMPUTE : HOST_MANAGEMENT, host->gpus,
+                                .proposed = false};
+    g_array_append_val(into, declared);
+}
+
+/* Aliases do not show what a host is for, so the roles that names gave are written down. */
+static GArray *shared_hosts(const Aliases *aliases, const Evidence *original)
+{
+    GArray *shared = g_array_new(FALSE, FALSE, sizeof(HostDeclaration));
+    const Snapshot *fabric = original->latest ? original->latest : original->papers.design;
+    g_autoptr(Layout) layout = fabric ? layout_infer(fabric, original->papers.site.hosts) : NULL;
+    for (uint32_t i = 0; layout && i < layout->host_count; i++)
+        if (layout->hosts[i].declared || !layout->hosts[i].compute)
+            declare_host(aliases, &layout->hosts[i], shared);
     return shared;
 }
 
@@ -156,6 +178,7 @@ Site site_anonymised(Aliases *aliases, const Evidence *original)
     const Site *site = &original->papers.site;
     Site shared = {.name = alias_token(aliases, "site-", site->name),
                    .platform = site->platform,
+                   .hosts = shared_hosts(aliases, original),
                    .claims = site->claims,
                    .licence = {site->licence.declared, .assignable = site->licence.assignable,
                                .expires = site->licence.expires, .nodes = site->licence.nodes,

@@ -21,10 +21,15 @@ bool trace_read(const char *path, GBytes *bytes, Evidence *evidence, GError **er
 
 typedef struct TraceWriter TraceWriter;
 
-/* Starts a new trace, which replaces a trace at `path` only once it is finished; or with `append`,
- * adds to the one that is there, if there is one. A second writer is refused until this is freed;
+typedef enum {
+    TRACE_NEW,     /* refused if a file is there, unless that turns out to be the very same trace */
+    TRACE_APPEND,  /* adds to the trace that is there, if there is one */
+    TRACE_REPLACE, /* whatever is there, but only once the new trace is finished */
+} TraceMode;
+
+/* A second writer is refused until this is freed;
  * or if both found no file there, the second to finish is. */
-TraceWriter *trace_writer_open(const char *path, bool append, GError **error);
+TraceWriter *trace_writer_open(const char *path, TraceMode mode, GError **error);
 
 /* A SnapshotTap whose context is the writer. A failure is kept for trace_writer_finish. */
 void trace_writer_add(Snapshot *snapshot, void *context);

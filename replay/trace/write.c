@@ -16,6 +16,7 @@
 
 struct TraceWriter {
     const char *path; /* interned */
+    TraceMode mode;
     int earlier;      /* the file that was at the path, locked; -1 if there was none */
     NewFile fresh;    /* unopened for an append */
     bool in_place;    /* what is written to is at the path */
@@ -101,8 +102,9 @@ static bool may_replace(TraceWriter *writer)
     ssize_t size = pread(writer->earlier, start, sizeof start, 0);
     if (size < 0)
         return fail_by_errno(writer);
-    return size == 0 || trace_recognise(start, size) ||
-           error_at(&writer->failure, writer->path, 0, "is not a trace, so it is left as it is");
+    return size == 0 || writer->mode == TRACE_REPLACE || trace_recognise(start, size) ||
+           error_at(&writer->failure, writer->path, 0, "is not a trace, so it is left as it is%s",
+                    writer->mode == TRACE_NEW ? "; --force replaces it" : "");
 }
 
 static void start_afresh(TraceWriter *writer)
@@ -131,13 +133,14 @@ static void resume(TraceWriter *writer)
         fail_by_errno(writer);
 }
 
-TraceWriter *trace_writer_open(const char *path, bool append, GError **error)
+TraceWriter *trace_writer_open(const char *path, TraceMode mode, GError **error)
 {
     g_autoptr(TraceWriter) writer = g_new(TraceWriter, 1);
-    *writer = (TraceWriter){.path = words_keep(path), .earlier = -1, .fresh = NEW_FILE_INIT};
+    *writer = (TraceWriter){
+        .path = words_keep(path), .mode = mode, .earlier = -1, .fresh = NEW_FILE_INIT};
     struct stat status = {0};
     if (stat(path, &status) < 0 || (lock_earlier(writer, &status) && may_replace(writer))) {
-        if (append && status.st_size > 0)
+        if (mode == TRACE_APPEND && status.st_size > 0)
             resume(writer);
         else
             start_afresh(writer);
@@ -223,6 +226,22 @@ static void publish(TraceWriter *writer)
         (errno == EEXIST ? fail_by_rival : fail_by_errno)(writer);
 }
 
+/* The same command on the same input writes the same bytes, and then nothing is lost. */
+static void refuse_other_evidence(TraceWriter *writer)
+{
+    g_autoptr(GMappedFile) old =
+        writer->earlier < 0 ? NULL : g_mapped_file_new_from_fd(writer->earlier, FALSE, NULL);
+    if (writer->earlier < 0 || (old && g_mapped_file_get_length(old) == 0))
+        return;
+    g_autoptr(GMappedFile) new = g_mapped_file_new_from_fd(writer->fresh.descriptor, FALSE, NULL);
+    if (!old || !new || g_mapped_file_get_length(old) != g_mapped_file_get_length(new) ||
+        memcmp(g_mapped_file_get_contents(old), g_mapped_file_get_contents(new),
+               g_mapped_file_get_length(old)) != 0)
+        error_at(&writer->failure, writer->path, 0,
+                 "holds other evidence, so it is left as it is; --force replaces it, and `import "
+                 "--append` adds to it");
+}
+
 bool trace_writer_finish(TraceWriter *writer, const Evidence *evidence, GError **error)
 {
     for (RecordKind kind = RECORD_DESIGN; kind <= RECORD_SITE; kind++)
@@ -235,6 +254,8 @@ bool trace_writer_finish(TraceWriter *writer, const Evidence *evidence, GError *
     sync_out(writer); /* a commit must not reach the disk before what it vouches for */
     write_record(writer, RECORD_COMMIT, contents);
     sync_out(writer);
+    if (!writer->failure && !writer->in_place && writer->mode == TRACE_NEW)
+        refuse_other_evidence(writer);
     if (!writer->failure && !writer->in_place)
         publish(writer);
     if (writer->failure)

@@ -45,6 +45,38 @@ uneven-uplinks:
   files: >-
     sed -n '/^START_LINKS$/,/^END_/p' evidence/fabric.db_csv | grep -c {guid}
 
+link-not-active:
+  look: A link that is up is not always Active. iblinkinfo shows both states.
+  visit: >-
+    iblinkinfo -l | grep -E '^{switch} "[^"]*" +[0-9]+ +{switch_port}\['
+  section: PORTS
+
+no-lid:
+  look: Every switch and adapter needs a LID from 1 to 49151.
+  visit: ibnetdiscover -p | grep {guid}
+  section: PORTS
+
+loopback-cable:
+  look: Look for a switch that lists itself as a neighbour.
+  visit: >-
+    iblinkinfo -l | grep -E '^{switch} "[^"]*" +[0-9]+ +{switch_port}\['
+  files: >-
+    sed -n '/^START_LINKS$/,/^END_/p' evidence/fabric.db_csv | grep -E '{switch},{switch_port}(,|$)'
+
+oversubscribed:
+  look: Count each leaf's hosts and uplinks, and see whether the site file declares a ratio.
+  always: cat papers/site.yaml
+
+single-point-of-failure:
+  look: See how many different switches each leaf's uplinks go to.
+  visit: iblinkinfo -l | grep ^{guid} | grep Active
+  files: >-
+    sed -n '/^START_LINKS$/,/^END_/p' evidence/fabric.db_csv | grep {guid}
+
+tool-alarm:
+  look: Read the errors that the tools print, and not only their figures.
+  always: sed -n '/^START_ERRORS_/,/^END_/p' evidence/*.db_csv
+
 claim-not-met:
   look: Count each leaf's hosts and uplinks, and hold the site file's claims against them.
   always: >-

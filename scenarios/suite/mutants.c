@@ -141,6 +141,10 @@ static void nudge_lines(const Nudge *nudge)
     if (unread > 0 && unread * nudge->factor <= 1)
         add_scaled(nudge, NO_RULE, "lines.coverage", 100 * unread, "% unread")
             ->rules.least_coverage = 1 - unread * nudge->factor;
+    double short_by = 1 - rules->least_bandwidth;
+    if (short_by > 0 && short_by * nudge->factor <= 1)
+        add_scaled(nudge, NO_RULE, "lines.bandwidth", 100 * short_by, "% short")
+            ->rules.least_bandwidth = 1 - short_by * nudge->factor;
 }
 
 static int by_id(gconstpointer a, gconstpointer b)

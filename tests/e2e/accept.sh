@@ -51,9 +51,10 @@ done
 # One visit's files have no soak and no host tests.
 twin "$small"
 ibtwin export twin.yaml -o site >/dev/null
-exits 0 ibtwin accept site --json
+exits 1 ibtwin accept site --json
 json out "[.verdict, ($statuses)] | join(\": \")" "incomplete: not-assessed pass not-assessed not-assessed not-assessed not-assessed not-assessed"
 exits 1 ibtwin accept site --strict
+exits 0 ibtwin accept site --no-strict
 refuses "--pairs needs" ibtwin accept site --pairs pairs.csv
 
 # perftest BANNER LINK-TYPE LOCAL REMOTE HEADING ROW
@@ -107,7 +108,7 @@ says out "was without a master for 20 s"
 exits 1 ibtwin accept site --gate units
 says out "unit 1: ended 7.4% slower than it began"
 printf 'extends: standard\nname: lax\ngates: {units: {max_drift: 8%%}}\n' >lax.yaml
-exits 0 ibtwin accept site --gate units --rules lax.yaml
+exits 0 ibtwin accept site --gate units --rules lax.yaml --no-strict
 says out "Endurance not assessed 1 unit passed"
 sed -i 's/max_drift/max_drfit/' lax.yaml
 refuses "lax.yaml:3: unknown key 'max_drfit'" ibtwin accept site --rules lax.yaml

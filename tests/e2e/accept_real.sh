@@ -5,7 +5,7 @@ source "$(dirname "$0")/../support/e2e.sh"
 need_corpus
 
 # 24,056.72 and 23,277.91 of perftest's MB/sec, which are MiB; and both runs are in loopback.
-exits 0 ibtwin accept "$corpus/perftest" --gate point-to-point --platform a100-hdr
+exits 1 ibtwin accept "$corpus/perftest" --gate point-to-point --platform a100-hdr
 says out "201.8 Gb/s in loopback"
 says out "195.3 Gb/s in loopback"
 says out "point-to-point: not assessed"
@@ -22,3 +22,7 @@ exits 1 ibtwin accept "$corpus/ptp" --gate timing
 says out "BeagleBoard-X15: strayed by 365.0 ms"
 says out "k2hk-evm: strayed by 306.0 ms"
 says out "Holdover not assessed"
+
+exits 1 ibtwin accept "$corpus/field/alcf-sophia" --gate units
+says out "4 runs passed, 2 defects"
+says out "sophia-gpu-09: an NCCL job died"

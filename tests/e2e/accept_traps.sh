@@ -19,21 +19,21 @@ exits 1 ibtwin accept hot --gate physical --json
 json out "[$links.defects[].subject]" '["spine-01"]'
 
 echo 'waivers: [{rule: failed-fan, reason: ordered, author: A. Buyer, expires: 2030-01-01}]' >fans.yaml
-exits 0 ibtwin accept hot --site fans.yaml --gate physical
+exits 0 ibtwin accept hot --site fans.yaml --gate physical --no-strict
 says out "Waiver of failed-fan by A. Buyer"
 
 twin half-width
 ibtwin export twin.yaml -o narrow >/dev/null
 echo 'waivers: [{rule: reduced-width, reason: spare, author: A. Buyer, expires: 2030-01-01}]' >waived.yaml
-exits 0 ibtwin accept narrow --site waived.yaml --gate physical
+exits 0 ibtwin accept narrow --site waived.yaml --gate physical --no-strict
 says out "Waiver of reduced-width by A. Buyer until 2030-01-01 (spare). It sets aside 1 item."
 
 twin
 ibtwin export twin.yaml -o site >/dev/null
-exits 0 ibtwin accept site --json
+exits 1 ibtwin accept site --json
 json out "$links.status" pass
 sed '/^START_CABLE_INFO/,/^END_CABLE_INFO/d' site/fabric.db_csv >unlit.db_csv
-exits 0 ibtwin accept unlit.db_csv --json
+exits 1 ibtwin accept unlit.db_csv --json
 json out "$links | [.status, (.lacks | any(test(\"optical\")))]" '["not-assessed",true]'
 
 {

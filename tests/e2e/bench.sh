@@ -92,7 +92,7 @@ EOF
 ibtwin bench swapped.yaml --algo Ring --for 1h --record run.trace --json >counted.json
 json counted.json .spine_share_origin counters
 near counted.json .spine_share 0.015625 1e-6
-ibtwin bench swapped.yaml --for 1h --slow 'gpu-003 mlx5_0@1m' --record run.trace >/dev/null
+ibtwin bench swapped.yaml --for 1h --slow 'gpu-003 mlx5_0@1m' --record run.trace --force >/dev/null
 ibtwin export run.trace -o after >/dev/null
 awk -F, '/^START_PM_INFO/ { getline; for (i = 1; i <= NF; i++) if ($i ~ /XmitWaitExt/) column = i }
     /^END_PM_INFO/ { exit } column && $column ~ /^(0x)?0*[1-9a-f]/ { waited++ } END { exit waited < 256 }' \

@@ -30,13 +30,13 @@ on_small_disk() {
     echo 'verdict: pass' >disk/drill/answer.yaml
 
     leave 0
-    in_vain 2 test disk/wrong.yaml --junit disk/junit.xml
+    in_vain 2 test disk/wrong.yaml --junit disk/junit.xml --force
     in_vain 1 test disk/wrong.yaml --update
-    in_vain 2 test disk/wrong.yaml --against standard --markdown disk/changes.md
-    in_vain 2 rehearse disk/wrong.yaml --kit disk
+    in_vain 2 test disk/wrong.yaml --against standard --markdown disk/changes.md --force
+    in_vain 2 rehearse disk/wrong.yaml --kit disk --force
     in_vain 2 drill hint disk/drill
     in_vain 2 drill submit disk/drill
-    in_vain 2 drill results disk/drill -o disk/results.csv
+    in_vain 2 drill results disk/drill -o disk/results.csv --force
 
     # Room for some of a drill's files, and not for all.
     leave 3

@@ -18,10 +18,10 @@ journal_passes() { (($(journal_lines) > $1)); }
 
 action=submit
 for signal in INT TERM KILL; do
-    start test stuck.yaml --update --junit junit.xml
+    start test stuck.yaml --update --junit junit.xml --force
     eventually at_least 2
     stop $signal
-    start test silent --against standard --markdown changes.md
+    start test silent --against standard --markdown changes.md --force
     eventually at_least 2
     stop $signal
     cmp stuck.yaml stuck.before

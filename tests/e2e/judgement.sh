@@ -43,9 +43,11 @@ json overlapping.json '[.judgement.rulings[].items | length]' '[1,1,0,0]'
 echo 'waivers: [{rule: dark, reason: Why not.}]' >anonymous.yaml
 refuses "anonymous.yaml:1: 'author' is missing" ibtwin inspect scenario.yaml --site anonymous.yaml
 
-# The judgement travels with an export.
+# The judgement travels with an export, and applies for whoever names its file.
 ibtwin export scenario.yaml --site judged.yaml -o handed >/dev/null
 ibtwin inspect handed --json >handed.json
+json handed.json '[.judgement.rulings[].applied] | unique' '[false]'
+ibtwin inspect handed --site handed/site.yaml --json >handed.json
 json handed.json .judgement.rulings "$(jq -c .judgement.rulings judged.json)"
 
 # So does the closing package, which takes rules and never finding numbers.

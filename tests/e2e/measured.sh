@@ -11,11 +11,11 @@ ibtwin import scenario.yaml --site site.yaml -o fabric.trace >out
 cp "$IBTWIN_FIXTURES/nccl/sagging.log" acme.log
 ibtwin inspect fabric.trace --json >without.json
 ibtwin inspect fabric.trace acme.log --json >with.json
-json with.json '[.benchmarks[].origin]' '["model","measured"]'
-json with.json '.benchmarks[1] | [.gpus, .bytes, (.busbw_GBps | round), .design_GBps == 480, .date, .hosts]' \
+json with.json '[.benchmarks[].origin]' '["model","model","measured"]'
+json with.json '.benchmarks[2] | [.gpus, .bytes, (.busbw_GBps | round), .design_GBps == 480, .date, .hosts]' \
     '[16,8589934592,468,true,"2026-10-08T09:30:00Z",["gpu-001","gpu-002"]]'
-json with.json '[.benchmarks[1].shape[].verdict]' '["absent","present","absent","absent"]'
-json with.json '.benchmarks[1].shape.collapse | [.from_bytes, .to_bytes]' '[2097152,33554432]'
+json with.json '[.benchmarks[2].shape[].verdict]' '["absent","present","absent","absent"]'
+json with.json '.benchmarks[2].shape.collapse | [.from_bytes, .to_bytes]' '[2097152,33554432]'
 json with.json '.score' "$(jq -c .score without.json)"
 ibtwin inspect fabric.trace acme.log >out
 says out 'all_reduce on 16 GPUs 8 GiB 468.3 480.0 97.5%'
@@ -28,7 +28,7 @@ says out 'Measured on a date that the log does not give, on unknown hosts. The t
 
 { echo '# Modelled by ibtwin' && cat acme.log; } >modelled.log
 ibtwin inspect fabric.trace modelled.log --json >modelled.json
-json modelled.json '[.benchmarks[].origin]' '["model"]'
+json modelled.json '[.benchmarks[].origin]' '["model","model"]'
 json modelled.json '.files[] | select(.path == "modelled.log").skipped' \
     'ibtwin modelled it, so it is no measurement'
 
@@ -46,7 +46,7 @@ sed 's/gpu-002/stranger/' acme.log >acme-2.log
 ibtwin import kept.trace acme-2.log rows.txt --anonymise -o shared.trace >out
 says out 'all_reduce on 16 GPUs is cut off'
 ibtwin inspect shared.trace --json >shared.json
-json shared.json '.benchmarks[1] | del(.path, .hosts)' "$(jq -c '.benchmarks[1] | del(.path, .hosts)' with.json)"
-json shared.json '[.benchmarks[1, 2].hosts[] | sub("-0*"; "")]' '["host1","host2","host1","device1"]'
-json shared.json '[.benchmarks[1:][].path] - [.files[].path]' '[]'
+json shared.json '.benchmarks[2] | del(.path, .hosts)' "$(jq -c '.benchmarks[2] | del(.path, .hosts)' with.json)"
+json shared.json '[.benchmarks[2, 3].hosts[] | sub("-0*"; "")]' '["host1","host2","host1","device1"]'
+json shared.json '[.benchmarks[2:][].path] - [.files[].path]' '[]'
 ! grep -E 'acme|gpu-0|stranger|rows\.txt' shared.json || fail "a name was left"

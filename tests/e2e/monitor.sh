@@ -91,6 +91,8 @@ json out '.covenants[5] | [.status, .gaps[0].to, .next_due]' '["incomplete","202
 echo 'monitoring: {takeover_refreshes: [2026-10-06]}' >>site.yaml
 exits 1 ibtwin monitor changes.trace --site site.yaml --json
 same "$(breaches takeover-age)" "2027-01-05 2027-01-05 2027-01-19 2027-01-10"
+exits 1 ibtwin monitor changes.trace --site site.yaml
+says out "Takeover package age breach ended"
 
 # Six months are calendar months, and a run on the day after is late. --update writes what happened.
 scenario 190d <<END

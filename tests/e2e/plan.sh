@@ -12,7 +12,7 @@ ibtwin plan alpha.trace --fix F-01,f-02 --fix dark --json >high.json
 json high.json '[.before.score.total, .after.score.total, .bandwidth.design_origin]' '[82,92,"claim"]'
 holds high.json '.bandwidth.jobs[-1] | .gpus == 2048 and .after.GBps >= 0.95 * .design_GBps'
 holds high.json '.bandwidth.jobs[-1].after | .p10_GBps < .GBps and .p90_GBps < 400'
-json high.json '.bandwidth.largest_job_gpus' '{"before":568,"after":2048}'
+json high.json '.bandwidth.largest_job_gpus' '{"before":1968,"after":2048}'
 json high.json '[.bandwidth.attribution.findings[] | select(.lost_GBps > 1) | .rule]' '["dark"]'
 holds high.json '.bandwidth.attribution | ([.findings[].lost_GBps] | add) - .mended_GBps + .now_GBps | fabs < 0.001'
 json high.json '.bandwidth.drain | [.hosts, .gpus_left]' '[10,1968]'

@@ -8,11 +8,11 @@ ibtwin inspect "$corpus/ibnetdiscover/sat11-hdr-putty.txt" --json \
     --design "$corpus/cabling-plan/sat11-switch-to-host.ndt" \
     --design "$corpus/cabling-plan/sat11-switch-to-switch.ndt" >sat11.json
 json sat11.json .design '{"planned":5416,"in_place":5416,"not_covered":3307}'
-json sat11.json '[.findings[] | select(.rule == "extra-cable" or (.inferred | not))] | length' 0
+json sat11.json '[.findings[] | select(.inferred | not) | "\(.rule)=\(.count)"]' '["no-lid=632"]'
 
 exits 0 ibtwin inspect "$corpus/ibdiagnet/sequoia-ndr-0331.db_csv" --all
 says out "Oversubscription 32:1"
-says out "runs 31.2012.1068; 7 of the 8 with PSID MT_0000000579 run 31.2012.1024"
+says out "runs 31.2012.1024; 1 of the 8 with PSID MT_0000000579 runs the newer 31.2012.1068"
 says out "Saturated at 65,535, so the true count is not known: 5 symbol-error counters"
 says out "at least 65,535 symbol errors"
 says out "went down 102 times"
@@ -55,3 +55,23 @@ ibtwin inspect sequoia.yaml --json >twin.json
 subjects='[.findings[] | select(.rule != "flapping") | .items[].subject] | sort'
 json twin.json "$subjects" "$(jq -c "$subjects" recorded.json)"
 json twin.json '.findings[] | select(.rule == "flapping") | .count < 5' true
+
+# Each fabric's findings and GPUs, as counted from its file by other means.
+while read -r file gpus expected; do
+    ibtwin inspect "$corpus/$file" --json >report
+    same "$file $(jq .gpus.available report) $(findings report)" "$file $gpus $expected"
+done <<'END'
+ibdm-topo/demo-network.topo null
+ibnetdiscover/loginoff.txt null oversubscribed=1 uneven-uplinks=1
+ibnetdiscover/sat11-hdr-putty.txt 1664 dark=3 no-lid=632 uneven-uplinks=5
+ibnetdiscover/selene-compute-hdr.txt 3664 uneven-uplinks=28
+ibnetdiscover/topograph-example.txt 480 missing-switch=1 miswired=2 uneven-uplinks=12
+ibnetdiscover/ufm-small.txt null loopback-cable=2
+ibnetdiscover-p/plafrim-subnet0.txt null reduced-speed=1 uneven-uplinks=1 single-point-of-failure=2
+ibdiagnet/sequoia-ndr-0331.ibnetdiscover 256 oversubscribed=1 single-point-of-failure=1
+ibdiagnet/sequoia-ndr-0315-phy.cables null
+field/dell-b300-ibstat-all-down.txt null link-not-active=7
+field/doca-iblinkinfo-initialize.txt null link-not-active=1
+field/hdr-iblinkinfo-could-be.txt null reduced-speed=4
+field/ndr-bf3-localhost-iblinkinfo.txt null
+END

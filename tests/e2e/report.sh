@@ -11,7 +11,7 @@ cmark-gfm -e table page.md | sed -e 's/<[^>]*>//g' -e 's/&lt;/</g; s/&gt;/>/g' >
 share=$(jq '.benchmarks[-1] | 1000 * .busbw_GBps / .design_GBps | floor / 10' report.json)
 for text in page.txt markdown.txt; do
     says $text "scores 82 out of 100, and a projected 96 once the closing conditions are met."
-    says $text "A job on 2,048 GPUs gets a modelled $share% of the design bandwidth"
+    says $text "A job on 2,048 GPUs (an assumed count) gets a modelled $share% of the design bandwidth"
     says $text "Takeover 13/20 fail licence not assignable; runbooks out of date"
     says $text "None. Every bandwidth in this report is modelled."
     says $text "its support? No: licence not assignable Yes"

@@ -17,6 +17,7 @@ ibtwin import first.yaml -o fabric.trace >out
 cp "$IBTWIN_FIXTURES/nccl/sagging.log" '<img src=x>.log'
 
 ibtwin exec fabric.trace -- ibnetdiscover >dump.txt
+as_real dump.txt
 ibtwin inspect dump.txt --html bare.html >out
 ibtwin inspect fabric.trace ./*.log --since earlier.yaml --html since.html --markdown since.md >out
 ibtwin plan fabric.trace --html plan.html --json >plan.json
@@ -42,7 +43,7 @@ says rendered '&lt;script&gt;alert(1)&lt;/script&gt;'
 # What is not known is said to be so.
 ! grep -i simulated bare.txt || fail "a recording is marked as simulated"
 says bare.txt "cannot be graded in full"
-says bare.txt "of the ideal bandwidth (there is no design to hold it to)"
+says bare.txt "of the design bandwidth"
 says bare.txt "its support? Not known: needs the licence's terms"
 says bare.txt "Does the collateral schedule match the equipment? Not known"
 
@@ -63,7 +64,7 @@ for page in sweep compare; do
 done
 says trial.txt "stalled"
 says accept.txt "Verdict: not accepted."
-says monitor.txt "Links matching design below 99.9% of links for 7 days BREACHED 1"
+says monitor.txt "Links matching design below 99.9% of links for 7 days BREACHED 1 0"
 says debrief.txt "Missed: 1 link dark"
 
 ibtwin inspect layer-lines --markdown failing.md >out

@@ -15,7 +15,9 @@ ibtwin inspect files --json >files.json
 items='[.findings[] | select(.rule != "rx-power-drift") | [.rule, .points, .items]]'
 json files.json "$items" "$(jq -c "$items" live.json)"
 json files.json '.checks[] | select(.rule == "rx-power-drift") | .coverage' none
-json files.json .benchmarks "$(jq -c .benchmarks live.json)"
+# Drops are counted over the uptime in place of the history, so availability differs a little.
+speeds='.benchmarks | map(del(.availability) | .sustained_GBps |= round)'
+json files.json "$speeds" "$(jq -c "$speeds" live.json)"
 
 # A cabling sheet says only where the cables are.
 ibtwin inspect files/fabric.ibnetdiscover --design files/cabling-as-found.csv --json >sheet.json

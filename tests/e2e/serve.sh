@@ -37,6 +37,7 @@ json series.json '[.snapshots >= 2, .whole, .interrupted]' '[true,true,true]'
 
 # A rehearsal does not end up in a real fabric's trace.
 ibtwin export small.yaml -o site >/dev/null
+as_real site/fabric.ibnetdiscover
 ibtwin import site/fabric.ibnetdiscover -o real >/dev/null
 refuses "real: holds a real fabric, and this is a twin" ibtwin collect -o real --ufm "$url" --rate 0
 stop_serving

@@ -81,7 +81,7 @@ json now.json '[.since.counts.fixed, .since.counts.not_rechecked, .since.closing
 json now.json .since.closing.origin high-findings
 cut -d, -f1-8 later/cabling-as-found.csv >redrawn.csv
 head -n -1 later/schedule.csv >struck.csv
-since "licence-not-assignable=open miswired=not-rechecked dark=not-rechecked missing-asset=not-rechecked claim-not-met=new" \
+since "licence-not-assignable=open miswired=not-rechecked dark=not-rechecked missing-asset=not-rechecked claim-not-met=new uneven-uplinks=new" \
     later/fabric.db_csv --design redrawn.csv --schedule struck.csv --site later/site.yaml
 reason "the cable has not moved"
 reason "the serial has still not been seen"

@@ -11,8 +11,8 @@ verdict() {
 check() {
     local expected
     expected=$(verdict "$@")
-    ibtwin import "$@" -o plain.trace >out
-    ibtwin import "$@" -o shared.trace --anonymise >out
+    ibtwin import "$@" -o plain.trace --force >out
+    ibtwin import "$@" -o shared.trace --force --anonymise >out
     same "$1 $(verdict plain.trace)" "$1 $expected"
     same "$1 $(verdict shared.trace)" "$1 $expected"
     exits 0 ibtwin diff "$1" plain.trace --exit-code

@@ -13,7 +13,7 @@ LOG=$IBTWIN_FIXTURES/nccl/sagging.log
 ibtwin bench --platform h100-ndr --nodes 2 | sed '/ibtwin/d' >sound.log
 
 state() { find kept -mindepth 1 -printf '%p\n' -type f -exec cksum {} + | sort; }
-snapshots() { ibtwin import "$1" -o copy.trace | grep -o '[0-9]* snapshots'; }
+snapshots() { ibtwin import "$1" -o copy.trace --force | grep -o '[0-9]* snapshots'; }
 
 # Standard output.
 printers=("--help" "--version" "inspect --help" "list" "list --json" "new site" "run small.yaml"
@@ -51,7 +51,7 @@ for writer in "${writers[@]}"; do
     read -ra words <<<"$writer"
     refuses "kept/new: cannot write the file: File too large" full 20 "$IBTWIN" "${words[@]}" kept/new
     [[ $writer == new* ]] && continue
-    refuses "kept/old: cannot write the file: File too large" full 20 "$IBTWIN" "${words[@]}" kept/old
+    refuses "kept/old: cannot write the file: File too large" full 20 "$IBTWIN" "${words[@]}" kept/old --force
 done
 same "$(state)" "$before"
 refuses "kept: cannot write the file: Is a directory" ibtwin inspect small.trace --html kept
@@ -61,7 +61,7 @@ refuses "/dev/full: cannot write the file: No space left" "${as_user[@]}" "$IBTW
 # Permissions and links stay, and /dev/stdout is no file to replace.
 chmod 600 kept/old
 ln -s old kept/link
-ibtwin inspect small.trace --markdown kept/link >text
+ibtwin inspect small.trace --markdown kept/link --force >text
 same "$(stat -c '%a %F' kept/old) $(readlink kept/link)" "600 regular file old"
 ibtwin inspect small.trace --markdown /proc/self/fd/1 >both
 cat kept/old text | cmp - both
@@ -74,7 +74,7 @@ size=$(stat -c %s small.trace)
 for writer in "import later.trace -o" "import later.trace --anonymise -o" "accept later.trace -o"; do
     read -ra words <<<"$writer"
     for path in kept/trace kept/new; do
-        refuses "$path: cannot write the trace: File too large" full 5000 "$IBTWIN" "${words[@]}" $path
+        refuses "$path: cannot write the trace: File too large" full 5000 "$IBTWIN" "${words[@]}" $path --force
     done
 done
 refuses "cannot write the trace: File too large" full $((size + 999)) "$IBTWIN" import later.trace --append -o kept/trace
@@ -121,7 +121,7 @@ interrupt() {
     eventually gone
 }
 for signal in INT TERM KILL; do
-    interrupt $signal run slow.yaml --record kept/trace
+    interrupt $signal run slow.yaml --record kept/trace --force
     interrupt $signal import slow.yaml -o kept/new
 done
 same "$(state)" "$before"

@@ -93,7 +93,7 @@ static GString *trace_records(void)
     const char *path = words_intern("%s/trace", scratch_folder());
     g_autoptr(GError) error = NULL;
     g_autoptr(Evidence) evidence = sample_evidence();
-    g_autoptr(TraceWriter) writer = trace_writer_open(path, false, NULL);
+    g_autoptr(TraceWriter) writer = trace_writer_open(path, TRACE_REPLACE, NULL);
     trace_writer_add(evidence->latest, writer);
     trace_writer_add(evidence->latest, writer);
     if (!sources_read(&(SourcePaths){.paths = paths}, evidence, &error) ||

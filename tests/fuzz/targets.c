@@ -16,6 +16,7 @@ const FuzzTarget TARGETS[] = {
     {"telemetry_csv", READING("telemetry CSV")},
     {"ufm_rest", READING("UFM REST")},
     {"mlxlink", READING("mlxlink.*")},
+    {"ibdiagnet_log", READING("ibdiagnet log")},
     {"net_dump", READING("ibdiagnet net_dump.*")},
     {"site", fuzz_site, .seeds = "site.yaml$"},
     {"rules", fuzz_rules, .seeds = "rules.*\\.yaml$"},

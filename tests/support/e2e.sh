@@ -54,6 +54,9 @@ eventually() {
 # findings FILE: "miswired=2 dark=1"
 findings() { jq -r '[.findings[] | "\(.rule)=\(.count)"] | join(" ")' "$1"; }
 
+# as_real FILE...: takes a twin's mark off what it wrote, so that it stands for a real fabric's.
+as_real() { sed -i -e '/^# This is from a twin/d' -e 's/ (simulated by ibtwin)//g' "$@"; }
+
 # Sets $corpus, or skips the test.
 need_corpus() {
     corpus=${IBTWIN_CORPUS:-$IBTWIN_DEFAULT_CORPUS}

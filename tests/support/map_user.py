@@ -81,6 +81,16 @@ def alpha_1(browser: Browser, report: Any) -> None:
     search(browser, serial, 2)  # a module has two ports
     search(browser, "no such thing", 0)
 
+    # A port as the report prints it; and port 1 comes before ports 10 to 19.
+    browser.fill("#map-search", finding(report, "dark")["items"][0]["subject"].split(" <-> ")[1])
+    shows(browser, PANEL, finding(report, "dark")["items"][0]["detail"])
+    browser.fill("#map-search", "leaf-su01-r0 port 1")
+    same(lit_cells(browser), 1)
+    shows(browser, "#map-panel li", "gpu-001 mlx5_0")
+    unread = finding(report, "unscheduled-optic")["items"][0]["detail"].split()[-1]
+    browser.fill("#map-search", unread)
+    shows(browser, PANEL, f"{unread} is on the collateral schedule")
+
     browser.fill("#map-search", "gpu-002")
     for key in ("Enter", "Tab", "Tab", "Enter"):
         browser.press(key)
@@ -98,6 +108,10 @@ def selene(browser: Browser, report: Any) -> None:
     browser.click(f'[data-finding="{found["id"]}"]')
     shows(browser, TITLE, f"{found['count']} switches short of uplinks")
     assert lit_cells(browser) > found["count"]
+    listed = browser.evaluate('document.querySelectorAll("#map-panel li").length')
+    assert listed == found["count"], f"{listed} rows for {found['count']} switches"
+    browser.click("#map-panel li button")
+    shows(browser, PANEL, " uplinks; ")
     browser.click("#map-panel li button")
     shows(browser, PANEL, "Up at 4x HDR", "uplinks; ", "The evidence holds no readings.")
     browser.press("Escape")

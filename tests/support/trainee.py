@@ -36,6 +36,7 @@ class Site:
     names: dict[str, str] = field(default_factory=dict)
     switches: set[str] = field(default_factory=set)
     found: dict[str, tuple[list[str], int]] = field(default_factory=dict)
+    slows_a_host: bool = False
 
     def section(self, name: str) -> list[Row]:
         found = re.search(rf"^START_{name}\n(.*?)^END_", self.database, re.M | re.S)
@@ -55,6 +56,8 @@ class Site:
     def report_links(self, rule: str, ports: list[Port], cables: Cables) -> None:
         links = sorted({min(port, cables[port]) for port in ports})
         self.report_ports(rule, links, len(self.plan) // 2)
+        if rule in ("dark", "reduced-width", "reduced-speed"):
+            self.slows_a_host |= any(guid not in self.switches for guid, _ in ports)
 
     def report_if(self, rule: str, broken: bool) -> None:
         self.report(rule, [""] * broken)
@@ -174,7 +177,7 @@ def print_answer(site: Site) -> None:
         print("verdict: fail")
     elif not (sheet("papers/schedule.csv") and declared("assignable") and declared("runbooks")):
         print("verdict: incomplete")
-    elif "high" in severities or lost.total() + unseen > 10:
+    elif "high" in severities or site.slows_a_host or lost.total() + unseen > 10:
         print("verdict: pass-with-conditions")
     else:
         print("verdict: pass")

@@ -16,7 +16,7 @@ static GBytes *trace_of(const Evidence *evidence, bool anonymised)
     g_autofree char *path = NULL;
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
     g_autoptr(GError) error = NULL;
-    g_autoptr(TraceWriter) writer = trace_writer_open(path, false, &error);
+    g_autoptr(TraceWriter) writer = trace_writer_open(path, TRACE_REPLACE, &error);
     g_autoptr(Anonymiser) anonymiser = anonymiser_new(NULL, &error);
     g_autoptr(Evidence) shared = evidence_new();
     anonymiser_add(evidence->latest, anonymiser);
@@ -195,12 +195,12 @@ TEST(names_keep_their_structure_and_order)
         const char *name;
         const char *alias;
     } NODES[] = {
-        {NODE_ADAPTER, "gpu10 mlx5_4", "host-3 mlx5_4"},
-        {NODE_ADAPTER, "gpu9 HCA-1", "host-2 HCA-1"},
-        {NODE_ADAPTER, "gpu9 acme card", "host-2 part-1"},
+        {NODE_ADAPTER, "gpu10 mlx5_4", "host-3b mlx5_4"},
+        {NODE_ADAPTER, "gpu9 HCA-1", "host-2b HCA-1"},
+        {NODE_ADAPTER, "gpu9 acme card", "host-2b part-1"},
         {NODE_ADAPTER, "db.east mlx5_0", "host-1 mlx5_0"},
         {NODE_ADAPTER, "db.west mlx5_0", "host-1.v2 mlx5_0"},
-        {NODE_UNKNOWN, "GPU10.acme.com mlx5_5", "host-3 mlx5_5"},
+        {NODE_UNKNOWN, "GPU10.acme.com mlx5_5", "host-3b mlx5_5"},
         {NODE_SWITCH, "MF0;core:MCS8500/L16/U2", "MF0;switch-1:MCS8500/L16/U2"},
         {NODE_SWITCH, "MF0;core:acme/S01/U1", "MF0;switch-1/S01/U1"},
         {NODE_SWITCH, "IB leaf 3", "switch-2"},

@@ -22,7 +22,7 @@ TEST(fat_trees_match_the_reference_architecture)
                 {512, 16, 128, 128, 64, 12288}, {2048, 64, 512, 512, 256, 49152}};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
         g_autoptr(Snapshot) design = design_of("h100-ndr", ROWS[i].nodes);
-        g_autoptr(Layout) layout = layout_infer(design->topology);
+        g_autoptr(Layout) layout = layout_infer(design, NULL);
         assert_int_equal(layout->units, ROWS[i].units);
         assert_int_equal(layout->rails, 8);
         assert_true(layout->rail_optimized);
@@ -36,7 +36,7 @@ TEST(fat_trees_match_the_reference_architecture)
 TEST(rails_follow_the_numbers_in_adapter_names)
 {
     g_autoptr(Snapshot) design = design_of("h100-ndr", 40);
-    g_autoptr(Layout) layout = layout_infer(design->topology);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
     const Position *position =
         &layout->positions[design->topology->ports[port_named(design->topology, "gpu-033 mlx5_10")]
                                .node];
@@ -50,7 +50,7 @@ TEST(a_stray_host_makes_no_leaf_of_a_spine)
     Topology *topology = design->topology;
     topology_connect(topology, port_named(topology, "gpu-005 mlx5_0"),
                      port_named(topology, "spine-03 port 60"));
-    g_autoptr(Layout) layout = layout_infer(topology);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
     assert_int_equal(count_tier(layout, 2), 16);
     assert_int_equal(layout->tiers, 2);
 }
@@ -59,7 +59,7 @@ TEST(a_leaf_without_hosts_is_no_core)
 {
     g_autoptr(Snapshot) design = design_of("h100-ndr", 33);
     topology_disconnect(design->topology, port_named(design->topology, "gpu-033 mlx5_0"));
-    g_autoptr(Layout) layout = layout_infer(design->topology);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
     assert_int_equal(count_tier(layout, 1), 16);
     assert_int_equal(layout->tiers, 2);
 }
@@ -73,9 +73,9 @@ TEST(machines_that_share_a_name_make_no_host)
             g_pattern_match_simple("gpu-002 *", topology->nodes[node].description))
             topology_describe(topology, node,
                               words_intern("localhost %s", topology->nodes[node].name.device));
-    g_autoptr(Layout) layout = layout_infer(topology);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
     assert_int_equal(layout->rails, 8);
-    g_autoptr(GArray) hosts = job_available_hosts(design, layout);
+    g_autoptr(GArray) hosts = job_available_hosts(design, layout, NULL);
     assert_int_equal(hosts->len, 6);
 }
 
@@ -163,7 +163,7 @@ TEST(a_copy_grows_apart_from_its_original)
 TEST(links_of_unknown_rate_make_no_oversubscription)
 {
     g_autoptr(Snapshot) design = design_of("h100-ndr", 32);
-    g_autoptr(Layout) layout = layout_infer(design->topology);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
     for (unsigned number = 33; number < 49; number++) {
         PortId uplink = port_named(design->topology, words_intern("leaf-su01-r2 port %u", number));
         snapshot_forget(design, FIELD_SPEED, uplink);

@@ -36,7 +36,7 @@ TEST(db_csv_gives_every_reading)
         " whole_fabric=1 managers_listed=1\n"
         "switch a1 'MF0;leaf-1:MQM9700/U1' switch_lid=7 firmware=31.2012.1000 psid=MT_01 "
         "device_serial=SW001 device_part=MQM9700-NS2F uptime_s=86400 chip_temperature_c=61 "
-        "failed_power_supplies=1 failed_fans=2 sm_state=3 sm_priority=14\n"
+        "failed_power_supplies=1 failed_fans=2 sm_state=3 sm_priority=14 adaptive_routing=0\n"
         "  1 up to b1/1 width=2 speed=NDR fec=14 logical_state=4 mtu_bytes=4096 "
         "symbol_errors=65535 link_downed=17 rcv_errors=65535 xmit_discards=70000 raw_ber=3e-09 "
         "effective_ber=0 medium=1 module_vendor=Acme module_part=OPT-8 module_serial=M001 "

@@ -16,7 +16,7 @@ typedef struct {
 
 static void place(Placed *placed, const Snapshot *fabric, unsigned nodes, int routes)
 {
-    placed->layout = layout_infer(fabric->topology);
+    placed->layout = layout_infer(fabric, NULL);
     stage_open(&placed->stage, fabric, placed->layout, SPEED_NDR, routes);
     placed->job = stage_first_nodes(&placed->stage, nodes, 8);
 }
@@ -198,14 +198,16 @@ TEST(a_large_alltoall_needs_a_flow_only_for_each_two_leaves)
     }
 }
 
-TEST(an_armed_link_is_as_good_as_dark)
+TEST(an_armed_uplink_is_as_good_as_dark)
 {
-    g_autoptr(Snapshot) fabric = design_of("h100-ndr", 4);
-    PortId port = port_named(fabric->topology, "gpu-002 mlx5_3");
+    g_autoptr(Snapshot) fabric = design_of("h100-ndr", 64);
+    double whole = busbw(fabric, 64, ALLTOALL, USUAL_SETTINGS);
+    PortId port = port_named(fabric->topology, "leaf-su01-r2 port 40");
     snapshot_set_number(fabric, FIELD_LOGICAL_STATE, port, PORT_STATE_ARMED);
-    double armed = busbw(fabric, 4, ALL_REDUCE, USUAL_SETTINGS);
+    double armed = busbw(fabric, 64, ALLTOALL, USUAL_SETTINGS);
     topology_disconnect(fabric->topology, port);
-    assert_near(armed, busbw(fabric, 4, ALL_REDUCE, USUAL_SETTINGS), 0);
+    assert_near(armed, busbw(fabric, 64, ALLTOALL, USUAL_SETTINGS), 0);
+    assert_true(armed <= whole);
 }
 
 /* Three adapters of the four that are wanted cost a quarter, and the narrow link costs half. */
@@ -228,7 +230,7 @@ TEST(with_few_channels_a_narrow_link_is_still_blamed)
 /* The time for one flow between two adapters. */
 static double flow_time_s(const Snapshot *fabric, const char *from, const char *to)
 {
-    g_autoptr(Layout) layout = layout_infer(fabric->topology);
+    g_autoptr(Layout) layout = layout_infer(fabric, NULL);
     g_autoptr(Network) network = network_new(fabric, layout, SPEED_NDR);
     g_autoptr(Traffic) traffic = traffic_new();
     if (!network_route(network, port_named(fabric->topology, from),
@@ -297,7 +299,7 @@ RUN_TESTS(cmocka_unit_test(trees_are_nccls),
           cmocka_unit_test(settings_decide_what_leaves_its_rail),
           cmocka_unit_test(lost_uplinks_hurt_alltoall_before_all_reduce),
           cmocka_unit_test(a_large_alltoall_needs_a_flow_only_for_each_two_leaves),
-          cmocka_unit_test(an_armed_link_is_as_good_as_dark),
+          cmocka_unit_test(an_armed_uplink_is_as_good_as_dark),
           cmocka_unit_test(with_few_channels_a_narrow_link_is_still_blamed),
           cmocka_unit_test(only_spines_that_both_leaves_reach_count),
           cmocka_unit_test(the_closed_form_is_within_one_percent_of_simgrid),

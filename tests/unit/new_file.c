@@ -68,13 +68,13 @@ static void race_in(const char *folder)
 {
     const char *path = words_intern("%s/trace", folder);
     g_autoptr(Evidence) evidence = evidence_new();
-    g_autoptr(TraceWriter) first = trace_writer_open(path, true, NULL);
-    g_autoptr(TraceWriter) second = trace_writer_open(path, true, NULL);
+    g_autoptr(TraceWriter) first = trace_writer_open(path, TRACE_APPEND, NULL);
+    g_autoptr(TraceWriter) second = trace_writer_open(path, TRACE_APPEND, NULL);
     g_autoptr(GError) error = NULL;
     assert_true(trace_writer_finish(first, evidence, NULL));
     REQUIRE(!trace_writer_finish(second, evidence, &error));
     assert_contains(error->message, "another ibtwin is writing");
-    assert_null(trace_writer_open(path, true, NULL));
+    assert_null(trace_writer_open(path, TRACE_APPEND, NULL));
     g_unlink(path);
 }
 

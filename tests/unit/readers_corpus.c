@@ -142,7 +142,8 @@ static void check_perfquery(const Entry *entry)
 
 static void check_mlxlink(const Entry *entry)
 {
-    assert_contains(recording_facts(entry->recording), "1 up width=4 speed=NDR fec=14 medium=2 ");
+    assert_contains(recording_facts(entry->recording),
+                    "1 up width=4 speed=NDR fec=14 link_status=0 medium=2 ");
     assert_false(snapshot_has(entry->snapshot, FIELD_RX_POWER_DBM));
 }
 

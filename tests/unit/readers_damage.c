@@ -118,8 +118,9 @@ static const char *false_reading(const Snapshot *part, size_t row, const Snapsho
             truth = snapshot_lid(whole, other);
         else if (!snapshot_known(whole, field, other))
             return FIELDS[field].name;
-        bool at_least = field == FIELD_FAILED_FANS && value > 0 && value < truth;
-        if (value != truth && !at_least)
+        bool at_least = (field == FIELD_FAILED_FANS && value > 0) || field == FIELD_HOST_ADAPTERS ||
+                        field == FIELD_HOST_ADAPTERS_UP;
+        if (value != truth && !(at_least && value < truth))
             return FIELDS[field].name;
     }
     return NULL;

@@ -59,14 +59,16 @@ TEST(ibstat_leaves_out_ethernet_and_rates_that_tell_nothing)
 {
     assert_reads_as(IBSTAT,
                     "fabric\n"
-                    "adapter b00000000010 'gpu-1 mlx5_0' firmware=28.39.1002\n"
+                    "adapter b00000000010 'gpu-1 mlx5_0' firmware=28.39.1002 driver_name=mlx5_0 "
+                    "host_adapters=2 host_adapters_up=2\n"
                     "  1 up guid=b00000000011 port_lid=647 width=4 speed=NDR logical_state=4\n"
-                    "adapter b00000000030 'gpu-1 mlx5_2' firmware=28.40.1000\n"
-                    "  1 down guid=b00000000031 logical_state=1\n"
-                    "  2 up guid=b00000000032 logical_state=2\n");
+                    "adapter b00000000030 'gpu-1 mlx5_2' firmware=28.40.1000 driver_name=mlx5_2 "
+                    "host_adapters=2 host_adapters_up=2\n"
+                    "  1 down guid=b00000000031 invalid_lid=65535 logical_state=1\n"
+                    "  2 up guid=b00000000032 invalid_lid=65535 logical_state=2\n");
     assert_notes(IBSTAT, "1 Ethernet port left out");
     assert_notes(IBSTAT, "the rate of 1 port fits more than one width");
-    assert_reads(text_edited(IBSTAT, "MT4129", "MT4123"), "32 width=4 speed=HDR");
+    assert_reads(text_edited(IBSTAT, "MT4129", "MT4123"), "32 invalid_lid=65535 width=4 speed=HDR");
     assert_reads(text_edited(IBSTAT, "Rate: 400", "Rate: 0 GB/sec"), "647 logical_state=4\n");
 }
 
@@ -103,7 +105,7 @@ TEST(mlxlink_gives_the_same_as_text_and_as_json)
     const char *facts =
         "fabric\n"
         "device 0 '' firmware=31.2012.1024\n"
-        "  34 up port_lid=7 width=4 speed=NDR fec=12 symbol_errors=0 link_downed=17 "
+        "  34 up port_lid=7 width=4 speed=NDR fec=12 link_status=0 symbol_errors=0 link_downed=17 "
         "ber_window_s=7530 raw_ber=2e-07 effective_ber=4e-15 symbol_ber=0 effective_errors=12 "
         "raw_errors=10,2000,30,40 lane_raw_ber=1e-09,8e-07,0,4e-09 medium=1 module_vendor=Sample "
         "module_part=SR8-1 module_serial=SAMPLE0004 module_temperature_c=54 "
@@ -127,8 +129,10 @@ TEST(copper_has_no_light)
 TEST(mlxlink_takes_no_rate_from_a_down_or_ethernet_port)
 {
     const char *down = text_edited(MLXLINK, "Active|LinkUp", "Polling");
-    assert_reads(down, "34 down port_lid=7 symbol_errors=0 link_downed=17 ber_window_s=7530 eff"
-                       "ective_errors=12 ");
+    assert_reads(
+        down,
+        "34 down port_lid=7 link_status=0 symbol_errors=0 link_downed=17 ber_window_s=7530 eff"
+        "ective_errors=12 ");
     assert_reads_as(text_edited(MLXLINK, "IB-NDR", "400G"), "fabric\n");
     assert_notes(text_edited(MLXLINK, "IB-NDR", "400G"), "Ethernet mode");
     assert_notes(text_edited(MLXLINK, "(?s)^Width.*", ""), "cut off");

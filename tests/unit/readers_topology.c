@@ -124,14 +124,17 @@ TEST(devices_with_one_name_stay_apart)
     assert_contains(recording_facts(&ports), "switch a00000000001 ' a - b '");
 }
 
-TEST(iblinkinfo_gives_lane_rates_and_not_its_hints)
+TEST(iblinkinfo_gives_lane_rates_and_what_they_could_be)
 {
     assert_reads(ONE_SWITCH, "fabric whole_fabric=1\n");
-    assert_reads(ONE_SWITCH, "switch a00000000002 'MF0;leaf-1:MQM9700/U1' switch_lid=7\n"
-                             "  1 up to b00000000021/1 width=2 speed=NDR logical_state=2\n"
-                             "  2 down logical_state=1\n"
-                             "  3 up to b00000000031/1 width=4 speed=QDR logical_state=4\n"
-                             "  4 up to b00000000011/1 width=1 speed=XDR logical_state=4\n");
+    assert_reads(ONE_SWITCH,
+                 "switch a00000000002 'MF0;leaf-1:MQM9700/U1' switch_lid=7\n"
+                 "  1 up to b00000000021/1 width=2 speed=NDR logical_state=2 possible_width=4\n"
+                 "  2 down logical_state=1\n"
+                 "  3 up to b00000000031/1 width=4 speed=QDR logical_state=4 possible_speed=4\n"
+                 "  4 up to b00000000011/1 width=1 speed=XDR logical_state=4\n");
+    g_auto(Recording) twelve = recording_of(text_edited(ONE_SWITCH, "Could be 4X", "Could be 12X"));
+    assert_false(snapshot_has(twelve.snapshot, FIELD_POSSIBLE_WIDTH));
 }
 
 TEST(a_peer_that_does_not_answer_is_up_and_spoils_the_whole)
@@ -184,7 +187,7 @@ RUN_TESTS(cmocka_unit_test(a_grouped_dump_has_blades_routers_and_aggregation_nod
           cmocka_unit_test(port_listings_agree_with_the_dump_of_their_fabric),
           cmocka_unit_test(the_rate_of_an_unlinked_port_means_nothing),
           cmocka_unit_test(devices_with_one_name_stay_apart),
-          cmocka_unit_test(iblinkinfo_gives_lane_rates_and_not_its_hints),
+          cmocka_unit_test(iblinkinfo_gives_lane_rates_and_what_they_could_be),
           cmocka_unit_test(a_peer_that_does_not_answer_is_up_and_spoils_the_whole),
           cmocka_unit_test(a_fabric_without_lids_is_joined_by_names),
           cmocka_unit_test(a_filtered_listing_is_not_the_whole_fabric),

@@ -290,7 +290,7 @@ static void add_flow(Network *network, Traffic *traffic, PortId source, PortId d
 TEST(two_flows_on_one_link_get_half)
 {
     g_autoptr(Snapshot) fabric = fabric_of("a100-hdr", 100);
-    g_autoptr(Layout) layout = layout_infer(fabric->topology);
+    g_autoptr(Layout) layout = layout_infer(fabric, NULL);
     g_autoptr(Tables) tables = tables_compute(fabric, ROUTING_FTREE, false);
     for (int is_static = 0; is_static <= 1; is_static++) {
         g_autoptr(Network) network = network_new(fabric, layout, SPEED_HDR);
@@ -310,7 +310,7 @@ TEST(two_flows_on_one_link_get_half)
 
 static bool is_routed(const Snapshot *fabric, const Tables *tables, PortId from, PortId to)
 {
-    g_autoptr(Layout) layout = layout_infer(fabric->topology);
+    g_autoptr(Layout) layout = layout_infer(fabric, NULL);
     g_autoptr(Network) network = network_new(fabric, layout, SPEED_HDR);
     g_autoptr(Traffic) traffic = traffic_new();
     network_follow_tables(network, tables);

@@ -56,7 +56,7 @@ static Case *case_mended(const Case *before, GPtrArray *notes)
 /* All hosts in one job, on whatever routing the snapshot has. */
 static double all_reduce_GBps(const Snapshot *snapshot)
 {
-    g_autoptr(Layout) layout = layout_infer(snapshot->topology);
+    g_autoptr(Layout) layout = layout_infer(snapshot, NULL);
     g_auto(Stage) stage;
     stage_open(&stage, snapshot, layout, SPEED_HDR, ROUTES_AS_FOUND);
     g_auto(Job) job = stage_first_nodes(&stage, stage.hosts->len, layout->rails);

@@ -51,7 +51,8 @@ static bool write_days(bool append, unsigned first, unsigned count, Evidence *ev
                        GError **error)
 {
     g_autoptr(Evidence) bare = evidence_new();
-    g_autoptr(TraceWriter) writer = trace_writer_open(scratch(), append, error);
+    g_autoptr(TraceWriter) writer =
+        trace_writer_open(scratch(), append ? TRACE_APPEND : TRACE_REPLACE, error);
     for (unsigned i = 0; writer && i < count; i++) {
         g_autoptr(Snapshot) snapshot = day(first + i);
         trace_writer_add(snapshot, writer);
@@ -302,7 +303,8 @@ TEST(a_second_writer_is_refused_and_an_unfinished_one_leaves_no_mark)
     g_autoptr(GBytes) before = written(false, 0, 2, NULL);
     g_autoptr(Snapshot) snapshot = day(2);
     for (int append = 0; append < 2; append++) {
-        TraceWriter *writer = trace_writer_open(scratch(), append, NULL);
+        TraceWriter *writer =
+            trace_writer_open(scratch(), append ? TRACE_APPEND : TRACE_REPLACE, NULL);
         trace_writer_add(snapshot, writer);
         assert_write_refused(true, 3, "another ibtwin is writing");
         assert_write_refused(false, 3, "another ibtwin is writing");
@@ -312,14 +314,14 @@ TEST(a_second_writer_is_refused_and_an_unfinished_one_leaves_no_mark)
     assert_write_refused(true, 0, "time order");
     assert_file_is(before);
     g_unlink(scratch());
-    trace_writer_free(trace_writer_open(scratch(), true, NULL));
+    trace_writer_free(trace_writer_open(scratch(), TRACE_APPEND, NULL));
     assert_false(g_file_test(scratch(), G_FILE_TEST_EXISTS));
 }
 
 TEST(a_writer_may_finish_after_each_snapshot)
 {
     g_autoptr(Evidence) given = with_papers();
-    g_autoptr(TraceWriter) writer = trace_writer_open(scratch(), false, NULL);
+    g_autoptr(TraceWriter) writer = trace_writer_open(scratch(), TRACE_REPLACE, NULL);
     for (unsigned i = 0; i < 3; i++) {
         g_autoptr(Snapshot) snapshot = day(i);
         trace_writer_add(snapshot, writer);

@@ -24,7 +24,9 @@ static void write_plot(const Dossier *dossier)
     const Predictor *now = &dossier->now.predictor;
     Curves curves = {
         .modelled = now,
-        .repaired = dossier->steps->len > 0 ? &dossier->after.predictor : NULL,
+        .repaired = dossier->steps->len > 0 && !dossier->after.cannot_start
+                        ? &dossier->after.predictor
+                        : NULL,
         .repairs = dossier->after.gpus == dossier->now.gpus
                        ? "at closing"
                        : words_intern("at closing, on %s", words_count(dossier->after.gpus, "GPU")),
@@ -36,13 +38,8 @@ static void write_plot(const Dossier *dossier)
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
         if (claims->bandwidth[i].gpus == dossier->now.gpus)
             curves.claim_GBps = claims->bandwidth[i].busbw_GBps;
-    Predictor design;
-    if (length_of(planner->planned.hosts) >= now->nodes) {
-        g_auto(Job) job = stage_first_nodes(&planner->planned, now->nodes, now->gpus_per_node);
-        design = supply_predictor(now->platform, USUAL_SETTINGS, ALL_REDUCE, &job,
-                                  planner->planned.network);
-        curves.design = &design;
-    }
+    Predictor design = design_model_like(&planner->design, now);
+    curves.design = &design;
     curves_plot(dossier->doc, &curves);
 }
 
@@ -55,28 +52,17 @@ static void write_modelled(const Dossier *dossier)
         "Training jobs wait on all-reduce, the step in which GPUs pool their results. The table "
         "gives its bus bandwidth with messages of %s, as modelled on the fabric that was found.",
         words_bytes(BENCHMARK_BYTES));
-    doc_table(doc,
-              words_intern(">GPUs|>Modelled (GB/s)|>%s (GB/s)|>Share of %s|What limits it",
-                           dossier->has_design ? "Design" : "Ideal", dossier_yardstick(dossier)));
+    doc_table(doc, ">GPUs|>Modelled (GB/s)|>Design (GB/s)|>Share of design|What limits it");
     for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++) {
         const Benchmark *run = inspection_benchmark_at(inspection, i);
         doc_cell(doc, INK_PLAIN, "%s", words_number(run->gpus));
         doc_number_cell(doc, run->model.busbw_GBps);
-        write_share(doc, run->model.busbw_GBps,
-                    dossier->has_design
-                        ? run->design_GBps
-                        : planner_design_GBps(dossier->planner,
-                                              run->gpus / dossier->planner->bench.gpus_per_node));
-        doc_cell(doc, INK_PLAIN, "%s", run->model.limit);
+        write_share(doc, benchmark_sustained_GBps(run), run->design_GBps);
+        doc_cell(doc, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
     }
-    if (dossier->has_design)
-        doc_note(doc, "%s", planner_premise(dossier->planner));
-    else
-        doc_note(doc,
-                 "%s There is no claim and no design of the whole fabric. The ideal is the same "
-                 "model on a healthy fabric that never blocks.",
-                 inspection->benchmarks.premise);
-    write_plot(dossier);
+    doc_note(doc, "%s", planner_premise(dossier->planner));
+    if (!dossier->now.cannot_start)
+        write_plot(dossier);
 }
 
 static void write_measured(Doc *doc, const MeasuredRun *run)

@@ -20,7 +20,7 @@ static unsigned write_tasks(const Dossier *dossier, bool before_closing)
         if (count++ == 0)
             doc_table(doc, "No.|Finding|What must be done");
         dossier_label_cell(dossier, finding);
-        doc_cell(doc, INK_PLAIN, "%s", finding_summary(finding));
+        doc_cell(doc, INK_PLAIN, "%s", phrase_finding(finding));
         doc_cell(doc, INK_PLAIN, "%s%s",
                  finding->rule->fix ? finding->rule->fix
                                     : "Close it to the inspector's satisfaction.",
@@ -46,15 +46,15 @@ static void write_outlooks(const Dossier *dossier)
                  outlook->findings->len ? words_list(outlook->findings, outlook->findings->len)
                                         : "none");
         doc_number_cell(doc, outlook->hours);
-        doc_cell(doc, INK_BOLD, "%u/%u", outlook->score.total, outlook->score.out_of);
+        doc_cell(doc, INK_BOLD, "%s", phrase_points(&outlook->score));
         doc_cell(doc, result_ink(outlook->score.result), "%s",
                  phrase_result(outlook->score.result));
         doc_cell(doc, INK_PLAIN, "%s",
                  outlook->gpus == 0
                      ? "not known"
-                     : words_intern("%.1f%% of %s on %s",
+                     : words_intern("%.1f%% of design on %s",
                                     percent_of(outlook->busbw_GBps, outlook->design_GBps),
-                                    dossier_yardstick(dossier), words_count(outlook->gpus, "GPU")));
+                                    words_count(outlook->gpus, "GPU")));
     }
 }
 

@@ -9,8 +9,9 @@
 /* The fabric at one of those times. */
 typedef struct {
     const Inspection *inspection;
-    bool modelled; /* if not, the rest means nothing */
-    unsigned gpus; /* of a job on every available host */
+    bool modelled;     /* if not, the rest means nothing */
+    bool cannot_start; /* then there is no job, and no predictor */
+    unsigned gpus;     /* of a job on every available host */
     double busbw_GBps, design_GBps;
     unsigned largest_job_gpus; /* that gets FULL_SERVICE_SHARE of design */
     Predictor predictor;
@@ -32,13 +33,7 @@ typedef struct {
     const Closing *closing; /* if it names no rule, the high findings stand in */
     GPtrArray *steps;       /* those that the closing conditions call for */
     Stance now, after;
-    bool has_design; /* or a claim; without, bandwidth is held against a fabric that never blocks */
 } Dossier;
-
-static inline const char *dossier_yardstick(const Dossier *dossier)
-{
-    return dossier->has_design ? "design" : "ideal";
-}
 
 bool dossier_is_condition(const Dossier *dossier, const Finding *finding);
 /* Whether `after` has every condition met. Some findings have no step that closes them. */

@@ -85,6 +85,11 @@ static Stance stance_after(const Planner *planner, const GPtrArray *steps,
     g_auto(Mended) mended = mended_open(planner, steps, ROUTES_AS_FOUND);
     const Stage *stage = &mended.stage;
     unsigned nodes = stage->hosts->len;
+    if (nodes < 2 || stage->refusal)
+        return (Stance){.inspection = inspection,
+                        .modelled = true,
+                        .cannot_start = true,
+                        .design_GBps = planner_design_GBps(planner, planner->nodes)};
     g_auto(Job) job = stage_first_nodes(stage, nodes, planner->bench.gpus_per_node);
     return (Stance){.inspection = inspection,
                     .modelled = true,
@@ -131,7 +136,6 @@ Doc *lender_report(const Inspection *inspection, const GArray *outlooks, const c
                        .outlooks = outlooks,
                        .planner = &planner,
                        .closing = since_closing_package(inspection),
-                       .has_design = planner_has_design(&planner),
                        .now = stance_after(&planner, NULL, inspection)};
     g_autoptr(GPtrArray) steps = dossier.steps = closing_steps(&dossier);
     g_auto(Sequel) sequel = steps->len > 0 ? sequel_open(&planner, steps) : (Sequel){0};

@@ -38,9 +38,8 @@ static void answer_whole_cluster(const Dossier *dossier, G_GNUC_UNUSED const Que
         doc_cell(doc,
                  stance_least_GBps(stance) >= FULL_SERVICE_SHARE * stance->design_GBps ? INK_GOOD
                                                                                        : INK_WARN,
-                 "Yes: %s at %.1f%% of %s (modelled)%s", words_count(stance->gpus, "GPU"),
-                 percent_of(stance->busbw_GBps, stance->design_GBps), dossier_yardstick(dossier),
-                 logged);
+                 "Yes: %s at %.1f%% of design (modelled)%s", words_count(stance->gpus, "GPU"),
+                 percent_of(stance->busbw_GBps, stance->design_GBps), logged);
 }
 
 /* A waiver changes the score and not the facts, so each check is asked afresh. */
@@ -60,7 +59,7 @@ static void answer_by_rules(const Dossier *dossier, const Question *question, co
             continue;
         }
         if (finding->items->len > 0)
-            words_add_once(faults, finding_summary(finding));
+            words_add_once(faults, phrase_finding(finding));
         if (phrase_shortfall(finding))
             words_add_once(lacks, phrase_shortfall(finding));
         finding_free(finding);

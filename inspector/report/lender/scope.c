@@ -32,7 +32,7 @@ static const char *readings_words(const Snapshot *snapshot)
                          : "It holds no readings.";
 }
 
-static const char *design_words(const Survey *survey)
+static const char *design_row_words(const Survey *survey)
 {
     if (!survey->comparison)
         return survey->misfit ? words_intern("The one given was not used. %s", survey->misfit)
@@ -66,6 +66,17 @@ static void write_claims(Doc *doc, const GArray *claims)
     }
 }
 
+static const char *servers_words(const Dossier *dossier)
+{
+    const Benchmarks *basis = &dossier->inspection->benchmarks;
+    const char *left_out = workbench_left_out_words(&dossier->planner->bench.stage);
+    return words_intern(
+        "%s available to jobs, with %s (%s): %s.%s%s", words_count(basis->available_hosts, "host"),
+        words_count((guint64)basis->available_hosts * basis->gpus_per_host, "GPU"),
+        basis->gpus_declared ? "as declared" : "assumed, one for each rail",
+        dossier->planner->bench.platform_words, left_out ? " " : "", left_out ? left_out : "");
+}
+
 void lender_scope(const Dossier *dossier)
 {
     Doc *doc = dossier->doc;
@@ -79,14 +90,10 @@ void lender_scope(const Dossier *dossier)
     doc_table(doc, "Item|Detail");
     write_row(doc, "Fabric seen", phrase_fabric(inspection));
     if (dossier->now.modelled)
-        write_row(doc, "Servers",
-                  words_intern("%s available to jobs, with %s: %s.",
-                               words_count(dossier->planner->bench.stage.hosts->len, "host"),
-                               words_count(dossier->now.gpus, "GPU"),
-                               dossier->planner->bench.platform_words));
+        write_row(doc, "Servers", servers_words(dossier));
     write_row(doc, "Evidence",
               words_intern("%s %s", phrase_evidence(inspection), readings_words(survey->snapshot)));
-    write_row(doc, "Design", design_words(survey));
+    write_row(doc, "Design", design_row_words(survey));
     write_row(doc, "Collateral schedule",
               schedule ? words_intern("%s.", words_count(schedule->len, "serial"))
                        : "None was given.");

@@ -10,17 +10,21 @@ enum { FINDINGS_NAMED = 3 };
 static const char *standing_sentence(const Dossier *dossier)
 {
     static const char *const VERBS[] = {"passes", "passes with conditions",
-                                        "cannot be graded in full", "fails", "was not assessed"};
+                                        "cannot be graded in full", "fails", "gets no verdict"};
     const Score *now = &dossier->inspection->score;
     const Score *after = &dossier->after.inspection->score;
-    const char *reason =
-        now->reason && now->result != RESULT_CONDITIONS ? words_intern(" (%s)", now->reason) : "";
+    const char *reason = now->reason && !g_str_has_suffix(now->reason, "to close")
+                             ? words_intern(" (%s)", now->reason)
+                             : "";
     const char *subject = words_intern("%s %s%s", dossier->doc->title, VERBS[now->result], reason);
     if (now->out_of == 0)
         return words_intern("%s, and has no score.", subject);
+    if (now->out_of < LAYER_COUNT * LAYER_POINTS)
+        return words_intern("%s, and has no score out of %d: %s.", subject,
+                            LAYER_COUNT * LAYER_POINTS, phrase_points(now));
     return words_intern(
-        "%s: its fabric scores %u out of %u%s%s.", subject, now->total, now->out_of,
-        now->out_of < LAYER_COUNT * LAYER_POINTS ? " on the layers that could be assessed" : "",
+        "%s: its fabric scores %s%u out of %u%s.", subject,
+        now->result == RESULT_INCOMPLETE ? "at most " : "", now->total, now->out_of,
         dossier->steps->len > 0
             ? words_intern(", and a projected %u %s%s", after->total,
                            dossier_projects_all(dossier)
@@ -36,7 +40,7 @@ static GPtrArray *high_findings(const Inspection *inspection)
     for (unsigned i = 0; i < inspection->findings->len; i++) {
         const Finding *finding = inspection->findings->pdata[i];
         if (finding->rule->severity == SEVERITY_HIGH)
-            g_ptr_array_add(summaries, (gpointer)finding_summary(finding));
+            g_ptr_array_add(summaries, (gpointer)phrase_finding(finding));
     }
     return summaries;
 }
@@ -56,18 +60,20 @@ static const char *substance_sentence(const Dossier *dossier)
     if (!dossier->now.modelled)
         return words_intern("Its bandwidth could not be modelled, and %s.", findings);
     const Stance *now = &dossier->now;
-    return words_intern("A job on %s gets a modelled %.1f%% of the %s bandwidth%s%s, and %s.",
+    if (now->cannot_start)
+        return words_intern("No job can start on it, and %s.", findings);
+    return words_intern("A job on %s%s gets a modelled %.1f%% of the design bandwidth%s, and %s.",
                         words_count(now->gpus, "GPU"),
-                        percent_of(now->busbw_GBps, now->design_GBps), dossier_yardstick(dossier),
-                        dossier->has_design ? "" : " (there is no design to hold it to)",
+                        dossier->planner->bench.gpus_declared ? "" : " (an assumed count)",
+                        percent_of(now->busbw_GBps, now->design_GBps),
                         now->run ? words_intern(" (%s)", stance_log_words(now)) : "", findings);
 }
 
 static void write_score(Doc *doc, const char *label, const Score *score)
 {
-    doc_figure(doc, result_ink(score->result), label,
-               score->out_of ? words_intern("%u/%u", score->total, score->out_of) : "None",
-               phrase_result(score->result));
+    bool whole = score->out_of == LAYER_COUNT * LAYER_POINTS;
+    doc_figure(doc, result_ink(score->result), label, whole ? phrase_points(score) : "No score",
+               whole ? phrase_result(score->result) : phrase_score(score));
 }
 
 static void write_figures(const Dossier *dossier)
@@ -86,8 +92,7 @@ static void write_figures(const Dossier *dossier)
         double GBps = stance_least_GBps(now);
         doc_figure(doc, GBps >= FULL_SERVICE_SHARE * now->design_GBps ? INK_GOOD : INK_WARN,
                    "Bandwidth", words_intern("%.1f%%", percent_of(GBps, now->design_GBps)),
-                   words_intern("of %s, %s", dossier_yardstick(dossier),
-                                GBps < now->busbw_GBps ? "in a log" : "modelled"));
+                   words_intern("of design, %s", GBps < now->busbw_GBps ? "in a log" : "modelled"));
     }
     unsigned counts[SEVERITY_LOW + 1] = {0};
     for (unsigned i = 0; i < inspection->findings->len; i++)
@@ -115,20 +120,21 @@ void lender_verdict(const Dossier *dossier)
         const LayerScore *part = &score->layers[layer];
         doc_cell(doc, INK_PLAIN, "%s", LAYER_TITLES[layer]);
         doc_cell(doc, INK_PLAIN, "%s",
-                 part->result == RESULT_NOT_ASSESSED
-                     ? "–"
-                     : words_intern("%u/%d", part->score, LAYER_POINTS));
+                 part->result == RESULT_NOT_ASSESSED ? "–" : phrase_layer_points(part));
         doc_cell(doc, result_ink(part->result), "%s", phrase_result(part->result));
         doc_cell(doc, INK_PLAIN, "%s", phrase_layer(inspection, layer));
     }
     doc_cell(doc, INK_BOLD, "Total");
     doc_cell(doc, INK_BOLD, "%s",
-             score->out_of ? words_intern("%u/%u", score->total, score->out_of) : "–");
+             score->out_of == LAYER_COUNT * LAYER_POINTS ? phrase_points(score) : "–");
     doc_cell(doc, result_ink(score->result), "%s", phrase_result(score->result));
     doc_cell(doc, INK_PLAIN, "%s", score->reason ? score->reason : "nothing stands in the way");
     const Rules *rules = inspection->survey->rules;
-    doc_note(doc,
-             "A pass takes %u points and no high finding; under %u, or with a layer under %u, the "
-             "fabric fails. Bandwidth earns no points, since it follows from the findings.",
-             rules->total.pass, rules->total.conditions, rules->wrecked_layer);
+    doc_note(
+        doc,
+        "A pass takes %u points, no high finding and %g%% of the design bandwidth, which earns no "
+        "points. Under %u, or with a layer under %u, the fabric fails. A layer has a result of its "
+        "own: it passes at %u and fails under %u.",
+        rules->total.pass, 100 * rules->least_bandwidth, rules->total.conditions,
+        rules->wrecked_layer, rules->layer.pass, rules->layer.conditions);
 }

@@ -31,7 +31,8 @@ typedef struct {
 typedef struct {
     const Finding *finding;
     const Item *item;
-    GArray *links; /* of indices; never empty */
+    GArray *links;   /* of indices; never empty */
+    uint32_t device; /* the switch, if the item is about one as a whole; or NO_ID */
 } MapItem;
 
 typedef struct {

@@ -13,7 +13,8 @@ static bool is_placed(const Item *item)
 bool map_shows(const Finding *finding)
 {
     for (unsigned i = 0; i < finding->items->len; i++)
-        if (is_placed(finding_item(finding, i)) || finding_item(finding, i)->inferred)
+        if (is_placed(finding_item(finding, i)) ||
+            (finding_item(finding, i)->inferred && finding->rule->check->noun))
             return true;
     return false;
 }
@@ -54,8 +55,7 @@ static void add_implied_link(Atlas *atlas, GHashTable *subjects, uint32_t index,
 {
     const Layout *layout = atlas->layout;
     const Host *host = &layout->hosts[index];
-    const char *name =
-        words_intern("%s %s", host->name, host->devices[rail] ? host->devices[rail] : "");
+    const char *name = layout_adapter_name(host, rail);
     const char *lost_leaf = cabling_leaf_name(host->unit, rail);
     uint32_t leaf = atlas_device_of(atlas, layout->topology, layout_leaf(layout, host->unit, rail));
     if (g_hash_table_contains(subjects, lost_leaf))
@@ -97,6 +97,8 @@ static void touch_device(Atlas *atlas, MapItem *placed, uint32_t index)
     bool is_switch = device->kind == NODE_SWITCH;
     if (is_switch)
         device->finding = graver_finding(device->finding, placed->finding);
+    if (is_switch && placed->device == NO_ID)
+        placed->device = index;
     for (unsigned i = 0; i < device->links->len; i++)
         touch_link(atlas, placed, g_array_index(device->links, uint32_t, i),
                    !is_switch || device->presence != PRESENCE_SEEN);
@@ -118,7 +120,7 @@ static uint32_t link_of_port(Atlas *atlas, const Place *place, uint32_t device)
 
 static void place_item(Atlas *atlas, GHashTable *subjects, const Finding *finding, const Item *item)
 {
-    MapItem placed = {finding, item, g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    MapItem placed = {finding, item, g_array_new(FALSE, FALSE, sizeof(uint32_t)), NO_ID};
     for (const Place *place = item->places; place < item->places + item->place_count; place++) {
         if (!place->layout)
             continue;

@@ -2,6 +2,7 @@
 
 #include "inspector/report/map/marks.h"
 #include "inspector/report/page.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -68,7 +69,9 @@ static const char *state_of(const Snapshot *snapshot, const MapLink *link)
         return link->presence == PRESENCE_ABSENT ? "Down" : "Not read, or only at one end";
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, link->ends[0].port);
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, link->ends[0].port);
-    return width && speed ? words_intern("Up at %ux %s", width, speed_name(speed)) : "Up";
+    return words_intern(
+        "%s%s", width && speed ? words_intern("Up at %ux %s", width, speed_name(speed)) : "Up",
+        snapshot_link_waits(snapshot, link->ends[0].port) ? ", and not Active" : "");
 }
 
 static const char *port_words(const Atlas *atlas, MapEnd end)
@@ -134,13 +137,41 @@ static json_t *items_json(const Atlas *atlas)
         json_t *links = json_array();
         for (unsigned l = 0; l < placed->links->len; l++)
             json_array_append_new(links, json_integer(g_array_index(placed->links, uint32_t, l)));
-        json_array_append_new(items,
-                              json_pack("{sssosososo}", "finding", finding_label(placed->finding),
-                                        "subject", json_shown(placed->item->subject), "detail",
-                                        json_shown(placed->item->detail), "suspect",
-                                        json_shown(placed->item->suspect), "links", links));
+        json_array_append_new(
+            items, json_pack("{sssososososo}", "finding", finding_label(placed->finding), "subject",
+                             json_shown(placed->item->subject), "detail",
+                             json_shown(words_intern("%s%s", placed->item->detail,
+                                                     placed->item->inferred ? " (inferred)" : "")),
+                             "suspect", json_shown(placed->item->suspect), "links", links, "device",
+                             placed->device == NO_ID ? json_null() : json_integer(placed->device)));
     }
     return items;
+}
+
+/* The scheduled serials that were read nowhere, each with the place that the schedule gives it. */
+static json_t *scheduled_json(const Atlas *atlas)
+{
+    const Survey *survey = atlas->inspection->survey;
+    const GArray *schedule = survey->evidence->papers.schedule;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    static const Field SERIALS[] = {FIELD_DEVICE_SERIAL, FIELD_MODULE_SERIAL};
+    for (size_t i = 0; schedule && i < G_N_ELEMENTS(SERIALS); i++)
+        for (size_t row = 0; row < snapshot_rows(survey->snapshot, SERIALS[i]); row++)
+            if (snapshot_known(survey->snapshot, SERIALS[i], row))
+                g_hash_table_add(
+                    seen, g_ascii_strup(snapshot_text(survey->snapshot, SERIALS[i], row), -1));
+    json_t *columns = json_pack("{s[]s[]}", "serial", "place");
+    for (unsigned i = 0; i < length_of(schedule); i++) {
+        const Asset *asset = &g_array_index(schedule, Asset, i);
+        if (g_hash_table_contains(seen, asset->serial))
+            continue;
+        append_to(columns, "serial", json_shown(asset->serial));
+        append_to(columns, "place",
+                  json_shown(asset->device && asset->port
+                                 ? words_intern("%s port %u", asset->device, asset->port)
+                                 : asset->device));
+    }
+    return columns;
 }
 
 static json_t *findings_json(const GPtrArray *findings)
@@ -148,7 +179,7 @@ static json_t *findings_json(const GPtrArray *findings)
     json_t *summaries = json_object();
     for (unsigned i = 0; i < findings->len; i++)
         json_object_set_new(summaries, finding_label(findings->pdata[i]),
-                            json_shown(finding_summary(findings->pdata[i])));
+                            json_shown(phrase_finding(findings->pdata[i])));
     return summaries;
 }
 
@@ -163,6 +194,7 @@ const char *map_data_write(GString *out, const Atlas *atlas, const GPtrArray *ch
         "{sisosos[oo]sososo}", "cell", CELL_PX, "devices", devices_json(atlas), "states", states,
         "sides", side_json(atlas, 0), side_json(atlas, 1), "grids", grids_json(chapters),
         "findings", findings_json(atlas->inspection->findings), "items", items_json(atlas));
+    json_object_set_new(data, "scheduled", scheduled_json(atlas));
     const char *omission = map_data_add_readings(data, atlas);
     g_autofree char *text = json_dumps(data, JSON_COMPACT);
     uLongf size = compressBound(strlen(text));

@@ -2,6 +2,7 @@
 
 #include "inspector/checks/check.h"
 #include "inspector/report/html/writer.h"
+#include "inspector/report/phrases.h"
 #include "models/base/words.h"
 
 static const char SQUARE[] = "m1 1h11v11h-11z";
@@ -23,9 +24,10 @@ static const char *shape_for(const Rule *rule)
     static const struct {
         const char *rule;
         const char *path;
-    } SPECIAL[] = {{"dark", CROSS},         {"missing-switch", CROSS}, {"unreadable", FRAME},
-                   {"reduced-width", DOWN}, {"reduced-speed", DOWN},   {"weak-lane", DISC},
-                   {"light-loss", DISC},    {"rx-power-drift", DISC},  {"uneven-uplinks", LOZENGE}};
+    } SPECIAL[] = {{"dark", CROSS},           {"link-not-active", CROSS}, {"no-lid", FRAME},
+                   {"missing-switch", CROSS}, {"unreadable", FRAME},      {"reduced-width", DOWN},
+                   {"reduced-speed", DOWN},   {"weak-lane", DISC},        {"light-loss", DISC},
+                   {"rx-power-drift", DISC},  {"uneven-uplinks", LOZENGE}};
     static const char *const BY_LAYER[LAYER_COUNT] = {[LAYER_INVENTORY] = PLUS,
                                                       [LAYER_CABLING] = DIAMOND,
                                                       [LAYER_HEALTH] = UP,
@@ -66,7 +68,7 @@ GArray *marks_legend(const Atlas *atlas)
         last = finding;
         LegendEntry entry = {mark_for(finding, PRESENCE_SEEN),
                              words_intern("%s: %s (%s)", finding_label(finding),
-                                          finding_summary(finding),
+                                          phrase_finding(finding),
                                           SEVERITY_NAMES[finding->rule->severity]),
                              finding};
         g_array_append_val(legend, entry);

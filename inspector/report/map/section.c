@@ -93,7 +93,7 @@ static void write_map(GString *out, const Atlas *atlas)
     write_legend(out, atlas);
     html_write(out,
                "<div class=\"map-controls\" hidden><label>Search <input type=\"search\" "
-               "id=\"map-search\" placeholder=\"host, switch, GUID or serial\"></label>\n"
+               "id=\"map-search\" placeholder=\"host, switch, port, GUID or serial\"></label>\n"
                "<p class=\"map-note\">Choose a finding to light its links, or a cell to see "
                "its link. In a grid, the arrow keys move and Escape lets go. %s</p></div>\n",
                omission);

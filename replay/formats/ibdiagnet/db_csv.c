@@ -12,6 +12,8 @@
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
 
+#include <inttypes.h>
+
 #define PORT_NUMBER "PortNum|PortNumber|LocalPortNum"
 #define FOR_EACH_RECORD(i, table) for (unsigned(i) = 1; (table) && (i) < (table)->rows->len; (i)++)
 
@@ -64,18 +66,17 @@ static void read_ports(const Table *ports, Snapshot *snapshot)
         NodeId node = node_at(topology, ports, i, "NodeGUID");
         PortId port = port_at(topology, ports, i, "NodeGUID", PORT_NUMBER);
         bool of_switch = node != NO_ID && topology->nodes[node].kind == NODE_SWITCH;
-        uint64_t lid = db_number(ports, i, "LID");
-        if (of_switch && port == NO_ID && lid >= 1 && lid <= MAX_UNICAST_LID)
-            snapshot_set_number(snapshot, FIELD_SWITCH_LID, node, lid);
+        uint64_t lid = 0;
+        if (node != NO_ID && of_switch == (port == NO_ID) && /* a switch's is its port 0's */
+            parse_unsigned(db_cell(ports, i, "LID"), 0, &lid))
+            snapshot_read_lid(snapshot, of_switch ? topology_port(topology, node, 1) : port, lid);
         if (port == NO_ID)
             continue;
         uint64_t physical = db_number(ports, i, "PortPhyState");
         if (physical)
             topology->ports[port].state = physical == PHYS_STATE_LINK_UP ? LINK_UP : LINK_DOWN;
-        if (!of_switch) {
+        if (!of_switch)
             topology->ports[port].guid = db_number(ports, i, "PortGUID");
-            snapshot_set_lid(snapshot, port, MIN(lid, UINT16_MAX));
-        }
     }
 }
 
@@ -182,6 +183,37 @@ static void read_pkeys(const DbFile *db, Snapshot *snapshot)
     memberships_set(memberships, snapshot);
 }
 
+/* AR_INFO has a row only for a switch on which adaptive routing is enabled. */
+static void read_static_switches(Snapshot *snapshot)
+{
+    for (NodeId node = 0; node < snapshot->topology->node_count; node++)
+        if (snapshot->topology->nodes[node].kind == NODE_SWITCH &&
+            !snapshot_known(snapshot, FIELD_ADAPTIVE_ROUTING, node))
+            snapshot_set_number(snapshot, FIELD_ADAPTIVE_ROUTING, node, 0);
+}
+
+/* Each check that failed has a section ERRORS_..., with all its errors; the log stops at five. */
+static void read_errors(const DbFile *db, Snapshot *snapshot)
+{
+    g_autoptr(GString) lines = g_string_new("\n");
+    g_autoptr(GPtrArray) names = db_file_names(db, "ERRORS_");
+    for (unsigned n = 0; n < names->len; n++) {
+        g_autoptr(Table) errors = db_file_table(db, names->pdata[n]);
+        FOR_EACH_RECORD (i, errors) {
+            uint64_t guid = db_number(errors, i, "NodeGUID");
+            uint64_t number = db_number(errors, i, "PortNumber");
+            const char *summary = db_cell(errors, i, "Summary|EventName");
+            g_autofree char *text = g_strdup(summary ? summary : names->pdata[n]);
+            if (guid)
+                g_string_append_printf(lines, "0x%016" PRIx64 "%s - ", guid,
+                                       number ? words_intern("/P%" PRIu64, number) : "");
+            g_string_append_printf(lines, "%s\n", g_strdelimit(text, "\n", ' '));
+        }
+    }
+    if (names->len > 0 || db_file_has_whole(db, "STAGE_PERF_INFO"))
+        snapshot_set_text(snapshot, FIELD_TOOL_ERRORS, 0, lines->str);
+}
+
 /* Dates the snapshot, and returns the run's arguments. Interned. */
 static const char *read_run(const DbFile *db, Snapshot *snapshot)
 {
@@ -235,6 +267,9 @@ static bool read_db(const TextFile *file, Recording *recording, GError **error)
     if (lists_all && db_file_has_whole(&db, "SM_INFO") &&
         !g_regex_match_simple("--skip[ =]\\S*\\b(sm|all)\\b", arguments, 0, 0))
         snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0, 1);
+    if (db_file_has_whole(&db, "AR_INFO") && !run_is_scoped(arguments))
+        read_static_switches(snapshot);
+    read_errors(&db, snapshot);
     if (db.cut_off)
         recording_note(recording, file->path, "the file is cut off. %s",
                        lists_all ? "Every link is listed, but some readings may be lost."

@@ -1,5 +1,6 @@
 #include "replay/formats/ibdiagnet/db_csv.h"
 
+#include "models/base/words.h"
 #include "models/fabric/wire.h"
 #include "replay/formats/ibdiagnet/db_columns.h"
 #include "replay/formats/writers.h"
@@ -105,6 +106,14 @@ static void append_readings(Writer *writer, const DbSection *section, uint32_t o
     g_string_append_c(writer->rows, '\n');
 }
 
+/* A 0 would say that the port has none. */
+static const char *lid_cell(const Snapshot *snapshot, PortId port)
+{
+    return port != NO_ID && (snapshot_lid(snapshot, port) || snapshot_lacks_lid(snapshot, port))
+               ? words_intern("%u", snapshot_lid(snapshot, port))
+               : "N/A";
+}
+
 static void write_ports(Writer *writer)
 {
     static const char *const PHYSICAL[] = {
@@ -117,15 +126,15 @@ static void write_ports(Writer *writer)
         if (!node->guid)
             continue;
         if (node->kind == NODE_SWITCH) {
-            g_string_append_printf(writer->rows, GUID "," GUID ",0,%" PRIu64 ",N/A", node->guid,
-                                   node->guid,
-                                   snapshot_number(writer->snapshot, FIELD_SWITCH_LID, id));
+            g_string_append_printf(writer->rows, GUID "," GUID ",0,%s,N/A", node->guid, node->guid,
+                                   lid_cell(writer->snapshot, topology_next_port(topology, id, 0)));
             append_readings(writer, &DB_PORTS, NO_ID);
         }
         FOR_EACH_PORT (port, topology, id) {
             append_port_keys(writer, port);
-            g_string_append_printf(writer->rows, ",%" PRIu64 ",%s",
-                                   snapshot_number(writer->snapshot, FIELD_PORT_LID, port),
+            g_string_append_printf(writer->rows, ",%s,%s",
+                                   node->kind == NODE_SWITCH ? "0"
+                                                             : lid_cell(writer->snapshot, port),
                                    PHYSICAL[topology->ports[port].state]);
             append_readings(writer, &DB_PORTS, port);
         }
@@ -215,6 +224,18 @@ static void write_pkeys(Writer *writer)
     close_section(writer, "PKEY", false);
 }
 
+/* Each line holds its own place, so the place's columns are left out. */
+static void write_errors(Writer *writer)
+{
+    const char *errors = snapshot_text(writer->snapshot, FIELD_TOOL_ERRORS, 0);
+    g_auto(GStrv) lines = g_strsplit(errors ? errors : "", "\n", -1);
+    g_string_append(writer->rows, "Scope,Summary\n");
+    for (char **line = lines; *line; line++)
+        if (**line)
+            g_string_append_printf(writer->rows, "CLUSTER,\"%s\"\n", writer_plain(*line));
+    close_section(writer, "ERRORS_RECORDED", errors != NULL);
+}
+
 void write_db_csv(const Snapshot *snapshot, GString *out)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -232,6 +253,7 @@ void write_db_csv(const Snapshot *snapshot, GString *out)
         write_readings(&writer, section);
     write_power_supplies(&writer);
     write_pkeys(&writer);
+    write_errors(&writer);
     g_string_append(text, "\n\n");
     g_string_append_printf(out, INDEX_POINTER, text->len, writer.lines + 3);
     g_string_append(out, text->str + pointer_length);

@@ -1,6 +1,7 @@
 #include "replay/formats/ibdiagnet/db_sections.h"
 
 #include "models/base/error.h"
+#include "models/base/words.h"
 #include "replay/text/scan.h"
 
 #include <string.h>
@@ -62,6 +63,18 @@ bool db_file_has_whole(const DbFile *db, const char *name)
 {
     const Span *span = g_hash_table_lookup(db->spans, name);
     return span && span->closed;
+}
+
+GPtrArray *db_file_names(const DbFile *db, const char *prefix)
+{
+    GPtrArray *names = g_ptr_array_new();
+    GHashTableIter iter;
+    gpointer name = NULL;
+    for (g_hash_table_iter_init(&iter, db->spans); g_hash_table_iter_next(&iter, &name, NULL);)
+        if (g_str_has_prefix(name, prefix))
+            g_ptr_array_add(names, name);
+    g_ptr_array_sort(names, words_compare_indirect);
+    return names;
 }
 
 Table *db_file_table(const DbFile *db, const char *name)

@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DbFile, db_file_clear)
 /* Whether the section is there, from its start to its end. */
 bool db_file_has_whole(const DbFile *db, const char *name);
 
+/* The names of the sections that start with `prefix`, in order. They belong to the file. */
+GPtrArray *db_file_names(const DbFile *db, const char *prefix);
+
 /* The section's whole rows, the first being its heading. NULL if there is not even that. */
 Table *db_file_table(const DbFile *db, const char *name);
 

@@ -57,7 +57,7 @@ static bool scan_end(Cursor *cursor, Snapshot *snapshot, GHashTable *sizes, Port
     topology->nodes[id].device_id = values[DEVICE] >> (values[DEVICE] > UINT16_MAX ? 16 : 0);
     *port = topology_port(topology, id, number);
     topology->ports[*port].guid = kind == NODE_SWITCH ? 0 : values[PORT];
-    snapshot_set_lid(snapshot, *port, MIN(lid, UINT16_MAX));
+    snapshot_read_lid(snapshot, *port, lid);
     return true;
 }
 

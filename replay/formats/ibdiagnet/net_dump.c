@@ -145,9 +145,9 @@ static bool read_switch(Parser *parser, const char *line)
         return false;
     parser->block = topology_node(parser->topology, NODE_SWITCH, guid);
     describe(parser->topology, parser->block, line);
-    if (scan_past(&cursor, "LID") && scan_unsigned(&cursor, 10, &lid) && lid >= 1 &&
-        lid <= MAX_UNICAST_LID)
-        snapshot_set_number(parser->recording->snapshot, FIELD_SWITCH_LID, parser->block, lid);
+    if (scan_past(&cursor, "LID") && scan_unsigned(&cursor, 10, &lid))
+        snapshot_read_lid(parser->recording->snapshot,
+                          topology_port(parser->topology, parser->block, 1), lid);
     return true;
 }
 
@@ -193,8 +193,9 @@ static PortId neighbour(Parser *parser, const Listed *listed, bool whole)
     if (peer != NO_ID) {
         describe(parser->topology, parser->topology->ports[peer].node,
                  cell(listed, "Neighbor Description"));
-        snapshot_set_lid(parser->recording->snapshot, peer,
-                         MIN(number(listed, "NLID"), UINT16_MAX));
+        uint64_t far_lid = 0;
+        if (parse_unsigned(cell(listed, "NLID"), 0, &far_lid))
+            snapshot_read_lid(parser->recording->snapshot, peer, far_lid);
     }
     return peer;
 }

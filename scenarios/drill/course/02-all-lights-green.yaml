@@ -10,6 +10,6 @@ faults:
   - {kind: reduced-speed, tier: host}
   - {kind: dark, tier: host, at: 5d, repair: 6d} # a red herring
 expect:
-  verdict: pass
+  verdict: pass-with-conditions
   findings: {reduced-width: 2, reduced-speed: 1}
   ports: planted

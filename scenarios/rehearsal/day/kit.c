@@ -20,7 +20,7 @@ static char *plain_name(const char *title)
 const char *kit_write(const Day *day, const char *folder, GError **error)
 {
     g_autofree char *name = plain_name(day->title);
-    g_autofree char *path = g_build_filename(folder, "collect.sh", NULL);
+    g_autofree char *path = g_build_filename(folder, KIT_SCRIPT, NULL);
     g_autoptr(GString) script = g_string_new(embedded_text(KIT_SCRIPTS, "collect"));
     unsigned switches = 0;
     for (NodeId node = 0; day->expected && node < day_survey(day)->topology->node_count; node++)

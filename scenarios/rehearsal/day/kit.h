@@ -5,3 +5,5 @@
 
 /* Writes it into `folder`, which is made if need be. Returns its path, interned; NULL on error. */
 const char *kit_write(const Day *day, const char *folder, GError **error);
+
+#define KIT_SCRIPT "collect.sh"

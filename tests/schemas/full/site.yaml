@@ -1,6 +1,9 @@
 format: 1
 name: Every key of a site file
 platform: h100-ndr
+hosts:
+  - {names: ufm*, role: management, proposed: false}
+  - {names: gpu-*, gpus: 8}
 claims:
   {all_reduce_GBps: {16: 380}, tiers: 2, oversubscription: "1:1", bisection_Tbps: 3.2,
    rail_optimized: true, sharp: yes, routing: adaptive, master: ufm-1}
@@ -11,9 +14,10 @@ takeover:
   escrowed: true
   updated: {topology: 2026-09-01, configuration: 2026-09-01, firmware: 2026-09-01, runbooks: 2026-09-01}
 exclusions:
-  - {devices: storage-*, reason: They are no collateral.}
+  - {devices: storage-*, reason: They are no collateral., proposed: false}
 waivers:
-  - {rule: dark, subject: "*", reason: On order., author: the inspector, expires: 2026-12-31}
+  - {rule: dark, subject: "*", reason: On order., author: the inspector, expires: 2026-12-31,
+     proposed: false}
 findings:
   - {title: Bent fibres, detail: Row C., author: the inspector, layer: cabling, severity: low, points: 1}
 closing: {fix: [dark], bandwidth: 95%}

@@ -6,13 +6,14 @@
  * @typedef {(string | null)[]} Texts
  * @typedef {{device: Steps, port: Texts, guid: Texts, serial: Texts}} MapSide
  * @typedef {{finding: string, subject: string, detail: string, suspect: string | null,
- *   links: number[]}} MapItem
+ *   links: number[], device: number | null}} MapItem The device is a switch that it is about.
  * @typedef {{name: string, lanes: number, values: Texts}} MapColumn By link, side and lane.
  * @typedef {{lengths: number[], times: Steps, values: Steps, limits: Texts}} MapCurves
  * @typedef {{cell: number, states: string[], sides: MapSide[], items: MapItem[],
  *   devices: {name: string[], role: string[], guid: Texts, serial: Texts, firmware: Texts},
  *   grids: {summary: boolean, row: Steps, column: Steps, link: Steps}[],
  *   findings: Record<string, string>, detailed: Steps, readings: MapColumn[],
+ *   scheduled: {serial: string[], place: Texts},
  *   history: {scale: number, power: MapCurves, errors: MapCurves} | null}} MapPacked
  * @typedef {{grid: number, row: number, column: number, links: number[]}} MapCell
  * @typedef {{times: number[], values: number[], limit: number}} MapCurve
@@ -106,22 +107,53 @@ class MapData {
   }
 
   /**
-   * The links with a name, GUID or serial at either end that holds the query, in any case.
-   * A GUID may be typed without its leading zeros, or with colons.
+   * The ways in which a report, a panel or a tool names one end of a link, in lower case.
+   * @param {number} link @param {number} side
+   */
+  endNames(link, side) {
+    const name = this.packed.devices.name[this.deviceAt[side][link]]?.toLowerCase();
+    if (name === undefined) return [];
+    const port = this.packed.sides[side].port[link];
+    if (!port) return [name];
+    const [number, label] = port.replace(/[()]/g, "").split(" ");
+    const ports = [`port ${port}`, `port ${number}`, ...(label ? [label, `port ${label}`] : [])];
+    return [name, name.split(" ")[0], `${name}:${number}`, ...ports.map((words) => `${name} ${words}`)];
+  }
+
+  /**
+   * The scheduled serials that hold the query and were read nowhere, with their places if any.
+   * @param {string} query
+   */
+  scheduled(query) {
+    const wanted = query.trim().toLowerCase();
+    const { serial, place } = this.packed.scheduled;
+    return serial.flatMap((text, i) =>
+      (text.toLowerCase().includes(wanted) ? [{ serial: text, place: place[i] }] : []));
+  }
+
+  /**
+   * The links with a name, port, GUID or serial at either end that holds the query, in any case, and
+   * those of them that have it exactly. A GUID may be typed without its leading zeros, or with
+   * colons. A link that is typed with both its ends is looked for by the first.
    * @param {string} query
    */
   search(query) {
-    const wanted = query.trim().toLowerCase();
+    const wanted = query.split(/<->|↔/)[0].trim().toLowerCase().replace(/\s+/g, " ");
     const hex = wanted.replace(/^0x|:/g, "");
-    /** @param {string | null} text */
-    const holds = (text) => text !== null && text.toLowerCase().includes(wanted);
+    /** 2 for the whole text, 1 for a part of it. @param {string | null} text */
+    const fit = (text) => (text?.toLowerCase() === wanted ? 2 : Number(text?.toLowerCase().includes(wanted) ?? 0));
     // A few digits would be in most GUIDs by chance.
     /** @param {string | null} guid */
-    const isGuid = (guid) => guid !== null && hex.length >= 6 && guid.includes(hex);
+    const guidFit = (guid) => (guid !== null && hex.length >= 6 && guid.includes(hex) ? 1 + Number(guid.endsWith(hex)) : 0);
+    const places = new Map(this.scheduled(wanted).map(({ serial, place }) => [place?.toLowerCase(), fit(serial)]));
     const { devices, sides, states } = this.packed;
-    const found = devices.name.map(
-      (name, i) => holds(name) || holds(devices.serial[i]) || isGuid(devices.guid[i]));
-    return [...states.keys()].filter((link) => sides.some((side, s) =>
-      found[this.deviceAt[s][link]] || holds(side.serial[link]) || isGuid(side.guid[link])));
+    const byDevice = devices.name.map((_, i) => Math.max(fit(devices.serial[i]), guidFit(devices.guid[i])));
+    const fits = states.map((_, link) => Math.max(...sides.flatMap((side, s) => [
+      byDevice[this.deviceAt[s][link]] ?? 0, fit(side.serial[link]), guidFit(side.guid[link]),
+      ...this.endNames(link, s).map((name) => Math.max(fit(name), places.get(name) ?? 0))])));
+    /** @param {number} wantedFit */
+    const having = (wantedFit) => [...fits.keys()].filter((link) => fits[link] === wantedFit);
+    const exact = having(2);
+    return { links: [...exact, ...having(1)], exact };
   }
 }

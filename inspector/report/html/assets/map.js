@@ -1,6 +1,7 @@
 // The fabric map's controls: lighting a finding, choosing a link, searching and the keyboard.
 
 const MAP_MOST_LISTED = 200;
+const MAP_MOST_REMARKS = 5;
 
 /** @template {Element} T @param {string} selector @param {new () => T} kind */
 function mapFind(selector, kind) {
@@ -10,8 +11,8 @@ function mapFind(selector, kind) {
 }
 
 /** @param {number} count */
-function mapCount(count) {
-  return `${count.toLocaleString("en")} ${count === 1 ? "link" : "links"}`;
+function mapCount(count, one = "link", many = "links") {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 class FabricMap {
@@ -140,13 +141,18 @@ class FabricMap {
   }
 
   /**
-   * Those with findings come first.
+   * Exact matches come first, and then those with findings.
    * @param {string} title
    * @param {number[]} links
+   * @param {number[]} exact
+   * @param {HTMLElement[]} remarks
    */
-  showList(title, links) {
+  showList(title, links, exact = [], remarks = []) {
     const { itemsOn } = this.data;
-    const listed = [...links].sort((a, b) => Math.sign(itemsOn[b].length) - Math.sign(itemsOn[a].length));
+    const first = new Set(exact);
+    /** @param {number} link */
+    const rank = (link) => 2 * Number(first.has(link)) + Math.sign(itemsOn[link].length);
+    const listed = [...links].sort((a, b) => rank(b) - rank(a));
     const rows = listed.slice(0, MAP_MOST_LISTED).map((link) => mapElement("li",
       this.button(this.data.linkName(link), () => {
         this.showLink(link);
@@ -154,28 +160,51 @@ class FabricMap {
       }),
       itemsOn[link].map(({ finding, detail }) => ` ${finding}: ${detail}.`).join("")));
     if (links.length > MAP_MOST_LISTED) rows.push(mapElement("li", `and ${mapCount(links.length - MAP_MOST_LISTED)} more`));
-    this.back = () => this.showList(title, links);
-    this.show(`${title}: ${mapCount(links.length)}`, [mapElement("ul", ...rows)]);
+    this.back = () => this.showList(title, links, exact, remarks);
+    this.show(`${title}: ${mapCount(links.length)}`, [...remarks, mapElement("ul", ...rows)]);
+  }
+
+  /**
+   * Each leads to its switch's links.
+   * @param {string} title
+   * @param {MapItem[]} items
+   */
+  showSwitches(title, items) {
+    const rows = items.slice(0, MAP_MOST_LISTED).map(({ subject, detail, links }) => mapElement("li",
+      this.button(subject, () => {
+        this.light(links);
+        this.showList(subject, links);
+        this.reveal(links[0]);
+      }), ` ${detail}.`));
+    if (items.length > MAP_MOST_LISTED) rows.push(mapElement("li", `and ${items.length - MAP_MOST_LISTED} more`));
+    this.back = () => this.showSwitches(title, items);
+    this.show(`${title}: ${mapCount(items.length, "switch", "switches")}`, [mapElement("ul", ...rows)]);
   }
 
   /** @param {string} label */
   chooseFinding(label) {
     const { items, findings } = this.data.packed;
-    const links = [...new Set(items.flatMap((item) => (item.finding === label ? item.links : [])))];
+    const own = items.filter((item) => item.finding === label);
+    const links = [...new Set(own.flatMap((item) => item.links))];
+    const title = `${label}, ${findings[label] ?? ""}`;
     this.input.value = "";
     this.light(links, label);
-    this.showList(`${label}, ${findings[label] ?? ""}`, links);
+    if (own.length > 0 && own.every((item) => item.device !== null)) this.showSwitches(title, own);
+    else this.showList(title, links);
     this.reveal(links[0]);
   }
 
   search() {
     const query = this.input.value.trim();
-    const links = query ? this.data.search(query) : [];
+    const { links, exact } = query ? this.data.search(query) : { links: [], exact: [] };
+    const unread = query ? this.data.scheduled(query) : [];
+    const remarks = unread.length > MAP_MOST_REMARKS ? [] : unread.map(({ serial, place }) => mapElement("p",
+      `${serial} is on the collateral schedule${place ? `, at ${place},` : ""} and was not read in the fabric.`));
     this.opener = this.input;
-    this.light(links);
+    this.light(exact.length > 0 ? exact : links);
     this.point(undefined);
-    this.showList(`“${query}”`, links);
-    if (links.length === 1) this.showLink(links[0]);
+    this.showList(`“${query}”`, links, exact, remarks);
+    if (links.length === 1 && remarks.length === 0) this.showLink(links[0]);
     this.panel.hidden = !query;
     if (this.input.getBoundingClientRect().bottom > innerHeight - this.panel.offsetHeight)
       this.input.scrollIntoView();

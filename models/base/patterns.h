@@ -1,4 +1,4 @@
-/* Which of the site file's patterns is the first to match a name. Case does not count, and `*` and
+/* Which of some patterns is the first to match a name. Case does not count, and `*` and
  * `?` are wildcards. A pattern without them is found in constant time. */
 #pragma once
 

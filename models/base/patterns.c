@@ -1,4 +1,4 @@
-#include "inspector/patterns.h"
+#include "models/base/patterns.h"
 
 #include <string.h>
 

@@ -1,0 +1,39 @@
+/* A ratio that the site file declares is claim-not-met's to judge. A cabling plan declares none. */
+#include "inspector/checks/check.h"
+#include "inspector/readings.h"
+
+enum { MAX_RATIO };
+
+#define SUBJECT "the fabric"
+
+static void run(const Survey *survey, Finding *finding)
+{
+    finding->population = 1;
+    if (survey->evidence->papers.site.claims.oversubscription > 0)
+        return;
+    if (!survey->whole) {
+        finding_needs(finding, COVERAGE_NONE,
+                      "the whole topology, from ibnetdiscover or ibdiagnet");
+        return;
+    }
+    /* Where the design is sound, it is lost or slow links that make the fabric thin. */
+    double ratio = survey->oversubscription.overall;
+    bool planned = survey_trunks_are_planned(survey);
+    Reading reading = reading_at_most(
+        "oversubscription", planned ? fmin(ratio, survey->design->oversubscription.overall) : ratio,
+        finding->rule->limits[MAX_RATIO]);
+    readings_named(finding, SUBJECT, reading);
+    if (!reading.beyond)
+        return;
+    Item *item = finding_add(finding, SUBJECT);
+    item->inferred = !planned;
+    item->value = reading.value;
+    item->limit = reading.limit;
+    item_describe(item, "is oversubscribed %s%s, and no claim declares that",
+                  oversubscription_words(reading.value), planned ? " by design" : "");
+}
+
+const Check CHECK_OVERSUBSCRIBED = {.id = "oversubscribed",
+                                    .predicate = "undeclared oversubscription",
+                                    .limits = {"max_ratio"},
+                                    .run = run};

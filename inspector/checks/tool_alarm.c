@@ -1,0 +1,177 @@
+/* What the tools themselves call wrong: a link's firmware, ibdiagnet, and test runs that died or
+ * sank. They see things that no reading here shows, so their word is taken. */
+#include "inspector/checks/check.h"
+#include "inspector/deaths.h"
+#include "inspector/readings.h"
+#include "models/base/words.h"
+#include "models/fabric/lookup.h"
+#include "replay/formats/ibdiagnet/error_line.h"
+
+enum { MAX_SAG_PERCENT };
+
+/* mlxlink's opcodes that say only that a port is idle: closed by command, no partner, no
+ * information, and no cable. */
+enum { STATUS_CLOSED = 1, STATUS_NO_PARTNER = 2, STATUS_NOT_KNOWN = 1023, STATUS_UNPLUGGED = 1024 };
+
+typedef struct {
+    const Survey *survey;
+    Finding *finding;
+    Roster *roster;
+    GHashTable *items;   /* a subject to the index of its item, plus 1 */
+    GHashTable *details; /* a set of each subject with each thing said of it */
+} Alarms;
+
+/* One item for each place, however many tools speak of it. Takes the item that was added last. */
+static void keep_once(const Alarms *alarms, const char *detail)
+{
+    GArray *items = alarms->finding->items;
+    Item *added = &g_array_index(items, Item, items->len - 1);
+    unsigned earlier = GPOINTER_TO_UINT(g_hash_table_lookup(alarms->items, added->subject));
+    bool is_new =
+        g_hash_table_add(alarms->details, (gpointer)words_intern("%s\n%s", added->subject, detail));
+    if (!earlier) {
+        added->detail = detail;
+        g_hash_table_insert(alarms->items, (gpointer)added->subject, GUINT_TO_POINTER(items->len));
+        return;
+    }
+    Item *item = &g_array_index(items, Item, earlier - 1);
+    if (is_new && !g_str_has_suffix(item->detail, "; and more"))
+        item_describe(item, "%s; and more", item->detail);
+    g_array_set_size(items, items->len - 1);
+}
+
+static void report_link_status(const Alarms *alarms)
+{
+    const Survey *survey = alarms->survey;
+    for (PortId port = 0; port < survey->topology->port_count; port++) {
+        uint64_t status = snapshot_number(survey->snapshot, FIELD_LINK_STATUS, port);
+        if (status <= STATUS_NO_PARTNER || status == STATUS_NOT_KNOWN || status == STATUS_UNPLUGGED)
+            continue;
+        const char *advice = snapshot_text(survey->snapshot, FIELD_LINK_ADVICE, port);
+        finding_add_link(alarms->finding, survey->layout, port);
+        keep_once(alarms,
+                  words_intern("mlxlink says \"%s\" of %s (status %s)",
+                               advice ? advice : "there is an issue",
+                               topology_port_label(survey->topology, port), words_number(status)));
+    }
+}
+
+/* At the device or its link, if the fabric has it; or else under `name` alone. */
+static void add_item(const Alarms *alarms, const char *name, unsigned number)
+{
+    const Survey *survey = alarms->survey;
+    NodeId node = NO_ID;
+    bool found = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
+    PortId port = found ? topology_find_port(survey->topology, node, number) : NO_ID;
+    if (port != NO_ID)
+        finding_add_link(alarms->finding, survey->layout, port);
+    else if (found)
+        finding_add_node(alarms->finding, survey->layout, node);
+    else
+        finding_add(alarms->finding, name);
+}
+
+static void report_ibdiagnet(const Alarms *alarms)
+{
+    const char *errors = snapshot_text(alarms->survey->snapshot, FIELD_TOOL_ERRORS, 0);
+    g_auto(GStrv) lines = g_strsplit(errors ? errors : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!**line)
+            continue;
+        ErrorLine error = error_line_parse(*line);
+        if (error.place_count > 0)
+            add_item(alarms, error.places[0].device, error.places[0].number);
+        else
+            finding_add(alarms->finding, error.message);
+        keep_once(alarms, error.place_count ? words_intern("ibdiagnet says: %s", error.message)
+                                            : "ibdiagnet reports this error");
+    }
+}
+
+static void add_pair(const Alarms *alarms, const Probe *run)
+{
+    const Survey *survey = alarms->survey;
+    for (PortId port = 0; run->pair.from_lid > 0 && port < survey->topology->port_count; port++)
+        if (snapshot_lid(survey->snapshot, port) == run->pair.from_lid &&
+            topology_owner(survey->topology, port)->kind == NODE_ADAPTER) {
+            finding_add_link(alarms->finding, survey->layout, port);
+            return;
+        }
+    finding_add(alarms->finding, run->path);
+}
+
+static void report_deaths(const Alarms *alarms)
+{
+    g_autoptr(GPtrArray) jobs = deaths_standing(alarms->survey->evidence, PROBE_JOB_DIED);
+    g_autoptr(GPtrArray) pairs = deaths_standing(alarms->survey->evidence, PROBE_PAIR_DIED);
+    for (unsigned i = 0; i < jobs->len; i++) {
+        add_item(alarms, death_subject(jobs->pdata[i]), 1);
+        keep_once(alarms, death_words(jobs->pdata[i]));
+    }
+    for (unsigned i = 0; i < pairs->len; i++) {
+        add_pair(alarms, pairs->pdata[i]);
+        keep_once(alarms, death_words(pairs->pdata[i]));
+    }
+}
+
+/* NULL unless the run ended slower than it began by more than the limit. */
+static const char *sag_words(const Alarms *alarms, const char *path, double late_over_early)
+{
+    Reading sag = reading_at_most("fall during the run (%)", 100 * (1 - late_over_early),
+                                  alarms->finding->rule->limits[MAX_SAG_PERCENT]);
+    readings_named(alarms->finding, path, sag);
+    return sag.beyond
+               ? words_intern("the run in %s sank by %.0f%% after a good start", path, sag.value)
+               : NULL;
+}
+
+static void report_sags(const Alarms *alarms)
+{
+    const Evidence *evidence = alarms->survey->evidence;
+    for (unsigned i = 0; i < evidence->probes->len; i++) {
+        const Probe *run = probe_at(evidence->probes, i);
+        const char *words =
+            run->kind == PROBE_BANDWIDTH && run->part == PART_PLAIN && run->pair.early > 0
+                ? sag_words(alarms, run->path, run->pair.value / run->pair.early)
+                : NULL;
+        if (words) {
+            add_pair(alarms, run);
+            keep_once(alarms, words);
+        }
+    }
+    for (unsigned i = 0; i < evidence->measurements->len; i++) {
+        const Measurement *log = evidence->measurements->pdata[i];
+        const char *words =
+            log->early_s > 0 ? sag_words(alarms, log->path, log->early_s / log->late_s) : NULL;
+        if (words) {
+            finding_add(alarms->finding, log->path);
+            keep_once(alarms, words);
+        }
+    }
+}
+
+static void run(const Survey *survey, Finding *finding)
+{
+    g_autoptr(Roster) roster = roster_new(survey->topology);
+    g_autoptr(GHashTable) items = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) details = g_hash_table_new(NULL, NULL);
+    const Alarms alarms = {survey, finding, roster, items, details};
+    report_link_status(&alarms);
+    report_ibdiagnet(&alarms);
+    unsigned first_of_runs = finding->items->len;
+    report_deaths(&alarms);
+    report_sags(&alarms);
+    for (unsigned i = first_of_runs; i < finding->items->len; i++)
+        g_array_index(finding->items, Item, i).of_a_run = true;
+    finding->population = MAX(survey->census.links, finding->items->len);
+}
+
+const Check CHECK_TOOL_ALARM = {.id = "tool-alarm",
+                                .noun = "alarm",
+                                .predicate = "raised by the tools",
+                                .limits = {"max_sag_percent"},
+                                .explained_by = {"dark", "link-not-active", "reduced-width",
+                                                 "reduced-speed", "weak-lane", "light-loss",
+                                                 "overheating", "high-ber", "link-errors",
+                                                 "flapping", "duplicate-guid", "unreadable"},
+                                .run = run};

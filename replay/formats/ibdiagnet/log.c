@@ -1,0 +1,98 @@
+/* ibdiagnet2.log, or what ibdiagnet printed. Its errors are kept as they are. One about a link's
+ * rate also says what the link runs at, and what it should.
+ *
+ *     -E- Link: gpu-1/mlx5_0/P1<-->leaf-1/U1/P3 - Unexpected actual link speed 25 (enable_speed1=
+ *         "25 or 50", enable_speed2="25 or 50" therefore final speed should be 50) */
+#include "replay/formats/ibdiagnet/error_line.h"
+
+#include "models/base/words.h"
+#include "replay/formats/readings.h"
+#include "replay/formats/recording.h"
+#include "replay/text/scan.h"
+
+static bool recognise(const TextFile *file)
+{
+    return text_file_opens_with(file, "^(-E- (Link: |.* finished with errors)|"
+                                      "-I- (Discovering \\.\\.\\.|Stage +Warnings +Errors|"
+                                      "Start Fabric Discover))");
+}
+
+/* ibdiagnet rounds a lane's rate down: 25 for EDR. */
+static Speed speed_named(Cursor cursor)
+{
+    static const double LANE_GBPS[SPEED_COUNT] = {
+        [SPEED_SDR] = 2.5, [SPEED_DDR] = 5,  [SPEED_QDR] = 10,  [SPEED_FDR] = 14,
+        [SPEED_EDR] = 25,  [SPEED_HDR] = 50, [SPEED_NDR] = 100, [SPEED_XDR] = 200};
+    if (scan_literal(&cursor, "FDR10"))
+        return SPEED_FDR10;
+    double gbps = g_ascii_strtod(cursor, NULL);
+    for (Speed speed = SPEED_SDR; gbps > 0 && speed < SPEED_COUNT; speed++)
+        if (LANE_GBPS[speed] == gbps)
+            return speed;
+    return SPEED_UNKNOWN;
+}
+
+static unsigned width_named(Cursor cursor)
+{
+    unsigned lanes = 0;
+    return scan_port_number(&cursor, &lanes) && width_to_code(lanes) ? lanes : 0;
+}
+
+static PortId add_port(Topology *topology, GHashTable *nodes, const ErrorPlace *place)
+{
+    PortId port = reading_keyed_port(topology, nodes, GPOINTER_TO_SIZE(place->device),
+                                     place->guid ? NODE_UNKNOWN : place->kind, place->number);
+    NodeId node = topology->ports[port].node;
+    if (place->guid)
+        topology_set_guid(topology, node, place->guid);
+    else
+        topology_describe(topology, node, place->device);
+    return port;
+}
+
+static void read_rate(const ErrorLine *error, GHashTable *nodes, Snapshot *snapshot)
+{
+    Cursor actual = error->message;
+    bool of_speed = scan_past(&actual, "Unexpected actual link speed");
+    Cursor due = error->message;
+    if ((!of_speed && !scan_past(&actual, "Unexpected width, actual link width is")) ||
+        !scan_past(&due, "should be") || error->place_count < 2 || !error->places[0].number ||
+        !error->places[1].number)
+        return;
+    unsigned (*const named)(Cursor) = of_speed ? speed_named : width_named;
+    PortId near = add_port(snapshot->topology, nodes, &error->places[0]);
+    PortId far = add_port(snapshot->topology, nodes, &error->places[1]);
+    if (near == far || !named(actual) || !named(due))
+        return;
+    topology_connect(snapshot->topology, near, far);
+    snapshot_set_rate(snapshot, near, of_speed ? 0 : named(actual), of_speed ? named(actual) : 0);
+    snapshot_set_number(snapshot, of_speed ? FIELD_POSSIBLE_SPEED : FIELD_POSSIBLE_WIDTH, near,
+                        named(due));
+}
+
+static bool read_log(const TextFile *file, Recording *recording, GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) lines = g_string_new("\n");
+    const char *heading = NULL; /* of a stage that failed, until one of its errors follows */
+    recording->snapshot->taken = recording_date(file);
+    for (unsigned i = 0; i <= file->line_count; i++) {
+        Cursor line = i < file->line_count ? file->lines[i] : "";
+        bool is_error = scan_literal(&line, "-E-") && scan_literal(&line, "") && *line;
+        bool heads = is_error && g_str_has_suffix(line, "finished with errors");
+        if (heading && (heads || i == file->line_count))
+            g_string_append_printf(lines, "%s\n", heading);
+        if (is_error)
+            heading = heads ? line : NULL;
+        if (!is_error || heads)
+            continue;
+        ErrorLine parsed = error_line_parse(line);
+        read_rate(&parsed, nodes, recording->snapshot);
+        g_string_append_printf(lines, "%s\n", line);
+        recording_count(recording, "errors", 1);
+    }
+    snapshot_set_text(recording->snapshot, FIELD_TOOL_ERRORS, 0, lines->str);
+    return true;
+}
+
+const Reader READER_IBDIAGNET_LOG = {"ibdiagnet log", recognise, read_log};

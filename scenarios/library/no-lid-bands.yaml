@@ -1,0 +1,31 @@
+description: Just over a fifth of the devices have no valid LID
+fabric:
+  pasted: |
+    SW     1  1 0x0000a00000000010 4x NDR - CA 65535  1 0x0000a00000000020 ( 'leaf-1' - 'node-1 mlx5_0' )
+    SW     1  2 0x0000a00000000010 4x NDR - CA 65535  1 0x0000a00000000030 ( 'leaf-1' - 'node-2 mlx5_0' )
+    SW     1  3 0x0000a00000000010 4x NDR - CA 65535  1 0x0000a00000000040 ( 'leaf-1' - 'node-3 mlx5_0' )
+    SW     1  4 0x0000a00000000010 4x NDR - CA     5  1 0x0000a00000000050 ( 'leaf-1' - 'node-4 mlx5_0' )
+    SW     1  5 0x0000a00000000010 4x NDR - CA     6  1 0x0000a00000000060 ( 'leaf-1' - 'node-5 mlx5_0' )
+    SW     1  6 0x0000a00000000010 4x NDR - CA     7  1 0x0000a00000000070 ( 'leaf-1' - 'node-6 mlx5_0' )
+    SW     1  7 0x0000a00000000010 4x NDR - CA     8  1 0x0000a00000000080 ( 'leaf-1' - 'node-7 mlx5_0' )
+    SW     1  8 0x0000a00000000010 4x NDR - CA     9  1 0x0000a00000000090 ( 'leaf-1' - 'node-8 mlx5_0' )
+    SW     1  9 0x0000a00000000010 4x NDR - CA    10  1 0x0000a000000000a0 ( 'leaf-1' - 'node-9 mlx5_0' )
+    SW     1 10 0x0000a00000000010 4x NDR - CA    11  1 0x0000a000000000b0 ( 'leaf-1' - 'node-10 mlx5_0' )
+    SW     1 11 0x0000a00000000010 4x NDR - CA    12  1 0x0000a000000000c0 ( 'leaf-1' - 'node-11 mlx5_0' )
+    SW     1 12 0x0000a00000000010 4x NDR - CA    13  1 0x0000a000000000d0 ( 'leaf-1' - 'node-12 mlx5_0' )
+    SW     1 13 0x0000a00000000010 4x NDR - CA    14  1 0x0000a000000000e0 ( 'leaf-1' - 'node-13 mlx5_0' )
+    CA 65535  1 0x0000a00000000020 4x NDR - SW     1  1 0x0000a00000000010 ( 'node-1 mlx5_0' - 'leaf-1' )
+    CA 65535  1 0x0000a00000000030 4x NDR - SW     1  2 0x0000a00000000010 ( 'node-2 mlx5_0' - 'leaf-1' )
+    CA 65535  1 0x0000a00000000040 4x NDR - SW     1  3 0x0000a00000000010 ( 'node-3 mlx5_0' - 'leaf-1' )
+    CA     5  1 0x0000a00000000050 4x NDR - SW     1  4 0x0000a00000000010 ( 'node-4 mlx5_0' - 'leaf-1' )
+    CA     6  1 0x0000a00000000060 4x NDR - SW     1  5 0x0000a00000000010 ( 'node-5 mlx5_0' - 'leaf-1' )
+    CA     7  1 0x0000a00000000070 4x NDR - SW     1  6 0x0000a00000000010 ( 'node-6 mlx5_0' - 'leaf-1' )
+    CA     8  1 0x0000a00000000080 4x NDR - SW     1  7 0x0000a00000000010 ( 'node-7 mlx5_0' - 'leaf-1' )
+    CA     9  1 0x0000a00000000090 4x NDR - SW     1  8 0x0000a00000000010 ( 'node-8 mlx5_0' - 'leaf-1' )
+    CA    10  1 0x0000a000000000a0 4x NDR - SW     1  9 0x0000a00000000010 ( 'node-9 mlx5_0' - 'leaf-1' )
+    CA    11  1 0x0000a000000000b0 4x NDR - SW     1 10 0x0000a00000000010 ( 'node-10 mlx5_0' - 'leaf-1' )
+    CA    12  1 0x0000a000000000c0 4x NDR - SW     1 11 0x0000a00000000010 ( 'node-11 mlx5_0' - 'leaf-1' )
+    CA    13  1 0x0000a000000000d0 4x NDR - SW     1 12 0x0000a00000000010 ( 'node-12 mlx5_0' - 'leaf-1' )
+    CA    14  1 0x0000a000000000e0 4x NDR - SW     1 13 0x0000a00000000010 ( 'node-13 mlx5_0' - 'leaf-1' )
+expect:
+  findings: {no-lid: {count: 3, points: 12}}
