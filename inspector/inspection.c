@@ -53,15 +53,19 @@ static void number_findings(Inspection *inspection)
         }
 }
 
+const char *inspection_delivery_objection(const Inspection *inspection)
+{
+    const Finding *partitions = inspection_find(inspection, "partition-membership");
+    return delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
+}
+
 /* Points do not move, and the model is asked only if they would give a pass. */
 static void hold_to_delivery(Inspection *inspection)
 {
     Score *const scores[] = {&inspection->score, &inspection->unjudged_score};
     if (scores[0]->result != RESULT_PASS && scores[1]->result != RESULT_PASS)
         return;
-    const Finding *partitions = inspection_find(inspection, "partition-membership");
-    const char *why =
-        delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
+    const char *why = inspection_delivery_objection(inspection);
     for (size_t i = 0; why && i < G_N_ELEMENTS(scores); i++)
         if (scores[i]->result == RESULT_PASS) {
             scores[i]->result = RESULT_CONDITIONS;

@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 
 bool inspection_benchmark(Inspection *inspection, GError **error);
 
+/* Why the cluster does not deliver, whatever the verdict is; or NULL. It runs the model. */
+const char *inspection_delivery_objection(const Inspection *inspection);
+
 /* The outcome of a rule, with items or not; NULL if the rules have no such rule. */
 const Finding *inspection_find(const Inspection *inspection, const char *rule);
 

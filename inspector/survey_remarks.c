@@ -31,6 +31,20 @@ static void remark_on_numbering(const Layout *layout, GPtrArray *notes)
         notes);
 }
 
+/* A mistyped name would otherwise leave the guess in force without a word. */
+static void remark_on_idle_declarations(const Survey *survey, GPtrArray *notes)
+{
+    const GArray *declared = survey->evidence->papers.site.hosts;
+    g_autofree bool *used = g_new0(bool, length_of(declared) + 1);
+    for (uint32_t i = 0; i < survey->layout->host_count; i++)
+        used[survey->layout->hosts[i].declaration] = true;
+    g_autoptr(GPtrArray) idle = g_ptr_array_new();
+    for (unsigned i = 0; survey->whole && i < length_of(declared); i++)
+        if (!used[i + 1])
+            g_ptr_array_add(idle, (gpointer)g_array_index(declared, HostDeclaration, i).names);
+    remark_on_list(idle, "Entries of `hosts` in the site file that apply to no host", notes);
+}
+
 static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
 {
     const Layout *layout = survey->layout;
@@ -54,6 +68,7 @@ static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
                    "Taken for GPU nodes, whatever a handed-over site file declares; name it "
                    "with --site to agree with it",
                    notes);
+    remark_on_idle_declarations(survey, notes);
     remark_on_numbering(layout, notes);
     unsigned unnamed = 0;
     for (NodeId node = 0; node < survey->topology->node_count; node++)

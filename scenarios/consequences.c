@@ -76,6 +76,13 @@ static bool came_up_unmanaged(const Twin *twin, const FaultSign *sign)
     return has_no_master(twin, sign) && sign_either_end(twin, sign, truth_is_idle);
 }
 
+static bool is_planned_trunk(const Twin *twin, PortId port)
+{
+    const Topology *topology = twin->as_built->topology;
+    return topology_is_trunk(topology, port) && !state_port(twin->state, port)->withdrawn &&
+           !state_port(twin->state, topology->ports[port].peer)->withdrawn;
+}
+
 /* Spreads from one neighbour of the switch over the design, and sees whether it reaches them all.
  */
 static bool is_the_only_way(const Twin *twin, const FaultSign *sign)
@@ -88,15 +95,14 @@ static bool is_the_only_way(const Twin *twin, const FaultSign *sign)
     unsigned parts = 0;
     reached[sign->node] = true;
     FOR_EACH_PORT (start, topology, sign->node) {
-        if (!topology_is_trunk(topology, start) || reached[topology_neighbour(topology, start)])
+        if (!is_planned_trunk(twin, start) || reached[topology_neighbour(topology, start)])
             continue;
         parts++;
         queue[0] = topology_neighbour(topology, start);
         reached[queue[0]] = true;
         for (unsigned next = 0, end = 1; next < end; next++)
             FOR_EACH_PORT (port, topology, queue[next])
-                if (topology_is_trunk(topology, port) &&
-                    !reached[topology_neighbour(topology, port)]) {
+                if (is_planned_trunk(twin, port) && !reached[topology_neighbour(topology, port)]) {
                     queue[end] = topology_neighbour(topology, port);
                     reached[queue[end++]] = true;
                 }

@@ -26,12 +26,13 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    bool compute;    /* a GPU node, as opposed to a login, storage or manager host */
-    bool declared;   /* the site file says which it is */
-    bool disputed;   /* a handed-over one says that it is no GPU node, and it looks like one */
-    bool other_role; /* by that or by good signs it is no GPU node, however cabled */
-    unsigned gpus;   /* as declared; otherwise 0 */
-    uint32_t scheme; /* the same for hosts with the same set of adapter names */
+    bool compute;         /* a GPU node, as opposed to a login, storage or manager host */
+    bool declared;        /* the site file says which it is */
+    bool disputed;        /* a handed-over one says that it is no GPU node, and it looks like one */
+    bool other_role;      /* by that or by good signs it is no GPU node, however cabled */
+    unsigned gpus;        /* as declared; otherwise 0 */
+    unsigned declaration; /* the entry that names it, from 1; or 0 */
+    uint32_t scheme;      /* the same for hosts with the same set of adapter names */
     Numbering numbering;
     bool ambiguous;                 /* several machines have this name, such as localhost */
     unsigned unit;                  /* from 1; 0 if it has none */

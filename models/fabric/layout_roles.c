@@ -78,6 +78,7 @@ void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GAr
             entry = patterns_match(patterns, name_parse(host->name, false).key);
         const HostDeclaration *said =
             entry == NO_PATTERN ? NULL : &g_array_index(declared, HostDeclaration, entry);
+        host->declaration = said ? entry + 1 : 0;
         host->disputed =
             said && said->proposed && said->role != HOST_COMPUTE &&
             (host->adapter_count >= MOST_SERVICE_ADAPTERS || is_named_for_gpus(host->name));

@@ -9,6 +9,9 @@ flap_storm() {
     json report '.score | [.total, .result]' '[96,"pass-with-conditions"]'
     json report '.benchmarks[-1] | [.availability < 0.01, .sustained_GBps < 4, .busbw_GBps > 360]' \
         '[true,true,true]'
+    ibtwin inspect twin.yaml --markdown page.md >out
+    says page.md "The cluster must also be shown to deliver: 512 GPUs get a modelled 0.0%"
+    says page.md "Barely: 512 GPUs"
     ibtwin plan twin.yaml >out
     says out "from 0.0% to 100.0% of design"
 }

@@ -25,6 +25,9 @@ declared_roles() {
     printf 'hosts:\n  - {names: wren-7, role: storage}\n  - {names: "wren-*", gpus: 4}\n' >roles.yaml
     inspected storage.txt --site roles.yaml
     json report .gpus '{"available_hosts":7,"per_host":4,"available":28,"origin":"declared"}'
+    echo 'hosts: [{names: wern-7, role: storage}]' >roles.yaml
+    inspected storage.txt --site roles.yaml
+    says out "that apply to no host: wern-7"
     echo 'hosts: [{names: "wren-*", role: storage, gpus: 8}]' >roles.yaml
     refuses "roles.yaml:1: only a compute host has 'gpus'" ibtwin inspect storage.txt --site roles.yaml
 }

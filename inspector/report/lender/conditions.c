@@ -102,6 +102,10 @@ void lender_conditions(const Dossier *dossier)
     write_waived(dossier);
     if (dossier->closing->bandwidth_share > 0)
         write_bandwidth(dossier);
+    const char *undelivered = inspection_delivery_objection(dossier->after.inspection);
+    if (undelivered)
+        doc_add(doc, BLOCK_BULLET, INK_BOLD, "The cluster must also be shown to deliver: %s%s.",
+                dossier->steps->len > 0 ? "even after those repairs, " : "", undelivered);
     const Since *since = dossier->inspection->since;
     if (since && since->status != CONDITION_MET)
         doc_add(doc, BLOCK_BULLET, INK_BOLD,

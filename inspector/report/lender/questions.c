@@ -34,6 +34,10 @@ static void answer_whole_cluster(const Dossier *dossier, G_GNUC_UNUSED const Que
         doc_cell(doc, INK_DIM, "Not known");
     else if (stance->busbw_GBps == 0)
         doc_cell(doc, INK_BAD, "No: the job cannot run (modelled)%s", logged);
+    else if (2 * stance->busbw_GBps < stance->design_GBps)
+        doc_cell(doc, INK_BAD, "Barely: %s at %.1f%% of design (modelled)%s",
+                 words_count(stance->gpus, "GPU"),
+                 percent_of(stance->busbw_GBps, stance->design_GBps), logged);
     else
         doc_cell(doc,
                  stance_least_GBps(stance) >= FULL_SERVICE_SHARE * stance->design_GBps ? INK_GOOD

@@ -47,16 +47,11 @@ static GPtrArray *high_findings(const Inspection *inspection)
 
 static const char *substance_sentence(const Dossier *dossier)
 {
-    const Score *score = &dossier->inspection->score;
     g_autoptr(GPtrArray) high = high_findings(dossier->inspection);
-    const char *findings =
-        high->len > 0
-            ? words_intern("the fabric has %s: %s", words_count(high->len, "high finding"),
-                           words_list(high, FINDINGS_NAMED))
-            : words_intern("no high finding was made%s",
-                           score->result == RESULT_CONDITIONS
-                               ? words_intern(", but %s", score->reason)
-                               : "");
+    const char *findings = high->len > 0 ? words_intern("the fabric has %s: %s",
+                                                        words_count(high->len, "high finding"),
+                                                        words_list(high, FINDINGS_NAMED))
+                                         : "no high finding was made";
     if (!dossier->now.modelled)
         return words_intern("Its bandwidth could not be modelled, and %s.", findings);
     const Stance *now = &dossier->now;
