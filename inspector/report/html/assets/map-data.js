@@ -140,7 +140,8 @@ class MapData {
   search(query) {
     const wanted = query.split(/<->|↔/)[0].trim().toLowerCase().replace(/\s+/g, " ");
     const hex = wanted.replace(/^0x|:/g, "");
-    /** 2 for the whole text, 1 for a part of it. @param {string | null} text */
+    // 2 for the whole text, 1 for a part of it.
+    /** @param {string | null} text */
     const fit = (text) => (text?.toLowerCase() === wanted ? 2 : Number(text?.toLowerCase().includes(wanted) ?? 0));
     // A few digits would be in most GUIDs by chance.
     /** @param {string | null} guid */
