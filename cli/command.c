@@ -4,13 +4,48 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 
+typedef struct {
+    unsigned group;
+    GOptionEntry entry;
+} SharedOption;
+
+static void add_taken(GOptionContext *context, unsigned takes, const SharedOption *all,
+                      size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (all[i].group == ~0U || (all[i].group & takes))
+            g_option_context_add_main_entries(
+                context, (GOptionEntry[]){all[i].entry, G_OPTION_ENTRY_NULL}, NULL);
+}
+
+static void add_access_options(GOptionContext *context, unsigned takes, Options *options)
+{
+    const SharedOption ALL[] = {
+        {TAKES_LIVE,
+         {"live", 0, 0, G_OPTION_ARG_NONE, &options->access.live,
+          "Read the attached fabric, changing nothing", NULL}},
+        {TAKES_LIVE,
+         {"rate", 0, 0, G_OPTION_ARG_STRING, &options->access.rate,
+          "The most MADs a second (1000); 0 for no limit", "N"}},
+        {TAKES_ACCESS,
+         {"ca", 'C', 0, G_OPTION_ARG_STRING, &options->access.ca,
+          "The local adapter, such as mlx5_0", "NAME"}},
+        {TAKES_ACCESS,
+         {"port", 'P', 0, G_OPTION_ARG_STRING, &options->access.port, "Its port", "N"}},
+        {TAKES_ACCESS,
+         {"keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.key_paths,
+          "One M_Key, or OpenSM's guid2mkey or neighbors; may be repeated", "FILE"}},
+        {TAKES_ACCESS,
+         {"vendor-keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.vendor_key_paths,
+          "One vendor key, or guid2vskey", "FILE"}},
+    };
+    add_taken(context, takes, ALL, G_N_ELEMENTS(ALL));
+}
+
 static void add_options(GOptionContext *context, const Command *command, Options *options)
 {
     SourcePaths *files = &options->source.files;
-    const struct {
-        unsigned group;
-        GOptionEntry entry;
-    } ALL[] = {
+    const SharedOption ALL[] = {
         {TAKES_PAPERS,
          {"design", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files->designs,
           "The design to compare with; may be repeated", "FILE"}},
@@ -50,31 +85,12 @@ static void add_options(GOptionContext *context, const Command *command, Options
         {TAKES_FORCE | TAKES_PAGE,
          {"force", 0, 0, G_OPTION_ARG_NONE, &options->force,
           "Replace other evidence, or a file that ibtwin did not write", NULL}},
-        {TAKES_LIVE,
-         {"live", 0, 0, G_OPTION_ARG_NONE, &options->access.live,
-          "Read the attached fabric, changing nothing", NULL}},
-        {TAKES_LIVE,
-         {"rate", 0, 0, G_OPTION_ARG_STRING, &options->access.rate,
-          "The most MADs a second (1000); 0 for no limit", "N"}},
-        {TAKES_ACCESS,
-         {"ca", 'C', 0, G_OPTION_ARG_STRING, &options->access.ca,
-          "The local adapter, such as mlx5_0", "NAME"}},
-        {TAKES_ACCESS,
-         {"port", 'P', 0, G_OPTION_ARG_STRING, &options->access.port, "Its port", "N"}},
-        {TAKES_ACCESS,
-         {"keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.key_paths,
-          "One M_Key, or OpenSM's guid2mkey or neighbors; may be repeated", "FILE"}},
-        {TAKES_ACCESS,
-         {"vendor-keys", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->access.vendor_key_paths,
-          "One vendor key, or guid2vskey", "FILE"}},
         {~0U, {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files->paths, NULL, NULL}},
     };
     if (command->own_options)
         g_option_context_add_main_entries(context, command->own_options, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(ALL); i++)
-        if (ALL[i].group == ~0U || (ALL[i].group & command->takes))
-            g_option_context_add_main_entries(
-                context, (GOptionEntry[]){ALL[i].entry, G_OPTION_ENTRY_NULL}, NULL);
+    add_taken(context, command->takes, ALL, G_N_ELEMENTS(ALL));
+    add_access_options(context, command->takes, options);
 }
 
 static bool parse(const Command *command, char **arguments, Options *options, GError **error)

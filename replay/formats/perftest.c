@@ -64,7 +64,7 @@ static void end_table(Run *run, const TextFile *file, Recording *recording)
         recording_add_probe(recording, file,
                             (Probe){PROBE_PAIR_DIED, .taken = run->clock,
                                     .death = {(double)run->lids[run->reversed],
-                                              (double)run->lids[!run->reversed], run->status}});
+                                              (double)run->lids[!run->reversed], run->status, 0}});
     else if (run->best.pair.bytes > 0)
         recording_add_probe(recording, file, run->best);
     run->best.pair.bytes = run->scale = run->status = run->died = 0;

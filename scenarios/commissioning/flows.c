@@ -35,7 +35,8 @@ static void add_run(const Rig *rig, ProbeKind kind, ProbePart part, PortId from,
                    .path = words_keep("the twin's perftest"),
                    .taken = rig_now(rig),
                    .pair = {snapshot_lid(fabric, from), snapshot_lid(fabric, to),
-                            kind == PROBE_LATENCY ? SMALL_BYTES : LARGE_BYTES, value * noise, 0}};
+                            kind == PROBE_LATENCY ? SMALL_BYTES : LARGE_BYTES, value * noise, 0,
+                            0}};
     g_array_append_val(rig->evidence->probes, probe);
 }
 

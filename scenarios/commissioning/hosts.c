@@ -39,7 +39,7 @@ void rig_read_gpus(const Rig *rig)
                               .model = words_keep(gpu->name),
                               .gpu = {index, gpu->nvlinks,
                                       fmax((double)gpu->nvlinks - ailments.nvlinks_down, 0),
-                                      gpu->shown_GBps * (1 - ailments.nvlink_loss)}});
+                                      gpu->shown_GBps * (1 - ailments.nvlink_loss), 0}});
         }
 }
 
