@@ -15,9 +15,12 @@ static bool export_drawings(const Evidence *evidence, Export *export, GError **e
     } DRAWINGS[] = {{"fabric.svg", map_write_svg},
                     {"fabric.dot", map_write_dot},
                     {"fabric.drawio", map_write_drawio}};
-    if (g_getenv(DRILL_VARIABLE) || !evidence->latest ||
-        topology_census(evidence->latest->topology).links == 0)
+    bool in_drill = g_getenv(DRILL_VARIABLE) != NULL;
+    if (in_drill || !evidence->latest || topology_census(evidence->latest->topology).links == 0) {
+        export_leave_out(export, "the drawings",
+                         in_drill ? "they would show the drill's answers" : "no link is known");
         return true;
+    }
     g_autoptr(Rules) rules = rules_load(NULL, error);
     if (!rules)
         return false;
@@ -50,6 +53,9 @@ static int run(const Options *options, GError **error)
         page_newline(&page);
     }
     output_page(&page, error);
+    const GPtrArray *omissions = export_omissions(export);
+    for (unsigned i = 0; i < omissions->len; i++) /* apart from the paths, which scripts read */
+        g_printerr("%s\n", (const char *)omissions->pdata[i]);
     return EXIT_DONE;
 }
 

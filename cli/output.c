@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "models/base/error.h"
+#include "models/base/words.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -69,6 +70,6 @@ bool output_doc(const Options *options, Doc *doc, GError **error)
 
 void output_error(const char *message)
 {
-    g_autofree char *printable = page_printable(message);
+    g_autofree char *printable = words_printable(message);
     fprintf(stderr, "ibtwin: %s\n", printable);
 }

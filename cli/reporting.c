@@ -13,7 +13,8 @@ Inspection *reporting_inspect(const Source *source, const Rules *rules,
         error_set(error, "there is no recording of a fabric among these files, only %s",
                   source->evidence->measurements->len
                       ? "logs, which `ibtwin bench --compare` judges"
-                      : "papers");
+                  : source->evidence->probes->len ? "results of tests, which `ibtwin accept` judges"
+                                                  : "papers");
         return NULL;
     }
     g_autoptr(Inspection) inspection = inspect_within(source->evidence, rules, scope);

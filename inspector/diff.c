@@ -42,7 +42,8 @@ static void compare_device(Diff *diff, NodeId earlier)
         change->before = words_intern("0x%016" PRIx64, was->guid);
         change->after = words_intern("0x%016" PRIx64, is->guid);
     }
-    if (*was->description && *is->description && was->name.key != is->name.key) {
+    if (*was->description && *is->description &&
+        (was->name.key != is->name.key || names_differ_in_domain(&was->name, &is->name))) {
         Change *change = diff_add(diff, CHANGE_DEVICE_RENAMED, diff->match->to, later, NO_ID);
         change->before = was->name.full;
         change->after = is->name.full;

@@ -22,6 +22,7 @@ struct Export {
     GPtrArray *paths;  /* interned */
     GArray *files;     /* of NewFile, one for each path */
     GString *contents; /* of the next file */
+    GPtrArray *omissions;
 };
 
 Export *export_open(const char *folder, bool force, GError **error)
@@ -35,7 +36,8 @@ Export *export_open(const char *folder, bool force, GError **error)
                        g_string_new(NULL),
                        g_ptr_array_new(),
                        g_array_new(FALSE, FALSE, sizeof(NewFile)),
-                       g_string_new(NULL)};
+                       g_string_new(NULL),
+                       g_ptr_array_new()};
     g_array_set_clear_func(export->files, (GDestroyNotify)new_file_clear);
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
     g_file_get_contents(path, &export->written_before, NULL, NULL);
@@ -49,6 +51,7 @@ void export_free(Export *export)
     g_ptr_array_unref(export->paths);
     g_array_unref(export->files);
     g_string_free(export->contents, TRUE);
+    g_ptr_array_unref(export->omissions);
     g_free(export);
 }
 
@@ -90,8 +93,21 @@ bool export_add(Export *export, const char *name, const GString *contents, GErro
     return stage_file(export, path, contents, error);
 }
 
-static bool save(Export *export, const char *name, GError **error)
+void export_leave_out(Export *export, const char *name, const char *reason)
 {
+    words_add_once(export->omissions, words_intern("Left out %s: %s.", name, reason));
+}
+
+const GPtrArray *export_omissions(const Export *export)
+{
+    return export->omissions;
+}
+
+/* `lack` is why there may be nothing to write. */
+static bool save(Export *export, const char *name, const char *lack, GError **error)
+{
+    if (export->contents->len == 0)
+        export_leave_out(export, name, lack);
     bool saved = export_add(export, name, export->contents, error);
     g_string_truncate(export->contents, 0);
     return saved;
@@ -108,21 +124,24 @@ static bool save_fabric(Export *export, const Evidence *evidence, GError **error
     static const struct {
         const char *name;
         void (*write)(const Snapshot *snapshot, GString *out);
-    } FORMATS[] = {{"fabric.ibnetdiscover", write_ibnetdiscover},
-                   {"fabric.db_csv", write_db_csv},
-                   {"opensm.conf", write_opensm_conf},
-                   {"opensm.log", write_opensm_log},
-                   {"partitions.conf", write_partitions_conf},
-                   {"topology.conf", write_slurm_topology}};
+        const char *lack;
+    } FORMATS[] = {
+        {"fabric.ibnetdiscover", write_ibnetdiscover, "no device has a GUID"},
+        {"fabric.db_csv", write_db_csv, "no device has a GUID"},
+        {"opensm.conf", write_opensm_conf, "the subnet manager's settings are not known"},
+        {"opensm.log", write_opensm_log, "the routing engine that ran is not known"},
+        {"partitions.conf", write_partitions_conf, "the partitions' definitions are not known"},
+        {"topology.conf", write_slurm_topology,
+         "no unit of compute hosts with names that Slurm takes was found"}};
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
         FORMATS[i].write(fabric, export->contents);
         if (evidence->simulated && export->contents->len > 0)
             g_string_append(export->contents, "# This is from a twin" SIMULATED_MARK "\n");
-        if (!save(export, FORMATS[i].name, error))
+        if (!save(export, FORMATS[i].name, FORMATS[i].lack, error))
             return false;
     }
     plan_sheet_write(fabric, export->contents);
-    return save(export, AS_FOUND_SHEET, error);
+    return save(export, AS_FOUND_SHEET, "no cable is known", error);
 }
 
 static bool save_papers(Export *export, const Papers *papers, GError **error)
@@ -130,18 +149,21 @@ static bool save_papers(Export *export, const Papers *papers, GError **error)
     bool as_dump = papers->design && has_guids(papers->design);
     if (papers->design)
         (as_dump ? write_ibnetdiscover : plan_sheet_write)(papers->design, export->contents);
-    if (!save(export, as_dump ? "design.ibnetdiscover" : "design.csv", error))
+    if (!save(export, as_dump ? "design.ibnetdiscover" : "design.csv", "no design was given",
+              error))
         return false;
     if (papers->schedule)
         schedule_write(papers->schedule, export->contents);
-    if (!save(export, "schedule.csv", error))
+    if (!save(export, "schedule.csv", "no schedule was given", error))
         return false;
     site_write(&papers->site, export->contents);
-    return save(export, "site.yaml", error);
+    return save(export, "site.yaml", "nothing is declared", error);
 }
 
 bool export_add_evidence(Export *export, const Evidence *evidence, GError **error)
 {
+    if (!evidence->latest)
+        export_leave_out(export, "the fabric's files", "there is no recording of a fabric");
     return (!evidence->latest || save_fabric(export, evidence, error)) &&
            save_papers(export, &evidence->papers, error);
 }

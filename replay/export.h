@@ -23,6 +23,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 bool export_add(Export *export, const char *name, const GString *contents, GError **error);
 bool export_add_evidence(Export *export, const Evidence *evidence, GError **error);
 
+/* Records that a file is not written, and why. */
+void export_leave_out(Export *export, const char *name, const char *reason);
+
+/* Interned sentences, one for each such file. */
+const GPtrArray *export_omissions(const Export *export);
+
 /* Appends each file's path, interned, to `written`. */
 bool export_publish(Export *export, GPtrArray *written, GError **error);
 

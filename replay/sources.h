@@ -21,5 +21,8 @@ typedef struct {
  * is named and cannot be read is an error; one in a folder or an archive is only skipped. */
 bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error);
 
+/* An error unless the files were papers alone: a twin must never stand in for a recording. */
+bool sources_are_papers(const Evidence *evidence, GError **error);
+
 /* Frees the texts, for an owner that allocated them. */
 void source_paths_clear(SourcePaths *paths);

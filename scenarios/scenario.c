@@ -135,6 +135,8 @@ static void read_operation(Yaml root, Scenario *scenario)
     scenario->wear = yaml_number(yaml_get(root, "wear"), 0, 0, MOST_WEAR);
     scenario->routing = yaml_choice(yaml_get(root, "routing"), ROUTINGS, scenario->routing);
     scenario->root_guids = yaml_flag(yaml_get(root, "root_guids"), false);
+    scenario->busy = yaml_share(yaml_get(root, "busy"), 0);
+    scenario->active_copper = yaml_flag(yaml_get(root, "active_copper"), false);
 }
 
 static TwinKeys read_keys(Yaml mapping)
@@ -166,8 +168,8 @@ void scenario_limit_to_drill(Scenario *scenario)
 static void read_root(Yaml root, Scenario *scenario)
 {
     YAML_ALLOW(root, "format", "description", "fabric", "seed", "start", "duration", "load", "wear",
-               "routing", "root_guids", "keys", "site", "withhold", "drill", "benchmarks", "faults",
-               "expect");
+               "routing", "root_guids", "busy", "active_copper", "keys", "site", "withhold",
+               "drill", "benchmarks", "faults", "expect");
     scenario->description = yaml_text(yaml_get(root, "description"), "");
     read_fabric(yaml_require(root, "fabric"), scenario);
     if (scenario->recording.paths)

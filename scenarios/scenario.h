@@ -42,6 +42,8 @@ typedef struct {
     double wear; /* a multiple of the published failure rates; 0 for none */
     Routing routing;
     bool root_guids;
+    bool active_copper;
+    double busy; /* the share of management requests that get that answer */
     TwinKeys keys;
     Site site;
     Withheld withheld;

@@ -66,6 +66,8 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
         note_unreached(twin);
     }
     twin->state->keys = scenario->keys;
+    twin->state->busy_share = (float)scenario->busy;
+    twin->state->active_copper = scenario->active_copper;
     if (scenario->site.licence.declared)
         twin->state->licence = scenario->site.licence;
     if (scenario->site.takeover.declared)

@@ -119,6 +119,8 @@ static Source *open_files(const SourceRequest *request, bool live, GError **erro
         return NULL;
     if (!source->evidence->latest &&
         source->evidence->papers.design) { /* a plan alone makes a twin */
+        if (!request->papers_only && !sources_are_papers(source->evidence, error))
+            return NULL;
         Scenario *scenario = scenario_of_recording(name, source->evidence, error);
         source->evidence = evidence_for(request);
         if (!play(source, scenario, request, error))
@@ -148,7 +150,8 @@ Source *source_open(const SourceRequest *request, GError **error)
 static Scenario *scenario_of_files(const SourcePaths *files, GError **error)
 {
     g_autoptr(Evidence) recorded = evidence_new();
-    if (!sources_read(files, recorded, error))
+    if (!sources_read(files, recorded, error) ||
+        (!recorded->latest && recorded->papers.design && !sources_are_papers(recorded, error)))
         return NULL;
     return scenario_of_recording(files->paths[0], g_steal_pointer(&recorded), error);
 }

@@ -12,7 +12,7 @@ void papers_schedule_optic(const Twin *twin, PortId port)
     const TwinPort *end = state_port(twin->state, port);
     const TwinModule *module = state_module(twin->state, end);
     Asset asset = {ASSET_OPTIC, words_keep(module->serial), words_keep(module->part),
-                   topology_node_label(twin->as_built->topology, end->node), end->number};
+                   .device = topology_node_label(twin->as_built->topology, end->node), end->number};
     g_array_append_val(twin->schedule, asset);
 }
 
@@ -23,7 +23,8 @@ static void schedule_node(const Twin *twin, NodeId node)
     const char *device = topology_node_label(topology, node);
     const TwinNode *self = state_node(state, node);
     if (self->kind == NODE_SWITCH) {
-        Asset asset = {ASSET_SWITCH, words_keep(self->serial), words_keep(self->part), device, 0};
+        Asset asset = {ASSET_SWITCH, words_keep(self->serial), words_keep(self->part),
+                       .device = device};
         g_array_append_val(twin->schedule, asset);
     }
     FOR_EACH_PORT (port, topology, node)

@@ -72,7 +72,7 @@ json_t *results_json(const Runner *runner, const Options *options)
 /* XML cannot hold control characters even as entities. */
 static const char *xml(const char *text)
 {
-    g_autofree char *printable = page_printable(text);
+    g_autofree char *printable = words_printable(text);
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     return words_keep(escaped);
 }

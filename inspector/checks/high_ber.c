@@ -61,7 +61,8 @@ static Ratios limits_for(const Survey *survey, PortId port, Speed former, Findin
         const BerLimit *row = &g_array_index(survey->rules->ber_limits, BerLimit, i);
         if ((!row->speed || row->speed == (speed ? speed : SPEED_NDR)) &&
             (!row->process_nm || (model && model->process_nm == row->process_nm)) &&
-            (!row->fec_modes || (fec < FEC_OPCODES && row->fec_modes >> fec & 1)))
+            (!row->fec_modes ||
+             (fec < FEC_OPCODES && row->fec_modes & (1U << fec | 1U << fec_limits_opcode(fec)))))
             return (Ratios){medium == MEDIUM_COPPER ? row->raw_copper : row->raw_optical,
                             row->effective, row->symbol};
     }

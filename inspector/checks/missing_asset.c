@@ -11,6 +11,8 @@ typedef struct {
     GHashTable *planned;  /* the name keys of the design */
     GPtrArray *placeless; /* of Asset */
     unsigned explained;   /* placed optics that are behind a dark link, or were replaced */
+    unsigned priced;      /* how many of the missing have a unit cost */
+    double value;
 } Search;
 
 static const char *label_of(const Asset *asset)
@@ -22,10 +24,13 @@ static const char *label_of(const Asset *asset)
                         asset->serial);
 }
 
-static void report(const Search *search, const Asset *asset, const char *detail)
+static void report(Search *search, const Asset *asset, const char *detail)
 {
+    const char *place = asset->device ? asset->device : asset->location;
+    search->priced += asset->unit_cost > 0;
+    search->value += asset->unit_cost;
     item_describe(finding_add(search->finding, asset->serial), "%s%s", detail,
-                  asset->device ? words_intern("; the schedule has it in %s", asset->device) : "");
+                  place ? words_intern("; the schedule has it in %s", place) : "");
 }
 
 /* An unscheduled serial in its place is the same fault, and has a finding of its own. */
@@ -50,7 +55,8 @@ static void judge_placed(Search *search, const Asset *asset, NodeId node)
 
 static void judge_asset(Search *search, const Asset *asset)
 {
-    const char *key = asset->device ? name_parse(asset->device, false).key : NULL;
+    NodeName name = asset->device ? name_parse(asset->device, false) : (NodeName){0};
+    const char *key = g_hash_table_contains(search->nodes, name.exact) ? name.exact : name.key;
     NodeId node = GPOINTER_TO_UINT(g_hash_table_lookup(search->nodes, key)) - 1;
     if (node != NO_ID || g_hash_table_contains(search->planned, key))
         judge_placed(search, asset, node);
@@ -105,7 +111,7 @@ static unsigned count_hiding_places(const Stock *stock)
     return count;
 }
 
-static void judge_placeless(const Search *search)
+static void judge_placeless(Search *search)
 {
     unsigned places = count_hiding_places(search->stock);
     unsigned hidden = places - MIN(places, search->explained);
@@ -123,22 +129,67 @@ static void judge_placeless(const Search *search)
 }
 
 /* A schedule does not say which of its places are switches, so all are read as adapters are. */
-static const char *schedule_key(const Topology *topology, NodeId node)
+static NodeName schedule_name(const Topology *topology, NodeId node)
 {
     const Node *device = &topology->nodes[node];
     return device->kind == NODE_ADAPTER && device->name.key
-               ? device->name.key
-               : name_parse(topology_node_label(topology, node), false).key;
+               ? device->name
+               : name_parse(topology_node_label(topology, node), false);
 }
 
 static GHashTable *index_names(const Topology *topology)
 {
     GHashTable *nodes = g_hash_table_new(NULL, NULL);
-    for (NodeId node = 0; topology && node < topology->node_count; node++)
-        if (topology->nodes[node].kind != NODE_AGGREGATION)
-            g_hash_table_insert(nodes, (gpointer)schedule_key(topology, node),
-                                GUINT_TO_POINTER(node + 1));
+    for (NodeId node = 0; topology && node < topology->node_count; node++) {
+        if (topology->nodes[node].kind == NODE_AGGREGATION)
+            continue;
+        NodeName name = schedule_name(topology, node);
+        bool shared = name.exact != name.key && g_hash_table_contains(nodes, name.key);
+        g_hash_table_insert(nodes, (gpointer)name.key, GUINT_TO_POINTER(shared ? 0 : node + 1));
+        g_hash_table_insert(nodes, (gpointer)name.exact, GUINT_TO_POINTER(node + 1));
+    }
     return nodes;
+}
+
+/* The items by which the fabric falls short of each lot, each with a name for a serial. */
+static GArray *lacking_items(const Stock *stock, Finding *finding)
+{
+    const GArray *schedule = stock->survey->evidence->papers.schedule;
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(Asset));
+    for (unsigned i = 0; i < schedule->len; i++) {
+        const Asset *lot = &g_array_index(schedule, Asset, i);
+        if (lot->serial || lot->kind == ASSET_SERVER)
+            continue;
+        if (lot->kind == ASSET_UNKNOWN && stock->found[i] == 0) {
+            finding_named_gap(finding, asset_lot_item(lot, i, 1),
+                              "unverified, since nothing says that it is part of the fabric");
+            continue;
+        }
+        for (unsigned number = stock->found[i] + 1; number <= lot->quantity; number++) {
+            Asset item = *lot;
+            item.serial = asset_lot_item(lot, i, number);
+            g_array_append_val(items, item);
+        }
+    }
+    return items;
+}
+
+static void note_figures(const Search *search, ScheduleCount count)
+{
+    Finding *finding = search->finding;
+    if (search->priced > 0)
+        finding_note(finding, "At the schedule's unit costs, %s worth %s.",
+                     search->priced == finding->items->len
+                         ? "what is missing is"
+                         : words_intern("the %s with a cost are", words_number(search->priced)),
+                     words_number((guint64)fmin(round(search->value), 1e18)));
+    if (count.not_serialised > 0)
+        finding_note(finding, "%s not serialised, and reconciled only by number and part.",
+                     words_intern("%s %s", words_count(count.not_serialised, "scheduled item"),
+                                  count.not_serialised == 1 ? "is" : "are"));
+    if (count.servers > 0)
+        finding_note(finding, "The fabric shows no serial of a server, so this leaves out %s.",
+                     words_count(count.servers, "scheduled server"));
 }
 
 static void run(const Survey *survey, Finding *finding)
@@ -150,13 +201,21 @@ static void run(const Survey *survey, Finding *finding)
     g_autoptr(GHashTable) planned =
         index_names(survey->comparison ? survey->comparison->match->from : NULL);
     g_autoptr(GPtrArray) placeless = g_ptr_array_new();
-    Search search = {&stock, finding, nodes, planned, placeless, 0};
+    Search search = {&stock, finding, nodes, planned, placeless, .explained = 0};
     const GArray *schedule = survey->evidence->papers.schedule;
-    finding->population = schedule->len;
-    for (unsigned i = 0; i < schedule->len; i++)
-        if (!g_hash_table_contains(stock.seen, g_array_index(schedule, Asset, i).serial))
-            judge_asset(&search, &g_array_index(schedule, Asset, i));
+    ScheduleCount count = schedule_count(schedule);
+    finding->population = count.items - count.servers;
+    for (unsigned i = 0; i < schedule->len; i++) {
+        const Asset *asset = &g_array_index(schedule, Asset, i);
+        if (asset->serial && asset->kind != ASSET_SERVER &&
+            !g_hash_table_contains(stock.seen, asset->serial))
+            judge_asset(&search, asset);
+    }
+    g_autoptr(GArray) lacking = lacking_items(&stock, finding);
+    for (unsigned i = 0; i < lacking->len; i++)
+        judge_asset(&search, &g_array_index(lacking, Asset, i));
     judge_placeless(&search);
+    note_figures(&search, count);
 }
 
 const Check CHECK_MISSING_ASSET = {.id = "missing-asset",

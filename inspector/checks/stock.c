@@ -25,11 +25,68 @@ static void note_seen(Stock *stock, Field field)
             g_hash_table_add(stock->seen, (gpointer)stock_serial(stock, field, row));
 }
 
+typedef struct {
+    Field serial;
+    Field part;
+    AssetKind kind;
+} Goods;
+
+static const char *lot_key(AssetKind kind, const char *part)
+{
+    g_autofree char *upper = g_ascii_strup(part ? part : "", -1);
+    return words_intern("%u:%s", kind, upper);
+}
+
+/* The lots of these goods: by kind and part, or with `any_part` by kind alone. */
+static GHashTable *queue_lots(const Stock *stock, Goods goods, bool any_part)
+{
+    const GArray *schedule = stock->survey->evidence->papers.schedule;
+    GHashTable *lots = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
+    for (unsigned i = 0; i < schedule->len; i++) {
+        const Asset *lot = &g_array_index(schedule, Asset, i);
+        if (stock->found[i] >= lot->quantity ||
+            (lot->kind != goods.kind && (lot->kind != ASSET_UNKNOWN || !lot->part || any_part)))
+            continue;
+        const char *key = lot_key(goods.kind, any_part ? NULL : lot->part);
+        if (!g_hash_table_contains(lots, key))
+            g_hash_table_insert(lots, (gpointer)key, g_queue_new());
+        g_queue_push_tail(g_hash_table_lookup(lots, key), GUINT_TO_POINTER(i));
+    }
+    return lots;
+}
+
+typedef enum { BY_PART, LOT_NAMES_NO_PART, PART_WAS_NOT_READ, PASSES } Pass;
+
+/* Counts each serial that the schedule does not list towards a lot that it could be of. */
+static void fill_lots(Stock *stock, Goods goods, Pass pass)
+{
+    const Snapshot *snapshot = stock->survey->snapshot;
+    const GArray *schedule = stock->survey->evidence->papers.schedule;
+    g_autoptr(GHashTable) lots = queue_lots(stock, goods, pass == PART_WAS_NOT_READ);
+    for (size_t row = 0; g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, goods.serial);
+         row++) {
+        const char *serial = stock_serial(stock, goods.serial, row);
+        const char *part = snapshot_text(snapshot, goods.part, row);
+        if (!serial || g_hash_table_contains(stock->scheduled, serial) ||
+            (pass == PART_WAS_NOT_READ && part))
+            continue;
+        GQueue *open =
+            g_hash_table_lookup(lots, lot_key(goods.kind, pass == BY_PART ? part : NULL));
+        if (!open || g_queue_is_empty(open))
+            continue;
+        unsigned index = GPOINTER_TO_UINT(g_queue_peek_head(open));
+        Asset *lot = &g_array_index(schedule, Asset, index);
+        g_hash_table_insert(stock->scheduled, (gpointer)serial, lot);
+        if (++stock->found[index] == lot->quantity)
+            g_queue_pop_head(open);
+    }
+}
+
 bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
 {
     const GArray *schedule = survey->evidence->papers.schedule;
     *stock = (Stock){survey, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                     g_hash_table_new(NULL, NULL)};
+                     g_hash_table_new(NULL, NULL), g_new0(unsigned, length_of(schedule))};
     bool serials = snapshot_has(survey->snapshot, FIELD_MODULE_SERIAL);
     if (!schedule || !serials) {
         finding_needs(
@@ -44,17 +101,24 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
     note_seen(stock, FIELD_DEVICE_SERIAL);
     for (unsigned i = 0; i < schedule->len; i++) {
         Asset *asset = &g_array_index(schedule, Asset, i);
+        if (!asset->serial || asset->kind == ASSET_SERVER)
+            continue;
         g_hash_table_insert(stock->scheduled, (gpointer)asset->serial, asset);
         if (asset->device && asset->kind != ASSET_SWITCH &&
             !g_hash_table_contains(stock->seen, asset->serial))
             g_hash_table_insert(stock->by_place, (gpointer)place_key(asset->device, asset->port),
                                 asset);
     }
+    for (Pass pass = 0; pass < PASSES; pass++) {
+        fill_lots(stock, (Goods){FIELD_MODULE_SERIAL, FIELD_MODULE_PART, ASSET_OPTIC}, pass);
+        fill_lots(stock, (Goods){FIELD_DEVICE_SERIAL, FIELD_DEVICE_PART, ASSET_SWITCH}, pass);
+    }
     return true;
 }
 
 void stock_clear(Stock *stock)
 {
+    g_free(stock->found);
     g_hash_table_unref(stock->scheduled);
     g_hash_table_unref(stock->seen);
     g_hash_table_unref(stock->by_place);

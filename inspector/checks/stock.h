@@ -5,9 +5,10 @@
 
 typedef struct {
     const Survey *survey;
-    GHashTable *scheduled; /* upper-case serial to its Asset */
+    GHashTable *scheduled; /* upper-case serial to its Asset, or to the lot that it counts for */
     GHashTable *seen;      /* upper-case serials of switches and modules */
     GHashTable *by_place;  /* device and port to the unseen Asset that the schedule puts there */
+    unsigned *found;       /* by row of the schedule: how many of a lot's items were seen */
 } Stock;
 
 /* False, with the finding marked as not assessed, without a schedule or module serials. */

@@ -7,7 +7,8 @@
 #include <infiniband/umad.h>
 #include <string.h>
 
-enum { TIMEOUT_MS = 500 };
+/* The waits for a busy device add up to about one time-out. */
+enum { TIMEOUT_MS = 500, FIRST_BUSY_WAIT_US = 250, BUSY_ROUNDS = 11 };
 
 /* Each request that is given up costs two seconds on hardware. After this many in a row a device is
  * left alone; and if none has ever been answered, the fabric does not offer the class. */
@@ -148,6 +149,24 @@ static bool is_worth_asking(ClassRecord *record, const ib_portid_t *to)
            (record->ever_answered || record->failures < PATIENCE);
 }
 
+/* Asks until the device is no longer busy, waiting longer each time. False without an answer;
+ * `call->rstatus` then says whether it refused. */
+static bool ask_when_free(Querier *querier, ib_rpc_v1_t *call, ib_portid_t *to, uint8_t *data)
+{
+    const ib_rpc_v1_t question = *call;
+    for (unsigned round = 0;; round++) {
+        *call = question;
+        if (mad_rpc(querier->port, (ib_rpc_t *)call, to, data, data))
+            return true;
+        if (!(call->rstatus & MAD_STATUS_BUSY))
+            return false;
+        call->rstatus = 0; /* a device that stays busy has not answered */
+        if (round == BUSY_ROUNDS || !pace_admit(querier_pace(querier)))
+            return false;
+        g_usleep((gulong)FIRST_BUSY_WAIT_US << round);
+    }
+}
+
 /* `data` is the payload both ways. A refusal is an answer, and is not asked again. */
 static bool get(Querier *querier, ClassRecord *record, ib_portid_t *to, ib_rpc_v1_t call,
                 uint8_t *data)
@@ -164,7 +183,7 @@ static bool get(Querier *querier, ClassRecord *record, ib_portid_t *to, ib_rpc_v
         if (!pace_admit(pace))
             return false; /* no fault of the device's */
         ib_rpc_v1_t attempt = call;
-        granted = mad_rpc(querier->port, (ib_rpc_t *)&attempt, to, data, data);
+        granted = ask_when_free(querier, &attempt, to, data);
         if (granted || attempt.rstatus != 0)
             break;
         pace->unanswered++;

@@ -92,15 +92,29 @@ static void read_lanes(const Address *address, const uint8_t *page)
                           dbm_from_microwatts(wire_get(page, PDDR_RX_POWER + at, 2)));
         snapshot_set_real(snapshot, FIELD_TX_POWER_DBM, row,
                           dbm_from_microwatts(wire_get(page, PDDR_TX_POWER + at, 2)));
-        snapshot_set_real(snapshot, FIELD_BIAS_MA, row,
-                          (double)wire_get(page, PDDR_BIAS + at, 2) / 500);
+        snapshot_set_real(
+            snapshot, FIELD_BIAS_MA, row,
+            (double)(wire_get(page, PDDR_BIAS + at, 2) << (page[PDDR_BIAS_SCALING] >> 2 & 3)) /
+                500);
     }
 }
 
-static Medium medium_of(unsigned cable_type)
+/* A QSFP module has its technology in the high four bits, and a CMIS module in the whole byte. */
+static bool is_copper(const uint8_t *page)
 {
-    switch (cable_type) {
+    unsigned technology =
+        page[PDDR_TECHNOLOGY] >> (page[PDDR_IDENTIFIER] < IDENTIFIER_FIRST_CMIS ? 4 : 0);
+    return technology < 32 && TECHNOLOGIES_OF_COPPER >> technology & 1;
+}
+
+static Medium medium_of(const uint8_t *page)
+{
+    switch (page[PDDR_CABLE_TYPE] >> 4) {
     case CABLE_ACTIVE:
+        return is_copper(page) ? MEDIUM_COPPER : MEDIUM_OPTICAL;
+    case CABLE_CO_PACKAGED:
+    case CABLE_OPTICAL_ENGINE:
+    case CABLE_LASER_SOURCE:
     case CABLE_OPTICAL_MODULE:
         return MEDIUM_OPTICAL;
     case CABLE_PASSIVE_COPPER:
@@ -119,13 +133,13 @@ static void read_module(const Address *address)
     if (!ask(address, REGISTER_PDDR, PDDR_SIZE, page))
         return;
     Snapshot *snapshot = address->snapshot;
-    Medium medium = medium_of(page[PDDR_CABLE_TYPE] >> 4);
+    Medium medium = medium_of(page);
     if (medium != MEDIUM_UNKNOWN)
         snapshot_set_number(snapshot, FIELD_MEDIUM, address->port, medium);
     set_text(snapshot, FIELD_MODULE_VENDOR, address->port, page + PDDR_VENDOR, TEXT_SIZE);
     set_text(snapshot, FIELD_MODULE_PART, address->port, page + PDDR_PART, TEXT_SIZE);
     set_text(snapshot, FIELD_MODULE_SERIAL, address->port, page + PDDR_SERIAL, TEXT_SIZE);
-    if (medium != MEDIUM_OPTICAL) /* passive copper reports zeros, which are no readings */
+    if (medium != MEDIUM_OPTICAL) /* copper reports zeros, which are no readings */
         return;
     snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, address->port,
                       (int16_t)wire_get(page, PDDR_TEMPERATURE, 2) / 256.0);

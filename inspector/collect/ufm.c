@@ -150,6 +150,7 @@ static bool read_sheet(const Visit *visit, const char *url, Recording *sheet, GE
     const Reader *reader = file ? reader_for(file) : NULL;
     if (!reader || !g_str_equal(reader->name, "telemetry CSV"))
         return error_at(error, url, 0, "the reply is not a telemetry sheet");
+    sheet->snapshot->taken = recording_date(file);
     return reader->read(file, sheet, error);
 }
 

@@ -67,7 +67,8 @@ static void recognise(Memory *memory)
         for (NodeId id = 0; id < topology->node_count; id++) {
             const Node *node = &topology->nodes[id];
             Device *of_guid = g_hash_table_lookup(memory->by_guid, GSIZE_TO_POINTER(node->guid));
-            Device *of_name = g_hash_table_lookup(memory->by_name, node->name.key);
+            Device *of_name = g_hash_table_lookup(memory->by_name, node->name.exact);
+            of_name = of_name ? of_name : g_hash_table_lookup(memory->by_name, node->name.key);
             if (basis != BY_BOTH || of_guid == of_name)
                 claim(memory, id, basis == BY_NAME ? of_name : of_guid);
         }
@@ -89,8 +90,10 @@ void memory_turn_to(Memory *memory, Topology *topology)
             memory->present[id] = add_device(memory);
         if (node->guid && topology_find_guid(topology, node->guid) == id)
             g_hash_table_insert(memory->by_guid, GSIZE_TO_POINTER(node->guid), memory->present[id]);
-        if (node->name.key)
-            g_hash_table_insert(memory->by_name, (gpointer)node->name.key, memory->present[id]);
+        if (!node->name.key)
+            continue;
+        g_hash_table_insert(memory->by_name, (gpointer)node->name.key, memory->present[id]);
+        g_hash_table_insert(memory->by_name, (gpointer)node->name.exact, memory->present[id]);
     }
 }
 

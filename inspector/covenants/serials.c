@@ -15,7 +15,7 @@ typedef struct {
 
 /* Serials here are interned, in upper case. */
 struct SerialWatch {
-    GHashTable *scheduled; /* a set, with those that reports say were replaced; or NULL */
+    GHashTable *scheduled; /* a set, with those reported as replaced, and NULL for lots; or NULL */
     GHashTable *reported;  /* to its earliest SerialReport */
     GHashTable *seen;      /* a set */
     GArray *strangers;
@@ -70,8 +70,8 @@ static bool needs_report(const SerialWatch *serials, const char *serial, const c
 {
     if (!serials->scheduled)
         return earlier != NULL;
-    if (!g_hash_table_contains(serials->scheduled, serial))
-        return true;
+    if (!g_hash_table_contains(serials->scheduled, serial)) /* it may be of a lot */
+        return earlier || !g_hash_table_contains(serials->scheduled, NULL);
     return earlier && (g_hash_table_contains(serials->scheduled, earlier) ||
                        g_hash_table_contains(serials->reported, serial));
 }

@@ -88,7 +88,8 @@ static GPtrArray *placeless_optics(const Works *works, const Stock *stock)
     GPtrArray *serials = g_ptr_array_new();
     for (unsigned i = 0; i < schedule->len; i++) {
         const Asset *asset = &g_array_index(schedule, Asset, i);
-        if (!asset->device && asset->kind != ASSET_SWITCH && asset->kind != ASSET_ADAPTER &&
+        if (asset->serial && !asset->device &&
+            (asset->kind == ASSET_OPTIC || asset->kind == ASSET_UNKNOWN) &&
             !g_hash_table_contains(stock->seen, asset->serial) &&
             !g_hash_table_contains(reported, asset->serial))
             g_ptr_array_add(serials, (gpointer)asset->serial);

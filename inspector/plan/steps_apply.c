@@ -104,9 +104,15 @@ static GArray *strike_from(const GArray *schedule, const GPtrArray *steps)
     for (unsigned i = 0; i < steps->len; i++)
         g_hash_table_add(struck, (gpointer)((const Step *)steps->pdata[i])->remedy->strikes);
     GArray *kept = g_array_sized_new(FALSE, FALSE, sizeof(Asset), schedule->len);
-    for (unsigned i = 0; i < schedule->len; i++)
-        if (!g_hash_table_contains(struck, g_array_index(schedule, Asset, i).serial))
-            g_array_append_val(kept, g_array_index(schedule, Asset, i));
+    g_hash_table_remove(struck, NULL);
+    for (unsigned i = 0; i < schedule->len; i++) {
+        Asset asset = g_array_index(schedule, Asset, i);
+        for (unsigned number = g_hash_table_size(struck) > 0 ? asset.quantity : 0; number > 0;
+             number--)
+            asset.quantity -= g_hash_table_contains(struck, asset_lot_item(&asset, i, number));
+        if (asset_count(&asset) > 0 && !g_hash_table_contains(struck, asset.serial))
+            g_array_append_val(kept, asset);
+    }
     return kept;
 }
 

@@ -25,7 +25,7 @@ static void write_table(GString *out, const Block *table)
 /* One fence serves a run of lines. Indented by four, none of them can close it. */
 static void write_code(GString *out, const Block *block, bool continues)
 {
-    g_autofree char *line = page_printable(block->span.text);
+    g_autofree char *line = words_printable(block->span.text);
     if (continues)
         g_string_truncate(out, out->len - strlen("```\n"));
     g_string_append_printf(out, "%s    %s\n```\n", continues ? "" : "\n```text\n", line);

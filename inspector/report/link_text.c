@@ -168,7 +168,7 @@ static void write_operation(const Sheet *sheet)
 static void write_module(const Sheet *sheet)
 {
     static const char *const TYPES[] = {[MEDIUM_OPTICAL] = "Optical Module",
-                                        [MEDIUM_COPPER] = "Passive copper cable",
+                                        [MEDIUM_COPPER] = "Copper cable",
                                         [MEDIUM_EMPTY] = "Cable unplugged"};
     Medium medium = snapshot_number(sheet->snapshot, FIELD_MEDIUM, sheet->port);
     section(sheet, "Module Info");

@@ -7,7 +7,7 @@
 
 const char *markdown_code(const char *text)
 {
-    g_autofree char *printable = page_printable(*text ? text : " ");
+    g_autofree char *printable = words_printable(*text ? text : " ");
     size_t longest = 0;
     for (const char *at = printable; *at; at++)
         longest = MAX(longest, strspn(at, "`"));
@@ -38,7 +38,7 @@ static bool is_plain(const char *word)
 
 const char *markdown_prose(const char *text, bool in_table)
 {
-    g_autofree char *printable = g_strstrip(page_printable(text));
+    g_autofree char *printable = g_strstrip(words_printable(text));
     g_auto(GStrv) words = g_strsplit(printable, " ", -1);
     g_autoptr(GString) prose = g_string_new(NULL);
     for (char **word = words; *word; word++) {

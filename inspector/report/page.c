@@ -12,22 +12,6 @@ static const char *const INK_CODES[] = {[INK_BOLD] = "1",
                                         [INK_WARN] = "1;33",
                                         [INK_BAD] = "1;31"};
 
-char *page_printable(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *printable = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        bool outside_xml = character == 0xfffe || character == 0xffff;
-        if (g_unichar_iscntrl(character) || g_unichar_type(character) == G_UNICODE_FORMAT ||
-            outside_xml)
-            g_string_append_printf(printable, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
-        else
-            g_string_append_unichar(printable, character);
-    }
-    return g_string_free(printable, FALSE);
-}
-
 static void append(Page *page, Ink ink, const char *printable)
 {
     if (page->doc)
@@ -45,7 +29,7 @@ void page_write(Page *page, Ink ink, const char *format, ...)
     va_start(args, format);
     g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    g_autofree char *printable = page_printable(text);
+    g_autofree char *printable = words_printable(text);
     append(page, ink, printable);
 }
 
@@ -80,7 +64,7 @@ void page_paragraph(Page *page, unsigned indent, Ink ink, const char *format, ..
         doc_add(page->doc, BLOCK_PARAGRAPH, ink, "%s", text)->indented = indent > MARGIN;
         return;
     }
-    g_autofree char *printable = page_printable(text);
+    g_autofree char *printable = words_printable(text);
     g_auto(GStrv) words = g_strsplit(printable, " ", -1);
     for (char **word = words; *word; word++) {
         if (page->column > indent && page->column + 1 + g_utf8_strlen(*word, -1) > page->width)

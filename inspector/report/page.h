@@ -34,6 +34,3 @@ void page_bullet(Page *page, unsigned indent, const char *text);
 
 /* A blank line and a bold title. */
 void page_heading(Page *page, const char *title);
-
-/* The text with control characters as escapes, so that it cannot steer a terminal. Free it. */
-char *page_printable(const char *text);

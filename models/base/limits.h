@@ -20,7 +20,8 @@ enum {
 /* Folders and archives. */
 #define MOST_UNPACKED_BYTES (INT64_C(4) << 30) /* of an archive, with the archives in it */
 enum {
-    MOST_FILES = 100000, /* for one command */
+    MOST_FILES = 100000,          /* for one command */
+    MOST_COUNTED_ASSETS = 500000, /* that a schedule lists without a serial */
     MOST_FOLDER_DEPTH = 16,
     MOST_ARCHIVE_DEPTH = 3,
     MOST_ARCHIVE_MEMBERS = 20000,

@@ -159,3 +159,19 @@ const char *words_for_shell(const char *text)
     bool plain = *text && !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+./:,")];
     return words_keep(plain ? text : quoted);
 }
+
+char *words_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool outside_xml = character == 0xfffe || character == 0xffff;
+        if (g_unichar_iscntrl(character) || g_unichar_type(character) == G_UNICODE_FORMAT ||
+            outside_xml)
+            g_string_append_printf(printable, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
+        else
+            g_string_append_unichar(printable, character);
+    }
+    return g_string_free(printable, FALSE);
+}

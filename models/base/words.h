@@ -38,3 +38,6 @@ const char *words_suggest(const char *word, const char *const *choices);
 
 /* The text as one word of a shell command, quoted only if need be. Interned. */
 const char *words_for_shell(const char *text);
+
+/* The text with control characters as escapes, so that it cannot steer a terminal. Free it. */
+char *words_printable(const char *text);

@@ -22,6 +22,8 @@ typedef struct {
     const char *skipped; /* why it was not used; NULL if it was */
     bool foreign;        /* it was skipped for being of another fabric than the rest */
     bool broken;         /* or because reading it gave an error */
+    bool recording;      /* it is a recording of the fabric, or may be one; not kept in a trace */
+    unsigned outputs;    /* of tools, or sheets, that are in use; nor is this */
     Moment dated;        /* by its own contents */
     FileCount counts[MOST_FILE_COUNTS]; /* what the reader counted, before any judgement */
     unsigned count_count;

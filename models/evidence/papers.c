@@ -1,6 +1,36 @@
 #include "models/evidence/papers.h"
 
-const char *const ASSET_NAMES[] = {"unknown", "switch", "adapter", "optic", NULL};
+#include "models/base/words.h"
+
+const char *const ASSET_NAMES[] = {"unknown", "switch", "adapter", "optic", "server", NULL};
+
+const char *asset_lot_item(const Asset *lot, unsigned row, unsigned number)
+{
+    return words_intern("%s no. %u of schedule item %u (not serialised)",
+                        lot->part ? lot->part : ASSET_NAMES[lot->kind], number, row + 1);
+}
+
+ScheduleCount schedule_count(const GArray *schedule)
+{
+    ScheduleCount count = {0};
+    for (unsigned i = 0; schedule && i < schedule->len; i++) {
+        const Asset *asset = &g_array_index(schedule, Asset, i);
+        count.items += asset_count(asset);
+        count.not_serialised += asset->quantity;
+        count.servers += asset->kind == ASSET_SERVER ? asset_count(asset) : 0;
+    }
+    return count;
+}
+
+bool schedule_is_plain(const GArray *schedule)
+{
+    for (unsigned i = 0; i < schedule->len; i++) {
+        const Asset *asset = &g_array_index(schedule, Asset, i);
+        if (!asset->serial || asset->unit_cost > 0 || asset->location)
+            return false;
+    }
+    return true;
+}
 const char *const DOCUMENT_NAMES[] = {"topology", "configuration", "firmware", "runbooks", NULL};
 
 Site site_copy(const Site *site)

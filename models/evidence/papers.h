@@ -9,16 +9,48 @@
 /* A declaration that may simply not have been made. */
 typedef enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 
-typedef enum { ASSET_UNKNOWN, ASSET_SWITCH, ASSET_ADAPTER, ASSET_OPTIC, ASSET_KINDS } AssetKind;
+/* Traces store these numbers: append, never renumber. */
+typedef enum {
+    ASSET_UNKNOWN,
+    ASSET_SWITCH,
+    ASSET_ADAPTER,
+    ASSET_OPTIC,
+    ASSET_SERVER,
+    ASSET_KINDS
+} AssetKind;
 
-/* One row of the collateral schedule. Strings are interned; all but the serial may be NULL. */
+/* An item of the collateral schedule, or a lot of items that are not serialised. Strings are
+ * interned, and may be NULL: the serial only in a lot, which has no device. */
 typedef struct {
     AssetKind kind;
     const char *serial;
     const char *part;
     const char *device; /* the name of the switch or adapter that it is, or sits in */
     unsigned port;      /* the first port that an optic serves; 0 if not stated */
+    unsigned quantity;  /* of a lot; otherwise 0 */
+    double unit_cost;   /* in the schedule's currency; 0 if not stated */
+    const char *location;
 } Asset;
+
+static inline unsigned asset_count(const Asset *asset)
+{
+    return asset->serial ? 1 : asset->quantity;
+}
+
+/* What stands for the serial of a lot's item, counted from 1. `row` is the lot's index. Interned.
+ */
+const char *asset_lot_item(const Asset *lot, unsigned row, unsigned number);
+
+typedef struct {
+    unsigned items;
+    unsigned not_serialised;
+    unsigned servers;
+} ScheduleCount;
+
+ScheduleCount schedule_count(const GArray *schedule);
+
+/* Whether it has no lots, costs or locations. */
+bool schedule_is_plain(const GArray *schedule);
 
 /* The fabric manager's licence. Like Takeover it holds no pointer, so the twin's state can. */
 typedef struct {

@@ -74,11 +74,12 @@ static unsigned count_named(const Topology *topology, const char *text, NodeId *
         *node = find_by_guid(topology, guid_in(text));
         return *node != NO_ID;
     }
-    const char *keys[] = {name_parse(text, false).key, name_parse(text, true).key};
+    const NodeName names[] = {name_parse(text, false), name_parse(text, true)};
     unsigned count = 0;
-    for (NodeId candidate = 0; keys[0] && candidate < topology->node_count; candidate++) {
+    for (NodeId candidate = 0; names[0].key && candidate < topology->node_count; candidate++) {
         const Node *named = &topology->nodes[candidate];
-        if (named->name.key == keys[named->kind == NODE_SWITCH]) {
+        const NodeName *name = &names[named->kind == NODE_SWITCH];
+        if (named->name.key == name->key && !names_differ_in_domain(&named->name, name)) {
             *node = candidate;
             count++;
         }
@@ -92,7 +93,8 @@ bool topology_lookup_node(const Topology *topology, const char *text, NodeId *no
     if (count == 1)
         return true;
     if (count > 1)
-        return error_set(error, "%u devices are called '%s': give a GUID", count, text);
+        return error_set(error, "%u devices are called '%s': give a GUID, or the whole name", count,
+                         text);
     if (!error) /* finding the nearest name is slow */
         return false;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
@@ -106,11 +108,11 @@ bool topology_lookup_node(const Topology *topology, const char *text, NodeId *no
 bool topology_lookup_node_in(const Topology *topology, Roster *roster, const char *text,
                              NodeId *node, GError **error)
 {
-    const char *key = name_parse(text, false).key;
+    NodeName name = name_parse(text, false);
     if (guid_in(text))
         *node = roster_find_guid(roster, guid_in(text));
     else
-        *node = key == name_parse(text, true).key ? roster_find_name(roster, key) : NO_ID;
+        *node = name.key == name_parse(text, true).key ? roster_find_name(roster, &name) : NO_ID;
     return *node != NO_ID || topology_lookup_node(topology, text, node, error);
 }
 

@@ -69,9 +69,12 @@ void match_by_name_in(Match *match, Roster *theirs)
 {
     g_autoptr(Roster) mine = roster_new(match->from);
     for (NodeId node = 0; node < match->from->node_count; node++) {
-        const char *key = match->from->nodes[node].name.key;
-        if (match->forward[node] == NO_ID && key && roster_find_name(mine, key) == node)
-            match_pair(match, node, roster_find_name(theirs, key), MATCH_NAME);
+        const NodeName *name = &match->from->nodes[node].name;
+        if (match->forward[node] != NO_ID || !name->key || roster_find_name(mine, name) != node)
+            continue;
+        NodeId other = roster_find_name(theirs, name); /* whose short name may fit several here */
+        if (other != NO_ID && roster_find_name(mine, &match->to->nodes[other].name) == node)
+            match_pair(match, node, other, MATCH_NAME);
     }
 }
 

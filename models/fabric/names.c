@@ -74,11 +74,23 @@ NodeName name_parse(const char *description, bool is_switch)
 
     g_autofree char *host = g_ascii_strdown(name.host, -1);
     g_autofree char *device = name.device ? g_ascii_strdown(name.device, -1) : NULL;
+    name.key = name.exact = join(host, separator, device);
     char *dot = strchr(host, '.');
-    if (dot && g_ascii_isalpha(dot[1])) /* a domain, not part of an address or a rack position */
+    if (dot && g_ascii_isalpha(dot[1])) { /* a domain, not part of an address or a rack position */
         *dot = '\0';
-    name.key = join(host, separator, device);
+        name.key = join(host, separator, device);
+    }
     return name;
+}
+
+/* A name may leave off the end of its domain: node1.su1 can be node1.su1.example.org. */
+bool names_differ_in_domain(const NodeName *a, const NodeName *b)
+{
+    if (a->exact == b->exact || a->exact == a->key || b->exact == b->key)
+        return false;
+    size_t shorter = MIN(strlen(a->host), strlen(b->host));
+    return g_ascii_strncasecmp(a->host, b->host, shorter) != 0 ||
+           (a->host[shorter] != '.' && b->host[shorter] != '.');
 }
 
 const char *name_family(const char *host)

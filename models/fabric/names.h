@@ -6,12 +6,16 @@
 typedef struct {
     const char *full;   /* "leaf-3", "core/L16/U2" or "gpu-007 mlx5_4"; NULL if never named */
     const char *key;    /* `full` in lower case without a domain, for matching */
+    const char *exact;  /* the same with its domain; `key` itself if it has none */
     const char *host;   /* "gpu-007", or the name of a switch's chassis */
     const char *device; /* "mlx5_4", or a director's "L16/U2"; NULL if there is no such part */
     const char *model;  /* "MQM9700", where a managed switch states it */
 } NodeName;
 
 NodeName name_parse(const char *description, bool is_switch);
+
+/* Whether names with one key can still not be the same device: node1.su1 and node1.su2. */
+bool names_differ_in_domain(const NodeName *a, const NodeName *b);
 
 /* What numbered hosts have in common: "gpu-#" for "GPU-007.example.org". */
 const char *name_family(const char *host);

@@ -42,12 +42,20 @@ static void enter_guids(const Roster *roster, NodeId node)
             enter(roster->port_guids, GSIZE_TO_POINTER(topology->ports[port].guid), node);
 }
 
+static void enter_names(const Roster *roster, NodeId node)
+{
+    const NodeName *name = &roster->topology->nodes[node].name;
+    enter(roster->names, name->key, node);
+    if (name->exact != name->key)
+        enter(roster->names, name->exact, node);
+}
+
 void roster_update(Roster *roster, NodeId node)
 {
     if (roster->node_guids)
         enter_guids(roster, node);
     if (roster->names)
-        enter(roster->names, roster->topology->nodes[node].name.key, node);
+        enter_names(roster, node);
 }
 
 NodeId roster_find_guid(Roster *roster, uint64_t guid)
@@ -64,12 +72,18 @@ NodeId roster_find_guid(Roster *roster, uint64_t guid)
     return GPOINTER_TO_UINT(found) - 1;
 }
 
-NodeId roster_find_name(Roster *roster, const char *key)
+NodeId roster_find_name(Roster *roster, const NodeName *name)
 {
     if (!roster->names) {
         roster->names = g_hash_table_new(NULL, NULL);
         for (NodeId node = 0; node < roster->topology->node_count; node++)
-            enter(roster->names, roster->topology->nodes[node].name.key, node);
+            enter_names(roster, node);
     }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(roster->names, key)) - 1;
+    gpointer found = NULL;
+    if (!g_hash_table_lookup_extended(roster->names, name->exact, NULL, &found))
+        found = g_hash_table_lookup(roster->names, name->key);
+    NodeId node = GPOINTER_TO_UINT(found) - 1;
+    return node == NO_ID || names_differ_in_domain(name, &roster->topology->nodes[node].name)
+               ? NO_ID
+               : node;
 }

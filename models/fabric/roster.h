@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 /* For a node that is new, or has got a GUID, a port's GUID or a name where it had none. */
 void roster_update(Roster *roster, NodeId node);
 
-/* Both give NO_ID for what no node has, or more than one. A GUID is a node's own, or else a port's;
- * `key` is a NodeName's. */
+/* Both give NO_ID for what no node has, or more than one. A GUID is a node's own, or else a port's.
+ */
 NodeId roster_find_guid(Roster *roster, uint64_t guid);
-NodeId roster_find_name(Roster *roster, const char *key);
+NodeId roster_find_name(Roster *roster, const NodeName *name);

@@ -120,6 +120,7 @@ enum {
     PDDR_STATUS_OPCODE = 14,
     PDDR_STATUS_MESSAGE = 20, /* text, to the end of the register */
     PDDR_PAGE_MODULE = 3,
+    PDDR_TECHNOLOGY = 8,
     PDDR_CABLE_TYPE = 12, /* the high four bits */
     PDDR_IDENTIFIER = 14,
     PDDR_VENDOR = 28,
@@ -135,9 +136,29 @@ enum {
     PDDR_RX_POWER_LIMITS = 144,
     PDDR_TX_POWER_LIMITS = 148,
     PDDR_BIAS_LIMITS = 152,
+    PDDR_BIAS_SCALING = 162, /* bits 2 and 3: a power of two */
 };
 
-enum { CABLE_ACTIVE = 1, CABLE_OPTICAL_MODULE = 2, CABLE_PASSIVE_COPPER = 3, CABLE_UNPLUGGED = 4 };
+enum {
+    CABLE_ACTIVE = 1,
+    CABLE_OPTICAL_MODULE = 2,
+    CABLE_PASSIVE_COPPER = 3,
+    CABLE_UNPLUGGED = 4,
+    CABLE_CO_PACKAGED = 6,
+    CABLE_OPTICAL_ENGINE = 7,
+    CABLE_LASER_SOURCE = 8
+};
+
+/* CMIS media technologies, as a set: 10 to 15 and 18 to 20 are copper. */
+enum {
+    TECHNOLOGIES_OF_COPPER = 0x1cfc00,
+    TECHNOLOGY_PASSIVE_COPPER = 10,
+    TECHNOLOGY_ACTIVE_COPPER = 12
+};
+
+enum { IDENTIFIER_FIRST_CMIS = 5, IDENTIFIER_OSFP = 8 };
+
+enum { MAD_STATUS_BUSY = 1 };
 
 enum {
     PPCNT_SIZE = 256,

@@ -4,6 +4,7 @@
 #include <gsl/gsl_randist.h>
 #include <gsl/gsl_sf_gamma.h>
 #include <math.h>
+#include <string.h>
 
 /* A 0.4 us round trip at NDR holds 62.5 codewords of RS(272). An assumption, not a measurement. */
 static const double SYMBOLS_PER_ROUND_TRIP = 17000;
@@ -19,11 +20,49 @@ static const FecCode CODES[FEC_OPCODES] = {
     [FEC_RS544_PLR] = {"RS(544,514)+PLR", 544, 15, true},
     [FEC_RS271_PLR] = {"RS(271,257)+PLR", 271, 7, true},
     [FEC_RS272_PLR] = {"RS(272,258)+PLR", 272, 7, true},
+    [FEC_RS272] = {"RS(272,258)", 272, 7, false},
+    [FEC_RS272_INTERLEAVED] = {"interleaved RS(272,258)", 272, 7, false},
+    [FEC_RS272_INTERLEAVED_PLR] = {"interleaved RS(272,258)+PLR", 272, 7, true},
+    [FEC_RS544_INTERLEAVED] = {"interleaved RS(544,514)", 544, 15, false},
+    [FEC_RS544_INTERLEAVED_PLR] = {"interleaved RS(544,514)+PLR", 544, 15, true},
+    [FEC_RS544_QUAD] = {"quad RS(544,514)", 544, 15, false},
+    [FEC_RS546_QUAD_PLR] = {"quad RS(546,516)+PLR", 546, 15, true},
+    [FEC_RS546_OCTET_PLR] = {"octet RS(546,516)+PLR", 546, 15, true},
+    [FEC_RS288_DOUBLE_PLR] = {"double RS(288,258)+PLR", 288, 15, true},
+    [FEC_RS288_QUAD_PLR] = {"quad RS(288,258)+PLR", 288, 15, true},
+    [FEC_RS288_OCTET_PLR] = {"octet RS(288,258)+PLR", 288, 15, true},
 };
 
 const FecCode *fec_code(unsigned opcode)
 {
     return opcode < FEC_OPCODES && CODES[opcode].name ? &CODES[opcode] : NULL;
+}
+
+unsigned fec_limits_opcode(unsigned opcode)
+{
+    const FecCode *code = fec_code(opcode);
+    if (!code || !code->retransmits || opcode == FEC_RS271_PLR)
+        return opcode;
+    return code->symbols == 272 ? FEC_RS272_PLR : FEC_RS544_PLR;
+}
+
+/* "Interleaved Quad RS-FEC + PLR - (546,516)" is 546 symbols, retransmitted and woven as "quad". */
+int fec_parse(const char *name)
+{
+    static const char *const WEAVES[] = {"double", "quad", "octet", "interleaved"};
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    if (g_str_equal(lower, "no fec") || g_str_equal(lower, "no_fec"))
+        return FEC_NONE;
+    const char *weave = "RS";
+    for (size_t i = G_N_ELEMENTS(WEAVES); i-- > 0;)
+        weave = strstr(lower, WEAVES[i]) ? WEAVES[i] : weave;
+    const char *size = strchr(lower, '(');
+    for (int opcode = 0; size && opcode < FEC_OPCODES; opcode++)
+        if (CODES[opcode].name && g_str_has_prefix(CODES[opcode].name, weave) &&
+            CODES[opcode].symbols == g_ascii_strtoull(size + 1, NULL, 10) &&
+            CODES[opcode].retransmits == (strstr(lower, "plr") != NULL))
+            return opcode;
+    return -1;
 }
 
 static double symbol_error_ratio(double raw_ber)

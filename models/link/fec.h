@@ -8,11 +8,22 @@ typedef enum {
     FEC_NONE = 0,
     FEC_RS528 = 2,
     FEC_RS271 = 3,
+    FEC_RS544_QUAD = 4,
+    FEC_RS546_QUAD_PLR = 5,
+    FEC_RS544_INTERLEAVED = 6,
     FEC_RS544 = 7,
+    FEC_RS546_OCTET_PLR = 8,
+    FEC_RS272 = 9,
+    FEC_RS272_INTERLEAVED = 10,
+    FEC_RS544_INTERLEAVED_PLR = 11,
     FEC_RS544_PLR = 12,
     FEC_RS271_PLR = 13,
     FEC_RS272_PLR = 14,
-    FEC_OPCODES = 16
+    FEC_RS272_INTERLEAVED_PLR = 15,
+    FEC_RS288_DOUBLE_PLR = 16,
+    FEC_RS288_QUAD_PLR = 17,
+    FEC_RS288_OCTET_PLR = 18,
+    FEC_OPCODES = 19
 } Fec;
 
 enum { FEC_SYMBOL_BITS = 10, FEC_BINS = 16 };
@@ -53,3 +64,10 @@ double fec_retransmission_efficiency(const FecCode *code, double codeword_error_
 
 /* How often a link loses lock and retrains, which three bad codewords in a row make it do. */
 double fec_drops_per_s(const FecCode *code, double codeword_error_ratio, double link_gbps);
+
+/* The opcode whose limits hold: NVIDIA's table has rows for 12 to 14 alone of those that
+ * retransmit. */
+unsigned fec_limits_opcode(unsigned opcode);
+
+/* The opcode that mlxlink or UFM calls by this name, or -1. */
+int fec_parse(const char *name);

@@ -2,9 +2,118 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/formats/outputs.h"
 #include "replay/text/scan.h"
+#include "replay/text/terminal.h"
 
 #include <string.h>
+
+enum { NARROWEST_TERMINAL = 60 };
+
+static void recording_clear_at(gpointer recording)
+{
+    recording_clear(recording);
+}
+
+/* The recording that this output adds to: the same day's last of its reader, or a new one. */
+static Recording *recording_for(Capture *capture, const Reader *reader, Moment taken)
+{
+    for (unsigned i = capture->recordings->len; reader->gathers && i-- > 0;) {
+        Recording *earlier = &g_array_index(capture->recordings, Recording, i);
+        if (earlier->reader != reader)
+            continue;
+        if (earlier->snapshot->taken / DAY_S == taken / DAY_S)
+            return earlier;
+        break;
+    }
+    g_array_append_val(capture->recordings, (Recording){0});
+    Recording *recording =
+        &g_array_index(capture->recordings, Recording, capture->recordings->len - 1);
+    *recording = recording_new();
+    recording->reader = reader;
+    return recording;
+}
+
+bool capture_read(TextFile *file, Capture *capture, GError **error)
+{
+    *capture = (Capture){g_array_new(FALSE, FALSE, sizeof(Recording)),
+                         g_ptr_array_new_with_free_func((GDestroyNotify)text_file_free)};
+    g_array_set_clear_func(capture->recordings, recording_clear_at);
+    g_autoptr(GPtrArray) outputs = outputs_of(file);
+    g_autoptr(GError) void_run = NULL;
+    bool any_read = false;
+    for (unsigned i = 0; i < outputs->len; i++) {
+        TextFile *output = outputs->pdata[i];
+        const Reader *reader = reader_for(output);
+        if (!reader) {
+            g_ptr_array_add(capture->others, text_file_ref(output));
+            continue;
+        }
+        Moment taken = recording_date(output);
+        Recording *recording = recording_for(capture, reader, taken);
+        recording->snapshot->taken = MAX(recording->snapshot->taken, taken);
+        recording->simulated |= strstr(output->text, SIMULATED_MARK) != NULL;
+        g_autoptr(GError) cause = NULL;
+        if (reader->read(output, recording, &cause)) {
+            any_read = true;
+            continue;
+        }
+        if (!reader->may_be_void)
+            return error_set(error, "%s", cause->message);
+        words_add_once(recording->notes, words_keep(cause->message));
+        void_run = void_run ? void_run : g_steal_pointer(&cause);
+    }
+    return any_read || !void_run || error_set(error, "%s", void_run->message);
+}
+
+void capture_clear(Capture *capture)
+{
+    g_clear_pointer(&capture->recordings, g_array_unref);
+    g_clear_pointer(&capture->others, g_ptr_array_unref);
+}
+
+Unread capture_unread(const TextFile *output)
+{
+    Unread unread = {0};
+    for (unsigned i = 0; i < output->line_count; i++)
+        if (*output->lines[i] && *output->lines[i] != '#' && !terminal_rule(output->lines[i]))
+            unread_add(&unread, text_file_line(output, i), NULL);
+    const char *program = terminal_program(output->command);
+    unread.first = reader_advice(output) ? reader_advice(output)
+                   : program             ? words_intern("the output of %s", program)
+                                         : NULL;
+    return unread;
+}
+
+const char *unread_words(Unread unread, const char *noun)
+{
+    return words_intern("%s %s not understood, %s %s %u%s%s", words_count(unread.count, noun),
+                        unread.count == 1 ? "was" : "were",
+                        unread.count == 1 ? "at" : "the first at", noun, unread.first_line,
+                        unread.first ? ": " : ".", unread.first ? unread.first : "");
+}
+
+static size_t line_width(const TextFile *file, unsigned index)
+{
+    const char *start = file->text + (file->lines[index] - file->line_store);
+    const char *end = strchrnul(start, '\n');
+    while (start > file->text && start[-1] != '\n')
+        start--;
+    return end - start;
+}
+
+/* The width at which several lines stop and none goes on, or 0. A space that ended one may be lost.
+ */
+static size_t wrapping_width(const TextFile *file)
+{
+    size_t widest = 0;
+    unsigned full = 0;
+    for (unsigned i = 0; i < file->line_count; i++)
+        widest = MAX(widest, line_width(file, i));
+    for (unsigned i = 0; i < file->line_count; i++)
+        full += line_width(file, i) + 1 >= widest;
+    return widest >= NARROWEST_TERMINAL && full > 1 && !strchr(file->text, '\t') ? widest : 0;
+}
 
 CaptureEnd capture_read_lines(const TextFile *file, Recording *recording, const char *expected,
                               LineTaker take, void *parser, GError **error)
@@ -12,38 +121,50 @@ CaptureEnd capture_read_lines(const TextFile *file, Recording *recording, const 
     unsigned end = file->line_count;
     while (end > 0 && !*file->lines[end - 1])
         end--;
-    recording->snapshot->taken = recording_date(file);
+    Unread warnings = {0};
+    unsigned overflows = 0; /* lines that are not understood, after one as wide as any */
+    size_t width = SIZE_MAX;
     for (unsigned i = 0; i < end; i++) {
-        if (!*file->lines[i] || take(parser, file, i))
+        if (output_line_is_warning(file->lines[i])) {
+            unread_add(&warnings, text_file_line(file, i), NULL);
             continue;
-        if (i + 1 < end) {
-            error_at(error, file->path, i + 1, "this is not %s", expected);
+        }
+        LineUse use = *file->lines[i] ? take(parser, file, i) : LINE_TAKEN;
+        if (use == LINE_TAKEN)
+            continue;
+        width = width == SIZE_MAX ? wrapping_width(file) : width;
+        overflows += width > 0 && i > 0 && line_width(file, i - 1) + 1 >= width &&
+                     line_width(file, i) + 1 < width;
+        if (overflows > 1) {
+            error_at(error, file->path, text_file_line(file, i),
+                     "a terminal has wrapped the lines at %zu columns; send the tool's output to a "
+                     "file, and hand that over",
+                     width);
             return CAPTURE_FAILED;
         }
-        recording_note(recording, file->path, "the file is cut off in line %u, which is not used.",
-                       i + 1);
-        return CAPTURE_CUT_OFF;
+        if (use == LINE_UNKNOWN) {
+            recording_not_understood(recording, file, i);
+        } else if (i + 1 < end) {
+            error_at(error, file->path, text_file_line(file, i), "this is not %s", expected);
+            return CAPTURE_FAILED;
+        } else {
+            recording_note(recording, file->path,
+                           "the file is cut off in line %u, which is not used.",
+                           text_file_line(file, i));
+            return CAPTURE_CUT_OFF;
+        }
     }
+    if (warnings.count > 0)
+        recording_note(recording, file->path,
+                       "the tool warns of %s, from line %u on, so a device may be left out.",
+                       words_count(warnings.count, "failed request"), warnings.first_line);
     return CAPTURE_READ;
 }
 
-const char *capture_prompt_host(const char *line)
+bool capture_is_key(const char *key)
 {
-    const char *at = strchr(line, '@');
-    if (!at || *line == '#')
-        return NULL;
-    size_t length = strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-");
-    if (length == 0 || !strpbrk(at + 1 + length, "#$%>"))
-        return NULL;
-    g_autofree char *host = g_strndup(at + 1, length);
-    return words_keep(host);
-}
-
-const char *capture_command_host(const char *line)
-{
-    bool remote =
-        g_regex_match_simple("[\\s#$/](ssh|pdsh|clush|srun|ansible|kubectl)\\s", line, 0, 0);
-    return remote ? NULL : capture_prompt_host(line);
+    return key && g_ascii_isalnum(*key) &&
+           !key[strspn(key, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " _-/()[].,:#%+&")];
 }
 
 char *capture_split(const char *line, char separator, const char **value)
@@ -55,16 +176,17 @@ char *capture_split(const char *line, char separator, const char **value)
     return g_strchomp(g_strndup(line, at - line));
 }
 
-/* A prompt may start with a bracket too. */
 static bool starts_json(Cursor line)
 {
     return *line == '{' || (scan_literal(&line, "[") && (!*line || scan_literal(&line, "{")));
 }
 
-json_t *capture_next_json(const TextFile *file, unsigned *index, GError **error)
+json_t *capture_next_json(const TextFile *file, unsigned *index, Recording *recording,
+                          GError **error)
 {
-    while (*index < file->line_count && !starts_json(file->lines[*index]))
-        ++*index;
+    for (; *index < file->line_count && !starts_json(file->lines[*index]); ++*index)
+        if (*file->lines[*index])
+            unread_add(&recording->unread, text_file_line(file, *index), NULL);
     if (*index == file->line_count)
         return NULL;
     size_t start = file->lines[*index] - file->line_store;
@@ -75,7 +197,8 @@ json_t *capture_next_json(const TextFile *file, unsigned *index, GError **error)
     if (!json) {
         /* The parser's own message quotes the file, which may hold a token. */
         bool at_end = !file->text[end + strspn(file->text + end, " \t\n")];
-        error_at(error, file->path, MIN(*index + MAX(fault.line, 1), file->line_count), "%s",
+        error_at(error, file->path,
+                 text_file_line(file, MIN(*index + MAX(fault.line, 1), file->line_count) - 1), "%s",
                  at_end ? "the JSON is cut off" : "this is not valid JSON");
         return NULL;
     }
@@ -84,6 +207,7 @@ json_t *capture_next_json(const TextFile *file, unsigned *index, GError **error)
     if (!starts_json(file->line_store + end))
         return json;
     json_decref(json);
-    error_at(error, file->path, *index, "a second reply starts here; give it a line of its own");
+    error_at(error, file->path, text_file_line(file, *index - 1),
+             "a second reply starts here; give it a line of its own");
     return NULL;
 }

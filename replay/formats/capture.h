@@ -1,4 +1,4 @@
-/* A tool's output as a terminal shows it: among prompts and warnings, and perhaps cut off. */
+/* Reading a capture: each output by its reader, and each line of it accounted for. */
 #pragma once
 
 #include "replay/formats/recording.h"
@@ -7,13 +7,47 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-/* Takes line `index` of the file. False if it starts like the grammar and breaks it. */
-typedef bool (*LineTaker)(void *parser, const TextFile *file, unsigned index);
+typedef struct {
+    GArray *recordings; /* of Recording, in the capture's order */
+    GPtrArray *others;  /* of TextFile: the outputs that no reader knows, such as papers */
+} Capture;
+
+/* False if an output is broken. Clear `capture` in either case. */
+bool capture_read(TextFile *file, Capture *capture, GError **error);
+void capture_clear(Capture *capture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
+
+/* Counts the lines of an output that nothing could use. None is quoted, since it could be anything.
+ */
+Unread capture_unread(const TextFile *output);
+
+/* "1 line was not understood: line 7, ...". `noun` is "line" or "row". Interned. */
+const char *unread_words(Unread unread, const char *noun);
+
+/* The rest is for readers. */
+
+typedef enum {
+    LINE_BROKEN, /* it starts like the grammar and breaks it, so what follows may be misread */
+    LINE_TAKEN,  /* used, or known to say nothing of use */
+    LINE_UNKNOWN,
+} LineUse;
+
+static inline LineUse line_whole_if(bool whole)
+{
+    return whole ? LINE_TAKEN : LINE_BROKEN;
+}
+
+static inline LineUse line_known_if(bool known)
+{
+    return known ? LINE_TAKEN : LINE_UNKNOWN;
+}
+
+typedef LineUse (*LineTaker)(void *parser, const TextFile *file, unsigned index);
 
 typedef enum { CAPTURE_FAILED, CAPTURE_CUT_OFF, CAPTURE_READ } CaptureEnd;
 
-/* Offers every line that is not blank, and dates the snapshot. A broken last line is noted as cut
- * off; any other is an error that says "this is not `expected`". */
+/* Offers every line that is not blank. A broken last line is noted as cut off; any other is an
+ * error that says "this is not `expected`". So is a line that a terminal has wrapped. */
 CaptureEnd capture_read_lines(const TextFile *file, Recording *recording, const char *expected,
                               LineTaker take, void *parser, GError **error);
 
@@ -23,16 +57,14 @@ static inline bool capture_stops_within(const TextFile *file, unsigned index)
     return index + 1 == file->line_count && text_file_ends_abruptly(file);
 }
 
-/* The host in a prompt such as "root@gpu-1:~#" or "[root@gpu-1 ~]$", interned; or NULL. */
-const char *capture_prompt_host(const char *line);
-
-/* Likewise, but NULL if the prompt's command runs on another host, as through ssh. */
-const char *capture_command_host(const char *line);
-
 /* Splits "key : value" at the first `separator`. Free the key; the value lies within `line`.
  * NULL if there is no separator. */
 char *capture_split(const char *line, char separator, const char **value);
 
-/* The next JSON array or object that starts a line, from line *index on, which moves past it.
- * NULL at the end of the file, and with an error for bad syntax. */
-json_t *capture_next_json(const TextFile *file, unsigned *index, GError **error);
+/* Whether a tool could call a value by this name. For formats whose keys vary with the release. */
+bool capture_is_key(const char *key);
+
+/* The next JSON array or object that starts a line, from line *index on, which moves past it. Lines
+ * before it are not understood. NULL at the end of the file, and with an error for bad syntax. */
+json_t *capture_next_json(const TextFile *file, unsigned *index, Recording *recording,
+                          GError **error);

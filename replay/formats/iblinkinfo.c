@@ -7,6 +7,7 @@
 #include "replay/formats/port_rows.h"
 
 #include "models/base/words.h"
+#include "replay/formats/readings.h"
 #include "replay/text/scan.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 static bool recognise(const TextFile *file)
 {
     return text_file_opens_with(
-        file, "^\\h*(0x[[:xdigit:]]+\\h+(\".{0,80}\"\\h+)?)?\\d+\\h+\\d+\\[[ \\d]*\\]\\h*==\\(");
+        file, "^\\h*(0x[[:xdigit:]]+\\h+(\".{0,80}\"\\h+)?)?\\d+\\h+[\\w/]+\\[[ \\d]*\\]\\h*==\\(");
 }
 
 /* "53.125 Gbps": the signalling rate of one lane. */
@@ -80,10 +81,15 @@ static bool scan_guid(Cursor *cursor, uint64_t *guid)
     return scan_literal(cursor, "0x") && scan_unsigned(cursor, 16, guid);
 }
 
+/* ibdiagnet's copy gives a port's label in place of its number. */
 static bool scan_address(Cursor *cursor, RowEnd *end)
 {
-    return scan_unsigned(cursor, 10, &end->lid) && scan_port_number(cursor, &end->number) &&
-           scan_literal(cursor, "[") && scan_past(cursor, "]");
+    if (!scan_unsigned(cursor, 10, &end->lid) || !scan_literal(cursor, ""))
+        return false;
+    g_autofree char *label = g_strndup(*cursor, strcspn(*cursor, "[ "));
+    *cursor += strlen(label);
+    end->number = reading_port_label(label);
+    return end->number && scan_literal(cursor, "[") && scan_past(cursor, "]");
 }
 
 bool port_row_scan_link(const char *text, PortRow *row)
@@ -141,24 +147,26 @@ static bool take_heading(Parser *parser, Cursor cursor, NodeKind kind)
     return true;
 }
 
-/* A row starts with a GUID, or with two numbers; a date or a warning does not. */
+/* A row starts with a GUID, or with a LID and a port. */
 static bool starts_row(Cursor cursor)
 {
     uint64_t value = 0;
     return scan_literal(&cursor, "0x") ||
-           (scan_unsigned(&cursor, 10, &value) && (!*cursor || scan_unsigned(&cursor, 10, &value)));
+           (scan_unsigned(&cursor, 10, &value) &&
+            (!*cursor || strstr(cursor, "==(") || scan_unsigned(&cursor, 10, &value)));
 }
 
-static bool take_line(void *parser, const TextFile *file, unsigned index)
+static LineUse take_line(void *parser, const TextFile *file, unsigned index)
 {
     Cursor cursor = file->lines[index];
     if (scan_literal(&cursor, "Switch:") || scan_literal(&cursor, "Switch "))
-        return take_heading(parser, cursor, NODE_SWITCH);
+        return line_whole_if(take_heading(parser, cursor, NODE_SWITCH));
     if (scan_literal(&cursor, "CA:"))
-        return take_heading(parser, cursor, NODE_ADAPTER);
+        return line_whole_if(take_heading(parser, cursor, NODE_ADAPTER));
     if (scan_literal(&cursor, "Router:"))
-        return take_heading(parser, cursor, NODE_ROUTER);
-    return !starts_row(cursor) || take_row(parser, cursor, index + 1);
+        return line_whole_if(take_heading(parser, cursor, NODE_ROUTER));
+    return starts_row(cursor) ? line_whole_if(take_row(parser, cursor, text_file_line(file, index)))
+                              : line_known_if(*cursor == '#');
 }
 
 /* Keeps the one port number seen with each GUID, or 0 once there have been two. */
@@ -203,4 +211,6 @@ static bool read_links(const TextFile *file, Recording *recording, GError **erro
     return end != CAPTURE_FAILED && port_rows_join(rows, end, file->path, recording, error);
 }
 
-const Reader READER_IBLINKINFO = {"iblinkinfo", recognise, read_links};
+const Reader READER_IBLINKINFO = {
+    "iblinkinfo", recognise, read_links,
+    .openings = {{.start = "CA: "}, {.start = "Switch: 0x"}, {"0x", .holds = "] ==("}}};

@@ -17,7 +17,8 @@ typedef struct {
     NodeId block; /* the node whose ports are being listed, or NO_ID */
     unsigned block_ports;
     GHashTable *blocks; /* the nodes that have one, plus 1 */
-    bool contradicted;
+    unsigned line;
+    unsigned contradicted;  /* the first line that links a port a second time, or 0 */
     bool line_may_be_short; /* "lid 64" may be the start of "lid 647" */
 } Parser;
 
@@ -74,7 +75,7 @@ static void describe_once(Topology *topology, NodeId node, const char *descripti
 }
 
 /* After the "#": an end port's own LID, then the peer's description, its LID, and the rate. */
-static void read_link_comment(Cursor cursor, Snapshot *snapshot, PortId port, PortId peer)
+static bool read_link_comment(Cursor cursor, Snapshot *snapshot, PortId port, PortId peer)
 {
     const char *description = NULL;
     unsigned width = 0;
@@ -83,11 +84,13 @@ static void read_link_comment(Cursor cursor, Snapshot *snapshot, PortId port, Po
     if (scan_quoted(&cursor, '"', &description))
         describe_once(snapshot->topology, snapshot->topology->ports[peer].node, description);
     scan_lid(&cursor, snapshot, peer);
-    if (scan_rate(&cursor, &width, &speed))
+    bool rated = scan_rate(&cursor, &width, &speed);
+    if (rated)
         reading_set_rate(snapshot, port, width, speed);
+    return rated;
 }
 
-static bool read_link(Parser *parser, Cursor cursor)
+static LineUse read_link(Parser *parser, Cursor cursor)
 {
     Topology *topology = parser->snapshot->topology;
     PortId port = NO_ID;
@@ -96,14 +99,17 @@ static bool read_link(Parser *parser, Cursor cursor)
     if (parser->block == NO_ID || !scan_port(&cursor, topology, parser->block, &port) ||
         !scan_node(&cursor, topology, &far) || !scan_port(&cursor, topology, far, &peer) ||
         port == peer)
-        return false;
+        return LINE_BROKEN;
     PortId earlier[] = {topology->ports[port].peer, topology->ports[peer].peer};
-    parser->contradicted =
-        (earlier[0] != NO_ID && earlier[0] != peer) || (earlier[1] != NO_ID && earlier[1] != port);
+    if ((earlier[0] != NO_ID && earlier[0] != peer) ||
+        (earlier[1] != NO_ID && earlier[1] != port)) {
+        parser->contradicted = parser->contradicted ? parser->contradicted : parser->line;
+        return LINE_TAKEN;
+    }
     topology_connect(topology, port, peer);
-    if (scan_literal(&cursor, "#") && !parser->line_may_be_short)
-        read_link_comment(cursor, parser->snapshot, port, peer);
-    return true;
+    return line_known_if(
+        !*cursor || parser->line_may_be_short ||
+        (scan_literal(&cursor, "#") && read_link_comment(cursor, parser->snapshot, port, peer)));
 }
 
 static void close_block(Parser *parser)
@@ -144,7 +150,6 @@ static bool starts_heading(Cursor *cursor)
            scan_literal(cursor, "") && g_ascii_isdigit(**cursor);
 }
 
-/* Not a prompt such as "[09:30 root@head ~]#". */
 static bool starts_link(Cursor cursor)
 {
     uint64_t number = 0;
@@ -152,25 +157,38 @@ static bool starts_link(Cursor cursor)
            (!*cursor || *cursor == ']');
 }
 
-/* False for a line that starts like the grammar and breaks it. Prompts, banners and the tool's
- * own warnings are passed over. */
-static bool read_line(Parser *parser, const char *line)
+static bool says_nothing_of_use(const char *line)
 {
-    Cursor cursor = line;
+    static const char *const STARTS[] = {"#",        "switchguid=", "caguid=",           "rtguid=",
+                                         "Chassis ", "Hostname:",   "Non-Chassis Nodes", "DR path"};
+    for (size_t i = 0; i < G_N_ELEMENTS(STARTS); i++)
+        if (g_str_has_prefix(line, STARTS[i]))
+            return true;
+    return false;
+}
+
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
+{
+    Parser *parser = context;
+    Cursor cursor = file->lines[index];
     uint64_t value = 0;
-    if (starts_link(line))
-        return read_link(parser, line);
+    parser->line = text_file_line(file, index);
+    parser->line_may_be_short = capture_stops_within(file, index);
+    if (starts_link(cursor))
+        return read_link(parser, cursor);
     if (scan_literal(&cursor, "vendid=") && scan_unsigned(&cursor, 16, &value)) {
         close_block(parser);
         parser->pending.vendor_id = value;
     } else if (scan_literal(&cursor, "devid=") && scan_unsigned(&cursor, 16, &value)) {
         parser->pending.device_id = value;
     } else if (scan_literal(&cursor, "sysimgguid=")) {
-        scan_unsigned(&cursor, 16, &parser->pending.system_guid);
+        return line_known_if(scan_unsigned(&cursor, 16, &parser->pending.system_guid));
     } else if (starts_heading(&cursor)) {
-        return read_heading(parser, cursor);
+        return line_whole_if(read_heading(parser, cursor));
+    } else {
+        return line_known_if(says_nothing_of_use(file->lines[index]));
     }
-    return true;
+    return LINE_TAKEN;
 }
 
 static bool lists_every_switch(const Parser *parser, bool may_go_on)
@@ -207,21 +225,25 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     Parser parser = {
         .file = file, .snapshot = recording->snapshot, .block = NO_ID, .blocks = blocks};
-    bool broken_line = false;
-    for (unsigned i = 0; i < file->line_count; i++) {
-        parser.line_may_be_short = capture_stops_within(file, i);
-        broken_line = !read_line(&parser, file->lines[i]);
-        if (broken_line && i + 1 < file->line_count)
-            return error_at(error, file->path, i + 1, "this is not a %s as ibnetdiscover prints it",
-                            *file->lines[i] == '[' ? "link" : "device heading");
-        if (parser.contradicted)
-            return error_at(error, file->path, i + 1,
-                            "an earlier line links one of these ports elsewhere; if the file "
-                            "holds two dumps, split it");
-    }
-    recording->snapshot->taken = recording_date(file);
-    judge_ending(&parser, recording, broken_line);
+    CaptureEnd end =
+        capture_read_lines(file, recording, "a link or a device heading as ibnetdiscover prints it",
+                           take_line, &parser, error);
+    if (end == CAPTURE_FAILED)
+        return false;
+    if (parser.contradicted)
+        return error_at(error, file->path, parser.contradicted,
+                        "an earlier line links one of these ports elsewhere; if the file "
+                        "holds two dumps, split it");
+    judge_ending(&parser, recording, end == CAPTURE_CUT_OFF);
     return true;
 }
 
-const Reader READER_IBNETDISCOVER = {"ibnetdiscover", recognise, read_dump};
+const Reader READER_IBNETDISCOVER = {"ibnetdiscover", recognise, read_dump,
+                                     .openings = {{"# Topology file:", .once = true},
+                                                  {.start = "vendid="},
+                                                  {.start = "devid="},
+                                                  {.start = "sysimgguid="},
+                                                  {.start = "switchguid="},
+                                                  {.start = "Non-Chassis Nodes"},
+                                                  {"Chassis ", .holds = "(guid "},
+                                                  {"Switch", .holds = "\"S-"}}};

@@ -47,14 +47,14 @@ static bool starts_row(Cursor cursor)
             (g_ascii_isspace(*cursor) && scan_literal(&cursor, "") && g_ascii_isdigit(*cursor)));
 }
 
-static bool take_line(void *rows, const TextFile *file, unsigned index)
+static LineUse take_line(void *rows, const TextFile *file, unsigned index)
 {
     Cursor cursor = file->lines[index];
-    PortRow row = {.line = index + 1};
+    PortRow row = {.line = text_file_line(file, index)};
     if (!starts_row(cursor))
-        return true;
+        return line_known_if(*cursor == '#' || g_str_has_prefix(cursor, "DR path"));
     if (!scan_end(&cursor, &row.near))
-        return false;
+        return LINE_BROKEN;
     scan_rate(&cursor, &row.width, &row.speed);
     cursor += strcspn(cursor, "-'"); /* past a rate that the tool could not name */
     bool whole = scan_literal(&cursor, "-")
@@ -62,7 +62,7 @@ static bool take_line(void *rows, const TextFile *file, unsigned index)
                      : scan_quoted(&cursor, '\'', &row.near.description);
     if (whole)
         g_array_append_val(rows, row);
-    return whole;
+    return line_whole_if(whole);
 }
 
 static bool read_ports(const TextFile *file, Recording *recording, GError **error)
@@ -73,4 +73,6 @@ static bool read_ports(const TextFile *file, Recording *recording, GError **erro
     return end != CAPTURE_FAILED && port_rows_join(rows, end, file->path, recording, error);
 }
 
-const Reader READER_IBNETDISCOVER_PORTS = {"ibnetdiscover -p", recognise, read_ports};
+const Reader READER_IBNETDISCOVER_PORTS = {
+    "ibnetdiscover -p", recognise, read_ports,
+    .openings = {{"SW ", .holds = " '"}, {"CA ", .holds = " '"}}};

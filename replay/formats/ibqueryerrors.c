@@ -67,7 +67,7 @@ static bool take_counters(Snapshot *snapshot, PortId port, Cursor cursor)
         if (field != FIELD_COUNT && port != NO_ID)
             reading_set(snapshot, field, port, value);
     }
-    return true;
+    return !*cursor;
 }
 
 static bool take_port(Parser *parser, Cursor cursor)
@@ -138,20 +138,21 @@ static void take_summary(Parser *parser, Cursor cursor, const char *path)
     }
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     Cursor cursor = file->lines[index];
     if (scan_literal(&cursor, "Errors for"))
-        return take_heading(parser, cursor, true);
+        return line_whole_if(take_heading(parser, cursor, true));
     if (scan_literal(&cursor, "Data Counters for"))
-        return take_heading(parser, cursor, false);
+        return line_whole_if(take_heading(parser, cursor, false));
     if (scan_literal(&cursor, "GUID "))
-        return take_port(parser, cursor);
+        return line_whole_if(take_port(parser, cursor));
     if (scan_literal(&cursor, "Link info:"))
-        return take_link(parser, cursor);
+        return line_whole_if(take_link(parser, cursor));
     take_summary(parser, cursor, file->path);
-    return true;
+    /* With --details, a counter's causes follow its row. */
+    return line_known_if(*cursor == '#' || scan_matches(cursor, "^(\\[\\w+ == [^\\]]+\\] ?)+$"));
 }
 
 static void zero_unlisted_errors(const Parser *parser)
@@ -184,4 +185,7 @@ static bool read_errors(const TextFile *file, Recording *recording, GError **err
     return end != CAPTURE_FAILED;
 }
 
-const Reader READER_IBQUERYERRORS = {"ibqueryerrors", recognise, read_errors};
+const Reader READER_IBQUERYERRORS = {"ibqueryerrors", recognise, read_errors,
+                                     .openings = {{"Errors for ", .holds = "\""},
+                                                  {"Data Counters for ", .holds = "\""},
+                                                  {"## Summary:", .holds = "nodes checked"}}};

@@ -21,6 +21,7 @@ typedef struct {
     unsigned routes;
     unsigned tables;
     unsigned whole_tables;
+    bool in_multicast;
 } Parser;
 
 static bool recognise(const TextFile *file)
@@ -57,6 +58,7 @@ static bool open_table(Parser *parser, Cursor cursor)
     g_string_set_size(parser->table, 2 * (parser->last_lid + 1));
     memset(parser->table->str, 'f', parser->table->len);
     parser->own_lid = parser->rows = parser->routes = 0;
+    parser->in_multicast = false;
     parser->tables++;
     return true;
 }
@@ -90,22 +92,25 @@ static void close_table(Parser *parser, uint64_t stated_rows)
     parser->node = NO_ID;
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     Cursor cursor = file->lines[index];
     uint64_t count = 0;
     if (scan_literal(&cursor, "Unicast lids"))
-        return open_table(parser, cursor);
-    if (scan_literal(&cursor, "Multicast mlids"))
+        return line_whole_if(open_table(parser, cursor));
+    if (scan_literal(&cursor, "Multicast mlids")) {
         parser->node = NO_ID;
+        parser->in_multicast = true;
+    }
     if (parser->node == NO_ID)
-        return true;
+        return line_known_if(parser->in_multicast || *cursor == '#');
     if (g_str_has_prefix(cursor, "0x"))
-        return take_route(parser, cursor);
-    if (scan_unsigned(&cursor, 10, &count) && strstr(cursor, "lids dumped"))
-        close_table(parser, count);
-    return true;
+        return line_whole_if(take_route(parser, cursor));
+    if (!scan_unsigned(&cursor, 10, &count) || !strstr(cursor, "lids dumped"))
+        return line_known_if(scan_matches(cursor, "^(Lid +Out +Destination|Port +Info)$"));
+    close_table(parser, count);
+    return LINE_TAKEN;
 }
 
 static bool read_tables(const TextFile *file, Recording *recording, GError **error)
@@ -121,4 +126,5 @@ static bool read_tables(const TextFile *file, Recording *recording, GError **err
     return end != CAPTURE_FAILED;
 }
 
-const Reader READER_IBROUTE = {"ibroute", recognise, read_tables};
+const Reader READER_IBROUTE = {"ibroute", recognise, read_tables, .gathers = true,
+                               .openings = {{.start = "Unicast lids ["}}};

@@ -127,7 +127,7 @@ static void take_row(Parser *parser, const char *key, const char *value)
         take_health(parser, key, value);
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     const char *line = file->lines[index];
@@ -137,20 +137,23 @@ static bool take_line(void *context, const TextFile *file, unsigned index)
         close_section(parser, true);
     } else if (g_str_has_prefix(line, "===")) {
         parser->awaits_title = true;
-    } else if (!key && parser->awaits_title) {
+    } else if (!key && parser->awaits_title && scan_matches(line, "^\\w[\\w .,;:/()#@+-]*$")) {
         parser->awaits_title = false;
         parser->title = line;
-    } else if (key && !capture_prompt_host(line)) {
+    } else if (!key || (*key && !capture_is_key(key))) {
+        return LINE_UNKNOWN;
+    } else {
         if (capture_stops_within(file, index))
-            return false;
+            return LINE_BROKEN;
         if (g_str_equal(key, "part number"))
             open_switch(parser, value);
         if (parser->node != NO_ID)
             take_row(parser, key, value);
         parser->in_section = parser->node != NO_ID;
         parser->awaits_title = false;
+        return line_known_if(parser->node != NO_ID);
     }
-    return true;
+    return LINE_TAKEN;
 }
 
 static bool read_switches(const TextFile *file, Recording *recording, GError **error)
@@ -164,4 +167,5 @@ static bool read_switches(const TextFile *file, Recording *recording, GError **e
     return end != CAPTURE_FAILED;
 }
 
-const Reader READER_IBSWINFO = {"ibswinfo", recognise, read_switches};
+const Reader READER_IBSWINFO = {"ibswinfo", recognise, read_switches, .gathers = true,
+                                .openings = {{.start = "===================="}}};

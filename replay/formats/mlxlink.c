@@ -1,5 +1,5 @@
 /* mlxlink and mstlink, as text or with --json. Both come down to the same keys and values. The
- * output names no device, so that is taken from the command line above it, if it was captured. */
+ * output names no device, so that is taken from the command or heading above it, if any. */
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
@@ -7,18 +7,24 @@
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
+#include "replay/text/terminal.h"
 
 typedef struct {
     Recording *recording;
-    const char *path;
-    GHashTable *devices; /* by LID or by interned description */
-    const char *command; /* the line that asked for the report being read, or NULL */
+    const TextFile *file;
+    unsigned reports; /* of this output, so far */
     GHashTable *values;
+    const char *stated_command; /* as `ibtwin link` gives it above each report */
 } Parser;
 
+/* What grep leaves of a report is known by its keys, and a run that failed by its command. */
 static bool recognise_text(const TextFile *file)
 {
-    return text_file_opens_with(file, "^\\h*Operational Info\\s+-{4,}\\s+State\\h*:");
+    return text_file_opens_with(
+               file, "^\\h*(Operational Info\\s+-{4,}\\s+State|(Raw|Effective) Physical BER|"
+                     "Status Opcode|Rx Power Current \\[dBm\\])\\h*:") ||
+           (scan_matches(file->command, "\\b(mlx|mst)link ") &&
+            text_file_opens_with(file, "^-E- "));
 }
 
 static bool recognise_json(const TextFile *file)
@@ -33,16 +39,6 @@ static const char *value_at(const Parser *parser, const char *key)
     return value ? value : "";
 }
 
-/* The pattern's group in the command line, or NULL. */
-static char *command_part(const Parser *parser, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return parser->command && g_regex_match(regex, parser->command, 0, &match)
-               ? g_match_info_fetch(match, 1)
-               : NULL;
-}
-
 /* "34", "17/2" for the second port of cage 17, or "17/2/1" for a half of that. 0 for any other. */
 static unsigned port_number(Cursor label)
 {
@@ -55,27 +51,35 @@ static unsigned port_number(Cursor label)
     return *label || number > MAX_PORT_NUMBER ? 0 : number;
 }
 
+/* The command names the device of its first report. In a loop, the heading that was echoed does. */
 static PortId find_port(const Parser *parser)
 {
     Snapshot *snapshot = parser->recording->snapshot;
     Topology *topology = snapshot->topology;
-    g_autofree char *lid_text = command_part(parser, "lid-((0x)?[[:xdigit:]]+)");
-    g_autofree char *device = command_part(parser, "\\s(?:-d|--device)[\\s=]*(mlx\\d_\\w+)");
+    const TextFile *file = parser->file;
+    bool varies = file->command && strchr(file->command, '$');
+    const char *words = parser->stated_command     ? parser->stated_command
+                        : parser->reports > 0      ? NULL
+                        : varies || !file->command ? file->heading
+                                                   : file->command;
+    const char *lid_text = scan_group(words, "lid-((0x)?[[:xdigit:]]+)");
+    const char *device = scan_group(words, "\\b(mlx\\d_\\w+|mt\\d+_pciconf[\\d.]+)");
     /* On a switch in split mode a label means another port, so ibtwin adds the number. */
-    g_autofree char *label = command_part(parser, "# port (\\d+)$");
-    label = label ? label : command_part(parser, "\\s(?:-p|--port)[\\s=]+(\\S+)");
-    const char *host = parser->command ? capture_command_host(parser->command) : NULL;
-    unsigned number = label ? port_number(label) : 1;
+    const char *label = scan_group(words, "# port (\\d+)$");
+    label = label ? label : scan_group(words, "\\s(?:-p|--port|port)[\\s=]+(\\S+)");
+    bool port_varies = varies && scan_matches(file->command, "\\s(-p|--port)[\\s=]");
+    unsigned number = label ? port_number(label) : !port_varies;
+    GHashTable *devices = parser->recording->devices;
     uint64_t lid = 0;
     if (number && parse_unsigned(lid_text, 0, &lid) && lid >= 1 && lid <= MAX_UNICAST_LID) {
-        PortId port = reading_keyed_port(topology, parser->devices, lid, NODE_UNKNOWN, number);
+        PortId port = reading_keyed_port(topology, devices, lid, NODE_UNKNOWN, number);
         snapshot_set_lid(snapshot, port, lid);
         return port;
     }
-    if (number && host && device) {
-        const char *name = words_intern("%s %s", host, device);
-        PortId port = reading_keyed_port(topology, parser->devices, GPOINTER_TO_SIZE(name),
-                                         NODE_ADAPTER, number);
+    if (number && file->host && device) {
+        const char *name = words_intern("%s %s", file->host, device);
+        PortId port =
+            reading_keyed_port(topology, devices, GPOINTER_TO_SIZE(name), NODE_ADAPTER, number);
         topology_describe(topology, topology->ports[port].node, name);
         return port;
     }
@@ -101,7 +105,7 @@ static Medium find_medium(const Parser *parser)
     const char *technology = value_at(parser, "Cable Technology");
     if (strstr(type, "unplugged"))
         return MEDIUM_EMPTY;
-    if (strstr(type, "Passive") || strstr(technology, "Copper"))
+    if (strstr(type, "Passive") || strstr(type, "Copper") || strstr(technology, "Copper"))
         return MEDIUM_COPPER;
     if (strstr(type, "Optical") || strstr(technology, " nm"))
         return MEDIUM_OPTICAL;
@@ -132,19 +136,8 @@ static void set_module(const Parser *parser, PortId port)
 
 static void set_fec(Snapshot *snapshot, PortId port, const char *name)
 {
-    static const struct {
-        const char *mark;
-        bool retransmits;
-        Fec fec;
-    } CODES[] = {{"No FEC", false, FEC_NONE},    {"(528,", false, FEC_RS528},
-                 {"(271,", false, FEC_RS271},    {"(544,", false, FEC_RS544},
-                 {"(544,", true, FEC_RS544_PLR}, {"(271,", true, FEC_RS271_PLR},
-                 {"(272,", true, FEC_RS272_PLR}};
-    if (strstr(name, "Interleaved")) /* other opcodes, for which there are no limits */
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(CODES); i++)
-        if (strstr(name, CODES[i].mark) && (strstr(name, "PLR") != NULL) == CODES[i].retransmits)
-            snapshot_set_number(snapshot, FIELD_FEC, port, CODES[i].fec);
+    if (fec_parse(name) >= 0)
+        snapshot_set_number(snapshot, FIELD_FEC, port, fec_parse(name));
 }
 
 static void set_link(const Parser *parser, PortId port)
@@ -153,7 +146,8 @@ static void set_link(const Parser *parser, PortId port)
     const char *state = value_at(parser, "State");
     reading_set_physical_state(snapshot, port, value_at(parser, "Physical state"));
     reading_set_physical_state(snapshot, port, g_str_equal(state, "Active") ? "LinkUp" : state);
-    if (snapshot->topology->ports[port].state != LINK_UP)
+    if (snapshot->topology->ports[port].state == LINK_DOWN ||
+        (*state && snapshot->topology->ports[port].state != LINK_UP))
         return;
     Cursor speed = value_at(parser, "Speed");
     Cursor width = value_at(parser, "Width");
@@ -210,7 +204,7 @@ static void take_report(const Parser *parser)
     recording_count(recording, "ports", 1);
     recording_count(recording, "ethernet_ports", is_ethernet(parser));
     if (is_ethernet(parser)) {
-        recording_note(recording, parser->path,
+        recording_note(recording, parser->file->path,
                        "a port in Ethernet mode is left out, as no part of the fabric.");
         return;
     }
@@ -224,46 +218,74 @@ static void take_report(const Parser *parser)
                 value_at(parser, "Firmware Version"));
 }
 
-/* Every report has a speed, which tells InfiniBand from Ethernet, and then a status. */
+/* A whole report has a speed, which tells InfiniBand from Ethernet, and then a status. One that has
+ * a state and stops before its speed is of no use. One without either has been through grep. */
 static void close_report(Parser *parser)
 {
-    if (g_hash_table_contains(parser->values, "State")) {
-        if (g_hash_table_contains(parser->values, "Speed"))
-            take_report(parser);
-        if (!g_hash_table_contains(parser->values, "Status Opcode"))
-            recording_note(parser->recording, parser->path, "a report is cut off or trimmed.");
-        parser->command = NULL;
-    }
+    if (g_hash_table_size(parser->values) == 0)
+        return;
+    bool has_state = g_hash_table_contains(parser->values, "State");
+    if (!has_state || g_hash_table_contains(parser->values, "Speed"))
+        take_report(parser);
+    if (!has_state || !g_hash_table_contains(parser->values, "Speed") ||
+        !g_hash_table_contains(parser->values, "Status Opcode"))
+        recording_note(parser->recording, parser->file->path, "a report is cut off or trimmed.");
+    parser->reports++;
+    parser->stated_command = NULL;
     g_hash_table_remove_all(parser->values);
 }
 
-static bool is_command(const char *line)
+/* Keys that a report has once, so that a second starts the next report. */
+static bool starts_another(const Parser *parser, const char *key)
 {
-    return (strstr(line, "mlxlink ") || strstr(line, "mstlink ")) && strstr(line, " -");
+    static const char *const ONCE[] = {"State",
+                                       "FEC",
+                                       "Status Opcode",
+                                       "Symbol Errors",
+                                       "Symbol BER",
+                                       "Effective Physical BER",
+                                       "Raw Physical BER",
+                                       "Vendor Serial Number",
+                                       "Rx Power Current [dBm]",
+                                       NULL};
+    return g_hash_table_contains(parser->values, key) && g_strv_contains(ONCE, key);
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     const char *line = file->lines[index];
     const char *value = NULL;
     g_autofree char *key = capture_split(line, ':', &value);
-    if (is_command(line) || g_str_equal(line, "Operational Info")) {
-        close_report(parser);
-        parser->command = is_command(line) ? line : parser->command;
-    } else if (key && !capture_prompt_host(line)) {
-        if (capture_stops_within(file, index))
-            return false;
-        g_hash_table_insert(parser->values, g_steal_pointer(&key), g_strdup(value));
+    if (g_str_has_prefix(line, "-E- ")) {
+        recording_note(parser->recording, file->path,
+                       "mlxlink printed errors, and what it could not read is unknown.");
+        return LINE_TAKEN;
     }
-    return true;
+    if (key && scan_matches(key, "^((Near|Far) end\\b.*|Node GUID|LID|With NVIDIA's tool)$")) {
+        close_report(parser);
+        parser->stated_command = *key == 'W' ? value : NULL;
+        return LINE_TAKEN;
+    }
+    if (g_str_equal(line, "Operational Info") || (key && starts_another(parser, key)))
+        close_report(parser);
+    if (!key)
+        return line_known_if(terminal_rule(line) || *line == '#' ||
+                             (capture_is_key(line) && (g_str_has_suffix(line, " Info") ||
+                                                       (index + 1 < file->line_count &&
+                                                        terminal_rule(file->lines[index + 1])))));
+    if (!capture_is_key(key))
+        return LINE_UNKNOWN;
+    if (capture_stops_within(file, index))
+        return LINE_BROKEN;
+    g_hash_table_insert(parser->values, g_steal_pointer(&key), g_strdup(value));
+    return LINE_TAKEN;
 }
 
 static bool read_text(const TextFile *file, Recording *recording, GError **error)
 {
-    g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Parser parser = {recording, file->path, devices, NULL, values};
+    Parser parser = {recording, file, .values = values};
     CaptureEnd end = capture_read_lines(file, recording, "a line as mlxlink prints it", take_line,
                                         &parser, error);
     close_report(&parser);
@@ -296,25 +318,22 @@ static void take_sections(Parser *parser, json_t *output)
 
 static bool read_json(const TextFile *file, Recording *recording, GError **error)
 {
-    g_autoptr(GHashTable) devices = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Parser parser = {recording, file->path, devices, NULL, values};
-    recording->snapshot->taken = recording_date(file);
-    for (unsigned index = 0; index < file->line_count;) {
-        const char *line = file->lines[index];
-        if (*line != '{') {
-            parser.command = is_command(line) ? line : parser.command;
-            index++;
-            continue;
-        }
-        g_autoptr(json_t) report = capture_next_json(file, &index, error);
+    Parser parser = {recording, file, .values = values};
+    g_autoptr(GError) fault = NULL;
+    for (unsigned index = 0;;) {
+        g_autoptr(json_t) report = capture_next_json(file, &index, recording, &fault);
         if (!report)
-            return false;
+            break;
         take_sections(&parser, json_object_get(json_object_get(report, "result"), "output"));
     }
-    return recording->count_count > 0 ||
+    if (fault)
+        return error_set(error, "%s", fault->message);
+    return parser.reports > 0 ||
            error_at(error, file->path, 0, "has no port's State under result.output");
 }
 
-const Reader READER_MLXLINK = {"mlxlink", recognise_text, read_text};
-const Reader READER_MLXLINK_JSON = {"mlxlink --json", recognise_json, read_json};
+const Reader READER_MLXLINK = {
+    "mlxlink", recognise_text, read_text, .gathers = true,
+    .openings = {{.start = "Operational Info"}, {.start = "Near end"}, {.start = "Far end"}}};
+const Reader READER_MLXLINK_JSON = {"mlxlink --json", recognise_json, read_json, .gathers = true};

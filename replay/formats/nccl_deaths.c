@@ -6,6 +6,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/names.h"
+#include "replay/text/scan.h"
 
 #include <string.h>
 
@@ -24,24 +25,14 @@ bool nccl_deaths_recognise(const TextFile *file)
     return says_so(file->text);
 }
 
-/* The first group of the pattern, interned; or NULL. */
-static const char *part_of(const char *line, const char *pattern)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *part =
-        g_regex_match(regex, line, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return words_keep(part);
-}
-
 static Probe death_in(const char *whole, const TextFile *file, Moment taken)
 {
     g_autofree char *line = g_strndup(whole, LINE_BYTES_READ);
-    const char *adapter = part_of(line, " hca (\\w+)");
-    const char *status = part_of(line, "with (?:status=(?:\\w+\\()?|error )(\\d{1,3})");
+    const char *adapter = scan_group(line, " hca (\\w+)");
+    const char *status = scan_group(line, "with (?:status=(?:\\w+\\()?|error )(\\d{1,3})");
     return (Probe){PROBE_JOB_DIED,
                    .path = file->path,
-                   .host = part_of(line, "([A-Za-z][\\w.-]*)(?::\\d+:\\d+ \\[|: Test )"),
+                   .host = scan_group(line, "([A-Za-z][\\w.-]*)(?::\\d+:\\d+ \\[|: Test )"),
                    .model = adapter && name_is_generic(adapter) ? adapter : NULL,
                    .taken = taken,
                    .death.status = status ? g_ascii_strtod(status, NULL) : 0};

@@ -10,22 +10,24 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/formats/capture.h"
+#include "replay/formats/nccl_deaths.h"
 #include "replay/formats/nccl_row.h"
 #include "replay/text/scan.h"
+#include "replay/text/terminal.h"
 
 enum { LINE_BYTES_READ = 512, MOST_TESTS = 1000, REASONS_SHOWN = 3 };
 
-/* What launchers and NCCL add to the test's own output. All but the first may touch a field. */
+/* What MPI and NCCL write into the test's own output, anywhere in a line. */
 #define ADDITIONS                                                                                  \
-    "^([^\\s#]+:|\\d{4}-\\d\\d-\\d\\dT\\S+)(\\s|$)" /* srun, pdsh, kubectl */                      \
-    "|\\[\\d+,\\d+\\]<std(out|err)>:|\\[\\d+\\]"    /* mpirun, mpiexec */                          \
+    "\\[\\d+,\\d+\\]<std(out|err)>:|\\[\\d+\\]" /* mpirun, mpiexec */                              \
     "|(\\[[\\d :-]{19}\\] )?(?<!N/)[A-Za-z][\\w.-]{0,63}:\\d+:\\d+ \\[\\d+\\] .*" /* NCCL_DEBUG */
 
 typedef struct {
     const TextFile *file;
-    unsigned line;
+    unsigned index, line;
     Printed test; /* its `line` is 0 until it starts */
-    Moment clock; /* the last date that the log showed */
+    Recording *recording;
     GString *partial;
     unsigned partial_line;
     unsigned bad_rows, first_bad_line;
@@ -34,15 +36,16 @@ typedef struct {
     GPtrArray *notes;
 } Log;
 
-bool nccl_log_recognise(const TextFile *file)
+static bool recognise(const TextFile *file)
 {
     /* Debug lines can put the table megabytes into the file. */
     return text_file_opens_with(file, "nThread \\d+ nGpus \\d|Collective test starting:|"
                                       "time +algbw +busbw|(?<!\\d)" ROW_OPENING) ||
-           strstr(file->text, "# Avg bus bandwidth") || strstr(file->text, "   algbw   busbw");
+           strstr(file->text, "# Avg bus bandwidth") || strstr(file->text, "   algbw   busbw") ||
+           strstr(file->text, " NCCL INFO ") || nccl_deaths_recognise(file);
 }
 
-bool nccl_log_is_modelled(const TextFile *file)
+static bool is_modelled(const TextFile *file)
 {
     return strstr(file->text, NCCL_LOG_MODELLED) != NULL;
 }
@@ -87,7 +90,7 @@ static Printed *test_for_line(Log *log, bool over)
         finish_test(log);
     if (log->test.line == 0) {
         log->test.line = log->line;
-        log->test.taken = log->clock;
+        log->test.taken = text_file_time(log->file, log->index);
     }
     return &log->test;
 }
@@ -130,7 +133,7 @@ static void read_rank(Log *log, Cursor cursor)
         !scan_past(&cursor, " Pid ") || !scan_past(&cursor, " on "))
         return;
     PrintedRank rank = {number, scan_word(&cursor)};
-    if (!scan_literal(&cursor, "device"))
+    if (!scan_past(&cursor, " device"))
         return;
     Printed *test = test_for_opening(log);
     GArray *ranks = test->ranks;
@@ -170,20 +173,7 @@ static void read_bounds(Printed *test, const char *text)
     test->failed |= g_str_has_suffix(text, "FAILED");
 }
 
-/* The output of `date -u` or `date -Is`, alone or before a line. Other zones' names are ambiguous.
- */
-static void read_date(Log *log, const char *line)
-{
-    g_autoptr(GString) date = g_string_new(line + strspn(line, "# "));
-    if (date->len > strlen("2026-10-08") && date->str[strlen("2026-10-08")] == 'T')
-        g_string_truncate(date, strcspn(date->str, " "));
-    g_string_replace(date, " UTC ", " ", 1);
-    Moment moment = parse_moment(date->str);
-    if (moment != MOMENT_UNKNOWN)
-        log->clock = moment;
-}
-
-static void read_comment(Log *log, const char *text)
+static bool read_comment(Log *log, const char *text)
 {
     Cursor cursor = text + strspn(text, "# \t");
     if (scan_literal(&cursor, "Collective test starting:"))
@@ -203,18 +193,23 @@ static void read_comment(Log *log, const char *text)
         read_bounds(&log->test, cursor);
     else if (scan_literal(&cursor, "Avg bus bandwidth"))
         log->test.has_footer = true;
-    else if (!log->test.has_header && log->test.rows->len == 0)
-        log->test.elided |= strstr(cursor, "...") || strstr(cursor, "…") || strstr(cursor, "snip");
+    else {
+        if (!log->test.has_header && log->test.rows->len == 0)
+            log->test.elided |=
+                strstr(cursor, "...") || strstr(cursor, "…") || strstr(cursor, "snip");
+        return false;
+    }
+    return true;
 }
 
 /* A row is printed in three parts, and other output can come between them. */
-static void read_row(Log *log, const char *text)
+static bool read_row(Log *log, const char *text)
 {
     PrintedRow row;
     Moment taken = MOMENT_UNKNOWN;
     RowState state = nccl_row_read(text, &row, &taken);
     if (state == ROW_NONE && log->partial->len == 0)
-        return;
+        return false;
     if (state == ROW_NONE) {
         g_string_append_printf(log->partial, " %s", text);
         state = nccl_row_read(log->partial->str, &row, &taken);
@@ -225,7 +220,7 @@ static void read_row(Log *log, const char *text)
         log->partial_line = log->line;
     }
     if (state == ROW_PARTIAL)
-        return;
+        return true;
     g_string_truncate(log->partial, 0);
     if (state != ROW_WHOLE)
         count_bad_row(log, log->partial_line);
@@ -233,28 +228,33 @@ static void read_row(Log *log, const char *text)
         g_array_append_val(log->test.rows, row);
     if (log->test.taken == MOMENT_UNKNOWN)
         log->test.taken = taken;
+    return true;
 }
 
-static void read_line(Log *log, const GRegex *additions, const char *whole)
+static void read_line(Log *log, const char *whole)
 {
     g_autofree char *line = g_utf8_make_valid(whole, (gssize)strnlen(whole, LINE_BYTES_READ));
     g_strdelimit(line, "\t", ' ');
-    g_autofree char *text = g_regex_replace_literal(additions, line, -1, 0, " ", 0, NULL);
-    read_date(log, line);
+    g_autofree char *text =
+        g_regex_replace_literal(scan_regex(ADDITIONS), line, -1, 0, " ", 0, NULL);
     if (strstr(line, " Init COMPLETE") && log->test.rows->len == 0)
         log->test.stated_ranks = MAX(log->test.stated_ranks, count_after(line, " nranks "));
-    if (text && g_ascii_isdigit(*g_strstrip(text)))
-        read_row(log, text);
-    else if (text)
-        read_comment(log, text);
+    if (!text || (g_ascii_isdigit(*g_strstrip(text)) && read_row(log, text)))
+        return;
+    /* Pasted logs lose their number signs. */
+    bool known =
+        read_comment(log, text) || !*text || *text == '#' || terminal_rule(text) ||
+        scan_matches(text, "^(NCCL version|\\.\\.\\.$)|: Test (NCCL |CUDA )?(failure|timeout)");
+    if (!known)
+        recording_not_understood(log->recording, log->file, log->index);
 }
 
 static void read_lines(Log *log)
 {
-    g_autoptr(GRegex) additions = g_regex_new(ADDITIONS, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    for (log->line = 1; log->line <= log->file->line_count && log->test_count <= MOST_TESTS;
-         log->line++)
-        read_line(log, additions, log->file->lines[log->line - 1]);
+    for (; log->index < log->file->line_count && log->test_count <= MOST_TESTS; log->index++) {
+        log->line = text_file_line(log->file, log->index);
+        read_line(log, log->file->lines[log->index]);
+    }
     finish_test(log);
     if (log->bad_rows > 0)
         g_ptr_array_insert(
@@ -278,27 +278,79 @@ static void refuse(const Log *log, GError **error)
                  log->notes->len ? reasons->str : "is no log of nccl-tests");
 }
 
-GPtrArray *nccl_log_read(const TextFile *file, GPtrArray *notes, GError **error)
+static bool read_log(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(PrintedRank));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(PrintedRow));
     g_autoptr(GString) partial = g_string_new(NULL);
     g_autoptr(GPtrArray) measurements = measurements_new();
-    g_autoptr(GPtrArray) own_notes = g_ptr_array_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
     Log log = {.file = file,
                .test = {.path = file->path, .ranks = ranks, .rows = rows},
+               .recording = recording,
                .partial = partial,
                .measurements = measurements,
-               .notes = own_notes};
+               .notes = notes};
     read_lines(&log);
-    if (measurements->len == 0 || log.test_count > MOST_TESTS) {
+    Moment last = recording->snapshot->taken;
+    for (unsigned i = 0; i < measurements->len; i++) {
+        Measurement *test = measurements->pdata[i];
+        test->modelled = is_modelled(file);
+        last = MAX(last, test->taken);
+    }
+    g_autoptr(GArray) deaths = nccl_deaths_read(file, last);
+    if ((measurements->len == 0 && deaths->len == 0) || log.test_count > MOST_TESTS) {
         refuse(&log, error);
+        return false;
+    }
+    for (unsigned i = 0; i < deaths->len; i++)
+        recording_add_probe(recording, file, g_array_index(deaths, Probe, i));
+    for (unsigned i = 0; i < notes->len; i++)
+        words_add_once(recording->notes, notes->pdata[i]);
+    if (is_modelled(file))
+        recording->skipped = "ibtwin modelled it, so it is no measurement";
+    while (measurements->len > 0)
+        recording_add_test(recording, g_ptr_array_steal_index(measurements, 0));
+    return true;
+}
+
+const Reader READER_NCCL_LOG = {"nccl-tests log", recognise, read_log, .may_be_void = true,
+                                .openings = {{.start = "# nccl-tests version"},
+                                             {.start = "# Collective test starting"},
+                                             {.start = "# nThread "},
+                                             {.start = "# Using devices"},
+                                             {"#  ", .holds = "algbw"},
+                                             {"#  Rank ", .holds = " Pid "}}};
+
+GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error)
+{
+    g_auto(Capture) capture = {0};
+    if (!capture_read(file, &capture, error))
+        return NULL;
+    g_autoptr(GPtrArray) tests = measurements_new();
+    g_autoptr(GPtrArray) own_notes = g_ptr_array_new();
+    Unread unread = {0};
+    bool died = false;
+    for (unsigned i = 0; i < capture.others->len; i++)
+        unread_join(&unread, capture_unread(capture.others->pdata[i]));
+    for (unsigned i = 0; i < capture.recordings->len; i++) {
+        Recording *recording = &g_array_index(capture.recordings, Recording, i);
+        died |= recording->reader == &READER_NCCL_LOG && recording->probes;
+        unread_join(&unread, recording->unread);
+        g_ptr_array_extend(own_notes, recording->notes, NULL, NULL);
+        if (recording->tests)
+            g_ptr_array_extend_and_steal(tests, g_steal_pointer(&recording->tests));
+    }
+    if (tests->len == 0) {
+        error_at(error, file->path, 0, "%s",
+                 died ? "has no test to use: the job died before its first row; `ibtwin accept` "
+                        "says where"
+                      : "is no log of nccl-tests");
         return NULL;
     }
-    bool modelled = nccl_log_is_modelled(file);
-    for (unsigned i = 0; i < measurements->len; i++)
-        ((Measurement *)measurements->pdata[i])->modelled = modelled;
     for (unsigned i = 0; i < own_notes->len; i++)
         words_add_once(notes, own_notes->pdata[i]);
-    return g_steal_pointer(&measurements);
+    if (unread.count > 0)
+        words_add_once(notes, words_intern("%s: %s", file->path, unread_words(unread, "line")));
+    return g_steal_pointer(&tests);
 }

@@ -7,15 +7,10 @@
 /* The line that marks a table as ibtwin's own. */
 #define NCCL_LOG_MODELLED "Modelled by ibtwin"
 
-bool nccl_log_recognise(const TextFile *file);
-
-/* Whether that line is anywhere in the file. */
-bool nccl_log_is_modelled(const TextFile *file);
-
 /* The file's tests of modelled collectives, as an array that owns its Measurements. Adds an
  * interned "path:line: ..." to `notes` for whatever is passed over, cut off or unsure. If no test
  * is left it adds nothing, and gives NULL with an error that says why. */
-GPtrArray *nccl_log_read(const TextFile *file, GPtrArray *notes, GError **error);
+GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error);
 
 /* The size that nccl-tests runs when asked for `bytes`: rounded down, perhaps to 0, so that it
  * divides among the ranks. */

@@ -1,4 +1,6 @@
-/*     size count type [redop] [root] time algbw busbw #wrong time algbw busbw #wrong [date time] */
+/*     size count type [redop] [root] time algbw busbw #wrong time algbw busbw #wrong [date time]
+ *
+ * With -I 1, four figures on single iterations follow each #wrong. */
 #include "replay/formats/nccl_row.h"
 
 #include "models/base/words.h"
@@ -6,7 +8,7 @@
 
 #include <math.h>
 
-enum { OPENING_FIELDS = 3, COLUMN_FIELDS = 4, TIMESTAMP_FIELDS = 2 };
+enum { OPENING_FIELDS = 3, COLUMN_FIELDS = 4, ITERATION_FIELDS = 4, TIMESTAMP_FIELDS = 2 };
 
 static unsigned element_bytes(const char *type)
 {
@@ -42,14 +44,19 @@ static bool read_column(char *const *fields, unsigned column, PrintedRow *row)
     double algbw = row->algbw_GBps[column] = parse_real(fields[1]);
     double busbw = row->busbw_GBps[column] = parse_real(fields[2]);
     double wrong = row->row.wrong[column] = parse_real(fields[3]);
+    /* From 10 s on a time has two digits, and the bandwidth is the finer figure. */
+    double finer_us = (double)row->row.bytes / algbw / 1e3;
+    bool coarse = strstr(fields[0], "e+") != NULL;
+    if (coarse && algbw >= 0.2 && fabs(finer_us - time_us) <= time_us * 0.08)
+        time_us = finer_us;
     row->row.time_s[column] = time_us / 1e6;
     row->prints_error |= wrong > floor(wrong);
     if (!(busbw >= 0) || !(wrong >= 0 || g_str_equal(fields[3], "N/A")))
         return false;
-    return row->row.bytes == 0 ||
-           (row->row.bytes <= MOST_MEASURED_BYTES && measured_time_is_possible(time_us / 1e6) &&
-            algbw >= 0 &&
-            fabs((double)row->row.bytes / time_us / 1e3 - algbw) <= 0.01 + algbw / 100);
+    return row->row.bytes == 0 || (row->row.bytes <= MOST_MEASURED_BYTES &&
+                                   measured_time_is_possible(time_us / 1e6) && algbw >= 0 &&
+                                   fabs((double)row->row.bytes / time_us / 1e3 - algbw) <=
+                                       0.01 + algbw / (coarse ? 20 : 100));
 }
 
 /* A long time is a whole number too, so only the number of fields left shows a root of 0. */
@@ -86,7 +93,9 @@ RowState nccl_row_read(const char *text, PrintedRow *row, Moment *taken)
         row->prints_error = true;
     if (length < at + 2 * COLUMN_FIELDS)
         return ROW_PARTIAL;
-    bool sound = length == at + 2 * COLUMN_FIELDS && read_column(fields + at, 0, row) &&
-                 read_column(fields + at + COLUMN_FIELDS, 1, row);
+    unsigned half = (length - at) / 2;
+    bool sound = length == at + 2 * half &&
+                 (half == COLUMN_FIELDS || half == COLUMN_FIELDS + ITERATION_FIELDS) &&
+                 read_column(fields + at, 0, row) && read_column(fields + at + half, 1, row);
     return sound ? ROW_WHOLE : ROW_DAMAGED;
 }

@@ -8,23 +8,23 @@ static bool recognise(const TextFile *file)
     return text_file_opens_with(file, "^\\h*0[xX][[:xdigit:]]{1,16}\\h+\"[^\"\\n]*+\"\\h*(#|$)");
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Recording *recording = context;
     Cursor cursor = file->lines[index];
     uint64_t guid = 0;
     if (g_ascii_strncasecmp(cursor, "0x", 2) != 0)
-        return true;
+        return line_known_if(*cursor == '#');
     if (!scan_unsigned(&cursor, 16, &guid) || !g_ascii_isspace(*cursor))
-        return false;
+        return LINE_BROKEN;
     bool quoted = scan_literal(&cursor, "\""); /* the tools take a bare name too */
     if (quoted && !strchr(cursor, '"'))
-        return false;
+        return LINE_BROKEN;
     g_autofree char *name = g_strstrip(g_strndup(cursor, strcspn(cursor, quoted ? "\"" : "#")));
     recording_count(recording, "names", 1);
     if (*name && !g_hash_table_contains(recording->names, GSIZE_TO_POINTER(guid)))
         g_hash_table_insert(recording->names, GSIZE_TO_POINTER(guid), (gpointer)words_keep(name));
-    return true;
+    return LINE_TAKEN;
 }
 
 static bool read_names(const TextFile *file, Recording *recording, GError **error)
@@ -34,4 +34,4 @@ static bool read_names(const TextFile *file, Recording *recording, GError **erro
            CAPTURE_FAILED;
 }
 
-const Reader READER_NODE_NAME_MAP = {"node-name-map", recognise, read_names};
+const Reader READER_NODE_NAME_MAP = {"node-name-map", recognise, .read = read_names};

@@ -1,12 +1,11 @@
-/* nvidia-smi nvlink -s, of one host, or of many through pdsh or clush.
+/* nvidia-smi nvlink -s.
  *
  *     GPU 0: NVIDIA A100-SXM4-80GB (UUID: GPU-5269b708-...)
  *              Link 0: 25 GB/s
  *              Link 1: <inactive>
  */
-#include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/formats/recording.h"
+#include "replay/formats/capture.h"
 #include "replay/text/scan.h"
 
 #include <math.h>
@@ -14,46 +13,46 @@
 
 enum { MOST_GPUS = 1024 };
 
+typedef struct {
+    Recording *recording;
+    bool has_gpu; /* which is the recording's last probe */
+} Parser;
+
 static bool recognise(const TextFile *file)
 {
-    return text_file_opens_with(file, "^(\\S+: )?\\s*GPU \\d+: .*\\(UUID") &&
+    return text_file_opens_with(file, "^\\s*GPU \\d+: .*\\(UUID") &&
            text_file_opens_with(file, "Link \\d+: ([\\d.]+ GB/s|<inactive>)|NVML: .*NVLink");
 }
 
-/* Lines from many hosts can be mixed, so `last` gives each host's last GPU: its index, plus 1. */
-static Probe *current_gpu(const Recording *recording, GHashTable *last, const char *host)
+static bool take_gpu(Parser *parser, const TextFile *file, Cursor model)
 {
-    unsigned place = GPOINTER_TO_UINT(g_hash_table_lookup(last, host));
-    return place ? &g_array_index(recording->probes, Probe, place - 1) : NULL;
-}
-
-/* False if the line is not a GPU's heading. */
-static bool take_gpu(const TextFile *file, const char *line, Recording *recording, GHashTable *last,
-                     bool chosen)
-{
-    const char *gpu = strstr(line, "GPU ");
-    const char *uuid = gpu ? strstr(gpu, " (UUID") : NULL;
-    Cursor model = gpu;
+    const char *uuid = strstr(model, " (UUID");
     uint64_t index = 0;
-    if (!uuid || !scan_literal(&model, "GPU") || !scan_unsigned(&model, 10, &index) ||
-        index >= MOST_GPUS || !scan_literal(&model, ":") || model >= uuid)
+    if (!uuid || !scan_unsigned(&model, 10, &index) || index >= MOST_GPUS ||
+        !scan_literal(&model, ":") || model >= uuid)
         return false;
-    Probe probe = {.kind = PROBE_GPU,
-                   .host = recording_host_prefix(line, gpu),
-                   .model = words_intern("%.*s", (int)(uuid - model - 1), model + 1),
-                   .gpu = {.index = (double)index, .slowest_GBps = NAN, .chosen = chosen}};
-    recording_add_probe(recording, file, probe);
-    g_hash_table_insert(last, (gpointer)probe.host, GUINT_TO_POINTER(recording->probes->len));
-    return true;
+    bool chosen = scan_matches(file->command, "nvidia-smi.*\\s(-i|--id)[\\s=]*\\w");
+    recording_add_probe(
+        parser->recording, file,
+        (Probe){.kind = PROBE_GPU,
+                .model = words_intern("%.*s", (int)(uuid - model - 1), model + 1),
+                .gpu = {.index = (double)index, .slowest_GBps = NAN, .chosen = chosen}});
+    return parser->has_gpu = true;
 }
 
-static bool take_link(Probe *gpu, Cursor text)
+/* A link's number starts again under each GPU, so one that does not rise has lost its heading. */
+static bool take_link(const Parser *parser, Cursor text)
 {
-    bool inactive = scan_past(&text, ":") && scan_literal(&text, "<inactive>");
+    GArray *probes = parser->recording->probes;
+    uint64_t number = 0;
+    if (!parser->has_gpu || !scan_unsigned(&text, 10, &number) || !scan_literal(&text, ":"))
+        return false;
+    Probe *gpu = &g_array_index(probes, Probe, probes->len - 1);
+    bool inactive = scan_literal(&text, "<inactive>");
     const char *unit = strstr(text, "GB/s");
     g_autofree char *figure = unit ? g_strstrip(g_strndup(text, unit - text)) : NULL;
     double GBps = parse_real(figure);
-    if (!gpu || !(inactive || GBps >= 0))
+    if (!(inactive || GBps >= 0) || (double)number < gpu->gpu.links)
         return false;
     gpu->gpu.links++;
     gpu->gpu.active += !inactive;
@@ -61,23 +60,22 @@ static bool take_link(Probe *gpu, Cursor text)
     return true;
 }
 
-static bool read_status(const TextFile *file, Recording *recording, GError **error)
+static LineUse take_line(void *parser, const TextFile *file, unsigned index)
 {
-    g_autoptr(GHashTable) last = g_hash_table_new(NULL, NULL);
-    bool chosen = false;
-    for (unsigned i = 0; i < file->line_count; i++) {
-        const char *line = file->lines[i];
-        if (strstr(line, "nvidia-smi "))
-            chosen =
-                g_regex_match_simple("nvidia-smi.*\\s(-i|--id)[\\s=]*\\w", line, G_REGEX_RAW, 0);
-        const char *link = strstr(line, "Link ");
-        if (!take_gpu(file, line, recording, last, chosen) && link &&
-            g_ascii_isdigit(link[strlen("Link ")]) &&
-            !take_link(current_gpu(recording, last, recording_host_prefix(line, link)), link))
-            return error_at(error, file->path, i + 1,
-                            "expected a link's rate in GB/s, or <inactive>, under its GPU");
-    }
-    return true;
+    Cursor line = file->lines[index];
+    if (scan_literal(&line, "GPU "))
+        return line_whole_if(take_gpu(parser, file, line));
+    if (scan_literal(&line, "Link "))
+        return line_whole_if(take_link(parser, line));
+    return line_known_if(g_str_has_prefix(line, "NVML:"));
 }
 
-const Reader READER_NVLINK = {"nvidia-smi nvlink", recognise, read_status};
+static bool read_status(const TextFile *file, Recording *recording, GError **error)
+{
+    return capture_read_lines(file, recording,
+                              "a GPU, or under it a link's rate in GB/s or <inactive>", take_line,
+                              &(Parser){.recording = recording}, error) != CAPTURE_FAILED;
+}
+
+const Reader READER_NVLINK = {"nvidia-smi nvlink", recognise, read_status, .gathers = true,
+                              .openings = {{"GPU ", .holds = "(UUID"}}};

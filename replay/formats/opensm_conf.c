@@ -55,16 +55,9 @@ static void take_engines(Snapshot *snapshot, const char *list)
     snapshot_set_text(snapshot, FIELD_ROUTING_ENGINES, 0, engines->str);
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static bool take_option(Parser *parser, const char *option, const char *value)
 {
-    Parser *parser = context;
     Snapshot *snapshot = parser->recording->snapshot;
-    const char *whole = file->lines[index];
-    g_autofree char *line = g_strdelimit(g_strndup(whole, strcspn(whole, "#")), "\t", ' ');
-    const char *value = NULL;
-    g_autofree char *option = capture_split(g_strchomp(line), ' ', &value);
-    if (!option || !reading_text(value))
-        return true;
     if (g_str_equal(option, "sm_priority"))
         return take_number(snapshot, FIELD_CONFIGURED_SM_PRIORITY, value, SM_HIGHEST_PRIORITY);
     if (g_str_equal(option, "lmc"))
@@ -80,6 +73,18 @@ static bool take_line(void *context, const TextFile *file, unsigned index)
     return true;
 }
 
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
+{
+    Parser *parser = context;
+    const char *whole = file->lines[index];
+    g_autofree char *line = g_strdelimit(g_strndup(whole, strcspn(whole, "#")), "\t", ' ');
+    const char *value = NULL;
+    g_autofree char *option = capture_split(g_strchomp(line), ' ', &value);
+    if (*line && !scan_matches(option ? option : line, "^[a-z]\\w*$"))
+        unread_add(&parser->recording->unread, text_file_line(file, index), NULL);
+    return line_whole_if(!option || !reading_text(value) || take_option(parser, option, value));
+}
+
 static bool read_options(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.recording = recording};
@@ -91,4 +96,4 @@ static bool read_options(const TextFile *file, Recording *recording, GError **er
     return end != CAPTURE_FAILED;
 }
 
-const Reader READER_OPENSM_CONF = {"opensm.conf", recognise, read_options};
+const Reader READER_OPENSM_CONF = {"opensm.conf", recognise, .read = read_options};

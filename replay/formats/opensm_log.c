@@ -4,20 +4,26 @@
  */
 #include "models/base/words.h"
 #include "replay/formats/recording.h"
+#include "replay/text/terminal.h"
 
 #include <string.h>
 
+#define ENTRY "^\\d+ \\[[[:xdigit:]]+\\] 0x[[:xdigit:]]{2} -> " /* its stamp is already off */
 #define ROUTED " tables configured on all switches"
 
 static bool recognise(const TextFile *file)
 {
-    return text_file_opens_with(
-        file, "^\\w{3} +\\d+ [\\d:]{8} \\d+ \\[[[:xdigit:]]+\\] 0x[[:xdigit:]]{2} -> ");
+    return text_file_opens_with(file, ENTRY);
 }
 
 static bool read_log(const TextFile *file, Recording *recording, GError **error G_GNUC_UNUSED)
 {
     for (unsigned i = 0; i < file->line_count; i++) {
+        /* An entry may go on over indented lines. */
+        const char *line = file->lines[i];
+        bool indented = line > file->line_store && line[-1];
+        if (*line && *line != '#' && !indented && !terminal_rule(line) && !strstr(line, " -> "))
+            recording_not_understood(recording, file, i);
         const char *end = strstr(file->lines[i], ROUTED);
         const char *space = end ? memrchr(file->lines[i], ' ', end - file->lines[i]) : NULL;
         if (!space)
@@ -29,4 +35,4 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     return true;
 }
 
-const Reader READER_OPENSM_LOG = {"opensm.log", recognise, read_log};
+const Reader READER_OPENSM_LOG = {"opensm.log", recognise, .read = read_log};

@@ -20,8 +20,9 @@ typedef struct {
 static bool recognise(const TextFile *file)
 {
     return text_file_opens_with(
-        file, "^\\h*+[\\w.-]*+\\h*+(=\\h*(0x[[:xdigit:]]{1,4}|\\d{1,5})\\h*(,[^:;\\n]*+)?|"
-              ",\\h*(ipoib|defmember)[^:;\\n]*+):(\\s|#.*+){0,200}+(ALL|SELF|0x|mgid|defmember|;)");
+        file,
+        "^\\h*+[\\w.-]*+\\h*+(=\\h*(0x[[:xdigit:]]{1,4}|\\d{1,5})\\h*(,[^:;\\n]*+)?|"
+        ",\\h*(ipoib|defmember)[^:;\\n]*+):(\\s|#.*+){0,200}+(ALL|SELF|NONE|0x|mgid|defmember|;)");
 }
 
 /* "both" includes full membership, and OpenSM takes any word that it does not know as limited. */
@@ -64,6 +65,8 @@ static bool take_member(Parser *parser, const char *member)
         parser->full_by_default = full;
         return true;
     }
+    if (g_ascii_strcasecmp(name, "NONE") == 0)
+        return true;
     if (group >= 0)
         g_string_append_printf(parser->members, " %s", GROUPS[group]);
     else if (parse_unsigned(name, 0, &guid))
@@ -107,35 +110,30 @@ static void close_definition(Parser *parser, const char *path)
     g_string_append(members, parser->members->str);
 }
 
-/* Prompts and banners have colons too: "ops@head:~$", "Last login: Fri". */
-static bool is_terminal_line(const char *line)
-{
-    return g_regex_match_simple("^(=~|[^#@]*+@|[^\\h#=,;:]++\\h++[^#=,;:]++:)", line, 0, 0);
-}
-
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     const char *line = file->lines[index];
-    if (is_terminal_line(line))
-        return true;
+    bool known = true;
     g_autofree char *code = g_strndup(line, strcspn(line, "#"));
     g_auto(GStrv) pieces = g_strsplit(code, ";", -1);
     for (char **piece = pieces; *piece; piece++) {
         const char *members = *piece;
         if (!parser->open) {
             g_autofree char *heading = capture_split(*piece, ':', &members);
-            if (!heading && !strchr(*piece, '='))
-                continue; /* a banner, or the space after a semicolon */
+            if (!heading && !strchr(*piece, '=')) {
+                known &= !*g_strstrip(*piece);
+                continue;
+            }
             if (!heading || !open_definition(parser, heading))
-                return false;
+                return LINE_BROKEN;
         }
         if (!take_members(parser, members))
-            return false;
+            return LINE_BROKEN;
         if (piece[1])
             close_definition(parser, file->path);
     }
-    return true;
+    return line_known_if(known);
 }
 
 static int compare_keys(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
@@ -172,4 +170,4 @@ static bool read_partitions(const TextFile *file, Recording *recording, GError *
     return end != CAPTURE_FAILED;
 }
 
-const Reader READER_PARTITIONS_CONF = {"partitions.conf", recognise, read_partitions};
+const Reader READER_PARTITIONS_CONF = {"partitions.conf", recognise, .read = read_partitions};

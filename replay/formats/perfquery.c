@@ -8,8 +8,9 @@
 
 typedef struct {
     Recording *recording;
-    GHashTable *by_lid;
     PortId port; /* NO_ID outside a block of one port's counters */
+    bool has_heading;
+    bool seen[FIELD_COUNT]; /* in this block */
 } Parser;
 
 static bool recognise(const TextFile *file)
@@ -32,43 +33,50 @@ static bool take_heading(Parser *parser, Cursor cursor, const char *path)
         return true;
     }
     uint32_t known_ports = snapshot->topology->port_count;
-    parser->port =
-        reading_keyed_port(snapshot->topology, parser->by_lid, lid, NODE_UNKNOWN, number);
+    parser->port = reading_keyed_port(snapshot->topology, parser->recording->devices, lid,
+                                      NODE_UNKNOWN, number);
     snapshot_set_lid(snapshot, parser->port, lid);
     recording_count(parser->recording, "ports", snapshot->topology->port_count - known_ports);
     return true;
 }
 
-static bool take_line(void *context, const TextFile *file, unsigned index)
+static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
     Parser *parser = context;
     Cursor cursor = file->lines[index];
     if (scan_literal(&cursor, "#")) {
-        parser->port = NO_ID;
-        return !(scan_literal(&cursor, "Port counters:") ||
-                 scan_literal(&cursor, "Port extended counters:")) ||
-               (!capture_stops_within(file, index) && take_heading(parser, cursor, file->path));
+        *parser = (Parser){parser->recording, NO_ID, .has_heading = true};
+        return line_whole_if(
+            !(scan_literal(&cursor, "Port counters:") ||
+              scan_literal(&cursor, "Port extended counters:")) ||
+            (!capture_stops_within(file, index) && take_heading(parser, cursor, file->path)));
     }
     const char *value = NULL;
     g_autofree char *name = capture_split(cursor, ':', &value);
-    Field field = name ? reading_counter_field(name) : FIELD_COUNT;
+    if (!capture_is_key(name))
+        return LINE_UNKNOWN;
+    Field field = reading_counter_field(name);
     if (field == FIELD_COUNT || parser->port == NO_ID)
-        return true;
+        return line_known_if(parser->has_heading);
     value += strspn(value, ".");
     uint64_t count = 0;
     if (capture_stops_within(file, index) ||
         !(parse_unsigned(value, 0, &count) || g_str_has_prefix(value, "N/A")))
-        return false;
+        return LINE_BROKEN;
+    if (parser->seen[field]) /* the next port's heading is lost */
+        return LINE_BROKEN;
+    parser->seen[field] = true;
     reading_set(parser->recording->snapshot, field, parser->port, value);
-    return true;
+    return LINE_TAKEN;
 }
 
 static bool read_counters(const TextFile *file, Recording *recording, GError **error)
 {
-    g_autoptr(GHashTable) by_lid = g_hash_table_new(NULL, NULL);
-    Parser parser = {recording, by_lid, NO_ID};
+    Parser parser = {recording, .port = NO_ID};
     return capture_read_lines(file, recording, "a line as perfquery prints it", take_line, &parser,
                               error) != CAPTURE_FAILED;
 }
 
-const Reader READER_PERFQUERY = {"perfquery", recognise, read_counters};
+const Reader READER_PERFQUERY = {
+    "perfquery", recognise, read_counters, .gathers = true,
+    .openings = {{.start = "# Port counters:"}, {.start = "# Port extended counters:"}}};

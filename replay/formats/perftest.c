@@ -8,6 +8,7 @@
 #include "models/base/error.h"
 #include "replay/formats/recording.h"
 #include "replay/text/scan.h"
+#include "replay/text/terminal.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -30,7 +31,7 @@ typedef struct {
 static bool recognise(const TextFile *file)
 {
     return text_file_opens_with(
-        file, "^\\s*(RDMA_Write|RDMA_Read|Send|Atomic \\w+)( \\w+)* (BW|Latency) Test\\s*$");
+        file, "^\\s*(RDMA_Write|RDMA_Read|Send|Atomic \\w+)(_imm)?( \\w+)* (BW|Latency) Test\\s*$");
 }
 
 /* Keeps the best size's bandwidth, and the latency of the smallest. A run that prints one size
@@ -95,21 +96,22 @@ static bool start_table(Run *run, const char *heading)
     return run->scale > 0;
 }
 
-static void take_row(Run *run, const char *line)
+static bool take_row(Run *run, const char *line)
 {
     g_auto(GStrv) cells = g_regex_split_simple("\\s+", line, 0, 0);
     unsigned count = g_strv_length(cells);
     /* A bandwidth row that is cut short could have lost digits. */
     if (count <= run->column + (run->best.kind == PROBE_BANDWIDTH))
-        return;
+        return false;
     double bytes = parse_real(cells[0]);
     double value = parse_real(cells[run->column]) * run->scale;
     if (!(bytes > 0 && value >= 0 && isfinite(value)))
-        return;
+        return false;
     if (bytes != run->repeated_bytes)
         end_size(run);
     run->repeated_bytes = bytes;
     g_array_append_val(run->repeats, value);
+    return true;
 }
 
 /* Only what the fabric can cause: a run that could not start, for want of a server, says nothing.
@@ -124,12 +126,25 @@ static bool take_failure(Run *run, Cursor line)
     return run->died = true;
 }
 
+/* Settings, addresses and the usual warnings. */
+static bool says_nothing_of_use(const char *line)
+{
+    return !*line || terminal_rule(line) ||
+           scan_matches(line,
+                        "^([\\w.* -]+\\s*: |Conflicting CPU frequency|Test results|scnt=|"
+                        "initializing CUDA|Listing all CUDA|CUDA device|Picking device|"
+                        "\\[pid = |allocated GPU|deallocating|destroying current|creating CUDA|"
+                        "making it the current|cuMemAlloc)");
+}
+
 static bool read_runs(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GArray) repeats = g_array_new(FALSE, FALSE, sizeof(double));
     Run run = {.repeats = repeats};
+    unsigned earlier = length_of(recording->probes);
     for (unsigned i = 0; i < file->line_count; i++) {
         Cursor line = file->lines[i];
+        run.clock = text_file_time(file, i);
         bool remote = strstr(line, "remote address") != NULL;
         if (g_str_has_suffix(line, " Test")) {
             end_table(&run, file, recording);
@@ -137,23 +152,33 @@ static bool read_runs(const TextFile *file, Recording *recording, GError **error
         } else if (g_str_has_prefix(line, "#bytes")) {
             end_table(&run, file, recording);
             if (!start_table(&run, line))
-                return error_at(error, file->path, i + 1, "the table names no unit that is known");
+                return error_at(error, file->path, text_file_line(file, i),
+                                "the table names no unit that is known");
         } else if (strstr(line, "Waiting for client")) {
             run.awaited = true;
         } else if (scan_past(&line, "Link type")) {
             run.is_roce = strstr(line, "Ethernet") != NULL;
         } else if (scan_past(&line, "address: LID")) {
             scan_unsigned(&line, 16, &run.lids[remote]);
-        } else if (parse_moment(line) != MOMENT_UNKNOWN) {
-            run.clock = parse_moment(line);
-        } else if (!take_failure(&run, line) && run.scale > 0) {
-            take_row(&run, line);
+        } else if (!take_failure(&run, line) && !(run.scale > 0 && take_row(&run, line)) &&
+                   !says_nothing_of_use(line)) {
+            recording_not_understood(recording, file, i);
         }
     }
     end_table(&run, file, recording);
-    return recording->probes ||
-           error_at(error, file->path, 0,
+    return length_of(recording->probes) > earlier ||
+           error_at(error, file->path, file->origins ? text_file_line(file, 0) : 0,
                     "perftest printed no result: the run failed, or is cut off");
 }
 
-const Reader READER_PERFTEST = {"perftest", recognise, read_runs};
+const Reader READER_PERFTEST = {"perftest",
+                                recognise,
+                                read_runs,
+                                .gathers = true,
+                                .may_be_void = true,
+                                .openings = {{"RDMA_", .holds = " Test"},
+                                             {"Send", .holds = "BW Test"},
+                                             {"Send", .holds = "Latency Test"},
+                                             {"Atomic ", .holds = " Test"},
+                                             {.start = "* Waiting for client"},
+                                             {.start = "********************"}}};

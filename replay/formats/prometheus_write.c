@@ -1,6 +1,7 @@
 /* Prometheus's text format, version 0.0.4. An unknown reading has no sample. */
 #include "replay/formats/writers.h"
 
+#include "models/base/words.h"
 typedef struct {
     const char *name;
     Field field;
@@ -44,12 +45,12 @@ typedef struct {
 /* A device chooses its own name, so it may hold anything. */
 static void put_label(GString *out, const char *name, const char *value)
 {
-    g_autofree char *valid = g_utf8_make_valid(value ? value : "", -1);
+    g_autofree char *valid = words_printable(value ? value : "");
     g_string_append_printf(out, ",%s=\"", name);
     for (const char *c = valid; *c; c++) {
-        if (strchr("\\\"\n", *c))
+        if (strchr("\\\"", *c))
             g_string_append_c(out, '\\');
-        g_string_append_c(out, *c == '\n' ? 'n' : *c);
+        g_string_append_c(out, *c);
     }
     g_string_append_c(out, '"');
 }

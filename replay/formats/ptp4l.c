@@ -21,7 +21,7 @@ static bool recognise(const TextFile *file)
     return text_file_opens_with(file, "\\bptp4l(\\[[\\d.]+\\])?: ");
 }
 
-/* The word before the program's name, unless that is a time. */
+/* syslog's host: the word before the program's name. */
 static const char *host_of(const char *line, const char *program)
 {
     g_autofree char *before = g_strchomp(g_strndup(line, program - line));
@@ -76,6 +76,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < file->line_count; i++) {
         const char *program = strstr(file->lines[i], "ptp4l");
+        if (!program && *file->lines[i] && !strstr(file->lines[i], "phc2sys"))
+            recording_not_understood(recording, file, i);
         if (!program)
             continue;
         Clock *clock = clock_of(clocks, places, host_of(file->lines[i], program));
@@ -92,4 +94,4 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     return true;
 }
 
-const Reader READER_PTP4L = {"ptp4l log", recognise, read_log};
+const Reader READER_PTP4L = {"ptp4l log", recognise, read_log, .gathers = true};

@@ -1,6 +1,7 @@
 #include "replay/formats/readings.h"
 
 #include "models/base/words.h"
+#include "models/fabric/lookup.h"
 #include "replay/text/scan.h"
 
 /* Devices write "no error seen" as 15E-255. No measured ratio comes anywhere near. */
@@ -58,20 +59,35 @@ void reading_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed spe
         set_shared(snapshot, FIELD_SPEED, port, speed);
 }
 
+unsigned reading_port_label(const char *label)
+{
+    Cursor rest = label;
+    unsigned number = 0;
+    if (scan_port_number(&rest, &number) && !*rest)
+        return number;
+    return port_number_parse(*label == 'B' && strchr(label, '/') ? strrchr(label, '/') + 1 : label);
+}
+
 Field reading_counter_field(const char *name)
 {
     static const struct {
         Field field;
-        const char *names[4]; /* today's, then those of older releases */
+        const char *names[6]; /* perfquery's, an older one's, the kernel's and ibdiagnet's */
     } COUNTERS[] = {
-        {FIELD_SYMBOL_ERRORS, {"SymbolErrorCounter", "SymbolErrors"}},
-        {FIELD_LINK_RECOVERIES, {"LinkErrorRecoveryCounter", "LinkRecovers"}},
-        {FIELD_LINK_DOWNED, {"LinkDownedCounter", "LinkDowned"}},
-        {FIELD_RCV_ERRORS, {"PortRcvErrors", "RcvErrors"}},
-        {FIELD_XMIT_DISCARDS, {"PortXmitDiscards", "XmtDiscards"}},
-        {FIELD_XMIT_WAIT, {"PortXmitWait", "XmtWait"}},
-        {FIELD_XMIT_WORDS, {"PortXmitData", "XmtData"}},
-        {FIELD_RCV_WORDS, {"PortRcvData", "RcvData"}},
+        {FIELD_SYMBOL_ERRORS,
+         {"SymbolErrorCounter", "SymbolErrors", "symbol_error", "symbol_error_counter"}},
+        {FIELD_LINK_RECOVERIES,
+         {"LinkErrorRecoveryCounter", "LinkRecovers", "link_error_recovery",
+          "link_error_recovery_counter"}},
+        {FIELD_LINK_DOWNED,
+         {"LinkDownedCounter", "LinkDowned", "link_downed", "link_down_counter"}},
+        {FIELD_RCV_ERRORS, {"PortRcvErrors", "RcvErrors", "port_rcv_errors"}},
+        {FIELD_XMIT_DISCARDS,
+         {"PortXmitDiscards", "XmtDiscards", "port_xmit_discards", "port_xmit_discard"}},
+        {FIELD_XMIT_WAIT, {"PortXmitWait", "XmtWait", "port_xmit_wait"}},
+        {FIELD_XMIT_WORDS,
+         {"PortXmitData", "XmtData", "port_xmit_data", "port_xmit_data_extended"}},
+        {FIELD_RCV_WORDS, {"PortRcvData", "RcvData", "port_rcv_data", "port_rcv_data_extended"}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(COUNTERS); i++)
         if (words_index(name, COUNTERS[i].names) >= 0)

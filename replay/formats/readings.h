@@ -14,7 +14,11 @@ void reading_set(Snapshot *snapshot, Field field, size_t row, const char *text);
  * different moments, and a link that retrains in between shows as they differ. */
 void reading_set_rate(Snapshot *snapshot, PortId port, unsigned width, Speed speed);
 
-/* The field of a counter as infiniband-diags names it, or FIELD_COUNT. */
+/* The number of a port from the number itself, a switch's label such as "1/17/2", or an adapter's,
+ * which ends in it: "B184D0F0/0/0/1". 0 if it is none of those. */
+unsigned reading_port_label(const char *label);
+
+/* The field of a counter as infiniband-diags, ibdiagnet or the kernel names it, or FIELD_COUNT. */
 Field reading_counter_field(const char *name);
 
 /* Sets a port's state from a physical state's name, if that tells: "LinkUp", "Polling". */

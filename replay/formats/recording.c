@@ -3,11 +3,13 @@
 #include "models/base/words.h"
 #include "replay/text/scan.h"
 
-enum { HEADER_LINES = 40 };
+enum { HEADER_LINES = 40, LETTERS_SHOWN = 60 };
 
 Recording recording_new(void)
 {
-    return (Recording){.snapshot = snapshot_new(NULL), .notes = g_ptr_array_new()};
+    return (Recording){.snapshot = snapshot_new(NULL),
+                       .notes = g_ptr_array_new(),
+                       .devices = g_hash_table_new(NULL, NULL)};
 }
 
 void recording_clear(Recording *recording)
@@ -16,6 +18,35 @@ void recording_clear(Recording *recording)
     g_clear_pointer(&recording->names, g_hash_table_unref);
     g_clear_pointer(&recording->notes, g_ptr_array_unref);
     g_clear_pointer(&recording->probes, g_array_unref);
+    g_clear_pointer(&recording->tests, g_ptr_array_unref);
+    g_clear_pointer(&recording->devices, g_hash_table_unref);
+}
+
+static const char *fit_to_show(const char *text)
+{
+    if (!text || scan_matches(text, "(?i)key|token|passw|secret|auth|[[:alnum:]+/]{24}"))
+        return NULL;
+    g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), LETTERS_SHOWN));
+    return words_intern("%s%s", g_strdelimit(start, "\t", ' '), text[strlen(start)] ? "..." : "");
+}
+
+void unread_add(Unread *unread, unsigned line, const char *text)
+{
+    bool is_first = unread->count == 0 || line < unread->first_line;
+    const char *shown = is_first ? fit_to_show(text) : NULL;
+    unread_join(unread, (Unread){1, line, shown ? words_intern("'%s'", shown) : NULL});
+}
+
+void unread_join(Unread *unread, Unread more)
+{
+    if (more.count > 0 && (unread->count == 0 || more.first_line < unread->first_line))
+        *unread = (Unread){unread->count, more.first_line, more.first};
+    unread->count += more.count;
+}
+
+void recording_not_understood(Recording *recording, const TextFile *file, unsigned index)
+{
+    unread_add(&recording->unread, text_file_line(file, index), file->lines[index]);
 }
 
 void recording_note(Recording *recording, const char *path, const char *format, ...)
@@ -40,14 +71,14 @@ void recording_count(Recording *recording, const char *name, uint64_t more)
 Moment recording_date(const TextFile *file)
 {
     Moment captured = MOMENT_UNKNOWN;
-    for (unsigned i = 0; i < file->line_count && (i < HEADER_LINES || *file->lines[i] != '[');
-         i++) {
+    for (unsigned i = 0; i < MIN(file->line_count, HEADER_LINES); i++) {
         Cursor cursor = file->lines[i];
         if (scan_past(&cursor, "Topology file: generated on") ||
+            scan_literal(&cursor, "# Timestamp:") ||
             (scan_past(&cursor, "Running timestamp") && scan_past(&cursor, ":")))
             return parse_moment(cursor);
-        if (scan_past(&cursor, "PuTTY log"))
-            captured = parse_moment(cursor);
+        if (*cursor && captured == MOMENT_UNKNOWN)
+            captured = text_file_time(file, i);
     }
     return captured;
 }
@@ -75,15 +106,16 @@ void recording_add_probe(Recording *recording, const TextFile *file, Probe probe
     if (!recording->probes)
         recording->probes = g_array_new(FALSE, FALSE, sizeof(Probe));
     probe.path = file->path;
+    probe.host = probe.host ? probe.host : file->host;
     probe.part = part_by_path(file->path, probe.kind);
     g_array_append_val(recording->probes, probe);
     recording_count(recording, "results", 1);
 }
 
-const char *recording_host_prefix(const char *line, const char *own)
+void recording_add_test(Recording *recording, Measurement *test)
 {
-    size_t length = strcspn(line, ": \t");
-    bool prefixed =
-        length > 0 && line + length < own && line[length] == ':' && g_ascii_isalpha(*line);
-    return prefixed ? words_intern("%.*s", (int)length, line) : NULL;
+    recording->tests = recording->tests ? recording->tests : measurements_new();
+    g_ptr_array_add(recording->tests, test);
+    recording->snapshot->taken = MAX(recording->snapshot->taken, test->taken);
+    recording_count(recording, "tests", 1);
 }

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/link/fec.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
@@ -44,7 +45,7 @@ static const struct {
 
 typedef struct {
     int guid, port, name, peer, time, state;
-    int model, firmware, chip_temperature, window, lanes[LANES];
+    int fec, model, firmware, chip_temperature, window, lanes[LANES];
     int readings[G_N_ELEMENTS(READINGS)];
     bool has_reading;
 } Columns;
@@ -67,6 +68,7 @@ static int find_heading(const Table *table, Columns *columns)
                   .peer = row_find(heading, "attached to|link partner description", NO_COLUMN),
                   .time = row_find(heading, "timestamp|time|date", NO_COLUMN),
                   .state = row_find(heading, "phy state", NO_COLUMN),
+                  .fec = row_find(heading, "active fec", NO_COLUMN),
                   .model = row_find(heading, "device id", NO_COLUMN),
                   .firmware = row_find(heading, "fw version", NO_COLUMN),
                   .chip_temperature = row_find(heading, "chip temp", NO_COLUMN),
@@ -155,6 +157,10 @@ static void take_row(Snapshot *snapshot, const Columns *columns, PortId port, co
         state = STATES[code];
     reading_set_physical_state(snapshot, port, state);
     bool down = topology->ports[port].state == LINK_DOWN; /* no bits, so no ratios */
+    const char *fec = down ? NULL : reading_text(row_cell(row, columns->fec));
+    bool numbered = fec && parse_sheet_count(fec, &code) && code < FEC_OPCODES;
+    if (fec && (numbered || fec_parse(fec) >= 0))
+        snapshot_set_number(snapshot, FIELD_FEC, port, numbered ? (int)code : fec_parse(fec));
     bool read = true;
     for (size_t i = 0; i < G_N_ELEMENTS(READINGS); i++)
         if (!down || FIELDS[READINGS[i].field].type != TYPE_RATIO)
@@ -183,7 +189,7 @@ static bool is_used(const Columns *columns, int column)
 {
     bool used = column == columns->guid || column == columns->port || column == columns->name ||
                 column == columns->peer || column == columns->time || column == columns->state ||
-                column == columns->model || column == columns->firmware ||
+                column == columns->fec || column == columns->model || column == columns->firmware ||
                 column == columns->chip_temperature || column == columns->window;
     for (unsigned lane = 0; lane < LANES; lane++)
         used |= column == columns->lanes[lane];
@@ -197,11 +203,11 @@ static bool is_used(const Columns *columns, int column)
 static bool is_cut_off(const TextFile *file, const Row *heading, const Row *row,
                        const Columns *columns)
 {
-    if (!capture_stops_within(file, row->line - 1))
+    if (!capture_stops_within(file, row->index))
         return false;
-    const char *line = file->lines[row->line - 1];
+    const char *line = file->lines[row->index];
     for (const char *separator = ",;\t"; *separator; separator++)
-        if (count_of(line, *separator) < count_of(file->lines[heading->line - 1], *separator))
+        if (count_of(line, *separator) < count_of(file->lines[heading->index], *separator))
             return true;
     int last = (int)heading->cells->len - 1;
     return is_used(columns, last) && row_cell(row, last) &&
@@ -255,16 +261,23 @@ static bool read_sheet(const TextFile *file, Recording *recording, GError **erro
     if (first < 0)
         return error_at(error, file->path, 0, "has no heading with a GUID, a port and a reading");
     /* A quote that opens in the last line is only a row that is cut off. */
-    if ((table->too_wide || table->open_quote < file->line_count) && !table_is_whole(table, error))
+    if ((table->loss_line < text_file_line(file, file->line_count - 1)) &&
+        !table_is_whole(table, error))
         return false;
     const Row *heading = table_row(table, first);
+    Moment captured = recording->snapshot->taken; /* a column of times knows better */
+    recording->snapshot->taken = MOMENT_UNKNOWN;
     for (unsigned i = first + 1; i < table->rows->len; i++) {
         const Row *row = table_row(table, i);
-        if (is_filler(heading, row, &columns) ||
-            (!is_cut_off(file, heading, row, &columns) &&
-             place_row(recording, file->path, &columns, row, latest)))
+        if (is_filler(heading, row, &columns)) {
+            if (!row_repeats(row, heading) && !row_is_total(row))
+                recording_not_understood(recording, file, row->index);
             continue;
-        if (i + 1 < table->rows->len || row->line < file->line_count)
+        }
+        if (!is_cut_off(file, heading, row, &columns) &&
+            place_row(recording, file->path, &columns, row, latest))
+            continue;
+        if (i + 1 < table->rows->len || row->index + 1 < file->line_count)
             return error_at(error, file->path, row->line,
                             "this row needs a node GUID in hex and a port number up to %d",
                             MAX_PORT_NUMBER);
@@ -281,11 +294,11 @@ static bool read_sheet(const TextFile *file, Recording *recording, GError **erro
                        words_count(unread->len, "row"), words_list(unread, LINES_LISTED));
     recording_count(recording, "ports", latest->len);
     if (recording->snapshot->taken == MOMENT_UNKNOWN)
-        recording->snapshot->taken = recording_date(file);
+        recording->snapshot->taken = captured;
     if (row_find(heading, "rx_power_lane_0|rx_power_lane_1", NO_COLUMN) != NO_COLUMN)
         recording_note(recording, file->path,
                        "the columns of optical power state no unit, and are not used.");
     return true;
 }
 
-const Reader READER_TELEMETRY_CSV = {"telemetry CSV", recognise, read_sheet};
+const Reader READER_TELEMETRY_CSV = {"telemetry CSV", recognise, .read = read_sheet};

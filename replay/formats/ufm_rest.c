@@ -250,7 +250,7 @@ static bool read_replies(const TextFile *file, Recording *recording, GError **er
     size_t total = 0;
     for (unsigned index = 0;;) {
         GError *fault = NULL;
-        g_autoptr(json_t) reply = capture_next_json(file, &index, &fault);
+        g_autoptr(json_t) reply = capture_next_json(file, &index, recording, &fault);
         if (fault) {
             g_propagate_error(error, fault);
             return false;
@@ -263,7 +263,6 @@ static bool read_replies(const TextFile *file, Recording *recording, GError **er
         count += json_array_size(records);
         total = MAX(total, whole_at(reply, "total_resources", UINT32_MAX));
     }
-    recording->snapshot->taken = recording_date(file);
     recording_count(recording, "records", count);
     if (count < total)
         recording_note(recording, file->path, "this page holds %zu of UFM's %zu records.", count,
@@ -271,4 +270,4 @@ static bool read_replies(const TextFile *file, Recording *recording, GError **er
     return true;
 }
 
-const Reader READER_UFM_REST = {"UFM REST", recognise, read_replies};
+const Reader READER_UFM_REST = {"UFM REST", recognise, .read = read_replies};

@@ -16,21 +16,55 @@ static int authority(const Snapshot *snapshot)
     return 4 * (int)snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0) + 2 * has_guids + has_models;
 }
 
+static bool is_earlier(const Part *one, const Part *other)
+{
+    Moment x = one->snapshot->taken;
+    Moment y = other->snapshot->taken;
+    return x == y ? one->order < other->order : x < y;
+}
+
 static int compare_parts(gconstpointer a, gconstpointer b)
 {
     const Snapshot *x = ((const Part *)a)->snapshot;
     const Snapshot *y = ((const Part *)b)->snapshot;
     if (x->taken / DAY_S != y->taken / DAY_S)
         return x->taken < y->taken ? -1 : 1;
+    const Part *one = a;
+    const Part *other = b;
+    if (one->superseded != other->superseded)
+        return one->superseded ? -1 : 1;
+    if (one->superseded)
+        return is_earlier(one, other) ? -1 : 1;
     if (authority(x) != authority(y))
         return authority(y) - authority(x);
-    if (((const Part *)a)->undated != ((const Part *)b)->undated)
-        return ((const Part *)a)->undated ? 1 : -1;
+    if (one->undated != other->undated)
+        return one->undated ? 1 : -1;
     if (x->taken != y->taken) /* before size: the later dump is the one that lacks a dead link */
         return x->taken > y->taken ? -1 : 1;
+    if (one->file == other->file && one->reader == other->reader)
+        return is_earlier(one, other) ? 1 : -1;
     if (x->topology->node_count != y->topology->node_count)
         return x->topology->node_count > y->topology->node_count ? -1 : 1;
-    return words_compare(((const Part *)a)->path, ((const Part *)b)->path);
+    return words_compare(one->path, other->path);
+}
+
+/* Blending two dumps would hide a link that died between them. A file's parts lie together. */
+static void mark_superseded(GArray *parts)
+{
+    for (unsigned i = 0; i < parts->len; i++) {
+        Part *part = &g_array_index(parts, Part, i);
+        if (!snapshot_number(part->snapshot, FIELD_WHOLE_FABRIC, 0))
+            continue;
+        for (unsigned j = i; j-- > 0 && g_array_index(parts, Part, j).file == part->file;) {
+            Part *last = &g_array_index(parts, Part, j);
+            if (!last->superseded && last->reader == part->reader &&
+                last->snapshot->taken / DAY_S == part->snapshot->taken / DAY_S &&
+                snapshot_number(last->snapshot, FIELD_WHOLE_FABRIC, 0)) {
+                (is_earlier(last, part) ? last : part)->superseded = true;
+                break;
+            }
+        }
+    }
 }
 
 /* Most tools print no date. Their files are taken to be from the last day that any file states. */
@@ -45,7 +79,8 @@ static void date_undated_parts(Intake *intake)
         if (part->snapshot->taken == MOMENT_UNKNOWN) {
             part->snapshot->taken = last;
             part->undated = true;
-            g_ptr_array_add(undated, (gpointer)part->path);
+            if (undated->len == 0 || undated->pdata[undated->len - 1] != part->path)
+                g_ptr_array_add(undated, (gpointer)part->path);
         }
     }
     if (undated->len > 0)
@@ -117,10 +152,12 @@ static Snapshot *fold_recording(Intake *intake, Snapshot *recorded)
 void intake_assemble_days(Intake *intake)
 {
     date_undated_parts(intake);
+    mark_superseded(intake->parts);
     g_array_sort(intake->parts, compare_parts);
     const Part *parts = (const void *)intake->parts->data;
     for (unsigned first = 0, end = 0; first < intake->parts->len; first = end) {
-        while (end < intake->parts->len &&
+        end = first + 1;
+        while (end < intake->parts->len && !parts[first].superseded &&
                parts[end].snapshot->taken / DAY_S == parts[first].snapshot->taken / DAY_S)
             end++;
         g_autoptr(Snapshot) merged = merge_parts(intake, parts + first, parts + end);

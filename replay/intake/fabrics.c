@@ -76,6 +76,12 @@ static bool is_foreign(const Snapshot *snapshot, const Topology *fabric, GHashTa
 void intake_skip(Intake *intake, const Part *part, const char *reason)
 {
     SourceFile *listed = &g_array_index(intake->evidence->files, SourceFile, part->file);
+    if (listed->outputs > 1) {
+        listed->outputs--;
+        evidence_note(intake->evidence, "%s: left out an output of %s: %s.", part->path,
+                      part->reader->name, reason);
+        return;
+    }
     listed->skipped = reason;
     listed->foreign = true;
 }

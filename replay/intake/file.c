@@ -5,8 +5,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/export.h"
-#include "replay/formats/nccl_deaths.h"
-#include "replay/formats/nccl_log.h"
+#include "replay/formats/capture.h"
 #include "replay/papers/mapping.h"
 #include "replay/papers/schedule.h"
 #include "replay/papers/site.h"
@@ -14,6 +13,8 @@
 #include "replay/trace/trace.h"
 
 #include <string.h>
+
+enum { SHEETS_LISTED = 20 };
 
 static void add_count(SourceFile *listed, const char *name, uint64_t value)
 {
@@ -62,16 +63,18 @@ static bool is_named_as_design(const Intake *intake, const char *path)
 }
 
 /* The file is listed as soon as it has been read, and so takes the next place. */
-static void add_part(Intake *intake, bool as_design, Snapshot *snapshot, const SourceFile *listed)
+static void add_part(Intake *intake, bool as_design, Snapshot *snapshot, const Reader *reader,
+                     const SourceFile *listed)
 {
     Part part = {.snapshot = snapshot_ref(snapshot),
+                 .reader = reader,
                  .path = listed->path,
-                 .file = intake->evidence->files->len};
+                 .file = intake->evidence->files->len,
+                 .order = intake->parts->len};
     g_array_append_val(as_design ? intake->design_parts : intake->parts, part);
 }
 
-static void keep_recording(Intake *intake, const Recording *recording, bool simulated,
-                           SourceFile *listed)
+static void keep_recording(Intake *intake, const Recording *recording, SourceFile *listed)
 {
     const Snapshot *snapshot = recording->snapshot;
     bool as_design = intake->role == ROLE_DESIGN || (is_named_as_design(intake, listed->path) &&
@@ -79,19 +82,23 @@ static void keep_recording(Intake *intake, const Recording *recording, bool simu
     bool has_content = snapshot->topology->node_count > 0;
     for (Field field = 0; field < FIELD_COUNT; field++)
         has_content |= snapshot_has(snapshot, field);
-    if (as_design && !design_is_wanted(intake, listed))
+    listed->recording = !as_design;
+    listed->skipped = recording->skipped;
+    if (listed->skipped || (as_design && !design_is_wanted(intake, listed)))
         return;
     for (unsigned i = 0; i < recording->notes->len; i++)
         evidence_note(intake->evidence, "%s", (const char *)recording->notes->pdata[i]);
-    intake->evidence->simulated |= simulated && !as_design;
+    intake->evidence->simulated |= recording->simulated && !as_design;
     if (as_design)
         listed->format = words_intern("%s, as the design", listed->format);
     if (recording->probes)
         g_array_append_vals(intake->evidence->probes, recording->probes->data,
                             recording->probes->len);
+    for (unsigned i = 0; recording->tests && i < recording->tests->len; i++)
+        evidence_add_measurement(intake->evidence, recording->tests->pdata[i]);
     if (has_content)
-        add_part(intake, as_design, recording->snapshot, listed);
-    else if (!recording->names && !recording->probes)
+        add_part(intake, as_design, recording->snapshot, recording->reader, listed);
+    else if (!recording->names && !recording->probes && !recording->tests)
         listed->skipped = "it holds nothing of an InfiniBand fabric";
 }
 
@@ -106,41 +113,20 @@ static bool fits(const Recording *recording, const char *path, GError **error)
     return fabric_size_is_allowed(topology->node_count, topology->port_count, path, 0, error);
 }
 
-static bool take_recording(Intake *intake, const Reader *reader, const TextFile *file,
-                           SourceFile *listed, GError **error)
+static bool take_recording(Intake *intake, const Recording *recording, SourceFile *listed,
+                           GError **error)
 {
-    g_auto(Recording) recording = recording_new();
-    listed->format = reader->name;
-    if (!reader->read(file, &recording, error) || !fits(&recording, file->path, error))
+    if (!fits(recording, listed->path, error))
         return false;
-    listed->dated = recording.snapshot->taken;
-    count_recording(&recording, listed);
-    if (recording.names)
-        g_hash_table_foreach(recording.names, keep_name, intake->names);
-    keep_recording(intake, &recording, strstr(file->text, SIMULATED_MARK) != NULL, listed);
-    return true;
-}
-
-static bool take_nccl_log(Intake *intake, const TextFile *file, SourceFile *listed, GError **error)
-{
-    listed->format = "nccl-tests log";
-    if (nccl_log_is_modelled(file)) {
-        listed->skipped = "ibtwin modelled it, so it is no measurement";
-        return true;
-    }
-    bool died = nccl_deaths_recognise(file); /* perhaps before its first row */
-    g_autoptr(GPtrArray) tests = nccl_log_read(file, intake->evidence->notes, died ? NULL : error);
-    if (!tests && !died)
-        return false;
-    for (unsigned i = 0; tests && i < tests->len; i++) {
-        const Measurement *test = tests->pdata[i];
-        listed->dated = MAX(listed->dated, test->taken);
-        evidence_add_measurement(intake->evidence, test);
-    }
-    add_count(listed, "tests", tests ? tests->len : 0);
-    g_autoptr(GArray) deaths = nccl_deaths_read(file, listed->dated);
-    g_array_append_vals(intake->evidence->probes, deaths->data, deaths->len);
-    add_count(listed, "deaths", deaths->len);
+    listed->format = recording->reader->name;
+    listed->dated = recording->snapshot->taken;
+    for (unsigned i = 0; recording->tests && i < recording->tests->len; i++)
+        listed->dated =
+            MAX(listed->dated, ((const Measurement *)recording->tests->pdata[i])->taken);
+    count_recording(recording, listed);
+    if (recording->names)
+        g_hash_table_foreach(recording->names, keep_name, intake->names);
+    keep_recording(intake, recording, listed);
     return true;
 }
 
@@ -168,9 +154,14 @@ static bool take_schedule(Intake *intake, const Table *table, SourceFile *listed
     if (!is_wanted(intake, ROLE_SCHEDULE, intake->paths->schedule, "--schedule", listed))
         return true;
     g_autoptr(GArray) assets = g_array_new(FALSE, FALSE, sizeof(Asset));
-    if (!schedule_read(table, assets, error))
+    Unread unread = {0};
+    if (!schedule_read(table, assets, &unread, error))
         return false;
-    add_count(listed, "assets", assets->len);
+    add_count(listed, "assets", schedule_count(assets).items);
+    add_count(listed, "not_serialised", schedule_count(assets).not_serialised);
+    add_count(listed, "rows_not_understood", unread.count);
+    if (unread.count > 0)
+        evidence_note(intake->evidence, "%s: %s", table->path, unread_words(unread, "row"));
     schedule_join(intake->schedule, assets);
     return true;
 }
@@ -225,29 +216,94 @@ static bool take_table(Intake *intake, const Table *table, SourceFile *listed, G
     return true;
 }
 
-/* Each sheet may be another paper. The workbook is skipped only if all of them are. */
+/* Adds a sheet or an output to its file's entry. The file is skipped only if all of them are. */
+static void join_piece(SourceFile *listed, const SourceFile *piece, GPtrArray *used)
+{
+    if (piece->format && !piece->skipped)
+        words_add_once(used, words_keep(piece->format));
+    if (piece->format) {
+        listed->format = used->len > 0 ? words_list(used, used->len) : piece->format;
+        listed->skipped = used->len > 0 ? NULL : piece->skipped;
+    }
+    listed->outputs += piece->format && !piece->skipped;
+    listed->recording |= piece->recording;
+    listed->dated = MAX(listed->dated, piece->dated);
+    for (unsigned i = 0; i < piece->count_count; i++)
+        add_count(listed, piece->counts[i].name, piece->counts[i].value);
+}
+
 static bool take_workbook(Intake *intake, GBytes *bytes, SourceFile *listed, GError **error)
 {
     g_autoptr(GPtrArray) sheets = xlsx_read(listed->path, bytes, error);
     g_autoptr(GPtrArray) used = g_ptr_array_new();
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
     for (unsigned i = 0; sheets && i < sheets->len; i++) {
+        const Table *table = sheets->pdata[i];
         SourceFile sheet = {.path = listed->path};
-        if (!take_table(intake, sheets->pdata[i], &sheet, error))
+        if (!take_table(intake, table, &sheet, error))
             return false;
-        if (sheet.skipped) {
-            listed->format = sheet.format;
-            listed->skipped = sheet.skipped;
-        } else if (sheet.format) {
-            words_add_once(used, words_keep(sheet.format));
-        }
-        for (unsigned count = 0; count < sheet.count_count; count++)
-            add_count(listed, sheet.counts[count].name, sheet.counts[count].value);
+        join_piece(listed, &sheet, used);
+        const char *why = table->hidden          ? "hidden"
+                          : sheet.format         ? sheet.skipped
+                          : table->rows->len > 0 ? "no known headings"
+                                                 : NULL;
+        if (why)
+            g_ptr_array_add(
+                unused, (gpointer)words_intern("%s (%s)", table->path + strlen(listed->path), why));
     }
-    if (used->len > 0) {
-        listed->format = words_list(used, used->len);
-        listed->skipped = NULL;
+    if (used->len > 0 && unused->len > 0) {
+        add_count(listed, "sheets_not_used", unused->len);
+        evidence_note(intake->evidence, "%s: left out %s: %s.", listed->path,
+                      words_count(unused->len, "sheet"), words_list(unused, SHEETS_LISTED));
     }
     return sheets != NULL;
+}
+
+static bool take_paper(Intake *intake, const TextFile *file, SourceFile *listed, GError **error)
+{
+    if (intake->role <= ROLE_DESIGN && plan_topo_recognise(file))
+        return take_plan(intake, NULL, file, listed, error);
+    g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
+    return take_table(intake, table, listed, error);
+}
+
+/* Each output is a recording, a paper, or lines that are not understood. */
+static bool take_capture(Intake *intake, TextFile *file, SourceFile *listed, GError **error)
+{
+    g_auto(Capture) capture = {0};
+    if (!capture_read(file, &capture, error))
+        return false;
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    Unread unread = {0};
+    for (unsigned i = 0; i < capture.recordings->len; i++) {
+        const Recording *recording = &g_array_index(capture.recordings, Recording, i);
+        SourceFile output = {.path = listed->path};
+        if (!take_recording(intake, recording, &output, error))
+            return false;
+        join_piece(listed, &output, used);
+        unread_join(&unread, recording->unread);
+        if (output.skipped)
+            words_add_once(unused, words_intern("%s (%s)", output.format, output.skipped));
+    }
+    for (unsigned i = 0; i < capture.others->len; i++) {
+        SourceFile output = {.path = listed->path};
+        if (!take_paper(intake, capture.others->pdata[i], &output, error))
+            return false;
+        join_piece(listed, &output, used);
+        if (!output.format)
+            unread_join(&unread, capture_unread(capture.others->pdata[i]));
+        if (!listed->format && !listed->skipped)
+            listed->skipped = reader_advice(capture.others->pdata[i]);
+    }
+    if (used->len > 0 && unused->len > 0)
+        evidence_note(intake->evidence, "%s: left out %s.", listed->path,
+                      words_list(unused, unused->len));
+    if (used->len > 0 && unread.count > 0) {
+        add_count(listed, "lines_not_understood", unread.count);
+        evidence_note(intake->evidence, "%s: %s", listed->path, unread_words(unread, "line"));
+    }
+    return true;
 }
 
 static bool take_text(Intake *intake, GBytes *bytes, SourceFile *listed, GError **error)
@@ -261,18 +317,11 @@ static bool take_text(Intake *intake, GBytes *bytes, SourceFile *listed, GError 
         listed->skipped = "it is a drawing of a fabric, and no evidence";
         return true;
     }
-    bool of_fabric = intake->role == ROLE_ANY || intake->role == ROLE_DESIGN;
-    const Reader *reader = of_fabric ? reader_for(file) : NULL;
-    if (reader)
-        return take_recording(intake, reader, file, listed, error);
-    if (intake->role == ROLE_SITE || (intake->role == ROLE_ANY && site_recognise(file)))
+    if (intake->role == ROLE_SITE ||
+        (intake->role == ROLE_ANY && site_recognise(file) && !reader_for(file)))
         return take_site(intake, file, listed, error);
-    if (intake->role == ROLE_ANY && (nccl_log_recognise(file) || nccl_deaths_recognise(file)))
-        return take_nccl_log(intake, file, listed, error);
-    if (of_fabric && plan_topo_recognise(file))
-        return take_plan(intake, NULL, file, listed, error);
-    g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
-    return take_table(intake, table, listed, error);
+    return intake->role <= ROLE_DESIGN ? take_capture(intake, file, listed, error)
+                                       : take_paper(intake, file, listed, error);
 }
 
 /* As a design, a trace stands for the fabric as it last saw it: an as-commissioned baseline. */
@@ -292,7 +341,7 @@ static bool take_trace(Intake *intake, GBytes *bytes, SourceFile *listed, GError
     add_count(listed, "snapshots", evidence->snapshot_count - before);
     listed->dated = evidence->latest ? evidence->latest->taken : MOMENT_UNKNOWN;
     if (apart && apart->latest)
-        add_part(intake, true, apart->latest, listed);
+        add_part(intake, true, apart->latest, NULL, listed);
     return true;
 }
 
@@ -314,7 +363,7 @@ bool intake_file(Intake *intake, GBytes *bytes, SourceFile *listed, GError **err
     if (read && !listed->format && intake->role == ROLE_DESIGN && intake->columns)
         listed->skipped = words_intern("its headings are neither the usual ones nor those in %s",
                                        intake->paths->columns);
-    else if (read && !listed->format)
+    else if (read && !listed->format && !listed->skipped)
         listed->skipped = UNRECOGNISED[intake->role <= ROLE_SCHEDULE ? intake->role : ROLE_ANY];
     return read;
 }

@@ -11,9 +11,12 @@ typedef enum { ROLE_ANY, ROLE_DESIGN, ROLE_SCHEDULE, ROLE_SITE, ROLE_MAPPING } R
 
 typedef struct {
     Snapshot *snapshot;
+    const Reader *reader; /* NULL for a trace, a preset or the sheets */
     const char *path;
-    unsigned file; /* of a recording: its place in the evidence's list of files */
-    bool undated;  /* its day is assumed */
+    unsigned order;  /* in which the parts were read */
+    bool superseded; /* its file has a later dump of the same day */
+    unsigned file;   /* of a recording: its place in the evidence's list of files */
+    bool undated;    /* its day is assumed */
 } Part;
 
 typedef struct {

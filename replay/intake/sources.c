@@ -1,6 +1,7 @@
 #include "replay/intake/intake.h"
 
 #include "models/base/error.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/fabric/fat_tree.h"
 #include "replay/papers/platform_file.h"
@@ -128,9 +129,26 @@ bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error)
     const Snapshot *design = evidence->papers.design;
     if (paths->designs && (!design || topology_census(design->topology).links == 0))
         return error_at(error, paths->designs[0], 0, "lists no cables, so it is no design");
+    if (schedule_count(intake.schedule).not_serialised > MOST_COUNTED_ASSETS)
+        return error_set(error, "the schedules are past the limit of %s without a serial",
+                         words_count(MOST_COUNTED_ASSETS, "item"));
     if (intake.schedule->len > 0) {
         g_clear_pointer(&evidence->papers.schedule, g_array_unref);
         evidence->papers.schedule = g_array_ref(intake.schedule);
+    }
+    return true;
+}
+
+bool sources_are_papers(const Evidence *evidence, GError **error)
+{
+    for (unsigned i = 0; i < evidence->files->len; i++) {
+        const SourceFile *file = &g_array_index(evidence->files, SourceFile, i);
+        if (file->recording)
+            return error_at(
+                error, file->path, 0,
+                "%s; with no recording of the fabric there is nothing to inspect, and a "
+                "twin is made of the plan only if papers are all that you name",
+                file->skipped ? file->skipped : "it shows no devices");
     }
     return true;
 }

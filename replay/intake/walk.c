@@ -38,6 +38,9 @@ static bool list_file(Intake *intake, SourceFile *listed, const GError *cause, G
 {
     if (cause && intake->nesting == 0)
         return error_set(error, "%s", cause->message);
+    if (!listed->format && intake->nesting == 0)
+        return error_at(error, listed->path, 0, "%s", listed->skipped);
+    listed->recording |= intake->role == ROLE_ANY && (cause || !listed->format);
     if (!has_room(intake, 1, listed->path, error))
         return false;
     if (cause) {
@@ -72,10 +75,12 @@ static bool take_archive(Intake *intake, const char *path, GBytes *bytes, GError
                         MOST_ARCHIVE_DEPTH);
     if (intake->archives++ == 0)
         intake->unpacked = (Allowance){.most_bytes = MOST_UNPACKED_BYTES};
-    intake->nesting++;
+    unsigned deeper =
+        archive_is_one_file(bytes) ? 0 : 1; /* compressed, it is still the file named */
+    intake->nesting += deeper;
     bool read =
         archive_walk(path, bytes, &intake->unpacked, take_member, &(Archive){intake, path}, error);
-    intake->nesting--;
+    intake->nesting -= deeper;
     intake->archives--;
     return read;
 }

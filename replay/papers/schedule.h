@@ -1,13 +1,14 @@
-/* The collateral schedule: one row for each financed switch, adapter or optic. */
+/* The collateral schedule: a row for each financed item, or for a lot of like items. */
 #pragma once
 
 #include "models/evidence/papers.h"
+#include "replay/formats/recording.h"
 #include "replay/text/table.h"
 
 bool schedule_recognise(const Table *table);
 
 /* Appends the table's rows to `assets`, an array of Asset. */
-bool schedule_read(const Table *table, GArray *assets, GError **error);
+bool schedule_read(const Table *table, GArray *assets, Unread *unread, GError **error);
 
 void schedule_write(const GArray *assets, GString *out);
 

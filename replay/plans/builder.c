@@ -3,12 +3,38 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 
+typedef struct {
+    NodeName first_dotted;
+    bool in_several_domains;
+    bool short_form;
+} NameUses;
+
+/* False once a name has been used without a domain, and with several. */
+static bool note_use(const PlanBuilder *builder, const NodeName *name)
+{
+    NameUses *uses = g_hash_table_lookup(builder->uses, name->key);
+    if (!uses) {
+        uses = g_new0(NameUses, 1);
+        g_hash_table_insert(builder->uses, (gpointer)name->key, uses);
+    }
+    if (name->exact == name->key)
+        uses->short_form = true;
+    else if (!uses->first_dotted.key)
+        uses->first_dotted = *name;
+    else
+        uses->in_several_domains |= names_differ_in_domain(name, &uses->first_dotted);
+    return !uses->short_form || !uses->in_several_domains;
+}
+
 static void index_node(PlanBuilder *builder, NodeId node)
 {
     const Node *named = &builder->recording->snapshot->topology->nodes[node];
-    if (named->name.key)
-        g_hash_table_insert(builder->nodes[named->kind == NODE_SWITCH], (gpointer)named->name.key,
-                            GUINT_TO_POINTER(node + 1));
+    GHashTable *nodes = builder->nodes[named->kind == NODE_SWITCH];
+    if (!named->name.key)
+        return;
+    note_use(builder, &named->name);
+    g_hash_table_insert(nodes, (gpointer)named->name.key, GUINT_TO_POINTER(node + 1));
+    g_hash_table_insert(nodes, (gpointer)named->name.exact, GUINT_TO_POINTER(node + 1));
 }
 
 PlanBuilder plan_builder_new(Recording *recording, const char *path)
@@ -16,6 +42,7 @@ PlanBuilder plan_builder_new(Recording *recording, const char *path)
     PlanBuilder builder = {recording,
                            path,
                            {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
+                           g_hash_table_new_full(NULL, NULL, NULL, g_free),
                            g_hash_table_new(NULL, NULL)};
     for (NodeId node = 0; node < recording->snapshot->topology->node_count; node++)
         index_node(&builder, node);
@@ -26,19 +53,29 @@ void plan_builder_clear(PlanBuilder *builder)
 {
     g_hash_table_unref(builder->nodes[0]);
     g_hash_table_unref(builder->nodes[1]);
+    g_hash_table_unref(builder->uses);
     g_hash_table_unref(builder->lines);
 }
 
+/* The node that has this name, or a longer or shorter form of it; or NO_ID. */
+static NodeId find_named(PlanBuilder *builder, const PlanEnd *end, const NodeName *name)
+{
+    const Topology *topology = builder->recording->snapshot->topology;
+    GHashTable *nodes = builder->nodes[end->kind == NODE_SWITCH];
+    gpointer found = g_hash_table_lookup(nodes, name->exact);
+    NodeId node = GPOINTER_TO_UINT(found ? found : g_hash_table_lookup(nodes, name->key)) - 1;
+    return node == NO_ID || names_differ_in_domain(name, &topology->nodes[node].name) ? NO_ID
+                                                                                      : node;
+}
+
 /* NO_ID if the end has neither a name nor a GUID. */
-static NodeId node_of(PlanBuilder *builder, const PlanEnd *end)
+static NodeId node_of(PlanBuilder *builder, const PlanEnd *end, const NodeName *name)
 {
     Topology *topology = builder->recording->snapshot->topology;
-    bool is_switch = end->kind == NODE_SWITCH;
-    const char *key = name_parse(end->name, is_switch).key;
     NodeId node = topology_find_guid(topology, end->guid);
-    if (node != NO_ID || (!key && !end->guid))
+    if (node != NO_ID || (!name->key && !end->guid))
         return node;
-    node = GPOINTER_TO_UINT(g_hash_table_lookup(builder->nodes[is_switch], key)) - 1;
+    node = find_named(builder, end, name);
     if (node == NO_ID || (end->guid && topology->nodes[node].guid)) {
         node = topology_add_node(topology, end->kind, 0);
         topology_describe(topology, node, end->name);
@@ -81,7 +118,14 @@ bool plan_builder_add(PlanBuilder *builder, const PlanCable *cable, GError **err
     Topology *topology = snapshot->topology;
     PortId ports[2];
     for (unsigned i = 0; i < 2; i++) {
-        NodeId node = node_of(builder, &cable->ends[i]);
+        const PlanEnd *end = &cable->ends[i];
+        NodeName name = name_parse(end->name, end->kind == NODE_SWITCH);
+        NodeId node = node_of(builder, end, &name);
+        if (name.key && !end->guid && !note_use(builder, &name))
+            return error_at(error, builder->path, cable->line,
+                            "'%s' is short for several devices, which differ after the dot: write "
+                            "each in full",
+                            name.key);
         if (node == NO_ID)
             return error_at(error, builder->path, cable->line,
                             "'%s' is a factory name, which many devices share: give a name of "

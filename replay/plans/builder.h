@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     Recording *recording;
     const char *path;
-    GHashTable *nodes[2]; /* by whether it is a switch: a name's key to its node, plus 1 */
+    GHashTable *nodes[2]; /* by whether it is a switch: a name's keys to its node, plus 1 */
+    GHashTable *uses;     /* a name's key to the NameUses of it */
     GHashTable *lines;    /* a port to the line of this file that links it */
 } PlanBuilder;
 

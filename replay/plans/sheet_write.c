@@ -23,7 +23,7 @@ static DeviceCells device_cells(const Topology *topology, NodeId node, GHashTabl
 {
     const Node *device = &topology->nodes[node];
     uint64_t guid = any_guid(topology, node);
-    bool repeated = !g_hash_table_add(taken, (gpointer)device->name.key);
+    bool repeated = !g_hash_table_add(taken, (gpointer)device->name.exact);
     DeviceCells cells = {.name = device->name.full,
                          .type = device->kind == NODE_SWITCH   ? "switch"
                                  : device->kind == NODE_ROUTER ? "router"

@@ -71,12 +71,12 @@ bool plan_topo_read(const TextFile *file, Recording *recording, GError **error)
             g_strfreev(system);
             system = heading;
         } else if (link && system) {
-            if (!read_link(&builder, system, link, i + 1, error))
+            if (!read_link(&builder, system, link, text_file_line(file, i), error))
                 return false;
         } else if (i + 1 == file->line_count && text_file_ends_abruptly(file)) {
             recording_note(recording, file->path, "the file is cut off within its last line.");
         } else {
-            return error_at(error, file->path, i + 1,
+            return error_at(error, file->path, text_file_line(file, i),
                             "this is neither 'TYPE NAME' nor, below one, 'PORT -> TYPE NAME PORT'");
         }
     }

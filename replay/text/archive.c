@@ -164,3 +164,30 @@ bool archive_walk(const char *path, GBytes *bytes, Allowance *allowance,
     }
     return !archive_error_string(archive) || fail_damaged(archive, path, error);
 }
+
+bool archive_is_one_file(GBytes *bytes)
+{
+    if (g_bytes_get_size(bytes) == 0)
+        return false;
+    g_autoptr(Archive) archive = open_bytes(bytes);
+    return next_entry(archive) && archive_format(archive) == ARCHIVE_FORMAT_RAW &&
+           archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE;
+}
+
+static bool keep_contents(const char *name G_GNUC_UNUSED, GBytes *contents, void *kept,
+                          GError **error G_GNUC_UNUSED)
+{
+    *(GBytes **)kept = g_bytes_ref(contents);
+    return true;
+}
+
+GBytes *archive_uncompress(const char *path, GBytes *bytes, int64_t most_bytes, GError **error)
+{
+    if (!archive_is_one_file(bytes))
+        return g_bytes_ref(bytes);
+    g_autoptr(GBytes) contents = NULL;
+    return archive_walk(path, bytes, &(Allowance){.most_bytes = most_bytes}, keep_contents,
+                        &contents, error)
+               ? g_steal_pointer(&contents)
+               : NULL;
+}

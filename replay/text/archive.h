@@ -24,3 +24,9 @@ bool archive_walk(const char *path, GBytes *bytes, Allowance *allowance,
 
 /* Whether `bytes` are a zip with a member of this name. */
 bool archive_zip_holds(GBytes *bytes, const char *member_path);
+
+/* Whether they are one compressed file, and no tar or zip. */
+bool archive_is_one_file(GBytes *bytes);
+
+/* What such a file holds, or else the bytes as they are. NULL if it is damaged or too large. */
+GBytes *archive_uncompress(const char *path, GBytes *bytes, int64_t most_bytes, GError **error);

@@ -19,10 +19,10 @@ static Cursor after_space(Cursor cursor)
 bool scan_literal(Cursor *cursor, const char *literal)
 {
     Cursor start = after_space(*cursor);
-    size_t length = strlen(literal);
-    if (strncmp(start, literal, length) != 0)
-        return false;
-    *cursor = start + length;
+    for (; *literal; literal++, start++) /* most differ at once, and most others are short */
+        if (*start != *literal)
+            return false;
+    *cursor = start;
     return true;
 }
 
@@ -90,6 +90,32 @@ bool scan_rate(Cursor *cursor, unsigned *width, unsigned *speed)
     *speed = speed_parse(name);
     *cursor = at + length;
     return true;
+}
+
+const GRegex *scan_regex(const char *pattern)
+{
+    static GHashTable *compiled;
+    compiled = compiled ? compiled : g_hash_table_new(g_str_hash, g_str_equal);
+    GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+        g_hash_table_insert(compiled, (gpointer)g_regex_get_pattern(regex), regex);
+    }
+    return regex;
+}
+
+bool scan_matches(const char *text, const char *pattern)
+{
+    return text && g_regex_match(scan_regex(pattern), text, 0, NULL);
+}
+
+const char *scan_group(const char *text, const char *pattern)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *group = text && g_regex_match(scan_regex(pattern), text, 0, &match)
+                                 ? g_match_info_fetch(match, 1)
+                                 : NULL;
+    return words_keep(group);
 }
 
 bool parse_unsigned(const char *text, unsigned base, uint64_t *value)

@@ -27,6 +27,15 @@ bool scan_quoted(Cursor *cursor, char quote, const char **text);
 /* "4xHDR" or "4x HDR". An unknown generation gives SPEED_UNKNOWN (0). */
 bool scan_rate(Cursor *cursor, unsigned *width, unsigned *speed);
 
+/* The pattern, compiled once and kept. It matches bytes, and ^ and $ match at every line. */
+const GRegex *scan_regex(const char *pattern);
+
+/* False for a NULL text. */
+bool scan_matches(const char *text, const char *pattern);
+
+/* The pattern's first group, interned; or NULL. Takes a NULL text. */
+const char *scan_group(const char *text, const char *pattern);
+
 /* The next three take whole values, with no text left over. NULL is no value. */
 bool parse_unsigned(const char *text, unsigned base, uint64_t *value);
 

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/text/scan.h"
 
 #include <csv.h>
 #include <string.h>
@@ -38,7 +39,10 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
     if (length == 0)
         return;
     if (column >= MOST_TABLE_COLUMNS) {
-        table->too_wide = table->too_wide ? table->too_wide : line;
+        if (!table->loss)
+            table_lose(table, line,
+                       words_intern("the row is past the limit of %s",
+                                    words_count(MOST_TABLE_COLUMNS, "column")));
         return;
     }
     char *cell = g_string_chunk_insert_len(table->store, text, (gssize)length);
@@ -46,23 +50,30 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
     g_strstrip(cell);
     if (cell[0] == '\'' && cell[1] && strchr(FORMULA_STARTS, cell[1]))
         cell++;
+    if (cell[0] == '=' && cell[1] == '"' && strchr(cell + 2, '"') == strchr(cell, '\0') - 1) {
+        *strrchr(cell, '"') = '\0'; /* ="0012" is how an export keeps a number as text */
+        cell = g_strstrip(cell + 2);
+    }
     if (!*cell)
         return;
     if (table->rows->len == 0 || table_row(table, table->rows->len - 1)->line != line)
-        g_array_append_val(table->rows, ((Row){line, g_ptr_array_new()}));
+        g_array_append_val(table->rows, ((Row){.line = line, .cells = g_ptr_array_new()}));
     GPtrArray *cells = table_row(table, table->rows->len - 1)->cells;
     g_ptr_array_set_size(cells, (gint)MAX(column + 1, cells->len));
     cells->pdata[column] = cell;
 }
 
+void table_lose(Table *table, unsigned line, const char *how)
+{
+    if (table->loss)
+        return;
+    table->loss_line = line;
+    table->loss = how;
+}
+
 bool table_is_whole(const Table *table, GError **error)
 {
-    if (table->open_quote)
-        return error_at(error, table->path, table->open_quote,
-                        "a quote mark in this row is never closed");
-    return !table->too_wide ||
-           error_at(error, table->path, table->too_wide, "the row is past the limit of %s",
-                    words_count(MOST_TABLE_COLUMNS, "column"));
+    return !table->loss || error_at(error, table->path, table->loss_line, "%s", table->loss);
 }
 
 /* Decimal commas can outnumber semicolons, so the separator is the one that most lines share. */
@@ -85,7 +96,9 @@ static char find_separator(const TextFile *file, unsigned first, unsigned end)
 typedef struct {
     Table *table;
     unsigned line; /* where the current row began */
+    unsigned index;
     unsigned column;
+    unsigned widest; /* the most cells in a row so far */
     bool row_ended;
 } CsvPosition;
 
@@ -98,6 +111,10 @@ static void on_cell(void *text, size_t length, void *context)
 static void on_row_end(int terminator G_GNUC_UNUSED, void *context)
 {
     CsvPosition *at = context;
+    GArray *rows = at->table->rows;
+    if (rows->len > 0 && table_row(at->table, rows->len - 1)->line == at->line)
+        g_array_index(rows, Row, rows->len - 1).index = at->index;
+    at->widest = MAX(at->widest, at->column);
     at->column = 0;
     at->row_ended = true;
 }
@@ -112,22 +129,44 @@ static const char *whole_line(const TextFile *file, unsigned index, size_t *leng
     return start;
 }
 
+/* Whether a line within a quoted cell has the cells of a whole row. Prose has a space after a
+ * comma. */
+static bool looks_like_row(const char *line, char separator, unsigned columns)
+{
+    unsigned cells = 1;
+    for (; *line && *line != '"'; line++)
+        cells += *line == separator && line[1] != ' ';
+    return columns > 1 && cells >= columns;
+}
+
 Table *table_from_csv(const TextFile *file, unsigned first, unsigned end)
 {
     CsvPosition at = {.table = table_new(file->path), .row_ended = true};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, find_separator(file, first, end));
+    char separator = find_separator(file, first, end);
+    csv_set_delim(&parser, separator);
+    unsigned swallowed = 0;
     for (unsigned i = first; i < end; i++) {
-        if (at.row_ended)
-            at.line = i + 1;
+        if (at.row_ended) {
+            at.index = i;
+            at.line = text_file_line(file, i);
+        } else if (!swallowed && looks_like_row(file->lines[i], separator, at.widest)) {
+            swallowed = text_file_line(file, i);
+        }
         at.row_ended = false;
         size_t length = 0;
         const char *line = whole_line(file, i, &length);
         csv_parse(&parser, line, length, on_cell, on_row_end, &at);
         csv_parse(&parser, "\n", 1, on_cell, on_row_end, &at);
+        if (swallowed && at.row_ended && !at.table->loss)
+            table_lose(at.table, at.line,
+                       words_intern("a quote mark in this row stays open until line %u, and "
+                                    "swallows the rows up to there",
+                                    text_file_line(file, i)));
     }
-    at.table->open_quote = at.row_ended ? 0 : at.line;
+    if (!at.row_ended)
+        table_lose(at.table, at.line, "a quote mark in this row is never closed");
     csv_fini(&parser, on_cell, on_row_end, &at);
     csv_free(&parser);
     return at.table;
@@ -179,6 +218,25 @@ int row_find(const Row *heading, const char *names, int after)
     return NO_COLUMN;
 }
 
+bool row_repeats(const Row *row, const Row *heading)
+{
+    for (int column = 0; column < (int)row->cells->len; column++)
+        if (g_strcmp0(row_cell(row, column), row_cell(heading, column)) != 0)
+            return false;
+    return true;
+}
+
+bool row_is_total(const Row *row)
+{
+    for (int column = 0; column < (int)row->cells->len; column++)
+        if (row_cell(row, column) &&
+            scan_matches(
+                row_cell(row, column),
+                "(?i)^((grand|sub)[ -]?)?totals?\\b|^(\\w+ ){0,2}(sub-?)?totals?:?$|^sum$"))
+            return true;
+    return false;
+}
+
 int table_find_heading(const Table *table, const char *const *required)
 {
     for (unsigned index = 0; index < MIN(table->rows->len, HEADING_SEARCH_ROWS); index++) {
@@ -191,12 +249,13 @@ int table_find_heading(const Table *table, const char *const *required)
     return -1;
 }
 
-static void append_cell(GString *out, const char *text)
+static void append_cell(GString *out, const char *given)
 {
+    g_autofree char *text = words_printable(given);
     bool is_number = *text == '-' && text[1] && !text[1 + strspn(text + 1, G_CSET_DIGITS ".")];
     g_autofree char *safe =
         g_strconcat(*text && strchr(FORMULA_STARTS, *text) && !is_number ? "'" : "", text, NULL);
-    if (!strpbrk(safe, ",;\t\"\r\n")) {
+    if (!strpbrk(safe, ",;\"")) {
         g_string_append(out, safe);
         return;
     }

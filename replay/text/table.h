@@ -6,14 +6,16 @@
 typedef struct {
     unsigned line; /* in the file, or the row's number in the sheet */
     GPtrArray *cells;
+    unsigned index; /* of a CSV row: its first line among the TextFile's lines */
 } Row;
 
 typedef struct {
     const char *path;
     GArray *rows; /* of Row; blank rows are left out */
     GStringChunk *store;
-    unsigned too_wide;   /* the first line with a cell past MOST_TABLE_COLUMNS, or 0 */
-    unsigned open_quote; /* the line of a quoted cell that took in the rest of the file, or 0 */
+    bool hidden;        /* a sheet that its workbook does not show; it has no rows here */
+    unsigned loss_line; /* where cells were first lost, or 0 */
+    const char *loss;   /* how; interned */
 } Table;
 
 Table *table_new(const char *path);
@@ -26,8 +28,11 @@ void table_set(Table *table, unsigned line, unsigned column, const char *text, s
 /* Reads lines `first` up to `end` (counted from 0), separated by commas, semicolons or tabs. */
 Table *table_from_csv(const TextFile *file, unsigned first, unsigned end);
 
-/* An error if cells were lost, past MOST_TABLE_COLUMNS or to an open quote. Ask once the table is
- * known to be one, since any text splits into cells. */
+/* Records that cells were lost. The first loss stands. */
+void table_lose(Table *table, unsigned line, const char *how);
+
+/* An error if cells were lost. Ask once the table is known to be one, since any text splits into
+ * cells. */
 bool table_is_whole(const Table *table, GError **error);
 
 static inline const Row *table_row(const Table *table, unsigned index)
@@ -47,12 +52,18 @@ const char *row_cell(const Row *row, int column);
  * digits and ignoring case; or NO_COLUMN. Of repeated headings, the first after `after`. */
 int row_find(const Row *heading, const char *names, int after);
 
+/* Whether the row is the heading again, as at the top of each printed page. */
+bool row_repeats(const Row *row, const Row *heading);
+
+/* Whether a cell says that the row sums up others. */
+bool row_is_total(const Row *row);
+
 /* The index of the first row near the top that has all the NULL-terminated `required` columns, so
  * that title rows are passed over; or -1. */
 int table_find_heading(const Table *table, const char *const *required);
 
 /* Appends one CSV row. A cell that a spreadsheet would run as a formula gets a leading quote mark,
- * which table_set takes off again. NULL cells are empty. */
+ * which table_set takes off again. Control codes become escapes. NULL cells are empty. */
 void csv_append_row(GString *out, const char *const *cells, size_t count);
 #define CSV_APPEND(out, ...)                                                                       \
     csv_append_row(out, (const char *const[]){__VA_ARGS__},                                        \

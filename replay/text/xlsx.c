@@ -187,10 +187,25 @@ static void take_merge(const xmlNode *element, void *sheet)
                             GUINT_TO_POINTER(MIN(last, INT_MAX)));
 }
 
+/* A program that writes a workbook leaves its formulas for a spreadsheet to work out. One that
+ * gives empty text has the type "str". */
+static bool lacks_value(const xmlNode *cell)
+{
+    FOR_EACH_CHILD (child, cell)
+        if (is_element(child, "f"))
+            return !g_str_equal(attribute(cell, "t"), "str");
+    return false;
+}
+
 static void take_cell(Sheet *sheet, const xmlNode *cell, unsigned column)
 {
     g_autofree char *text = cell_text(sheet->book, cell);
     sheet->book->room -= (int64_t)strlen(text);
+    if (!*text && !sheet->table->loss && lacks_value(cell))
+        table_lose(sheet->table, sheet->line,
+                   words_intern("cell %s has a formula and no value; open the workbook in a "
+                                "spreadsheet, and save it",
+                                attribute(cell, "r")));
     if (!*text)
         return;
     if (column >= sheet->cells->len) {
@@ -235,7 +250,10 @@ static void take_sheet(const xmlNode *element, void *context)
     Workbook *book = context;
     const char *name = attribute(element, "name");
     const char *part = g_hash_table_lookup(book->targets, attribute(element, "id"));
-    if (strstr(attribute(element, "state"), "idden")) /* hidden or veryHidden */
+    Table *table = table_new(words_intern("%s[%s]", book->path, name));
+    g_ptr_array_add(book->tables, table);
+    table->hidden = strstr(attribute(element, "state"), "idden") != NULL; /* or veryHidden */
+    if (table->hidden)
         return;
     if (!part || !g_hash_table_contains(book->parts, part)) {
         error_at(&book->error, book->path, 0, "the workbook is damaged: sheet '%s' is missing",
@@ -245,9 +263,7 @@ static void take_sheet(const xmlNode *element, void *context)
     g_autoptr(GHashTable) merges = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) last_rows = g_array_new(FALSE, TRUE, sizeof(unsigned));
-    Sheet sheet = {book,     table_new(words_intern("%s[%s]", book->path, name)), 0, merges, cells,
-                   last_rows};
-    g_ptr_array_add(book->tables, sheet.table);
+    Sheet sheet = {book, table, 0, merges, cells, last_rows};
     each_element(book, part, "mergeCell", take_merge, &sheet);
     each_element(book, part, "row", take_row, &sheet);
     g_hash_table_remove(book->parts, part); /* so that no part is read over and over */

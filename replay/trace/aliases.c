@@ -180,7 +180,7 @@ static void number_hosts(Aliases *aliases)
         }
         const char *alias =
             words_intern("%s-%0*u%s", WORDS[known->role], digits, known->number, known->family);
-        if (known->split && known->spellings > 1)
+        if (known->split && (known->spellings > 1 || strchr(spelling->data, '.')))
             alias = words_intern("%s.v%u", alias, known->spellings); /* it reads as a domain */
         g_hash_table_insert(aliases->hosts, spelling->data, (gpointer)alias);
         aliases_learn_phrase(aliases, spelling->data, alias);

@@ -98,9 +98,12 @@ static const char *alias_word(const Aliases *aliases, const char *word, bool tru
     return alias_token(aliases, "text-", word);
 }
 
-/* The length of the quotation that starts here, up to the last quote mark in the text, or 0. */
+/* The length of the quotation that starts here, up to the last quote mark in the text, or 0.
+ * A sheet's name is quoted in square brackets. */
 static size_t quotation_length(const char *at, bool after_word)
 {
+    if (*at == '[' && strchr(at, ']'))
+        return strchr(at, ']') + 1 - at;
     bool opens = (*at == '\'' || *at == '"') && !after_word;
     return opens && strrchr(at + 1, *at) ? strrchr(at + 1, *at) + 1 - at : 0;
 }

@@ -5,6 +5,7 @@
 #include "replay/formats/ibdiagnet/error_line.h"
 #include "replay/text/file.h"
 #include "replay/trace/anonymise_site.h"
+#include "replay/trace/known_forms.h"
 #include "replay/trace/records.h"
 #include "replay/trace/trace.h"
 
@@ -147,16 +148,29 @@ static Topology *anonymised_topology(const Aliases *aliases, const Topology *ori
     return topology;
 }
 
+/* Equal texts get equal tokens, so that versions and parts can still be compared. */
+static const char *kept_or_alias(const Aliases *aliases, Field field, const char *text)
+{
+    return !text || has_known_form(field, text) ? text : alias_token(aliases, "text-", text);
+}
+
+static const char *alias_gpu(const Aliases *aliases, const char *model)
+{
+    return !model || is_known_gpu(model) || name_is_generic(model)
+               ? model
+               : alias_token(aliases, "text-", model);
+}
+
 /* An identity that is not named here is hashed whole, so a new field cannot leak. */
 static const char *alias_reading(Aliases *aliases, Field field, const char *text)
 {
-    if (field == FIELD_FORWARDING_TABLE) /* a short one would pass for a GUID */
-        return text;
+    if (FIELDS[field].type == TYPE_TEXT)
+        return kept_or_alias(aliases, field, text);
     if (field == FIELD_TOOL_ERRORS)
         return alias_tool_errors(aliases, text);
     if (field == FIELD_PEER_NAME)
         return alias_reference(aliases, text);
-    if (field == FIELD_PARTITIONS || FIELDS[field].type == TYPE_TEXT)
+    if (field == FIELD_PARTITIONS)
         return alias_guids_in(aliases, text);
     return alias_serial(aliases, text);
 }
@@ -237,9 +251,12 @@ static void share_papers(Anonymiser *anonymiser, const Papers *papers, Papers *s
     shared->schedule = papers->schedule ? g_array_copy(papers->schedule) : NULL;
     for (unsigned i = 0; i < length_of(shared->schedule); i++) {
         Asset *asset = &g_array_index(shared->schedule, Asset, i);
-        *asset = (Asset){asset->kind, alias_serial(aliases, asset->serial),
-                         alias_guids_in(aliases, asset->part),
-                         alias_reference(aliases, asset->device), asset->port};
+        *asset = (Asset){asset->kind,
+                         alias_serial(aliases, asset->serial),
+                         kept_or_alias(aliases, FIELD_MODULE_PART, asset->part),
+                         alias_reference(aliases, asset->device),
+                         asset->port,
+                         .quantity = asset->quantity};
     }
 }
 
@@ -278,6 +295,7 @@ static void share_measurements(const Aliases *aliases, const GPtrArray *measurem
     for (unsigned i = 0; i < measurements->len; i++) {
         g_autoptr(Measurement) copy = measurement_copy(measurements->pdata[i]);
         copy->path = alias_words(aliases, copy->path);
+        copy->gpu = alias_gpu(aliases, copy->gpu);
         for (unsigned host = 0; host < copy->hosts->len; host++)
             copy->hosts->pdata[host] = (gpointer)alias_reference(aliases, copy->hosts->pdata[host]);
         evidence_add_measurement(shared, copy);
@@ -289,6 +307,7 @@ static void share_probes(const Aliases *aliases, const GArray *probes, GArray *s
     for (unsigned i = 0; i < probes->len; i++) {
         Probe probe = *probe_at(probes, i);
         probe.path = alias_words(aliases, probe.path);
+        probe.model = alias_gpu(aliases, probe.model);
         probe.host = probe.host ? alias_reference(aliases, probe.host) : NULL;
         g_array_append_val(shared, probe);
     }

@@ -1,6 +1,7 @@
 /* The papers, and the commit that ends a write. */
 #include "replay/trace/records.h"
 
+#include "models/base/limits.h"
 #include "replay/papers/site.h"
 
 static void encode_design(const Papers *papers, GString *out)
@@ -53,6 +54,12 @@ static void encode_schedule(const GArray *schedule, GString *out)
         put_text(out, asset->device);
         put_number(out, asset->port);
     }
+    for (unsigned i = 0, more = schedule_is_plain(schedule) ? 0 : schedule->len; i < more; i++) {
+        const Asset *asset = &g_array_index(schedule, Asset, i);
+        put_number(out, asset->quantity);
+        put_real(out, asset->unit_cost);
+        put_text(out, asset->location);
+    }
 }
 
 static void decode_schedule(ByteCursor *cursor, GArray **schedule)
@@ -61,11 +68,22 @@ static void decode_schedule(ByteCursor *cursor, GArray **schedule)
     *schedule = g_array_new(FALSE, FALSE, sizeof(Asset));
     for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--) {
         Asset asset = {.kind = get_at_most(cursor, ASSET_KINDS - 1)};
-        asset.serial = get_required_text(cursor);
+        asset.serial = get_text(cursor);
         asset.part = get_text(cursor);
         asset.device = get_text(cursor);
         asset.port = get_at_most(cursor, MAX_PORT_NUMBER);
         g_array_append_val(*schedule, asset);
+    }
+    bool plain = cursor->at == cursor->end;
+    uint64_t counted = 0;
+    for (unsigned i = 0; i < (*schedule)->len; i++) {
+        Asset *asset = &g_array_index(*schedule, Asset, i);
+        asset->quantity = plain ? 0 : get_at_most(cursor, MOST_COUNTED_ASSETS);
+        asset->unit_cost = plain ? 0 : get_real(cursor);
+        asset->location = plain ? NULL : get_text(cursor);
+        counted += asset->quantity;
+        cursor->bad |= !asset->serial == !asset->quantity || counted > MOST_COUNTED_ASSETS ||
+                       !isfinite(asset->unit_cost) || asset->unit_cost < 0;
     }
 }
 

@@ -9,7 +9,9 @@
 #include <netdb.h>
 #include <unistd.h>
 
-enum { MOST_CONNECTIONS = 32, IDLE_TIMEOUT_S = 30 };
+/* The library accepts nothing while it is at its limit, so the longest idle make way before that.
+ */
+enum { MOST_CONNECTIONS = 256, KEPT_CONNECTIONS = 128, IDLE_TIMEOUT_S = 30 };
 
 struct Server {
     struct MHD_Daemon *daemon;
@@ -18,7 +20,24 @@ struct Server {
     const char *url;
     TextFile *certificate;
     TextFile *key;
+    GQueue connections; /* the one that has gone longest without a request is first */
 };
+
+static void note_connection(void *context, struct MHD_Connection *connection,
+                            void **own G_GNUC_UNUSED, enum MHD_ConnectionNotificationCode what)
+{
+    GQueue *connections = &((Server *)context)->connections;
+    if (what == MHD_CONNECTION_NOTIFY_CLOSED) {
+        g_queue_remove(connections, connection);
+        return;
+    }
+    g_queue_push_tail(connections, connection);
+    if (connections->length > KEPT_CONNECTIONS)
+        shutdown(MHD_get_connection_info(g_queue_pop_head(connections),
+                                         MHD_CONNECTION_INFO_CONNECTION_FD)
+                     ->connect_fd,
+                 SHUT_RDWR);
+}
 
 static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version G_GNUC_UNUSED,
@@ -31,6 +50,8 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
         *upload_size = 0;
         return MHD_YES;
     }
+    if (g_queue_remove(&server->connections, connection))
+        g_queue_push_tail(&server->connections, connection);
     return serve_route(&server->view, server->token, connection, method, path);
 }
 
@@ -80,7 +101,8 @@ static struct MHD_Daemon *start_daemon(Server *server, int listener)
     return MHD_start_daemon(MHD_USE_AUTO | (server->key ? MHD_USE_TLS : 0), 0, NULL, NULL, handle,
                             server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
                             MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S,
-                            MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+                            MHD_OPTION_NOTIFY_CONNECTION, note_connection, server, MHD_OPTION_ARRAY,
+                            tls, MHD_OPTION_END);
 }
 
 Server *server_start(TwinState *state, const ServeOptions *options, GError **error)

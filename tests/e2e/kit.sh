@@ -16,7 +16,7 @@ ibtwin rehearse small.yaml --kit kit >/dev/null
 shellcheck -s sh kit/collect.sh
 mkdir nvidia by_port hanging slow
 
-# This release knows only one of the two options, and the site's file would have it clear counters.
+# This release knows only one of the options, and the site's file would have it clear counters.
 cat >nvidia/ibdiagnet <<'SH'
 #!/bin/sh
 echo "ibdiagnet $* with $(cat "$2")" >>calls
@@ -50,8 +50,8 @@ kit() {
 
 with_ibdiagnet() {
     IBDIAGNET_CONF=ibdiag.conf OPENSM_CONF=opensm.conf kit nvidia
-    says calls "--get_phy_info --get_cable_info with m_key = 0x5ec2e7 ibdiagnet"
-    same "$(wc -l <calls)" 2
+    says calls "--phy_cable_disconnected --get_phy_info --get_cable_info with m_key = 0x5ec2e7 ibdiagnet"
+    same "$(wc -l <calls)" 3
     tar -xzOf nvidia.tgz >packed
     says packed "0x77,0x000000,0x8001"
     says packed "routing_engine"

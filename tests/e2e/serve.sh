@@ -20,6 +20,14 @@ same "$(status '/ufmRest/resources/ports?system=a') $(status '/ufmRest/resources
 same "$(status /ufmRest/resources/fans) $(status /)" "404 200"
 refuses "--port 0 takes any free port" ibtwin serve small.yaml --port "${url##*:}"
 
+# More idle connections than the server keeps do not hold up a request.
+python3 - "${url##*:}" <<'PY'
+import socket, sys, urllib.request
+idle = [socket.create_connection(("127.0.0.1", int(sys.argv[1]))) for _ in range(600)]
+direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+assert direct.open(f"http://127.0.0.1:{sys.argv[1]}/ufmRest/resources/links", timeout=20).status == 200
+PY
+
 # A proxy in the environment is not used, and one that is named is: this one is no proxy.
 http_proxy=$url ALL_PROXY=$url exits 0 ibtwin collect -o t --ufm "$url/ufmRest/" --page-size 300 --rate 0
 refuses "HTTP status 404" ibtwin collect -o t --ufm "$url" --proxy "$url"

@@ -3,7 +3,9 @@
 #include "inspector/measured.h"
 #include "models/evidence/merge.h"
 #include "models/evidence/planes.h"
+#include "replay/formats/capture.h"
 #include "replay/formats/nccl_log.h"
+#include "replay/formats/outputs.h"
 #include "replay/papers/mapping.h"
 #include "replay/papers/schedule.h"
 #include "replay/plans/plans.h"
@@ -21,9 +23,12 @@ static const Reader *recognise(const Input *input)
                 own = g_slist_append(own, (gpointer)*reader);
         g_hash_table_insert(readers_of, (gpointer)input->target, own);
     }
-    while (own && !((const Reader *)own->data)->recognise(input->text))
-        own = own->next;
-    return own ? own->data : NULL;
+    g_autoptr(GPtrArray) outputs = outputs_of((TextFile *)input->text);
+    for (; own; own = own->next)
+        for (unsigned i = 0; i < outputs->len; i++)
+            if (((const Reader *)own->data)->recognise(outputs->pdata[i]))
+                return own->data;
+    return NULL;
 }
 
 static void judge_gates(const Evidence *evidence)
@@ -57,25 +62,28 @@ static void inspect_recording(const Input *input, const Snapshot *recorded)
 
 bool fuzz_reader(const Input *input, GError **error)
 {
-    const Reader *reader = recognise(input);
-    if (!reader)
+    enum { MOST_INSPECTED = 3 };
+    if (!recognise(input))
         return NOT_RECOGNISED(error);
-    g_auto(Recording) recording = recording_new();
-    if (!reader->read(input->text, &recording, error))
+    g_auto(Capture) capture = {0};
+    if (!capture_read((TextFile *)input->text, &capture, error))
         return false;
-    if (recording.probes)
-        judge_probes(recording.probes);
-    else if (!recording.names)
-        inspect_recording(input, recording.snapshot);
+    for (unsigned i = 0; i < MIN(capture.recordings->len, MOST_INSPECTED); i++) {
+        const Recording *recording = &g_array_index(capture.recordings, Recording, i);
+        if (recording->probes)
+            judge_probes(recording->probes);
+        else if (!recording->names)
+            inspect_recording(input, recording->snapshot);
+    }
     return true;
 }
 
 bool fuzz_nccl_log(const Input *input, GError **error)
 {
-    if (!nccl_log_recognise(input->text))
+    if (!recognise(input))
         return NOT_RECOGNISED(error);
     g_autoptr(Evidence) evidence = sample_evidence();
-    g_autoptr(GPtrArray) tests = nccl_log_read(input->text, evidence->notes, error);
+    g_autoptr(GPtrArray) tests = nccl_log_read((TextFile *)input->text, evidence->notes, error);
     if (!tests)
         return false;
     for (unsigned i = 0; i < tests->len; i++)
@@ -143,7 +151,7 @@ bool fuzz_schedule(const Input *input, GError **error)
     if (!schedule_recognise(table))
         return NOT_RECOGNISED(error);
     g_autoptr(GArray) assets = g_array_new(FALSE, FALSE, sizeof(Asset));
-    if (!schedule_read(table, assets, error))
+    if (!schedule_read(table, assets, &(Unread){0}, error))
         return false;
     g_autoptr(Evidence) evidence = sample_evidence();
     evidence->papers.schedule = g_array_new(FALSE, FALSE, sizeof(Asset));

@@ -6,7 +6,7 @@ const FuzzTarget TARGETS[] = {
     {"trace", fuzz_trace, .seeds = "^made/trace$", .binary = true},
     {"mads", fuzz_mads, .seeds = "^made/mads-", .binary = true},
     {"db_csv", READING("ibdiagnet db_csv")},
-    {"nccl_log", fuzz_nccl_log, .seeds = "nccl.*\\.log$"},
+    {"nccl_log", fuzz_nccl_log, .readers = "^nccl-tests (log|JSON)$"},
     {"scenario", fuzz_scenario, .seeds = "^scenarios/|/scenario.yaml$"},
     {"replies", fuzz_replies, .seeds = "^made/replies-", .binary = true},
     {"sheet", fuzz_sheet, .seeds = "\\.csv$"},
@@ -53,6 +53,11 @@ const FuzzTarget TARGETS[] = {
     {"roce_counters", READING("RoCE counters")},
     {"opensm_log", READING("opensm.log")},
     {"node_name_map", READING("node-name-map")},
+    {"ibstatus", READING("ibstatus")},
+    {"ibv_devinfo", READING("ibv_devinfo")},
+    {"ibdev2netdev", READING("ibdev2netdev")},
+    {"sysfs", READING("sysfs")},
+    {"pm", READING("ibdiagnet pm")},
     {.name = NULL},
 };
 

@@ -45,7 +45,7 @@ RUNS = """
 run faulty.yaml --json
 run late.yaml --json
 inspect faulty.trace run.log --since four.yaml --json
-inspect {fixtures}/written/ibstat.txt {fixtures}/ibsim/record --json
+inspect {fixtures}/written/ibstat.txt {fixtures}/mstlink --json
 bench late.yaml -b 8G -e 8G --json
 bench four.yaml --for 1m --json
 bench four.yaml --compare run.log --json

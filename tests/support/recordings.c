@@ -1,6 +1,7 @@
 #include "tests/support/recordings.h"
 
 #include "models/base/words.h"
+#include "replay/formats/capture.h"
 
 const char *fixture_text(const char *name)
 {
@@ -22,11 +23,13 @@ const char *text_edited(const char *text, const char *pattern, const char *repla
 static Recording read_text(const char *text, GError **error)
 {
     g_autoptr(TextFile) file = text_of(text);
-    const Reader *reader = reader_for(file);
-    REQUIRE(reader);
-    Recording recording = recording_new();
-    bool read = reader->read(file, &recording, error);
+    g_auto(Capture) capture = {0};
+    bool read = capture_read(file, &capture, error);
     assert_int_equal(read, *error == NULL);
+    REQUIRE(capture.recordings->len > 0);
+    assert_true(!read || capture.recordings->len == 1);
+    Recording recording = g_array_index(capture.recordings, Recording, 0);
+    g_array_index(capture.recordings, Recording, 0) = recording_new();
     return recording;
 }
 

@@ -4,6 +4,7 @@
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/recording.h"
+#include "tests/support/recordings.h"
 
 void assert_no_error(const GError *error)
 {
@@ -32,13 +33,7 @@ TextFile *text_of(const char *text)
 
 Snapshot *snapshot_from_text(const char *text)
 {
-    g_autoptr(TextFile) file = text_of(text);
-    const Reader *reader = reader_for(file);
-    REQUIRE(reader);
-    g_auto(Recording) recording = recording_new();
-    g_autoptr(GError) error = NULL;
-    reader->read(file, &recording, &error);
-    assert_no_error(error);
+    g_auto(Recording) recording = recording_of(text);
     return snapshot_ref(recording.snapshot);
 }
 

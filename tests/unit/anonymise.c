@@ -95,8 +95,8 @@ static void plant_secrets(Evidence *evidence)
     evidence->papers.pins = g_array_new(FALSE, FALSE, sizeof(Pin));
     g_array_append_val(evidence->papers.pins,
                        ((Pin){"zqplanned", words_intern("zqactual 0x%016" PRIx64, guid)}));
-    g_array_append_val(evidence->papers.schedule,
-                       ((Asset){ASSET_UNKNOWN, "ZQSERIAL", NULL, "zqroom zqrack", 0}));
+    g_array_append_val(evidence->papers.schedule, ((Asset){ASSET_UNKNOWN, "ZQSERIAL", "zqlease",
+                                                           "zqroom zqrack", .location = "zqhall"}));
     g_array_append_val(evidence->files,
                        ((SourceFile){.path = "zqhome/zq folder zqname/dump",
                                      .sha256 = "zq00",
@@ -198,7 +198,7 @@ TEST(names_keep_their_structure_and_order)
         {NODE_ADAPTER, "gpu10 mlx5_4", "host-3b mlx5_4"},
         {NODE_ADAPTER, "gpu9 HCA-1", "host-2b HCA-1"},
         {NODE_ADAPTER, "gpu9 acme card", "host-2b part-1"},
-        {NODE_ADAPTER, "db.east mlx5_0", "host-1 mlx5_0"},
+        {NODE_ADAPTER, "db.east mlx5_0", "host-1.v1 mlx5_0"},
         {NODE_ADAPTER, "db.west mlx5_0", "host-1.v2 mlx5_0"},
         {NODE_UNKNOWN, "GPU10.acme.com mlx5_5", "host-3b mlx5_5"},
         {NODE_SWITCH, "MF0;core:MCS8500/L16/U2", "MF0;switch-1:MCS8500/L16/U2"},

@@ -180,7 +180,7 @@ static const char *sheets_of(const char *properties, const char *first_sheet)
 #define SHEET(rows) "<worksheet><sheetData>" rows "</sheetData></worksheet>"
 #define INLINE(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
 
-TEST(a_workbook_gives_its_visible_sheets)
+TEST(a_workbook_gives_the_cells_of_its_visible_sheets)
 {
     assert_string_equal(
         sheets_of("",
@@ -189,7 +189,8 @@ TEST(a_workbook_gives_its_visible_sheets)
                             "a &lt; b") "</row><row r='3'/>"
                                         "<row r='7'><c r='B7' t='str'><f>A1</f><v>007</v></c>"
                                         "<c t='b'><v>1</v></c><c t='e'><v>#REF!</v></c></row>")),
-        "p.xlsx[Links]\n2:A-Node,,,leaf-1,a < b\n7:,007,TRUE,#REF!\np.xlsx[R&D]\n1:1,2\n");
+        "p.xlsx[Links]\n2:A-Node,,,leaf-1,a < "
+        "b\n7:,007,TRUE,#REF!\np.xlsx[Old]\np.xlsx[R&D]\n1:1,2\n");
 }
 
 TEST(numbers_and_dates_read_as_they_are_shown)
@@ -247,7 +248,7 @@ RUN_TESTS(cmocka_unit_test(every_kind_of_archive_gives_its_files),
           cmocka_unit_test(text_is_no_archive),
           cmocka_unit_test(an_archive_that_is_cut_off_says_so),
           cmocka_unit_test(archives_past_a_limit_are_refused),
-          cmocka_unit_test(a_workbook_gives_its_visible_sheets),
+          cmocka_unit_test(a_workbook_gives_the_cells_of_its_visible_sheets),
           cmocka_unit_test(numbers_and_dates_read_as_they_are_shown),
           cmocka_unit_test(a_workbook_with_merged_cells_is_a_plan),
           cmocka_unit_test(damaged_workbooks_name_the_cause),

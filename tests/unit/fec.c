@@ -33,6 +33,23 @@ TEST(tails_match_the_vectors)
     }
 }
 
+/* The names and opcodes are those of mlxlink and the PDDR register. */
+TEST(newer_modes_are_known_and_share_the_limits_of_their_kind)
+{
+    assert_int_equal(fec_parse("Interleaved Quad RS-FEC + PLR - (546,516)"), 5);
+    assert_int_equal(fec_parse("Interleaved_Standard_RS-FEC - (544,514)"), 6);
+    assert_int_equal(fec_parse("Standard_RS-FEC - (544,514)"), 7);
+    assert_int_equal(fec_parse("Interleaved Octet RS-FEC + PLR - (546,516)"), 8);
+    assert_int_equal(fec_parse("Interleaved_Standard_RS_FEC_PLR - (544,514)"), 11);
+    assert_int_equal(fec_parse("Ethernet_Consortium_LL_50G_RS_FEC_PLR -(272,257+1)"), 14);
+    assert_int_equal(fec_parse("Firecode FEC"), -1);
+    for (unsigned opcode = 0; opcode < FEC_OPCODES; opcode++)
+        if (opcode == 5 || opcode == 8 || opcode >= 11)
+            assert_in_range(fec_limits_opcode(opcode), 12, 14);
+        else
+            assert_int_equal(fec_limits_opcode(opcode), opcode);
+}
+
 TEST(histogram_matches_the_vectors)
 {
     const double clean[] = {0.99457, 5.4105e-3, 1.4690e-5, 2.6539e-8, 3.5895e-11};
@@ -93,6 +110,7 @@ TEST(a_device_ratio_has_one_digit)
 
 RUN_TESTS(cmocka_unit_test(tails_match_the_vectors),
           cmocka_unit_test(histogram_matches_the_vectors),
+          cmocka_unit_test(newer_modes_are_known_and_share_the_limits_of_their_kind),
           cmocka_unit_test(bursts_flatten_the_tail_and_keep_the_mean),
           cmocka_unit_test(the_fast_form_follows_the_exact_one),
           cmocka_unit_test(retransmission_costs_nothing_until_a_cliff),

@@ -83,7 +83,7 @@ TEST(broken_files_are_refused_with_the_line)
         {"net_dump", ": 2 +: DOWN", ": x : DOWN", ":9: this is not a row"},
         {"lst", "PN:0b", "PN:0a", ":7: another line links"},
         {"lst", "PN:0b", "PN:ff", ":7: this is not a link"},
-        {"cables", "Port=3", "Port=300", ":7: this heading has no valid port"},
+        {"cables", "Port=3", "Port=300", ":7: a heading with a valid port and GUID is needed"},
         {"sm", "guid=0xb1", "guid=", ":12: this manager has no valid"},
         {"pkey", "0x0012", "0x10012", ":6: this group has no valid PKey"}};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)

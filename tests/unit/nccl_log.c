@@ -40,7 +40,6 @@ static Read read_of(const char *text)
     g_autoptr(GError) error = NULL;
     Read read = {.tests = nccl_log_read(file, notes, &error)};
     assert_true(!read.tests != !error);
-    assert_true(!read.tests || nccl_log_recognise(file));
     read.first = read.tests ? read.tests->pdata[0] : NULL;
     read.said = error        ? words_keep(error->message)
                 : notes->len ? words_list(notes, notes->len)

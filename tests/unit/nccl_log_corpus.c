@@ -29,7 +29,7 @@ static Measurement *test_in(const char *name, const char *collective, GPtrArray 
     g_autoptr(TextFile) file = text_file_open(corpus_path(words_intern("nccl/%s", name)), &error);
     g_autoptr(GPtrArray) tests = file ? nccl_log_read(file, notes, &error) : NULL;
     assert_no_error(error);
-    REQUIRE(tests && nccl_log_recognise(file));
+    REQUIRE(tests);
     for (unsigned i = 0; i < tests->len; i++)
         if (g_str_equal(COLLECTIVE_NAMES[((Measurement *)tests->pdata[i])->collective], collective))
             return g_ptr_array_steal_index(tests, i);

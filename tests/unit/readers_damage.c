@@ -1,5 +1,6 @@
 /* Every sample as people save it, cut off at every byte, and garbled. */
 #include "models/base/words.h"
+#include "replay/formats/capture.h"
 #include "tests/support/recordings.h"
 
 /* What a format can tell of a cut: always that links were lost, or that anything was. */
@@ -162,14 +163,16 @@ static unsigned count_linked(const Snapshot *snapshot)
     return census.links + census.aggregation_links;
 }
 
-static const char *judge_cut(const Sample *sample, const TextFile *file, const Recording *whole)
+static const char *judge_cut(const Sample *sample, TextFile *file, const Recording *whole)
 {
-    const Reader *reader = reader_for(file);
-    g_auto(Recording) part = recording_new();
+    g_auto(Capture) capture = {0};
     g_autoptr(GError) error = NULL;
-    if (!reader || !g_str_equal(reader->name, sample->reader)) /* too short to know */
+    bool read = capture_read(file, &capture, &error);
+    Recording part =
+        capture.recordings->len ? g_array_index(capture.recordings, Recording, 0) : (Recording){0};
+    if (!part.reader || !g_str_equal(part.reader->name, sample->reader)) /* too short to know */
         return file->length > strlen(fixture_text(sample->name)) * 2 / 3 ? "reader" : NULL;
-    if (!reader->read(file, &part, &error))
+    if (!read)
         return strstr(error->message, "cut off") ? NULL : words_keep(error->message);
     if (sample->edited_by_hand)
         return NULL;
@@ -220,10 +223,9 @@ TEST(a_garbled_file_is_read_or_refused_by_name)
             for (unsigned i = 0; i <= round % 4; i++)
                 garble(text, random);
             g_autoptr(TextFile) file = text_of(text->str);
-            const Reader *reader = reader_for(file);
-            g_auto(Recording) recording = recording_new();
+            g_auto(Capture) capture = {0};
             g_autoptr(GError) error = NULL;
-            if (reader && !reader->read(file, &recording, &error))
+            if (!capture_read(file, &capture, &error))
                 assert_true(error && g_str_has_prefix(error->message, "sample:"));
         }
     }

@@ -66,7 +66,7 @@ TEST(ibstat_leaves_out_ethernet_and_rates_that_tell_nothing)
                     "host_adapters=2 host_adapters_up=2\n"
                     "  1 down guid=b00000000031 invalid_lid=65535 logical_state=1\n"
                     "  2 up guid=b00000000032 invalid_lid=65535 logical_state=2\n");
-    assert_notes(IBSTAT, "1 Ethernet port left out");
+    assert_notes(IBSTAT, "ports in Ethernet mode are left out");
     assert_notes(IBSTAT, "the rate of 1 port fits more than one width");
     assert_reads(text_edited(IBSTAT, "MT4129", "MT4123"), "32 invalid_lid=65535 width=4 speed=HDR");
     assert_reads(text_edited(IBSTAT, "Rate: 400", "Rate: 0 GB/sec"), "647 logical_state=4\n");
@@ -79,12 +79,13 @@ TEST(ibstat_can_stop_early)
     assert_notes(text_edited(IBSTAT, "(?s)\tPort 2:.*", ""), "cut off within 1 adapter");
 }
 
-TEST(a_prompt_does_not_name_a_host_reached_by_ssh)
+TEST(a_host_reached_by_ssh_is_not_the_prompts)
 {
-    assert_reads(text_edited(IBSTAT, "\\$ ibstat", "$ ssh gpu-2 ibstat"), "b00000000010 ''");
+    assert_reads(text_edited(IBSTAT, "\\$ ibstat", "$ ssh gpu-2 ibstat"),
+                 "b00000000010 'gpu-2 mlx5_0'");
     assert_reads(text_edited(MLXLINK, "-d lid-7 -p 17/2", "-d mlx5_4"), "adapter 0 'head mlx5_4'");
     assert_reads(text_edited(MLXLINK, "mlxlink -d lid-7 -p 17/2", "ssh gpu-2 mlxlink -d mlx5_4"),
-                 "device 0 ''");
+                 "adapter 0 'gpu-2 mlx5_4'");
 }
 
 TEST(ibswinfo_counts_failed_units_and_spares_director_blades)
@@ -144,7 +145,7 @@ RUN_TESTS(cmocka_unit_test(ibqueryerrors_speaks_only_of_the_ports_it_lists),
           cmocka_unit_test(perfquery_knows_a_port_by_its_lid),
           cmocka_unit_test(ibstat_leaves_out_ethernet_and_rates_that_tell_nothing),
           cmocka_unit_test(ibstat_can_stop_early),
-          cmocka_unit_test(a_prompt_does_not_name_a_host_reached_by_ssh),
+          cmocka_unit_test(a_host_reached_by_ssh_is_not_the_prompts),
           cmocka_unit_test(ibswinfo_counts_failed_units_and_spares_director_blades),
           cmocka_unit_test(mlxlink_gives_the_same_as_text_and_as_json),
           cmocka_unit_test(copper_has_no_light),

@@ -171,8 +171,9 @@ TEST(timeouts_among_the_lines_are_passed_over)
 
 TEST(broken_and_doubled_dumps_are_refused_by_line)
 {
-    assert_string_equal(recording_refusal(text_edited(CHASSIS, "^\\[4\\]", "[400]")),
-                        "sample:16: this is not a link as ibnetdiscover prints it");
+    assert_string_equal(
+        recording_refusal(text_edited(CHASSIS, "^\\[4\\]", "[400]")),
+        "sample:16: this is not a link or a device heading as ibnetdiscover prints it");
     assert_contains(recording_refusal(text_edited(CHASSIS, "01\"\\[4\\]", "01\"[3]")),
                     "sample:33: an earlier line links one of these ports elsewhere");
     assert_contains(recording_refusal(text_edited(ONE_SWITCH, "7    2\\[", "7    1[")),

@@ -135,7 +135,7 @@ static Evidence *with_papers(void)
                        .pins = g_array_new(FALSE, FALSE, sizeof(Pin)),
                        .schedule = g_array_new(FALSE, FALSE, sizeof(Asset))};
     g_array_append_val(papers->pins, ((Pin){"planned", "0xa1"}));
-    g_array_append_val(papers->schedule, ((Asset){ASSET_OPTIC, "S1", NULL, "a", 7}));
+    g_array_append_val(papers->schedule, ((Asset){ASSET_OPTIC, "S1", NULL, "a", .port = 7}));
     g_autoptr(TextFile) site = text_of(SITE);
     assert_true(site_read(site, &papers->site, NULL));
     evidence->simulated = true;

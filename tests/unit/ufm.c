@@ -281,7 +281,7 @@ TEST(names_stay_text_in_labels_and_replies)
     g_autoptr(GString) out = g_string_new(NULL);
     write_prometheus(snapshot, out);
     assert_contains(out->str, "\ninfiniband_port_transmit_bytes_total{guid=\"0x00000000000000a1\","
-                              "name=\"a\\\"} 1\\nup{x=\\\"\\\\\xef\xbf\xbd\",port=\"1\"} 20\n");
+                              "name=\"a\\\"} 1\\\\x0aup{x=\\\"\\\\\xef\xbf\xbd\",port=\"1\"} 20\n");
     assert_null(strstr(out->str, "\ninfiniband_port_up{")); /* unread is not down */
     write_ufm_reply(snapshot, UFM_SYSTEMS, &(UfmQuery){0}, g_string_truncate(out, 0));
     assert_contains(out->str, "\"system_name\":\"a\\\"} 1\\nup{x=\\\"\\\\\xef\xbf\xbd\"");

@@ -49,11 +49,11 @@ static bool arrive_by_path(const TwinState *state, const uint8_t *mad, Socket *a
 }
 
 /* Each device draws from its own stream, so the same questions always meet the same silences. */
-static bool is_lost(const TwinState *state, NodeId id)
+static bool befalls(const TwinState *state, NodeId id, double share)
 {
     TwinNode *node = state_node(state, id);
-    return node->mad_loss > 0 &&
-           noise_unit(noise_key(noise_key(state->seed, id), node->mads_drawn++)) < node->mad_loss;
+    return share > 0 &&
+           noise_unit(noise_key(noise_key(state->seed, id), node->mads_drawn++)) < share;
 }
 
 /* A directed route may start here, or at the end of a LID-routed first part. */
@@ -101,7 +101,8 @@ bool agent_answer(TwinState *state, uint8_t *mad, unsigned destination_lid)
     Socket arrival;
     uint8_t return_path[IB_SUBNET_PATH_HOPS_MAX] = {0};
     if (!arrive(state, mad, destination_lid, &arrival, return_path) ||
-        is_lost(state, arrival.node) || !agent_key_fits(state, arrival, mad))
+        befalls(state, arrival.node, state_node(state, arrival.node)->mad_loss) ||
+        !agent_key_fits(state, arrival, mad))
         return false;
 
     if (mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_TRAP) { /* as from a standby */
@@ -117,7 +118,8 @@ bool agent_answer(TwinState *state, uint8_t *mad, unsigned destination_lid)
                        .attribute = mad_get_field(mad, 0, IB_MAD_ATTRID_F),
                        .modifier = mad_get_field(mad, 0, IB_MAD_ATTRMOD_F),
                        .mad = mad};
-    mad_set_field(mad, 0, IB_MAD_STATUS_F, handle(&request, class));
+    bool busy = befalls(state, arrival.node, state->busy_share);
+    mad_set_field(mad, 0, IB_MAD_STATUS_F, busy ? MAD_STATUS_BUSY : handle(&request, class));
     mad_set_field(mad, 0, IB_MAD_METHOD_F, IB_MAD_METHOD_GET); /* a Set, too, gets a GetResp */
     mad_set_field(mad, 0, IB_MAD_RESPONSE_F, 1);
     if (directed) {

@@ -100,7 +100,7 @@ typedef struct {
     bool off;            /* it has no power */
     bool mute;           /* it carries data, and ignores management */
     float mad_loss;      /* the share of the requests to it that are lost */
-    uint32_t mads_drawn; /* how many have taken that chance */
+    uint32_t mads_drawn; /* how many have taken that chance, or the one of a busy reply */
     float heat_c;        /* how much warmer than usual its air is */
     uint8_t failed_power_supplies;
     uint8_t failed_fans;
@@ -275,6 +275,8 @@ typedef struct {
     uint32_t next_event;
     uint32_t module_count;
     bool planar; /* tools see each switch as four chips: see planes.h */
+    bool active_copper;
+    float busy_share; /* of the requests that a device answers with "busy" */
     TwinSubnet subnet;
     TwinKeys keys;
     TwinDaemons daemons;

@@ -6,7 +6,7 @@
 
 #include <infiniband/mad.h>
 
-enum { IDENTIFIER_OSFP = 8, SUPPLY_3V3 = 33000, HIGH_ALARM_MICROWATTS = 3981 };
+enum { SUPPLY_3V3 = 33000, HIGH_ALARM_MICROWATTS = 3981 };
 
 static void general_info(const Request *request)
 {
@@ -90,7 +90,13 @@ static void module_page(const TwinState *state, PortId port, uint8_t *data)
         return;
     }
     bool optical = module->medium == MEDIUM_OPTICAL;
-    data[PDDR_CABLE_TYPE] = (optical ? CABLE_OPTICAL_MODULE : CABLE_PASSIVE_COPPER) << 4;
+    data[PDDR_CABLE_TYPE] = (optical                ? CABLE_OPTICAL_MODULE
+                             : state->active_copper ? CABLE_ACTIVE
+                                                    : CABLE_PASSIVE_COPPER)
+                            << 4;
+    if (!optical)
+        data[PDDR_TECHNOLOGY] =
+            state->active_copper ? TECHNOLOGY_ACTIVE_COPPER : TECHNOLOGY_PASSIVE_COPPER;
     data[PDDR_IDENTIFIER] = IDENTIFIER_OSFP;
     memcpy(data + PDDR_VENDOR, MODULE_VENDOR, sizeof MODULE_VENDOR);
     memcpy(data + PDDR_PART, module->part, TEXT_SIZE);

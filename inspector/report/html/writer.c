@@ -2,6 +2,7 @@
 
 #include "inspector/report/page.h"
 #include "models/base/embedded.h"
+#include "models/base/words.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ extern const EmbeddedFile PAGE_TEMPLATES[], PAGE_STYLES[], PAGE_SCRIPTS[];
 
 static void append_text(GString *out, const char *text)
 {
-    g_autofree char *printable = page_printable(text ? text : "");
+    g_autofree char *printable = words_printable(text ? text : "");
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     g_string_append(out, escaped);
 }

@@ -4,8 +4,9 @@
 #include <glib.h>
 
 /* Appends `format` as markup, and each %s in it as text: escaped for an element or a quoted
- * attribute, with control characters and invalid UTF-8 shown as page_printable shows them, and NULL
- * as nothing. The other conversions are d, u, x, f, e and g, with flags, width and precision. */
+ * attribute, with control characters and invalid UTF-8 shown as words_printable shows them, and
+ * NULL as nothing. The other conversions are d, u, x, f, e and g, with flags, width and precision.
+ */
 void html_write(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* A whole page around `body`, with every style sheet and script of assets/, and a policy that lets

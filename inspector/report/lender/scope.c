@@ -77,6 +77,14 @@ static const char *servers_words(const Dossier *dossier)
         dossier->planner->bench.platform_words, left_out ? " " : "", left_out ? left_out : "");
 }
 
+static const char *schedule_words(ScheduleCount count)
+{
+    const char *serials = words_count(count.items - count.not_serialised, "serial");
+    return count.not_serialised == 0 ? words_intern("%s.", serials)
+                                     : words_intern("%s, and %s not serialised.", serials,
+                                                    words_count(count.not_serialised, "item"));
+}
+
 void lender_scope(const Dossier *dossier)
 {
     Doc *doc = dossier->doc;
@@ -95,8 +103,7 @@ void lender_scope(const Dossier *dossier)
               words_intern("%s %s", phrase_evidence(inspection), readings_words(survey->snapshot)));
     write_row(doc, "Design", design_row_words(survey));
     write_row(doc, "Collateral schedule",
-              schedule ? words_intern("%s.", words_count(schedule->len, "serial"))
-                       : "None was given.");
+              schedule ? schedule_words(schedule_count(schedule)) : "None was given.");
     write_row(doc, "Active tests", tests_words(dossier));
     write_claims(doc, inspection->claims);
     doc_heading(doc, "Not tested");

@@ -22,7 +22,7 @@ void deltas_add(Deltas *deltas, double value)
 
 json_t *json_shown(const char *text)
 {
-    g_autofree char *printable = text ? page_printable(text) : NULL;
+    g_autofree char *printable = text ? words_printable(text) : NULL;
     return printable ? json_string(printable) : json_null();
 }
 
@@ -163,7 +163,8 @@ static json_t *scheduled_json(const Atlas *atlas)
     json_t *columns = json_pack("{s[]s[]}", "serial", "place");
     for (unsigned i = 0; i < length_of(schedule); i++) {
         const Asset *asset = &g_array_index(schedule, Asset, i);
-        if (g_hash_table_contains(seen, asset->serial))
+        if (!asset->serial || asset->kind == ASSET_SERVER ||
+            g_hash_table_contains(seen, asset->serial))
             continue;
         append_to(columns, "serial", json_shown(asset->serial));
         append_to(columns, "place",

@@ -3,6 +3,7 @@
 
 #include "inspector/report/map/diagram.h"
 #include "inspector/report/page.h"
+#include "models/base/words.h"
 #include "replay/export.h"
 
 enum { LETTER_POINTS = 8, PADDING_POINTS = 32, LEAST_ROW_POINTS = 200 };
@@ -10,7 +11,7 @@ enum { LETTER_POINTS = 8, PADDING_POINTS = 32, LEAST_ROW_POINTS = 200 };
 /* Graphviz reads backslash escapes and HTML entities even in a quoted string. */
 static void write_attribute(GString *out, const char *name, const char *text)
 {
-    g_autofree char *printable = page_printable(text);
+    g_autofree char *printable = words_printable(text);
     g_string_append_printf(out, " %s=\"", name);
     for (const char *at = printable; *at; at++) {
         if (*at == '"' || *at == '\\')
@@ -38,7 +39,7 @@ static void write_nodes(GString *out, const Diagram *diagram)
 {
     glong letters = 0;
     for (unsigned i = 0; i < diagram->boxes->len; i++) {
-        g_autofree char *name = page_printable(g_array_index(diagram->boxes, Box, i).name);
+        g_autofree char *name = words_printable(g_array_index(diagram->boxes, Box, i).name);
         letters = MAX(letters, g_utf8_strlen(name, -1));
     }
     double width = (double)diagram->widest * (double)(letters * LETTER_POINTS + PADDING_POINTS);

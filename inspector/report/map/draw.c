@@ -13,7 +13,7 @@ enum { LONGEST_LABEL = 36, KEPT_HEAD = 14, GUTTER_PX = CELL_PX + 2 };
 /* A long name loses its middle: its ends are what tell it from others. Free it with g_free. */
 static char *shown_label(const char *label)
 {
-    g_autofree char *text = page_printable(label);
+    g_autofree char *text = words_printable(label);
     glong length = g_utf8_strlen(text, -1);
     if (length <= LONGEST_LABEL)
         return g_steal_pointer(&text);

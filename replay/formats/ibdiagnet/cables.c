@@ -2,24 +2,16 @@
  * what its module says as "Key: value". */
 #include "replay/formats/ibdiagnet/run.h"
 
-#include "models/base/error.h"
+#include "replay/formats/capture.h"
 #include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
-
-enum { MOST_ADAPTER_PORTS = 2 };
 
 /* The counters of a .pm file have the same heading, but for a "Device=". */
 static bool recognise(const TextFile *file)
 {
     return text_file_opens_with(
         file, "^Port=\\d+ Lid=0x\\w+ GUID=0x\\w+ Port Name=.*\\n-+\\s+(Source|Vendor|Identifier):");
-}
-
-static bool scan_heading(Cursor cursor, unsigned *number, uint64_t *guid)
-{
-    return scan_literal(&cursor, "Port=") && scan_port_number(&cursor, number) &&
-           scan_past(&cursor, "GUID=") && scan_unsigned(&cursor, 16, guid) && *guid;
 }
 
 /* "RX2 Power:" and its like. */
@@ -63,31 +55,18 @@ static void read_value(Cursor cursor, Snapshot *snapshot, PortId port)
     }
 }
 
-static bool read_cables(const TextFile *file, Recording *recording, GError **error)
+static bool take_line(const char *line, Snapshot *snapshot, PortId port)
 {
-    Topology *topology = recording->snapshot->topology;
-    g_autoptr(GHashTable) others = g_hash_table_new(NULL, NULL);
-    RunFile run = run_file_open(file, recording);
-    unsigned number = 0;
-    uint64_t guid = 0;
-    /* The file does not say what a device is. Only a high port number shows a switch. */
-    for (unsigned i = 0; i < run.end; i++)
-        if (scan_heading(file->lines[i], &number, &guid) && number > MOST_ADAPTER_PORTS)
-            topology_node(topology, NODE_SWITCH, guid);
-    PortId port = NO_ID;
-    for (unsigned i = 0; i < run.end; i++) {
-        if (scan_heading(file->lines[i], &number, &guid)) {
-            NodeKind kind =
-                topology_find_guid(topology, guid) == NO_ID ? NODE_UNKNOWN : NODE_SWITCH;
-            port = run_port(topology, others, kind, guid, number);
-            recording_count(recording, "modules", 1);
-        } else if (g_str_has_prefix(file->lines[i], "Port=")) {
-            return error_at(error, file->path, i + 1, "this heading has no valid port or GUID");
-        } else if (port != NO_ID) {
-            read_value(file->lines[i], recording->snapshot, port);
-        }
-    }
-    return true;
+    const char *value = NULL;
+    g_autofree char *key = capture_split(line, ':', &value);
+    if (port != NO_ID)
+        read_value(line, snapshot, port);
+    return capture_is_key(key);
 }
 
-const Reader READER_CABLES = {"ibdiagnet cables", recognise, read_cables};
+static bool read_cables(const TextFile *file, Recording *recording, GError **error)
+{
+    return run_read_ports(file, recording, "modules", take_line, error);
+}
+
+const Reader READER_CABLES = {"ibdiagnet cables", recognise, .read = read_cables};

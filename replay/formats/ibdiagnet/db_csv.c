@@ -136,7 +136,10 @@ static void read_readings(const Table *table, const DbSection *section, Recordin
     unsigned strangers = 0;
     FOR_EACH_RECORD (i, table) {
         uint32_t owner = node_at(topology, table, i, "NodeGUID");
-        strangers += owner == NO_ID;
+        if (db_number(table, i, "NodeGUID") == 0)
+            unread_add(&recording->unread, table_row(table, i)->line, NULL); /* it may hold keys */
+        else
+            strangers += owner == NO_ID;
         if (db_section_is_by_port(section))
             owner = port_at(topology, table, i, "NodeGUID", PORT_NUMBER);
         for (unsigned column = 0; owner != NO_ID && column < section->column_count; column++) {
@@ -221,7 +224,7 @@ static const char *read_run(const DbFile *db, Snapshot *snapshot)
     bool stated = run && run->rows->len > 1;
     const char *date = stated ? db_cell(run, 1, "Date") : NULL;
     const char *arguments = stated ? db_cell(run, 1, "Args") : NULL;
-    snapshot->taken = date ? parse_moment(date) : recording_date(db->file);
+    snapshot->taken = date ? parse_moment(date) : snapshot->taken;
     return words_keep(arguments ? arguments : "");
 }
 
@@ -270,6 +273,7 @@ static bool read_db(const TextFile *file, Recording *recording, GError **error)
     if (db_file_has_whole(&db, "AR_INFO") && !run_is_scoped(arguments))
         read_static_switches(snapshot);
     read_errors(&db, snapshot);
+    unread_join(&recording->unread, db.unread);
     if (db.cut_off)
         recording_note(recording, file->path, "the file is cut off. %s",
                        lists_all ? "Every link is listed, but some readings may be lost."
@@ -277,4 +281,7 @@ static bool read_db(const TextFile *file, Recording *recording, GError **error)
     return true;
 }
 
-const Reader READER_DB_CSV = {"ibdiagnet db_csv", recognise, read_db};
+const Reader READER_DB_CSV = {
+    "ibdiagnet db_csv", recognise, read_db,
+    .openings = {{"# This database file was automatically generated", .once = true},
+                 {"# INDEX_TABLE offset", .once = true}}};

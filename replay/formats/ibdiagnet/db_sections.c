@@ -22,9 +22,21 @@ static char *name_after(const char *line, const char *prefix)
     return name[length + strspn(name + length, ",;\t")] ? NULL : g_strndup(name, length);
 }
 
+/* Between sections, any text; within one, a line of one cell under a heading of several. */
+static bool is_stray(const TextFile *file, unsigned index, const Span *open)
+{
+    const char *line = file->lines[index];
+    if (*line == '#' || *line == '"' || !line[strspn(line, ",;\t")])
+        return false;
+    return !open || (!strpbrk(line, ",;\t") &&
+                     (index == open->first || strpbrk(file->lines[open->first], ",;\t")) &&
+                     !scan_matches(line, "^\\w+$"));
+}
+
 bool db_file_open(DbFile *db, const TextFile *file, GError **error)
 {
-    *db = (DbFile){file, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), false};
+    *db = (DbFile){file, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                   .cut_off = false};
     unsigned whole_lines = file->line_count - text_file_ends_abruptly(file);
     Span *open = NULL;
     bool promises_index = false;
@@ -37,9 +49,10 @@ bool db_file_open(DbFile *db, const TextFile *file, GError **error)
             break;
         }
         if (started && open)
-            return error_at(error, file->path, open->first, "this section has no END_ line");
+            return error_at(error, file->path, text_file_line(file, open->first - 1),
+                            "this section has no END_ line");
         if (g_strcmp0(started, "NODES") == 0 && g_hash_table_contains(db->spans, started))
-            return error_at(error, file->path, i + 1,
+            return error_at(error, file->path, text_file_line(file, i),
                             "a second NODES section; if the file holds two runs, split it");
         if (started) {
             open = g_new(Span, 1);
@@ -48,6 +61,8 @@ bool db_file_open(DbFile *db, const TextFile *file, GError **error)
         } else if (ended && open && g_hash_table_lookup(db->spans, ended) == open) {
             *open = (Span){open->first, i, true};
             open = NULL;
+        } else if (i < whole_lines && is_stray(file, i, open)) {
+            unread_add(&db->unread, text_file_line(file, i), NULL);
         }
     }
     db->cut_off |= open || (promises_index && !db_file_has_whole(db, "INDEX_TABLE"));

@@ -1,6 +1,7 @@
 /* db_csv's frame: CSV tables, each between START_<name> and END_<name>. */
 #pragma once
 
+#include "replay/formats/recording.h"
 #include "replay/text/table.h"
 
 #include <stdint.h>
@@ -9,6 +10,7 @@ typedef struct {
     const TextFile *file;
     GHashTable *spans; /* a section's name to its lines */
     bool cut_off;
+    Unread unread; /* lines outside any section */
 } DbFile;
 
 bool db_file_open(DbFile *db, const TextFile *file, GError **error);

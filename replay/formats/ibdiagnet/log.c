@@ -75,9 +75,11 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) lines = g_string_new("\n");
     const char *heading = NULL; /* of a stage that failed, until one of its errors follows */
-    recording->snapshot->taken = recording_date(file);
     for (unsigned i = 0; i <= file->line_count; i++) {
         Cursor line = i < file->line_count ? file->lines[i] : "";
+        /* The log is free text, but a list of errors has nothing else in it. */
+        if (*line && *line != '-' && i > 0 && g_str_has_prefix(file->lines[i - 1], "-E-"))
+            recording_not_understood(recording, file, i);
         bool is_error = scan_literal(&line, "-E-") && scan_literal(&line, "") && *line;
         bool heads = is_error && g_str_has_suffix(line, "finished with errors");
         if (heading && (heads || i == file->line_count))
@@ -95,4 +97,7 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     return true;
 }
 
-const Reader READER_IBDIAGNET_LOG = {"ibdiagnet log", recognise, read_log};
+const Reader READER_IBDIAGNET_LOG = {"ibdiagnet log", recognise, read_log,
+                                     .openings = {{.start = "Running version:"},
+                                                  {.start = "Load Plugins from:"},
+                                                  {.start = "-I- Discovering"}}};

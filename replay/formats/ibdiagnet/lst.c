@@ -99,12 +99,16 @@ static bool read_list(const TextFile *file, Recording *recording, GError **error
     for (unsigned i = 0; i < run.end; i++) {
         Cursor cursor = file->lines[i];
         PortId ends[2];
-        if (*cursor != '{')
+        if (*cursor != '{') {
+            run_pass_over(file, i, recording);
             continue;
+        }
         if (!scan_end(&cursor, snapshot, sizes, &ends[0]) ||
             !scan_end(&cursor, snapshot, sizes, &ends[1]))
-            return error_at(error, file->path, i + 1, "this is not a link as a .lst file has it");
-        if (!run_connect(snapshot->topology, ends[0], ends[1], file->path, i + 1, error))
+            return error_at(error, file->path, text_file_line(file, i),
+                            "this is not a link as a .lst file has it");
+        if (!run_connect(snapshot->topology, ends[0], ends[1], file->path, text_file_line(file, i),
+                         error))
             return false;
         read_rate(cursor, snapshot, ends[0]);
         lines++;
@@ -114,4 +118,4 @@ static bool read_list(const TextFile *file, Recording *recording, GError **error
     return true;
 }
 
-const Reader READER_LST = {"ibdiagnet lst", recognise, read_list};
+const Reader READER_LST = {"ibdiagnet lst", recognise, .read = read_list};

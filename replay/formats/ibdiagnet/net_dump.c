@@ -36,7 +36,7 @@ typedef struct {
 static Row split_row(Parser *parser, unsigned index, unsigned most)
 {
     GStrv cells = g_strsplit(parser->file->lines[index], ":", (gint)most);
-    Row row = {index + 1, g_ptr_array_new_with_free_func(g_free)};
+    Row row = {text_file_line(parser->file, index), g_ptr_array_new_with_free_func(g_free), index};
     for (char **cell = cells; *cell; cell++)
         g_ptr_array_add(row.cells, g_strstrip(*cell));
     g_free(cells);
@@ -161,6 +161,8 @@ static bool read_line(Parser *parser, unsigned index)
         return read_switch(parser, line);
     else if (*line != '#' && parser->heading.cells && strstr(line, " : "))
         return read_row(parser, index);
+    else
+        run_pass_over(parser->file, index, parser->recording);
     return true;
 }
 
@@ -232,7 +234,8 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
     RunFile run = run_file_open(file, recording);
     for (unsigned i = 0; i < run.end; i++)
         if (!read_line(&parser, i))
-            return error_at(error, file->path, i + 1, "this is not a row as ibdiagnet prints it");
+            return error_at(error, file->path, text_file_line(file, i),
+                            "this is not a row as ibdiagnet prints it");
     return join_ports(&parser, run.whole, error);
 }
 
@@ -246,5 +249,6 @@ static bool recognise_extended(const TextFile *file)
     return text_file_opens_with(file, "^Ty +: # +: #IB +: GUID");
 }
 
-const Reader READER_NET_DUMP = {"ibdiagnet net_dump", recognise, read_dump};
-const Reader READER_NET_DUMP_EXT = {"ibdiagnet net_dump_ext", recognise_extended, read_dump};
+const Reader READER_NET_DUMP = {"ibdiagnet net_dump", recognise, .read = read_dump};
+const Reader READER_NET_DUMP_EXT = {"ibdiagnet net_dump_ext", recognise_extended,
+                                    .read = read_dump};

@@ -10,8 +10,19 @@ typedef struct {
     bool whole;  /* known to be neither */
 } RunFile;
 
-/* Dates the snapshot, and notes a file that is cut off. */
+/* Notes a file that is cut off. */
 RunFile run_file_open(const TextFile *file, Recording *recording);
+
+/* For a line that was not used: counts it, unless it is blank, a comment or a rule. */
+void run_pass_over(const TextFile *file, unsigned index, Recording *recording);
+
+/* False if the line is no "key: value" or "key=value". `port` is NO_ID for a switch's own. */
+typedef bool (*PortLineTaker)(const char *line, Snapshot *snapshot, PortId port);
+
+/* Reads a file that has a block for each port, under "Port=3 Lid=0x0018 GUID=0x..". Counts them
+ * under the name `count`. */
+bool run_read_ports(const TextFile *file, Recording *recording, const char *count,
+                    PortLineTaker take, GError **error);
 
 /* Whether ibdiagnet's arguments limit it to part of the fabric. */
 bool run_is_scoped(const char *arguments);

@@ -52,10 +52,15 @@ static bool read_managers(const TextFile *file, Recording *recording, GError **e
         uint64_t priority = 0;
         if (scan_literal(&cursor, "SM - "))
             state = words_index(cursor, STATES);
-        if (!strstr(cursor, "guid="))
+        if (!strstr(cursor, "guid=")) {
+            if (words_index(cursor, STATES) < 0 &&
+                !g_str_equal(cursor, "ibdiagnet fabric SM report"))
+                run_pass_over(file, i, recording);
             continue;
+        }
         if (!scan_member(&cursor, &member))
-            return error_at(error, file->path, i + 1, "this manager has no valid port or GUID");
+            return error_at(error, file->path, text_file_line(file, i),
+                            "this manager has no valid port or GUID");
         NodeId node = member_node(snapshot->topology, adapters, member);
         if (state >= 0)
             snapshot_set_number(snapshot, FIELD_SM_STATE, node, state);
@@ -80,14 +85,19 @@ static bool read_partitions(const TextFile *file, Recording *recording, GError *
         Member member;
         if (scan_literal(&cursor, "GROUP PKey:")) {
             if (!scan_unsigned(&cursor, 16, &pkey) || pkey > UINT16_MAX)
-                return error_at(error, file->path, i + 1, "this group has no valid PKey");
+                return error_at(error, file->path, text_file_line(file, i),
+                                "this group has no valid PKey");
             recording_count(recording, "partitions", 1);
-        }
-        if (!strstr(cursor, "guid="))
             continue;
+        }
+        if (!strstr(cursor, "guid=")) {
+            run_pass_over(file, i, recording);
+            continue;
+        }
         bool full = scan_literal(&cursor, "Full");
         if (!scan_member(&cursor, &member))
-            return error_at(error, file->path, i + 1, "this member has no valid port or GUID");
+            return error_at(error, file->path, text_file_line(file, i),
+                            "this member has no valid port or GUID");
         NodeId node = member_node(topology, adapters, member);
         if (member.number > 0)
             memberships_add(memberships, topology_port(topology, node, member.number), pkey, full);
@@ -108,5 +118,6 @@ static bool recognise_partitions(const TextFile *file)
     return text_file_opens_with(file, "^GROUP PKey:0x");
 }
 
-const Reader READER_IBDIAGNET_SM = {"ibdiagnet sm", recognise_managers, read_managers};
-const Reader READER_IBDIAGNET_PKEY = {"ibdiagnet pkey", recognise_partitions, read_partitions};
+const Reader READER_IBDIAGNET_SM = {"ibdiagnet sm", recognise_managers, .read = read_managers};
+const Reader READER_IBDIAGNET_PKEY = {"ibdiagnet pkey", recognise_partitions,
+                                      .read = read_partitions};

@@ -7,25 +7,28 @@
 
 #include <string.h>
 
-enum { LARGEST_MTU_CODE = 5 };
+/* ibdiagnet has no such speed. Folders that the first release exported do. */
+enum { LARGEST_MTU_CODE = 5, XDR_MASK_OF_OLD_EXPORTS = 0x1000 };
 
 static const struct {
     const char *lane;
     unsigned bit;
 } SPEEDS[SPEED_COUNT] = {
-    [SPEED_SDR] = {"2.5", 0x1},         [SPEED_DDR] = {"5", 0x2},     [SPEED_QDR] = {"10", 0x4},
-    [SPEED_FDR10] = {"FDR10", 0x10000}, [SPEED_FDR] = {"14", 0x100},  [SPEED_EDR] = {"25", 0x200},
-    [SPEED_HDR] = {"50", 0x400},        [SPEED_NDR] = {"100", 0x800}, [SPEED_XDR] = {"200", 0x1000},
+    [SPEED_SDR] = {"2.5", 0x1},       [SPEED_DDR] = {"5", 0x2},
+    [SPEED_QDR] = {"10", 0x4},        [SPEED_FDR10] = {"FDR10", 0x10000},
+    [SPEED_FDR] = {"14", 0x100},      [SPEED_EDR] = {"25", 0x200},
+    [SPEED_HDR] = {"50", 0x400},      [SPEED_NDR] = {"100", 0x800},
+    [SPEED_XDR] = {"200", 0x1000000},
 };
 
 /* These codes are PortInfoExtended's, and differ from the PDDR opcodes that Fec uses. */
 static const struct {
-    const char *spellings[3];
+    const char *spellings[4];
     Fec fec;
 } FEC_MODES[] = {
     {{"0", "NO-FEC"}, FEC_NONE},
     {{"2", "STD-RS"}, FEC_RS528},
-    {{"3", "STD-LL"}, FEC_RS271},
+    {{"3", "STD-LL-RS", "STD-LL"}, FEC_RS271},
     {{"4", "RS_FEC_544_514"}, FEC_RS544},
     {{"13", "MLNX_RS_544_514_PLR"}, FEC_RS544_PLR},
     {{"14", "MLNX_RS_271_257_PLR"}, FEC_RS271_PLR},
@@ -44,7 +47,7 @@ Speed speed_from_mask(uint64_t mask)
     for (Speed speed = SPEED_SDR; speed < SPEED_COUNT; speed++)
         if (mask / SPEEDS[speed].bit == 1)
             return speed;
-    return SPEED_UNKNOWN;
+    return mask == XDR_MASK_OF_OLD_EXPORTS ? SPEED_XDR : SPEED_UNKNOWN;
 }
 
 unsigned speed_to_mask(Speed speed)

@@ -145,7 +145,9 @@ run_ibdiagnet() {
     [ -z "$CA" ] || set -- "$@" -i "$CA" -p "$CA_PORT"
     database=$work/ibdiagnet/ibdiagnet2.db_csv
     mkdir "$work/ibdiagnet"
-    for asked in "--get_phy_info --get_cable_info" --get_phy_info --get_cable_info; do
+    # The modules of ports that are down are read only on request, which older releases refuse.
+    for asked in "--phy_cable_disconnected --get_phy_info --get_cable_info" \
+        "--get_phy_info --get_cable_info" --get_phy_info --get_cable_info; do
         # shellcheck disable=SC2086 # $asked is a list of options
         limited "$FABRIC_SECONDS" ibdiagnet "$@" $asked >>"$errors" 2>&1
         if [ "$?" -ge 124 ] || [ -s "$database" ]; then break; fi

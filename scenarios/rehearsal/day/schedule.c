@@ -11,7 +11,7 @@ typedef struct {
     GHashTable *nodes;            /* name key to NodeId plus 1 */
     GHashTable *serials;          /* to the first Asset that has it */
     GHashTable *places;           /* a switch, or a cage, to the first Asset that is there */
-    unsigned counts[ASSET_KINDS]; /* of different serials */
+    unsigned counts[ASSET_KINDS]; /* of different serials, and of the items of lots */
 } Review;
 
 static const char *key_of(const char *name)
@@ -51,7 +51,7 @@ static bool are_neighbours(const Topology *topology, NodeId a, NodeId b)
 /* A twin-port module serves two ports, even of two adapters, and a copper cable has two ends. */
 static bool may_be_one_part(const Review *review, const Asset *a, const Asset *b)
 {
-    if (a->kind == ASSET_SWITCH || a->kind == ASSET_ADAPTER || where(a) == where(b))
+    if ((a->kind != ASSET_OPTIC && a->kind != ASSET_UNKNOWN) || where(a) == where(b))
         return false;
     NodeId first = node_of(review, a);
     NodeId second = node_of(review, b);
@@ -70,7 +70,9 @@ static bool may_be_one_part(const Review *review, const Asset *a, const Asset *b
 static void check_serial(Review *review, const Asset *asset)
 {
     const Asset *first = g_hash_table_lookup(review->serials, asset->serial);
-    if (!first) {
+    if (!asset->serial) {
+        review->counts[asset->kind] += asset->quantity;
+    } else if (!first) {
         g_hash_table_insert(review->serials, (gpointer)asset->serial, (gpointer)asset);
         review->counts[asset->kind]++;
     } else if (!may_be_one_part(review, first, asset)) {

@@ -10,6 +10,8 @@ load: 50%
 wear: 0
 routing: ftree
 root_guids: true
+busy: 1%
+active_copper: true
 keys: {subnet: 0x1234, vendor: 7, per_port: false}
 site: {}
 withhold: [uptime]

@@ -1,0 +1,12 @@
+/* From a capture to the outputs of its commands, as each tool printed them. */
+#pragma once
+
+#include "replay/text/text_file.h"
+
+/* Takes off time stamps, prompts, banners and the labels of parallel shells, and parts the text at
+ * each command, host, echoed heading and change of tool. An array that owns its TextFiles. A file
+ * with none of those is its own one output, and is not copied. */
+GPtrArray *outputs_of(TextFile *capture);
+
+/* Whether infiniband-diags wrote the line to standard error, about a request that failed. */
+bool output_line_is_warning(const char *line);
