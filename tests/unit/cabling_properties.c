@@ -250,6 +250,7 @@ TEST(swaps_are_found_with_no_guid_or_name_in_common)
     static const char *const NAMES[] = {
         "ibnetdiscover/topograph-example.txt", "ibnetdiscover/selene-compute-hdr.txt",
         "ibnetdiscover/sat11-hdr-putty.txt", "ibdiagnet/sequoia-ndr-0331.ibnetdiscover"};
+    corpus_require();
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
         g_autoptr(Snapshot) dump = corpus_dump(NAMES[i]);
         g_autoptr(Snapshot) design = disguised(dump);
