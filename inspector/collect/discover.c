@@ -1,5 +1,6 @@
 /* Discovery by libibnetdisc, turned into a snapshot. */
 #include "inspector/collect/attributes.h"
+#include "inspector/collect/local_ports.h"
 #include "inspector/collect/stages.h"
 
 #include <infiniband/ibnetdisc.h>
@@ -71,7 +72,11 @@ bool collect_is_too_large(void)
 Snapshot *collect_discover(void)
 {
     ibnd_config_t config = {0}; /* the defaults; NULL would crash the library */
-    ibnd_fabric_t *fabric = ibnd_discover_fabric(NULL, 0, NULL, &config);
+    LocalPorts local;
+    if (!local_ports_find(NULL, 0, &local, NULL))
+        return NULL;
+    ibnd_fabric_t *fabric =
+        ibnd_discover_fabric(local.subnet.ca, local.subnet.number, NULL, &config);
     bool sound = fabric && fabric->nodes;
     for (const ibnd_node_t *node = sound ? fabric->nodes : NULL; sound && node; node = node->next)
         sound = !has_loose_end(node);

@@ -20,6 +20,7 @@ static bool ask(const Probe *probe, unsigned id, size_t size, uint8_t *data)
     bool is_switch = topology_owner(topology, port)->kind == NODE_SWITCH;
     data[REGISTER_LOCAL_PORT] = is_switch ? topology->ports[port].number : 1;
     data[REGISTER_PORT_FLAGS] = is_switch ? PORT_FLAG_IB_NUMBER : 0;
+    collect_name_plane(probe->snapshot, port, id, data);
     return query_register(probe->querier, collect_lid(probe->snapshot, port), id, size, data);
 }
 

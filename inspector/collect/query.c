@@ -1,10 +1,9 @@
 #include "inspector/collect/query.h"
 
+#include "inspector/collect/local_ports.h"
 #include "models/base/error.h"
-#include "models/base/words.h"
 #include "models/fabric/wire.h"
 
-#include <infiniband/umad.h>
 #include <string.h>
 
 /* The waits for a busy device add up to about one time-out. */
@@ -15,6 +14,7 @@ enum { TIMEOUT_MS = 500, FIRST_BUSY_WAIT_US = 250, BUSY_ROUNDS = 11 };
 enum { PATIENCE = 4 };
 
 typedef struct {
+    struct ibmad_port *port;
     bool ever_answered;
     unsigned failures; /* in a row */
     ib_portid_t last;  /* the device that was asked last */
@@ -22,7 +22,6 @@ typedef struct {
 } ClassRecord;
 
 struct Querier {
-    struct ibmad_port *port;
     Access access;
     Pace unlimited;
     uint64_t route_key;
@@ -34,56 +33,37 @@ struct Querier {
     unsigned excused; /* those of the last request, if it was of the vendor class */
 };
 
-static bool refuse_port(const Access *access, GError **error)
+static struct ibmad_port *open_port(PortName *name, int *classes, int count)
 {
-    char names[UMAD_MAX_DEVICES][UMAD_CA_NAME_LEN];
-    int count = umad_get_cas_names(names, UMAD_MAX_DEVICES);
-    g_autoptr(GPtrArray) adapters = g_ptr_array_new();
-    for (int i = 0; i < count; i++)
-        g_ptr_array_add(adapters, names[i]);
-    return error_set(error, "there is no %s%s; this host has %s",
-                     access->port ? words_intern("port %d on ", access->port) : "",
-                     access->ca     ? words_intern("adapter '%s'", access->ca)
-                     : access->port ? "any adapter"
-                                    : "InfiniBand adapter",
-                     count > 0 ? words_list(adapters, UMAD_MAX_DEVICES) : "no adapters");
-}
-
-static bool find_local_port(const Access *access, uint64_t *guid, GError **error)
-{
-    umad_port_t port;
-    if (umad_get_port(access->ca, access->port, &port) < 0)
-        return refuse_port(access, error);
-    *guid = be64toh(port.port_guid);
-    bool ethernet = g_str_equal(port.link_layer, "Ethernet");
-    if (ethernet)
-        error_set(error, "%s port %d runs Ethernet, not InfiniBand", port.ca_name, port.portnum);
-    umad_release_port(&port);
-    return !ethernet;
+    struct ibmad_port *port = mad_rpc_open_port(name->ca, name->number, classes, count);
+    if (port) {
+        mad_rpc_set_timeout(port, TIMEOUT_MS);
+        mad_rpc_set_retries(port, 1); /* `get` does the retrying, so that it can count */
+    }
+    return port;
 }
 
 Querier *querier_open_with(const Access *access, GError **error)
 {
-    uint64_t local_guid = 0;
-    if ((access->ca || access->port || access->subnet_keys) &&
-        !find_local_port(access, &local_guid, error))
+    LocalPorts local;
+    if (!local_ports_find(access->ca, access->port, &local, error))
         return NULL;
     int classes[] = {IB_SMI_DIRECT_CLASS, IB_SMI_CLASS, IB_PERFORMANCE_CLASS, VENDOR_CLASS};
-    struct ibmad_port *port =
-        mad_rpc_open_port((char *)access->ca, access->port, classes, G_N_ELEMENTS(classes));
-    if (!port) {
-        error_set(error, "cannot open an InfiniBand port: is there an adapter, is the ib_umad "
-                         "module loaded, and may you open /dev/infiniband/umad*?");
-        return NULL;
-    }
-    mad_rpc_set_timeout(port, TIMEOUT_MS);
-    mad_rpc_set_retries(port, 1); /* `get` does the retrying, so that it can count */
-    Querier *querier = g_new0(Querier, 1);
-    querier->port = port;
+    bool paired = !g_str_equal(local.subnet.ca, local.general.ca);
+    g_autoptr(Querier) querier = g_new0(Querier, 1);
     querier->access = *access;
-    querier->route_key = keys_for(access->subnet_keys, local_guid);
+    querier->route_key = keys_for(access->subnet_keys, local.guid);
     querier->guid_of_lid = g_hash_table_new(NULL, NULL);
-    return querier;
+    querier->subnet.port = open_port(&local.subnet, classes, paired ? 2 : 4);
+    querier->performance.port = querier->vendor.port =
+        paired ? open_port(&local.general, classes + 2, 2) : querier->subnet.port;
+    if (querier->subnet.port && querier->vendor.port)
+        return g_steal_pointer(&querier);
+    error_set(
+        error,
+        "cannot open %s: is the ib_umad module loaded, and may you open /dev/infiniband/umad*?",
+        querier->subnet.port ? local.general.ca : local.subnet.ca);
+    return NULL;
 }
 
 Querier *querier_open(GError **error)
@@ -93,7 +73,10 @@ Querier *querier_open(GError **error)
 
 void querier_close(Querier *querier)
 {
-    mad_rpc_close_port(querier->port);
+    if (querier->vendor.port && querier->vendor.port != querier->subnet.port)
+        mad_rpc_close_port(querier->vendor.port);
+    if (querier->subnet.port)
+        mad_rpc_close_port(querier->subnet.port);
     g_hash_table_unref(querier->guid_of_lid);
     g_free(querier);
 }
@@ -151,12 +134,13 @@ static bool is_worth_asking(ClassRecord *record, const ib_portid_t *to)
 
 /* Asks until the device is no longer busy, waiting longer each time. False without an answer;
  * `call->rstatus` then says whether it refused. */
-static bool ask_when_free(Querier *querier, ib_rpc_v1_t *call, ib_portid_t *to, uint8_t *data)
+static bool ask_when_free(Querier *querier, struct ibmad_port *port, ib_rpc_v1_t *call,
+                          ib_portid_t *to, uint8_t *data)
 {
     const ib_rpc_v1_t question = *call;
     for (unsigned round = 0;; round++) {
         *call = question;
-        if (mad_rpc(querier->port, (ib_rpc_t *)call, to, data, data))
+        if (mad_rpc(port, (ib_rpc_t *)call, to, data, data))
             return true;
         if (!(call->rstatus & MAD_STATUS_BUSY))
             return false;
@@ -183,7 +167,7 @@ static bool get(Querier *querier, ClassRecord *record, ib_portid_t *to, ib_rpc_v
         if (!pace_admit(pace))
             return false; /* no fault of the device's */
         ib_rpc_v1_t attempt = call;
-        granted = ask_when_free(querier, &attempt, to, data);
+        granted = ask_when_free(querier, record->port, &attempt, to, data);
         if (granted || attempt.rstatus != 0)
             break;
         pace->unanswered++;

@@ -75,19 +75,17 @@ static bool ask(const Address *address, unsigned id, size_t size, uint8_t *data)
 {
     data[REGISTER_LOCAL_PORT] = address->local_port & 0xff;
     data[REGISTER_PORT_FLAGS] = address->local_port >> 8 << 4;
+    collect_name_plane(address->snapshot, address->port, id, data);
     return query_register(address->querier, address->lid, id, size, data);
 }
 
 /* Readings are indexed by the module's lanes: a cage's second port has lanes 4 to 7. */
-static void read_lanes(const Address *address, const uint8_t *page)
+void collect_decode_lanes(Snapshot *snapshot, PortId port, const uint8_t *page,
+                          const uint8_t *mapping)
 {
-    uint8_t mapping[REGISTER_MAX_SIZE] = {0};
-    if (!ask(address, REGISTER_PMLP, PMLP_SIZE, mapping))
-        return;
-    Snapshot *snapshot = address->snapshot;
     for (size_t lane = 0; lane < MIN(mapping[PMLP_WIDTH], LANES); lane++) {
         size_t at = 2 * (wire_get(mapping, PMLP_LANES + 4 * lane, 4) >> 16 & 7);
-        size_t row = lane_row(address->port, lane);
+        size_t row = lane_row(port, lane);
         snapshot_set_real(snapshot, FIELD_RX_POWER_DBM, row,
                           dbm_from_microwatts(wire_get(page, PDDR_RX_POWER + at, 2)));
         snapshot_set_real(snapshot, FIELD_TX_POWER_DBM, row,
@@ -107,7 +105,7 @@ static bool is_copper(const uint8_t *page)
     return technology < 32 && TECHNOLOGIES_OF_COPPER >> technology & 1;
 }
 
-static Medium medium_of(const uint8_t *page)
+Medium collect_decode_medium(const uint8_t *page)
 {
     switch (page[PDDR_CABLE_TYPE] >> 4) {
     case CABLE_ACTIVE:
@@ -133,7 +131,7 @@ static void read_module(const Address *address)
     if (!ask(address, REGISTER_PDDR, PDDR_SIZE, page))
         return;
     Snapshot *snapshot = address->snapshot;
-    Medium medium = medium_of(page);
+    Medium medium = collect_decode_medium(page);
     if (medium != MEDIUM_UNKNOWN)
         snapshot_set_number(snapshot, FIELD_MEDIUM, address->port, medium);
     set_text(snapshot, FIELD_MODULE_VENDOR, address->port, page + PDDR_VENDOR, TEXT_SIZE);
@@ -147,7 +145,9 @@ static void read_module(const Address *address)
     if (alarm_microwatts > 0)
         snapshot_set_real(snapshot, FIELD_RX_POWER_ALARM_DBM, address->port,
                           dbm_from_microwatts(alarm_microwatts));
-    read_lanes(address, page);
+    uint8_t mapping[REGISTER_MAX_SIZE] = {0};
+    if (ask(address, REGISTER_PMLP, PMLP_SIZE, mapping))
+        collect_decode_lanes(snapshot, address->port, page, mapping);
 }
 
 static void read_fec(const Address *address)

@@ -3,7 +3,9 @@
 
 #include "inspector/collect/query.h"
 #include "models/evidence/snapshot.h"
+#include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
+#include "models/link/optics.h"
 
 /* libibnetdisc's time grows with the square of the devices, so a larger subnet is walked. */
 enum { MOST_DISCOVERED_LIDS = 4096 };
@@ -27,6 +29,11 @@ void collect_counters(Querier *querier, Snapshot *snapshot, NodeId node);
 
 /* A node's firmware, and its ports' optics and error ratios, from NVIDIA's registers. */
 void collect_registers(Querier *querier, Snapshot *snapshot, NodeId node);
+
+/* From PDDR's module page, in microwatts, and the port's PMLP. */
+Medium collect_decode_medium(const uint8_t *page);
+void collect_decode_lanes(Snapshot *snapshot, PortId port, const uint8_t *page,
+                          const uint8_t *mapping);
 
 /* Whether a port has a cage and counters of its own: the way to an aggregation node has not. */
 static inline bool collect_wants_port(const Topology *topology, PortId port)
@@ -55,6 +62,22 @@ static inline unsigned collect_lid(const Snapshot *snapshot, PortId port)
             snapshot_number(snapshot, FIELD_LOGICAL_STATE, other) > PORT_STATE_INIT)
             return snapshot_lid(snapshot, port);
     return 0;
+}
+
+/* Makes a register's request name the plane, if the port is one of an adapter's. These share a LID,
+ * and a request that names none is for all four together. */
+static inline void collect_name_plane(const Snapshot *snapshot, PortId port, unsigned id,
+                                      uint8_t *data)
+{
+    const Topology *topology = snapshot->topology;
+    NodeId far = port == NO_ID ? NO_ID : topology_neighbour(topology, port);
+    if (far == NO_ID || topology_owner(topology, port)->kind == NODE_SWITCH ||
+        !device_has_planes(&topology->nodes[far]) ||
+        snapshot_link_number(snapshot, FIELD_WIDTH, port) > 1)
+        return;
+    uint64_t plane = (topology->ports[port].number - 1) % PLANES + 1;
+    wire_put(data, 0, REGISTER_INDEX_SIZE,
+             wire_get(data, 0, REGISTER_INDEX_SIZE) | plane << register_plane_shift(id));
 }
 
 /* Charges the node with requests that went unanswered. */

@@ -69,28 +69,6 @@ static NodeId copy_node(const Fold *fold, NodeId node)
     return id;
 }
 
-/* iblinkinfo knows an adapter only by its ports' GUIDs, and so shows one for each plane. Returns
- * what another plane of the same cable became, or NO_ID. */
-static NodeId same_adapter(const Fold *fold, NodeId node)
-{
-    const Topology *topology = fold->from->topology;
-    PortId port = topology_next_port(topology, node, 0);
-    if (topology->nodes[node].guid || !fold->planar[node] ||
-        !is_chip(fold, topology_neighbour(topology, port)))
-        return NO_ID;
-    const Port *facing = &topology->ports[topology->ports[port].peer];
-    const uint32_t *chips = fold->node_members[fold->nodes[facing->node]].ids;
-    for (unsigned plane = 0; plane < PLANES; plane++) {
-        PortId beside = chips[plane] == NO_ID
-                            ? NO_ID
-                            : topology_find_port(topology, chips[plane], facing->number);
-        NodeId other = beside == NO_ID ? NO_ID : topology_neighbour(topology, beside);
-        if (other < node && topology->nodes[other].description == topology->nodes[node].description)
-            return fold->nodes[other];
-    }
-    return NO_ID;
-}
-
 static void fold_nodes(const Fold *fold)
 {
     uint32_t count = fold->from->topology->node_count;
@@ -106,11 +84,8 @@ static void fold_nodes(const Fold *fold)
     for (NodeId node = 0; node < count; node++) {
         if (is_chip(fold, node) || is_left_out(fold, node))
             continue;
-        fold->nodes[node] = same_adapter(fold, node);
-        if (fold->nodes[node] == NO_ID) {
-            fold->nodes[node] = copy_node(fold, node);
-            fold->node_members[fold->nodes[node]].ids[0] = node;
-        }
+        fold->nodes[node] = copy_node(fold, node);
+        fold->node_members[fold->nodes[node]].ids[0] = node;
     }
 }
 

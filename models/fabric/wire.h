@@ -10,6 +10,7 @@
 enum {
     PORT_CAP_IS_SM = 0x2,
     PORT_CAP_SL_MAPPING = 0x40,
+    PORT_CAP_SM_DISABLED = 0x400, /* the port has no QP0 */
     PORT_CAP_EXTENDED_SPEEDS = 0x4000,
     PORT_CAP_MASK2 = 0x8000,
     PORT_CAP2_2X = 0x10,
@@ -82,6 +83,13 @@ enum {
 
 /* From here on, offsets count from the start of the register. */
 enum { REGISTER_LOCAL_PORT = 1, REGISTER_PORT_FLAGS = 2, PORT_FLAG_IB_NUMBER = 0x40 };
+
+/* The bit of a register's first eight bytes, counted from the lowest, at which its four bits of
+ * `plane_ind` lie (mstflint's register_access_table.adb). 0 there means an adapter's whole port. */
+static inline unsigned register_plane_shift(unsigned id)
+{
+    return id == REGISTER_PPCNT ? 8 : id == REGISTER_PPHCR ? 36 : 40;
+}
 enum { PLIB_SIZE = 16, PLIB_IB_PORT = 2 };
 enum { PMLP_SIZE = 64, PMLP_WIDTH = 3, PMLP_LANES = 4 };
 enum {

@@ -7,6 +7,7 @@
 #include "replay/formats/port_rows.h"
 
 #include "models/base/words.h"
+#include "models/fabric/devices.h"
 #include "replay/formats/readings.h"
 #include "replay/text/scan.h"
 
@@ -169,34 +170,47 @@ static LineUse take_line(void *parser, const TextFile *file, unsigned index)
                               : line_known_if(*cursor == '#');
 }
 
-/* Keeps the one port number seen with each GUID, or 0 once there have been two. */
-static void note_number(GHashTable *numbers, const RowEnd *end)
+/* What the rows show of the ports under one GUID. */
+typedef struct {
+    unsigned first_number;
+    bool several;
+    bool beyond_planes; /* a number or a width that no plane of an adapter has */
+    bool down;
+} PortsSeen;
+
+static void note_port(GHashTable *guids, const PortRow *row, const RowEnd *end)
 {
-    gpointer key = GSIZE_TO_POINTER(end->guid);
-    gpointer number = GUINT_TO_POINTER(end->number);
-    bool other = g_hash_table_contains(numbers, key) && g_hash_table_lookup(numbers, key) != number;
-    g_hash_table_insert(numbers, key, other ? NULL : number);
+    PortsSeen *seen = g_hash_table_lookup(guids, GSIZE_TO_POINTER(end->guid));
+    if (!seen) {
+        seen = g_memdup2(&(PortsSeen){.first_number = end->number}, sizeof *seen);
+        g_hash_table_insert(guids, GSIZE_TO_POINTER(end->guid), seen);
+    }
+    seen->several |= end->number != seen->first_number;
+    seen->beyond_planes |= end->number > PLANES || row->width != 1;
+    seen->down |= row->far.number == 0;
 }
 
-/* -l does not say what a device is. Only a switch has several ports under one GUID, or shows a
- * port that is down; a device that is seen only from afar stays unknown. */
+static bool is_switch(GHashTable *guids, const RowEnd *end)
+{
+    const PortsSeen *seen = g_hash_table_lookup(guids, GSIZE_TO_POINTER(end->guid));
+    return end->guid && (seen->down || (seen->several && seen->beyond_planes));
+}
+
+/* -l does not say what a device is. Only a switch shows a port that is down, or has several ports
+ * under one GUID that are not an adapter's planes. A device seen only from afar stays unknown. */
 static void infer_kinds(GArray *rows)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) guids = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (unsigned i = 0; i < rows->len; i++) {
         const PortRow *row = &g_array_index(rows, PortRow, i);
-        note_number(numbers, &row->near);
-        note_number(numbers, &row->far);
-        if (row->far.number == 0)
-            g_hash_table_insert(numbers, GSIZE_TO_POINTER(row->near.guid), NULL);
+        note_port(guids, row, &row->near);
+        note_port(guids, row, &row->far);
     }
     for (unsigned i = 0; i < rows->len; i++) {
         PortRow *row = &g_array_index(rows, PortRow, i);
         if (row->near.kind == NODE_UNKNOWN)
-            row->near.kind = g_hash_table_lookup(numbers, GSIZE_TO_POINTER(row->near.guid))
-                                 ? NODE_ADAPTER
-                                 : NODE_SWITCH;
-        if (row->far.guid && !g_hash_table_lookup(numbers, GSIZE_TO_POINTER(row->far.guid)))
+            row->near.kind = is_switch(guids, &row->near) ? NODE_SWITCH : NODE_ADAPTER;
+        if (is_switch(guids, &row->far))
             row->far.kind = NODE_SWITCH;
     }
 }

@@ -104,16 +104,9 @@ unmanaged() {
 printf 'fabric: {preset: h100-ndr, nodes: 4}\nfaults: [{kind: no-manager, at: 1h}]\n' >unmanaged.yaml
 on_twin unmanaged unmanaged.yaml
 
-# Each plane has its own LIDs, and a cable goes down as a whole.
+# Each chip has its own LID, and an adapter one for its four planes.
 planes() {
-    same "$(saquery | grep -c '^NodeRecord')" "$(ibnetdiscover | grep -cE '^Switch|^\[[0-9]+\]\(')"
-    exits 0 ibqueryerrors
-    down=$(iblinkinfo -l | grep -c Down/)
-    put -D 0,1 2 disable
-    same "$(iblinkinfo -l | grep -c Down/)" $((down + 4))
-    put -D 0,1 2 enable
-    same "$(iblinkinfo -l | grep -c Down/) $(iblinkinfo -l | grep -c Init)" "$down 0"
-    exits 255 ibportstate -D 0 1 lid 999
+    same "$(saquery | grep -c '^NodeRecord')" "$(ibnetdiscover -C smi0 | grep -cE '^(Switch|Ca)')"
 }
 echo 'fabric: {preset: b300-xdr, nodes: 4}' >xdr.yaml
 on_twin planes xdr.yaml

@@ -51,12 +51,12 @@ static Twin *fresh_twin(unsigned which)
 static bool ask(Twin *twin, uint8_t *mad, unsigned lid)
 {
     bool sets = mad[METHOD] == IB_MAD_METHOD_SET;
-    agent_is_for_local_manager(twin->state, mad, lid);
+    agent_is_for_local_manager(twin->state, mad, (Destination){.lid = lid});
     if (mad[CLASS] == IB_SA_CLASS) {
         g_autofree uint8_t *reply = administration_answer(twin->state, mad, lid).bytes;
         return reply != NULL;
     }
-    bool answered = agent_answer(twin->state, mad, lid);
+    bool answered = agent_answer(twin->state, mad, (Destination){.lid = lid});
     if (sets)
         manager_sweep_if_due(twin);
     return answered;

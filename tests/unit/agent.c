@@ -28,7 +28,7 @@ static Mad request(unsigned class, unsigned attribute, unsigned modifier)
 
 static const uint8_t *answer(const Case *played, Mad *mad, unsigned lid, size_t data)
 {
-    assert_true(agent_answer(played->twin->state, mad->bytes, lid));
+    assert_true(agent_answer(played->twin->state, mad->bytes, (Destination){.lid = lid}));
     assert_int_equal(mad->bytes[3], 0x81);
     assert_int_equal(wire_get(mad->bytes, 4, 2) & 0x7fff, 0);
     return mad->bytes + data;
@@ -56,7 +56,7 @@ TEST(a_directed_route_arrives_or_is_lost)
     mad.bytes[7] = 2;
     mad.bytes[129] = 1;
     mad.bytes[130] = 36;
-    assert_false(agent_answer(played->twin->state, mad.bytes, 0xffff));
+    assert_false(agent_answer(played->twin->state, mad.bytes, (Destination){.lid = 0xffff}));
     mad.bytes[130] = 34;
     const uint8_t *node = answer(played, &mad, 0xffff, 64);
     assert_true(mad.bytes[4] & 0x80);

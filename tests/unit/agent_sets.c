@@ -1,6 +1,7 @@
 /* Sets and SA queries, byte by byte. The end-to-end tests have the real tools' view of them. */
 #include "tests/support/support.h"
 
+#include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
 #include "twin/agent/administration.h"
 #include "twin/agent/readings.h"
@@ -24,7 +25,7 @@ static Mad request(unsigned class, unsigned method, unsigned attribute, unsigned
 
 static unsigned status_of(TwinState *state, Mad *mad)
 {
-    assert_true(agent_answer(state, mad->bytes, LEAF_LID));
+    assert_true(agent_answer(state, mad->bytes, (Destination){.lid = LEAF_LID}));
     return wire_get(mad->bytes, 4, 2);
 }
 
@@ -99,6 +100,21 @@ TEST(the_administrator_says_why_it_has_no_answer)
     assert_null(administration_answer(twin, request(3, GET, 1, 0).bytes, LEAF_LID).bytes);
 }
 
+TEST(the_planes_of_a_cable_go_down_together)
+{
+    g_autoptr(Case) played = case_play("fabric: {preset: b300-xdr, nodes: 2}");
+    TwinState *twin = played->twin->state;
+    Mad disable = request(1, SET, 0x15, 2);
+    disable.bytes[64 + 33] = PHYS_STATE_DISABLED << 4;
+    assert_int_equal(status_of(twin, &disable), 0);
+    for (unsigned plane = 0; plane < PLANES; plane++) {
+        Mad info = request(1, GET, 0x15, 2);
+        assert_true(agent_answer(twin, info.bytes,
+                                 (Destination){.lid = planes_lid(twin, LEAF_LID, plane)}));
+        assert_int_equal(info.bytes[64 + 33] >> 4, PHYS_STATE_DISABLED);
+    }
+}
+
 /* Mostly zeros and small numbers, so that many pass for valid. */
 static Mad random_request(GRand *random)
 {
@@ -126,7 +142,8 @@ static void survive_random_requests(const char *scenario)
         Mad mad = random_request(random);
         if (mad.bytes[1] == 3)
             free(administration_answer(state, mad.bytes, master_lid(state)).bytes);
-        else if (agent_answer(state, mad.bytes, g_rand_int_range(random, 0, 40)))
+        else if (agent_answer(state, mad.bytes,
+                              (Destination){.lid = g_rand_int_range(random, 0, 40)}))
             taken += (wire_get(mad.bytes, 4, 2) & 0x7fff) == 0;
         manager_sweep_if_due(played->twin);
     }
@@ -147,7 +164,8 @@ TEST(random_sets_leave_both_ends_of_every_link_agreed)
     survive_random_requests("fabric: {preset: b300-xdr, nodes: 2}");
 }
 
-RUN_TESTS(cmocka_unit_test(a_reset_of_symbol_errors_leaves_the_error_ratio),
+RUN_TESTS(cmocka_unit_test(the_planes_of_a_cable_go_down_together),
+          cmocka_unit_test(a_reset_of_symbol_errors_leaves_the_error_ratio),
           cmocka_unit_test(a_table_has_no_route_between_the_blocks_that_were_set),
           cmocka_unit_test(a_key_that_cannot_be_kept_is_refused),
           cmocka_unit_test(the_administrator_says_why_it_has_no_answer),

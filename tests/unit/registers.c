@@ -2,6 +2,7 @@
  * the twin and the collector share to a reading that is neither's. */
 #include "tests/support/recordings.h"
 
+#include "inspector/collect/stages.h"
 #include "models/fabric/wire.h"
 #include "models/link/ber.h"
 #include "twin/agent/agent.h"
@@ -50,7 +51,7 @@ static unsigned ask_twin(const Case *played, const Vector *vector, uint8_t *byte
         uint8_t mad[SIZE] = {1, 0x0a, 1, 1, [17] = 0x51, [33] = block};
         wire_put(mad, 20, 4, vector->id);
         memcpy(mad + 36, vector->index, sizeof vector->index);
-        assert_true(agent_answer(played->twin->state, mad, LEAF_LID));
+        assert_true(agent_answer(played->twin->state, mad, (Destination){.lid = LEAF_LID}));
         memcpy(bytes + 220 * block, mad + 36, 220);
         status |= wire_get(mad, 4, 2);
     }
@@ -136,7 +137,41 @@ TEST(the_port_to_an_aggregation_node_has_no_registers)
     assert_int_equal(ask_twin(played, &(Vector){.id = 0x500a, .index = {0, 129}}, bytes), 0x1c);
 }
 
-RUN_TESTS(cmocka_unit_test(the_twin_gives_the_bytes_that_mstlink_read),
+/* The places are those of pddr_module_info_ext in mstflint's register_access_table.adb. */
+TEST(newer_modules_are_told_apart_and_their_bias_is_scaled)
+{
+    Vector module = vector_of("5031 0043000020000003");
+    uint8_t *info = module.bytes + 8;
+    for (unsigned type = 6; type <= 8; type++) { /* co-packaged optics */
+        info[4] = type << 4;
+        assert_int_equal(collect_decode_medium(module.bytes), MEDIUM_OPTICAL);
+    }
+    g_autoptr(Snapshot) read = snapshot_from_text(fixture_text("mstlink/output.txt"));
+    double printed = snapshot_real(read, FIELD_BIAS_MA, 0);
+    for (unsigned code = 0; code <= 2; code++) {
+        wire_put(info, 0x98, 4, code << 10);
+        collect_decode_lanes(read, 0, module.bytes, vector_of("5002 0043000000000000").bytes);
+        assert_near(snapshot_real(read, FIELD_BIAS_MA, 0), printed * (1 << code), 0.001);
+    }
+}
+
+/* PDDR has `plane_ind` at 0x0.8, and gives the width of what it was asked about. */
+TEST(an_adapters_register_is_of_the_whole_port_unless_it_names_a_plane)
+{
+    g_autoptr(Case) played = case_play("fabric: {preset: b300-xdr, nodes: 2}");
+    const TwinState *twin = played->twin->state;
+    for (unsigned plane = 0; plane <= PLANES; plane++) {
+        uint8_t mad[SIZE] = {1, 0x0a, 1, 1, [17] = 0x51, [22] = 0x50, 0x31, [37] = 1, plane};
+        assert_true(
+            agent_answer(played->twin->state, mad,
+                         (Destination){.lid = state_port(twin, twin->management_port)->lid}));
+        assert_int_equal(wire_get(mad + 36, PDDR_WIDTH, 2), plane ? 1 : LANES);
+    }
+}
+
+RUN_TESTS(cmocka_unit_test(newer_modules_are_told_apart_and_their_bias_is_scaled),
+          cmocka_unit_test(an_adapters_register_is_of_the_whole_port_unless_it_names_a_plane),
+          cmocka_unit_test(the_twin_gives_the_bytes_that_mstlink_read),
           cmocka_unit_test(the_offsets_give_the_optics_that_mstlink_printed),
           cmocka_unit_test(the_counters_are_those_that_mstlink_printed),
           cmocka_unit_test(the_port_to_an_aggregation_node_has_no_registers))

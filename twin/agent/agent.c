@@ -16,7 +16,8 @@ bool agent_locate(const TwinState *state, unsigned lid, Socket *arrival)
     unsigned plane = state->planar ? lid / state->size.table_lids : 0;
     lid -= plane * state->size.table_lids;
     NodeId node = plane < PLANES && lid <= MAX_UNICAST_LID ? state->node_of_lid[lid] : NO_ID;
-    if (node == NO_ID || !state_node(state, node)->reachable)
+    if (node == NO_ID || !state_node(state, node)->reachable ||
+        (plane > 0 && planes_are_ports(state, node)))
         return false;
     NodeKind kind = state_node(state, node)->kind;
     for (unsigned number = 1; number <= state_node(state, node)->port_count; number++) {
@@ -39,7 +40,9 @@ static bool arrive_by_path(const TwinState *state, const uint8_t *mad, Socket *a
     if (hops >= IB_SUBNET_PATH_HOPS_MAX)
         return false;
     for (unsigned hop = 1; hop <= hops; hop++) {
-        bool forwards = hop == 1 || state_node(state, at->node)->kind == NODE_SWITCH;
+        /* An adapter sends only by the port that it was given the request on (14.2.2.2). */
+        bool forwards = state_node(state, at->node)->kind == NODE_SWITCH ||
+                        (hop == 1 && mad[SMP_PATH + hop] == at->number);
         if (!forwards || !planes_find(state, *at, mad[SMP_PATH + hop], at) ||
             !planes_cross(state, at) || state_node(state, at->node)->mute)
             return false;
@@ -57,18 +60,17 @@ static bool befalls(const TwinState *state, NodeId id, double share)
 }
 
 /* A directed route may start here, or at the end of a LID-routed first part. */
-static bool arrive(const TwinState *state, const uint8_t *mad, unsigned destination_lid,
-                   Socket *arrival, uint8_t *return_path)
+static bool arrive(const TwinState *state, const uint8_t *mad, Destination to, Socket *arrival,
+                   uint8_t *return_path)
 {
     bool directed = mad_get_field((void *)mad, 0, IB_MAD_MGMTCLASS_F) == IB_SMI_DIRECT_CLASS;
-    bool starts_here = directed && (destination_lid == PERMISSIVE_LID || destination_lid == 0);
-    *arrival = planes_socket(state, state->management_port, 0);
-    return (starts_here || agent_locate(state, destination_lid, arrival)) &&
+    bool starts_here = directed && (to.lid == PERMISSIVE_LID || to.lid == 0);
+    *arrival = planes_socket(state, state->management_port, to.plane);
+    return (starts_here || agent_locate(state, to.lid, arrival)) &&
            (!directed || arrive_by_path(state, mad, arrival, return_path));
 }
 
-bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad,
-                                unsigned destination_lid)
+bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad, Destination to)
 {
     unsigned class = mad_get_field((void *)mad, 0, IB_MAD_MGMTCLASS_F);
     bool asks_manager = (class == IB_SMI_CLASS || class == IB_SMI_DIRECT_CLASS) &&
@@ -76,8 +78,7 @@ bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad,
     Socket arrival;
     uint8_t return_path[IB_SUBNET_PATH_HOPS_MAX];
     return (asks_manager || class == IB_SA_CLASS) &&
-           arrive(state, mad, destination_lid, &arrival, return_path) &&
-           arrival.port == state->management_port;
+           arrive(state, mad, to, &arrival, return_path) && arrival.port == state->management_port;
 }
 
 static unsigned handle(const Request *request, unsigned class)
@@ -90,7 +91,7 @@ static unsigned handle(const Request *request, unsigned class)
     return class == VENDOR_CLASS ? agent_vendor_get(request) : agent_subnet(request);
 }
 
-bool agent_answer(TwinState *state, uint8_t *mad, unsigned destination_lid)
+bool agent_answer(TwinState *state, uint8_t *mad, Destination to)
 {
     unsigned class = mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F);
     bool directed = class == IB_SMI_DIRECT_CLASS;
@@ -100,7 +101,7 @@ bool agent_answer(TwinState *state, uint8_t *mad, unsigned destination_lid)
 
     Socket arrival;
     uint8_t return_path[IB_SUBNET_PATH_HOPS_MAX] = {0};
-    if (!arrive(state, mad, destination_lid, &arrival, return_path) ||
+    if (!arrive(state, mad, to, &arrival, return_path) ||
         befalls(state, arrival.node, state_node(state, arrival.node)->mad_loss) ||
         !agent_key_fits(state, arrival, mad))
         return false;

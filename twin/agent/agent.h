@@ -3,9 +3,14 @@
 
 #include "twin/agent/planes.h"
 
+typedef struct {
+    unsigned lid;
+    unsigned plane; /* of the management port, on which a directed route starts */
+} Destination;
+
 /* Turns the 256-byte request in `mad` into its reply. False, with `mad` unchanged, if it is lost:
  * no such path or LID, or nobody there to answer. */
-bool agent_answer(TwinState *state, uint8_t *mad, unsigned destination_lid);
+bool agent_answer(TwinState *state, uint8_t *mad, Destination to);
 
 /* Whether the request carries the key that the device asks for, if it asks for any. */
 bool agent_key_fits(const TwinState *state, Socket arrival, const uint8_t *mad);
@@ -18,8 +23,7 @@ bool agent_attach(TwinState *state);
 bool agent_locate(const TwinState *state, unsigned lid, Socket *arrival);
 
 /* Whether the request is a subnet manager's to answer, and goes to the management port's node. */
-bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad,
-                                unsigned destination_lid);
+bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad, Destination to);
 
 /* A request that has reached its node. The handlers below return its MAD status. */
 typedef struct {

@@ -18,16 +18,49 @@ typedef struct Letter {
     alignas(ib_user_mad_t) uint8_t umad[];
 } Letter;
 
+typedef struct OpenPort {
+    SLIST_ENTRY(OpenPort) link;
+    int port;
+    LocalPort local;
+} OpenPort;
+
+static SLIST_HEAD(, OpenPort) open_ports = SLIST_HEAD_INITIALIZER(open_ports);
 static TAILQ_HEAD(, Letter) letters = TAILQ_HEAD_INITIALIZER(letters);
 static pthread_mutex_t letters_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Most tools have their reply before they ask for it, and are spared the system calls. */
 static atomic_bool anyone_waits;
 
-int inbox_open(void)
+int inbox_open(LocalPort local)
 {
-    int port = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return port < 0 ? -errno : port;
+    OpenPort *opened = malloc(sizeof *opened);
+    int port = opened ? eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) : -1;
+    if (port < 0) {
+        free(opened);
+        return -errno;
+    }
+    *opened = (OpenPort){.port = port, .local = local};
+    pthread_mutex_lock(&letters_lock);
+    SLIST_INSERT_HEAD(&open_ports, opened, link);
+    pthread_mutex_unlock(&letters_lock);
+    return port;
+}
+
+static OpenPort *find_open(int port)
+{
+    OpenPort *opened = SLIST_FIRST(&open_ports);
+    while (opened && opened->port != port)
+        opened = SLIST_NEXT(opened, link);
+    return opened;
+}
+
+LocalPort inbox_local_port(int port)
+{
+    pthread_mutex_lock(&letters_lock);
+    const OpenPort *opened = find_open(port);
+    LocalPort local = opened ? opened->local : (LocalPort){0};
+    pthread_mutex_unlock(&letters_lock);
+    return local;
 }
 
 static Letter *oldest(int port)
@@ -41,6 +74,10 @@ static Letter *oldest(int port)
 int inbox_close(int port)
 {
     pthread_mutex_lock(&letters_lock);
+    OpenPort *opened = find_open(port);
+    if (opened)
+        SLIST_REMOVE(&open_ports, opened, OpenPort, link);
+    free(opened);
     for (Letter *letter = TAILQ_FIRST(&letters), *next = NULL; letter; letter = next) {
         next = TAILQ_NEXT(letter, link);
         if (letter->port != port)

@@ -1,12 +1,17 @@
 /* What waits to be received on each of a process's open ports. Any thread may call these. */
 #pragma once
 
+#include "twin/agent/umad_device.h"
+
 #include <infiniband/umad.h>
 #include <stdbool.h>
 
 /* The port's descriptor, or a negative errno. */
-int inbox_open(void);
+int inbox_open(LocalPort local);
 int inbox_close(int port);
+
+/* What the descriptor was opened on. One that is not open has no queue pair. */
+LocalPort inbox_local_port(int port);
 
 /* Copies a datagram of `size` bytes in, behind the header. 0, or a negative errno. */
 int inbox_put(int port, const ib_user_mad_t *header, const uint8_t *mad, size_t size);

@@ -9,8 +9,7 @@ enum { PLANE_GUID_SHIFT = 28, RING_PORTS = 2 };
 /* Shares in whole blocks add up exactly, even past the 53 bits of a double. */
 static const double TRAFFIC_BLOCK_WORDS = 4096;
 
-/* An adapter has a port for each plane, where a switch has a chip and an aggregation node. */
-static bool has_plane_ports(const TwinState *state, NodeId node)
+bool planes_are_ports(const TwinState *state, NodeId node)
 {
     NodeKind kind = state_node(state, node)->kind;
     return state->planar && kind != NODE_SWITCH && kind != NODE_AGGREGATION;
@@ -35,24 +34,24 @@ unsigned planes_up(const TwinState *state, const TwinPort *port)
 Socket planes_socket(const TwinState *state, PortId port, unsigned plane)
 {
     const TwinPort *self = state_port(state, port);
-    unsigned number =
-        has_plane_ports(state, self->node) ? (self->number - 1) * PLANES + plane + 1 : self->number;
+    unsigned number = planes_are_ports(state, self->node) ? (self->number - 1) * PLANES + plane + 1
+                                                          : self->number;
     return (Socket){self->node, plane, number, port};
 }
 
 unsigned planes_port_count(const TwinState *state, NodeId node)
 {
     unsigned count = state_node(state, node)->port_count;
-    return is_chassis(state, node)        ? count + RING_PORTS
-           : has_plane_ports(state, node) ? count * PLANES
-                                          : count;
+    return is_chassis(state, node)         ? count + RING_PORTS
+           : planes_are_ports(state, node) ? count * PLANES
+                                           : count;
 }
 
 bool planes_find(const TwinState *state, Socket beside, unsigned number, Socket *found)
 {
     if (number < 1 || number > planes_port_count(state, beside.node))
         return false;
-    bool grouped = has_plane_ports(state, beside.node);
+    bool grouped = planes_are_ports(state, beside.node);
     *found =
         (Socket){beside.node, grouped ? (number - 1) % PLANES : beside.plane, number,
                  state_find_port(state, beside.node, grouped ? (number - 1) / PLANES + 1 : number)};
@@ -82,7 +81,7 @@ static uint64_t plane_guid(uint64_t guid, unsigned plane)
 uint64_t planes_node_guid(const TwinState *state, Socket socket)
 {
     return plane_guid(state_node(state, socket.node)->guid,
-                      has_plane_ports(state, socket.node) ? 0 : socket.plane);
+                      planes_are_ports(state, socket.node) ? 0 : socket.plane);
 }
 
 static double traffic_share(double words, unsigned plane, unsigned width)
@@ -131,8 +130,10 @@ TwinPort planes_port(const TwinState *state, Socket socket)
     const TwinPort *whole = state_port(state, socket.port);
     TwinPort shown = *whole;
     shown.number = socket.number;
-    shown.guid = plane_guid(whole->guid, socket.plane);
-    shown.lid = planes_lid(state, whole->lid, socket.plane);
+    if (!planes_are_ports(state, socket.node)) {
+        shown.guid = plane_guid(whole->guid, socket.plane);
+        shown.lid = planes_lid(state, whole->lid, socket.plane);
+    }
     if (!is_split(state, whole))
         return shown;
     shown.best_width = 1;
@@ -141,4 +142,13 @@ TwinPort planes_port(const TwinState *state, Socket socket)
     shown.armed = whole->armed && shown.width;
     shown.counters = plane_counters(state, whole, socket.plane);
     return shown;
+}
+
+unsigned planes_route(const TwinState *state, Socket chip, unsigned lid)
+{
+    unsigned plane = state->planar ? lid / state->size.table_lids : 0;
+    lid -= plane * state->size.table_lids;
+    NodeId owner = state->planar ? state->node_of_lid[lid] : NO_ID;
+    bool shared = owner != NO_ID && planes_are_ports(state, owner);
+    return plane == (shared ? 0 : chip.plane) ? state_route(state, chip.node, lid) : NO_ROUTE;
 }

@@ -13,6 +13,10 @@ typedef struct {
     PortId port; /* NO_ID for the two ports that join a chassis's chips in a ring */
 } Socket;
 
+/* An adapter has a port for each plane, and these share its LID and GUID. A switch has a chip and
+ * an aggregation node for each. */
+bool planes_are_ports(const TwinState *state, NodeId node);
+
 Socket planes_socket(const TwinState *state, PortId port, unsigned plane);
 
 /* The port with this number on the same chip or adapter as `beside`. False if there is none. */
@@ -29,11 +33,14 @@ TwinPort planes_port(const TwinState *state, Socket socket);
 /* The GUID of the chip, aggregation node or adapter that the socket is on. */
 uint64_t planes_node_guid(const TwinState *state, Socket socket);
 
-/* Each plane has a block of LIDs as long as the first's. */
+/* Each plane's chips have a block of LIDs as long as the first's. */
 static inline unsigned planes_lid(const TwinState *state, unsigned lid, unsigned plane)
 {
     return lid ? lid + plane * state->size.table_lids : 0;
 }
+
+/* The port by which a chip forwards a LID: it knows the adapters and its own plane's chips. */
+unsigned planes_route(const TwinState *state, Socket chip, unsigned lid);
 
 /* How many planes the port's link shows as up. A link that is not split into planes is one. */
 unsigned planes_up(const TwinState *state, const TwinPort *port);

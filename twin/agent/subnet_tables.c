@@ -37,16 +37,13 @@ unsigned switch_info_set(const Request *request, uint8_t *data)
     return IB_MAD_STS_OK;
 }
 
-/* A chip routes the LIDs of its own plane. */
 unsigned forwarding_table_get(const Request *request, uint8_t *data)
 {
-    const TwinState *state = request->state;
     if (request->modifier >= TABLE_SIZE / ROUTES_PER_BLOCK)
         return IB_MAD_STS_INV_ATTR_VALUE;
-    unsigned first =
-        request->modifier * ROUTES_PER_BLOCK - request->arrival.plane * state->size.table_lids;
+    unsigned first = request->modifier * ROUTES_PER_BLOCK;
     for (unsigned i = 0; i < ROUTES_PER_BLOCK; i++)
-        data[i] = state_route(state, request->node, first + i);
+        data[i] = planes_route(request->state, request->arrival, first + i);
     return IB_MAD_STS_OK;
 }
 

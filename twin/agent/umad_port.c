@@ -44,14 +44,12 @@ int umad_done(void)
 
 int umad_open_port(const char *ca_name, int portnum)
 {
-    if (!standin_twin())
+    const TwinState *state = standin_twin();
+    if (!state)
         return REAL(umad_open_port)(ca_name, portnum);
-    umad_port_t port;
-    int status = umad_get_port(ca_name, portnum, &port);
-    if (status < 0)
-        return with_errno(status);
-    umad_release_port(&port);
-    return with_errno(inbox_open());
+    LocalPort local;
+    return with_errno(umad_device_find(state, ca_name, portnum, &local) ? inbox_open(local)
+                                                                        : -ENODEV);
 }
 
 int umad_close_port(int portid)
@@ -66,6 +64,13 @@ int umad_close_port(int portid)
     return inbox_close(portid);
 }
 
+/* The kernel refuses an agent on a queue pair that the device lacks (ib_register_mad_agent). */
+static bool has_queue_pair(int portid, unsigned class)
+{
+    LocalPort local = inbox_local_port(portid);
+    return class == IB_SMI_CLASS || class == IB_SMI_DIRECT_CLASS ? local.has_qp0 : local.has_qp1;
+}
+
 /* Only a subnet manager offers to answer directed-route requests. */
 int umad_register(int portid, int mgmt_class, int mgmt_version, uint8_t rmpp_version,
                   long method_mask[16 / sizeof(long)])
@@ -73,6 +78,8 @@ int umad_register(int portid, int mgmt_class, int mgmt_version, uint8_t rmpp_ver
     TwinState *state = standin_twin();
     if (!state)
         return REAL(umad_register)(portid, mgmt_class, mgmt_version, rmpp_version, method_mask);
+    if (!has_queue_pair(portid, mgmt_class))
+        return with_errno(-EPERM);
     if (mgmt_class == IB_SMI_DIRECT_CLASS && method_mask && method_mask[0]) {
         int started = resident_start(state);
         if (started < 0)
@@ -89,13 +96,15 @@ int umad_register_oui(int portid, int mgmt_class, uint8_t rmpp_version, uint8_t 
 {
     if (!standin_twin())
         return REAL(umad_register_oui)(portid, mgmt_class, rmpp_version, oui, method_mask);
-    return agent_of(mgmt_class);
+    return has_queue_pair(portid, mgmt_class) ? agent_of(mgmt_class) : with_errno(-EPERM);
 }
 
 int umad_register2(int port_fd, struct umad_reg_attr *attr, uint32_t *agent_id)
 {
     if (!standin_twin())
         return REAL(umad_register2)(port_fd, attr, agent_id);
+    if (!has_queue_pair(port_fd, attr->mgmt_class))
+        return EPROTONOSUPPORT;
     *agent_id = agent_of(attr->mgmt_class);
     return 0;
 }
@@ -106,15 +115,15 @@ int umad_unregister(int portid, int agentid)
 }
 
 /* The reply takes the place of the request in `mad`, unless it comes back in `apart`. */
-static bool exchange(TwinState *state, uint8_t *mad, unsigned lid, int timeout_ms, Message *apart)
+static bool exchange(TwinState *state, uint8_t *mad, Destination to, int timeout_ms, Message *apart)
 {
     bool sets = mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_SET;
     bool administers = mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) == IB_SA_CLASS;
     state_lock(state);
-    bool forwards = state->daemons.resident && agent_is_for_local_manager(state, mad, lid);
-    bool answered = !forwards && !administers && agent_answer(state, mad, lid);
+    bool forwards = state->daemons.resident && agent_is_for_local_manager(state, mad, to);
+    bool answered = !forwards && !administers && agent_answer(state, mad, to);
     if (!forwards && administers)
-        *apart = administration_answer(state, mad, lid);
+        *apart = administration_answer(state, mad, to.lid);
     state_unlock(state);
     if (forwards)
         *apart = resident_ask(state, mad, timeout_ms);
@@ -140,10 +149,11 @@ int umad_send(int portid, int agentid, void *umad, int length, int timeout_ms, i
 
     ib_user_mad_t header = {0};
     memcpy(&header, umad, umad_size());
+    Destination to = {be16toh(header.addr.lid), inbox_local_port(portid).plane};
     Message apart = {0};
     bool answered = false;
     for (int attempt = 0; attempt <= retries && !answered; attempt++)
-        answered = exchange(state, mad, be16toh(header.addr.lid), timeout_ms, &apart);
+        answered = exchange(state, mad, to, timeout_ms, &apart);
     /* The kernel hands a lost request back with this status. Silence would hang libibnetdisc. */
     header.status = answered ? 0 : ETIMEDOUT;
     header.agent_id = agentid;

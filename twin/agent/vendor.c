@@ -1,6 +1,7 @@
 /* NVIDIA's vendor class: firmware, and the access registers that hold optics and error ratios. */
 #include "twin/agent/agent.h"
 
+#include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
 #include "twin/agent/readings.h"
 
@@ -177,13 +178,25 @@ static void lane_mapping(const TwinPort *port, uint8_t *data)
         wire_put(data, PMLP_LANES + 4 * lane, 4, (port->module_lane + lane) << 16);
 }
 
+/* From 1, or 0 for the whole port. A port without planes ignores the field. */
+static unsigned asked_plane(const Request *request, const uint8_t *data)
+{
+    return planes_are_ports(request->state, request->node)
+               ? wire_get(data, 0, REGISTER_INDEX_SIZE) >> register_plane_shift(request->modifier) &
+                     0xf
+               : 0;
+}
+
 /* A switch's local numbers count half ports, so each whole port has an odd one. The port to its
  * aggregation node has none: mstlink takes a Quantum-2 with a port 65 to be in split mode. */
 static bool find_addressed(const Request *request, const uint8_t *data, Socket *socket)
 {
     unsigned number = data[REGISTER_LOCAL_PORT] | (data[REGISTER_PORT_FLAGS] >> 4 & 3) << 8;
-    if (state_node(request->state, request->node)->kind != NODE_SWITCH)
-        return number == 1;
+    if (state_node(request->state, request->node)->kind != NODE_SWITCH) {
+        unsigned plane = asked_plane(request, data);
+        *socket = planes_socket(request->state, socket->port, MAX(plane, 1) - 1);
+        return number == 1 && plane <= PLANES;
+    }
     if (!(data[REGISTER_PORT_FLAGS] & PORT_FLAG_IB_NUMBER))
         number = number % 2 ? (number + 1) / 2 : 0;
     if (!planes_find(request->state, *socket, number, socket) || socket->port == NO_ID)
@@ -197,7 +210,9 @@ static unsigned read_port_register(const Request *request, uint8_t *data)
     Socket socket = request->arrival;
     if (!find_addressed(request, data, &socket))
         return IB_MAD_STS_INV_ATTR_VALUE;
-    const TwinPort shown = planes_port(request->state, socket);
+    bool whole = planes_are_ports(request->state, request->node) && !asked_plane(request, data);
+    const TwinPort shown =
+        whole ? *state_port(request->state, socket.port) : planes_port(request->state, socket);
     const TwinPort *self = &shown;
     unsigned id = request->modifier;
     if (id == REGISTER_PLIB)

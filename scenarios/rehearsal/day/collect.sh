@@ -90,6 +90,20 @@ whole_fabric() {
     fi
 }
 
+# A ConnectX-8 with planes manages the subnet through a device of its own, such as smi0. Releases of
+# infiniband-diags before 56 do not look for it, and of their tools only ibnetdiscover can use it.
+discover_by_plane() {
+    if grep -q '^Switch' "$out/ibnetdiscover.txt" 2>/dev/null || ! have ibstat; then return; fi
+    devices=$(limited "$DEVICE_SECONDS" ibstat -l 2>>"$errors")
+    guid=$(limited "$DEVICE_SECONDS" ibstat -p "${CA:-$(echo "$devices" | head -n 1)}" 2>>"$errors" | head -n 1)
+    for device in $(echo "$devices" | grep '^smi'); do
+        [ "$(limited "$DEVICE_SECONDS" ibstat -p "$device" | head -n 1)" = "$guid" ] || continue
+        say "NOTE: this infiniband-diags predates adapters with planes, so it gives the cabling and no counters"
+        limited "$FABRIC_SECONDS" ibnetdiscover -C "$device" >"$out/ibnetdiscover.txt" 2>>"$errors"
+        return
+    done
+}
+
 # for_each LIST FILE FUNCTION: calls it with each line's words. Five hangs in a row end the list.
 for_each() {
     hangs=0 failures=0
@@ -128,7 +142,7 @@ list_devices() {
         adapter && /^\[/ && match($0, /# lid [1-9][0-9]*/) {
             lid = substr($0, RSTART + 6, RLENGTH - 6) + 0
             print lid, substr($0, 2) + 0 >"devices"
-            print lid, substr($0, 2) + 0 >"ports"
+            if (!listed[lid]++) print lid, substr($0, 2) + 0 >"ports"
         }') <"$out/ibnetdiscover.txt"
     seen=$(grep -c '^Switch' "$out/ibnetdiscover.txt")
     [ "$expected_switches" -eq 0 ] || [ "$seen" -eq "$expected_switches" ] ||
@@ -233,6 +247,7 @@ trap 'rm -rf "$work"' EXIT
 have timeout || say "NOTE: there is no timeout command, so a tool that hangs needs Ctrl-C"
 
 whole_fabric ibnetdiscover
+discover_by_plane
 list_devices
 whole_fabric iblinkinfo -l
 whole_fabric ibqueryerrors --skip-sl
