@@ -148,6 +148,26 @@ static void overrule_guids(Match *match)
     }
 }
 
+/* Position alone would miss that two such devices have each other's cables. */
+static void tell_ambiguous_names(const Match *match, GPtrArray *problems)
+{
+    enum { MOST_TOLD = 4 };
+    g_autoptr(Roster) fabric = roster_new(match->to);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (NodeId node = 0; node < match->from->node_count; node++) {
+        const NodeName *name = &match->from->nodes[node].name;
+        if (match->forward[node] == NO_ID &&
+            roster_name_fits(fabric, name, &(NodeId){0}) == NAME_TOO_SHORT)
+            g_ptr_array_add(names, (gpointer)name->full);
+    }
+    if (names->len > 0)
+        words_add_once(
+            problems,
+            words_intern("The design has %s that several devices fit, which differ after a dot: "
+                         "%s. They were matched by their cables only; give the whole names.",
+                         words_count(names->len, "short name"), words_list(names, MOST_TOLD)));
+}
+
 Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArray *pin_problems)
 {
     const Snapshot *design = papers->design;
@@ -163,6 +183,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
     match_by_guid(comparison->match);
     match_by_name(comparison->match);
     overrule_guids(comparison->match);
+    tell_ambiguous_names(comparison->match, pin_problems);
     match_by_neighbours(comparison->match);
     judge_plan(comparison);
     judge_fabric(comparison);

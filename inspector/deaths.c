@@ -25,13 +25,12 @@ static bool pair_ran_again(const GArray *probes, const Probe *death)
 
 static bool job_ran_again(const GPtrArray *logs, const Probe *death)
 {
-    const char *key = death->host ? name_parse(death->host, false).key : NULL;
-    for (unsigned i = 0; key && i < logs->len; i++) {
+    for (unsigned i = 0; death->host && i < logs->len; i++) {
         const Measurement *log = logs->pdata[i];
         for (unsigned h = 0; !log->cut_off && log->hosts->len > 1 && is_later(log->taken, death) &&
                              h < log->hosts->len;
              h++)
-            if (name_parse(log->hosts->pdata[h], false).key == key)
+            if (names_fit(log->hosts->pdata[h], death->host))
                 return true;
     }
     return false;

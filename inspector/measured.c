@@ -76,11 +76,9 @@ bool measured_has_wrong_results(const Measurement *log)
 
 static bool ran_elsewhere(const Layout *layout, const Measurement *log)
 {
-    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < layout->host_count; i++)
-        g_hash_table_add(hosts, (gpointer)name_parse(layout->hosts[i].name, false).key);
+    g_autoptr(NameIndex) hosts = layout_index_hosts(layout);
     for (unsigned i = 0; i < log->hosts->len; i++)
-        if (g_hash_table_contains(hosts, name_parse(log->hosts->pdata[i], false).key))
+        if (name_index_knows(hosts, log->hosts->pdata[i]))
             return false;
     return log->hosts->len > 0 && layout->host_count > 0;
 }

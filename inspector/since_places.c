@@ -4,21 +4,8 @@
 
 static const char *name_key(const char *device)
 {
-    const char *key = name_parse(device, false).key;
+    const char *key = name_parse(device, false).exact;
     return key ? key : device;
-}
-
-static GHashTable *index_names(const Topology *topology)
-{
-    GHashTable *nodes = g_hash_table_new(NULL, NULL);
-    for (NodeId node = 0; topology && node < topology->node_count; node++) {
-        if (topology->nodes[node].kind == NODE_AGGREGATION)
-            continue;
-        gpointer key = (gpointer)name_key(topology_node_label(topology, node));
-        g_hash_table_insert(nodes, key,
-                            GUINT_TO_POINTER(g_hash_table_contains(nodes, key) ? 0 : node + 1));
-    }
-    return nodes;
 }
 
 static GHashTable *index_serials(const Snapshot *snapshot)
@@ -35,15 +22,16 @@ static GHashTable *index_serials(const Snapshot *snapshot)
 
 Places places_of(const Survey *survey)
 {
-    return (Places){survey, index_names(survey->topology),
-                    index_names(survey->comparison ? survey->comparison->match->from : NULL),
-                    index_serials(survey->snapshot)};
+    return (Places){
+        survey, name_index_of_labels(survey->topology),
+        name_index_of_labels(survey->comparison ? survey->comparison->match->from : NULL),
+        index_serials(survey->snapshot)};
 }
 
 void places_clear(Places *places)
 {
-    g_hash_table_unref(places->seen);
-    g_hash_table_unref(places->planned);
+    name_index_free(places->seen);
+    name_index_free(places->planned);
     g_hash_table_unref(places->serials);
 }
 
@@ -51,11 +39,10 @@ void places_clear(Places *places)
  * somewhere else. */
 NodeId places_node(const Places *places, const Place *place)
 {
-    const char *key = name_key(place->device);
-    NodeId node = GPOINTER_TO_UINT(g_hash_table_lookup(places->seen, key)) - 1;
+    NodeId node = name_index_find(places->seen, place->device);
     if (node == NO_ID && place->guid)
         node = topology_find_guid(places->survey->topology, place->guid);
-    NodeId planned = GPOINTER_TO_UINT(g_hash_table_lookup(places->planned, key)) - 1;
+    NodeId planned = name_index_find(places->planned, place->device);
     return node == NO_ID && planned != NO_ID ? places->survey->comparison->match->forward[planned]
                                              : node;
 }

@@ -6,8 +6,8 @@
 
 typedef struct {
     const Survey *survey;
-    GHashTable *seen;    /* a device's name to its NodeId plus 1; to 0 if several have it */
-    GHashTable *planned; /* the same for the design */
+    NameIndex *seen;
+    NameIndex *planned;
     GHashTable *serials; /* a set of the devices' and the modules', in upper case */
 } Places;
 

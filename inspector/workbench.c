@@ -198,27 +198,25 @@ const char *workbench_premise(const Workbench *bench, unsigned gpus_per_node, co
 GArray *workbench_hosts_named(const Workbench *bench, const GPtrArray *names, GError **error)
 {
     const Stage *stage = &bench->stage;
-    g_autoptr(GHashTable) free_hosts =
-        g_hash_table_new(NULL, NULL); /* plus 1; 0 once it is taken */
-    for (unsigned i = 0; i < stage->hosts->len; i++) {
-        uint32_t host = g_array_index(stage->hosts, uint32_t, i);
-        g_hash_table_insert(free_hosts,
-                            (gpointer)name_parse(stage->layout->hosts[host].name, false).key,
-                            GUINT_TO_POINTER(host + 1));
-    }
+    g_autoptr(NameIndex) index = layout_index_hosts(stage->layout);
+    enum { UNUSABLE, FREE, TAKEN };
+    g_autofree uint8_t *states = g_new0(uint8_t, stage->layout->host_count + 1);
+    for (unsigned i = 0; i < stage->hosts->len; i++)
+        states[g_array_index(stage->hosts, uint32_t, i)] = FREE;
     g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (unsigned i = 0; i < names->len; i++) {
-        const char *key = name_parse(names->pdata[i], false).key;
-        uint32_t host = GPOINTER_TO_UINT(g_hash_table_lookup(free_hosts, key)) - 1;
-        if (host == NO_ID) {
+        uint32_t host = NO_ID;
+        NameFit fit = name_index_fits(index, name_parse(names->pdata[i], false), &host);
+        unsigned state = fit == NAME_FOUND ? states[host] : UNUSABLE;
+        if (state != FREE) {
             error_set(error,
-                      g_hash_table_contains(free_hosts, key)
-                          ? "%s is listed twice"
-                          : "%s is no GPU host of this fabric that a job can use",
+                      fit >= NAME_REPEATED ? "several hosts are called %s: give the whole name"
+                      : state == TAKEN     ? "%s is listed twice"
+                                           : "%s is no GPU host of this fabric that a job can use",
                       (const char *)names->pdata[i]);
             return NULL;
         }
-        g_hash_table_insert(free_hosts, (gpointer)key, NULL);
+        states[host] = TAKEN;
         g_array_append_val(hosts, host);
     }
     return g_steal_pointer(&hosts);

@@ -69,10 +69,8 @@ static void check_standby(const Survey *survey, Finding *finding)
 bool managers_is_meant_to_lead(const Survey *survey, NodeId node)
 {
     const char *claimed = survey->evidence->papers.site.claims.master;
-    const NodeName *name = &survey->topology->nodes[node].name;
-    const char *key = claimed ? name_parse(claimed, false).key : NULL;
-    return key && (key == name_parse(topology_node_label(survey->topology, node), false).key ||
-                   (name->host && key == name_parse(name->host, false).key));
+    return claimed && (names_fit(claimed, topology_node_label(survey->topology, node)) ||
+                       names_fit(claimed, survey->topology->nodes[node].name.host));
 }
 
 static const char *objection(const Survey *survey, NodeId master, NodeId other)

@@ -7,8 +7,7 @@
 typedef struct {
     const Stock *stock;
     Finding *finding;
-    GHashTable *nodes;    /* name key to NodeId plus 1 */
-    GHashTable *planned;  /* the name keys of the design */
+    NameIndex *planned;
     GPtrArray *placeless; /* of Asset */
     unsigned explained;   /* placed optics that are behind a dark link, or were replaced */
     unsigned priced;      /* how many of the missing have a unit cost */
@@ -55,10 +54,8 @@ static void judge_placed(Search *search, const Asset *asset, NodeId node)
 
 static void judge_asset(Search *search, const Asset *asset)
 {
-    NodeName name = asset->device ? name_parse(asset->device, false) : (NodeName){0};
-    const char *key = g_hash_table_contains(search->nodes, name.exact) ? name.exact : name.key;
-    NodeId node = GPOINTER_TO_UINT(g_hash_table_lookup(search->nodes, key)) - 1;
-    if (node != NO_ID || g_hash_table_contains(search->planned, key))
+    NodeId node = name_index_find(search->stock->devices, asset->device);
+    if (node != NO_ID || name_index_knows(search->planned, asset->device))
         judge_placed(search, asset, node);
     else if (asset->kind == ASSET_ADAPTER ||
              (asset->kind == ASSET_SWITCH &&
@@ -128,29 +125,6 @@ static void judge_placeless(Search *search)
                      words_number(hidden));
 }
 
-/* A schedule does not say which of its places are switches, so all are read as adapters are. */
-static NodeName schedule_name(const Topology *topology, NodeId node)
-{
-    const Node *device = &topology->nodes[node];
-    return device->kind == NODE_ADAPTER && device->name.key
-               ? device->name
-               : name_parse(topology_node_label(topology, node), false);
-}
-
-static GHashTable *index_names(const Topology *topology)
-{
-    GHashTable *nodes = g_hash_table_new(NULL, NULL);
-    for (NodeId node = 0; topology && node < topology->node_count; node++) {
-        if (topology->nodes[node].kind == NODE_AGGREGATION)
-            continue;
-        NodeName name = schedule_name(topology, node);
-        bool shared = name.exact != name.key && g_hash_table_contains(nodes, name.key);
-        g_hash_table_insert(nodes, (gpointer)name.key, GUINT_TO_POINTER(shared ? 0 : node + 1));
-        g_hash_table_insert(nodes, (gpointer)name.exact, GUINT_TO_POINTER(node + 1));
-    }
-    return nodes;
-}
-
 /* The items by which the fabric falls short of each lot, each with a name for a serial. */
 static GArray *lacking_items(const Stock *stock, Finding *finding)
 {
@@ -197,11 +171,10 @@ static void run(const Survey *survey, Finding *finding)
     g_auto(Stock) stock;
     if (!stock_take(&stock, survey, finding))
         return;
-    g_autoptr(GHashTable) nodes = index_names(survey->topology);
-    g_autoptr(GHashTable) planned =
-        index_names(survey->comparison ? survey->comparison->match->from : NULL);
+    g_autoptr(NameIndex) planned =
+        name_index_of_labels(survey->comparison ? survey->comparison->match->from : NULL);
     g_autoptr(GPtrArray) placeless = g_ptr_array_new();
-    Search search = {&stock, finding, nodes, planned, placeless, .explained = 0};
+    Search search = {&stock, finding, planned, placeless, .explained = 0};
     const GArray *schedule = survey->evidence->papers.schedule;
     ScheduleCount count = schedule_count(schedule);
     finding->population = count.items - count.servers;

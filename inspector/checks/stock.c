@@ -3,10 +3,9 @@
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
-static const char *place_key(const char *device, unsigned port)
+static gpointer place_key(NodeId node, unsigned port)
 {
-    const char *key = name_parse(device, false).key;
-    return words_intern("%s:%u", key ? key : "", MAX(port, 1));
+    return GSIZE_TO_POINTER((gsize)node << 32 | MAX(port, 1));
 }
 
 const char *stock_serial(const Stock *stock, Field field, size_t row)
@@ -85,8 +84,12 @@ static void fill_lots(Stock *stock, Goods goods, Pass pass)
 bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
 {
     const GArray *schedule = survey->evidence->papers.schedule;
-    *stock = (Stock){survey, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                     g_hash_table_new(NULL, NULL), g_new0(unsigned, length_of(schedule))};
+    *stock = (Stock){survey,
+                     g_hash_table_new(NULL, NULL),
+                     g_hash_table_new(NULL, NULL),
+                     g_hash_table_new(NULL, NULL),
+                     g_new0(unsigned, length_of(schedule)),
+                     NULL};
     bool serials = snapshot_has(survey->snapshot, FIELD_MODULE_SERIAL);
     if (!schedule || !serials) {
         finding_needs(
@@ -97,6 +100,7 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
                 : "the collateral schedule, and module serials from ibdiagnet --get_cable_info");
         return false;
     }
+    stock->devices = name_index_of_labels(survey->topology);
     note_seen(stock, FIELD_MODULE_SERIAL);
     note_seen(stock, FIELD_DEVICE_SERIAL);
     for (unsigned i = 0; i < schedule->len; i++) {
@@ -106,8 +110,9 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
         g_hash_table_insert(stock->scheduled, (gpointer)asset->serial, asset);
         if (asset->device && asset->kind != ASSET_SWITCH &&
             !g_hash_table_contains(stock->seen, asset->serial))
-            g_hash_table_insert(stock->by_place, (gpointer)place_key(asset->device, asset->port),
-                                asset);
+            g_hash_table_insert(
+                stock->by_place,
+                place_key(name_index_find(stock->devices, asset->device), asset->port), asset);
     }
     for (Pass pass = 0; pass < PASSES; pass++) {
         fill_lots(stock, (Goods){FIELD_MODULE_SERIAL, FIELD_MODULE_PART, ASSET_OPTIC}, pass);
@@ -118,6 +123,7 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
 
 void stock_clear(Stock *stock)
 {
+    g_clear_pointer(&stock->devices, name_index_free);
     g_free(stock->found);
     g_hash_table_unref(stock->scheduled);
     g_hash_table_unref(stock->seen);
@@ -132,7 +138,6 @@ const Asset *stock_replaced_optic(const Stock *stock, PortId port)
     const Asset *asset = NULL;
     for (unsigned number = 1; !asset && number <= node->port_count; number++)
         if (device_cage(node, number) == device_cage(node, end->number))
-            asset = g_hash_table_lookup(
-                stock->by_place, place_key(topology_node_label(topology, end->node), number));
+            asset = g_hash_table_lookup(stock->by_place, place_key(end->node, number));
     return asset;
 }

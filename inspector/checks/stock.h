@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *seen;      /* upper-case serials of switches and modules */
     GHashTable *by_place;  /* device and port to the unseen Asset that the schedule puts there */
     unsigned *found;       /* by row of the schedule: how many of a lot's items were seen */
+    NameIndex *devices;
 } Stock;
 
 /* False, with the finding marked as not assessed, without a schedule or module serials. */

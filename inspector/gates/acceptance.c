@@ -84,9 +84,9 @@ static void close_gate(const Gate *gate)
                 acceptance->failed_ports[ends[end]] = GATE_NAMES[gate->id];
     }
     for (unsigned i = 0; i < gate->failing_hosts->len; i++) {
-        const char *key = name_parse(gate->failing_hosts->pdata[i], false).key;
-        if (!g_hash_table_contains(acceptance->failed_hosts, key))
-            g_hash_table_insert(acceptance->failed_hosts, (gpointer)key,
+        const Host *host = gate_host_named(gate, gate->failing_hosts->pdata[i]);
+        if (host && !g_hash_table_contains(acceptance->failed_hosts, host))
+            g_hash_table_insert(acceptance->failed_hosts, (gpointer)host,
                                 (gpointer)GATE_NAMES[gate->id]);
     }
 }
@@ -102,17 +102,6 @@ static PortId *index_lids(const Survey *survey)
             ports[lid] = port;
     }
     return ports;
-}
-
-static GHashTable *index_hosts(const Survey *survey)
-{
-    GHashTable *hosts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (uint32_t i = survey ? survey->layout->host_count : 0; i-- > 0;) {
-        const char *key = name_parse(survey->layout->hosts[i].name, false).key;
-        if (key)
-            g_hash_table_insert(hosts, (gpointer)key, &survey->layout->hosts[i]);
-    }
-    return hosts;
 }
 
 Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook, const Rules *rules,
@@ -132,14 +121,14 @@ Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook,
         .failed_hosts = g_hash_table_new(NULL, NULL)};
     const Survey *survey = acceptance->inspection ? acceptance->inspection->survey : NULL;
     g_autofree PortId *port_of_lid = index_lids(survey);
-    g_autoptr(GHashTable) host_of_key = index_hosts(survey);
+    g_autoptr(NameIndex) host_names = layout_index_hosts(survey ? survey->layout : NULL);
     for (GateId id = 0; id < GATE_COUNT; id++) {
         if (only != GATE_COUNT && only != id)
             continue;
         g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortId));
         g_autoptr(GPtrArray) hosts = g_ptr_array_new();
         Gate gate = {acceptance, id,    &rules->gates, evidence->probes, survey,
-                     ports,      hosts, port_of_lid,   host_of_key};
+                     ports,      hosts, port_of_lid,   host_names};
         acceptance->tests[id] = g_ptr_array_new_with_free_func(test_free);
         JUDGES[id](&gate);
         close_gate(&gate);

@@ -46,7 +46,7 @@ typedef struct {
     Inspection *inspection;       /* NULL if there is no snapshot of the fabric */
     GPtrArray *tests[GATE_COUNT]; /* of GateTest; NULL for a gate that was not asked for */
     const char **failed_ports;    /* by PortId: the gate that its link failed, or NULL */
-    GHashTable *failed_hosts;     /* the same by a host's name key */
+    GHashTable *failed_hosts;     /* the same by Host */
 } Acceptance;
 
 /* `only` is a gate to judge alone, so that nothing blocks it, or GATE_COUNT for all. */

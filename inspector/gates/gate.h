@@ -16,7 +16,7 @@ typedef struct {
     GArray *failing_ports;
     GPtrArray *failing_hosts;
     PortId *port_of_lid;
-    GHashTable *host_of_key; /* a name's key to the layout's first Host that has it */
+    const NameIndex *host_names;
 } Gate;
 
 typedef void GateJudge(Gate *gate);

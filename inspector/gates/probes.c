@@ -18,8 +18,8 @@ double gate_line_gbps(const Gate *gate, PortId port)
 
 const Host *gate_host_named(const Gate *gate, const char *name)
 {
-    const char *key = name_parse(name, false).key;
-    return key ? g_hash_table_lookup(gate->host_of_key, key) : NULL;
+    uint32_t host = name_index_find(gate->host_names, name);
+    return host == NO_ID ? NULL : &gate->survey->layout->hosts[host];
 }
 
 /* The first host whose name is in the path as whole words: gpu-01 is not in "gpu-011.txt". */
@@ -34,7 +34,7 @@ static const Host *host_in_path(const Gate *gate, const char *path)
             if (g_ascii_isalnum(*end))
                 continue;
             g_autofree char *words = g_strndup(start, end - start);
-            const Host *host = g_hash_table_lookup(gate->host_of_key, words);
+            const Host *host = gate_host_named(gate, words);
             first = host && (!first || host < first) ? host : first;
         }
     }

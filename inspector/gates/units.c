@@ -47,8 +47,7 @@ static Unit *list_units(const Gate *gate)
         Unit *unit = &list[host->unit];
         unit->hosts += host->compute;
         if (!unit->blocker)
-            unit->blocker = g_hash_table_lookup(gate->acceptance->failed_hosts,
-                                                name_parse(host->name, false).key);
+            unit->blocker = g_hash_table_lookup(gate->acceptance->failed_hosts, host);
     }
     for (PortId port = 0; port < layout->topology->port_count; port++) {
         Unit *unit = &list[layout->positions[layout->topology->ports[port].node].unit];

@@ -28,7 +28,7 @@ typedef struct Works {
     NodeId *newcomer_for; /* by node of the design; 0 until it has one */
     bool *faulty_ports;   /* some item is about the readings of its link, or of its device */
     bool *faulty_nodes;
-    GHashTable *scheduled; /* a device's name and port to the serial that the schedule has there */
+    GHashTable *scheduled; /* a device's name and port to the Asset that the schedule has there */
     GHashTable *promised;  /* a set: the ports that a step will put a cable in */
     GHashTable *ailments;  /* see remedy_links.c; NULL until it is needed */
     GHashTable *models;    /* the healthy node or port that was found for each sort of one */

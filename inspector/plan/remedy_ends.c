@@ -28,9 +28,16 @@ const char *works_label(const Works *works, End end)
 }
 
 /* Port 0 stands for a switch itself. */
-static gpointer place_key(const char *name_key, unsigned port)
+static gpointer place_key(const char *name, unsigned port)
 {
-    return (gpointer)words_intern("%s:%u", name_key ? name_key : "", port);
+    return (gpointer)words_intern("%s:%u", name ? name : "", port);
+}
+
+static const char *serial_at(const Works *works, const Node *node, unsigned port)
+{
+    const Asset *asset = g_hash_table_lookup(works->scheduled, place_key(node->name.exact, port));
+    asset = asset ? asset : g_hash_table_lookup(works->scheduled, place_key(node->name.key, port));
+    return asset && names_fit(asset->device, node->name.full) ? asset->serial : NULL;
 }
 
 static const char *scheduled_serial(const Works *works, const Node *node, unsigned port)
@@ -38,17 +45,18 @@ static const char *scheduled_serial(const Works *works, const Node *node, unsign
     const GArray *schedule = works->survey->evidence->papers.schedule;
     bool indexed = g_hash_table_size(works->scheduled) > 0;
     for (unsigned i = 0; !indexed && i < length_of(schedule); i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
-        bool whole = asset->kind == ASSET_SWITCH || asset->kind == ASSET_ADAPTER;
-        if (asset->device)
-            g_hash_table_insert(
-                works->scheduled,
-                place_key(name_parse(asset->device, false).key, whole ? 0 : MAX(asset->port, 1)),
-                (gpointer)asset->serial);
+        Asset *asset = &g_array_index(schedule, Asset, i);
+        if (!asset->device)
+            continue;
+        NodeName name = name_parse(asset->device, false);
+        unsigned number =
+            asset->kind == ASSET_SWITCH || asset->kind == ASSET_ADAPTER ? 0 : MAX(asset->port, 1);
+        g_hash_table_insert(works->scheduled, place_key(name.key, number), asset);
+        g_hash_table_insert(works->scheduled, place_key(name.exact, number), asset);
     }
-    const char *serial = g_hash_table_lookup(works->scheduled, place_key(node->name.key, port));
+    const char *serial = serial_at(works, node, port);
     if (!serial && port > 1 && device_cage(node, port - 1) == device_cage(node, port))
-        serial = g_hash_table_lookup(works->scheduled, place_key(node->name.key, port - 1));
+        serial = serial_at(works, node, port - 1);
     return serial;
 }
 

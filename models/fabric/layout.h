@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
+#include "models/fabric/name_index.h"
 
 enum { MAX_RAILS = 16, NO_RAIL = -1 };
 
@@ -115,3 +116,6 @@ void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GAr
 void layout_find_units(Layout *layout);
 void layout_settle_numbering(Layout *layout);
 void layout_find_stripped_hosts(Layout *layout);
+
+/* A new index of the places in `hosts`, by name. `layout` may be NULL. */
+NameIndex *layout_index_hosts(const Layout *layout);

@@ -175,3 +175,11 @@ void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *d
             put_on_rails(host, layout->rails, scheme, MAX_SCHEMES + i);
     }
 }
+
+NameIndex *layout_index_hosts(const Layout *layout)
+{
+    NameIndex *index = name_index_new();
+    for (uint32_t host = 0; layout && host < layout->host_count; host++)
+        name_index_add(index, name_parse(layout->hosts[host].name, false), host);
+    return index;
+}

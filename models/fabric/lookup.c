@@ -76,13 +76,17 @@ static unsigned count_named(const Topology *topology, const char *text, NodeId *
     }
     const NodeName names[] = {name_parse(text, false), name_parse(text, true)};
     unsigned count = 0;
+    bool exactly = false;
     for (NodeId candidate = 0; names[0].key && candidate < topology->node_count; candidate++) {
         const Node *named = &topology->nodes[candidate];
         const NodeName *name = &names[named->kind == NODE_SWITCH];
-        if (named->name.key == name->key && !names_differ_in_domain(&named->name, name)) {
-            *node = candidate;
-            count++;
-        }
+        bool same = named->name.exact == name->exact;
+        if (named->name.key != name->key || names_differ_in_domain(&named->name, name) ||
+            (exactly && !same))
+            continue;
+        count = same && !exactly ? 1 : count + 1; /* the very name outranks those that only fit */
+        exactly = same;
+        *node = candidate;
     }
     return count;
 }

@@ -93,6 +93,13 @@ bool names_differ_in_domain(const NodeName *a, const NodeName *b)
            (a->host[shorter] != '.' && b->host[shorter] != '.');
 }
 
+bool names_fit(const char *a, const char *b)
+{
+    NodeName one = name_parse(a ? a : "", false);
+    NodeName other = name_parse(b ? b : "", false);
+    return one.key && one.key == other.key && !names_differ_in_domain(&one, &other);
+}
+
 const char *name_family(const char *host)
 {
     g_autofree char *family = g_ascii_strdown(host, -1);

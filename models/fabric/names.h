@@ -17,6 +17,9 @@ NodeName name_parse(const char *description, bool is_switch);
 /* Whether names with one key can still not be the same device: node1.su1 and node1.su2. */
 bool names_differ_in_domain(const NodeName *a, const NodeName *b);
 
+/* Whether two hosts' or adapters' names, as typed, can mean the same. Either may be NULL. */
+bool names_fit(const char *a, const char *b);
+
 /* What numbered hosts have in common: "gpu-#" for "GPU-007.example.org". */
 const char *name_family(const char *host);
 

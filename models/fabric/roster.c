@@ -5,7 +5,7 @@ struct Roster {
     const Topology *topology;
     GHashTable *node_guids;
     GHashTable *port_guids;
-    GHashTable *names;
+    NameIndex *names;
 };
 
 Roster *roster_new(const Topology *topology)
@@ -19,7 +19,7 @@ void roster_free(Roster *roster)
 {
     g_clear_pointer(&roster->node_guids, g_hash_table_unref);
     g_clear_pointer(&roster->port_guids, g_hash_table_unref);
-    g_clear_pointer(&roster->names, g_hash_table_unref);
+    g_clear_pointer(&roster->names, name_index_free);
     g_free(roster);
 }
 
@@ -42,20 +42,12 @@ static void enter_guids(const Roster *roster, NodeId node)
             enter(roster->port_guids, GSIZE_TO_POINTER(topology->ports[port].guid), node);
 }
 
-static void enter_names(const Roster *roster, NodeId node)
-{
-    const NodeName *name = &roster->topology->nodes[node].name;
-    enter(roster->names, name->key, node);
-    if (name->exact != name->key)
-        enter(roster->names, name->exact, node);
-}
-
 void roster_update(Roster *roster, NodeId node)
 {
     if (roster->node_guids)
         enter_guids(roster, node);
     if (roster->names)
-        enter_names(roster, node);
+        name_index_add(roster->names, roster->topology->nodes[node].name, node);
 }
 
 NodeId roster_find_guid(Roster *roster, uint64_t guid)
@@ -72,18 +64,19 @@ NodeId roster_find_guid(Roster *roster, uint64_t guid)
     return GPOINTER_TO_UINT(found) - 1;
 }
 
-NodeId roster_find_name(Roster *roster, const NodeName *name)
+NameFit roster_name_fits(Roster *roster, const NodeName *name, NodeId *node)
 {
     if (!roster->names) {
-        roster->names = g_hash_table_new(NULL, NULL);
-        for (NodeId node = 0; node < roster->topology->node_count; node++)
-            enter_names(roster, node);
+        roster->names = name_index_new();
+        for (NodeId id = 0; id < roster->topology->node_count; id++)
+            name_index_add(roster->names, roster->topology->nodes[id].name, id);
     }
-    gpointer found = NULL;
-    if (!g_hash_table_lookup_extended(roster->names, name->exact, NULL, &found))
-        found = g_hash_table_lookup(roster->names, name->key);
-    NodeId node = GPOINTER_TO_UINT(found) - 1;
-    return node == NO_ID || names_differ_in_domain(name, &roster->topology->nodes[node].name)
-               ? NO_ID
-               : node;
+    return name_index_fits(roster->names, *name, node);
+}
+
+NodeId roster_find_name(Roster *roster, const NodeName *name)
+{
+    NodeId node = NO_ID;
+    roster_name_fits(roster, name, &node);
+    return node;
 }

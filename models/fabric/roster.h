@@ -1,7 +1,7 @@
 /* A topology's nodes by GUID and by name, for many searches. Each index is made on first use. */
 #pragma once
 
-#include "models/fabric/topology.h"
+#include "models/fabric/name_index.h"
 
 typedef struct Roster Roster;
 
@@ -17,3 +17,6 @@ void roster_update(Roster *roster, NodeId node);
  */
 NodeId roster_find_guid(Roster *roster, uint64_t guid);
 NodeId roster_find_name(Roster *roster, const NodeName *name);
+
+/* As name_index_fits. */
+NameFit roster_name_fits(Roster *roster, const NodeName *name, NodeId *node);

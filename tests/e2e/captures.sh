@@ -80,6 +80,21 @@ dotted_names() {
     finds_both dotted.trace
     refuses "'n1 mlx5_0' is short for several devices" \
         ibtwin inspect dotted.txt --design <(cat dotted.csv && echo n1,mlx5_0,leaf.su1,5,switch)
+    sed 's/n1.su1/n1/; s/n1.su2/m1/' dotted.csv >short.csv
+    inspected dotted.txt --design short.csv
+    says out "1 short name that several devices fit, which differ after a dot: n1 mlx5_0"
+}
+
+# Whatever takes a host's name tells gpu-001.su1 from gpu-001.su2.
+dotted_hosts() {
+    recorded site 'h100-ndr, nodes: 4'
+    sed 's/gpu-001/n1.su1/; s/gpu-002/n1.su2/; s/gpu-003/n2.su1.example.org/' site/fabric.ibnetdiscover >dotted.txt
+    exits 0 ibtwin bench dotted.txt -b 1G -e 1G --nodes n1.su1,N1.su2,n2
+    says out "Hosts: n1.su[1-2],n2.su1.example.org"
+    refuses "several hosts are called n1" ibtwin bench dotted.txt --nodes n1,n2
+    refuses "n2.su2 is no GPU host" ibtwin bench dotted.txt --nodes n1.su1,n2.su2
+    printf 'fabric: {from: dotted.txt}\nfaults: [{kind: rail-swap, hosts: [n1]}]\n' >twin.yaml
+    refuses "several hosts are called 'n1'" ibtwin run twin.yaml
 }
 
 port_labels() {
@@ -144,5 +159,5 @@ anonymised_traces_keep_no_free_text() {
 }
 
 cases encodings_and_prefixes no_twin_stands_in_for_a_recording two_dumps_are_two_snapshots \
-    each_command_of_a_terminal wrapped_lines dotted_names port_labels planes_of_a_connectx_8 \
+    each_command_of_a_terminal wrapped_lines dotted_names dotted_hosts port_labels planes_of_a_connectx_8 \
     current_nccl_tests control_codes_reach_no_file anonymised_traces_keep_no_free_text

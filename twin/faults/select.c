@@ -174,11 +174,13 @@ GArray *select_candidates(const Twin *twin, const FaultOrder *order, uint64_t ke
 
 static bool find_host(const Layout *layout, const char *name, uint32_t *host, GError **error)
 {
-    const char *key = name_parse(name, false).key;
-    for (*host = 0; *host < layout->host_count; (*host)++)
-        if (name_parse(layout->hosts[*host].name, false).key == key)
-            return true;
-    return error_set(error, "no host is called '%s'", name);
+    g_autoptr(NameIndex) hosts = layout_index_hosts(layout);
+    NameFit fit = name_index_fits(hosts, name_parse(name, false), host);
+    return fit == NAME_FOUND ||
+           error_set(error,
+                     fit == NAME_UNKNOWN ? "no host is called '%s'"
+                                         : "several hosts are called '%s': give the whole name",
+                     name);
 }
 
 static bool find_named(const Twin *twin, Target target, const char *name, uint32_t *found,

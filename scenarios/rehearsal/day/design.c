@@ -97,11 +97,9 @@ static void check_pattern(Day *day)
 static bool has_device_or_host(const Topology *topology, const char *name)
 {
     NodeId node = NO_ID;
-    for (NodeId other = 0; other < topology->node_count; other++) {
-        const char *host = topology->nodes[other].name.host;
-        if (host && name_parse(host, false).key == name_parse(name, false).key)
+    for (NodeId other = 0; other < topology->node_count; other++)
+        if (names_fit(topology->nodes[other].name.host, name))
             return true;
-    }
     return topology_lookup_node(topology, name, &node, NULL);
 }
 

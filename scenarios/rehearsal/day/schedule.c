@@ -1,4 +1,5 @@
 /* Where the collateral schedule disagrees with itself or with the design. */
+#include "models/fabric/name_index.h"
 #include "scenarios/rehearsal/day/day.h"
 
 #include "models/base/words.h"
@@ -7,21 +8,16 @@ enum { NAMES_LISTED = 4 };
 
 typedef struct {
     Day *day;
-    const Snapshot *design;       /* NULL if there is none */
-    GHashTable *nodes;            /* name key to NodeId plus 1 */
+    const Snapshot *design; /* NULL if there is none */
+    NameIndex *nodes;
     GHashTable *serials;          /* to the first Asset that has it */
     GHashTable *places;           /* a switch, or a cage, to the first Asset that is there */
     unsigned counts[ASSET_KINDS]; /* of different serials, and of the items of lots */
 } Review;
 
-static const char *key_of(const char *name)
-{
-    return name ? name_parse(name, false).key : NULL;
-}
-
 static NodeId node_of(const Review *review, const Asset *asset)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(review->nodes, key_of(asset->device))) - 1;
+    return name_index_find(review->nodes, asset->device);
 }
 
 static const char *where(const Asset *asset)
@@ -110,7 +106,7 @@ static void check_places(const Review *review, const GArray *schedule)
         const Asset *asset = &g_array_index(schedule, Asset, i);
         if (node_of(review, asset) != NO_ID)
             check_place(review, asset, node_of(review, asset));
-        else if (asset->device && !g_hash_table_contains(review->nodes, key_of(asset->device)) &&
+        else if (asset->device && !name_index_knows(review->nodes, asset->device) &&
                  g_hash_table_add(seen, (gpointer)asset->device))
             g_ptr_array_add(strangers, (gpointer)asset->device);
     }
@@ -165,31 +161,26 @@ static void check_coverage(const Review *review)
 }
 
 /* A host or a chassis is known too, though it stands for no one node. */
-static void index_names(const Review *review)
+static NameIndex *index_names(const Topology *topology)
 {
-    const Topology *topology = review->design->topology;
-    for (NodeId node = 0; node < topology->node_count; node++)
-        if (topology->nodes[node].name.host)
-            g_hash_table_insert(review->nodes, (gpointer)key_of(topology->nodes[node].name.host),
-                                NULL);
-    for (NodeId node = 0; node < topology->node_count; node++)
-        if (topology->nodes[node].kind != NODE_AGGREGATION)
-            g_hash_table_insert(review->nodes,
-                                (gpointer)key_of(topology_node_label(topology, node)),
-                                GUINT_TO_POINTER(node + 1));
-    g_hash_table_remove(review->nodes, NULL);
+    NameIndex *nodes = name_index_of_labels(topology);
+    for (NodeId node = 0; topology && node < topology->node_count; node++) {
+        const char *host = topology->nodes[node].name.host;
+        if (host && !name_index_knows(nodes, host))
+            name_index_add(nodes, name_parse(host, false), NO_ID);
+    }
+    return nodes;
 }
 
 void day_check_schedule(Day *day)
 {
     const GArray *schedule = day->given->papers.schedule;
-    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) serials = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     bool designed = day->given->papers.design && day->expected;
+    g_autoptr(NameIndex) nodes =
+        index_names(designed && schedule ? day->expected->latest->topology : NULL);
     Review review = {day, designed ? day->expected->latest : NULL, nodes, serials, places, {0}};
-    if (designed && schedule)
-        index_names(&review);
     for (unsigned i = 0; i < length_of(schedule); i++)
         check_serial(&review, &g_array_index(schedule, Asset, i));
     if (designed && schedule) {
