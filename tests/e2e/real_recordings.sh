@@ -75,3 +75,14 @@ field/doca-iblinkinfo-initialize.txt null link-not-active=1
 field/hdr-iblinkinfo-could-be.txt null reduced-speed=4
 field/ndr-bf3-localhost-iblinkinfo.txt null
 END
+
+# Whatever an operator has posted is read to its last line, or sent to the command that judges it.
+# The excerpt of ibdiagnet's log ends in a line torn from its summary.
+while read -r file; do
+    if ibtwin inspect "$file" --json >report 2>err; then
+        json report '[.. | .lines_not_understood? // 0] | add' "$([[ $file == *-errors.log ]] && echo 1 || echo 0)"
+    else
+        grep -qE 'only (results of tests|logs), which .ibtwin (accept|bench --compare). judges' <(tr -s '\n ' ' ' <err) ||
+            fail "$file: $(cat err)"
+    fi
+done < <(find "$corpus/field" -type f ! -name SOURCES.tsv)

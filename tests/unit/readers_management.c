@@ -47,6 +47,8 @@ TEST(partitions_of_one_key_add_up)
     assert_reads_as(text, "fabric partitions=0001 0000b00000000011=full 0000b00000000021=limited "
                           "ALL_SWITCHES=full\n7fff ALL=limited SELF=full\n");
     assert_reads_as(text_edited(text, ";\\n\\z", ""), "fabric\n");
+    assert_reads_as("spare=0x2 : NONE ;\nDefault=0x7fff : ALL ;\n",
+                    "fabric partitions=0002\n7fff ALL=limited\n");
     assert_notes(text_edited(text, ";\\n\\z", ""), "cut off");
     assert_contains(recording_refusal(text_edited(text, "0xb0+21", "gpu-2")), "sample:6:");
 }
