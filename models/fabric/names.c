@@ -70,7 +70,9 @@ NodeName name_parse(const char *description, bool is_switch)
         return (NodeName){0};
     NodeName name = is_switch ? split_switch(text) : split_adapter(text);
     const char *separator = is_switch ? "/" : " ";
-    name.full = join(name.host, separator, name.device);
+    name.key = name.exact = name.full = join(name.host, separator, name.device);
+    if (!strpbrk(name.full, G_CSET_A_2_Z "."))
+        return name;
 
     g_autofree char *host = g_ascii_strdown(name.host, -1);
     g_autofree char *device = name.device ? g_ascii_strdown(name.device, -1) : NULL;

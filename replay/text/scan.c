@@ -138,6 +138,9 @@ bool parse_sheet_count(const char *text, uint64_t *value)
 {
     if (!text || parse_unsigned(text, 0, value))
         return text != NULL;
+    Cursor digits = text;
+    if (g_str_equal(text + strspn(text, G_CSET_DIGITS), ".0")) /* a double holds too few digits */
+        return scan_unsigned(&digits, 10, value);
     if (!g_ascii_isdigit(*text) || g_regex_match_simple("^\\d+[.,]000$", text, 0, 0))
         return false;
     g_autofree char *plain = g_strdup(text);

@@ -103,8 +103,7 @@ bool terminal_prompt(const char *line, Prompt *prompt)
         "^(?:\\(\\S+\\) )?(?|\\[[^\\]@]*@([\\w.-]+)[^\\]]*\\] ?[#$%]"
         "|[\\w.-]+@([\\w.-]+)(?::[^\\s#$%>]* ?| \\S+ )?[#$%>]"
         "|([\\w.-]+):[~/]\\S* ?[#$](?= |$)|()\\$(?= |$)|()PS \\S.*?>) *(.*)";
-    const char *bare =
-        line + (g_str_has_prefix(line, "# ") || g_str_has_prefix(line, "+ ") ? 2 : 0);
+    const char *bare = line + ((*line == '#' || *line == '+') && line[1] == ' ' ? 2 : 0);
     g_autoptr(GMatchInfo) match = NULL;
     if (is_tool_command(bare)) {
         *prompt = (Prompt){NULL, words_keep(bare)};
@@ -121,14 +120,15 @@ bool terminal_prompt(const char *line, Prompt *prompt)
 bool terminal_banner(const char *line, Moment *time)
 {
     Cursor cursor = line;
-    if ((g_str_has_prefix(line, "=~=~") && scan_past(&cursor, "PuTTY log")) ||
+    if ((*line == '=' && g_str_has_prefix(line, "=~=~") && scan_past(&cursor, "PuTTY log")) ||
         (*line == 'S' && scan_literal(&cursor, "Script started on"))) {
         *time = parse_moment(cursor);
         return true;
     }
-    bool may_be = *line == 'l' || *line == 'L' || *line == 'e' || *line == 'C' ||
-                  g_str_has_prefix(line, "Scr") || g_str_has_suffix(line, ":");
-    return may_be && (!g_str_has_prefix(line, "Ca") || g_str_has_suffix(line, ":")) &&
+    bool may_be = *line == 'l' || *line == 'L' || *line == 'e' ||
+                  (*line == 'C' && line[1] == 'o') || (*line == 'S' && line[1] == 'c') ||
+                  (*line && line[strlen(line) - 1] == ':');
+    return may_be &&
            scan_matches(line, "^(login as: |Last login: |logout$|exit$|Script done|Connection to "
                               "\\S+ closed|\\S+'s password:$|\\[sudo\\] password for \\S+:$)");
 }

@@ -52,7 +52,7 @@ static size_t remove_terminal_codes(char *text)
 static bool split_lines(TextFile *file, GError **error)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    file->line_store = g_strdup(file->text);
+    file->line_store = g_memdup2(file->text, file->length + 1);
     for (char *line = file->line_store; *line;) {
         char *start = line + strspn(line, " \t");
         char *end = strchrnul(start, '\n');

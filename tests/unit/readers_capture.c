@@ -1,6 +1,7 @@
 /* Every sample among what terminals add, and with one line lost or garbled. */
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
+#include "replay/text/scan.h"
 #include "tests/support/recordings.h"
 
 typedef struct {
@@ -224,6 +225,14 @@ TEST(what_hosts_say_of_their_ports)
     assert_notes(fixture_text("written/ibdev2netdev.txt"), "says nothing of its link");
 }
 
-RUN_TESTS(cmocka_unit_test(what_a_terminal_adds_changes_no_result),
+TEST(a_count_with_a_decimal_point_keeps_every_digit)
+{
+    uint64_t count = 0;
+    assert_true(parse_sheet_count("18446744073709551576.0", &count));
+    assert_int_equal(count, UINT64_MAX - 39);
+}
+
+RUN_TESTS(cmocka_unit_test(a_count_with_a_decimal_point_keeps_every_digit),
+          cmocka_unit_test(what_a_terminal_adds_changes_no_result),
           cmocka_unit_test(a_garbled_line_or_a_lost_link_is_never_silent),
           cmocka_unit_test(what_hosts_say_of_their_ports))
