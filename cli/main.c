@@ -1,6 +1,6 @@
-#include "cli/command.h"
+#include "cli/common/command.h"
 
-#include "cli/process.h"
+#include "cli/common/process.h"
 #include "models/base/words.h"
 
 #include <stdio.h>

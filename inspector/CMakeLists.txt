@@ -1,7 +1,7 @@
 ibtwin_folder(inspector models replay PkgConfig::libibnetdisc PkgConfig::libibmad PkgConfig::libibumad
   PkgConfig::zlib)
 ibtwin_embed(inspector SHIPPED_RULES rules/*.yaml)
-ibtwin_embed(inspector SHIPPED_COSTS plan/costs.yaml)
+ibtwin_embed(inspector SHIPPED_COSTS repair/costs.yaml)
 ibtwin_embed(inspector PAGE_TEMPLATES report/html/assets/*.html)
 ibtwin_embed(inspector PAGE_STYLES report/html/assets/*.css)
 ibtwin_embed(inspector PAGE_SCRIPTS report/html/assets/*.js)

@@ -3,11 +3,11 @@
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/papers/schedule.h"
-#include "replay/papers/site.h"
-#include "replay/plans/plans.h"
-#include "replay/text/file.h"
-#include "replay/text/new_file.h"
+#include "replay/site/schedule.h"
+#include "replay/site/site.h"
+#include "replay/designs/designs.h"
+#include "replay/io/file.h"
+#include "replay/io/new_file.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 # The agent is built twice: into the program, and as the library that `ibtwin exec` preloads into
 # other tools. It needs only libibmad and libm, so that those tools start as fast as ever.
-file(GLOB agent_sources CONFIGURE_DEPENDS agent/*.c)
+file(GLOB agent_sources CONFIGURE_DEPENDS hardware/*.c mad/*.c preload/*.c)
 
 # As objects, so that the umad_* stand-ins reach the program though nothing in it calls them.
 add_library(agent OBJECT ${agent_sources})
@@ -11,7 +11,7 @@ add_library(ibtwin-umad MODULE ${agent_sources} ../models/link/ber.c ../models/l
 target_link_libraries(ibtwin-umad PRIVATE PkgConfig::libibmad PkgConfig::libibumad m)
 target_compile_definitions(ibtwin-umad PRIVATE IS_PRELOADED=true)
 target_include_directories(ibtwin-umad SYSTEM PRIVATE ${glib-2.0_INCLUDE_DIRS})
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/agent/exports.map)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/preload/exports.map)
 target_link_options(ibtwin-umad PRIVATE LINKER:--no-undefined LINKER:--version-script=${exports})
 
 ibtwin_folder(twin models agent)

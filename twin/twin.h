@@ -2,8 +2,8 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
-#include "models/fabric/layout.h"
-#include "twin/agent/state.h"
+#include "models/fabric/layout/layout.h"
+#include "twin/hardware/state.h"
 
 typedef struct {
     uint64_t seed;
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     TwinState *state;
     int state_fd;
-    pid_t attendant; /* see attendant.h; 0 for none */
+    pid_t sm_daemon; /* see attendant.h; 0 for none */
     /* The fabric as built, before any fault, with the state's own indices. */
     Snapshot *as_built;
     Layout *layout;

@@ -1,7 +1,7 @@
 /* What the cabling checks share. */
 #pragma once
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 /* Sets the population and the coverage of a check on cables, which is whole only with a design
  * that covers the fabric. False if the evidence holds no topology to judge. */

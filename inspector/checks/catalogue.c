@@ -1,4 +1,4 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 #include "models/base/error.h"
 #include "models/base/words.h"

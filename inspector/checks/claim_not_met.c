@@ -1,7 +1,7 @@
 /* Whether a missed claim is a finding depends on what the other checks find, so this one has no
  * `run`: the inspection completes it after them. */
-#include "inspector/checks/check.h"
-#include "inspector/claims.h"
+#include "inspector/findings/check.h"
+#include "inspector/findings/claims.h"
 #include "models/base/words.h"
 
 const Check CHECK_CLAIM_NOT_MET = {

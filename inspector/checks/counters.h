@@ -2,7 +2,7 @@
  * judged against that time, and against their peers. */
 #pragma once
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 /* How one end of a link stands against a check's limits. */
 typedef struct {

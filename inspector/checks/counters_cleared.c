@@ -1,5 +1,5 @@
-#include "inspector/checks/check.h"
-#include "inspector/readings.h"
+#include "inspector/findings/check.h"
+#include "inspector/findings/margins.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -32,8 +32,8 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
         finding_node_gap(finding, survey->layout, node,
                          "its uptime or its counters' age was not read");
     if (ports > 0)
-        readings_at_node(finding, survey->layout, node,
-                         (Reading){"median age of its counters (hours)",
+        margins_at_node(finding, survey->layout, node,
+                         (Margin){"median age of its counters (hours)",
                                    gsl_stats_select(windows_s, 1, ports, ports / 2) / HOUR_S,
                                    shortest_s / HOUR_S, 2 * cleared > ports});
     if (2 * cleared <= ports)

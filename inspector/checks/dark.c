@@ -24,7 +24,7 @@ static const char *what_ends_see(const Survey *survey, PortId planned)
 
 /* From a planned port without a link, by way of each miswired cable that has taken the place of the
  * planned one, to the port at which they run out. NO_ID if that is no planned port. */
-static PortId end_of_tangle(const Match *match, PortId start)
+static PortId end_of_cycle(const Match *match, PortId start)
 {
     PortId planned = start;
     for (uint32_t hops = 0; planned != NO_ID && topology_is_cabled(match->from, planned) &&
@@ -53,12 +53,12 @@ static EndState state_of_end(const Comparison *comparison, PortId planned)
 
 /* Miswired cables can stand between the two ports that lack a link. Put back, they leave one short.
  */
-static void report_short_tangle(const Survey *survey, PortId planned, Finding *finding)
+static void report_short_cycle(const Survey *survey, PortId planned, Finding *finding)
 {
     const Comparison *comparison = survey->comparison;
     if (state_of_end(comparison, planned) != END_DOWN)
         return;
-    PortId other = end_of_tangle(comparison->match, planned);
+    PortId other = end_of_cycle(comparison->match, planned);
     EndState state = other == NO_ID ? END_EXPLAINED : state_of_end(comparison, other);
     if (state == END_EXPLAINED || (state == END_DOWN && other < planned))
         return;
@@ -77,7 +77,7 @@ static void against_design(const Survey *survey, Finding *finding)
         if (topology_starts_cable(plan, port) && comparison->cable_fates[port] == FATE_DARK)
             finding_add_link(finding, comparison->layout, port)->detail =
                 what_ends_see(survey, port);
-        report_short_tangle(survey, port, finding);
+        report_short_cycle(survey, port, finding);
     }
 }
 

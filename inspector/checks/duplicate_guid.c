@@ -1,4 +1,4 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* A link flaps when it has gone down more often than restarts explain. */
 #include "inspector/checks/counters.h"
 
-#include "inspector/drops.h"
-#include "inspector/readings.h"
+#include "inspector/checks/drops.h"
+#include "inspector/findings/margins.h"
 #include "models/base/count.h"
 #include "models/base/words.h"
 
@@ -21,7 +21,7 @@ static CounterVerdict judge_downs(const Survey *survey, PortId port, DropsReader
     uint64_t downs = count_from_real(own.count);
     bool full = field_is_saturated(FIELD_LINK_DOWNED, downs);
     verdict.limit = full ? rule->limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
-    readings_at_port(finding, survey->layout, port,
+    margins_at_port(finding, survey->layout, port,
                      reading_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
                                      verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;

@@ -1,10 +1,10 @@
 /* Errors belong to the receiving end, so each link is judged twice and reported once. */
 #include "inspector/checks/high_ber.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/light.h"
 #include "inspector/checks/rates.h"
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/link/ber.h"
@@ -143,13 +143,13 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
         return verdict;
     Ratios limits = limits_over_time(survey, port, seen, finding);
     double recent = recent_raw_ber(survey, port);
-    const Reading readings[] = {reading_at_most("raw BER", seen.raw, limits.raw),
+    const Margin readings[] = {reading_at_most("raw BER", seen.raw, limits.raw),
                                 reading_at_most("effective BER", seen.effective, limits.effective),
                                 reading_at_most("symbol BER", seen.symbol, limits.symbol),
                                 reading_at_most("raw BER since the last snapshot",
                                                 isfinite(recent) ? recent : NAN, limits.raw)};
     for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
-        readings_at_port(finding, survey->layout, port, readings[i]);
+        margins_at_port(finding, survey->layout, port, readings[i]);
         if (i + 1 < G_N_ELEMENTS(readings) || verdict.excess <= 1) /* the last is a last resort */
             weigh(&verdict, readings[i].quantity, readings[i].value, readings[i].limit);
     }

@@ -1,7 +1,7 @@
 /* A receiver's raw bit error ratio, as the check high-ber sees it. */
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/survey/survey.h"
 
 /* From each snapshot to the next, dated by the later. NaN where the counters were cleared. */
 Series high_ber_history(const Survey *survey, PortId port);

@@ -1,7 +1,7 @@
 /* What the checks on optical power share. */
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/survey/survey.h"
 
 #define NEEDS_OPTICS "optical readings, from ibdiagnet --get_cable_info or mlxlink -m"
 

@@ -1,7 +1,7 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/counters.h"
 #include "inspector/checks/light.h"
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
 enum { MAX_PATH_LOSS_DB, MAX_STEP_DB };
@@ -17,7 +17,7 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
     double alarm_dbm = snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port);
     double doubt_db = fmax(light_resolution_db(survey, port),
                            light_resolution_db(survey, survey->topology->ports[port].peer));
-    readings_at_port(
+    margins_at_port(
         finding, survey->layout, port,
         reading_at_most("path loss (dB)", loss_db - doubt_db, rule->limits[MAX_PATH_LOSS_DB]));
     if (loss_db - doubt_db > rule->limits[MAX_PATH_LOSS_DB])
@@ -25,15 +25,15 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
                                 rule->limits[MAX_PATH_LOSS_DB],
                                 words_intern("receives %.1f dB less than is sent", loss_db)};
     Trend trend = light_trend(survey, port);
-    readings_at_port(
+    margins_at_port(
         finding, survey->layout, port,
         reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, rule->limits[MAX_STEP_DB]));
     if (trend.step_db - doubt_db > rule->limits[MAX_STEP_DB])
         return (CounterVerdict){
             trend.step_db / rule->limits[MAX_STEP_DB], trend.step_db, rule->limits[MAX_STEP_DB],
             words_intern("lost %.1f dB at once, by %s", trend.step_db, moment_date(trend.stepped))};
-    readings_at_port(finding, survey->layout, port,
-                     (Reading){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
+    margins_at_port(finding, survey->layout, port,
+                     (Margin){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
     if (dbm + doubt_db < alarm_dbm)
         return (CounterVerdict){
             1 + alarm_dbm - dbm, dbm, alarm_dbm,

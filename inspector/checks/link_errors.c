@@ -1,6 +1,6 @@
 #include "inspector/checks/counters.h"
 
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
 enum { MAX_PER_HOUR, MIN_ERRORS, PEER_FACTOR };
@@ -22,7 +22,7 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
         verdict.limit =
             fmax(verdict.limit, isnan(uptime_s) ? peers * rule->limits[PEER_FACTOR]
                                                 : uptime_s / HOUR_S * rule->limits[MAX_PER_HOUR]);
-    readings_at_port(finding, survey->layout, port,
+    margins_at_port(finding, survey->layout, port,
                      reading_at_most(noun, verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail =

@@ -1,6 +1,6 @@
 /* A link that has trained carries nothing until a subnet manager makes it Active. And an adapter
  * whose link is down is on no walk of the fabric, so only its host's own listing shows it. */
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"

@@ -1,4 +1,4 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 static void run(const Survey *survey, Finding *finding)
 {

@@ -1,7 +1,7 @@
 /* Whether the subnet has a manager, one to take over from it, and the right one in the lead. */
 #include "inspector/checks/managers.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/survey/survey.h"
 
 /* Whether the site file names this device, or its host, as the place of the master. */
 bool managers_is_meant_to_lead(const Survey *survey, NodeId node);

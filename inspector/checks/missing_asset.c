@@ -1,5 +1,5 @@
 /* A serial that was not seen is missing only if the place where it could be was read. */
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/stock.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"

@@ -1,8 +1,8 @@
 #include "inspector/checks/overheating.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/light.h"
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
 enum { MAX_MODULE_C, MAX_CHIP_C };
@@ -19,10 +19,10 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
         hottest_c = fmax(hottest_c, module_c);
         hot_ports += module_c > limits[MAX_MODULE_C];
         unread |= isnan(module_c) && light_is_expected(survey, port);
-        readings_at_port(finding, survey->layout, port,
+        margins_at_port(finding, survey->layout, port,
                          reading_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
     }
-    readings_at_node(finding, survey->layout, node,
+    margins_at_node(finding, survey->layout, node,
                      reading_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
     finding->population += unread || !isnan(chip_c) || !isnan(hottest_c);
     if (hot_ports == 0 && !(chip_c > limits[MAX_CHIP_C])) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "inspector/survey.h"
+#include "inspector/survey/survey.h"
 
 /* Whether the device is over the rule's limits, even if another finding explains that. */
 bool overheating_at(const Survey *survey, const Rule *rule, NodeId node);

@@ -1,6 +1,6 @@
 /* A ratio that the site file declares is claim-not-met's to judge. A cabling plan declares none. */
-#include "inspector/checks/check.h"
-#include "inspector/readings.h"
+#include "inspector/findings/check.h"
+#include "inspector/findings/margins.h"
 
 enum { MAX_RATIO };
 
@@ -19,10 +19,10 @@ static void run(const Survey *survey, Finding *finding)
     /* Where the design is sound, it is lost or slow links that make the fabric thin. */
     double ratio = survey->oversubscription.overall;
     bool planned = survey_trunks_are_planned(survey);
-    Reading reading = reading_at_most(
+    Margin reading = reading_at_most(
         "oversubscription", planned ? fmin(ratio, survey->design->oversubscription.overall) : ratio,
         finding->rule->limits[MAX_RATIO]);
-    readings_named(finding, SUBJECT, reading);
+    margins_named(finding, SUBJECT, reading);
     if (!reading.beyond)
         return;
     Item *item = finding_add(finding, SUBJECT);

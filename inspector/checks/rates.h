@@ -2,7 +2,7 @@
  * for a split port, and EDR for an EDR adapter. */
 #pragma once
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 /* Reports each link whose `field` (its width, speed or MTU) is under what it should be. */
 void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding);

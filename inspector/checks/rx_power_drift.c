@@ -1,6 +1,6 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/light.h"
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"
 
@@ -62,10 +62,10 @@ static void judge_port(const Survey *survey, PortId port, unsigned *item_at, Fin
     Trend trend = light_trend(survey, port);
     if (!isnan(trend.loss_db) && trend.days >= limits[MIN_DAYS]) {
         finding->population++;
-        Reading loss =
+        Margin loss =
             reading_at_most("steady loss (dB)", trend.loss_db - light_resolution_db(survey, port),
                             limits[MAX_LOSS_DB]);
-        readings_at_port(finding, survey->layout, port, loss);
+        margins_at_port(finding, survey->layout, port, loss);
         if (loss.beyond)
             report(survey, port, trend, item_at, finding);
     } else if (light_is_expected(survey, port)) {

@@ -1,6 +1,6 @@
 /* A switch whose loss parts GPU nodes that are not cabled to it. A cable whose loss does the same
  * ends at such a switch, and is named under it. */
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 

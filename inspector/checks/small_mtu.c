@@ -1,4 +1,4 @@
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/rates.h"
 
 static void run(const Survey *survey, Finding *finding)

@@ -28,7 +28,7 @@ typedef struct {
     Field serial;
     Field part;
     AssetKind kind;
-} Goods;
+} SerialFields;
 
 static const char *lot_key(AssetKind kind, const char *part)
 {
@@ -37,16 +37,16 @@ static const char *lot_key(AssetKind kind, const char *part)
 }
 
 /* The lots of these goods: by kind and part, or with `any_part` by kind alone. */
-static GHashTable *queue_lots(const Stock *stock, Goods goods, bool any_part)
+static GHashTable *queue_lots(const Stock *stock, SerialFields fields, bool any_part)
 {
     const GArray *schedule = stock->survey->evidence->papers.schedule;
     GHashTable *lots = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
     for (unsigned i = 0; i < schedule->len; i++) {
         const Asset *lot = &g_array_index(schedule, Asset, i);
         if (stock->found[i] >= lot->quantity ||
-            (lot->kind != goods.kind && (lot->kind != ASSET_UNKNOWN || !lot->part || any_part)))
+            (lot->kind != fields.kind && (lot->kind != ASSET_UNKNOWN || !lot->part || any_part)))
             continue;
-        const char *key = lot_key(goods.kind, any_part ? NULL : lot->part);
+        const char *key = lot_key(fields.kind, any_part ? NULL : lot->part);
         if (!g_hash_table_contains(lots, key))
             g_hash_table_insert(lots, (gpointer)key, g_queue_new());
         g_queue_push_tail(g_hash_table_lookup(lots, key), GUINT_TO_POINTER(i));
@@ -57,20 +57,20 @@ static GHashTable *queue_lots(const Stock *stock, Goods goods, bool any_part)
 typedef enum { BY_PART, LOT_NAMES_NO_PART, PART_WAS_NOT_READ, PASSES } Pass;
 
 /* Counts each serial that the schedule does not list towards a lot that it could be of. */
-static void fill_lots(Stock *stock, Goods goods, Pass pass)
+static void fill_lots(Stock *stock, SerialFields fields, Pass pass)
 {
     const Snapshot *snapshot = stock->survey->snapshot;
     const GArray *schedule = stock->survey->evidence->papers.schedule;
-    g_autoptr(GHashTable) lots = queue_lots(stock, goods, pass == PART_WAS_NOT_READ);
-    for (size_t row = 0; g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, goods.serial);
+    g_autoptr(GHashTable) lots = queue_lots(stock, fields, pass == PART_WAS_NOT_READ);
+    for (size_t row = 0; g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, fields.serial);
          row++) {
-        const char *serial = stock_serial(stock, goods.serial, row);
-        const char *part = snapshot_text(snapshot, goods.part, row);
+        const char *serial = stock_serial(stock, fields.serial, row);
+        const char *part = snapshot_text(snapshot, fields.part, row);
         if (!serial || g_hash_table_contains(stock->scheduled, serial) ||
             (pass == PART_WAS_NOT_READ && part))
             continue;
         GQueue *open =
-            g_hash_table_lookup(lots, lot_key(goods.kind, pass == BY_PART ? part : NULL));
+            g_hash_table_lookup(lots, lot_key(fields.kind, pass == BY_PART ? part : NULL));
         if (!open || g_queue_is_empty(open))
             continue;
         unsigned index = GPOINTER_TO_UINT(g_queue_peek_head(open));
@@ -115,8 +115,8 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
                 place_key(name_index_find(stock->devices, asset->device), asset->port), asset);
     }
     for (Pass pass = 0; pass < PASSES; pass++) {
-        fill_lots(stock, (Goods){FIELD_MODULE_SERIAL, FIELD_MODULE_PART, ASSET_OPTIC}, pass);
-        fill_lots(stock, (Goods){FIELD_DEVICE_SERIAL, FIELD_DEVICE_PART, ASSET_SWITCH}, pass);
+        fill_lots(stock, (SerialFields){FIELD_MODULE_SERIAL, FIELD_MODULE_PART, ASSET_OPTIC}, pass);
+        fill_lots(stock, (SerialFields){FIELD_DEVICE_SERIAL, FIELD_DEVICE_PART, ASSET_SWITCH}, pass);
     }
     return true;
 }

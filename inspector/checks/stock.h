@@ -1,7 +1,7 @@
 /* The serials in the fabric set against those on the collateral schedule. */
 #pragma once
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 typedef struct {
     const Survey *survey;

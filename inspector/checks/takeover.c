@@ -1,6 +1,6 @@
 /* The package that a new operator would be given, as the site file declares it. */
-#include "inspector/checks/check.h"
-#include "inspector/readings.h"
+#include "inspector/findings/check.h"
+#include "inspector/findings/margins.h"
 
 #define NEEDS_PACKAGE "the takeover package, in the site file (--site)"
 
@@ -17,9 +17,9 @@ static void judge_ages(const Survey *survey, Document first, Document end, Findi
         finding->population += updated != MOMENT_UNKNOWN;
         if (updated == MOMENT_UNKNOWN)
             continue;
-        Reading age =
+        Margin age =
             reading_at_most("age (days)", (double)age_days, finding->rule->limits[MAX_AGE_DAYS]);
-        readings_named(finding, DOCUMENT_NAMES[document], age);
+        margins_named(finding, DOCUMENT_NAMES[document], age);
         if (!age.beyond)
             continue;
         Item *item = finding_add(finding, DOCUMENT_NAMES[document]);

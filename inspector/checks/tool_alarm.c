@@ -1,8 +1,8 @@
 /* What the tools themselves call wrong: a link's firmware, ibdiagnet, and test runs that died or
  * sank. They see things that no reading here shows, so their word is taken. */
-#include "inspector/checks/check.h"
-#include "inspector/deaths.h"
-#include "inspector/readings.h"
+#include "inspector/findings/check.h"
+#include "inspector/bandwidth/deaths.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/ibdiagnet/error_line.h"
@@ -117,9 +117,9 @@ static void report_deaths(const Alarms *alarms)
 /* NULL unless the run ended slower than it began by more than the limit. */
 static const char *sag_words(const Alarms *alarms, const char *path, double late_over_early)
 {
-    Reading sag = reading_at_most("fall during the run (%)", 100 * (1 - late_over_early),
+    Margin sag = reading_at_most("fall during the run (%)", 100 * (1 - late_over_early),
                                   alarms->finding->rule->limits[MAX_SAG_PERCENT]);
-    readings_named(alarms->finding, path, sag);
+    margins_named(alarms->finding, path, sag);
     return sag.beyond
                ? words_intern("the run in %s sank by %.0f%% after a good start", path, sag.value)
                : NULL;

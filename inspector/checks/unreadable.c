@@ -1,5 +1,5 @@
-#include "inspector/checks/check.h"
-#include "inspector/readings.h"
+#include "inspector/findings/check.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
 enum { MAX_UNANSWERED };
@@ -43,9 +43,9 @@ static Item *add_lossy(const Survey *survey, NodeId node, Finding *finding)
 
 static void judge_node(const Survey *survey, NodeId node, Finding *finding)
 {
-    Reading lost = {"unanswered requests", snapshot_real(survey->snapshot, FIELD_UNANSWERED, node),
+    Margin lost = {"unanswered requests", snapshot_real(survey->snapshot, FIELD_UNANSWERED, node),
                     finding->rule->limits[MAX_UNANSWERED], is_lossy(survey, finding->rule, node)};
-    readings_at_node(finding, survey->layout, node, lost);
+    margins_at_node(finding, survey->layout, node, lost);
     if (!lost.beyond)
         return;
     Item *item = add_lossy(survey, node, finding);

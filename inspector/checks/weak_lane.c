@@ -1,7 +1,7 @@
 /* A wearing laser is driven harder long before its light fades, so bias warns first. */
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/light.h"
-#include "inspector/readings.h"
+#include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -39,10 +39,10 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
         bool faded = fade_db > limits[MAX_FADE_DB] &&
                      fade_db - light_resolution_db(survey, port) > limits[MAX_FADE_DB];
         if (finding->gauged) {
-            readings_at_port(finding, survey->layout, port,
+            margins_at_port(finding, survey->layout, port,
                              reading_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,
                                              limits[MAX_FADE_DB]));
-            readings_at_port(finding, survey->layout, port,
+            margins_at_port(finding, survey->layout, port,
                              reading_at_most(words_intern("bias ratio of lane %u", lane), ratio,
                                              limits[MAX_BIAS_RATIO]));
         }

@@ -1,7 +1,7 @@
 #include "inspector/collect/collect.h"
 
 #include "inspector/collect/contact.h"
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 
 static void collect_node(Querier *querier, Snapshot *snapshot, NodeId node,
                          const Collection *collection)

@@ -3,8 +3,8 @@
 #include "inspector/collect/curl.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/scan.h"
-#include "replay/text/token.h"
+#include "replay/io/scan.h"
+#include "replay/io/token.h"
 
 #include <arpa/inet.h>
 #include <math.h>

@@ -3,8 +3,8 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/topology.h"
-#include "replay/text/scan.h"
-#include "replay/text/text_file.h"
+#include "replay/io/scan.h"
+#include "replay/io/text_file.h"
 
 struct Keys {
     GHashTable *by_guid;

@@ -1,10 +1,10 @@
 /* From what a person calls a port to the ends of its cable. */
 #include "inspector/collect/link.h"
 
-#include "inspector/comparison.h"
+#include "inspector/survey/comparison.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 #include "models/fabric/lookup.h"
 
 /* "7 34", "lid 7 port 34", "lid-0x7 17/2", or an adapter's LID alone. */

@@ -1,6 +1,6 @@
 #include "inspector/collect/outcome.h"
 
-#include "inspector/comparison.h"
+#include "inspector/survey/comparison.h"
 #include "models/base/words.h"
 
 GPtrArray *outcome_silences(const Snapshot *snapshot)

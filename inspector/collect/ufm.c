@@ -3,11 +3,11 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/evidence/merge.h"
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/ufm_rest.h"
-#include "replay/text/scan.h"
-#include "replay/text/token.h"
+#include "replay/io/scan.h"
+#include "replay/io/token.h"
 
 enum { MOST_RECORDS = 1 << 20, LISTING_ROUNDS = 3 };
 

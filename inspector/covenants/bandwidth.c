@@ -1,25 +1,25 @@
 /* The warning: covenants count links, and a job runs at the pace of its worst host. */
 #include "inspector/covenants/watch.h"
 
-#include "inspector/benchmarks.h"
-#include "inspector/measured.h"
+#include "inspector/bandwidth/benchmarks.h"
+#include "inspector/bandwidth/measured.h"
 #include "models/base/words.h"
 
-static AllReduce on_all_hosts(const Workbench *bench, const Stage *stage)
+static AllReduce on_all_hosts(const JobModel *bench, const JobFabric *fabric)
 {
-    if (stage->refusal || stage->hosts->len < 2)
-        return (AllReduce){.limit = stage->refusal ? stage->refusal
+    if (fabric->refusal || fabric->hosts->len < 2)
+        return (AllReduce){.limit = fabric->refusal ? fabric->refusal
                                                    : "fewer than two hosts can take part"};
-    g_auto(Job) job = stage_first_nodes(stage, stage->hosts->len, bench->gpus_per_node);
-    return benchmarks_all_reduce(bench->platform, &job, stage->network);
+    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, bench->gpus_per_node);
+    return benchmarks_all_reduce(bench->platform, &job, fabric->network);
 }
 
 /* The design figure of a job on all the hosts that there should be. */
-static DesignFigure cluster_design(const Workbench *bench)
+static DesignFigure cluster_design(const JobModel *bench)
 {
-    g_auto(Stage) planned = bench->platform ? workbench_design(bench) : (Stage){0};
+    g_auto(JobFabric) planned = bench->platform ? job_model_design(bench) : (JobFabric){0};
     unsigned hosts = MAX(length_of(planned.hosts),
-                         length_of(bench->stage.hosts) + length_of(bench->stage.left_out));
+                         length_of(bench->fabric.hosts) + length_of(bench->fabric.left_out));
     DesignFigure design = {.gpus = hosts * bench->gpus_per_node, .busbw_GBps = NAN};
     const Claims *claims = &bench->survey->evidence->papers.site.claims;
     BandwidthClaim largest = {0};
@@ -27,7 +27,7 @@ static DesignFigure cluster_design(const Workbench *bench)
         largest = claims->bandwidth[i].gpus > largest.gpus ? claims->bandwidth[i] : largest;
     if (largest.gpus > 0 && largest.gpus >= LEAST_JOB_SHARE * design.gpus)
         return (DesignFigure){largest.gpus, largest.busbw_GBps, true};
-    if (workbench_why_not_unasked(bench))
+    if (job_model_why_not_unasked(bench))
         return design;
     g_auto(DesignModel) model = design_model_open(bench);
     design.busbw_GBps = design_whole_GBps(&model, hosts);
@@ -36,16 +36,16 @@ static DesignFigure cluster_design(const Workbench *bench)
 
 void bandwidth_remodel(Watch *watch)
 {
-    g_auto(Workbench) bench;
-    workbench_open(&bench, watch->survey, ROUTES_AS_FOUND);
+    g_auto(JobModel) bench;
+    job_model_open(&bench, watch->survey, ROUTES_AS_FOUND);
     DesignFigure *design = &watch->result->design;
     if (isnan(design->busbw_GBps) ||
-        (design->is_claim && length_of(bench.stage.hosts) * bench.gpus_per_node > design->gpus)) {
+        (design->is_claim && length_of(bench.fabric.hosts) * bench.gpus_per_node > design->gpus)) {
         DesignFigure found = cluster_design(&bench);
         *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
     }
-    const char *why_not = workbench_why_not_unasked(&bench);
-    AllReduce model = why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.stage);
+    const char *why_not = job_model_why_not_unasked(&bench);
+    AllReduce model = why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.fabric);
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     if (why_not)

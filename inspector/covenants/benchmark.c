@@ -1,8 +1,8 @@
 /* The active covenant: a full-cluster all-reduce, on time and fast enough. Only logs count. */
 #include "inspector/covenants/watch.h"
 
-#include "inspector/measured.h"
-#include "inspector/report/phrases.h"
+#include "inspector/bandwidth/measured.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 typedef struct {

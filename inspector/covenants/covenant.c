@@ -81,7 +81,7 @@ static void end_episode(Covenant *covenant, Moment now)
     episode->ended = now;
     if (episode->kind == EPISODE_BREACH)
         return;
-    episode->kind = may_have_tripped(covenant, now) ? EPISODE_UNPROVEN : EPISODE_MENDED;
+    episode->kind = may_have_tripped(covenant, now) ? EPISODE_UNPROVEN : EPISODE_REPAIRED;
     episode->started = episode->first_seen;
 }
 

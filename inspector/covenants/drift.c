@@ -1,8 +1,8 @@
 /* Changes of configuration, against the approved change windows. */
 #include "inspector/covenants/watch.h"
 
-#include "inspector/diff.h"
-#include "inspector/judgement.h"
+#include "inspector/diff/diff.h"
+#include "inspector/score/judgement.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
 
@@ -32,10 +32,10 @@ enum { SETTING_COUNT = G_N_ELEMENTS(SETTINGS) };
 typedef struct {
     Cell approved;
     Episode *episode;
-} Departure;
+} UnapprovedChange;
 
 struct DriftWatch {
-    GHashTable *departures;  /* a Memo to its Departure */
+    GHashTable *departures;  /* a Memo to its UnapprovedChange */
     GHashTable *outstanding; /* an Episode to how many of its changes have not been put back */
     bool ever_read[SETTING_COUNT];
     unsigned approved;
@@ -132,8 +132,8 @@ static void judge_change(Watch *watch, const Snapshot *snapshot, size_t setting,
     if (device && watch_excludes(watch, device))
         return;
     Cell value = snapshot->columns[field].cells[row];
-    const Departure *earlier = g_hash_table_lookup(drift->departures, memo);
-    Departure departure = {.approved = earlier ? earlier->approved : memo->value};
+    const UnapprovedChange *earlier = g_hash_table_lookup(drift->departures, memo);
+    UnapprovedChange departure = {.approved = earlier ? earlier->approved : memo->value};
     if (earlier)
         count_outstanding(drift, earlier->episode, -1, snapshot->taken);
     g_hash_table_remove(drift->departures, memo);

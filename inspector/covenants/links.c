@@ -1,8 +1,8 @@
 /* The three covenants on a share of the links. They count what the inspection's own checks find. */
 #include "inspector/covenants/watch.h"
 
-#include "inspector/checks/check.h"
-#include "inspector/judgement.h"
+#include "inspector/findings/check.h"
+#include "inspector/score/judgement.h"
 #include "models/base/words.h"
 
 #define NEEDS_DESIGN "it takes the design (--design)"

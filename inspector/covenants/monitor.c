@@ -1,6 +1,6 @@
 #include "inspector/covenants/watch.h"
 
-#include "inspector/judgement.h"
+#include "inspector/score/judgement.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "inspector/covenants/covenant.h"
-#include "inspector/measured.h"
+#include "inspector/bandwidth/measured.h"
 #include "models/evidence/evidence.h"
 
 /* Snapshots in a row with low modelled bandwidth, and no covenant on links in breach. */

@@ -11,7 +11,7 @@ typedef struct {
     Episode *episode;
     Moment settled; /* when it was reported or taken out; MOMENT_UNKNOWN until then */
     bool taken_out;
-} Stranger;
+} UnreportedSerial;
 
 /* Serials here are interned, in upper case. */
 struct SerialWatch {
@@ -28,7 +28,7 @@ SerialWatch *serials_new(const Papers *papers)
     *serials = (SerialWatch){.scheduled = papers->schedule ? g_hash_table_new(NULL, NULL) : NULL,
                              .reported = g_hash_table_new(NULL, NULL),
                              .seen = g_hash_table_new(NULL, NULL),
-                             .strangers = g_array_new(FALSE, FALSE, sizeof(Stranger))};
+                             .strangers = g_array_new(FALSE, FALSE, sizeof(UnreportedSerial))};
     for (unsigned i = 0; i < length_of(papers->schedule); i++)
         g_hash_table_add(serials->scheduled,
                          (gpointer)g_array_index(papers->schedule, Asset, i).serial);
@@ -92,7 +92,7 @@ static void add_stranger(Watch *watch, const char *label, const char *serial, co
     episode->summary =
         words_intern("%s not reported", words_count(episode->evidence->len, "serial"));
     g_array_append_val(serials->strangers,
-                       ((Stranger){.serial = serial, .place = place, .episode = episode}));
+                       ((UnreportedSerial){.serial = serial, .place = place, .episode = episode}));
 }
 
 static void judge_row(Watch *watch, const Snapshot *snapshot, Field field, uint32_t row)
@@ -131,7 +131,7 @@ static GHashTable *locate_optics(Watch *watch, const Snapshot *snapshot)
 
 /* Moves a stranger's place along with it. False if it is nowhere in the snapshot. `optics` is
  * filled in when it is first needed. */
-static bool follow(Watch *watch, const Snapshot *snapshot, Stranger *stranger, GHashTable **optics)
+static bool follow(Watch *watch, const Snapshot *snapshot, UnreportedSerial *stranger, GHashTable **optics)
 {
     if (g_ascii_strcasecmp(stranger->place->value.text, stranger->serial) == 0)
         return true;
@@ -147,7 +147,7 @@ static unsigned settle(Watch *watch, const Snapshot *snapshot, Moment now)
     g_autoptr(GHashTable) optics = NULL;
     unsigned left = 0;
     for (unsigned i = 0; i < serials->strangers->len; i++) {
-        Stranger *stranger = &g_array_index(serials->strangers, Stranger, i);
+        UnreportedSerial *stranger = &g_array_index(serials->strangers, UnreportedSerial, i);
         if (stranger->settled)
             continue;
         const SerialReport *report = g_hash_table_lookup(serials->reported, stranger->serial);
@@ -193,7 +193,7 @@ void serials_finish(Watch *watch)
     settle(watch, NULL, watch->result->to);
     const GArray *strangers = watch->serials->strangers;
     for (unsigned i = 0; i < strangers->len; i++) {
-        const Stranger *stranger = &g_array_index(strangers, Stranger, i);
+        const UnreportedSerial *stranger = &g_array_index(strangers, UnreportedSerial, i);
         Episode *episode = stranger->episode;
         bool first = i == 0 || stranger[-1].episode != episode;
         if (first || !stranger->settled || (episode->ended && stranger->settled > episode->ended)) {

@@ -3,7 +3,7 @@
 
 #include "inspector/covenants/memory.h"
 #include "inspector/covenants/monitor.h"
-#include "inspector/survey.h"
+#include "inspector/survey/survey.h"
 
 /* Links that break a covenant, and those that might. */
 typedef struct {

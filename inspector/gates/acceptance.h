@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inspector/gates/logbook.h"
-#include "inspector/inspection.h"
+#include "inspector/score/inspection.h"
 
 typedef enum {
     GATE_PHYSICAL,

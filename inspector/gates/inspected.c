@@ -1,8 +1,8 @@
 /* The first two gates, which hold the inspector's own checks to a stricter line: any item fails. */
 #include "inspector/gates/gate.h"
 
-#include "inspector/checks/check.h"
-#include "inspector/report/phrases.h"
+#include "inspector/findings/check.h"
+#include "inspector/score/phrases.h"
 
 static const char *const LINK_RULES[] = {
     "high-ber",      "link-errors",   "flapping",  "weak-lane",  "light-loss", "overheating",

@@ -1,7 +1,7 @@
 /* Each pair's bandwidth and latency, and the link that the slow pairs have in common. */
 #include "inspector/gates/gate.h"
 
-#include "inspector/deaths.h"
+#include "inspector/bandwidth/deaths.h"
 
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 

@@ -1,6 +1,6 @@
 /* Placing what the hosts measured in the fabric. */
 #include "inspector/gates/gate.h"
-#include "inspector/workbench.h"
+#include "inspector/bandwidth/job_model.h"
 
 enum { HOSTS_LISTED = 4, LONGEST_HOST_NAME = 64 /* all of a node description */ };
 
@@ -11,7 +11,7 @@ PortId gate_port_of(const Gate *gate, double lid)
 
 double gate_line_gbps(const Gate *gate, PortId port)
 {
-    const Platform *platform = workbench_given_platform(&gate->acceptance->evidence->papers);
+    const Platform *platform = job_model_given_platform(&gate->acceptance->evidence->papers);
     double own = port == NO_ID ? 0 : snapshot_link_gbps(gate->survey->snapshot, port);
     return own > 0 || !platform ? own : LANES * speed_lane_gbps(platform->speed);
 }

@@ -2,11 +2,11 @@
  * leaves, and a long run. */
 #include "inspector/gates/gate.h"
 
-#include "inspector/deaths.h"
-#include "inspector/measured.h"
-#include "inspector/workbench.h"
+#include "inspector/bandwidth/deaths.h"
+#include "inspector/bandwidth/measured.h"
+#include "inspector/bandwidth/job_model.h"
 #include "models/evidence/locality.h"
-#include "models/nccl/endurance.h"
+#include "models/nccl/timed_run.h"
 #include "models/nccl/shape.h"
 #include "models/nccl/supply.h"
 
@@ -17,9 +17,9 @@ enum { WORD_BYTES = 4, LEAST_PEAK_BYTES = 1 << 30 };
 
 typedef struct {
     Gate *gate;
-    Workbench bench;
-    Workbench planned; /* its stage has no hosts without a design of the whole fabric */
-    GateTest *rates, *shapes, *locality, *endurance;
+    JobModel bench;
+    JobModel planned; /* its stage has no hosts without a design of the whole fabric */
+    GateTest *rates, *shapes, *locality, *timed_run;
     GHashTable *judged; /* the logs whose results were looked at */
 } Units;
 
@@ -112,8 +112,8 @@ static void judge_curve(const Units *units, const UnitLog *run)
     if (deaths_include(units->gate->acceptance->evidence, log))
         return;
     if (row->bytes < LEAST_PEAK_BYTES / 2 || log->collective_unsure ||
-        !workbench_predict_log(
-            &(Workbench){.platform = units->bench.platform,
+        !job_model_predict_log(
+            &(JobModel){.platform = units->bench.platform,
                          .platform_forced =
                              units->gate->acceptance->evidence->papers.platform.name},
             log, USUAL_SETTINGS, NULL, &healthy, &premise)) {
@@ -146,20 +146,20 @@ static void judge_curve(const Units *units, const UnitLog *run)
 /* The same job on the design. An odd number of nodes, for one, crosses the spines when healthy. */
 static double modelled_spine_share(const Units *units, const Measurement *log)
 {
-    const Workbench *planned = &units->planned;
+    const JobModel *planned = &units->planned;
     g_autoptr(GArray) hosts =
-        planned->stage.hosts ? workbench_hosts_named(planned, log->hosts, NULL) : NULL;
+        planned->fabric.hosts ? job_model_hosts_named(planned, log->hosts, NULL) : NULL;
     if (!hosts || hosts->len < 2)
         return NAN;
-    g_auto(Job) job = job_on_hosts(planned->stage.snapshot, planned->stage.layout, hosts,
+    g_auto(Job) job = job_on_hosts(planned->fabric.snapshot, planned->fabric.layout, hosts,
                                    hosts->len, log->gpus_per_node);
-    g_auto(Endurance) run = {.stage = &planned->stage, .duration_s = MINUTE_S, .loop_count = 1};
+    g_auto(TimedRun) run = {.fabric = &planned->fabric, .duration_s = MINUTE_S, .loop_count = 1};
     run.loops[0] =
         (Loop){.job = &job,
                .bytes = (double)measurement_last_row(log)->bytes,
                .predictor = supply_predictor(planned->platform, USUAL_SETTINGS, log->collective,
-                                             &job, planned->stage.network)};
-    return endurance_run(&run, NULL) ? locality_spine_share(planned->stage.layout, run.sent_bytes)
+                                             &job, planned->fabric.network)};
+    return timed_run_run(&run, NULL) ? locality_spine_share(planned->fabric.layout, run.sent_bytes)
                                      : NAN;
 }
 
@@ -178,7 +178,7 @@ static void judge_counters(const Units *units, const UnitLog *run)
         sent[port] = WORD_BYTES * interval_gain(&interval, FIELD_XMIT_WORDS, port);
         if (position->tier == 1 &&
             interval_gain(&interval, FIELD_LINK_DOWNED, port) > units->gate->limits->max_flaps)
-            gate_fail_link(units->gate, units->endurance, port, "went down during the loop",
+            gate_fail_link(units->gate, units->timed_run, port, "went down during the loop",
                            "Clean and reseat both ends, and soak the link again.");
     }
     double measured = locality_spine_share(layout, sent);
@@ -208,21 +208,21 @@ static void judge_loop(const Units *units, const UnitLog *run)
     g_hash_table_add(units->judged, (gpointer)log);
     double drift = 1 - log->early_s / log->late_s;
     if (measured_has_wrong_results(log))
-        test_fail(units->endurance,
+        test_fail(units->timed_run,
                   (Defect){run->name, "its loop gave wrong results",
                            "Halve the unit until the host that corrupts data is found.", NULL});
     else if (fabs(drift) > limits->max_drift)
-        test_fail(units->endurance,
+        test_fail(units->timed_run,
                   (Defect){run->name,
                            words_intern("ended %.1f%% %s than it began; the limit is %g%%",
                                         100 * fabs(drift), drift > 0 ? "slower" : "faster",
                                         100 * limits->max_drift),
                            "Look for an adapter, optic or GPU that throttles when hot.", NULL});
-    else if (log->looped_s < limits->endurance_s)
-        test_lack(units->endurance, "a loop of %s (%s)", span_words((int64_t)limits->endurance_s),
+    else if (log->looped_s < limits->timed_run_s)
+        test_lack(units->timed_run, "a loop of %s (%s)", span_words((int64_t)limits->timed_run_s),
                   run->name);
     else
-        units->endurance->passed++;
+        units->timed_run->passed++;
     if (run->unit)
         judge_counters(units, run);
     else
@@ -234,7 +234,7 @@ static void judge_unit(const Units *units, unsigned unit, const Unit *found)
     const char *name = words_intern("unit %u", unit);
     const char *blocker = found->blocker;
     const Measurement *const *logs = found->logs;
-    GateTest *const all[] = {units->rates, units->shapes, units->locality, units->endurance};
+    GateTest *const all[] = {units->rates, units->shapes, units->locality, units->timed_run};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         test_block(all[i], name, blocker);
     for (Collective collective = 0; !blocker && collective <= COLLECTIVE_COUNT; collective++) {
@@ -305,17 +305,17 @@ void judge_units(Gate *gate)
     g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     Units units = {.gate = gate,
                    .judged = judged,
-                   .bench.platform = workbench_given_platform(&gate->acceptance->evidence->papers)};
+                   .bench.platform = job_model_given_platform(&gate->acceptance->evidence->papers)};
     units.rates = gate_test(gate, "Collectives against their references", "run");
     units.shapes = gate_test(gate, "Curve shape", "run");
     units.locality = gate_test(gate, "Rail locality", "unit");
-    units.endurance = gate_test(gate, "Endurance", "unit");
+    units.timed_run = gate_test(gate, "Endurance", "unit");
     const GPtrArray *logs = gate->acceptance->evidence->measurements;
     if (gate->survey)
-        workbench_open(&units.bench, gate->survey, ROUTES_AS_FOUND);
+        job_model_open(&units.bench, gate->survey, ROUTES_AS_FOUND);
     if (gate->survey && !units.bench.why_not && gate->survey->layout->units > 0) {
-        units.planned = (Workbench){gate->survey, .platform = units.bench.platform,
-                                    .stage = workbench_design(&units.bench)};
+        units.planned = (JobModel){gate->survey, .platform = units.bench.platform,
+                                    .fabric = job_model_design(&units.bench)};
         judge_by_unit(&units, logs);
     } else {
         for (unsigned i = 0; i < logs->len; i++) {
@@ -328,6 +328,6 @@ void judge_units(Gate *gate)
     }
     fail_deaths(&units);
     fail_wrong_results(&units, logs);
-    workbench_clear(&units.bench);
-    workbench_clear(&units.planned);
+    job_model_clear(&units.bench);
+    job_model_clear(&units.planned);
 }

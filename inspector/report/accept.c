@@ -1,9 +1,9 @@
 #include "inspector/report/accept.h"
 
-#include "inspector/plan/punch_list.h"
-#include "inspector/report/phrases.h"
+#include "inspector/repair/punch_list.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
-#include "replay/text/table.h"
+#include "replay/io/table.h"
 
 enum { INDENT = 2, STATUS_COLUMN = 44, FIGURES_COLUMN = 58, SHOWN = 5, NAMES_SHOWN = 3 };
 

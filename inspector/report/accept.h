@@ -2,9 +2,9 @@
 #pragma once
 
 #include "inspector/gates/acceptance.h"
-#include "inspector/report/doc.h"
-#include "inspector/report/json.h"
-#include "inspector/report/page.h"
+#include "inspector/report/doc/doc.h"
+#include "inspector/report/inspection/json.h"
+#include "inspector/report/doc/page.h"
 
 void acceptance_text(Page *page, const Acceptance *acceptance, const char *title, bool all);
 Doc *acceptance_doc(const Acceptance *acceptance, const char *title, bool all);

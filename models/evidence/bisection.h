@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 typedef struct {
     double Tbps;         /* each way; NaN if there are no hosts, or a link's rate is not known */

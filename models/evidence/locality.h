@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 /* What the leaves sent up over what the adapters sent, given by PortId. NaN if they sent nothing.
  */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 typedef struct {
     /* What the hosts can send over what the uplinks can carry: at the median leaf, or in a whole

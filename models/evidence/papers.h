@@ -3,7 +3,7 @@
 
 #include "models/evidence/grading.h"
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 #include "models/nccl/platform.h"
 
 /* A declaration that may simply not have been made. */

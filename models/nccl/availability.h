@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 typedef enum {
     OBSTACLE_NOT_ACTIVE,

@@ -9,7 +9,7 @@
 typedef struct {
     Platform platform;
     GArray *samples;
-} Trial;
+} FitProblem;
 
 static double modelled_s(const Platform *platform, const Sample *sample)
 {
@@ -20,11 +20,11 @@ static double modelled_s(const Platform *platform, const Sample *sample)
 
 static void misfits_of(void *context, double *misfits)
 {
-    const Trial *trial = context;
-    for (unsigned i = 0; i < trial->samples->len; i++) {
-        const Sample *sample = &g_array_index(trial->samples, Sample, i);
+    const FitProblem *problem = context;
+    for (unsigned i = 0; i < problem->samples->len; i++) {
+        const Sample *sample = &g_array_index(problem->samples, Sample, i);
         misfits[i] =
-            fit_misfit(modelled_s(&trial->platform, sample), sample->time_s, sample->bytes);
+            fit_misfit(modelled_s(&problem->platform, sample), sample->time_s, sample->bytes);
     }
 }
 
@@ -47,20 +47,20 @@ static double slower(SiteParameter parameter, double value)
 
 static Platform best_fit(const Platform *platform, GArray *samples)
 {
-    Trial trial = {*platform, samples};
+    FitProblem problem = {*platform, samples};
     Unknown unknowns[SITE_PARAMETER_COUNT];
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
         unknowns[i] =
-            (Unknown){&trial.platform.site[i], platform->site[i], SITE_PARAMETERS[i].spread};
-    Fit fit = {unknowns, SITE_PARAMETER_COUNT, misfits_of, &trial, samples->len, NULL};
+            (Unknown){&problem.platform.site[i], platform->site[i], SITE_PARAMETERS[i].spread};
+    Fit fit = {unknowns, SITE_PARAMETER_COUNT, misfits_of, &problem, samples->len, NULL};
     double best_cost = fit_run(&fit);
-    Platform best = trial.platform;
+    Platform best = problem.platform;
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++) {
-        trial.platform = best;
-        trial.platform.site[i] = slower(i, best.site[i]);
+        problem.platform = best;
+        problem.platform.site[i] = slower(i, best.site[i]);
         double cost = fit_run(&fit);
         if (cost < best_cost) {
-            best = trial.platform;
+            best = problem.platform;
             best_cost = cost;
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 enum { MOST_GPUS_PER_NODE = 8 };
 

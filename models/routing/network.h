@@ -10,7 +10,7 @@
 #pragma once
 
 #include "models/evidence/snapshot.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 #include "models/flow/traffic.h"
 #include "models/routing/tables.h"
 

@@ -1,7 +1,7 @@
 /* Pairs of adapters whose routes cover a fabric's links, for point-to-point tests. */
 #pragma once
 
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 #include "models/routing/tables.h"
 
 typedef struct {

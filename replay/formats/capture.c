@@ -3,8 +3,8 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/formats/outputs.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 enum { CONNECTX6_ID = 0x101b, CONNECTX6_VIRTUAL_ID = 0x101c };
 

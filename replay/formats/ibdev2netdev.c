@@ -7,7 +7,7 @@
  */
 #include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #define ROW                                                                                        \
     "^(?:[[:xdigit:]:.]{7,} )?(\\w+) (?:\\(MT(\\d+) .* fw (\\S+) )?port (\\d+) (?:\\((\\w+) *\\) " \

@@ -9,7 +9,7 @@
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     GArray *rows;

@@ -8,7 +8,7 @@
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     const TextFile *file;

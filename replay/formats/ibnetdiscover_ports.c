@@ -4,7 +4,7 @@
  *     SW 2 3 0x0000a00000000002 4x SDR                               'leaf-1' */
 #include "replay/formats/port_rows.h"
 
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
 {

@@ -6,7 +6,7 @@
  * An adapter's heading has no GUID, and its rows give the port's. */
 #include "replay/formats/port_rows.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     Recording *recording;

@@ -8,7 +8,7 @@
 #include "models/base/words.h"
 #include "models/routing/tables.h"
 #include "replay/formats/capture.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     Recording *recording;

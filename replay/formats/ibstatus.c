@@ -6,7 +6,7 @@
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 enum { GID, BASE_LID, SM_LID, STATE, PHYSICAL_STATE, RATE, LINK_LAYER, KEY_COUNT };
 

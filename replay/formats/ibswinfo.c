@@ -2,7 +2,7 @@
  * rules of "-". Several switches may follow one another. */
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     unsigned seen;

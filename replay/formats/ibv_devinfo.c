@@ -3,7 +3,7 @@
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     HostListing listing;

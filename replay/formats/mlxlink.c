@@ -6,8 +6,8 @@
 #include "models/link/optics.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 typedef struct {
     Recording *recording;

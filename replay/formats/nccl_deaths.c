@@ -6,7 +6,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/names.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/probe.h"
-#include "replay/text/text_file.h"
+#include "replay/io/text_file.h"
 
 /* Whether the file has any such line. */
 bool nccl_deaths_recognise(const TextFile *file);

@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/nccl_row.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
 {

@@ -13,8 +13,8 @@
 #include "replay/formats/capture.h"
 #include "replay/formats/nccl_deaths.h"
 #include "replay/formats/nccl_row.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 enum { LINE_BYTES_READ = 512, MOST_TESTS = 1000, REASONS_SHOWN = 3 };
 

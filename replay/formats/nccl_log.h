@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/measurement.h"
-#include "replay/text/text_file.h"
+#include "replay/io/text_file.h"
 
 /* The line that marks a table as ibtwin's own. */
 #define NCCL_LOG_MODELLED "Modelled by ibtwin"

@@ -4,7 +4,7 @@
 #include "replay/formats/nccl_row.h"
 
 #include "models/base/words.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <math.h>
 

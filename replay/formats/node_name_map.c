@@ -1,7 +1,7 @@
 /* The node-name-map of infiniband-diags and OpenSM: lines of 0x0002c90300001234 "leaf-3". */
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
 {

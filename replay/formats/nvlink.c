@@ -6,7 +6,7 @@
  */
 #include "models/base/words.h"
 #include "replay/formats/capture.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <math.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "models/fabric/wire.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 enum { MOST_LMC = 7 };
 

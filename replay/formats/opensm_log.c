@@ -4,7 +4,7 @@
  */
 #include "models/base/words.h"
 #include "replay/formats/recording.h"
-#include "replay/text/terminal.h"
+#include "replay/io/terminal.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 #include "models/base/words.h"
 #include "replay/formats/recording.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* From a capture to the outputs of its commands, as each tool printed them. */
 #pragma once
 
-#include "replay/text/text_file.h"
+#include "replay/io/text_file.h"
 
 /* Takes off time stamps, prompts, banners and the labels of parallel shells, and parts the text at
  * each command, host, echoed heading and change of tool. An array that owns its TextFiles. A file

@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
 #include "replay/formats/capture.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 

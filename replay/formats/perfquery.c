@@ -4,7 +4,7 @@
  *     SymbolErrorCounter:..............3 */
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 typedef struct {
     Recording *recording;

@@ -7,8 +7,8 @@
  */
 #include "models/base/error.h"
 #include "replay/formats/recording.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>

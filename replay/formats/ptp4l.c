@@ -5,7 +5,7 @@
  */
 #include "models/base/words.h"
 #include "replay/formats/recording.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 /* Devices write "no error seen" as 15E-255. No measured ratio comes anywhere near. */
 static const double NO_ERROR_BELOW = 1e-200;

@@ -1,7 +1,7 @@
 #include "replay/formats/recording.h"
 
 #include "models/base/words.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 enum { HEADER_LINES = 40, LETTERS_SHOWN = 60 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
-#include "replay/text/text_file.h"
+#include "replay/io/text_file.h"
 
 /* The lines or rows of a file that were neither used nor known to be noise. */
 typedef struct {

@@ -5,7 +5,7 @@
  */
 #include "replay/formats/roce_counters.h"
 
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
-#include "models/fabric/layout.h"
+#include "models/fabric/layout/layout.h"
 
 /* Slurm's files have no quoting, so a name that is no host name cannot be written. */
 static bool is_host_name(const char *name)

@@ -7,7 +7,7 @@
 #include "replay/formats/host_listing.h"
 #include "replay/formats/readings.h"
 #include "replay/formats/roce_counters.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #define ROW "^(?:\\S*?(\\w+)/ports/(\\d+)/|\\./)?([\\w/]+)[:=] ?(.*)$"
 

@@ -6,8 +6,8 @@
 #include "models/link/fec.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
-#include "replay/text/table.h"
+#include "replay/io/scan.h"
+#include "replay/io/table.h"
 
 #define GUID_NAMES "node guid|guid"
 #define PORT_NAMES "port number|port num|port"

@@ -2,7 +2,7 @@
 #include "replay/formats/writers.h"
 
 #include "models/fabric/wire.h"
-#include "replay/text/table.h"
+#include "replay/io/table.h"
 
 enum { CELL_SIZE = 32 };
 

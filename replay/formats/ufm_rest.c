@@ -6,7 +6,7 @@
 #include "models/base/error.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 const char *const UFM_RESOURCE_NAMES[] = {"ports", "links", "systems", NULL};
 

@@ -3,7 +3,7 @@
 
 #include "models/base/words.h"
 #include "models/evidence/merge.h"
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 
 enum { FILES_LISTED = 3 };
 

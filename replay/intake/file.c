@@ -6,10 +6,10 @@
 #include "models/base/words.h"
 #include "replay/export.h"
 #include "replay/formats/capture.h"
-#include "replay/papers/mapping.h"
-#include "replay/papers/schedule.h"
-#include "replay/papers/site.h"
-#include "replay/text/xlsx.h"
+#include "replay/site/mapping.h"
+#include "replay/site/schedule.h"
+#include "replay/site/site.h"
+#include "replay/io/xlsx.h"
 #include "replay/trace/trace.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "replay/formats/recording.h"
-#include "replay/plans/plans.h"
-#include "replay/sources.h"
-#include "replay/text/archive.h"
+#include "replay/designs/designs.h"
+#include "replay/intake/sources.h"
+#include "replay/io/archive.h"
 
 /* What the user said that a file is. */
 typedef enum { ROLE_ANY, ROLE_DESIGN, ROLE_SCHEDULE, ROLE_SITE, ROLE_MAPPING } Role;

@@ -4,8 +4,8 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/fabric/fat_tree.h"
-#include "replay/papers/platform_file.h"
-#include "replay/text/scan.h"
+#include "replay/site/platform_file.h"
+#include "replay/io/scan.h"
 
 static void part_clear(gpointer part)
 {

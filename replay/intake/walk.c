@@ -4,7 +4,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/text/archive.h"
+#include "replay/io/archive.h"
 #include "replay/trace/trace.h"
 
 #include <dirent.h>

@@ -3,7 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/error_line.h"
-#include "replay/text/file.h"
+#include "replay/io/file.h"
 #include "replay/trace/anonymise_site.h"
 #include "replay/trace/known_forms.h"
 #include "replay/trace/records.h"

@@ -1,7 +1,7 @@
 #include "replay/trace/known_forms.h"
 
 #include "models/fabric/names.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #define ENGINE                                                                                     \
     "(ar_|kdor-)?(minhop|updn|dnup|file|ftree|pqft|lash|dor|hc|torus(-2QoS)?|nue|(df)?sssp|chain|" \

@@ -3,7 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/text/file.h"
+#include "replay/io/file.h"
 #include "replay/trace/records.h"
 
 enum { SKIPPED_LISTED = 5 };

@@ -2,7 +2,7 @@
 #include "replay/trace/records.h"
 
 #include "models/base/limits.h"
-#include "replay/papers/site.h"
+#include "replay/site/site.h"
 
 static void encode_design(const Papers *papers, GString *out)
 {

@@ -5,7 +5,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/text/new_file.h"
+#include "replay/io/new_file.h"
 #include "replay/trace/records.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "models/base/words.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/shrink.h"
-#include "scenarios/workers.h"
+#include "scenarios/suite/workers.h"
 
 #include <unistd.h>
 
@@ -67,13 +67,13 @@ typedef struct {
     const Campaign *campaign;
     json_t *failures;
     GError *error;
-} Inquest;
+} Shrinker;
 
 static json_t *shrink_failure(unsigned index, void *context, GError **error)
 {
-    const Inquest *inquest = context;
-    const Campaign *campaign = inquest->campaign;
-    const json_t *failure = json_array_get(inquest->failures, index);
+    const Shrinker *shrinker = context;
+    const Campaign *campaign = shrinker->campaign;
+    const json_t *failure = json_array_get(shrinker->failures, index);
     Draft draft;
     return draft_draw(&draft, campaign->seed, json_count_at(failure, "run"), campaign->nodes, error)
                ? shrink(&draft, failure, campaign->rules, error)
@@ -82,26 +82,26 @@ static json_t *shrink_failure(unsigned index, void *context, GError **error)
 
 static bool keep_scenario(unsigned index, json_t *shrunk, const char *cause, void *context)
 {
-    Inquest *inquest = context;
-    json_t *failure = json_array_get(inquest->failures, index);
+    Shrinker *shrinker = context;
+    json_t *failure = json_array_get(shrinker->failures, index);
     if (!shrunk)
         return json_object_set_new(failure, "not_shrunk", json_text(cause)) == 0;
     const char *name = words_intern("%s-%s-run-%u.yaml", json_text_at(failure, "type"),
                                     json_text_at(failure, "kind"), json_count_at(failure, "run"));
-    g_autofree char *path = g_build_filename(inquest->campaign->folder, name, NULL);
+    g_autofree char *path = g_build_filename(shrinker->campaign->folder, name, NULL);
     g_autoptr(GString) text = g_string_new(json_text_at(shrunk, "scenario"));
     json_object_set_new(shrunk, "file", json_text(path));
     json_object_set(failure, "shrunk", shrunk);
-    return file_write(path, text, &inquest->error);
+    return file_write(path, text, &shrinker->error);
 }
 
 bool campaign_shrink(const Campaign *campaign, json_t *summary, unsigned most, GError **error)
 {
-    Inquest inquest = {campaign, json_object_get(summary, "failures"), NULL};
-    unsigned count = MIN(json_array_size(inquest.failures), most);
+    Shrinker shrinker = {campaign, json_object_get(summary, "failures"), NULL};
+    unsigned count = MIN(json_array_size(shrinker.failures), most);
     bool well = workers_run(
-        &(Workers){count, campaign->jobs, 0, shrink_failure, keep_scenario, &inquest}, error);
-    if (inquest.error)
-        g_propagate_error(error, inquest.error);
-    return well && !inquest.error;
+        &(Workers){count, campaign->jobs, 0, shrink_failure, keep_scenario, &shrinker}, error);
+    if (shrinker.error)
+        g_propagate_error(error, shrinker.error);
+    return well && !shrinker.error;
 }

@@ -1,7 +1,7 @@
 /* A campaign: many random scenarios against the inspector. docs/campaigns.md is the reference. */
 #pragma once
 
-#include "scenarios/campaign/trial.h"
+#include "scenarios/campaign/run.h"
 
 /* Every `count`th run, from run `number`. Both runs and shards count from 1. */
 typedef struct {

@@ -2,7 +2,7 @@
  * shrinking can try changes on a copy. */
 #pragma once
 
-#include "scenarios/scenario.h"
+#include "scenarios/scenario/scenario.h"
 
 enum { MOST_DRAFT_FAULTS = 48 };
 

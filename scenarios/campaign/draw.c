@@ -3,7 +3,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "scenarios/campaign/doses.h"
+#include "scenarios/campaign/fault_ranges.h"
 #include "twin/faults/select.h"
 
 enum { FEWEST_FAULTS = 2, USUAL_MOST_FAULTS = 7, NODES_PER_FURTHER_FAULT = 8, TRIES = 200 };

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/new_file.h"
+#include "replay/io/new_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

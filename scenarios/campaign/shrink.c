@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "scenarios/workers.h"
+#include "scenarios/suite/workers.h"
 
 typedef struct {
     Draft *smallest;

@@ -1,7 +1,7 @@
 /* From a run that fails to the smallest scenario that fails in the same way. */
 #pragma once
 
-#include "scenarios/campaign/trial.h"
+#include "scenarios/campaign/run.h"
 
 /* How long one run may take before it counts as hung. */
 enum { TRIAL_TIMEOUT_S = 900 };

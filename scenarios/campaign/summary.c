@@ -1,6 +1,6 @@
 #include "scenarios/campaign/summary.h"
 
-#include "scenarios/masking.h"
+#include "scenarios/oracle/masks.h"
 
 static void add_fault(json_t *summary, const json_t *fault)
 {

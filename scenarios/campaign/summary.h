@@ -2,7 +2,7 @@
  * always gives the same bytes. docs/output.md lists the keys. */
 #pragma once
 
-#include "inspector/report/page.h"
+#include "inspector/report/doc/page.h"
 #include "scenarios/campaign/campaign.h"
 
 /* Of the runs of the campaign's shard, which must all be done. */

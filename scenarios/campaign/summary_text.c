@@ -1,6 +1,6 @@
 #include "scenarios/campaign/summary.h"
 
-#include "inspector/report/phrases.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { INDENT = 2, NAME_WIDTH = 24, NUMBER_WIDTH = 9 };

@@ -1,21 +1,21 @@
 /* nccl-tests on each unit of a twin: the NCCL model, with what ails the hosts. */
 #include "scenarios/commissioning/commissioning.h"
 
-#include "inspector/benchmarks.h"
+#include "inspector/bandwidth/benchmarks.h"
 #include "models/base/words.h"
 #include "models/nccl/supply.h"
 #include "replay/formats/nccl_log.h"
-#include "scenarios/carry.h"
+#include "scenarios/scenario/traffic_counters.h"
 
 static const double RUN_TO_RUN = 0.005;
 
 /* The worst of each ailment, since the slowest rank sets the pace. */
-static TwinHost worst_of(const Rig *rig, const Job *job)
+static TwinHost worst_of(const TwinUnderTest *tested, const Job *job)
 {
     TwinHost worst = {0};
     for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++)
         for (unsigned i = 0; i < node->adapter_count; i++) {
-            TwinHost own = rig_host(rig, node->adapters[i]);
+            TwinHost own = tested_host(tested, node->adapters[i]);
             worst.pcie_loss = fmaxf(worst.pcie_loss, own.pcie_loss);
             worst.nvlink_loss = fmaxf(worst.nvlink_loss, own.nvlink_loss);
             worst.throttle_loss = fmaxf(worst.throttle_loss, own.throttle_loss);
@@ -24,11 +24,11 @@ static TwinHost worst_of(const Rig *rig, const Job *job)
     return worst;
 }
 
-static Predictor predictor_for(const Rig *rig, const Job *job, Collective collective)
+static Predictor predictor_for(const TwinUnderTest *tested, const Job *job, Collective collective)
 {
-    TwinHost worst = worst_of(rig, job);
-    Predictor predictor = supply_predictor(rig->bench.platform, USUAL_SETTINGS, collective, job,
-                                           rig->bench.stage.network);
+    TwinHost worst = worst_of(tested, job);
+    Predictor predictor = supply_predictor(tested->bench.platform, USUAL_SETTINGS, collective, job,
+                                           tested->bench.fabric.network);
     predictor.nvlink_share = 1 - worst.nvlink_loss;
     predictor.straggle_s = worst.late_s;
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
@@ -37,7 +37,7 @@ static Predictor predictor_for(const Rig *rig, const Job *job, Collective collec
 }
 
 /* From `least_bytes` up, doubling. NULL if the job cannot run. */
-static Measurement *measure(const Rig *rig, const Job *job, const Predictor *predictor,
+static Measurement *measure(const TwinUnderTest *tested, const Job *job, const Predictor *predictor,
                             uint64_t least_bytes, const char *name)
 {
     g_autoptr(Measurement) log = measurement_new();
@@ -45,58 +45,58 @@ static Measurement *measure(const Rig *rig, const Job *job, const Predictor *pre
     log->collective = predictor->collective;
     log->ranks = job_ranks(job);
     log->gpus_per_node = job->gpus_per_node;
-    log->taken = rig_now(rig);
+    log->taken = tested_now(tested);
     for (unsigned i = 0; i < job->node_count; i++)
         g_ptr_array_add(log->hosts, (gpointer)job->nodes[i].name);
     for (uint64_t asked = least_bytes; asked <= (uint64_t)BENCHMARK_BYTES; asked *= 2) {
         uint64_t bytes = nccl_log_size(log->collective, log->ranks, asked);
         double time_s = predictor_at(predictor, (double)bytes).time_s *
-                        (1 + RUN_TO_RUN * rig_draw(rig, log->path, asked));
+                        (1 + RUN_TO_RUN * tested_draw(tested, log->path, asked));
         if (bytes > 0 && measured_time_is_possible(time_s))
             g_array_append_val(log->rows, ((MeasuredRow){bytes, {time_s, time_s}, {0, 0}}));
     }
     return log->rows->len > 0 ? g_steal_pointer(&log) : NULL;
 }
 
-static bool run_unit(const Rig *rig, const Job *job, double loop_s, GError **error)
+static bool run_unit(const TwinUnderTest *tested, const Job *job, double loop_s, GError **error)
 {
     for (Collective collective = 0; collective < COLLECTIVE_COUNT; collective++) {
-        Predictor predictor = predictor_for(rig, job, collective);
+        Predictor predictor = predictor_for(tested, job, collective);
         g_autoptr(Measurement) sweep =
-            measure(rig, job, &predictor, 8, COLLECTIVE_NAMES[collective]);
+            measure(tested, job, &predictor, 8, COLLECTIVE_NAMES[collective]);
         if (sweep)
-            evidence_add_measurement(rig->evidence, sweep);
+            evidence_add_measurement(tested->evidence, sweep);
     }
-    g_auto(Endurance) run = {.stage = &rig->bench.stage, .duration_s = loop_s, .loop_count = 1};
+    g_auto(TimedRun) run = {.fabric = &tested->bench.fabric, .duration_s = loop_s, .loop_count = 1};
     run.loops[0] = (Loop){
-        .job = job, .predictor = predictor_for(rig, job, ALL_REDUCE), .bytes = BENCHMARK_BYTES};
+        .job = job, .predictor = predictor_for(tested, job, ALL_REDUCE), .bytes = BENCHMARK_BYTES};
     g_autoptr(Measurement) loop =
-        measure(rig, job, &run.loops[0].predictor, (uint64_t)BENCHMARK_BYTES, "loop");
+        measure(tested, job, &run.loops[0].predictor, (uint64_t)BENCHMARK_BYTES, "loop");
     if (!loop)
         return true;
-    if (!endurance_run(&run, error))
+    if (!timed_run_run(&run, error))
         return false;
-    carry_count(rig->twin->state, rig->match, &run);
+    carry_count(tested->twin->state, tested->match, &run);
     loop->looped_s = loop_s;
     loop->early_s = measurement_last_row(loop)->time_s[0];
-    loop->late_s = loop->early_s / (1 - worst_of(rig, job).throttle_loss);
-    evidence_add_measurement(rig->evidence, loop);
+    loop->late_s = loop->early_s / (1 - worst_of(tested, job).throttle_loss);
+    evidence_add_measurement(tested->evidence, loop);
     return true;
 }
 
-bool rig_run_collectives(const Rig *rig, double loop_s, GError **error)
+bool tested_run_collectives(const TwinUnderTest *tested, double loop_s, GError **error)
 {
-    const Stage *stage = &rig->bench.stage;
-    for (unsigned unit = 1; unit <= stage->layout->units; unit++) {
+    const JobFabric *fabric = &tested->bench.fabric;
+    for (unsigned unit = 1; unit <= fabric->layout->units; unit++) {
         g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        for (unsigned i = 0; i < stage->hosts->len; i++)
-            if (stage->layout->hosts[g_array_index(stage->hosts, uint32_t, i)].unit == unit)
-                g_array_append_val(hosts, g_array_index(stage->hosts, uint32_t, i));
+        for (unsigned i = 0; i < fabric->hosts->len; i++)
+            if (fabric->layout->hosts[g_array_index(fabric->hosts, uint32_t, i)].unit == unit)
+                g_array_append_val(hosts, g_array_index(fabric->hosts, uint32_t, i));
         if (hosts->len < 2)
             continue;
-        g_auto(Job) job = job_on_hosts(stage->snapshot, stage->layout, hosts, hosts->len,
-                                       rig->bench.gpus_per_node);
-        if (!run_unit(rig, &job, loop_s, error))
+        g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
+                                       tested->bench.gpus_per_node);
+        if (!run_unit(tested, &job, loop_s, error))
             return false;
     }
     return true;

@@ -3,27 +3,27 @@
 
 #include "inspector/gates/logbook.h"
 #include "models/base/noise.h"
-#include "twin/counters.h"
-#include "twin/manager.h"
+#include "twin/sim/counters.h"
+#include "twin/sm/manager.h"
 
 /* The cold check is long enough to know an error ratio at any speed from EDR up. */
 enum { COLD_S = 2 * HOUR_S, SOAK_PARTS = 4, INCAST_S = 10 * MINUTE_S };
 
-TwinPort *rig_port(const Rig *rig, PortId port)
+TwinPort *tested_port(const TwinUnderTest *tested, PortId port)
 {
-    PortId own = port == NO_ID ? NO_ID : match_port(rig->match, port);
-    return own == NO_ID ? NULL : state_port(rig->twin->state, own);
+    PortId own = port == NO_ID ? NO_ID : match_port(tested->match, port);
+    return own == NO_ID ? NULL : state_port(tested->twin->state, own);
 }
 
-TwinHost rig_host(const Rig *rig, PortId port)
+TwinHost tested_host(const TwinUnderTest *tested, PortId port)
 {
-    const TwinPort *own = rig_port(rig, port);
-    return own ? state_node(rig->twin->state, own->node)->host : (TwinHost){0};
+    const TwinPort *own = tested_port(tested, port);
+    return own ? state_node(tested->twin->state, own->node)->host : (TwinHost){0};
 }
 
-double rig_draw(const Rig *rig, const char *purpose, uint64_t key)
+double tested_draw(const TwinUnderTest *tested, const char *purpose, uint64_t key)
 {
-    return noise_unit(noise_key(noise_key_text(rig->twin->state->seed, purpose), key));
+    return noise_unit(noise_key(noise_key_text(tested->twin->state->seed, purpose), key));
 }
 
 static bool wait_and_look(Twin *twin, double duration_s, Evidence *evidence, GError **error)
@@ -51,15 +51,15 @@ static bool soak(Twin *twin, double soak_s, Evidence *evidence, GError **error)
     return well;
 }
 
-static bool run_host_tests(Rig *rig, const GateLimits *limits, GError **error)
+static bool run_host_tests(TwinUnderTest *tested, const GateLimits *limits, GError **error)
 {
-    rig_run_pairs(rig);
-    rig_read_gpus(rig);
-    rig_read_clocks(rig, limits->holdover_s);
-    rig_run_incasts(rig);
-    return wait_and_look(rig->twin, INCAST_S, rig->evidence, error) &&
-           rig_run_collectives(rig, limits->endurance_s, error) &&
-           wait_and_look(rig->twin, limits->endurance_s, rig->evidence, error);
+    tested_run_pairs(tested);
+    tested_read_gpus(tested);
+    tested_read_clocks(tested, limits->holdover_s);
+    tested_run_incasts(tested);
+    return wait_and_look(tested->twin, INCAST_S, tested->evidence, error) &&
+           tested_run_collectives(tested, limits->timed_run_s, error) &&
+           wait_and_look(tested->twin, limits->timed_run_s, tested->evidence, error);
 }
 
 static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GError **error)
@@ -78,10 +78,10 @@ static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GErro
     g_autoptr(Match) match = match_new(survey->topology, twin->as_built->topology);
     match_by_guid(match);
     match_by_name(match);
-    Rig rig = {.twin = twin, .evidence = evidence, .match = match};
-    workbench_open(&rig.bench, survey, ROUTES_AS_FOUND);
-    bool well = rig.bench.why_not || run_host_tests(&rig, &rules->gates, error);
-    workbench_clear(&rig.bench);
+    TwinUnderTest tested = {.twin = twin, .evidence = evidence, .match = match};
+    job_model_open(&tested.bench, survey, ROUTES_AS_FOUND);
+    bool well = tested.bench.why_not || run_host_tests(&tested, &rules->gates, error);
+    job_model_clear(&tested.bench);
     survey_free(survey);
     snapshot_unref(held);
     return well;

@@ -14,49 +14,49 @@ static const double WAIT_TICKS_A_SENDER = 1e9;
 
 enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, MOST_SENDERS = 16 };
 
-static double gbps_of(const Rig *rig, PortId sender)
+static double gbps_of(const TwinUnderTest *tested, PortId sender)
 {
-    return network_capacity(rig->bench.stage.network, sender) * 8 / 1e9;
+    return network_capacity(tested->bench.fabric.network, sender) * 8 / 1e9;
 }
 
 /* What its link and its PCIe slot let an adapter send, or receive. */
-static double adapter_gbps(const Rig *rig, PortId port)
+static double adapter_gbps(const TwinUnderTest *tested, PortId port)
 {
-    return gbps_of(rig, port) * (1 - rig_host(rig, port).pcie_loss);
+    return gbps_of(tested, port) * (1 - tested_host(tested, port).pcie_loss);
 }
 
-static void add_run(const Rig *rig, ProbeKind kind, ProbePart part, PortId from, PortId to,
+static void add_run(const TwinUnderTest *tested, ProbeKind kind, ProbePart part, PortId from, PortId to,
                     double value)
 {
-    const Snapshot *fabric = rig->bench.stage.snapshot;
-    double noise = 1 - RUN_TO_RUN * rig_draw(rig, "perftest", (uint64_t)from << 32 | to);
+    const Snapshot *fabric = tested->bench.fabric.snapshot;
+    double noise = 1 - RUN_TO_RUN * tested_draw(tested, "perftest", (uint64_t)from << 32 | to);
     Probe probe = {.kind = kind,
                    .part = part,
                    .path = words_keep("the twin's perftest"),
-                   .taken = rig_now(rig),
+                   .taken = tested_now(tested),
                    .pair = {snapshot_lid(fabric, from), snapshot_lid(fabric, to),
                             kind == PROBE_LATENCY ? SMALL_BYTES : LARGE_BYTES, value * noise, 0,
                             0}};
-    g_array_append_val(rig->evidence->probes, probe);
+    g_array_append_val(tested->evidence->probes, probe);
 }
 
-void rig_run_pairs(const Rig *rig)
+void tested_run_pairs(const TwinUnderTest *tested)
 {
-    const Stage *stage = &rig->bench.stage;
-    g_autoptr(Tables) tables = tables_recorded(stage->snapshot);
-    g_autoptr(GArray) pairs = tables ? pairs_plan(stage->snapshot, stage->layout, tables) : NULL;
+    const JobFabric *fabric = &tested->bench.fabric;
+    g_autoptr(Tables) tables = tables_recorded(fabric->snapshot);
+    g_autoptr(GArray) pairs = tables ? pairs_plan(fabric->snapshot, fabric->layout, tables) : NULL;
     for (unsigned p = 0; p < length_of(pairs); p++) {
         const Pair *pair = &g_array_index(pairs, Pair, p);
         Path path;
-        tables_trace(tables, stage->snapshot, pair->from, pair->to, &path);
+        tables_trace(tables, fabric->snapshot, pair->from, pair->to, &path);
         double gbps =
-            fmin(adapter_gbps(rig, pair->from), gbps_of(rig, path.senders[path.length - 1]) *
-                                                    (1 - rig_host(rig, pair->to).pcie_loss));
+            fmin(adapter_gbps(tested, pair->from), gbps_of(tested, path.senders[path.length - 1]) *
+                                                    (1 - tested_host(tested, pair->to).pcie_loss));
         for (unsigned i = 0; i < path.length; i++)
-            gbps = fmin(gbps, gbps_of(rig, path.senders[i]));
-        add_run(rig, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
+            gbps = fmin(gbps, gbps_of(tested, path.senders[i]));
+        add_run(tested, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
         if (pair->round == 1)
-            add_run(rig, PROBE_LATENCY, PART_PLAIN, pair->from, pair->to,
+            add_run(tested, PROBE_LATENCY, PART_PLAIN, pair->from, pair->to,
                     ADAPTERS_US + HOP_US * (path.length - 1));
     }
 }
@@ -66,31 +66,31 @@ enum { RECEIVER, VICTIM_FROM, VICTIM_TO, ISOLATED, FIRST_SENDER };
 
 /* Without congestion control the senders' queues back up into the links that the victim needs, and
  * it moves at their pace. Without QoS the isolated flow is one sender among the rest. */
-static void run_incast(const Rig *rig, const PortId *ports, unsigned senders)
+static void run_incast(const TwinUnderTest *tested, const PortId *ports, unsigned senders)
 {
-    const bool *flaws = rig->twin->state->flaws;
-    double full_gbps = adapter_gbps(rig, ports[RECEIVER]);
+    const bool *flaws = tested->twin->state->flaws;
+    double full_gbps = adapter_gbps(tested, ports[RECEIVER]);
     for (const PortId *sender = ports + FIRST_SENDER; sender < ports + FIRST_SENDER + senders;
          sender++) {
-        add_run(rig, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER], full_gbps / senders);
-        if (rig_port(rig, *sender))
-            rig_port(rig, *sender)->counters.xmit_wait += WAIT_TICKS_A_SENDER;
+        add_run(tested, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER], full_gbps / senders);
+        if (tested_port(tested, *sender))
+            tested_port(tested, *sender)->counters.xmit_wait += WAIT_TICKS_A_SENDER;
     }
     TwinPort *last_hop =
-        rig_port(rig, rig->bench.stage.snapshot->topology->ports[ports[RECEIVER]].peer);
+        tested_port(tested, tested->bench.fabric.snapshot->topology->ports[ports[RECEIVER]].peer);
     if (last_hop && flaws[FLAW_SHORT_LIFETIME])
         last_hop->counters.xmit_discards += DISCARDS_A_SENDER * senders;
     double free_gbps =
-        fmin(adapter_gbps(rig, ports[VICTIM_FROM]), adapter_gbps(rig, ports[VICTIM_TO]));
-    add_run(rig, PROBE_BANDWIDTH, PART_VICTIM, ports[VICTIM_FROM], ports[VICTIM_TO],
+        fmin(adapter_gbps(tested, ports[VICTIM_FROM]), adapter_gbps(tested, ports[VICTIM_TO]));
+    add_run(tested, PROBE_BANDWIDTH, PART_VICTIM, ports[VICTIM_FROM], ports[VICTIM_TO],
             flaws[FLAW_NO_CONGESTION_CONTROL] ? full_gbps / senders : free_gbps);
-    add_run(rig, PROBE_BANDWIDTH, PART_QOS, ports[ISOLATED], ports[RECEIVER],
+    add_run(tested, PROBE_BANDWIDTH, PART_QOS, ports[ISOLATED], ports[RECEIVER],
             full_gbps * (flaws[FLAW_NO_QOS] ? 1.0 / (senders + 1) : QOS_WEIGHT));
 }
 
-void rig_run_incasts(const Rig *rig)
+void tested_run_incasts(const TwinUnderTest *tested)
 {
-    const Layout *layout = rig->bench.stage.layout;
+    const Layout *layout = tested->bench.fabric.layout;
     for (unsigned unit = 1; unit <= layout->units; unit++) {
         PortId ports[FIRST_SENDER + MOST_SENDERS];
         unsigned count = 0;
@@ -103,6 +103,6 @@ void rig_run_incasts(const Rig *rig)
                     ports[count++] = port;
             }
         if (count >= FIRST_SENDER + 2)
-            run_incast(rig, ports, count - FIRST_SENDER);
+            run_incast(tested, ports, count - FIRST_SENDER);
     }
 }

@@ -14,60 +14,60 @@ static const double FAILOVER_S = 8;
 
 enum { SAMPLES = 600 };
 
-static void add_probe(const Rig *rig, const Host *host, Probe probe)
+static void add_probe(const TwinUnderTest *tested, const Host *host, Probe probe)
 {
     probe.path = words_keep(probe.kind == PROBE_GPU ? "the twin's nvidia-smi" : "the twin's ptp4l");
     probe.host = host->name;
-    probe.taken = rig_now(rig);
-    g_array_append_val(rig->evidence->probes, probe);
+    probe.taken = tested_now(tested);
+    g_array_append_val(tested->evidence->probes, probe);
 }
 
-static TwinHost ailments_at(const Rig *rig, const Host *host, unsigned rail)
+static TwinHost link_items_at(const TwinUnderTest *tested, const Host *host, unsigned rail)
 {
-    return rig_host(rig, layout_adapter_port(rig->bench.stage.layout, host->adapters[rail]));
+    return tested_host(tested, layout_adapter_port(tested->bench.fabric.layout, host->adapters[rail]));
 }
 
-void rig_read_gpus(const Rig *rig)
+void tested_read_gpus(const TwinUnderTest *tested)
 {
-    const Layout *layout = rig->bench.stage.layout;
-    const Gpu *gpu = gpu_of_generation(rig->bench.platform->generation);
+    const Layout *layout = tested->bench.fabric.layout;
+    const Gpu *gpu = gpu_of_generation(tested->bench.platform->generation);
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
         for (unsigned index = 0; host->compute && index < MOST_GPUS_PER_NODE; index++) {
-            TwinHost ailments = ailments_at(rig, host, index);
-            add_probe(rig, host,
+            TwinHost link_items = link_items_at(tested, host, index);
+            add_probe(tested, host,
                       (Probe){.kind = PROBE_GPU,
                               .model = words_keep(gpu->name),
                               .gpu = {index, gpu->nvlinks,
-                                      fmax((double)gpu->nvlinks - ailments.nvlinks_down, 0),
-                                      gpu->shown_GBps * (1 - ailments.nvlink_loss), 0}});
+                                      fmax((double)gpu->nvlinks - link_items.nvlinks_down, 0),
+                                      gpu->shown_GBps * (1 - link_items.nvlink_loss), 0}});
         }
 }
 
-static void add_clock(const Rig *rig, const Host *host, ProbePart part, double worst_ns,
+static void add_clock(const TwinUnderTest *tested, const Host *host, ProbePart part, double worst_ns,
                       double span_s, bool new_master)
 {
     add_probe(
-        rig, host,
+        tested, host,
         (Probe){.kind = PROBE_CLOCK,
                 .part = part,
                 .clock = {SAMPLES, 0, worst_ns, span_s, new_master ? FAILOVER_S : 1, new_master}});
 }
 
-void rig_read_clocks(const Rig *rig, double holdover_s)
+void tested_read_clocks(const TwinUnderTest *tested, double holdover_s)
 {
-    const Layout *layout = rig->bench.stage.layout;
-    const bool *flaws = rig->twin->state->flaws;
+    const Layout *layout = tested->bench.fabric.layout;
+    const bool *flaws = tested->twin->state->flaws;
     const Host *steadiest = NULL;
     double least_ns = INFINITY;
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
         if (!host->compute)
             continue;
         double idle_ns =
-            LOCKED_NS[0] + (LOCKED_NS[1] - LOCKED_NS[0]) * rig_draw(rig, host->name, 0);
+            LOCKED_NS[0] + (LOCKED_NS[1] - LOCKED_NS[0]) * tested_draw(tested, host->name, 0);
         for (unsigned rail = 0; rail < layout->rails; rail++)
-            idle_ns += ailments_at(rig, host, rail).clock_noise_ns;
-        add_clock(rig, host, PART_PLAIN, idle_ns, SAMPLES, false);
-        add_clock(rig, host, PART_LOADED,
+            idle_ns += link_items_at(tested, host, rail).clock_noise_ns;
+        add_clock(tested, host, PART_PLAIN, idle_ns, SAMPLES, false);
+        add_clock(tested, host, PART_LOADED,
                   UNDER_LOAD * idle_ns + QUEUED_NS * flaws[FLAW_UNPRIORITISED_PTP], SAMPLES, false);
         steadiest = idle_ns < least_ns ? host : steadiest;
         least_ns = fmin(least_ns, idle_ns);
@@ -76,6 +76,6 @@ void rig_read_clocks(const Rig *rig, double holdover_s)
         return;
     double drift_ns =
         (flaws[FLAW_POOR_OSCILLATOR] ? CRYSTAL_NS_A_DAY : OVEN_NS_A_DAY) * holdover_s / DAY_S;
-    add_clock(rig, steadiest, PART_HOLDOVER, least_ns + drift_ns, holdover_s, false);
-    add_clock(rig, steadiest, PART_FAILOVER, least_ns, SAMPLES, !flaws[FLAW_ONE_GRANDMASTER]);
+    add_clock(tested, steadiest, PART_HOLDOVER, least_ns + drift_ns, holdover_s, false);
+    add_clock(tested, steadiest, PART_FAILOVER, least_ns, SAMPLES, !flaws[FLAW_ONE_GRANDMASTER]);
 }

@@ -1,6 +1,6 @@
 #include "scenarios/drill/answer.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 
 /* How a finding's credit is earned, and the share of the marks that the verdict carries. */
@@ -30,7 +30,7 @@ static Entry *entry_for(Grade *grade, const char *rule)
             return &g_array_index(grade->entries, Entry, i);
     Entry entry = {.rule = rule,
                    .severity = UNSTATED,
-                   .namings = g_array_new(FALSE, FALSE, sizeof(Naming)),
+                   .namings = g_array_new(FALSE, FALSE, sizeof(ItemFilter)),
                    .missed = g_ptr_array_new(),
                    .wrong = g_ptr_array_new()};
     g_array_append_val(grade->entries, entry);
@@ -50,11 +50,11 @@ static void read_finding(Yaml mapping, const Survey *survey, Grade *grade)
     entry->severity = yaml_choice(yaml_require(mapping, "severity"), SEVERITY_NAMES, 0);
     g_autoptr(GArray) names = yaml_list(yaml_get(mapping, "ports"));
     for (unsigned i = 0; i < names->len; i++) {
-        Naming naming = naming_of(survey, yaml_text(yaml_at(names, i), ""));
-        if (!naming_is_known(&naming))
+        ItemFilter filter = item_filter_of(survey, yaml_text(yaml_at(names, i), ""));
+        if (!item_filter_is_known(&filter))
             yaml_fail(yaml_at(names, i), "'%s' is no port or device of this fabric or its plan",
-                      naming.text);
-        g_array_append_val(entry->namings, naming);
+                      filter.text);
+        g_array_append_val(entry->namings, filter);
     }
 }
 
@@ -85,7 +85,7 @@ static double match_places(Entry *entry)
         const Item *item = finding_item(finding, i);
         bool named = false;
         for (unsigned n = 0; n < entry->namings->len; n++)
-            if (naming_fits(&g_array_index(entry->namings, Naming, n), item))
+            if (item_filter_fits(&g_array_index(entry->namings, ItemFilter, n), item))
                 named = used[n] = true;
         placed += item->place_count > 0;
         if (item->place_count > 0 && !named)
@@ -93,7 +93,7 @@ static double match_places(Entry *entry)
     }
     for (unsigned n = 0; placed > 0 && n < entry->namings->len; n++)
         if (!used[n])
-            words_add_once(entry->wrong, g_array_index(entry->namings, Naming, n).text);
+            words_add_once(entry->wrong, g_array_index(entry->namings, ItemFilter, n).text);
     return placed ? (double)(placed - entry->missed->len) / (placed + entry->wrong->len) : 1;
 }
 

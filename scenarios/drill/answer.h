@@ -1,7 +1,7 @@
 /* A trainee's answer, and its marks. */
 #pragma once
 
-#include "inspector/naming.h"
+#include "inspector/findings/item_filter.h"
 #include "scenarios/drill/drill.h"
 
 enum { PASS_MARK = 80 };
@@ -12,7 +12,7 @@ typedef struct {
     const Finding *finding; /* NULL if it was invented */
     bool reported;
     int severity;      /* as reported, or UNSTATED */
-    GArray *namings;   /* of Naming, as reported */
+    GArray *namings;   /* of ItemFilter, as reported */
     GPtrArray *missed; /* the finding's Items that were not named */
     GPtrArray *wrong;  /* the names that fit none */
 } Entry;

@@ -1,10 +1,10 @@
 #include "scenarios/drill/clues.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "scenarios/drill/scratch.h"
-#include "scenarios/rehearsal/exec.h"
-#include "twin/attendant.h"
+#include "scenarios/live/exec.h"
+#include "twin/sm/daemon.h"
 
 extern const EmbeddedFile SHIPPED_CLUES[];
 
@@ -89,7 +89,7 @@ ClueBench *clues_open(const Solution *solution, GError **error)
     g_autoptr(ClueBench) bench = g_new0(ClueBench, 1);
     bench->solution = solution;
     bench->environment =
-        attendant_start(solution->twin, error) ? exec_environment(solution->twin, error) : NULL;
+        sm_daemon_start(solution->twin, error) ? exec_environment(solution->twin, error) : NULL;
     bench->folder = bench->environment ? scratch_new(g_get_tmp_dir(), error) : NULL;
     return bench->folder && drill_write_material(bench->folder->path, solution, error)
                ? g_steal_pointer(&bench)

@@ -1,11 +1,11 @@
 /* A drill's state. It is scrambled so that nobody reads the answer by accident; it is no secret. */
 #include "scenarios/drill/drill.h"
 
-#include "inspector/report/json.h"
+#include "inspector/report/inspection/json.h"
 #include "models/base/error.h"
 #include "models/base/noise.h"
 #include "models/base/words.h"
-#include "scenarios/source.h"
+#include "scenarios/source/source.h"
 
 enum { RANDOM_SEEDS = 1000000 };
 

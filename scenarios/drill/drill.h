@@ -1,8 +1,8 @@
 /* A drill: a case whose faults a trainee has to find. docs/drills.md is the reference. */
 #pragma once
 
-#include "inspector/inspection.h"
-#include "scenarios/scenario.h"
+#include "inspector/score/inspection.h"
+#include "scenarios/scenario/scenario.h"
 
 #define DRILL_STATE_FILE "drill.json"
 #define DRILL_ANSWER_FILE "answer.yaml"

@@ -5,10 +5,10 @@
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/papers/schedule.h"
-#include "replay/papers/site.h"
-#include "replay/plans/plans.h"
-#include "replay/text/table.h"
+#include "replay/site/schedule.h"
+#include "replay/site/site.h"
+#include "replay/designs/designs.h"
+#include "replay/io/table.h"
 #include "scenarios/drill/scratch.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/formats/recording.h"
-#include "replay/text/archive.h"
+#include "replay/io/archive.h"
 #include "replay/trace/trace.h"
 
 bool engagement_is_whole(const char *path)

@@ -1,7 +1,7 @@
 /* Reading a past engagement: a folder, an archive or a trace of one fabric. */
 #pragma once
 
-#include "scenarios/source.h"
+#include "scenarios/source/source.h"
 
 /* Whether a file is a trace or an archive; or cannot be read, and so may be. */
 bool engagement_is_whole(const char *path);

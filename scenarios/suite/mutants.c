@@ -1,8 +1,8 @@
 /* Making the mutants. */
 #include "scenarios/suite/mutants.h"
 
-#include "inspector/checks/check.h"
-#include "inspector/rules_ber.h"
+#include "inspector/findings/check.h"
+#include "inspector/rules/ber_limits.h"
 #include "models/base/words.h"
 
 enum { EQUIVALENTS_FORMAT = 1 };

@@ -1,7 +1,7 @@
 /* Small changes to the rules, which a good suite of scenarios notices. */
 #pragma once
 
-#include "scenarios/exam.h"
+#include "scenarios/source/checkpoints.h"
 
 enum { NO_RULE = -1 };
 
@@ -26,7 +26,7 @@ static inline const Mutant *mutant_at(const GArray *mutants, unsigned index)
 
 /* Sets `noticed` for each mutant under which the sitting fails, skipping those that have it set, or
  * an excuse. */
-void mutants_try(const GArray *mutants, const Sitting *sitting, bool *noticed);
+void mutants_try(const GArray *mutants, const CheckpointInspection *inspected, bool *noticed);
 
 /* Drops those that `other` would have too, for having the same value there. */
 void mutants_drop_those_of(GArray *mutants, const Rules *other);

@@ -2,7 +2,7 @@
  * first, to see whether the mutant could make any difference to this evidence. */
 #include "scenarios/suite/mutants.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 
 /* What a check finds before any folding or judgement. */
 static Finding *facts_under(const Survey *survey, const Rules *rules, int index)
@@ -48,14 +48,14 @@ static bool could_matter(const Mutant *mutant, const Inspection *inspection, GPt
     return !same;
 }
 
-static bool fails_under(const Sitting *sitting, const Rules *rules)
+static bool fails_under(const CheckpointInspection *inspected, const Rules *rules)
 {
-    Expectations without_model = *sitting->expectations;
+    Expectations without_model = *inspected->expectations;
     without_model.bandwidth_count = 0; /* which no rule bears on */
-    g_autoptr(Inspection) inspection = inspect(sitting->source->evidence, rules);
-    g_auto(Prospects) prospects = {.inspection = inspection};
-    g_autoptr(GArray) outcomes = sitting_check(
-        &(Sitting){sitting->checkpoint, &without_model, sitting->source, inspection, &prospects},
+    g_autoptr(Inspection) inspection = inspect(inspected->source->evidence, rules);
+    g_auto(Projector) projector = {.inspection = inspection};
+    g_autoptr(GArray) outcomes = checkpoint_check(
+        &(CheckpointInspection){inspected->checkpoint, &without_model, inspected->source, inspection, &projector},
         NULL);
     return !outcomes || !outcomes_all_met(outcomes);
 }
@@ -66,13 +66,13 @@ static void facts_free(gpointer finding)
         finding_free(finding);
 }
 
-void mutants_try(const GArray *mutants, const Sitting *sitting, bool *noticed)
+void mutants_try(const GArray *mutants, const CheckpointInspection *inspected, bool *noticed)
 {
     g_autoptr(GPtrArray) facts = g_ptr_array_new_with_free_func(facts_free);
-    g_ptr_array_set_size(facts, (int)sitting->inspection->survey->rules->rules->len);
+    g_ptr_array_set_size(facts, (int)inspected->inspection->survey->rules->rules->len);
     for (unsigned i = 0; i < mutants->len; i++) {
         const Mutant *mutant = mutant_at(mutants, i);
-        if (!noticed[i] && !mutant->excuse && could_matter(mutant, sitting->inspection, facts))
-            noticed[i] = fails_under(sitting, &mutant->rules);
+        if (!noticed[i] && !mutant->excuse && could_matter(mutant, inspected->inspection, facts))
+            noticed[i] = fails_under(inspected, &mutant->rules);
     }
 }

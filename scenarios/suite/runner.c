@@ -2,9 +2,9 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "scenarios/report.h"
+#include "scenarios/scenario/report.h"
 #include "scenarios/suite/update.h"
-#include "scenarios/workers.h"
+#include "scenarios/suite/workers.h"
 
 static size_t band_slots(const Runner *runner)
 {
@@ -12,17 +12,17 @@ static size_t band_slots(const Runner *runner)
 }
 
 /* In the job's process, whose copy of the runner is its own. */
-static void note_sitting(const Sitting *sitting, void *context)
+static void note_checkpoint(const CheckpointInspection *inspected, void *context)
 {
     Runner *runner = context;
     for (unsigned i = 0; i < runner->rules->rules->len; i++) {
-        const Finding *finding = sitting->inspection->checked->pdata[i];
+        const Finding *finding = inspected->inspection->checked->pdata[i];
         int band = rule_band(finding->rule, finding->items->len, finding->population);
         if (band >= 0)
             runner->reached[i * MOST_BANDS + band] = true;
     }
     if (runner->mutants)
-        mutants_try(runner->mutants, sitting, runner->noticed);
+        mutants_try(runner->mutants, inspected, runner->noticed);
 }
 
 /* With `replaced`, rewrites what was not met, and then leaves the earlier outcomes there. */
@@ -34,9 +34,9 @@ static GArray *check_scenario(Runner *runner, const char *path, GArray **replace
     if (!source)
         return NULL;
     g_autoptr(Inspection) inspection = inspect(source->evidence, runner->rules);
-    g_auto(Prospects) prospects = {.inspection = inspection};
+    g_auto(Projector) projector = {.inspection = inspection};
     g_autoptr(GArray) outcomes =
-        exam_take(&request, source, inspection, &prospects, note_sitting, runner, error);
+        checkpoints_inspect(&request, source, inspection, &projector, note_checkpoint, runner, error);
     bool updated = false;
     if (!outcomes ||
         (replaced && !update_expectations(source->scenario, inspection, outcomes, &updated, error)))

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/yaml_edit.h"
+#include "replay/io/yaml_edit.h"
 
 static bool edit(GString *text, const Outcome *outcome, GError **error)
 {

@@ -1,7 +1,7 @@
 /* Rewriting a scenario's expectations to what came out. */
 #pragma once
 
-#include "scenarios/scenario.h"
+#include "scenarios/scenario/scenario.h"
 
 /* Changes only the values that were not met, or gives a scenario that expects nothing its score and
  * findings. Sets `*changed`. The file is left as it was on any error. */

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/table.h"
+#include "replay/io/table.h"
 
 #include <math.h>
 #include <string.h>

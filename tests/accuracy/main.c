@@ -2,7 +2,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/nccl/calibrate.h"
-#include "replay/text/text_file.h"
+#include "replay/io/text_file.h"
 #include "tests/accuracy/curves.h"
 #include "tests/accuracy/plot.h"
 

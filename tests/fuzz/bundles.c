@@ -1,6 +1,6 @@
 /* Targets for files with checksums. The input is a bundle, which is packed as the reader wants. */
-#include "replay/plans/plans.h"
-#include "replay/text/xlsx.h"
+#include "replay/designs/designs.h"
+#include "replay/io/xlsx.h"
 #include "replay/trace/frames.h"
 #include "replay/trace/trace.h"
 #include "tests/fuzz/uses.h"

@@ -4,8 +4,8 @@
 #include "models/fabric/wire.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/fuzz/stage.h"
-#include "twin/agent/administration.h"
-#include "twin/manager.h"
+#include "twin/mad/administration.h"
+#include "twin/sm/manager.h"
 
 #include <infiniband/mad.h>
 #include <infiniband/umad_sa.h>

@@ -1,14 +1,14 @@
 /* Targets for what a site hands over: tools' output, plans and sheets. */
 #include "inspector/gates/acceptance.h"
-#include "inspector/measured.h"
+#include "inspector/bandwidth/measured.h"
 #include "models/evidence/merge.h"
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 #include "replay/formats/capture.h"
 #include "replay/formats/nccl_log.h"
 #include "replay/formats/outputs.h"
-#include "replay/papers/mapping.h"
-#include "replay/papers/schedule.h"
-#include "replay/plans/plans.h"
+#include "replay/site/mapping.h"
+#include "replay/site/schedule.h"
+#include "replay/designs/designs.h"
 #include "tests/fuzz/uses.h"
 
 static const Reader *recognise(const Input *input)

@@ -3,7 +3,7 @@
 #include "models/base/words.h"
 #include "tests/fuzz/seeds.h"
 #include "tests/fuzz/uses.h"
-#include "twin/agent/agent.h"
+#include "twin/mad/agent.h"
 
 enum { MOST_CHANGES = 32, TOPICS = 256, EVERY = 0, LOST = 255 };
 

@@ -1,6 +1,6 @@
 /* Targets for files that refer to a result: an earlier report, a journal, an answer, repairs. */
-#include "inspector/plan/selection.h"
-#include "inspector/report/since.h"
+#include "inspector/repair/selection.h"
+#include "inspector/report/inspection/since.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/summary.h"
 #include "scenarios/drill/answer.h"

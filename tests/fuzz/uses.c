@@ -1,23 +1,23 @@
 #include "tests/fuzz/uses.h"
 
-#include "inspector/diff.h"
-#include "inspector/plan/outlook.h"
-#include "inspector/report/json.h"
+#include "inspector/diff/diff.h"
+#include "inspector/repair/projection.h"
+#include "inspector/report/inspection/json.h"
 #include "inspector/report/lender/lender.h"
-#include "inspector/report/text.h"
+#include "inspector/report/inspection/text.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/plans/plans.h"
+#include "replay/designs/designs.h"
 #include "replay/trace/anonymise.h"
 
 static void write_documents(Inspection *inspection, GString *out)
 {
     g_autoptr(GError) error = NULL;
-    g_auto(Prospects) prospects = {.inspection = inspection};
-    g_autoptr(GArray) outlooks =
-        inspection_benchmark(inspection, &error) ? outlooks_for(&prospects, &error) : NULL;
+    g_auto(Projector) projector = {.inspection = inspection};
+    g_autoptr(GArray) projections =
+        inspection_benchmark(inspection, &error) ? projections_for(&projector, &error) : NULL;
     g_autoptr(Doc) doc =
-        outlooks ? lender_report(inspection, outlooks, "input", true, &error) : NULL;
+        projections ? lender_report(inspection, projections, "input", true, &error) : NULL;
     if (!doc)
         g_error("%s", error_words(error));
     doc_write_html(doc, out);

@@ -10,7 +10,7 @@ from schema import FILES, Schema, read_yaml
 SHIPPED = {
     "scenario": ["scenarios/library/*.yaml", "scenarios/drill/course/*.yaml"],
     "rules": ["inspector/rules/*.yaml"],
-    "costs": ["inspector/plan/costs.yaml"],
+    "costs": ["inspector/repair/costs.yaml"],
 }
 
 

@@ -1,8 +1,8 @@
 /* What the unit tests share. */
 #pragma once
 
-#include "scenarios/ledger.h"
-#include "scenarios/scenario.h"
+#include "scenarios/oracle/ledger.h"
+#include "scenarios/scenario/scenario.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #include "tests/support/support.h"
 
 #include "inspector/collect/query.h"
-#include "twin/agent/agent.h"
+#include "twin/mad/agent.h"
 
 #define NOISY_UPLINK                                                                               \
     "fabric: {preset: h100-ndr, nodes: 2}\n"                                                       \

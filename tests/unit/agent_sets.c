@@ -3,9 +3,9 @@
 
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
-#include "twin/agent/administration.h"
-#include "twin/agent/readings.h"
-#include "twin/manager.h"
+#include "twin/mad/administration.h"
+#include "twin/hardware/sensors.h"
+#include "twin/sm/manager.h"
 
 #define SMALL "fabric: {preset: h100-ndr, nodes: 2}\nrouting: minhop\n"
 
@@ -48,7 +48,7 @@ TEST(a_reset_of_symbol_errors_leaves_the_error_ratio)
     mad.bytes[3] = GET;
     assert_int_equal(status_of(twin, &mad), 0);
     assert_int_equal(wire_get(mad.bytes, 64 + 4, 2), 7);
-    assert_int_equal(readings_ber(twin, counters).symbol_errors, 507);
+    assert_int_equal(sensors_ber(twin, counters).symbol_errors, 507);
 }
 
 TEST(a_table_has_no_route_between_the_blocks_that_were_set)

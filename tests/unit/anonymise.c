@@ -1,7 +1,7 @@
 /* An anonymised trace says nothing of whose fabric it is, and gives the same findings. */
 #include "replay/trace/anonymise.h"
 #include "models/base/words.h"
-#include "replay/papers/site.h"
+#include "replay/site/site.h"
 #include "replay/trace/bytes.h"
 #include "replay/trace/frames.h"
 #include "replay/trace/trace.h"

@@ -2,9 +2,9 @@
 
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/plans/plans.h"
-#include "replay/text/archive.h"
-#include "replay/text/xlsx.h"
+#include "replay/designs/designs.h"
+#include "replay/io/archive.h"
+#include "replay/io/xlsx.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -2,10 +2,10 @@
 #include "models/base/noise.h"
 #include "models/base/words.h"
 
-#include "replay/sources.h"
+#include "replay/intake/sources.h"
 #include "tests/support/corpus.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/fabric/graph.h"
 
 #include <string.h>

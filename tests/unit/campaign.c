@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "scenarios/campaign/shrink.h"
 

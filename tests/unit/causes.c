@@ -1,5 +1,5 @@
 /* What findings share, which part to suspect, and what explains what. */
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 #include "tests/support/support.h"
 
 #define UNIT "fabric: {preset: h100-ndr, nodes: 32}\n"

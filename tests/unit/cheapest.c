@@ -1,6 +1,6 @@
 /* The search for the cheapest set, against trying every set. */
 
-#include "inspector/plan/cheapest.h"
+#include "inspector/repair/cheapest.h"
 #include "models/base/noise.h"
 #include "tests/support/support.h"
 
@@ -63,9 +63,9 @@ TEST(it_is_as_cheap_as_exhaustive_search)
                 least = fmin(least, cost_of(&puzzle, taken));
         }
         const Choice choice = {THINGS, puzzle.costs, meets_needs, &puzzle, AMPLE_TESTS};
-        assert_int_equal(cheapest_trim(&choice, taken), THRIFT_MINIMAL);
+        assert_int_equal(cheapest_trim(&choice, taken), OPTIMALITY_MINIMAL);
         beat_trimming += cost_of(&puzzle, taken) > least;
-        assert_int_equal(cheapest_set(&choice, taken), THRIFT_CHEAPEST);
+        assert_int_equal(cheapest_set(&choice, taken), OPTIMALITY_CHEAPEST);
         assert_true(meets_needs(taken, &puzzle));
         assert_near(cost_of(&puzzle, taken), least, 1e-9);
     }
@@ -87,7 +87,7 @@ TEST(a_proof_that_takes_too_long_is_not_claimed)
     for (unsigned i = 0; i < MANY; i++)
         costs[i] = 1;
     assert_int_equal(cheapest_set(&(Choice){MANY, costs, takes_half, NULL, AMPLE_TESTS}, taken),
-                     THRIFT_MINIMAL);
+                     OPTIMALITY_MINIMAL);
     assert_true(takes_half(taken, NULL));
 }
 
@@ -105,7 +105,7 @@ TEST(a_crowd_takes_few_tests_and_is_not_called_minimal)
     bool taken[CROWD];
     unsigned tests = 0;
     const Choice choice = {CROWD, costs, takes_the_needed, &tests, FEW_TESTS};
-    assert_int_equal(cheapest_set(&choice, taken), THRIFT_ROUGH);
+    assert_int_equal(cheapest_set(&choice, taken), OPTIMALITY_ROUGH);
     assert_in_range(tests, 1, 4 * FEW_TESTS);
     assert_true(takes_the_needed(taken, &tests));
     unsigned count = 0;

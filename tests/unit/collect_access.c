@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "tests/support/snapshots.h"
 #include "tests/support/support.h"
-#include "twin/agent/agent.h"
+#include "twin/mad/agent.h"
 
 #include <glib/gstdio.h>
 

@@ -1,5 +1,5 @@
 /* What the collector makes of devices that do not answer, or answer as another. */
-#include "inspector/report/phrases.h"
+#include "inspector/score/phrases.h"
 #include "tests/support/snapshots.h"
 #include "tests/support/support.h"
 

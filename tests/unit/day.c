@@ -2,23 +2,23 @@
 #include "tests/support/support.h"
 
 #include "inspector/collect/collect.h"
-#include "scenarios/rehearsal/day/day.h"
-#include "twin/agent/agent.h"
+#include "scenarios/rehearsal/visit.h"
+#include "twin/mad/agent.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static Day *plan_for(const char *scenario, const Rules *rules)
+static Visit *plan_for(const char *scenario, const Rules *rules)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *path = NULL;
     close(g_file_open_tmp("day-XXXXXX.yaml", &path, NULL));
     assert_true(g_file_set_contents(path, scenario, -1, NULL));
-    DayRequest request = {
+    VisitRequest request = {
         .source = {.files.paths = (char *[]){path, NULL}, .seed = SEED_AS_WRITTEN},
         .rules = rules,
         .window_s = 6 * HOUR_S};
-    Day *day = day_plan(&request, &error);
+    Visit *day = visit_plan(&request, &error);
     g_unlink(path);
     assert_no_error(error);
     return day;
@@ -31,7 +31,7 @@ TEST(the_queries_are_those_that_the_collector_sends)
     for (size_t i = 0; i < G_N_ELEMENTS(fabrics); i++) {
         g_autofree char *scenario = g_strdup_printf("fabric: %s\nduration: 1d\n", fabrics[i]);
         g_autoptr(Case) played = case_play("%s", scenario);
-        g_autoptr(Day) day = plan_for(scenario, played->rules);
+        g_autoptr(Visit) day = plan_for(scenario, played->rules);
         Pace pace = {0};
         assert_true(agent_attach(played->twin->state));
         g_autoptr(Snapshot) read =
@@ -51,7 +51,7 @@ TEST(a_missing_paper_costs_what_was_foretold)
         g_autofree char *scenario =
             g_strdup_printf("fabric: {preset: a100-hdr, nodes: 6}\nwithhold: [%s]\n", papers[i]);
         g_autoptr(Case) played = case_play("%s", scenario);
-        g_autoptr(Day) day = plan_for(scenario, played->rules);
+        g_autoptr(Visit) day = plan_for(scenario, played->rules);
         const MissingPaper *missing = &g_array_index(day->missing, MissingPaper, 0);
         assert_string_equal(missing->key, papers[i]);
         assert_true(missing->ceiling.unchecked->len > 0);
@@ -63,7 +63,7 @@ TEST(a_missing_paper_costs_what_was_foretold)
 TEST(the_soak_is_when_the_inspector_first_trusts_a_ratio)
 {
     g_autoptr(Rules) rules = rules_load(NULL, NULL);
-    g_autoptr(Day) day = plan_for("fabric: {preset: h100-ndr, nodes: 2}\nduration: 1d\n", rules);
+    g_autoptr(Visit) day = plan_for("fabric: {preset: h100-ndr, nodes: 2}\nduration: 1d\n", rules);
     double longest_s = 0;
     for (unsigned i = 0; i < day->soaks->len; i++)
         longest_s = fmax(longest_s, g_array_index(day->soaks, Soak, i).soak_s);

@@ -1,5 +1,5 @@
 /* What changed between two snapshots. */
-#include "inspector/diff.h"
+#include "inspector/diff/diff.h"
 #include "models/link/optics.h"
 #include "tests/support/support.h"
 

@@ -2,7 +2,7 @@
 #include "inspector/collect/stages.h"
 #include "tests/support/snapshots.h"
 #include "tests/support/support.h"
-#include "twin/agent/agent.h"
+#include "twin/mad/agent.h"
 
 #define FAULTS                                                                                     \
     "faults: [{kind: dark, count: 3}, {kind: half-width, count: 2},\n"                             \

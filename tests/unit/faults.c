@@ -1,6 +1,6 @@
 /* Every fault kind: that it has a scenario, is found wherever it lands, and goes when repaired. */
 
-#include "scenarios/ledger.h"
+#include "scenarios/oracle/ledger.h"
 #include "tests/support/support.h"
 
 enum { SEEDS = 3 };
@@ -40,10 +40,10 @@ TEST(each_kind_alone_is_found_alone_wherever_it_lands)
 TEST(a_repaired_fault_is_gone)
 {
     for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
-        g_autoptr(Case) mended = case_play(
+        g_autoptr(Case) repaired = case_play(
             FABRIC "duration: 40d\nfaults: [{kind: %s, at: 2d, repair: 7d}]", (*kind)->name);
-        if (mended->inspection->score.result != RESULT_PASS || *case_findings(mended))
-            fail_msg("%s leaves '%s'", (*kind)->name, case_findings(mended));
+        if (repaired->inspection->score.result != RESULT_PASS || *case_findings(repaired))
+            fail_msg("%s leaves '%s'", (*kind)->name, case_findings(repaired));
     }
 }
 

@@ -1,8 +1,8 @@
 /* Site files, rules files, scenarios and drills of format 1. */
 #include "tests/support/format_1.h"
 
-#include "inspector/checks/check.h"
-#include "replay/papers/site.h"
+#include "inspector/findings/check.h"
+#include "replay/site/site.h"
 #include "scenarios/drill/drill.h"
 
 #include <inttypes.h>
@@ -40,7 +40,7 @@ static void list_terms(const GateLimits *gates, const CovenantLimits *loan)
     list("timing %g %g %g %g %g", gates->max_offset_ns, gates->fewest_samples, gates->holdover_s,
          gates->max_holdover_ns, gates->max_failover_s);
     list("units %g %g %g %g %g", gates->least_collective, gates->least_alltoall,
-         gates->max_spine_excess, gates->endurance_s, gates->max_drift);
+         gates->max_spine_excess, gates->timed_run_s, gates->max_drift);
     const CovenantTerms all[] = {loan->design_match, loan->dark_or_narrow, loan->bit_errors,
                                  loan->serials,      loan->takeover,       loan->run,
                                  loan->result};

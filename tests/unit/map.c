@@ -5,10 +5,10 @@
 
 #define TWO_UNITS "fabric: {preset: h100-ndr, nodes: 40}\nduration: 2d\n"
 
-static void assert_each_link_has_one_cell(const Atlas *atlas)
+static void assert_each_link_has_one_cell(const MapModel *model)
 {
-    g_autoptr(GPtrArray) chapters = grids_arrange(atlas);
-    g_autofree unsigned *cells = g_new0(unsigned, atlas->links->len);
+    g_autoptr(GPtrArray) chapters = grids_arrange(model);
+    g_autofree unsigned *cells = g_new0(unsigned, model->links->len);
     for (unsigned c = 0; c < chapters->len; c++) {
         const GPtrArray *grids = ((const Chapter *)chapters->pdata[c])->grids;
         for (unsigned g = 0; g < grids->len; g++) {
@@ -19,29 +19,29 @@ static void assert_each_link_has_one_cell(const Atlas *atlas)
                 cells[g_array_index(grid->spots, Spot, i).link]++;
         }
     }
-    for (unsigned link = 0; link < atlas->links->len; link++)
+    for (unsigned link = 0; link < model->links->len; link++)
         assert_int_equal(cells[link], 1);
 }
 
-static unsigned links_that_are(const Atlas *atlas, Presence presence)
+static unsigned links_that_are(const MapModel *model, Presence presence)
 {
     unsigned count = 0;
-    for (unsigned link = 0; link < atlas->links->len; link++)
-        count += atlas_link(atlas, link)->presence == presence;
+    for (unsigned link = 0; link < model->links->len; link++)
+        count += map_link(model, link)->presence == presence;
     return count;
 }
 
 static void assert_whole(const Inspection *inspection)
 {
-    g_autoptr(Atlas) atlas = atlas_new(inspection);
-    assert_each_link_has_one_cell(atlas);
-    assert_int_equal(links_that_are(atlas, PRESENCE_SEEN), inspection->survey->census.links);
+    g_autoptr(MapModel) model = map_new(inspection);
+    assert_each_link_has_one_cell(model);
+    assert_int_equal(links_that_are(model, PRESENCE_SEEN), inspection->survey->census.links);
     unsigned items = 0;
     for (unsigned i = 0; i < inspection->findings->len; i++) {
         const Finding *finding = inspection->findings->pdata[i];
         items += map_shows(finding) ? finding->items->len : 0;
     }
-    assert_int_equal(atlas->items->len, items);
+    assert_int_equal(model->items->len, items);
 }
 
 TEST(every_link_and_item_is_drawn)
@@ -65,11 +65,11 @@ TEST(a_missing_leaf_takes_its_links_with_it)
 {
     g_autoptr(Case) planned =
         case_play(TWO_UNITS "faults: [{kind: missing-switch, tier: leaf, unit: 1}]");
-    g_autoptr(Atlas) by_design = atlas_new(planned->inspection);
+    g_autoptr(MapModel) by_design = map_new(planned->inspection);
     assert_int_equal(links_that_are(by_design, PRESENCE_ABSENT), 64);
     /* Without a design, only its hosts' links are known to be missing. */
     g_autoptr(Case) bare = case_of(planned->evidence->latest, NULL);
-    g_autoptr(Atlas) by_pattern = atlas_new(bare->inspection);
+    g_autoptr(MapModel) by_pattern = map_new(bare->inspection);
     assert_int_equal(links_that_are(by_pattern, PRESENCE_ABSENT), 32);
     assert_int_equal(g_array_index(by_pattern->items, MapItem, 0).links->len, 32);
 }
@@ -78,9 +78,9 @@ TEST(what_could_not_be_read_is_not_drawn_as_dark)
 {
     g_autoptr(Case) mute =
         case_play(TWO_UNITS "faults: [{kind: mute-switch, tier: leaf, unit: 1}]");
-    g_autoptr(Atlas) atlas = atlas_new(mute->inspection);
-    assert_int_equal(links_that_are(atlas, PRESENCE_ABSENT), 0);
-    assert_int_equal(links_that_are(atlas, PRESENCE_UNREAD), 64);
+    g_autoptr(MapModel) model = map_new(mute->inspection);
+    assert_int_equal(links_that_are(model, PRESENCE_ABSENT), 0);
+    assert_int_equal(links_that_are(model, PRESENCE_UNREAD), 64);
 }
 
 TEST(a_large_fabric_says_what_its_page_leaves_out)

@@ -1,8 +1,8 @@
 /* Jobs on faulty fabrics: what NCCL's layout makes of each fault. */
-#include "inspector/benchmarks.h"
+#include "inspector/bandwidth/benchmarks.h"
 #include "models/evidence/locality.h"
 #include "models/fabric/wire.h"
-#include "replay/text/hostlist.h"
+#include "replay/io/hostlist.h"
 #include "tests/support/support.h"
 
 static const double BYTES = 0x1p33;
@@ -10,21 +10,21 @@ static const double BYTES = 0x1p33;
 /* A job on the first nodes of a fabric. */
 typedef struct {
     Layout *layout;
-    Stage stage;
+    JobFabric fabric;
     Job job;
 } Placed;
 
 static void place(Placed *placed, const Snapshot *fabric, unsigned nodes, int routes)
 {
     placed->layout = layout_infer(fabric, NULL);
-    stage_open(&placed->stage, fabric, placed->layout, SPEED_NDR, routes);
-    placed->job = stage_first_nodes(&placed->stage, nodes, 8);
+    job_fabric_open(&placed->fabric, fabric, placed->layout, SPEED_NDR, routes);
+    placed->job = job_fabric_first_nodes(&placed->fabric, nodes, 8);
 }
 
 static void placed_clear(Placed *placed)
 {
     job_clear(&placed->job);
-    stage_clear(&placed->stage);
+    job_fabric_clear(&placed->fabric);
     layout_free(placed->layout);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placed, placed_clear)
@@ -32,7 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placed, placed_clear)
 static Predictor predictor_of(const Placed *placed, Collective collective, Settings settings)
 {
     return supply_predictor(platform_find("h100-ndr"), settings, collective, &placed->job,
-                            placed->stage.network);
+                            placed->fabric.network);
 }
 
 static double busbw(const Snapshot *fabric, unsigned nodes, Collective collective,
@@ -48,7 +48,7 @@ static AllReduce all_reduce_on(const Snapshot *fabric, const char *platform, uns
 {
     g_auto(Placed) placed;
     place(&placed, fabric, nodes, ROUTING_ADAPTIVE);
-    return benchmarks_all_reduce(platform_find(platform), &placed.job, placed.stage.network);
+    return benchmarks_all_reduce(platform_find(platform), &placed.job, placed.fabric.network);
 }
 
 static double spine_share(const Snapshot *fabric, unsigned nodes, Collective collective,
@@ -57,9 +57,9 @@ static double spine_share(const Snapshot *fabric, unsigned nodes, Collective col
     g_auto(Placed) placed;
     place(&placed, fabric, nodes, ROUTING_ADAPTIVE);
     g_auto(Channels) laid =
-        channels_lay(&placed.job, placed.stage.network, &settings, collective, algorithm);
+        channels_lay(&placed.job, placed.fabric.network, &settings, collective, algorithm);
     g_autofree double *sent = g_new0(double, fabric->topology->port_count);
-    network_add_sent(placed.stage.network, laid.traffic, 1, sent);
+    network_add_sent(placed.fabric.network, laid.traffic, 1, sent);
     return locality_spine_share(placed.layout, sent);
 }
 
@@ -191,7 +191,7 @@ TEST(a_large_alltoall_needs_a_flow_only_for_each_two_leaves)
     } ROWS[] = {{true, 160 * 19, 32 * 8 * 608}, {false, 160 * 159, 32 * (8 * 639 - 31)}};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
         g_auto(Channels) laid =
-            channels_lay(&placed.job, placed.stage.network, &(Settings){.pxn = ROWS[i].pxn},
+            channels_lay(&placed.job, placed.fabric.network, &(Settings){.pxn = ROWS[i].pxn},
                          ALLTOALL, ALGORITHM_SEND);
         assert_int_equal(traffic_flow_count(laid.traffic), 5120 + ROWS[i].flows);
         assert_near(traffic_closed_form(laid.traffic).time_s, ROWS[i].pieces * piece_s / 16, 1e-9);
@@ -264,7 +264,7 @@ TEST(the_closed_form_is_within_one_percent_of_simgrid)
     place(&placed, fabric, 63, ROUTING_ADAPTIVE);
     const Algorithm algorithms[] = {ALGORITHM_RING, ALGORITHM_NVLS_TREE};
     for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++) {
-        g_auto(Channels) laid = channels_lay(&placed.job, placed.stage.network, &USUAL_SETTINGS,
+        g_auto(Channels) laid = channels_lay(&placed.job, placed.fabric.network, &USUAL_SETTINGS,
                                              ALL_REDUCE, algorithms[i]);
         double simulated_s = 0;
         assert_true(child_finish(traffic_simulate(laid.traffic), keep_time, &simulated_s, NULL));

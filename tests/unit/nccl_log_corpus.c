@@ -2,8 +2,8 @@
 #include "models/base/words.h"
 #include "models/nccl/shape.h"
 #include "replay/formats/nccl_log.h"
-#include "replay/text/scan.h"
-#include "replay/text/table.h"
+#include "replay/io/scan.h"
+#include "replay/io/table.h"
 #include "tests/support/corpus.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 /* Verdicts on curves that are the model's own, bent in known ways; and how they are shown. */
-#include "inspector/report/curve.h"
-#include "inspector/report/json.h"
+#include "inspector/report/bench/curve.h"
+#include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
 #include "tests/support/support.h"
 

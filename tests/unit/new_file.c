@@ -1,5 +1,5 @@
 /* Files that are whole or absent, also where a nameless one cannot be linked, as on NFS and FAT. */
-#include "replay/text/new_file.h"
+#include "replay/io/new_file.h"
 #include "models/base/words.h"
 #include "replay/trace/trace.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 /* Plans on the twin's evidence: their cost against exhaustive search, and their attribution. */
 
-#include "inspector/plan/plan.h"
+#include "inspector/repair/repair_plan.h"
 #include "tests/support/support.h"
 
 enum { SEEDS = 4, MOST_STEPS = 9 };
@@ -46,8 +46,8 @@ static Deal pursue(const Planner *planner, const Costs *costs, double share, dou
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
     assert_true(
-        target_pursue(planner, (Goal){share, budget_hours, costs->hourly_rate}, steps).thrift ==
-        THRIFT_CHEAPEST);
+        target_pursue(planner, (Goal){share, budget_hours, costs->hourly_rate}, steps).optimality ==
+        OPTIMALITY_CHEAPEST);
     return deal_of(planner, costs, steps);
 }
 
@@ -95,7 +95,7 @@ static double gain_alone_GBps(const Planner *planner, unsigned step)
     return planner_GBps(planner, alone) - planner_GBps(planner, NULL);
 }
 
-/* Mending either alone gains little. Each gets its own gain, and half of what needs both. */
+/* EditSet either alone gains little. Each gets its own gain, and half of what needs both. */
 TEST(faults_that_mask_each_other_share_the_loss)
 {
     g_autoptr(Costs) costs = costs_load(NULL, NULL);
@@ -109,8 +109,8 @@ TEST(faults_that_mask_each_other_share_the_loss)
     Attribution shares = attribution_make(&planner);
     g_autoptr(GArray) blames = shares.blames;
     assert_string_equal(case_findings(played), "dark=1 reduced-width=1 runbook-stale=1");
-    double lost_GBps = shares.mended_GBps - shares.now_GBps;
-    assert_near(shares.now_GBps, shares.mended_GBps * 7 / 8, 0.05);
+    double lost_GBps = shares.repaired_GBps - shares.now_GBps;
+    assert_near(shares.now_GBps, shares.repaired_GBps * 7 / 8, 0.05);
     double own_GBps = gain_alone_GBps(&planner, 0);
     double joint_GBps = lost_GBps - own_GBps - gain_alone_GBps(&planner, 1);
     assert_true(joint_GBps > lost_GBps / 2);

@@ -1,5 +1,5 @@
 /* Folding XDR planes, and the twin's view of them. */
-#include "models/evidence/planes.h"
+#include "models/evidence/planes/planes.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "tests/support/snapshots.h"

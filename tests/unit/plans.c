@@ -2,7 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/match.h"
-#include "replay/plans/plans.h"
+#include "replay/designs/designs.h"
 
 #include <string.h>
 

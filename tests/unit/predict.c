@@ -5,7 +5,7 @@
 #include "models/nccl/channels.h"
 #include "models/nccl/gpu.h"
 #include "models/nccl/tuner.h"
-#include "replay/papers/platform_file.h"
+#include "replay/site/platform_file.h"
 
 static const double MIB = 1 << 20, GIB = 1 << 30;
 

@@ -5,7 +5,7 @@
 #include "inspector/collect/stages.h"
 #include "models/fabric/wire.h"
 #include "models/link/ber.h"
-#include "twin/agent/agent.h"
+#include "twin/mad/agent.h"
 
 #include <nettle/base16.h>
 

@@ -1,7 +1,7 @@
 /* The steps that a plan makes from the evidence, done on the twin itself. */
 
-#include "twin/repair.h"
-#include "inspector/plan/steps.h"
+#include "twin/faults/repair.h"
+#include "inspector/repair/steps/steps.h"
 #include "models/base/error.h"
 #include "tests/support/support.h"
 
@@ -20,7 +20,7 @@ static bool take_step(Twin *twin, const Step *step, GError **error)
 TEST(a_plan_mends_every_fault_that_it_has_steps_for)
 {
     g_autoptr(Costs) costs = costs_load(NULL, NULL);
-    unsigned mended = 0;
+    unsigned repaired = 0;
     for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
         g_autoptr(Case) played = case_play(
             "fabric: {preset: h100-ndr, nodes: 8, unit_nodes: 4, spines: 2}\nfaults: [{kind: %s}]",
@@ -37,9 +37,9 @@ TEST(a_plan_mends_every_fault_that_it_has_steps_for)
             if (planted_is_active(&g_array_index(played->twin->ledger, Planted, i),
                                   played->twin->state->now_s))
                 fail_msg("%s outlives '%s'", (*kind)->name, ((Step *)steps->pdata[0])->action);
-        mended++;
+        repaired++;
     }
-    assert_in_range(mended, 33, 99);
+    assert_in_range(repaired, 33, 99);
 }
 
 RUN_TESTS(cmocka_unit_test(a_plan_mends_every_fault_that_it_has_steps_for))

@@ -3,8 +3,8 @@
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/routing/network.h"
-#include "replay/sources.h"
-#include "twin/identity.h"
+#include "replay/intake/sources.h"
+#include "twin/assembly/identity.h"
 
 /* With GUIDs, LIDs and an aggregation node on every switch. */
 static Snapshot *fabric_of(const char *preset, unsigned nodes)

@@ -1,10 +1,10 @@
 /* Rules files that extend the shipped one, and rescoring under them. */
 #include "tests/support/support.h"
 
-#include "inspector/checks/check.h"
-#include "inspector/report/markdown.h"
-#include "inspector/rescore.h"
-#include "inspector/rules_ber.h"
+#include "inspector/findings/check.h"
+#include "inspector/report/doc/markdown.h"
+#include "inspector/score/rescore.h"
+#include "inspector/rules/ber_limits.h"
 #include "models/base/words.h"
 
 #define HEAD "name: mine\nextends: standard\n"

@@ -1,5 +1,5 @@
 /* The presets and their options. */
-#include "inspector/diff.h"
+#include "inspector/diff/diff.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"

@@ -1,9 +1,9 @@
 /* Repair steps: what they close, and that the evidence after them is the fabric's after repair. */
 
-#include "inspector/plan/steps.h"
-#include "inspector/checks/check.h"
-#include "inspector/plan/punch_list.h"
-#include "inspector/workbench.h"
+#include "inspector/repair/steps/steps.h"
+#include "inspector/bandwidth/job_model.h"
+#include "inspector/findings/check.h"
+#include "inspector/repair/punch_list.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "tests/support/corpus.h"
@@ -31,7 +31,7 @@ static GPtrArray *steps_closing(const GPtrArray *steps, uint64_t numbers)
         const Step *step = steps->pdata[s];
         bool wanted = false;
         for (unsigned i = 0; i < step->closes->len; i++)
-            wanted |= numbers >> g_array_index(step->closes, Closure, i).finding->number & 1;
+            wanted |= numbers >> g_array_index(step->closes, FindingItem, i).finding->number & 1;
         if (wanted)
             g_ptr_array_add(chosen, steps->pdata[s]);
     }
@@ -47,7 +47,7 @@ static Case *case_after(const Case *before, const GPtrArray *steps)
     return after;
 }
 
-static Case *case_mended(const Case *before, GPtrArray *notes)
+static Case *case_repaired(const Case *before, GPtrArray *notes)
 {
     g_autoptr(GPtrArray) steps = steps_of(before, notes);
     return case_after(before, steps);
@@ -57,10 +57,10 @@ static Case *case_mended(const Case *before, GPtrArray *notes)
 static double all_reduce_GBps(const Snapshot *snapshot)
 {
     g_autoptr(Layout) layout = layout_infer(snapshot, NULL);
-    g_auto(Stage) stage;
-    stage_open(&stage, snapshot, layout, SPEED_HDR, ROUTES_AS_FOUND);
-    g_auto(Job) job = stage_first_nodes(&stage, stage.hosts->len, layout->rails);
-    return benchmarks_all_reduce(platform_for_speed(SPEED_HDR), &job, stage.network).busbw_GBps;
+    g_auto(JobFabric) fabric;
+    job_fabric_open(&fabric, snapshot, layout, SPEED_HDR, ROUTES_AS_FOUND);
+    g_auto(Job) job = job_fabric_first_nodes(&fabric, fabric.hosts->len, layout->rails);
+    return benchmarks_all_reduce(platform_for_speed(SPEED_HDR), &job, fabric.network).busbw_GBps;
 }
 
 static double all_reduce_after(const Case *before, const GPtrArray *steps)
@@ -104,7 +104,7 @@ TEST(all_steps_leave_nothing_of_any_fault_but_what_a_note_names)
     for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
         g_autoptr(Case) before = case_play(FABRIC "faults: [{kind: %s}]", (*kind)->name);
         g_autoptr(GPtrArray) notes = g_ptr_array_new();
-        g_autoptr(Case) after = case_mended(before, notes);
+        g_autoptr(Case) after = case_repaired(before, notes);
         bool stays = has_no_repair((*kind)->found_as);
         if (case_findings(after) != (stays ? case_findings(before) : words_keep("")) ||
             notes->len != stays || (!stays && after->inspection->score.result != RESULT_PASS))
@@ -127,7 +127,7 @@ TEST(cables_are_mended_by_the_pattern_without_a_design_or_with_a_recorded_one)
         g_autoptr(Case) before = case_of(fabric, i % 2 ? fabric : NULL);
         before->evidence->papers.design_as_built = true;
         case_reinspect(before);
-        g_autoptr(Case) after = case_mended(before, NULL);
+        g_autoptr(Case) after = case_repaired(before, NULL);
         if (*case_findings(after) || (!*case_findings(before) && !g_str_equal(fault, "wrong-unit")))
             fail_msg("%s: '%s' becomes '%s'", fault, case_findings(before), case_findings(after));
     }
@@ -140,7 +140,7 @@ TEST(real_fabrics_are_mended_without_a_design)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(Snapshot) fabric = snapshot_from_text(texts[i]);
         g_autoptr(Case) before = case_of(fabric, NULL);
-        g_autoptr(Case) after = case_mended(before, NULL);
+        g_autoptr(Case) after = case_repaired(before, NULL);
         assert_string_not_equal(case_findings(before), "");
         assert_string_equal(case_findings(after), "");
     }
@@ -296,17 +296,17 @@ static bool was_planted_at(const Twin *twin, const Planted *planted, const Place
 }
 
 /* Whether the twin's ledger has a repair of the fault behind an item. */
-static bool was_repaired(const Twin *twin, Closure closure)
+static bool was_repaired(const Twin *twin, FindingItem found)
 {
     for (unsigned i = 0; i < twin->ledger->len; i++) {
         const Planted *planted = &g_array_index(twin->ledger, Planted, i);
         if (planted->repair_s == NEVER ||
-            !g_str_equal(planted->kind->found_as, closure.finding->rule->check->id))
+            !g_str_equal(planted->kind->found_as, found.finding->rule->check->id))
             continue;
-        for (unsigned p = 0; p < closure.item->place_count; p++)
-            if (was_planted_at(twin, planted, &closure.item->places[p]))
+        for (unsigned p = 0; p < found.item->place_count; p++)
+            if (was_planted_at(twin, planted, &found.item->places[p]))
                 return true;
-        if (closure.item->place_count == 0)
+        if (found.item->place_count == 0)
             return true;
     }
     return false;
@@ -320,19 +320,19 @@ TEST(estimates_match_the_twin_after_the_same_repairs)
     unsigned changed = 0;
     for (uint32_t seed = 1; seed <= SCENARIOS; seed++) {
         g_autoptr(Case) broken = play_random(seed, 0);
-        g_autoptr(Case) mended = play_random(seed, g_rand_int_range(random, 1, 1 << MOST_FAULTS));
+        g_autoptr(Case) repaired = play_random(seed, g_rand_int_range(random, 1, 1 << MOST_FAULTS));
         g_autoptr(GPtrArray) steps = steps_of(broken, NULL);
         g_autoptr(GPtrArray) same = g_ptr_array_new();
         for (unsigned s = 0; s < steps->len; s++) {
             const GArray *closes = ((Step *)steps->pdata[s])->closes;
-            bool repaired = false;
+            bool done = false;
             for (unsigned i = 0; i < closes->len; i++)
-                repaired |= was_repaired(mended->twin, g_array_index(closes, Closure, i));
-            if (repaired)
+                done |= was_repaired(repaired->twin, g_array_index(closes, FindingItem, i));
+            if (done)
                 g_ptr_array_add(same, steps->pdata[s]);
         }
 
-        double truth = all_reduce_GBps(mended->evidence->latest);
+        double truth = all_reduce_GBps(repaired->evidence->latest);
 
         close += fabs(all_reduce_after(broken, same) - truth) <= 0.02 * truth;
         changed += fabs(all_reduce_GBps(broken->evidence->latest) - truth) > 0.02 * truth;

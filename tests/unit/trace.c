@@ -1,6 +1,6 @@
 /* The trace file: what it keeps, and what it does with cuts, damage and rivals. */
 #include "replay/trace/trace.h"
-#include "replay/papers/site.h"
+#include "replay/site/site.h"
 #include "replay/trace/records.h"
 #include "tests/support/snapshots.h"
 

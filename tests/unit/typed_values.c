@@ -1,7 +1,7 @@
 /* Times and cells as people type them and spreadsheets save them. */
 #include "models/base/words.h"
-#include "replay/text/scan.h"
-#include "replay/text/table.h"
+#include "replay/io/scan.h"
+#include "replay/io/table.h"
 #include "tests/support/support.h"
 
 /* As a YAML file's date; or "refused". */

@@ -200,9 +200,9 @@ TEST(a_server_that_does_not_page_is_read_at_once)
 
 TEST(a_busy_server_is_asked_again_and_then_given_up)
 {
-    Visited mended = play(BUSY, 2, 3);
-    assert_whole(mended, REQUESTS + 2);
-    assert_int_equal(mended.pace.unanswered, 2);
+    Visited repaired = play(BUSY, 2, 3);
+    assert_whole(repaired, REQUESTS + 2);
+    assert_int_equal(repaired.pace.unanswered, 2);
     assert_part(play(BUSY, 2, 4), "ports: HTTP status 503, after 3 attempts");
     assert_null(play(BUSY, 1, 3).findings);
 }

@@ -1,6 +1,6 @@
 /* Jobs in processes of their own. */
 
-#include "scenarios/workers.h"
+#include "scenarios/suite/workers.h"
 #include "models/base/error.h"
 #include "tests/support/support.h"
 

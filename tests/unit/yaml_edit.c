@@ -1,6 +1,6 @@
 /* Editing YAML in place. */
 
-#include "replay/text/yaml_edit.h"
+#include "replay/io/yaml_edit.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "tests/support/support.h"

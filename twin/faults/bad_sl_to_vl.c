@@ -12,5 +12,5 @@ const FaultKind FAULT_BAD_SL_TO_VL = {
     .found_as = "sl-to-vl",
     .target = TARGET_DEVICE,
     .strike = toggle_lane,
-    .mend = toggle_lane,
+    .repair = toggle_lane,
 };

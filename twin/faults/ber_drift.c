@@ -1,5 +1,5 @@
-#include "twin/agent/lanes.h"
-#include "twin/counters.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
@@ -10,7 +10,7 @@ static void strike(TwinState *state, const TwinEvent *event)
                (int64_t)event->arguments[1], ALL_LANES);
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
     port->penalty_db = (Ramp){0};
@@ -27,5 +27,5 @@ const FaultKind FAULT_BER_DRIFT = {
                    {"over", PARAMETER_DURATION, 5 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long that takes"}},
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

@@ -1,9 +1,9 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static void clear(TwinState *state, const TwinEvent *event)
 {
-    if (!event->mends)
+    if (!event->repairs)
         counters_clear_node(state, event->targets[0]);
 }
 
@@ -15,5 +15,5 @@ const FaultKind FAULT_COUNTERS_CLEARED = {
     .target = TARGET_DEVICE,
     .before_end_s = 2 * HOUR_S,
     .strike = clear,
-    .mend = clear,
+    .repair = clear,
 };

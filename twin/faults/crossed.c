@@ -1,4 +1,4 @@
-#include "twin/agent/links.h"
+#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -34,5 +34,5 @@ const FaultKind FAULT_CROSSED = {
     .recables = true,
     .aim = aim,
     .strike = swap,
-    .mend = swap,
+    .repair = swap,
 };

@@ -2,7 +2,7 @@
 
 static void set_cut(TwinState *state, const TwinEvent *event)
 {
-    state_port(state, event->targets[0])->cut = !event->mends;
+    state_port(state, event->targets[0])->cut = !event->repairs;
 }
 
 const FaultKind FAULT_DARK = {
@@ -11,5 +11,5 @@ const FaultKind FAULT_DARK = {
     .found_as = "dark",
     .target = TARGET_LINK,
     .strike = set_cut,
-    .mend = set_cut,
+    .repair = set_cut,
 };

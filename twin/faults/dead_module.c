@@ -2,7 +2,7 @@
 
 static void set_dead(TwinState *state, const TwinEvent *event)
 {
-    state_module(state, state_port(state, event->targets[0]))->dead = !event->mends;
+    state_module(state, state_port(state, event->targets[0]))->dead = !event->repairs;
 }
 
 const FaultKind FAULT_DEAD_MODULE = {
@@ -11,5 +11,5 @@ const FaultKind FAULT_DEAD_MODULE = {
     .found_as = "dark",
     .target = TARGET_MODULE,
     .strike = set_dead,
-    .mend = set_dead,
+    .repair = set_dead,
 };

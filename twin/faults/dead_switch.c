@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
@@ -6,7 +6,7 @@ static void strike(TwinState *state, const TwinEvent *event)
     state_node(state, event->targets[0])->off = true;
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     TwinNode *node = state_node(state, event->targets[0]);
     node->off = false;
@@ -21,5 +21,5 @@ const FaultKind FAULT_DEAD_SWITCH = {
     .target = TARGET_SWITCH,
     .silences = true,
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -6,8 +6,8 @@ static void shift(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
     port->lanes[(unsigned)event->arguments[0]].launch_dbm +=
-        (float)(event->mends ? event->arguments[1] : -event->arguments[1]);
-    if (event->mends)
+        (float)(event->repairs ? event->arguments[1] : -event->arguments[1]);
+    if (event->repairs)
         counters_clear_link(state, event->targets[0]);
 }
 
@@ -20,5 +20,5 @@ const FaultKind FAULT_DIM_LANE = {
                    {"loss_db", PARAMETER_NUMBER, 4.5, 0, 30, .help = "the light that is lost"}},
     .aim = select_optical,
     .strike = shift,
-    .mend = shift,
+    .repair = shift,
 };

@@ -1,5 +1,5 @@
-#include "twin/agent/lanes.h"
-#include "twin/counters.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -7,8 +7,8 @@ static void set_loss(TwinState *state, const TwinEvent *event)
 {
     const PortId ends[] = {event->targets[0], state_port(state, event->targets[0])->cable};
     for (size_t i = 0; i < 2 && ends[i] != NO_ID; i++)
-        state_port(state, ends[i])->dirt_db = event->mends ? 0 : (float)event->arguments[0];
-    if (event->mends)
+        state_port(state, ends[i])->dirt_db = event->repairs ? 0 : (float)event->arguments[0];
+    if (event->repairs)
         counters_clear_link(state, event->targets[0]);
 }
 
@@ -20,5 +20,5 @@ const FaultKind FAULT_DIRTY_CONNECTOR = {
     .parameters = {{"loss_db", PARAMETER_NUMBER, 4, 0, 30, .help = "the light that is lost"}},
     .aim = select_optical,
     .strike = set_loss,
-    .mend = set_loss,
+    .repair = set_loss,
 };

@@ -15,7 +15,7 @@ static bool aim(const Twin *twin, TwinEvent *event)
 static void set_guid(TwinState *state, const TwinEvent *event)
 {
     TwinNode *node = state_node(state, event->targets[0]);
-    uint64_t guid = state_node(state, event->targets[!event->mends])->factory_guid;
+    uint64_t guid = state_node(state, event->targets[!event->repairs])->factory_guid;
     for (unsigned number = 1; node->kind != NODE_SWITCH && number <= node->port_count; number++)
         state_port(state, state_find_port(state, event->targets[0], number))->guid +=
             guid - node->guid;
@@ -32,5 +32,5 @@ const FaultKind FAULT_DUPLICATE_GUID = {
     .silences = true,
     .aim = aim,
     .strike = set_guid,
-    .mend = set_guid,
+    .repair = set_guid,
 };

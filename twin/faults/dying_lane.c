@@ -1,5 +1,5 @@
-#include "twin/agent/lanes.h"
-#include "twin/counters.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -12,7 +12,7 @@ static void strike(TwinState *state, const TwinEvent *event)
                (int64_t)event->arguments[1], 1U << (unsigned)event->arguments[0]);
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     state_port(state, event->targets[0])->laser_wear = (Ramp){0};
     counters_clear_link(state, event->targets[0]);
@@ -30,5 +30,5 @@ const FaultKind FAULT_DYING_LANE = {
                     .help = "how long it takes to die"}},
     .aim = select_optical,
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

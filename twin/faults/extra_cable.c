@@ -1,4 +1,4 @@
-#include "twin/agent/links.h"
+#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -15,7 +15,7 @@ static bool aim(const Twin *twin, TwinEvent *event)
 
 static void plug(TwinState *state, const TwinEvent *event)
 {
-    if (event->mends)
+    if (event->repairs)
         links_unplug(state, event->targets[0]);
     else
         links_plug(state, event->targets[0], event->targets[1]);
@@ -31,5 +31,5 @@ const FaultKind FAULT_EXTRA_CABLE = {
     .recables = true,
     .aim = aim,
     .strike = plug,
-    .mend = plug,
+    .repair = plug,
 };

@@ -3,7 +3,7 @@
 static void set_failed(TwinState *state, const TwinEvent *event)
 {
     state_node(state, event->targets[0])->failed_fans =
-        event->mends ? 0 : (uint8_t)event->arguments[0];
+        event->repairs ? 0 : (uint8_t)event->arguments[0];
 }
 
 const FaultKind FAULT_FAILED_FAN = {
@@ -13,5 +13,5 @@ const FaultKind FAULT_FAILED_FAN = {
     .target = TARGET_SWITCH,
     .parameters = {{"fans", PARAMETER_WHOLE, 1, 1, 6, .help = "how many"}},
     .strike = set_failed,
-    .mend = set_failed,
+    .repair = set_failed,
 };

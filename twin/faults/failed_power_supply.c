@@ -2,7 +2,7 @@
 
 static void set_failed(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->failed_power_supplies = !event->mends;
+    state_node(state, event->targets[0])->failed_power_supplies = !event->repairs;
 }
 
 const FaultKind FAULT_FAILED_POWER_SUPPLY = {
@@ -11,5 +11,5 @@ const FaultKind FAULT_FAILED_POWER_SUPPLY = {
     .found_as = "failed-power-supply",
     .target = TARGET_SWITCH,
     .strike = set_failed,
-    .mend = set_failed,
+    .repair = set_failed,
 };

@@ -56,7 +56,7 @@ typedef struct {
     /* Optional. Turns the event's first target into the ports to hit; false if it cannot be hit. */
     bool (*aim)(const Twin *twin, TwinEvent *event);
     void (*strike)(TwinState *state, const TwinEvent *event);
-    void (*mend)(TwinState *state, const TwinEvent *event);
+    void (*repair)(TwinState *state, const TwinEvent *event);
 } FaultKind;
 
 /* Those that an inspection finds, and those that only a gate does. NULL-terminated. */

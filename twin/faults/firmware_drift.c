@@ -6,7 +6,7 @@ enum { RELEASE_STEP = 2 };
 static void set_release(TwinState *state, const TwinEvent *event)
 {
     state_node(state, event->targets[0])->firmware[1] +=
-        event->mends ? RELEASE_STEP : -RELEASE_STEP;
+        event->repairs ? RELEASE_STEP : -RELEASE_STEP;
 }
 
 const FaultKind FAULT_FIRMWARE_DRIFT = {
@@ -15,7 +15,7 @@ const FaultKind FAULT_FIRMWARE_DRIFT = {
     .found_as = "firmware-drift",
     .target = TARGET_SWITCH,
     .strike = set_release,
-    .mend = set_release,
+    .repair = set_release,
 };
 
 const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
@@ -24,5 +24,5 @@ const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
     .found_as = "adapter-firmware-drift",
     .target = TARGET_ADAPTER,
     .strike = set_release,
-    .mend = set_release,
+    .repair = set_release,
 };

@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
@@ -6,7 +6,7 @@ static void strike(TwinState *state, const TwinEvent *event)
     state_port(state, event->targets[0])->drops_per_day = (float)event->arguments[0];
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     state_port(state, event->targets[0])->drops_per_day = 0;
     counters_clear_link(state, event->targets[0]);
@@ -19,5 +19,5 @@ const FaultKind FAULT_FLAPPING = {
     .target = TARGET_LINK,
     .parameters = {{"per_day", PARAMETER_NUMBER, 3, 0, 4000, .help = "how often it drops"}},
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

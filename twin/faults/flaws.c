@@ -5,14 +5,14 @@
 #define SITE_FLAW(symbol, kind, words, gate, flaw)                                                 \
     static void set_##flaw(TwinState *state, const TwinEvent *event)                               \
     {                                                                                              \
-        state->flaws[flaw] = !event->mends;                                                        \
+        state->flaws[flaw] = !event->repairs;                                                        \
     }                                                                                              \
     const FaultKind symbol = {.name = (kind),                                                      \
                               .summary = (words),                                                  \
                               .fails_gate = (gate),                                                \
                               .target = TARGET_SITE,                                               \
                               .strike = set_##flaw,                                                \
-                              .mend = set_##flaw}
+                              .repair = set_##flaw}
 
 SITE_FLAW(FAULT_NO_CONGESTION_CONTROL, "no-congestion-control",
           "Senders are not told to slow down, so an incast blocks the flows beside it",

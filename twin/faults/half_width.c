@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 enum { LAST_LANE = 1 << (LANES - 1) };
@@ -13,7 +13,7 @@ static void strike(TwinState *state, const TwinEvent *event)
     state_port(state, event->targets[0])->dead_lanes |= LAST_LANE;
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     state_port(state, event->targets[0])->dead_lanes &= ~LAST_LANE;
     counters_clear_link(state, event->targets[0]);
@@ -26,5 +26,5 @@ const FaultKind FAULT_HALF_WIDTH = {
     .target = TARGET_LINK,
     .aim = aim,
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

@@ -6,7 +6,7 @@
     static void set_##member(TwinState *state, const TwinEvent *event)                             \
     {                                                                                              \
         state_node(state, event->targets[0])->host.member =                                        \
-            event->mends ? 0 : (float)event->arguments[0];                                         \
+            event->repairs ? 0 : (float)event->arguments[0];                                         \
     }                                                                                              \
     const FaultKind symbol = {.name = (kind),                                                      \
                               .summary = (words),                                                  \
@@ -14,7 +14,7 @@
                               .target = TARGET_ADAPTER,                                            \
                               .parameters = {{__VA_ARGS__}},                                       \
                               .strike = set_##member,                                              \
-                              .mend = set_##member}
+                              .repair = set_##member}
 
 HOST_FAULT(FAULT_SLOW_PCIE, "slow-pcie", "An adapter's PCIe slot trains at half its lanes",
            "point-to-point", pcie_loss, "loss", PARAMETER_NUMBER, 0.5, 0, 0.99,

@@ -1,11 +1,11 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static void set_heat(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->heat_c = event->mends ? 0 : (float)event->arguments[0];
+    state_node(state, event->targets[0])->heat_c = event->repairs ? 0 : (float)event->arguments[0];
     for (unsigned number = 1;
-         event->mends && number <= state_node(state, event->targets[0])->port_count; number++)
+         event->repairs && number <= state_node(state, event->targets[0])->port_count; number++)
         counters_clear_link(state, state_find_port(state, event->targets[0], number));
 }
 
@@ -16,5 +16,5 @@ const FaultKind FAULT_HOT_SWITCH = {
     .target = TARGET_SWITCH,
     .parameters = {{"rise_c", PARAMETER_NUMBER, 22, 0, 50, .help = "how much hotter it runs"}},
     .strike = set_heat,
-    .mend = set_heat,
+    .repair = set_heat,
 };

@@ -3,18 +3,18 @@
 
 static void set_assignable(TwinState *state, const TwinEvent *event)
 {
-    state->licence.assignable = event->mends ? ANSWER_YES : ANSWER_NO;
+    state->licence.assignable = event->repairs ? ANSWER_YES : ANSWER_NO;
 }
 
 static void set_support(TwinState *state, const TwinEvent *event)
 {
-    state->licence.support_assignable = event->mends ? ANSWER_YES : ANSWER_NO;
+    state->licence.support_assignable = event->repairs ? ANSWER_YES : ANSWER_NO;
 }
 
 static void set_expiry(TwinState *state, const TwinEvent *event)
 {
     Moment yesterday = ((state->start + state->now_s) / DAY_S - 1) * DAY_S;
-    state->licence.expires = event->mends ? LICENCE_PERPETUAL : yesterday;
+    state->licence.expires = event->repairs ? LICENCE_PERPETUAL : yesterday;
 }
 
 /* The event remembers how many hosts there are. */
@@ -27,7 +27,7 @@ static bool count_hosts(const Twin *twin, TwinEvent *event)
 static void set_size(TwinState *state, const TwinEvent *event)
 {
     state->licence.nodes =
-        (uint32_t)(event->arguments[1] - (event->mends ? 0 : event->arguments[0]));
+        (uint32_t)(event->arguments[1] - (event->repairs ? 0 : event->arguments[0]));
 }
 
 const FaultKind FAULT_LICENCE_GAP = {
@@ -36,7 +36,7 @@ const FaultKind FAULT_LICENCE_GAP = {
     .found_as = "licence-not-assignable",
     .target = TARGET_SITE,
     .strike = set_assignable,
-    .mend = set_assignable,
+    .repair = set_assignable,
 };
 
 const FaultKind FAULT_LICENCE_EXPIRED = {
@@ -45,7 +45,7 @@ const FaultKind FAULT_LICENCE_EXPIRED = {
     .found_as = "licence-expired",
     .target = TARGET_SITE,
     .strike = set_expiry,
-    .mend = set_expiry,
+    .repair = set_expiry,
 };
 
 const FaultKind FAULT_LICENCE_TOO_SMALL = {
@@ -57,7 +57,7 @@ const FaultKind FAULT_LICENCE_TOO_SMALL = {
                     .help = "how many hosts it lacks"}},
     .aim = count_hosts,
     .strike = set_size,
-    .mend = set_size,
+    .repair = set_size,
 };
 
 const FaultKind FAULT_SUPPORT_GAP = {
@@ -66,5 +66,5 @@ const FaultKind FAULT_SUPPORT_GAP = {
     .found_as = "support-not-assignable",
     .target = TARGET_SITE,
     .strike = set_support,
-    .mend = set_support,
+    .repair = set_support,
 };

@@ -2,7 +2,7 @@
 
 static void set_loss(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->mad_loss = event->mends ? 0 : (float)event->arguments[0];
+    state_node(state, event->targets[0])->mad_loss = event->repairs ? 0 : (float)event->arguments[0];
 }
 
 const FaultKind FAULT_MAD_LOSS = {
@@ -13,5 +13,5 @@ const FaultKind FAULT_MAD_LOSS = {
     .parameters = {{"share", PARAMETER_NUMBER, 0.4, 0, 1, .help = "of the requests that are lost"}},
     .silences = true,
     .strike = set_loss,
-    .mend = set_loss,
+    .repair = set_loss,
 };

@@ -14,17 +14,17 @@ static void set_stopped(TwinState *state, unsigned first, unsigned end, bool sto
 
 static void stop_all(TwinState *state, const TwinEvent *event)
 {
-    set_stopped(state, 0, MOST_MANAGERS, !event->mends);
+    set_stopped(state, 0, MOST_MANAGERS, !event->repairs);
 }
 
 static void stop_standbys(TwinState *state, const TwinEvent *event)
 {
-    set_stopped(state, 1, MOST_MANAGERS, !event->mends);
+    set_stopped(state, 1, MOST_MANAGERS, !event->repairs);
 }
 
 static void stop_master(TwinState *state, const TwinEvent *event)
 {
-    set_stopped(state, 0, 1, !event->mends);
+    set_stopped(state, 0, 1, !event->repairs);
 }
 
 static void swap_priorities(TwinState *state, const TwinEvent *event G_GNUC_UNUSED)
@@ -41,7 +41,7 @@ const FaultKind FAULT_NO_MANAGER = {
     .found_as = "no-subnet-manager",
     .target = TARGET_SITE,
     .strike = stop_all,
-    .mend = stop_all,
+    .repair = stop_all,
 };
 
 const FaultKind FAULT_NO_STANDBY = {
@@ -51,7 +51,7 @@ const FaultKind FAULT_NO_STANDBY = {
     .target = TARGET_SITE,
     .aim = has_standby,
     .strike = stop_standbys,
-    .mend = stop_standbys,
+    .repair = stop_standbys,
 };
 
 const FaultKind FAULT_MASTER_LOST = {
@@ -61,7 +61,7 @@ const FaultKind FAULT_MASTER_LOST = {
     .target = TARGET_SITE,
     .aim = has_standby,
     .strike = stop_master,
-    .mend = stop_master,
+    .repair = stop_master,
 };
 
 const FaultKind FAULT_WRONG_PRIORITY = {
@@ -71,5 +71,5 @@ const FaultKind FAULT_WRONG_PRIORITY = {
     .target = TARGET_SITE,
     .aim = has_standby,
     .strike = swap_priorities,
-    .mend = swap_priorities,
+    .repair = swap_priorities,
 };

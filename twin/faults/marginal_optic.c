@@ -1,5 +1,5 @@
-#include "twin/agent/lanes.h"
-#include "twin/counters.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -16,7 +16,7 @@ static void strike(TwinState *state, const TwinEvent *event)
                0, ALL_LANES);
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
     port->penalty_db_per_c = 0;
@@ -33,5 +33,5 @@ const FaultKind FAULT_MARGINAL_OPTIC = {
                     .help = "its raw error ratio under full load"}},
     .aim = select_optical,
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

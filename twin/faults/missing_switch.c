@@ -2,7 +2,7 @@
 
 static void set_absent(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->off = !event->mends;
+    state_node(state, event->targets[0])->off = !event->repairs;
 }
 
 const FaultKind FAULT_MISSING_SWITCH = {
@@ -12,5 +12,5 @@ const FaultKind FAULT_MISSING_SWITCH = {
     .target = TARGET_SWITCH,
     .silences = true,
     .strike = set_absent,
-    .mend = set_absent,
+    .repair = set_absent,
 };

@@ -2,7 +2,7 @@
 
 static void set_mute(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->mute = !event->mends;
+    state_node(state, event->targets[0])->mute = !event->repairs;
     state->wiring_epoch++;
 }
 
@@ -13,5 +13,5 @@ const FaultKind FAULT_MUTE_SWITCH = {
     .target = TARGET_SWITCH,
     .silences = true,
     .strike = set_mute,
-    .mend = set_mute,
+    .repair = set_mute,
 };

@@ -1,12 +1,12 @@
 #include "twin/faults/fault.h"
-#include "twin/identity.h"
+#include "twin/assembly/identity.h"
 
 /* Spares come from another production line, so their serials meet none on the schedule. */
 static void set_serial(TwinState *state, const TwinEvent *event)
 {
     const TwinPort *port = state_port(state, event->targets[0]);
     TwinModule *module = state_module(state, port);
-    identity_serial(module->serial, sizeof module->serial, state->seed, event->mends ? 'F' : 'R',
+    identity_serial(module->serial, sizeof module->serial, state->seed, event->repairs ? 'F' : 'R',
                     port->module);
 }
 
@@ -16,5 +16,5 @@ const FaultKind FAULT_OPTIC_SWAPPED = {
     .found_as = "unscheduled-optic",
     .target = TARGET_OPTIC,
     .strike = set_serial,
-    .mend = set_serial,
+    .repair = set_serial,
 };

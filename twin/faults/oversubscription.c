@@ -33,7 +33,7 @@ static void withdraw(TwinState *state, const TwinEvent *event)
 {
     for (NodeId node = 0; node < state->size.nodes; node++)
         if (state_node(state, node)->tier == 1)
-            thin_leaf(state, node, event->mends ? 1 : (unsigned)event->arguments[0]);
+            thin_leaf(state, node, event->repairs ? 1 : (unsigned)event->arguments[0]);
 }
 
 const FaultKind FAULT_OVERSUBSCRIPTION = {
@@ -45,5 +45,5 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .parameters = {{"ratio", PARAMETER_WHOLE, 2, 2, 64, .help = "one uplink in this many is left"}},
     .aim = aim,
     .strike = withdraw,
-    .mend = withdraw,
+    .repair = withdraw,
 };

@@ -4,10 +4,10 @@
 #include "models/base/error.h"
 #include "models/base/noise.h"
 #include "models/base/words.h"
-#include "twin/agent/managers.h"
+#include "twin/mad/managers.h"
 #include "twin/faults/select.h"
-#include "twin/optics.h"
-#include "twin/papers.h"
+#include "twin/assembly/optics.h"
+#include "twin/assembly/papers.h"
 
 typedef struct {
     Twin *twin;
@@ -184,7 +184,7 @@ static void commit(Planting *planting, TwinEvent event, bool continues)
     g_array_append_val(planting->events, event);
     if (planted.repair_s != NEVER) {
         event.at_s = planted.repair_s;
-        event.mends = true;
+        event.repairs = true;
         g_array_append_val(planting->events, event);
     }
 }

@@ -1,4 +1,4 @@
-#include "twin/agent/links.h"
+#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 
 static bool aim(const Twin *twin, TwinEvent *event)
@@ -26,5 +26,5 @@ const FaultKind FAULT_RAIL_SWAP = {
     .recables = true,
     .aim = aim,
     .strike = swap,
-    .mend = swap,
+    .repair = swap,
 };

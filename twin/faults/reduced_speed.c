@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 static bool aim(const Twin *twin, TwinEvent *event)
@@ -8,8 +8,8 @@ static bool aim(const Twin *twin, TwinEvent *event)
 
 static void set_speed(TwinState *state, const TwinEvent *event)
 {
-    state_port(state, event->targets[0])->lost_generations = !event->mends;
-    if (event->mends)
+    state_port(state, event->targets[0])->lost_generations = !event->repairs;
+    if (event->repairs)
         counters_clear_link(state, event->targets[0]);
 }
 
@@ -20,5 +20,5 @@ const FaultKind FAULT_REDUCED_SPEED = {
     .target = TARGET_LINK,
     .aim = aim,
     .strike = set_speed,
-    .mend = set_speed,
+    .repair = set_speed,
 };

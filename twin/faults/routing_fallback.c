@@ -7,7 +7,7 @@ static bool aim(const Twin *twin, TwinEvent *event G_GNUC_UNUSED)
 
 static void set_roots(TwinState *state, const TwinEvent *event)
 {
-    state->subnet.roots_wrong = !event->mends;
+    state->subnet.roots_wrong = !event->repairs;
 }
 
 const FaultKind FAULT_ROUTING_FALLBACK = {
@@ -17,5 +17,5 @@ const FaultKind FAULT_ROUTING_FALLBACK = {
     .target = TARGET_SITE,
     .aim = aim,
     .strike = set_roots,
-    .mend = set_roots,
+    .repair = set_roots,
 };

@@ -1,5 +1,5 @@
-#include "twin/agent/lanes.h"
-#include "twin/counters.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -9,7 +9,7 @@ static void strike(TwinState *state, const TwinEvent *event)
                event->arguments[0], (int64_t)event->arguments[1], ALL_LANES);
 }
 
-static void mend(TwinState *state, const TwinEvent *event)
+static void repair(TwinState *state, const TwinEvent *event)
 {
     state_port(state, event->targets[0])->attenuation_db = (Ramp){0};
     counters_clear_link(state, event->targets[0]);
@@ -26,5 +26,5 @@ const FaultKind FAULT_RX_POWER_DRIFT = {
                     .help = "how long that takes"}},
     .aim = select_optical,
     .strike = strike,
-    .mend = mend,
+    .repair = repair,
 };

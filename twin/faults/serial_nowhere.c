@@ -3,7 +3,7 @@
 static void list(TwinState *state, const TwinEvent *event)
 {
     state->phantom_optics +=
-        event->mends ? -(unsigned)event->arguments[0] : (unsigned)event->arguments[0];
+        event->repairs ? -(unsigned)event->arguments[0] : (unsigned)event->arguments[0];
 }
 
 const FaultKind FAULT_SERIAL_NOWHERE = {
@@ -13,5 +13,5 @@ const FaultKind FAULT_SERIAL_NOWHERE = {
     .target = TARGET_SITE,
     .parameters = {{"optics", PARAMETER_WHOLE, 1, 1, 10000, .help = "how many"}},
     .strike = list,
-    .mend = list,
+    .repair = list,
 };

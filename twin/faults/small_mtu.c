@@ -9,7 +9,7 @@ static void set_mtu(TwinState *state, const TwinEvent *event)
     const PortId ends[] = {event->targets[0], state_port(state, event->targets[0])->cable};
     for (size_t i = 0; i < 2 && ends[i] != NO_ID; i++)
         state_port(state, ends[i])->mtu_bytes =
-            SMALLEST_BYTES << (event->mends ? FULL_SIZE : (int)event->arguments[0]);
+            SMALLEST_BYTES << (event->repairs ? FULL_SIZE : (int)event->arguments[0]);
 }
 
 const FaultKind FAULT_SMALL_MTU = {
@@ -19,5 +19,5 @@ const FaultKind FAULT_SMALL_MTU = {
     .target = TARGET_LINK,
     .parameters = {{"bytes", PARAMETER_CHOICE, 2, .help = "its MTU", .choices = SIZES}},
     .strike = set_mtu,
-    .mend = set_mtu,
+    .repair = set_mtu,
 };

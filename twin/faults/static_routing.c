@@ -9,7 +9,7 @@ static bool aim(const Twin *twin, TwinEvent *event)
 
 static void set_engine(TwinState *state, const TwinEvent *event)
 {
-    state->subnet.configured = event->mends ? (Routing)event->arguments[0] : ROUTING_MINHOP;
+    state->subnet.configured = event->repairs ? (Routing)event->arguments[0] : ROUTING_MINHOP;
 }
 
 const FaultKind FAULT_STATIC_ROUTING = {
@@ -19,5 +19,5 @@ const FaultKind FAULT_STATIC_ROUTING = {
     .target = TARGET_SITE,
     .aim = aim,
     .strike = set_engine,
-    .mend = set_engine,
+    .repair = set_engine,
 };

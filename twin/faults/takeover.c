@@ -8,7 +8,7 @@ static const char *const PLANS[] = {"topology", "configuration", "firmware", NUL
 static void freeze(TwinState *state, const TwinEvent *event, Document document)
 {
     Moment written = state->start + state->now_s - (int64_t)event->arguments[0];
-    state->takeover.updated[document] = event->mends ? MOMENT_UNKNOWN : written / DAY_S * DAY_S;
+    state->takeover.updated[document] = event->repairs ? MOMENT_UNKNOWN : written / DAY_S * DAY_S;
 }
 
 static void freeze_runbooks(TwinState *state, const TwinEvent *event)
@@ -24,12 +24,12 @@ static void freeze_plan(TwinState *state, const TwinEvent *event)
 static void withhold(TwinState *state, const TwinEvent *event)
 {
     unsigned bit = 1U << (unsigned)event->arguments[0];
-    state->withheld_documents = (state->withheld_documents & ~bit) | (event->mends ? 0 : bit);
+    state->withheld_documents = (state->withheld_documents & ~bit) | (event->repairs ? 0 : bit);
 }
 
 static void set_escrow(TwinState *state, const TwinEvent *event)
 {
-    state->takeover.escrowed = event->mends ? ANSWER_YES : ANSWER_NO;
+    state->takeover.escrowed = event->repairs ? ANSWER_YES : ANSWER_NO;
 }
 
 const FaultKind FAULT_STALE_RUNBOOK = {
@@ -40,7 +40,7 @@ const FaultKind FAULT_STALE_RUNBOOK = {
     .parameters = {{"age", PARAMETER_DURATION, 310 * DAY_S, 0, 3650 * DAY_S,
                     .help = "their age when the fault starts"}},
     .strike = freeze_runbooks,
-    .mend = freeze_runbooks,
+    .repair = freeze_runbooks,
 };
 
 const FaultKind FAULT_STALE_TAKEOVER = {
@@ -53,7 +53,7 @@ const FaultKind FAULT_STALE_TAKEOVER = {
                    {"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
                     .choices = PLANS}},
     .strike = freeze_plan,
-    .mend = freeze_plan,
+    .repair = freeze_plan,
 };
 
 const FaultKind FAULT_INCOMPLETE_TAKEOVER = {
@@ -64,7 +64,7 @@ const FaultKind FAULT_INCOMPLETE_TAKEOVER = {
     .parameters = {{"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
                     .choices = PLANS}},
     .strike = withhold,
-    .mend = withhold,
+    .repair = withhold,
 };
 
 const FaultKind FAULT_NO_ESCROW = {
@@ -73,7 +73,7 @@ const FaultKind FAULT_NO_ESCROW = {
     .found_as = "takeover-not-escrowed",
     .target = TARGET_SITE,
     .strike = set_escrow,
-    .mend = set_escrow,
+    .repair = set_escrow,
 };
 
 Document takeover_frozen_by(const TwinEvent *event)

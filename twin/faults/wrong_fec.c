@@ -1,4 +1,4 @@
-#include "twin/counters.h"
+#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 
 /* The event remembers the code to go back to. */
@@ -12,8 +12,8 @@ static void set_fec(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
     Fec usual = (Fec)event->arguments[0];
-    port->best_fec = event->mends ? usual : usual > FEC_RS544 ? FEC_RS544 : FEC_NONE;
-    if (event->mends)
+    port->best_fec = event->repairs ? usual : usual > FEC_RS544 ? FEC_RS544 : FEC_NONE;
+    if (event->repairs)
         counters_clear_link(state, event->targets[0]);
 }
 
@@ -24,5 +24,5 @@ const FaultKind FAULT_WRONG_FEC = {
     .target = TARGET_LINK,
     .aim = aim,
     .strike = set_fec,
-    .mend = set_fec,
+    .repair = set_fec,
 };

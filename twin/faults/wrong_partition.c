@@ -17,5 +17,5 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .found_as = "partition-membership",
     .target = TARGET_ADAPTER,
     .strike = toggle_membership,
-    .mend = toggle_membership,
+    .repair = toggle_membership,
 };

@@ -1,4 +1,4 @@
-#include "twin/agent/links.h"
+#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
 
@@ -36,5 +36,5 @@ const FaultKind FAULT_WRONG_UNIT = {
     .recables = true,
     .aim = aim,
     .strike = swap,
-    .mend = swap,
+    .repair = swap,
 };

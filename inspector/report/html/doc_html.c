@@ -1,5 +1,5 @@
 /* A Doc as one page. assets/document.css gives the classes their look. */
-#include "inspector/report/doc.h"
+#include "inspector/report/doc/doc.h"
 #include "inspector/report/html/writer.h"
 #include "models/base/words.h"
 

@@ -1,7 +1,7 @@
 /* A line plot in SVG. It takes the width that it is given, and its type keeps its size. */
 #pragma once
 
-#include "inspector/report/doc.h"
+#include "inspector/report/doc/doc.h"
 #include "inspector/report/html/axis.h"
 
 /* Each differs from the others in dash or marker as well as in colour. */

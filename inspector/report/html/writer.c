@@ -1,6 +1,6 @@
 #include "inspector/report/html/writer.h"
 
-#include "inspector/report/page.h"
+#include "inspector/report/doc/page.h"
 #include "models/base/embedded.h"
 #include "models/base/words.h"
 

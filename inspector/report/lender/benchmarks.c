@@ -1,9 +1,9 @@
 /* Bandwidth against design: the model's, and that of any log. */
-#include "inspector/report/curve.h"
-#include "inspector/report/curves.h"
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
-#include "inspector/report/plan.h"
+#include "inspector/report/bench/curve.h"
+#include "inspector/report/bench/curves.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/plan/plan.h"
 #include "models/base/words.h"
 
 enum { LEAST_PLOTTED_BYTES = 1 << 20 };
@@ -17,36 +17,36 @@ static void write_share(Doc *doc, double GBps, double design_GBps)
         doc_number_cell(doc, NAN);
 }
 
-static void write_plot(const Dossier *dossier)
+static void write_plot(const LenderReport *report)
 {
-    const Planner *planner = dossier->planner;
-    const MeasuredRun *run = dossier->now.run;
-    const Predictor *now = &dossier->now.predictor;
+    const Planner *planner = report->planner;
+    const MeasuredRun *run = report->now.run;
+    const Predictor *now = &report->now.predictor;
     Curves curves = {
         .modelled = now,
-        .repaired = dossier->steps->len > 0 && !dossier->after.cannot_start
-                        ? &dossier->after.predictor
+        .repaired = report->steps->len > 0 && !report->after.cannot_start
+                        ? &report->after.predictor
                         : NULL,
-        .repairs = dossier->after.gpus == dossier->now.gpus
+        .repairs = report->after.gpus == report->now.gpus
                        ? "at closing"
-                       : words_intern("at closing, on %s", words_count(dossier->after.gpus, "GPU")),
+                       : words_intern("at closing, on %s", words_count(report->after.gpus, "GPU")),
         .measured = run ? run->measurement : NULL,
         .least_bytes = run ? MIN(measurement_row(run->measurement, 0)->bytes, LEAST_PLOTTED_BYTES)
                            : LEAST_PLOTTED_BYTES,
         .most_bytes = 2 * BENCHMARK_BYTES};
-    const Claims *claims = &dossier->inspection->survey->evidence->papers.site.claims;
+    const Claims *claims = &report->inspection->survey->evidence->papers.site.claims;
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
-        if (claims->bandwidth[i].gpus == dossier->now.gpus)
+        if (claims->bandwidth[i].gpus == report->now.gpus)
             curves.claim_GBps = claims->bandwidth[i].busbw_GBps;
     Predictor design = design_model_like(&planner->design, now);
     curves.design = &design;
-    curves_plot(dossier->doc, &curves);
+    curves_plot(report->doc, &curves);
 }
 
-static void write_modelled(const Dossier *dossier)
+static void write_modelled(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const Inspection *inspection = dossier->inspection;
+    Doc *doc = report->doc;
+    const Inspection *inspection = report->inspection;
     doc_paragraph(
         doc,
         "Training jobs wait on all-reduce, the step in which GPUs pool their results. The table "
@@ -60,9 +60,9 @@ static void write_modelled(const Dossier *dossier)
         write_share(doc, benchmark_sustained_GBps(run), run->design_GBps);
         doc_cell(doc, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
     }
-    doc_note(doc, "%s", planner_premise(dossier->planner));
-    if (!dossier->now.cannot_start)
-        write_plot(dossier);
+    doc_note(doc, "%s", planner_premise(report->planner));
+    if (!report->now.cannot_start)
+        write_plot(report);
 }
 
 static void write_measured(Doc *doc, const MeasuredRun *run)
@@ -79,14 +79,14 @@ static void write_measured(Doc *doc, const MeasuredRun *run)
     doc_note(doc, "%s", run->premise);
 }
 
-void lender_benchmarks(const Dossier *dossier)
+void lender_benchmarks(const LenderReport *report)
 {
-    const Inspection *inspection = dossier->inspection;
-    doc_section(dossier->doc, "Bandwidth");
-    if (dossier->now.modelled)
-        write_modelled(dossier);
+    const Inspection *inspection = report->inspection;
+    doc_section(report->doc, "Bandwidth");
+    if (report->now.modelled)
+        write_modelled(report);
     else
-        doc_paragraph(dossier->doc, "%s", inspection->benchmarks.premise);
+        doc_paragraph(report->doc, "%s", inspection->benchmarks.premise);
     for (unsigned i = 0; i < length_of(inspection->measured); i++)
-        write_measured(dossier->doc, &g_array_index(inspection->measured, MeasuredRun, i));
+        write_measured(report->doc, &g_array_index(inspection->measured, MeasuredRun, i));
 }

@@ -1,25 +1,25 @@
 /* What is to be done before closing and after it, and what became of an earlier report's list. */
-#include "inspector/checks/check.h"
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
-#include "inspector/report/since.h"
-#include "inspector/report/text.h"
+#include "inspector/findings/check.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/since.h"
+#include "inspector/report/inspection/text.h"
 #include "models/base/words.h"
 
 enum { DAYS_AFTER_CLOSING = 60 };
 
-static unsigned write_tasks(const Dossier *dossier, bool before_closing)
+static unsigned write_tasks(const LenderReport *report, bool before_closing)
 {
-    Doc *doc = dossier->doc;
-    const GPtrArray *findings = dossier->inspection->findings;
+    Doc *doc = report->doc;
+    const GPtrArray *findings = report->inspection->findings;
     unsigned count = 0;
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (dossier_is_condition(dossier, finding) != before_closing)
+        if (lender_is_condition(report, finding) != before_closing)
             continue;
         if (count++ == 0)
             doc_table(doc, "No.|Finding|What must be done");
-        dossier_label_cell(dossier, finding);
+        lender_label_cell(report, finding);
         doc_cell(doc, INK_PLAIN, "%s", phrase_finding(finding));
         doc_cell(doc, INK_PLAIN, "%s%s",
                  finding->rule->fix ? finding->rule->fix
@@ -31,54 +31,54 @@ static unsigned write_tasks(const Dossier *dossier, bool before_closing)
     return count;
 }
 
-static void write_outlooks(const Dossier *dossier)
+static void write_projections(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    if (dossier->outlooks->len == 0)
+    Doc *doc = report->doc;
+    if (report->projections->len == 0)
         return;
     doc_heading(doc, "What the repairs would bring (projected)");
     doc_table(doc, "Repairs|Findings closed|>Work (hours)|>Score|Result|Modelled bandwidth");
-    for (unsigned i = 0; i < dossier->outlooks->len; i++) {
-        const Outlook *outlook = &g_array_index(dossier->outlooks, Outlook, i);
+    for (unsigned i = 0; i < report->projections->len; i++) {
+        const Projection *projection = &g_array_index(report->projections, Projection, i);
         doc_cell(doc, INK_PLAIN, "%s",
-                 g_str_equal(outlook->package, "high") ? "High findings" : "Closing package");
+                 g_str_equal(projection->package, "high") ? "High findings" : "Closing package");
         doc_cell(doc, INK_PLAIN, "%s",
-                 outlook->findings->len ? words_list(outlook->findings, outlook->findings->len)
+                 projection->findings->len ? words_list(projection->findings, projection->findings->len)
                                         : "none");
-        doc_number_cell(doc, outlook->hours);
-        doc_cell(doc, INK_BOLD, "%s", phrase_points(&outlook->score));
-        doc_cell(doc, result_ink(outlook->score.result), "%s",
-                 phrase_result(outlook->score.result));
+        doc_number_cell(doc, projection->hours);
+        doc_cell(doc, INK_BOLD, "%s", phrase_points(&projection->score));
+        doc_cell(doc, result_ink(projection->score.result), "%s",
+                 phrase_result(projection->score.result));
         doc_cell(doc, INK_PLAIN, "%s",
-                 outlook->gpus == 0
+                 projection->gpus == 0
                      ? "not known"
                      : words_intern("%.1f%% of design on %s",
-                                    percent_of(outlook->busbw_GBps, outlook->design_GBps),
-                                    words_count(outlook->gpus, "GPU")));
+                                    percent_of(projection->busbw_GBps, projection->design_GBps),
+                                    words_count(projection->gpus, "GPU")));
     }
 }
 
 /* Re-verification counts these against a condition, so the first report must too. */
-static void write_waived(const Dossier *dossier)
+static void write_waived(const LenderReport *report)
 {
-    const GArray *rulings = dossier->inspection->judgement.rulings;
+    const GArray *rulings = report->inspection->judgement.rulings;
     for (unsigned i = 0; i < rulings->len; i++) {
         const Ruling *ruling = &g_array_index(rulings, Ruling, i);
         if (!ruling->waiver || ruling->items->len == 0)
             continue;
         const char *rule = g_array_index(ruling->items, SetAside, 0).rule->check->id;
-        if (closing_has_rule(dossier->closing, rule))
-            doc_bullet(dossier->doc, "A waiver meets no condition, so %s of %s must be mended too.",
+        if (closing_has_rule(report->closing, rule))
+            doc_bullet(report->doc, "A waiver meets no condition, so %s of %s must be mended too.",
                        words_count(ruling->items->len, "waived item"), rule);
     }
 }
 
-static void write_bandwidth(const Dossier *dossier)
+static void write_bandwidth(const LenderReport *report)
 {
-    const Since *since = dossier->inspection->since;
-    DesignFigure design = since_design_figure(since ? &since->earlier : NULL, dossier->inspection);
-    double share = dossier->closing->bandwidth_share;
-    doc_bullet(dossier->doc,
+    const Since *since = report->inspection->since;
+    DesignFigure design = since_design_figure(since ? &since->earlier : NULL, report->inspection);
+    double share = report->closing->bandwidth_share;
+    doc_bullet(report->doc,
                "A measured all-reduce on %s must reach %.10g%% of design%s. The model cannot stand "
                "in for it.",
                design.gpus ? words_count(design.gpus, "GPU") : "the whole cluster", 100 * share,
@@ -87,51 +87,51 @@ static void write_bandwidth(const Dossier *dossier)
                            : ", for which there is as yet no figure");
 }
 
-void lender_conditions(const Dossier *dossier)
+void lender_conditions(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
+    Doc *doc = report->doc;
     doc_section(doc, "Conditions");
     doc_heading(doc, "Before closing");
     doc_paragraph(
         doc, "%s Each must be verified again before funds are released.",
-        length_of(dossier->closing->rules) > 0
+        length_of(report->closing->rules) > 0
             ? "The conditions are those of the declared closing package."
             : "No closing package names findings, so the conditions are the high findings.");
-    if (write_tasks(dossier, true) == 0)
+    if (write_tasks(report, true) == 0)
         doc_paragraph(doc, "No finding stands against them.");
-    write_waived(dossier);
-    if (dossier->closing->bandwidth_share > 0)
-        write_bandwidth(dossier);
-    const char *undelivered = inspection_delivery_objection(dossier->after.inspection);
+    write_waived(report);
+    if (report->closing->bandwidth_share > 0)
+        write_bandwidth(report);
+    const char *undelivered = inspection_delivery_objection(report->after.inspection);
     if (undelivered)
         doc_add(doc, BLOCK_BULLET, INK_BOLD, "The cluster must also be shown to deliver: %s%s.",
-                dossier->steps->len > 0 ? "even after those repairs, " : "", undelivered);
-    const Since *since = dossier->inspection->since;
+                report->steps->len > 0 ? "even after those repairs, " : "", undelivered);
+    const Since *since = report->inspection->since;
     if (since && since->status != CONDITION_MET)
         doc_add(doc, BLOCK_BULLET, INK_BOLD,
                 "Re-verification does not show the conditions to be met: that section says why.");
-    const Score *after = &dossier->after.inspection->score;
+    const Score *after = &report->after.inspection->score;
     if (after->result == RESULT_FAIL)
         doc_add(doc, BLOCK_BULLET, INK_BOLD, "%s the fabric would still fail, since %s.",
-                dossier_projects_all(dossier)
+                lender_projects_all(report)
                     ? "These conditions are not enough. With them met"
                     : "Not every condition can be projected. With the others met",
                 after->reason);
-    if (dossier->inspection->score.result == RESULT_INCOMPLETE)
+    if (report->inspection->score.result == RESULT_INCOMPLETE)
         doc_bullet(doc, "The inspection is incomplete, so this list may be too. The scope says "
                         "what evidence is lacking.");
     doc_heading(doc, "Within %d days of closing", DAYS_AFTER_CLOSING);
-    if (write_tasks(dossier, false) == 0)
+    if (write_tasks(report, false) == 0)
         doc_paragraph(doc, "Nothing.");
-    write_outlooks(dossier);
-    for (unsigned i = 0; i < dossier->planner->notes->len; i++)
-        doc_note(doc, "%s", (const char *)dossier->planner->notes->pdata[i]);
+    write_projections(report);
+    for (unsigned i = 0; i < report->planner->notes->len; i++)
+        doc_note(doc, "%s", (const char *)report->planner->notes->pdata[i]);
 }
 
-void lender_since(const Dossier *dossier)
+void lender_since(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const Since *since = dossier->inspection->since;
+    Doc *doc = report->doc;
+    const Since *since = report->inspection->since;
     if (!since)
         return;
     doc_section(doc, "Re-verification");
@@ -148,7 +148,7 @@ void lender_since(const Dossier *dossier)
         doc_cell(doc, INK_PLAIN, "%s", condition->reason);
     }
     doc_note(doc, "%s", since_origin_words(since));
-    since_text_summary(&page, dossier->inspection);
+    since_text_summary(&page, report->inspection);
     if (since->findings->len > 0)
         doc_table(doc, "No.|Severity|As first reported|Now");
     for (unsigned i = 0; i < since->findings->len; i++) {
@@ -162,5 +162,5 @@ void lender_since(const Dossier *dossier)
                  since_count_words(counts));
     }
     for (unsigned i = 0; i < since->findings->len; i++)
-        since_text_items(&page, since_finding(since, i), dossier->all);
+        since_text_items(&page, since_finding(since, i), report->all);
 }

@@ -1,8 +1,8 @@
 /* The covenants of the rules, with where the fabric stands as `monitor` would measure it. */
 #include "inspector/covenants/monitor.h"
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/monitor.h"
-#include "inspector/report/phrases.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/report/monitor/monitor.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 /* NULL if the evidence has no date, or one before the loan. */
@@ -30,13 +30,13 @@ static void write_reading(Doc *doc, const Monitoring *monitoring, CovenantId id)
                  monitor_value_words(covenant, point->value));
 }
 
-void lender_covenants(const Dossier *dossier)
+void lender_covenants(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const CovenantLimits *limits = &dossier->inspection->survey->rules->covenants;
-    g_autoptr(Monitoring) now = monitor_once(dossier->inspection);
-    bool changes = dossier->steps->len > 0;
-    g_autoptr(Monitoring) after = changes ? monitor_once(dossier->after.inspection) : NULL;
+    Doc *doc = report->doc;
+    const CovenantLimits *limits = &report->inspection->survey->rules->covenants;
+    g_autoptr(Monitoring) now = monitor_once(report->inspection);
+    bool changes = report->steps->len > 0;
+    g_autoptr(Monitoring) after = changes ? monitor_once(report->after.inspection) : NULL;
     doc_section(doc, "Covenants");
     doc_paragraph(doc, "These hold after closing. All but the two benchmark covenants are read "
                        "from the fabric's own records and papers, with no access to workloads.");

@@ -1,15 +1,15 @@
 /* The findings: in brief for the lender, and item by item for whoever mends them. */
-#include "inspector/checks/check.h"
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
+#include "inspector/findings/check.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { ITEMS_LISTED = 40 };
 
-void lender_findings(const Dossier *dossier)
+void lender_findings(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const GPtrArray *findings = dossier->inspection->findings;
+    Doc *doc = report->doc;
+    const GPtrArray *findings = report->inspection->findings;
     doc_section(doc, "Findings");
     if (findings->len == 0) {
         doc_paragraph(doc, "None, in what could be checked.");
@@ -19,7 +19,7 @@ void lender_findings(const Dossier *dossier)
     for (unsigned i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
         const Rule *rule = finding->rule;
-        dossier_label_cell(dossier, finding);
+        lender_label_cell(report, finding);
         doc_cell(doc, SEVERITY_INKS[rule->severity], "%s", SEVERITY_NAMES[rule->severity]);
         doc_cell(doc, INK_BOLD, "%s", phrase_finding(finding));
         doc_cell(doc, INK_PLAIN, "%s",
@@ -28,10 +28,10 @@ void lender_findings(const Dossier *dossier)
     }
 }
 
-static void write_items(const Dossier *dossier, const Finding *finding)
+static void write_items(const LenderReport *report, const Finding *finding)
 {
-    Doc *doc = dossier->doc;
-    unsigned listed = dossier->all ? finding->items->len : MIN(finding->items->len, ITEMS_LISTED);
+    Doc *doc = report->doc;
+    unsigned listed = report->all ? finding->items->len : MIN(finding->items->len, ITEMS_LISTED);
     bool inferred = finding_is_inferred(finding);
     doc_table(doc, "Item|What was found");
     for (unsigned i = 0; i < listed; i++) {
@@ -46,10 +46,10 @@ static void write_items(const Dossier *dossier, const Finding *finding)
                  words_number(finding->items->len - listed));
 }
 
-void lender_items(const Dossier *dossier)
+void lender_items(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const GPtrArray *findings = dossier->inspection->findings;
+    Doc *doc = report->doc;
+    const GPtrArray *findings = report->inspection->findings;
     if (findings->len > 0)
         doc_section(doc, "Findings in detail");
     for (unsigned i = 0; i < findings->len; i++) {
@@ -61,7 +61,7 @@ void lender_items(const Dossier *dossier)
                  rule->check->id);
         for (unsigned n = 0; n < finding->notes->len; n++)
             doc_paragraph(doc, "%s", (const char *)finding->notes->pdata[n]);
-        lender_history(dossier, finding);
-        write_items(dossier, finding);
+        lender_history(report, finding);
+        write_items(report, finding);
     }
 }

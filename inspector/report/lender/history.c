@@ -1,9 +1,9 @@
 /* Errors and light over time, at the ports of a finding. */
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/checks/high_ber.h"
 #include "inspector/checks/light.h"
 #include "inspector/report/html/plot.h"
-#include "inspector/report/lender/dossier.h"
+#include "inspector/report/lender/report.h"
 #include "models/base/words.h"
 
 enum { MOST_LINES = 40 };
@@ -35,22 +35,22 @@ typedef struct {
     const Place *place;
     Series series;
     double badness; /* of its last reading */
-} Course;
+} PortSeries;
 
 static int worst_first(gconstpointer a, gconstpointer b)
 {
-    double x = ((const Course *)a)->badness;
-    double y = ((const Course *)b)->badness;
+    double x = ((const PortSeries *)a)->badness;
+    double y = ((const PortSeries *)b)->badness;
     return (x < y) - (x > y);
 }
 
 /* Of each item, the end that reads worst. */
-static GArray *courses_of(const Survey *survey, const Finding *finding, const Gauge *gauge)
+static GArray *series_of(const Survey *survey, const Finding *finding, const Gauge *gauge)
 {
-    GArray *courses = g_array_new(FALSE, FALSE, sizeof(Course));
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(PortSeries));
     for (unsigned i = 0; i < finding->items->len; i++) {
         const Item *item = finding_item(finding, i);
-        Course worst = {.badness = -INFINITY};
+        PortSeries worst = {.badness = -INFINITY};
         for (const Place *place = item->places; place < item->places + item->place_count; place++) {
             if (place->layout != survey->layout || place->id == NO_ID)
                 continue;
@@ -58,45 +58,45 @@ static GArray *courses_of(const Survey *survey, const Finding *finding, const Ga
             double badness =
                 series.length > 1 ? gauge->worse * series.values[series.length - 1] : NAN;
             if (badness > worst.badness)
-                worst = (Course){place, series, badness};
+                worst = (PortSeries){place, series, badness};
         }
         if (worst.place)
-            g_array_append_val(courses, worst);
+            g_array_append_val(lines, worst);
     }
-    g_array_sort(courses, worst_first);
-    return courses;
+    g_array_sort(lines, worst_first);
+    return lines;
 }
 
-static void plot_gauge(const Dossier *dossier, const Finding *finding, const Gauge *gauge)
+static void plot_gauge(const LenderReport *report, const Finding *finding, const Gauge *gauge)
 {
-    const Survey *survey = dossier->inspection->survey;
-    g_autoptr(GArray) courses = courses_of(survey, finding, gauge);
-    unsigned shown = MIN(courses->len, MOST_LINES);
+    const Survey *survey = report->inspection->survey;
+    g_autoptr(GArray) lines = series_of(survey, finding, gauge);
+    unsigned shown = MIN(lines->len, MOST_LINES);
     Plot plot = {.title = words_intern("%s: %s", finding_label(finding), gauge->title),
                  .y_label = gauge->label,
                  .x_scale = SCALE_DATES,
                  .y_scale = gauge->scale};
-    const char *others = shown < courses->len ? words_intern("The next %u of %s", shown - 1,
-                                                             words_number(courses->len))
+    const char *others = shown < lines->len ? words_intern("The next %u of %s", shown - 1,
+                                                             words_number(lines->len))
                                               : words_count(shown - 1, "other port");
     for (unsigned i = shown; i-- > 0;) {
-        const Course *course = &g_array_index(courses, Course, i);
+        const PortSeries *line = &g_array_index(lines, PortSeries, i);
         plot_line(&plot, i ? PEN_FAINT : PEN_MODEL,
                   i ? others
-                    : words_intern("%s%s", shown > 1 ? "Worst now: " : "", course->place->label));
-        for (size_t p = 0; p < course->series.length; p++)
-            plot_point(&plot, course->series.times[p], course->series.values[p]);
+                    : words_intern("%s%s", shown > 1 ? "Worst now: " : "", line->place->label));
+        for (size_t p = 0; p < line->series.length; p++)
+            plot_point(&plot, line->series.times[p], line->series.values[p]);
     }
     for (unsigned i = 0; i < shown; i++) {
-        double limit = gauge->limit(survey, g_array_index(courses, Course, i).place->id);
+        double limit = gauge->limit(survey, g_array_index(lines, PortSeries, i).place->id);
         plot_limit(&plot, limit, words_intern("Limit, %.3g%s", limit, gauge->unit));
     }
-    plot_finish(&plot, dossier->doc);
+    plot_finish(&plot, report->doc);
 }
 
-void lender_history(const Dossier *dossier, const Finding *finding)
+void lender_history(const LenderReport *report, const Finding *finding)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(GAUGES); i++)
         if (words_index(finding->rule->check->id, GAUGES[i].rules) >= 0)
-            plot_gauge(dossier, finding, &GAUGES[i]);
+            plot_gauge(report, finding, &GAUGES[i]);
 }

@@ -1,39 +1,39 @@
 #include "inspector/report/lender/lender.h"
 
-#include "inspector/checks/check.h"
-#include "inspector/report/lender/dossier.h"
+#include "inspector/findings/check.h"
+#include "inspector/report/lender/report.h"
 #include "inspector/report/map/map.h"
-#include "inspector/report/phrases.h"
-#include "inspector/report/text.h"
-#include "inspector/since.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/text.h"
+#include "inspector/reverify/since.h"
 #include "models/base/words.h"
 
 const char *const LAYER_TITLES[] = {"Inventory", "Cabling", "Link health", "Configuration",
                                     "Takeover"};
 const Ink SEVERITY_INKS[] = {INK_BAD, INK_WARN, INK_PLAIN};
 
-bool dossier_is_condition(const Dossier *dossier, const Finding *finding)
+bool lender_is_condition(const LenderReport *report, const Finding *finding)
 {
-    return length_of(dossier->closing->rules) > 0
-               ? closing_has_rule(dossier->closing, finding->rule->check->id)
+    return length_of(report->closing->rules) > 0
+               ? closing_has_rule(report->closing, finding->rule->check->id)
                : finding->rule->severity == SEVERITY_HIGH;
 }
 
-bool dossier_projects_all(const Dossier *dossier)
+bool lender_projects_all(const LenderReport *report)
 {
-    const GPtrArray *left = dossier->after.inspection->findings;
+    const GPtrArray *left = report->after.inspection->findings;
     for (unsigned i = 0; i < left->len; i++)
-        if (dossier_is_condition(dossier, left->pdata[i]))
+        if (lender_is_condition(report, left->pdata[i]))
             return false;
     return true;
 }
 
-void dossier_label_cell(const Dossier *dossier, const Finding *finding)
+void lender_label_cell(const LenderReport *report, const Finding *finding)
 {
     if (map_shows(finding))
-        doc_finding_cell(dossier->doc, finding_label(finding));
+        doc_finding_cell(report->doc, finding_label(finding));
     else
-        doc_cell(dossier->doc, INK_BOLD, "%s", finding_label(finding));
+        doc_cell(report->doc, INK_BOLD, "%s", finding_label(finding));
 }
 
 static const MeasuredRun *full_run(const Inspection *inspection, unsigned gpus)
@@ -49,78 +49,78 @@ static const MeasuredRun *full_run(const Inspection *inspection, unsigned gpus)
     return latest;
 }
 
-double stance_least_GBps(const Stance *stance)
+double fabric_state_least_GBps(const FabricState *state)
 {
-    return stance->run ? fmin(stance->busbw_GBps, stance->run->busbw_GBps) : stance->busbw_GBps;
+    return state->run ? fmin(state->busbw_GBps, state->run->busbw_GBps) : state->busbw_GBps;
 }
 
-const char *stance_log_words(const Stance *stance)
+const char *fabric_state_log_words(const FabricState *state)
 {
-    Moment taken = stance->run->measurement->taken;
+    Moment taken = state->run->measurement->taken;
     return words_intern(
-        "%.1f%% in a log %s", percent_of(stance->run->busbw_GBps, stance->design_GBps),
+        "%.1f%% in a log %s", percent_of(state->run->busbw_GBps, state->design_GBps),
         taken == MOMENT_UNKNOWN ? "without a date" : words_intern("of %s", moment_date(taken)));
 }
 
-static GPtrArray *closing_steps(const Dossier *dossier)
+static GPtrArray *closing_steps(const LenderReport *report)
 {
     GPtrArray *steps = g_ptr_array_new();
-    for (unsigned i = 0; i < dossier->planner->steps->len; i++) {
-        Step *step = dossier->planner->steps->pdata[i];
+    for (unsigned i = 0; i < report->planner->steps->len; i++) {
+        Step *step = report->planner->steps->pdata[i];
         bool needed = false;
         for (unsigned c = 0; c < step->closes->len; c++)
             needed |=
-                dossier_is_condition(dossier, g_array_index(step->closes, Closure, c).finding);
+                lender_is_condition(report, g_array_index(step->closes, FindingItem, c).finding);
         if (needed)
             g_ptr_array_add(steps, step);
     }
     return steps;
 }
 
-static Stance stance_after(const Planner *planner, const GPtrArray *steps,
+static FabricState fabric_state_after(const Planner *planner, const GPtrArray *steps,
                            const Inspection *inspection)
 {
     if (!planner->modelled)
-        return (Stance){.inspection = inspection};
-    g_auto(Mended) mended = mended_open(planner, steps, ROUTES_AS_FOUND);
-    const Stage *stage = &mended.stage;
-    unsigned nodes = stage->hosts->len;
-    if (nodes < 2 || stage->refusal)
-        return (Stance){.inspection = inspection,
+        return (FabricState){.inspection = inspection};
+    g_auto(RepairedFabric) repaired = repaired_open(planner, steps, ROUTES_AS_FOUND);
+    const JobFabric *fabric = &repaired.fabric;
+    unsigned nodes = fabric->hosts->len;
+    if (nodes < 2 || fabric->refusal)
+        return (FabricState){.inspection = inspection,
                         .modelled = true,
                         .cannot_start = true,
                         .design_GBps = planner_design_GBps(planner, planner->nodes)};
-    g_auto(Job) job = stage_first_nodes(stage, nodes, planner->bench.gpus_per_node);
-    return (Stance){.inspection = inspection,
+    g_auto(Job) job = job_fabric_first_nodes(fabric, nodes, planner->bench.gpus_per_node);
+    return (FabricState){.inspection = inspection,
                     .modelled = true,
                     .gpus = nodes * planner->bench.gpus_per_node,
-                    .busbw_GBps = mended_yield(&mended, stage->hosts, nodes).busbw_GBps,
+                    .busbw_GBps = repaired_yield(&repaired, fabric->hosts, nodes).busbw_GBps,
                     .design_GBps = planner_design_GBps(planner, nodes),
                     .run = full_run(inspection, nodes * planner->bench.gpus_per_node),
-                    .largest_job_gpus = mended_largest_job(&mended),
+                    .largest_job_gpus = repaired_largest_job(&repaired),
                     .predictor = supply_predictor(planner->bench.platform, USUAL_SETTINGS,
-                                                  ALL_REDUCE, &job, stage->network)};
+                                                  ALL_REDUCE, &job, fabric->network)};
 }
 
-static void write_sections(const Dossier *dossier)
+static void write_sections(const LenderReport *report)
 {
-    lender_verdict(dossier);
-    lender_since(dossier);
-    lender_scope(dossier);
-    lender_findings(dossier);
-    lender_benchmarks(dossier);
-    lender_questions(dossier);
-    lender_conditions(dossier);
-    lender_covenants(dossier);
-    map_write_html(doc_drawn_section(dossier->doc, "map", "Fabric map"), dossier->inspection);
-    lender_items(dossier);
-    doc_section(dossier->doc, "Basis of this report");
-    Page page = doc_page(dossier->doc, BLOCK_HEADING);
-    report_text_files(&page, dossier->inspection->survey->evidence, dossier->all);
-    report_text_notes(&page, dossier->inspection, dossier->all);
+    lender_verdict(report);
+    lender_since(report);
+    lender_scope(report);
+    lender_findings(report);
+    lender_benchmarks(report);
+    lender_questions(report);
+    lender_conditions(report);
+    lender_covenants(report);
+    map_write_html(doc_drawn_section(report->doc, "map", "Fabric map"), report->inspection);
+    lender_items(report);
+    doc_section(report->doc, "Basis of this report");
+    Page page = doc_page(report->doc, BLOCK_HEADING);
+    report_text_files(&page, report->inspection->survey->evidence, report->all);
+    report_text_notes(&page, report->inspection, report->all);
 }
 
-Doc *lender_report(const Inspection *inspection, const GArray *outlooks, const char *title,
+Doc *lender_report(const Inspection *inspection, const GArray *projections, const char *title,
                    bool all, GError **error)
 {
     g_autoptr(Costs) costs = costs_load(NULL, error);
@@ -128,18 +128,18 @@ Doc *lender_report(const Inspection *inspection, const GArray *outlooks, const c
         return NULL;
     g_auto(Planner) planner;
     planner_open(&planner, inspection, costs, 0);
-    Dossier dossier = {.doc =
+    LenderReport report = {.doc =
                            doc_new("Fabric inspection report", title, phrase_evidence(inspection),
                                    inspection->survey->evidence->simulated),
                        .all = all,
                        .inspection = inspection,
-                       .outlooks = outlooks,
+                       .projections = projections,
                        .planner = &planner,
                        .closing = since_closing_package(inspection),
-                       .now = stance_after(&planner, NULL, inspection)};
-    g_autoptr(GPtrArray) steps = dossier.steps = closing_steps(&dossier);
-    g_auto(Sequel) sequel = steps->len > 0 ? sequel_open(&planner, steps) : (Sequel){0};
-    dossier.after = steps->len > 0 ? stance_after(&planner, steps, sequel.inspection) : dossier.now;
-    write_sections(&dossier);
-    return dossier.doc;
+                       .now = fabric_state_after(&planner, NULL, inspection)};
+    g_autoptr(GPtrArray) steps = report.steps = closing_steps(&report);
+    g_auto(ProjectedInspection) projected = steps->len > 0 ? sequel_open(&planner, steps) : (ProjectedInspection){0};
+    report.after = steps->len > 0 ? fabric_state_after(&planner, steps, projected.inspection) : report.now;
+    write_sections(&report);
+    return report.doc;
 }

@@ -1,62 +1,62 @@
 /* What a lender asks, answered for today and for closing. */
-#include "inspector/checks/check.h"
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
-#include "inspector/since.h"
+#include "inspector/findings/check.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
+#include "inspector/reverify/since.h"
 #include "models/base/words.h"
 
 typedef struct Question {
     const char *words;
-    void (*answer)(const Dossier *dossier, const struct Question *question, const Stance *stance);
+    void (*answer)(const LenderReport *report, const struct Question *question, const FabricState *state);
     const char *rules[5]; /* whose findings make the answer no */
 } Question;
 
-static void answer_largest_job(const Dossier *dossier, G_GNUC_UNUSED const Question *question,
-                               const Stance *stance)
+static void answer_largest_job(const LenderReport *report, G_GNUC_UNUSED const Question *question,
+                               const FabricState *state)
 {
-    Doc *doc = dossier->doc;
-    if (!stance->modelled)
+    Doc *doc = report->doc;
+    if (!state->modelled)
         doc_cell(doc, INK_DIM, "Not known");
-    else if (stance->largest_job_gpus == 0)
+    else if (state->largest_job_gpus == 0)
         doc_cell(doc, INK_BAD, "None (modelled)");
     else
-        doc_cell(doc, stance->largest_job_gpus < stance->gpus ? INK_WARN : INK_GOOD,
-                 "%s of %s (modelled)", words_number(stance->largest_job_gpus),
-                 words_count(stance->gpus, "GPU"));
+        doc_cell(doc, state->largest_job_gpus < state->gpus ? INK_WARN : INK_GOOD,
+                 "%s of %s (modelled)", words_number(state->largest_job_gpus),
+                 words_count(state->gpus, "GPU"));
 }
 
-static void answer_whole_cluster(const Dossier *dossier, G_GNUC_UNUSED const Question *question,
-                                 const Stance *stance)
+static void answer_whole_cluster(const LenderReport *report, G_GNUC_UNUSED const Question *question,
+                                 const FabricState *state)
 {
-    Doc *doc = dossier->doc;
-    const char *logged = stance->run ? words_intern("; %s", stance_log_words(stance)) : "";
-    if (!stance->modelled)
+    Doc *doc = report->doc;
+    const char *logged = state->run ? words_intern("; %s", fabric_state_log_words(state)) : "";
+    if (!state->modelled)
         doc_cell(doc, INK_DIM, "Not known");
-    else if (stance->busbw_GBps == 0)
+    else if (state->busbw_GBps == 0)
         doc_cell(doc, INK_BAD, "No: the job cannot run (modelled)%s", logged);
-    else if (2 * stance->busbw_GBps < stance->design_GBps)
+    else if (2 * state->busbw_GBps < state->design_GBps)
         doc_cell(doc, INK_BAD, "Barely: %s at %.1f%% of design (modelled)%s",
-                 words_count(stance->gpus, "GPU"),
-                 percent_of(stance->busbw_GBps, stance->design_GBps), logged);
+                 words_count(state->gpus, "GPU"),
+                 percent_of(state->busbw_GBps, state->design_GBps), logged);
     else
         doc_cell(doc,
-                 stance_least_GBps(stance) >= FULL_SERVICE_SHARE * stance->design_GBps ? INK_GOOD
+                 fabric_state_least_GBps(state) >= FULL_SERVICE_SHARE * state->design_GBps ? INK_GOOD
                                                                                        : INK_WARN,
-                 "Yes: %s at %.1f%% of design (modelled)%s", words_count(stance->gpus, "GPU"),
-                 percent_of(stance->busbw_GBps, stance->design_GBps), logged);
+                 "Yes: %s at %.1f%% of design (modelled)%s", words_count(state->gpus, "GPU"),
+                 percent_of(state->busbw_GBps, state->design_GBps), logged);
 }
 
 /* A waiver changes the score and not the facts, so each check is asked afresh. */
-static void answer_by_rules(const Dossier *dossier, const Question *question, const Stance *stance)
+static void answer_by_rules(const LenderReport *report, const Question *question, const FabricState *state)
 {
-    Doc *doc = dossier->doc;
+    Doc *doc = report->doc;
     g_autoptr(GPtrArray) faults = g_ptr_array_new();
     g_autoptr(GPtrArray) lacks = g_ptr_array_new();
     bool blind = false;
     for (const char *const *rule = question->rules; *rule; rule++) {
-        const Finding *reported = inspection_find(stance->inspection, *rule);
+        const Finding *reported = inspection_find(state->inspection, *rule);
         Finding *finding =
-            reported ? inspection_check_again(stance->inspection, reported->rule) : NULL;
+            reported ? inspection_check_again(state->inspection, reported->rule) : NULL;
         blind |= !finding || finding->coverage == COVERAGE_NONE;
         if (!finding) {
             words_add_once(lacks, words_intern("the rules leave out %s", *rule));
@@ -92,19 +92,19 @@ static const Question QUESTIONS[] = {
      {"takeover-incomplete", "runbook-stale", "takeover-stale", "takeover-not-escrowed"}},
 };
 
-void lender_questions(const Dossier *dossier)
+void lender_questions(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    bool changes = dossier->steps->len > 0;
+    Doc *doc = report->doc;
+    bool changes = report->steps->len > 0;
     doc_section(doc, "The lender's questions");
     doc_table(doc,
               changes ? "Question|As inspected|At closing (projected)" : "Question|As inspected");
     for (const Question *question = QUESTIONS; question < QUESTIONS + G_N_ELEMENTS(QUESTIONS);
          question++) {
         doc_cell(doc, INK_PLAIN, "%s", question->words);
-        question->answer(dossier, question, &dossier->now);
+        question->answer(report, question, &report->now);
         if (changes)
-            question->answer(dossier, question, &dossier->after);
+            question->answer(report, question, &report->after);
     }
     doc_note(doc, "%sRents and recovery values are for the lender to assume.",
              changes ? "A projection takes every repair to work, and is no proof that it will. "

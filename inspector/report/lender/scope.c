@@ -1,7 +1,7 @@
 /* What was looked at, with what, and what was not. */
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
-#include "inspector/report/text.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/text.h"
 #include "models/base/words.h"
 
 static void write_row(Doc *doc, const char *item, const char *detail)
@@ -42,12 +42,12 @@ static const char *design_row_words(const Survey *survey)
         words_count(survey->comparison->planned_cables, "cable"));
 }
 
-static const char *tests_words(const Dossier *dossier)
+static const char *tests_words(const LenderReport *report)
 {
-    unsigned logs = length_of(dossier->inspection->measured);
+    unsigned logs = length_of(report->inspection->measured);
     if (logs > 0)
         return words_intern("%s of nccl-tests, from the logs handed in.", words_count(logs, "run"));
-    return dossier->now.modelled ? "None. Every bandwidth in this report is modelled." : "None.";
+    return report->now.modelled ? "None. Every bandwidth in this report is modelled." : "None.";
 }
 
 static void write_claims(Doc *doc, const GArray *claims)
@@ -66,15 +66,15 @@ static void write_claims(Doc *doc, const GArray *claims)
     }
 }
 
-static const char *servers_words(const Dossier *dossier)
+static const char *servers_words(const LenderReport *report)
 {
-    const Benchmarks *basis = &dossier->inspection->benchmarks;
-    const char *left_out = workbench_left_out_words(&dossier->planner->bench.stage);
+    const Benchmarks *basis = &report->inspection->benchmarks;
+    const char *left_out = job_model_left_out_words(&report->planner->bench.fabric);
     return words_intern(
         "%s available to jobs, with %s (%s): %s.%s%s", words_count(basis->available_hosts, "host"),
         words_count((guint64)basis->available_hosts * basis->gpus_per_host, "GPU"),
         basis->gpus_declared ? "as declared" : "assumed, one for each rail",
-        dossier->planner->bench.platform_words, left_out ? " " : "", left_out ? left_out : "");
+        report->planner->bench.platform_words, left_out ? " " : "", left_out ? left_out : "");
 }
 
 static const char *schedule_words(ScheduleCount count)
@@ -85,10 +85,10 @@ static const char *schedule_words(ScheduleCount count)
                                                     words_count(count.not_serialised, "item"));
 }
 
-void lender_scope(const Dossier *dossier)
+void lender_scope(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const Inspection *inspection = dossier->inspection;
+    Doc *doc = report->doc;
+    const Inspection *inspection = report->inspection;
     const Survey *survey = inspection->survey;
     const GArray *schedule = survey->evidence->papers.schedule;
     doc_section(doc, "Scope and evidence");
@@ -97,14 +97,14 @@ void lender_scope(const Dossier *dossier)
              "date of its evidence. It gives no opinion on title, liens, contracts or value.");
     doc_table(doc, "Item|Detail");
     write_row(doc, "Fabric seen", phrase_fabric(inspection));
-    if (dossier->now.modelled)
-        write_row(doc, "Servers", servers_words(dossier));
+    if (report->now.modelled)
+        write_row(doc, "Servers", servers_words(report));
     write_row(doc, "Evidence",
               words_intern("%s %s", phrase_evidence(inspection), readings_words(survey->snapshot)));
     write_row(doc, "Design", design_row_words(survey));
     write_row(doc, "Collateral schedule",
               schedule ? schedule_words(schedule_count(schedule)) : "None was given.");
-    write_row(doc, "Active tests", tests_words(dossier));
+    write_row(doc, "Active tests", tests_words(report));
     write_claims(doc, inspection->claims);
     doc_heading(doc, "Not tested");
     doc_bullet(doc, "The servers and their GPUs, other networks, the site's power and cooling, and "
@@ -115,6 +115,6 @@ void lender_scope(const Dossier *dossier)
     if (unverified_words(&inspection->unverified))
         doc_bullet(doc, "%s", unverified_words(&inspection->unverified));
     Page page = doc_page(doc, BLOCK_HEADING);
-    report_text_shortfalls(&page, inspection, dossier->all);
+    report_text_shortfalls(&page, inspection, report->all);
     report_text_judgement(&page, inspection);
 }

@@ -1,22 +1,22 @@
 /* The first page: two sentences, a few figures and the layers. */
-#include "inspector/report/lender/dossier.h"
-#include "inspector/report/phrases.h"
-#include "inspector/report/since.h"
-#include "inspector/report/text.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/since.h"
+#include "inspector/report/inspection/text.h"
 #include "models/base/words.h"
 
 enum { FINDINGS_NAMED = 3 };
 
-static const char *standing_sentence(const Dossier *dossier)
+static const char *standing_sentence(const LenderReport *report)
 {
     static const char *const VERBS[] = {"passes", "passes with conditions",
                                         "cannot be graded in full", "fails", "gets no verdict"};
-    const Score *now = &dossier->inspection->score;
-    const Score *after = &dossier->after.inspection->score;
+    const Score *now = &report->inspection->score;
+    const Score *after = &report->after.inspection->score;
     const char *reason = now->reason && !g_str_has_suffix(now->reason, "to close")
                              ? words_intern(" (%s)", now->reason)
                              : "";
-    const char *subject = words_intern("%s %s%s", dossier->doc->title, VERBS[now->result], reason);
+    const char *subject = words_intern("%s %s%s", report->doc->title, VERBS[now->result], reason);
     if (now->out_of == 0)
         return words_intern("%s, and has no score.", subject);
     if (now->out_of < LAYER_COUNT * LAYER_POINTS)
@@ -25,9 +25,9 @@ static const char *standing_sentence(const Dossier *dossier)
     return words_intern(
         "%s: its fabric scores %s%u out of %u%s.", subject,
         now->result == RESULT_INCOMPLETE ? "at most " : "", now->total, now->out_of,
-        dossier->steps->len > 0
+        report->steps->len > 0
             ? words_intern(", and a projected %u %s%s", after->total,
-                           dossier_projects_all(dossier)
+                           lender_projects_all(report)
                                ? "once the closing conditions are met"
                                : "after those repairs for closing that can be projected",
                            after->result == RESULT_FAIL ? ", which still fails" : "")
@@ -45,23 +45,23 @@ static GPtrArray *high_findings(const Inspection *inspection)
     return summaries;
 }
 
-static const char *substance_sentence(const Dossier *dossier)
+static const char *substance_sentence(const LenderReport *report)
 {
-    g_autoptr(GPtrArray) high = high_findings(dossier->inspection);
+    g_autoptr(GPtrArray) high = high_findings(report->inspection);
     const char *findings = high->len > 0 ? words_intern("the fabric has %s: %s",
                                                         words_count(high->len, "high finding"),
                                                         words_list(high, FINDINGS_NAMED))
                                          : "no high finding was made";
-    if (!dossier->now.modelled)
+    if (!report->now.modelled)
         return words_intern("Its bandwidth could not be modelled, and %s.", findings);
-    const Stance *now = &dossier->now;
+    const FabricState *now = &report->now;
     if (now->cannot_start)
         return words_intern("No job can start on it, and %s.", findings);
     return words_intern("A job on %s%s gets a modelled %.1f%% of the design bandwidth%s, and %s.",
                         words_count(now->gpus, "GPU"),
-                        dossier->planner->bench.gpus_declared ? "" : " (an assumed count)",
+                        report->planner->bench.gpus_declared ? "" : " (an assumed count)",
                         percent_of(now->busbw_GBps, now->design_GBps),
-                        now->run ? words_intern(" (%s)", stance_log_words(now)) : "", findings);
+                        now->run ? words_intern(" (%s)", fabric_state_log_words(now)) : "", findings);
 }
 
 static void write_score(Doc *doc, const char *label, const Score *score)
@@ -71,20 +71,20 @@ static void write_score(Doc *doc, const char *label, const Score *score)
                whole ? phrase_result(score->result) : phrase_score(score));
 }
 
-static void write_figures(const Dossier *dossier)
+static void write_figures(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const Inspection *inspection = dossier->inspection;
+    Doc *doc = report->doc;
+    const Inspection *inspection = report->inspection;
     write_score(doc, "Score as inspected", &inspection->score);
-    if (dossier->steps->len > 0)
-        write_score(doc, "Projected at closing", &dossier->after.inspection->score);
+    if (report->steps->len > 0)
+        write_score(doc, "Projected at closing", &report->after.inspection->score);
     const Since *since = inspection->since;
     if (since && since->conditions->len > 0)
         doc_figure(doc, CONDITION_INKS[since->status], "Closing conditions",
                    CONDITION_WORDS[since->status], "on re-verification");
-    if (dossier->now.modelled) {
-        const Stance *now = &dossier->now;
-        double GBps = stance_least_GBps(now);
+    if (report->now.modelled) {
+        const FabricState *now = &report->now;
+        double GBps = fabric_state_least_GBps(now);
         doc_figure(doc, GBps >= FULL_SERVICE_SHARE * now->design_GBps ? INK_GOOD : INK_WARN,
                    "Bandwidth", words_intern("%.1f%%", percent_of(GBps, now->design_GBps)),
                    words_intern("of design, %s", GBps < now->busbw_GBps ? "in a log" : "modelled"));
@@ -97,14 +97,14 @@ static void write_figures(const Dossier *dossier)
                words_intern("%u high, %u medium, %u low", counts[0], counts[1], counts[2]));
 }
 
-void lender_verdict(const Dossier *dossier)
+void lender_verdict(const LenderReport *report)
 {
-    Doc *doc = dossier->doc;
-    const Inspection *inspection = dossier->inspection;
+    Doc *doc = report->doc;
+    const Inspection *inspection = report->inspection;
     const Score *score = &inspection->score;
-    doc_add(doc, BLOCK_LEAD, INK_PLAIN, "%s %s", standing_sentence(dossier),
-            substance_sentence(dossier));
-    write_figures(dossier);
+    doc_add(doc, BLOCK_LEAD, INK_PLAIN, "%s %s", standing_sentence(report),
+            substance_sentence(report));
+    write_figures(report);
     if (!judgement_is_empty(&inspection->judgement))
         doc_add(doc, BLOCK_PARAGRAPH, INK_BOLD,
                 "Without the inspector's exclusions, waivers and own findings: %s.",

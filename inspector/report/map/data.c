@@ -1,8 +1,8 @@
 #include "inspector/report/map/data.h"
 
 #include "inspector/report/map/marks.h"
-#include "inspector/report/page.h"
-#include "inspector/report/phrases.h"
+#include "inspector/report/doc/page.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -45,12 +45,12 @@ static void append_to(json_t *columns, const char *name, json_t *value)
     json_array_append_new(json_object_get(columns, name), value);
 }
 
-static json_t *devices_json(const Atlas *atlas)
+static json_t *devices_json(const MapModel *model)
 {
-    const Snapshot *snapshot = atlas->inspection->survey->snapshot;
+    const Snapshot *snapshot = model->inspection->survey->snapshot;
     json_t *columns = json_pack("{s[]s[]s[]s[]s[]}", "name", "role", "guid", "serial", "firmware");
-    for (uint32_t index = 0; index < atlas->devices->len; index++) {
-        const MapDevice *device = atlas_device(atlas, index);
+    for (uint32_t index = 0; index < model->devices->len; index++) {
+        const MapDevice *device = map_device(model, index);
         bool seen = device->presence == PRESENCE_SEEN;
         append_to(columns, "name", json_shown(device->name));
         append_to(columns, "role", json_string(role_of(device)));
@@ -74,27 +74,27 @@ static const char *state_of(const Snapshot *snapshot, const MapLink *link)
         snapshot_link_waits(snapshot, link->ends[0].port) ? ", and not Active" : "");
 }
 
-static const char *port_words(const Atlas *atlas, MapEnd end)
+static const char *port_words(const MapModel *model, MapEnd end)
 {
     if (end.device == NO_ID || end.number == 0)
         return NULL;
-    const Node *node = atlas_device(atlas, end.device)->node;
+    const Node *node = map_device(model, end.device)->node;
     const char *panel = node ? device_panel_label(node, end.number) : NULL;
     return panel ? words_intern("%u (%s)", end.number, panel) : words_intern("%u", end.number);
 }
 
 /* One side of every link. A port's GUID is given only where it is not its device's. */
-static json_t *side_json(const Atlas *atlas, unsigned side)
+static json_t *side_json(const MapModel *model, unsigned side)
 {
-    const Snapshot *snapshot = atlas->inspection->survey->snapshot;
+    const Snapshot *snapshot = model->inspection->survey->snapshot;
     Deltas devices = deltas_new();
     json_t *columns = json_pack("{sos[]s[]s[]}", "device", devices.array, "port", "guid", "serial");
-    for (uint32_t link = 0; link < atlas->links->len; link++) {
-        MapEnd end = atlas_link(atlas, link)->ends[side];
+    for (uint32_t link = 0; link < model->links->len; link++) {
+        MapEnd end = map_link(model, link)->ends[side];
         bool read = end.port != NO_ID;
         uint64_t guid = read ? snapshot->topology->ports[end.port].guid : 0;
         deltas_add(&devices, end.device == NO_ID ? NAN : (double)end.device);
-        append_to(columns, "port", json_text(port_words(atlas, end)));
+        append_to(columns, "port", json_text(port_words(model, end)));
         append_to(columns, "guid",
                   json_guid(guid && guid != topology_owner(snapshot->topology, end.port)->guid
                                 ? guid
@@ -129,11 +129,11 @@ static json_t *grids_json(const GPtrArray *chapters)
     return grids;
 }
 
-static json_t *items_json(const Atlas *atlas)
+static json_t *items_json(const MapModel *model)
 {
     json_t *items = json_array();
-    for (unsigned i = 0; i < atlas->items->len; i++) {
-        const MapItem *placed = &g_array_index(atlas->items, MapItem, i);
+    for (unsigned i = 0; i < model->items->len; i++) {
+        const MapItem *placed = &g_array_index(model->items, MapItem, i);
         json_t *links = json_array();
         for (unsigned l = 0; l < placed->links->len; l++)
             json_array_append_new(links, json_integer(g_array_index(placed->links, uint32_t, l)));
@@ -149,9 +149,9 @@ static json_t *items_json(const Atlas *atlas)
 }
 
 /* The scheduled serials that were read nowhere, each with the place that the schedule gives it. */
-static json_t *scheduled_json(const Atlas *atlas)
+static json_t *scheduled_json(const MapModel *model)
 {
-    const Survey *survey = atlas->inspection->survey;
+    const Survey *survey = model->inspection->survey;
     const GArray *schedule = survey->evidence->papers.schedule;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     static const Field SERIALS[] = {FIELD_DEVICE_SERIAL, FIELD_MODULE_SERIAL};
@@ -184,19 +184,19 @@ static json_t *findings_json(const GPtrArray *findings)
     return summaries;
 }
 
-const char *map_data_write(GString *out, const Atlas *atlas, const GPtrArray *chapters)
+const char *map_data_write(GString *out, const MapModel *model, const GPtrArray *chapters)
 {
     json_t *states = json_array();
-    for (uint32_t link = 0; link < atlas->links->len; link++)
-        json_array_append_new(states, json_string(state_of(atlas->inspection->survey->snapshot,
-                                                           atlas_link(atlas, link))));
+    for (uint32_t link = 0; link < model->links->len; link++)
+        json_array_append_new(states, json_string(state_of(model->inspection->survey->snapshot,
+                                                           map_link(model, link))));
 
     g_autoptr(json_t) data = json_pack(
-        "{sisosos[oo]sososo}", "cell", CELL_PX, "devices", devices_json(atlas), "states", states,
-        "sides", side_json(atlas, 0), side_json(atlas, 1), "grids", grids_json(chapters),
-        "findings", findings_json(atlas->inspection->findings), "items", items_json(atlas));
-    json_object_set_new(data, "scheduled", scheduled_json(atlas));
-    const char *omission = map_data_add_readings(data, atlas);
+        "{sisosos[oo]sososo}", "cell", CELL_PX, "devices", devices_json(model), "states", states,
+        "sides", side_json(model, 0), side_json(model, 1), "grids", grids_json(chapters),
+        "findings", findings_json(model->inspection->findings), "items", items_json(model));
+    json_object_set_new(data, "scheduled", scheduled_json(model));
+    const char *omission = map_data_add_readings(data, model);
     g_autofree char *text = json_dumps(data, JSON_COMPACT);
     uLongf size = compressBound(strlen(text));
     g_autofree Bytef *packed = g_malloc(size);

@@ -2,14 +2,14 @@
  */
 #pragma once
 
-#include "inspector/report/json.h"
+#include "inspector/report/inspection/json.h"
 #include "inspector/report/map/grids.h"
 
 /* Appends base64. Returns an interned sentence on what the fabric is too large for, or NULL. */
-const char *map_data_write(GString *out, const Atlas *atlas, const GPtrArray *chapters);
+const char *map_data_write(GString *out, const MapModel *model, const GPtrArray *chapters);
 
 /* The stage of that in data_readings.c. It adds to `data`, and returns the same. */
-const char *map_data_add_readings(json_t *data, const Atlas *atlas);
+const char *map_data_add_readings(json_t *data, const MapModel *model);
 
 /* Whole numbers as the differences from one to the next, which deflate far better. */
 typedef struct {

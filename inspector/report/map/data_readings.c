@@ -30,17 +30,17 @@ static const struct {
              {FIELD_LANE_RAW_BER, "Raw BER"}};
 
 /* Every link, unless they are too many: then those with findings, the gravest first. */
-static GArray *choose_links(const Atlas *atlas)
+static GArray *choose_links(const MapModel *model)
 {
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    uint32_t count = atlas->links->len;
+    uint32_t count = model->links->len;
     for (uint32_t link = 0; count <= MOST_DETAILED && link < count; link++)
         g_array_append_val(chosen, link);
     if (count <= MOST_DETAILED)
         return chosen;
     g_autofree bool *taken = g_new0(bool, count);
-    for (unsigned i = 0; i < atlas->items->len; i++) {
-        const GArray *links = g_array_index(atlas->items, MapItem, i).links;
+    for (unsigned i = 0; i < model->items->len; i++) {
+        const GArray *links = g_array_index(model->items, MapItem, i).links;
         for (unsigned l = 0; l < links->len && chosen->len < MOST_DETAILED; l++) {
             uint32_t link = g_array_index(links, uint32_t, l);
             if (!taken[link])
@@ -61,9 +61,9 @@ static json_t *indices_json(const GArray *links)
 }
 
 /* The ports at the ends of the links, two for each, in turn. */
-static PortId port_at(const Atlas *atlas, const GArray *links, unsigned index)
+static PortId port_at(const MapModel *model, const GArray *links, unsigned index)
 {
-    return atlas_link(atlas, g_array_index(links, uint32_t, index / 2))->ends[index % 2].port;
+    return map_link(model, g_array_index(links, uint32_t, index / 2))->ends[index % 2].port;
 }
 
 static json_t *reading_json(const Snapshot *snapshot, Field field, size_t row)
@@ -87,9 +87,9 @@ static json_t *reading_json(const Snapshot *snapshot, Field field, size_t row)
                         field_is_saturated(field, number) ? " or more" : "");
 }
 
-static json_t *readings_json(const Atlas *atlas, const GArray *links)
+static json_t *readings_json(const MapModel *model, const GArray *links)
 {
-    const Snapshot *snapshot = atlas->inspection->survey->snapshot;
+    const Snapshot *snapshot = model->inspection->survey->snapshot;
 
     json_t *columns = json_array();
     for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++) {
@@ -100,7 +100,7 @@ static json_t *readings_json(const Atlas *atlas, const GArray *links)
         unsigned lanes = FIELDS[field].scope == SCOPE_LANE ? LANES : 1;
         json_t *values = json_array();
         for (unsigned end = 0; end < 2 * links->len; end++) {
-            PortId port = port_at(atlas, links, end);
+            PortId port = port_at(model, links, end);
             for (unsigned lane = 0; lane < lanes; lane++)
                 json_array_append_new(
                     values, port == NO_ID ? json_null()
@@ -151,17 +151,17 @@ static bool has_history(const Survey *survey)
 }
 
 /* Power is in fiftieths of a dBm, and a ratio in fiftieths of a decade. */
-static json_t *history_json(const Atlas *atlas, const GArray *links)
+static json_t *history_json(const MapModel *model, const GArray *links)
 {
     enum { STEPS_A_UNIT = 50 };
-    const Survey *survey = atlas->inspection->survey;
+    const Survey *survey = model->inspection->survey;
     if (!has_history(survey))
         return json_null();
 
     Curves power = curves_new();
     Curves errors = curves_new();
     for (unsigned end = 0; end < 2 * links->len; end++) {
-        PortId port = port_at(atlas, links, end);
+        PortId port = port_at(model, links, end);
         bool read = port != NO_ID;
         Series dbm = {0};
         Series ber = {0};
@@ -180,16 +180,16 @@ static json_t *history_json(const Atlas *atlas, const GArray *links)
                      curves_json(&errors));
 }
 
-const char *map_data_add_readings(json_t *data, const Atlas *atlas)
+const char *map_data_add_readings(json_t *data, const MapModel *model)
 {
-    g_autoptr(GArray) links = choose_links(atlas);
-    json_t *readings = readings_json(atlas, links);
+    g_autoptr(GArray) links = choose_links(model);
+    json_t *readings = readings_json(model, links);
     json_object_set_new(data, "detailed", indices_json(links));
     json_object_set_new(data, "readings", readings);
-    json_object_set_new(data, "history", history_json(atlas, links));
-    if (links->len == atlas->links->len || json_array_size(readings) == 0)
+    json_object_set_new(data, "history", history_json(model, links));
+    if (links->len == model->links->len || json_array_size(readings) == 0)
         return NULL;
     return words_intern("To keep this page small, it has readings and history only for %s with "
                         "findings, of %s in all.",
-                        words_count(links->len, "link"), words_number(atlas->links->len));
+                        words_count(links->len, "link"), words_number(model->links->len));
 }

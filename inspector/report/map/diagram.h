@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "inspector/report/map/atlas.h"
+#include "inspector/report/map/model.h"
 
 typedef struct {
     const char *name;
@@ -25,7 +25,7 @@ typedef struct {
 } Diagram;
 
 /* `links` are indices, or NULL for all. One whose far end is not known gives a box and no line. */
-Diagram diagram_new(const Atlas *atlas, const GArray *links);
+Diagram diagram_new(const MapModel *model, const GArray *links);
 void diagram_clear(Diagram *diagram);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagram, diagram_clear)
 

@@ -2,7 +2,7 @@
 #include "inspector/report/map/map.h"
 
 #include "inspector/report/map/diagram.h"
-#include "inspector/report/page.h"
+#include "inspector/report/doc/page.h"
 #include "models/base/words.h"
 #include "replay/export.h"
 
@@ -55,8 +55,8 @@ static void write_nodes(GString *out, const Diagram *diagram)
 
 void map_write_dot(GString *out, const Inspection *inspection)
 {
-    g_autoptr(Atlas) atlas = atlas_new(inspection);
-    g_auto(Diagram) diagram = diagram_new(atlas, NULL);
+    g_autoptr(MapModel) model = map_new(inspection);
+    g_auto(Diagram) diagram = diagram_new(model, NULL);
     g_string_append_printf(out,
                            "// " DRAWING_MARK "\n"
                            "// For a picture: neato -n -Tsvg -O FILE\n"
@@ -65,13 +65,13 @@ void map_write_dot(GString *out, const Inspection *inspection)
                            "  node [shape=box style=filled fillcolor=white fontname=Courier "
                            "fontsize=12];\n"
                            "  edge [color=\"%s\" fontsize=10];\n",
-                           atlas_title(atlas), diagram_colour(NULL, PRESENCE_SEEN));
+                           map_title(model), diagram_colour(NULL, PRESENCE_SEEN));
     write_nodes(out, &diagram);
     for (unsigned i = 0; i < diagram.lines->len; i++) {
         const Line *line = &g_array_index(diagram.lines, Line, i);
         g_string_append_printf(out, "  n%u -- n%u [", line->boxes[0], line->boxes[1]);
-        write_attribute(out, "from", atlas_end_label(atlas, line->link->ends[0]));
-        write_attribute(out, "to", atlas_end_label(atlas, line->link->ends[1]));
+        write_attribute(out, "from", map_end_label(model, line->link->ends[0]));
+        write_attribute(out, "to", map_end_label(model, line->link->ends[1]));
         end_with_state(out, line->link->finding, line->link->presence);
     }
     g_string_append(out, "}\n");

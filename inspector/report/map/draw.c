@@ -2,7 +2,7 @@
 
 #include "inspector/report/html/writer.h"
 #include "inspector/report/map/marks.h"
-#include "inspector/report/page.h"
+#include "inspector/report/doc/page.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
 
@@ -49,7 +49,7 @@ typedef struct {
     Mark mark;
 } Bundle;
 
-static GArray *bundles_of(const Atlas *atlas, const Grid *grid)
+static GArray *bundles_of(const MapModel *model, const Grid *grid)
 {
     GArray *bundles = g_array_new(FALSE, FALSE, sizeof(Bundle));
     const Spot *spots = (const Spot *)grid->spots->data;
@@ -59,7 +59,7 @@ static GArray *bundles_of(const Atlas *atlas, const Grid *grid)
         for (; end < grid->spots->len && spots[end].row == spots[first].row &&
                spots[end].column == spots[first].column;
              end++) {
-            const MapLink *link = atlas_link(atlas, spots[end].link);
+            const MapLink *link = map_link(model, spots[end].link);
             finding = graver_finding(finding, link->finding);
             if (link->presence != PRESENCE_SEEN && presence != PRESENCE_ABSENT)
                 presence = link->presence;
@@ -78,13 +78,13 @@ static Winner usual_size(const GArray *bundles)
     return tally_close(tally);
 }
 
-const char *grid_caption(const Atlas *atlas, const Grid *grid)
+const char *grid_caption(const MapModel *model, const Grid *grid)
 {
-    g_autoptr(GArray) bundles = bundles_of(atlas, grid);
+    g_autoptr(GArray) bundles = bundles_of(model, grid);
     Winner usual = usual_size(bundles);
     unsigned down = 0;
     for (unsigned i = 0; i < grid->spots->len; i++)
-        down += atlas_link(atlas, g_array_index(grid->spots, Spot, i).link)->presence ==
+        down += map_link(model, g_array_index(grid->spots, Spot, i).link)->presence ==
                 PRESENCE_ABSENT;
     const char *links = words_count(grid->spots->len, "link");
     if (down > 0)
@@ -95,38 +95,38 @@ const char *grid_caption(const Atlas *atlas, const Grid *grid)
                         usual.votes < usual.cast ? " unless numbered" : "");
 }
 
-static const Finding *heading_finding(const Atlas *atlas, const GArray *headings, unsigned index)
+static const Finding *heading_finding(const MapModel *model, const GArray *headings, unsigned index)
 {
     uint32_t device = g_array_index(headings, Heading, index).device;
-    return device == NO_ID ? NULL : atlas_device(atlas, device)->finding;
+    return device == NO_ID ? NULL : map_device(model, device)->finding;
 }
 
-bool grid_is_marked(const Atlas *atlas, const Grid *grid)
+bool grid_is_marked(const MapModel *model, const Grid *grid)
 {
     bool marked = false;
     for (unsigned i = 0; i < grid->spots->len; i++) {
-        const MapLink *link = atlas_link(atlas, g_array_index(grid->spots, Spot, i).link);
+        const MapLink *link = map_link(model, g_array_index(grid->spots, Spot, i).link);
         marked |= link->finding || link->presence != PRESENCE_SEEN;
     }
     for (unsigned i = 0; i < grid->rows->len; i++)
-        marked |= heading_finding(atlas, grid->rows, i) != NULL;
+        marked |= heading_finding(model, grid->rows, i) != NULL;
     for (unsigned i = 0; i < grid->columns->len; i++)
-        marked |= heading_finding(atlas, grid->columns, i) != NULL;
+        marked |= heading_finding(model, grid->columns, i) != NULL;
     return marked;
 }
 
-static void draw_headings(GString *out, const Atlas *atlas, const GArray *headings, bool across)
+static void draw_headings(GString *out, const MapModel *model, const GArray *headings, bool across)
 {
     g_string_append(out, across ? "<g transform=\"rotate(-90)\">" : "<g text-anchor=\"end\">");
     for (unsigned i = 0; i < headings->len; i++) {
         g_autofree char *label = shown_label(g_array_index(headings, Heading, i).label);
-        int gap = heading_finding(atlas, headings, i) ? GUTTER_PX + 3 : 4;
+        int gap = heading_finding(model, headings, i) ? GUTTER_PX + 3 : 4;
         html_write(out, "<text x=\"%d\" y=\"%u\">%s</text>", across ? gap : -gap, i * CELL_PX + 10,
                    label);
     }
     g_string_append(out, "</g>");
     for (unsigned i = 0; i < headings->len; i++) {
-        const Finding *finding = heading_finding(atlas, headings, i);
+        const Finding *finding = heading_finding(model, headings, i);
         int along = (int)i * CELL_PX;
         if (finding)
             mark_write(out, mark_for(finding, PRESENCE_SEEN), across ? along : -GUTTER_PX,
@@ -158,14 +158,14 @@ static void draw_sound_cells(GString *out, const GArray *bundles)
     g_string_append(out, "\"/>");
 }
 
-void grid_draw(GString *out, const Atlas *atlas, const Grid *grid)
+void grid_draw(GString *out, const MapModel *model, const Grid *grid)
 {
-    g_autoptr(GArray) bundles = bundles_of(atlas, grid);
+    g_autoptr(GArray) bundles = bundles_of(model, grid);
     unsigned usual = usual_size(bundles).value;
     g_string_append(out, "<g font-family=\"Menlo,Consolas,'DejaVu Sans Mono',monospace\" "
                          "font-size=\"10\" fill=\"#1b2430\">");
-    draw_headings(out, atlas, grid->rows, false);
-    draw_headings(out, atlas, grid->columns, true);
+    draw_headings(out, model, grid->rows, false);
+    draw_headings(out, model, grid->columns, true);
     draw_sound_cells(out, bundles);
     for (unsigned i = 0; i < bundles->len; i++) {
         const Bundle *bundle = &g_array_index(bundles, Bundle, i);

@@ -12,10 +12,10 @@ typedef struct {
 } Bounds;
 
 Bounds grid_bounds(const Grid *grid);
-void grid_draw(GString *out, const Atlas *atlas, const Grid *grid);
+void grid_draw(GString *out, const MapModel *model, const Grid *grid);
 
 /* "256 links (2 down)", or "512 links, 2 a cell unless numbered". Interned. */
-const char *grid_caption(const Atlas *atlas, const Grid *grid);
+const char *grid_caption(const MapModel *model, const Grid *grid);
 
 /* Whether anything in it is marked. */
-bool grid_is_marked(const Atlas *atlas, const Grid *grid);
+bool grid_is_marked(const MapModel *model, const Grid *grid);

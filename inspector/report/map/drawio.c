@@ -30,7 +30,7 @@ static void write_box(GString *out, const Diagram *diagram, unsigned index)
                BOX_WIDTH, BOX_HEIGHT);
 }
 
-static void write_line(GString *out, const Atlas *atlas, const Diagram *diagram, unsigned index)
+static void write_line(GString *out, const MapModel *model, const Diagram *diagram, unsigned index)
 {
     const Line *line = &g_array_index(diagram->lines, Line, index);
     const MapLink *link = line->link;
@@ -38,7 +38,7 @@ static void write_line(GString *out, const Atlas *atlas, const Diagram *diagram,
                "<object id=\"e%u\" label=\"%s\" from=\"%s\" to=\"%s\"><mxCell "
                "style=\"endArrow=none;exitX=.5;exitY=0;entryX=.5;entryY=1;",
                index, diagram_remark(link->finding, link->presence),
-               atlas_end_label(atlas, link->ends[0]), atlas_end_label(atlas, link->ends[1]));
+               map_end_label(model, link->ends[0]), map_end_label(model, link->ends[1]));
     write_style(out, link->finding, link->presence);
     html_write(out,
                "\" edge=\"1\" parent=\"1\" source=\"n%u\" target=\"n%u\"><mxGeometry "
@@ -46,47 +46,47 @@ static void write_line(GString *out, const Atlas *atlas, const Diagram *diagram,
                line->boxes[0], line->boxes[1]);
 }
 
-static void write_page(GString *out, const Atlas *atlas, const GArray *links, unsigned page,
+static void write_page(GString *out, const MapModel *model, const GArray *links, unsigned page,
                        const char *name)
 {
-    g_auto(Diagram) diagram = diagram_new(atlas, links);
+    g_auto(Diagram) diagram = diagram_new(model, links);
     html_write(out,
                "<diagram id=\"page%u\" name=\"%s\"><mxGraphModel page=\"0\"><root>\n"
                "<mxCell id=\"0\"/><mxCell id=\"1\" parent=\"0\"/>\n"
                "<mxCell id=\"title\" value=\"%s: %s\" style=\"text;html=0;fontSize=18;\" "
                "vertex=\"1\" parent=\"1\"><mxGeometry x=\"%d\" width=\"600\" height=\"30\" "
                "as=\"geometry\"/></mxCell>\n",
-               page, name, atlas_title(atlas), name, MARGIN);
+               page, name, map_title(model), name, MARGIN);
     for (unsigned i = 0; i < diagram.boxes->len; i++)
         write_box(out, &diagram, i);
     /* Faults come last, and so lie on top. */
     for (int faults = 0; faults <= 1; faults++)
         for (unsigned i = 0; i < diagram.lines->len; i++)
             if ((g_array_index(diagram.lines, Line, i).link->finding != NULL) == faults)
-                write_line(out, atlas, &diagram, i);
+                write_line(out, model, &diagram, i);
     html_write(out, "</root></mxGraphModel></diagram>\n");
 }
 
-static unsigned page_of(const Atlas *atlas, uint32_t link)
+static unsigned page_of(const MapModel *model, uint32_t link)
 {
-    const MapDevice *lower = atlas_device(atlas, atlas_link(atlas, link)->ends[0].device);
+    const MapDevice *lower = map_device(model, map_link(model, link)->ends[0].device);
     if (lower->kind == NODE_SWITCH)
         return 0;
-    return lower->position.unit ? lower->position.unit : atlas->layout->units + 1;
+    return lower->position.unit ? lower->position.unit : model->layout->units + 1;
 }
 
 void map_write_drawio(GString *out, const Inspection *inspection)
 {
-    g_autoptr(Atlas) atlas = atlas_new(inspection);
-    unsigned last = atlas->layout->units + 1;
+    g_autoptr(MapModel) model = map_new(inspection);
+    unsigned last = model->layout->units + 1;
     html_write(out, "<mxfile host=\"ibtwin\"><!-- " DRAWING_MARK " -->\n");
     for (unsigned page = 0; page <= last; page++) {
         g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        for (uint32_t link = 0; link < atlas->links->len; link++)
-            if (page_of(atlas, link) == page)
+        for (uint32_t link = 0; link < model->links->len; link++)
+            if (page_of(model, link) == page)
                 g_array_append_val(links, link);
         if (links->len > 0)
-            write_page(out, atlas, links, page,
+            write_page(out, model, links, page,
                        page == 0      ? "Switches"
                        : page == last ? "Other hosts"
                                       : words_intern("Unit %u", page));

@@ -2,7 +2,7 @@
  * cannot be read. Every link is in one grid besides the overview. Strings are interned. */
 #pragma once
 
-#include "inspector/report/map/atlas.h"
+#include "inspector/report/map/model.h"
 
 typedef struct {
     const char *label;
@@ -30,7 +30,7 @@ typedef struct {
 } Chapter;
 
 /* An array of Chapter pointers, none of them empty, which frees them. */
-GPtrArray *grids_arrange(const Atlas *atlas);
+GPtrArray *grids_arrange(const MapModel *model);
 
 /* The stages of that, in tiles.c. */
 Grid *grid_new(const char *title);

@@ -1,7 +1,7 @@
 /* Pictures of an inspected fabric. Each appends to `out`. docs/map.md says how to read them. */
 #pragma once
 
-#include "inspector/inspection.h"
+#include "inspector/score/inspection.h"
 
 /* A whole <section>, for a page that has the assets map*.css and map*.js. A click on any element
  * of that page with data-finding="F-02" lights that finding's links. */

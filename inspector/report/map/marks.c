@@ -1,8 +1,8 @@
 #include "inspector/report/map/marks.h"
 
-#include "inspector/checks/check.h"
+#include "inspector/findings/check.h"
 #include "inspector/report/html/writer.h"
-#include "inspector/report/phrases.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 static const char SQUARE[] = "m1 1h11v11h-11z";
@@ -54,15 +54,15 @@ void mark_write(GString *out, Mark mark, int x, int y)
     html_write(out, "<path d=\"M%d %d%s\" fill=\"%s\"/>", x, y, mark.path, mark.colour);
 }
 
-GArray *marks_legend(const Atlas *atlas)
+GArray *marks_legend(const MapModel *model)
 {
     static const char *const MEANINGS[] = {[PRESENCE_SEEN] = "up, with no finding",
                                            [PRESENCE_ABSENT] = "planned and down, with no finding",
                                            [PRESENCE_UNREAD] = "not read, or only at one end"};
     GArray *legend = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     const Finding *last = NULL;
-    for (unsigned i = 0; i < atlas->items->len; i++) {
-        const Finding *finding = g_array_index(atlas->items, MapItem, i).finding;
+    for (unsigned i = 0; i < model->items->len; i++) {
+        const Finding *finding = g_array_index(model->items, MapItem, i).finding;
         if (finding == last)
             continue;
         last = finding;
@@ -74,8 +74,8 @@ GArray *marks_legend(const Atlas *atlas)
         g_array_append_val(legend, entry);
     }
     bool used[G_N_ELEMENTS(MEANINGS)] = {false};
-    for (uint32_t link = 0; link < atlas->links->len; link++)
-        used[atlas_link(atlas, link)->presence] |= !atlas_link(atlas, link)->finding;
+    for (uint32_t link = 0; link < model->links->len; link++)
+        used[map_link(model, link)->presence] |= !map_link(model, link)->finding;
     for (Presence presence = 0; presence < G_N_ELEMENTS(MEANINGS); presence++) {
         LegendEntry entry = {mark_for(NULL, presence), MEANINGS[presence], NULL};
         if (used[presence])

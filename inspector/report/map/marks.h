@@ -2,7 +2,7 @@
  * from a sound link. */
 #pragma once
 
-#include "inspector/report/map/atlas.h"
+#include "inspector/report/map/model.h"
 
 enum { CELL_PX = 13 };
 
@@ -24,7 +24,7 @@ typedef struct {
 } LegendEntry;
 
 /* An array of LegendEntry: each mark that the atlas uses. */
-GArray *marks_legend(const Atlas *atlas);
+GArray *marks_legend(const MapModel *model);
 
 #define MARKS_KEY                                                                                  \
     "A mark beside a name is a finding on the whole switch. An empty cell has no link."

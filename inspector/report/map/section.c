@@ -11,9 +11,9 @@
  * that show its pattern. */
 enum { MOST_UNFOLDED = 12, SAMPLES = 2 };
 
-static void write_legend(GString *out, const Atlas *atlas)
+static void write_legend(GString *out, const MapModel *model)
 {
-    g_autoptr(GArray) legend = marks_legend(atlas);
+    g_autoptr(GArray) legend = marks_legend(model);
     html_write(out, "<ul class=\"map-legend\">\n");
     for (unsigned i = 0; i < legend->len; i++) {
         const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
@@ -38,11 +38,11 @@ static int shown_width(const Grid *grid, int width)
     return MIN(grid->summary ? width * 3 / 2 : width, HALF_PAGE_PX);
 }
 
-static void write_grid(GString *out, const Atlas *atlas, const Grid *grid, unsigned number)
+static void write_grid(GString *out, const MapModel *model, const Grid *grid, unsigned number)
 {
     Bounds bounds = grid_bounds(grid);
     int width = shown_width(grid, bounds.width);
-    const char *caption = grid_caption(atlas, grid);
+    const char *caption = grid_caption(model, grid);
     html_write(out, "<figure style=\"width:%dpx\"><figcaption><b>%s</b> %s</figcaption>", width,
                grid->title, caption);
     html_write(out,
@@ -50,12 +50,12 @@ static void write_grid(GString *out, const Atlas *atlas, const Grid *grid, unsig
                "viewBox=\"%d %d %d %d\">",
                number, grid->title, caption, width, bounds.left, bounds.top, bounds.width,
                bounds.height);
-    grid_draw(out, atlas, grid);
+    grid_draw(out, model, grid);
     html_write(out, "</svg></figure>\n");
 }
 
 /* `first` is the number of its first grid among all, by which the script knows it. */
-static void write_chapter(GString *out, const Atlas *atlas, const Chapter *chapter, unsigned first)
+static void write_chapter(GString *out, const MapModel *model, const Chapter *chapter, unsigned first)
 {
     g_autoptr(GString) folded = g_string_new(NULL);
     unsigned folded_count = 0;
@@ -64,8 +64,8 @@ static void write_chapter(GString *out, const Atlas *atlas, const Chapter *chapt
     for (unsigned i = 0; i < chapter->grids->len; i++) {
         const Grid *grid = chapter->grids->pdata[i];
         bool folds =
-            chapter->grids->len > MOST_UNFOLDED && i >= SAMPLES && !grid_is_marked(atlas, grid);
-        write_grid(folds ? folded : out, atlas, grid, first + i);
+            chapter->grids->len > MOST_UNFOLDED && i >= SAMPLES && !grid_is_marked(model, grid);
+        write_grid(folds ? folded : out, model, grid, first + i);
         folded_count += folds;
     }
     html_write(out, "</div>\n");
@@ -79,18 +79,18 @@ static void write_chapter(GString *out, const Atlas *atlas, const Chapter *chapt
     html_write(out, "</div></details>\n");
 }
 
-static void write_map(GString *out, const Atlas *atlas)
+static void write_map(GString *out, const MapModel *model)
 {
-    g_autoptr(GPtrArray) chapters = grids_arrange(atlas);
+    g_autoptr(GPtrArray) chapters = grids_arrange(model);
 
     html_write(out, "<script type=\"application/octet-stream\" id=\"map-data\">");
-    const char *omission = map_data_write(out, atlas, chapters);
+    const char *omission = map_data_write(out, model, chapters);
     html_write(out,
                "</script>\n<p>Each cell is a link, or the links between two switches. Units, "
                "rails and tiers are worked out from %s.</p>\n",
-               atlas->layout == atlas->inspection->survey->layout ? "the cabling as it was found"
+               model->layout == model->inspection->survey->layout ? "the cabling as it was found"
                                                                   : "the design");
-    write_legend(out, atlas);
+    write_legend(out, model);
     html_write(out,
                "<div class=\"map-controls\" hidden><label>Search <input type=\"search\" "
                "id=\"map-search\" placeholder=\"host, switch, port, GUID or serial\"></label>\n"
@@ -99,7 +99,7 @@ static void write_map(GString *out, const Atlas *atlas)
                omission);
     for (unsigned i = 0, first = 0; i < chapters->len; i++) {
         const Chapter *chapter = chapters->pdata[i];
-        write_chapter(out, atlas, chapter, first);
+        write_chapter(out, model, chapter, first);
         first += chapter->grids->len;
     }
     html_write(out, "<aside id=\"map-panel\" aria-label=\"What is chosen on the map\" "
@@ -109,10 +109,10 @@ static void write_map(GString *out, const Atlas *atlas)
 
 void map_write_html(GString *out, const Inspection *inspection)
 {
-    g_autoptr(Atlas) atlas = atlas_new(inspection);
+    g_autoptr(MapModel) model = map_new(inspection);
     html_write(out, "<section id=\"map\">\n<h2>Fabric map</h2>\n");
-    if (atlas->links->len > 0)
-        write_map(out, atlas);
+    if (model->links->len > 0)
+        write_map(out, model);
     else
         html_write(out, "<p>The evidence holds no links to draw.</p>\n");
     html_write(out, "</section>\n");

@@ -4,7 +4,7 @@
 #include "inspector/report/html/writer.h"
 #include "inspector/report/map/draw.h"
 #include "inspector/report/map/marks.h"
-#include "inspector/report/phrases.h"
+#include "inspector/score/phrases.h"
 #include "replay/export.h"
 
 enum { SHEET_PX = 1600, MARGIN_PX = 24, LINE_PX = 18, CAPTION_LETTER_PX = 8 };
@@ -18,9 +18,9 @@ static int write_line(GString *out, int y, int size, const char *text)
     return y;
 }
 
-static int write_legend(GString *out, int y, const Atlas *atlas)
+static int write_legend(GString *out, int y, const MapModel *model)
 {
-    g_autoptr(GArray) legend = marks_legend(atlas);
+    g_autoptr(GArray) legend = marks_legend(model);
     for (unsigned i = 0; i < legend->len; i++) {
         const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
         y += LINE_PX;
@@ -30,7 +30,7 @@ static int write_legend(GString *out, int y, const Atlas *atlas)
     return write_line(out, y, 12, MARKS_KEY);
 }
 
-static int write_chapter(GString *out, int y, const Atlas *atlas, const Chapter *chapter)
+static int write_chapter(GString *out, int y, const MapModel *model, const Chapter *chapter)
 {
     y = write_line(out, y + LINE_PX, 16, chapter->title);
     y = write_line(out, y, 12, chapter->key);
@@ -38,7 +38,7 @@ static int write_chapter(GString *out, int y, const Atlas *atlas, const Chapter 
     int bottom = y;
     for (unsigned i = 0; i < chapter->grids->len; i++) {
         const Grid *grid = chapter->grids->pdata[i];
-        const char *caption = grid_caption(atlas, grid);
+        const char *caption = grid_caption(model, grid);
         Bounds bounds = grid_bounds(grid);
         int letters = (int)MAX(g_utf8_strlen(grid->title, -1), g_utf8_strlen(caption, -1));
         int width = MAX(bounds.width, letters * CAPTION_LETTER_PX);
@@ -51,7 +51,7 @@ static int write_chapter(GString *out, int y, const Atlas *atlas, const Chapter 
                    grid->title);
         html_write(out, "<text x=\"%d\" y=\"%d\">%s</text>", x, top - 8, caption);
         html_write(out, "<g transform=\"translate(%d %d)\">", x - bounds.left, top - bounds.top);
-        grid_draw(out, atlas, grid);
+        grid_draw(out, model, grid);
         html_write(out, "</g>\n");
         x += width + MARGIN_PX;
         bottom = MAX(bottom, top + bounds.height);
@@ -61,17 +61,17 @@ static int write_chapter(GString *out, int y, const Atlas *atlas, const Chapter 
 
 void map_write_svg(GString *out, const Inspection *inspection)
 {
-    g_autoptr(Atlas) atlas = atlas_new(inspection);
-    g_autoptr(GPtrArray) chapters = grids_arrange(atlas);
+    g_autoptr(MapModel) model = map_new(inspection);
+    g_autoptr(GPtrArray) chapters = grids_arrange(model);
     g_autoptr(GString) body = g_string_new(NULL);
-    int y = write_line(body, 8, 22, atlas_title(atlas));
+    int y = write_line(body, 8, 22, map_title(model));
     g_auto(GStrv) sentences =
         g_regex_split_simple("(?<=\\.) ", phrase_fabric(inspection), G_REGEX_RAW, 0);
     for (char **sentence = sentences; *sentence; sentence++)
         y = write_line(body, y, 13, *sentence);
-    y = write_legend(body, y + 8, atlas);
+    y = write_legend(body, y + 8, model);
     for (unsigned i = 0; i < chapters->len; i++)
-        y = write_chapter(body, y, atlas, chapters->pdata[i]);
+        y = write_chapter(body, y, model, chapters->pdata[i]);
     html_write(out,
                "<!-- " DRAWING_MARK " -->\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
                "height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\">\n"

@@ -5,7 +5,7 @@
 #include "replay/formats/capture.h"
 #include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 /* The counters of a .pm file have the same heading, but for a "Device=". */
 static bool recognise(const TextFile *file)

@@ -5,7 +5,7 @@
 #include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
 #include "replay/formats/writers.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 #include <string.h>

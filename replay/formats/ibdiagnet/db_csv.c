@@ -10,7 +10,7 @@
 #include "replay/formats/ibdiagnet/run.h"
 #include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 

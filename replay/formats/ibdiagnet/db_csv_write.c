@@ -4,7 +4,7 @@
 #include "models/fabric/wire.h"
 #include "replay/formats/ibdiagnet/db_columns.h"
 #include "replay/formats/writers.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/formats/recording.h"
-#include "replay/text/table.h"
+#include "replay/io/table.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "replay/formats/ibdiagnet/error_line.h"
 
 #include "models/base/words.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #include "models/base/words.h"
 #include "replay/formats/readings.h"
 #include "replay/formats/recording.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
 {

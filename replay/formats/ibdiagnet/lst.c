@@ -9,7 +9,7 @@
 
 #include "models/base/error.h"
 #include "replay/formats/ibdiagnet/values.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <string.h>
 

@@ -8,8 +8,8 @@
 #include "models/fabric/lookup.h"
 #include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
-#include "replay/text/table.h"
+#include "replay/io/scan.h"
+#include "replay/io/table.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "replay/formats/capture.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
 {

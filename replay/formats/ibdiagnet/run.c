@@ -2,8 +2,8 @@
 
 #include "models/base/error.h"
 #include "replay/formats/readings.h"
-#include "replay/text/scan.h"
-#include "replay/text/terminal.h"
+#include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
 #include "models/link/optics.h"
-#include "replay/text/scan.h"
+#include "replay/io/scan.h"
 
 #include <string.h>
 

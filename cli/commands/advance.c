@@ -1,0 +1,25 @@
+#include "cli/common/live.h"
+
+#include "models/base/error.h"
+#include "replay/io/scan.h"
+#include "scenarios/live/control.h"
+
+static int run(const Options *options, GError **error)
+{
+    char **words = options->source.files.paths;
+    double duration_s = words && !words[1] ? parse_duration_s(words[0]) : NAN;
+    if (isnan(duration_s))
+        return error_set(error, "give one duration with its unit, such as 30s, 12h or 7d");
+    Moment now = MOMENT_UNKNOWN;
+    return control_advance(llround(fmin(duration_s, 1e15)), &now, error)
+               ? live_conclude(options, "", now, error)
+               : EXIT_BAD_INPUT;
+}
+
+const Command COMMAND_ADVANCE = {
+    .name = "advance",
+    .arguments = "DURATION",
+    .summary = "Inside exec: move the twin's clock on",
+    .takes = TAKES_JSON,
+    .run = run,
+};

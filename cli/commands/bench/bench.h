@@ -1,0 +1,77 @@
+/* `ibtwin bench`: its options, and its three kinds of run. */
+#pragma once
+
+#include "cli/common/command.h"
+#include "inspector/report/bench/bench.h"
+#include "inspector/bandwidth/job_model.h"
+#include "models/base/error.h"
+
+/* As they were typed. Each is NULL, 0 or false if it was not. */
+typedef struct {
+    char *collective, *algorithm, *protocol, *routing;
+    char *nodes, *hostfile, *order;
+    char *least, *most;
+    double factor;
+    int gpus_per_node, channels, cross_nic;
+    gboolean sharp, no_pxn;
+    char *weak_nvlink, *straggler;
+    char *duration, *record;
+    char **others, **flaps, **slowings;
+    char **compared, **calibrated;
+} BenchOptions;
+
+extern BenchOptions bench_options;
+extern const GOptionEntry BENCH_OPTIONS[];
+
+/* What the options say, apart from the hosts. */
+typedef struct {
+    Collective collective;
+    Settings settings;
+    int routes;
+    uint64_t least_bytes, most_bytes;
+    double nvlink_share;
+    double straggle_s;
+} BenchRequest;
+
+bool bench_request_parse(BenchRequest *request, GError **error);
+
+typedef struct {
+    const Options *options;
+    BenchRequest request;
+    Source *source; /* NULL without a fabric */
+    JobModel workbench;
+    const char *title;
+} Bench;
+
+/* The hosts that --nodes, --hostfile and --order choose, and that in words. Needs a fabric. */
+GArray *bench_hosts(const Bench *bench, const char **words, GError **error);
+
+/* The hosts of a Slurm list. */
+GArray *bench_hosts_listed(const Bench *bench, const char *list, GError **error);
+const char *bench_host_list(const Bench *bench, const GArray *hosts);
+
+unsigned bench_gpus_per_node(const Bench *bench);
+
+/* The model of a job on the fabric, or with `job` NULL of `nodes` on one that never blocks. False
+ * if the settings leave no algorithm. */
+bool bench_predictor(const Bench *bench, Collective collective, const Job *job, unsigned nodes,
+                     Predictor *predictor, GError **error);
+
+/* Takes `result` over, and prints it with the schema and the title. */
+bool bench_print_json(const Bench *bench, json_t *result, GError **error);
+
+int bench_sweep(const Bench *bench, GError **error);
+int bench_in_time(const Bench *bench, GError **error);
+int bench_logs(const Bench *bench, GError **error);
+
+/* The fabric once every finding is mended. NULL if there is none, or nothing to mend. */
+typedef struct Repairs Repairs;
+Repairs *repairs_open(const Bench *bench);
+void repairs_free(Repairs *repairs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repairs, repairs_free)
+
+/* An empty document, a sweep's whole one, and a log's section. `predictor` may be NULL. */
+Doc *bench_doc(const Bench *bench);
+Doc *bench_sweep_doc(const Bench *bench, const Sweep *sweep);
+void bench_log_doc(Doc *doc, const Bench *bench, const Repairs *repairs, const Measurement *log,
+                   const Predictor *predictor);

@@ -1,0 +1,201 @@
+#include "cli/common/command.h"
+
+#include "cli/common/bounds.h"
+#include "models/base/error.h"
+#include "models/base/limits.h"
+#include "models/base/words.h"
+#include "scenarios/campaign/journal.h"
+#include "scenarios/campaign/slurm.h"
+#include "scenarios/campaign/summary.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum { NOT_GIVEN = INT_MIN, USUAL_RUNS = 1000, USUAL_SHRUNK = 5 };
+enum { RUNS_PER_SHARD = 250, USUAL_MOST_SHARDS = 100, BAR_WIDTH = 30, REDRAW_US = 100000 };
+
+static struct {
+    gint64 seed;
+    int runs, nodes, jobs, shrink, show, shards;
+    char *shard;
+    char *rules;
+    char *folder;
+    gboolean slurm;
+} given = {
+    .seed = 1, .runs = USUAL_RUNS, .shrink = USUAL_SHRUNK, .show = NOT_GIVEN, .shards = NOT_GIVEN};
+
+static const GOptionEntry OPTIONS[] = {
+    {"runs", 0, 0, G_OPTION_ARG_INT, &given.runs, "How many scenarios to draw (1000)", "N"},
+    {"seed", 0, 0, G_OPTION_ARG_INT64, &given.seed, "Which campaign (1)", "N"},
+    {"nodes", 0, 0, G_OPTION_ARG_INT, &given.nodes,
+     "Give every fabric this many nodes, instead of 2 to 24", "N"},
+    {"rules", 0, 0, G_OPTION_ARG_FILENAME, &given.rules,
+     "Score by these rules instead of the shipped ones", "FILE"},
+    {"jobs", 'j', 0, G_OPTION_ARG_INT, &given.jobs,
+     "Runs at once (one on each processor; one in each Slurm task)", "N"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.folder,
+     "The folder for the journal and shrunk scenarios (campaign-SEED)", "FOLDER"},
+    {"shrink", 0, 0, G_OPTION_ARG_INT, &given.shrink, "Shrink this many sorts of failure (5)", "N"},
+    {"show", 0, 0, G_OPTION_ARG_INT, &given.show, "Only print the scenario of one run", "RUN"},
+    {"shard", 0, 0, G_OPTION_ARG_STRING, &given.shard,
+     "Make only every Nth run from run I, and keep the journal", "I/N"},
+    {"slurm", 0, 0, G_OPTION_ARG_NONE, &given.slurm, "Run as a Slurm job array", NULL},
+    {"shards", 0, 0, G_OPTION_ARG_INT, &given.shards,
+     "The array's tasks (one for 250 runs, up to 100)", "N"},
+    G_OPTION_ENTRY_NULL};
+
+static bool bar_is_drawn;
+
+static void erase_bar(void)
+{
+    if (bar_is_drawn)
+        fputs("\r\033[K", stderr);
+    bar_is_drawn = false;
+}
+
+/* The time left goes by the pace of this process, and not of the one that it resumes. */
+static void draw_bar(unsigned done, unsigned count)
+{
+    static gint64 first_us;
+    static gint64 last_us;
+    static unsigned first_done;
+    gint64 now_us = g_get_monotonic_time();
+    if (first_us == 0) {
+        first_us = now_us;
+        first_done = done;
+    }
+    if (now_us - last_us < REDRAW_US)
+        return;
+    last_us = now_us;
+    g_autofree char *bar = g_strnfill((size_t)BAR_WIDTH * done / count, '#');
+    fprintf(stderr, "\r[%-*s] %s of %s", BAR_WIDTH, bar, words_number(done),
+            words_count(count, "run"));
+    if (done > first_done)
+        fprintf(stderr, ", %s left",
+                span_words((now_us - first_us) / (done - first_done) * (count - done) /
+                           G_USEC_PER_SEC));
+    fputs("\033[K", stderr);
+    bar_is_drawn = true;
+}
+
+static void say(const char *sentence)
+{
+    erase_bar();
+    fprintf(stderr, "%s\n", sentence);
+}
+
+static bool read_shard(Shard *shard, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(given.shard ? given.shard : "1/1", "/", 2);
+    guint64 number = 0;
+    guint64 count = 0;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &number, NULL))
+        return error_set(
+            error, "--shard takes I/N, such as 2/8, with I from 1 to N and N up to %s, not '%s'",
+            words_number(MOST_SHARDS), given.shard);
+    *shard = (Shard){number, count};
+    return shard->number <= (unsigned)given.runs ||
+           error_set(error, "with %s, shard %u of %u would be empty",
+                     words_count(given.runs, "run"), shard->number, shard->count);
+}
+
+static bool check_options(const Options *options, GError **error)
+{
+    if (options->source.files.paths)
+        return error_set(error, "a campaign draws its own scenarios, and takes no '%s'",
+                         options->source.files.paths[0]);
+    if (given.slurm && given.shard)
+        return error_set(error, "--slurm makes its own shards: give --shards N, and not --shard");
+    if (!given.slurm && (options->after_dashes || given.shards != NOT_GIVEN))
+        return error_set(error, "--shards, and sbatch's options after '--', go with --slurm");
+    return option_is_within("--runs", given.runs, 1, MOST_RUNS, error) &&
+           option_is_within("--seed", given.seed, 0, G_MAXINT64, error) &&
+           (given.nodes == 0 ||
+            option_is_within("--nodes", given.nodes, 2, MOST_CAMPAIGN_NODES, error)) &&
+           (given.jobs == 0 || option_is_within("-j", given.jobs, 1, MOST_JOBS, error)) &&
+           option_is_within("--shrink", given.shrink, 0, MOST_RUNS, error) &&
+           (given.show == NOT_GIVEN ||
+            option_is_within("--show", given.show, 1, MOST_RUNS, error)) &&
+           (given.shards == NOT_GIVEN ||
+            option_is_within("--shards", given.shards, 1, MOST_SHARDS, error));
+}
+
+static bool show(const Draft *draft, GError **error)
+{
+    g_autofree char *text = draft_text(draft, false);
+    Page page = output_start();
+    g_string_append_printf(page.out, "%sexpect:\n  ports: planted\n", text);
+    return output_page(&page, error);
+}
+
+static bool make_runs(Campaign *campaign, const Options *options, GError **error)
+{
+    unsigned done = campaign_count(campaign, campaign->shard, true);
+    if (done > 0)
+        say(words_intern("Resuming: the journals hold %s.", words_count(done, "run")));
+    unsigned usual_shards =
+        MIN((campaign->runs + RUNS_PER_SHARD - 1) / RUNS_PER_SHARD, USUAL_MOST_SHARDS);
+    Slurm slurm = {given.shards == NOT_GIVEN ? usual_shards : (unsigned)given.shards,
+                   options->after_dashes, say};
+    bool well = given.slurm ? slurm_run(campaign, &slurm, error) : campaign_run(campaign, error);
+    erase_bar();
+    return well;
+}
+
+static int conclude(const Campaign *campaign, const Options *options, GError **error)
+{
+    g_autoptr(json_t) summary = summary_json(campaign);
+    unsigned failed = json_count_at(summary, "failed_runs");
+    if (failed > 0 && given.shrink > 0 && campaign->progress)
+        say(words_intern("%s failed. Shrinking...", words_count(failed, "run")));
+    if (!campaign_shrink(campaign, summary, given.shrink, error))
+        return EXIT_BAD_INPUT;
+    bool printed = false;
+    if (options->json) {
+        printed = output_json(summary, error);
+    } else {
+        Page page = output_start();
+        summary_text(&page, campaign, summary);
+        printed = output_page(&page, error);
+    }
+    if (printed && !given.shard)
+        journal_discard(campaign);
+    return failed ? EXIT_NOT_MET : EXIT_DONE;
+}
+
+static int run(const Options *options, GError **error)
+{
+    Campaign campaign = {.seed = given.seed,
+                         .runs = given.runs,
+                         .nodes = given.nodes,
+                         .rules_path = given.rules,
+                         .folder = given.folder
+                                       ? given.folder
+                                       : words_intern("campaign-%" G_GINT64_FORMAT, given.seed),
+                         .jobs = given.jobs,
+                         .progress = isatty(STDERR_FILENO) ? draw_bar : NULL};
+    Draft draft; /* a size that no preset has is refused here, and not in every run */
+    if (!check_options(options, error) || !read_shard(&campaign.shard, error) ||
+        !draft_draw(&draft, campaign.seed, MAX(given.show, 1), campaign.nodes, error))
+        return EXIT_BAD_INPUT;
+    if (given.show != NOT_GIVEN)
+        return show(&draft, error) ? EXIT_DONE : EXIT_BAD_INPUT;
+    g_autoptr(Rules) rules = rules_load(given.rules, error);
+    campaign.rules = rules;
+    int status = rules && journal_open(&campaign, error) && make_runs(&campaign, options, error)
+                     ? conclude(&campaign, options, error)
+                     : EXIT_BAD_INPUT;
+    journal_close(&campaign);
+    return status;
+}
+
+const Command COMMAND_CAMPAIGN = {
+    .name = "campaign",
+    .arguments = "[-- SBATCH-OPTION...]",
+    .summary = "Plant random faults in random fabrics, and hold the inspector to them",
+    .takes = TAKES_JSON,
+    .own_options = OPTIONS,
+    .run = run,
+};

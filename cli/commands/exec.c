@@ -1,0 +1,35 @@
+#include "cli/common/command.h"
+
+#include "scenarios/drill/drill.h"
+#include "scenarios/live/exec.h"
+#include "twin/sm/manager.h"
+
+static gboolean cold;
+
+static const GOptionEntry OPTIONS[] = {
+    {"cold", 0, 0, G_OPTION_ARG_NONE, &cold,
+     "Start with no subnet manager, LIDs or routes, for a real OpenSM to bring up", NULL},
+    G_OPTION_ENTRY_NULL};
+
+static int run(const Options *options, GError **error)
+{
+    g_autoptr(Twin) twin = source_open_twin(&options->source, error);
+    char *shell[] = {(char *)(g_getenv("SHELL") ? g_getenv("SHELL") : "/bin/sh"), NULL};
+    int status = EXIT_BAD_INPUT;
+    if (twin && drill_is_folder(options->source.files.paths[0]))
+        g_setenv(DRILL_VARIABLE, "1", TRUE);
+    if (twin && cold)
+        manager_remove(twin);
+    if (twin)
+        exec_on_twin(twin, options->after_dashes ? options->after_dashes : shell, &status, error);
+    return status;
+}
+
+const Command COMMAND_EXEC = {
+    .name = "exec",
+    .arguments = "SOURCE... [-- COMMAND...]",
+    .summary = "Run unmodified InfiniBand tools, or a shell, on a twin",
+    .takes = TAKES_SEED,
+    .own_options = OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,68 @@
+#include "cli/common/command.h"
+
+#include "cli/common/replacing.h"
+#include "inspector/report/map/map.h"
+#include "models/base/error.h"
+#include "replay/export.h"
+#include "scenarios/drill/drill.h"
+
+/* Drawings show findings, so they are no part of export_evidence, which also feeds drills. */
+static bool export_drawings(const Evidence *evidence, Export *export, GError **error)
+{
+    static const struct {
+        const char *name;
+        void (*write)(GString *out, const Inspection *inspection);
+    } DRAWINGS[] = {{"fabric.svg", map_write_svg},
+                    {"fabric.dot", map_write_dot},
+                    {"fabric.drawio", map_write_drawio}};
+    bool in_drill = g_getenv(DRILL_VARIABLE) != NULL;
+    if (in_drill || !evidence->latest || topology_census(evidence->latest->topology).links == 0) {
+        export_leave_out(export, "the drawings",
+                         in_drill ? "they would show the drill's answers" : "no link is known");
+        return true;
+    }
+    g_autoptr(Rules) rules = rules_load(NULL, error);
+    if (!rules)
+        return false;
+    g_autoptr(Inspection) inspection = inspect(evidence, rules);
+    for (size_t i = 0; i < G_N_ELEMENTS(DRAWINGS); i++) {
+        g_autoptr(GString) contents = g_string_new(NULL);
+        DRAWINGS[i].write(contents, inspection);
+        if (!export_add(export, DRAWINGS[i].name, contents, error))
+            return false;
+    }
+    return true;
+}
+
+static int run(const Options *options, GError **error)
+{
+    if (!options->output)
+        return error_set(error, "name the folder to write, with -o");
+    if (!output_spares_inputs(options, options->output, error))
+        return EXIT_BAD_INPUT;
+    g_autoptr(Source) source = source_open(&options->source, error);
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    g_autoptr(Export) export = source ? export_open(options->output, options->force, error) : NULL;
+    if (!export || !export_add_evidence(export, source->evidence, error) ||
+        !export_drawings(source->evidence, export, error) ||
+        !export_publish(export, written, error))
+        return EXIT_BAD_INPUT;
+    Page page = output_start();
+    for (unsigned i = 0; i < written->len; i++) {
+        page_write(&page, INK_PLAIN, "%s", (const char *)written->pdata[i]);
+        page_newline(&page);
+    }
+    output_page(&page, error);
+    const GPtrArray *omissions = export_omissions(export);
+    for (unsigned i = 0; i < omissions->len; i++) /* apart from the paths, which scripts read */
+        g_printerr("%s\n", (const char *)omissions->pdata[i]);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_EXPORT = {
+    .name = "export",
+    .arguments = "SOURCE... -o FOLDER",
+    .summary = "Write a fabric and its papers in other tools' formats",
+    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT | TAKES_FORCE,
+    .run = run,
+};

@@ -1,0 +1,149 @@
+#include "cli/common/command.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/error.h"
+#include "models/base/words.h"
+
+enum { NAME_COLUMN = 2, DETAIL_COLUMN = 6, TEXT_COLUMN = 30 };
+
+/* Each topic is a JSON array of entries with a name and a summary, which the text is made from. */
+static json_t *entry(json_t *list, const char *name, const char *summary)
+{
+    json_t *added = json_pack("{ss ss}", "name", name, "summary", summary);
+    json_array_append_new(list, added);
+    return added;
+}
+
+static void list_scenarios(json_t *list)
+{
+    for (const EmbeddedFile *shipped = LIBRARY_SCENARIOS; shipped->name; shipped++) {
+        g_autoptr(TextFile) file =
+            text_file_new(shipped->name, shipped->text, strlen(shipped->text), NULL);
+        g_autoptr(Scenario) scenario = scenario_parse(file, NULL);
+        entry(list, shipped->name, scenario ? scenario->description : "");
+    }
+}
+
+static void list_presets(json_t *list)
+{
+    for (const Preset *preset = PRESETS; preset->name; preset++)
+        entry(list, preset->name, preset->summary);
+}
+
+static const char *default_words(const Parameter *parameter)
+{
+    switch (parameter->type) {
+    case PARAMETER_DURATION:
+        return (int64_t)parameter->fallback % DAY_S
+                   ? words_intern("%gh", parameter->fallback / HOUR_S)
+                   : words_intern("%gd", parameter->fallback / DAY_S);
+    case PARAMETER_CHOICE:
+        return parameter->choices[(size_t)parameter->fallback];
+    case PARAMETER_PAIR:
+        return words_intern("[%g, %g]", parameter->fallback, parameter->fallback + 1);
+    default:
+        return words_intern("%g", parameter->fallback);
+    }
+}
+
+static const char *help_words(const Parameter *parameter)
+{
+    g_autofree char *choices =
+        parameter->choices ? g_strjoinv(", ", (char **)parameter->choices) : NULL;
+    return choices ? words_intern("%s: %s", parameter->help, choices) : parameter->help;
+}
+
+static void list_faults(json_t *list)
+{
+    for (size_t i = 0; fault_kind_at(i); i++) {
+        const FaultKind *kind = fault_kind_at(i);
+        json_t *parameters = json_array();
+        for (const Parameter *p = kind->parameters;
+             p < kind->parameters + EVENT_ARGUMENTS && p->name; p++)
+            json_object_set_new(entry(parameters, p->name, help_words(p)), "default",
+                                json_string(default_words(p)));
+        const char *summary =
+            words_intern("%s. Hits %s; %s %s.", kind->summary, TARGET_WORDS[kind->target],
+                         kind->found_as ? "found as" : "fails the gate",
+                         kind->found_as ? kind->found_as : kind->fails_gate);
+        json_object_update_new(entry(list, kind->name, summary),
+                               json_pack("{ss? ss? so}", "found_as", kind->found_as, "fails_gate",
+                                         kind->fails_gate, "parameters", parameters));
+    }
+}
+
+static void list_rules(json_t *list)
+{
+    g_autoptr(Rules) rules = rules_load(NULL, NULL);
+    for (unsigned i = 0; i < rules->rules->len; i++) {
+        const Rule *rule = &g_array_index(rules->rules, Rule, i);
+        entry(list, rule->check->id,
+              words_intern("%s, %s: %s%s%s", LAYER_NAMES[rule->layer],
+                           SEVERITY_NAMES[rule->severity],
+                           rule->check->noun ? rule->check->noun : "", rule->check->noun ? " " : "",
+                           rule->check->predicate));
+    }
+}
+
+static const char *const TOPICS[] = {"scenarios", "presets", "faults", "rules", NULL};
+static void (*const LISTERS[])(json_t *) = {list_scenarios, list_presets, list_faults, list_rules};
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static void write_entry(Page *page, const json_t *listed)
+{
+    page_tab(page, NAME_COLUMN);
+    page_write(page, INK_PLAIN, "%s", text_at(listed, "name"));
+    page_paragraph(page, TEXT_COLUMN, INK_PLAIN, "%s", text_at(listed, "summary"));
+    const json_t *parameters = json_object_get(listed, "parameters");
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const json_t *parameter = json_array_get(parameters, i);
+        page_tab(page, DETAIL_COLUMN);
+        page_write(page, INK_DIM, "%s: %s", text_at(parameter, "name"),
+                   text_at(parameter, "default"));
+        page_paragraph(page, TEXT_COLUMN, INK_DIM, "%s", text_at(parameter, "summary"));
+    }
+}
+
+static bool print_text(const json_t *topics, GError **error)
+{
+    Page page = output_start();
+    for (const char *const *topic = TOPICS; *topic; topic++) {
+        const json_t *list = json_object_get(topics, *topic);
+        if (list && page.out->len > 0)
+            page_newline(&page);
+        if (list)
+            page_paragraph(&page, 0, INK_BOLD, "%c%s", g_ascii_toupper(**topic), *topic + 1);
+        for (size_t i = 0; i < json_array_size(list); i++)
+            write_entry(&page, json_array_get(list, i));
+    }
+    return output_page(&page, error);
+}
+
+static int run(const Options *options, GError **error)
+{
+    char **wanted = options->source.files.paths;
+    for (char **topic = wanted; topic && *topic; topic++)
+        if (!g_strv_contains(TOPICS, *topic))
+            return error_set(error, "cannot list '%s': %s", *topic, words_suggest(*topic, TOPICS));
+    g_autoptr(json_t) topics = json_pack("{si}", "schema", JSON_SCHEMA);
+    for (size_t i = 0; TOPICS[i]; i++) {
+        if (wanted && !g_strv_contains((const char *const *)wanted, TOPICS[i]))
+            continue;
+        json_object_set_new(topics, TOPICS[i], json_array());
+        LISTERS[i](json_object_get(topics, TOPICS[i]));
+    }
+    (options->json ? output_json : print_text)(topics, error);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_LIST = {
+    .name = "list",
+    .arguments = "[scenarios|presets|faults|rules]...",
+    .summary = "Show the scenarios, presets, fault kinds and rules that ship",
+    .takes = TAKES_JSON,
+    .run = run,
+};

@@ -1,0 +1,84 @@
+#include "cli/common/command.h"
+
+#include "cli/common/bounds.h"
+#include "cli/common/stop.h"
+#include "models/base/error.h"
+#include "replay/io/token.h"
+#include "scenarios/live/serve.h"
+#include "twin/preload/standin.h"
+
+#include <stdio.h>
+
+enum { USUAL_PORT = 9470, WAKE_MS = 200 };
+
+static char *address;
+static int port = USUAL_PORT;
+static char *token_path;
+static char *certificate_path;
+static char *key_path;
+
+static const GOptionEntry OPTIONS[] = {
+    {"address", 0, 0, G_OPTION_ARG_STRING, &address, "Listen here instead of on 127.0.0.1", "IP"},
+    {"port", 0, 0, G_OPTION_ARG_INT, &port, "The port (9470), or 0 for any that is free", "N"},
+    {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &token_path,
+     "Demand this token, or user:password, at the REST endpoints", "FILE"},
+    {"tls-cert", 0, 0, G_OPTION_ARG_FILENAME, &certificate_path,
+     "Serve HTTPS with this certificate", "PEM"},
+    {"tls-key", 0, 0, G_OPTION_ARG_FILENAME, &key_path, "The certificate's key", "PEM"},
+    G_OPTION_ENTRY_NULL};
+
+static bool check_options(GError **error)
+{
+    if (!option_is_within("--port", port, 0, G_MAXUINT16, error))
+        return false;
+    return !certificate_path == !key_path ||
+           error_set(error, "--tls-cert and --tls-key go together");
+}
+
+static bool announce(const Options *options, const char *url, GError **error)
+{
+    if (address && !g_str_has_prefix(address, "127.") && !g_str_equal(address, "::1"))
+        output_error(
+            "warning: whoever can reach this address can read the twin's names, GUIDs and serials");
+    if (options->json) {
+        /* One line, so that a script can read it while the server runs on. */
+        g_autoptr(json_t) object = json_pack("{siss}", "schema", JSON_SCHEMA, "url", url);
+        json_dumpf(object, stdout, 0);
+    }
+    Page page = output_start();
+    if (!options->json)
+        page_write(&page, INK_PLAIN, "Serving the twin on %s", url);
+    page_newline(&page);
+    return output_page(&page, error);
+}
+
+static int run(const Options *options, GError **error)
+{
+    g_autofree char *token = NULL;
+    if (!check_options(error) || (token_path && !token_read(token_path, &token, error)))
+        return EXIT_BAD_INPUT;
+    TwinState *live = options->source.files.paths ? NULL : standin_twin();
+    if (!live && !options->source.files.paths)
+        return error_set(error, "name a SOURCE to serve, or run this inside 'ibtwin exec'");
+    g_autoptr(Twin) twin = live ? NULL : source_open_twin(&options->source, error);
+    if (!live && !twin)
+        return EXIT_BAD_INPUT;
+    const ServeOptions serving = {address ? address : "127.0.0.1", port, token, certificate_path,
+                                  key_path};
+    stop_on_signals();
+    g_autoptr(Server) server = server_start(live ? live : twin->state, &serving, error);
+    if (!server || !announce(options, server_url(server), error))
+        return EXIT_BAD_INPUT;
+    while (!stop_signal())
+        server_attend(server, WAKE_MS);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_SERVE = {
+    .name = "serve",
+    .arguments = "[SOURCE...]",
+    .summary = "Offer a twin through UFM's REST API and as Prometheus metrics",
+    .takes = TAKES_SEED | TAKES_JSON,
+    .own_options = OPTIONS,
+    .run = run,
+};

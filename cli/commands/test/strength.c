@@ -1,0 +1,139 @@
+/* How much of the rules a suite pins down: the bands that it reaches, and the mutations that it
+ * notices. */
+#include "cli/commands/test/test.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+
+typedef struct {
+    GPtrArray *rules; /* that no finding reached at all */
+    GPtrArray *bands; /* of the other rules */
+    unsigned band_count;
+    unsigned bands_reached;
+} Unreached;
+
+static void unreached_clear(Unreached *unreached)
+{
+    g_ptr_array_unref(unreached->rules);
+    g_ptr_array_unref(unreached->bands);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unreached, unreached_clear)
+
+static Unreached find_unreached(const Runner *runner)
+{
+    Unreached unreached = {.rules = g_ptr_array_new(), .bands = g_ptr_array_new()};
+    for (unsigned i = 0; i < runner->rules->rules->len; i++) {
+        const Rule *rule = &g_array_index(runner->rules->rules, Rule, i);
+        const bool *reached = runner->reached + (size_t)i * MOST_BANDS;
+        bool any = memchr(reached, true, MOST_BANDS);
+        if (!any)
+            g_ptr_array_add(unreached.rules, (gpointer)rule->check->id);
+        for (unsigned b = 0; b < rule->band_count; b++) {
+            unreached.band_count++;
+            unreached.bands_reached += reached[b];
+            if (any && !reached[b])
+                g_ptr_array_add(unreached.bands,
+                                (gpointer)words_intern("%s over %g%%", rule->check->id,
+                                                       100 * rule->bands[b].over_share));
+        }
+    }
+    return unreached;
+}
+
+bool coverage_is_full(const Runner *runner)
+{
+    g_auto(Unreached) unreached = find_unreached(runner);
+    return unreached.rules->len + unreached.bands->len == 0;
+}
+
+static void list_unreached(Page *page, const char *title, const GPtrArray *names)
+{
+    if (names->len > 0)
+        page_paragraph(page, 2, INK_PLAIN, "%s not reached: %s", title,
+                       words_list(names, names->len));
+}
+
+void coverage_text(Page *page, const Runner *runner)
+{
+    g_auto(Unreached) unreached = find_unreached(runner);
+    unsigned rules = runner->rules->rules->len;
+    page_paragraph(page, 0, coverage_is_full(runner) ? INK_GOOD : INK_BAD,
+                   "Coverage: %u of %s and %u of %s", rules - unreached.rules->len,
+                   words_count(rules, "rule"), unreached.bands_reached,
+                   words_count(unreached.band_count, "band"));
+    list_unreached(page, "Rules", unreached.rules);
+    list_unreached(page, "Bands", unreached.bands);
+}
+
+json_t *coverage_json(const Runner *runner)
+{
+    g_auto(Unreached) unreached = find_unreached(runner);
+    return json_pack("{si si si so so}", "rules", runner->rules->rules->len, "bands",
+                     unreached.band_count, "bands_reached", unreached.bands_reached,
+                     "unreached_rules", json_texts(unreached.rules), "unreached_bands",
+                     json_texts(unreached.bands));
+}
+
+static unsigned count_noticed(const Runner *runner)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < runner->mutants->len; i++)
+        count += runner->noticed[i];
+    return count;
+}
+
+unsigned mutation_survivors(const Runner *runner)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < runner->mutants->len; i++)
+        count += !runner->noticed[i] && !mutant_at(runner->mutants, i)->excuse;
+    return count;
+}
+
+static void list_excused(Page *page, const Runner *runner)
+{
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    for (unsigned i = 0; i < runner->mutants->len; i++)
+        if (mutant_at(runner->mutants, i)->excuse)
+            words_add_once(reasons, mutant_at(runner->mutants, i)->excuse);
+    for (unsigned r = 0; r < reasons->len; r++) {
+        g_autoptr(GPtrArray) ids = g_ptr_array_new();
+        for (unsigned i = 0; i < runner->mutants->len; i++)
+            if (mutant_at(runner->mutants, i)->excuse == reasons->pdata[r])
+                g_ptr_array_add(ids, (gpointer)mutant_at(runner->mutants, i)->id);
+        page_paragraph(page, 2, INK_DIM, "Listed: %s. %s", words_list(ids, 2),
+                       (const char *)reasons->pdata[r]);
+    }
+}
+
+void mutation_text(Page *page, const Runner *runner)
+{
+    unsigned count = runner->mutants->len;
+    unsigned survivors = mutation_survivors(runner);
+    page_paragraph(page, 0, survivors ? INK_BAD : INK_GOOD,
+                   "%s: %u noticed, %u listed as equivalent, %u unnoticed",
+                   words_count(count, "mutation"), count_noticed(runner),
+                   count - count_noticed(runner) - survivors, survivors);
+    for (unsigned i = 0; i < count; i++)
+        if (!runner->noticed[i] && !mutant_at(runner->mutants, i)->excuse)
+            page_paragraph(page, 2, INK_PLAIN, "%s (%s)", mutant_at(runner->mutants, i)->id,
+                           mutant_at(runner->mutants, i)->change);
+    list_excused(page, runner);
+    page_paragraph(page, 2, INK_DIM, "The limits of gates and covenants are not mutated.");
+}
+
+json_t *mutation_json(const Runner *runner)
+{
+    json_t *unnoticed = json_array();
+    json_t *equivalent = json_array();
+    for (unsigned i = 0; i < runner->mutants->len; i++)
+        if (!runner->noticed[i])
+            json_array_append_new(mutant_at(runner->mutants, i)->excuse ? equivalent : unnoticed,
+                                  json_pack("{ss ss so}", "id", mutant_at(runner->mutants, i)->id,
+                                            "change", mutant_at(runner->mutants, i)->change,
+                                            "reason",
+                                            json_text(mutant_at(runner->mutants, i)->excuse)));
+    return json_pack("{si si so so s[ss]}", "count", runner->mutants->len, "noticed",
+                     count_noticed(runner), "unnoticed", unnoticed, "equivalent", equivalent,
+                     "not_mutated", "gates", "covenants");
+}

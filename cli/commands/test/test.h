@@ -1,0 +1,31 @@
+/* What the modes of `ibtwin test` share. */
+#pragma once
+
+#include "cli/common/command.h"
+#include "scenarios/suite/runner.h"
+
+typedef struct {
+    const Options *options;
+    const GArray *suite; /* of SuiteEntry */
+    const Rules *rules;
+    unsigned jobs; /* as Workers takes them */
+    unsigned timeout_s;
+} TestRun;
+
+/* Returns the exit status. `markdown_path` may be NULL. */
+int test_against(const TestRun *run, const Rules *old, const char *markdown_path, GError **error);
+
+/* What became of the scenarios, in results.c. */
+void result_text(Page *page, const TestResult *result, const Options *options);
+void results_summary(Page *page, const Runner *runner);
+json_t *results_json(const Runner *runner, const Options *options);
+bool results_write_junit(const Runner *runner, const Options *options, const char *path,
+                         GError **error);
+
+/* What the scenarios would not notice, in strength.c. */
+bool coverage_is_full(const Runner *runner);
+void coverage_text(Page *page, const Runner *runner);
+json_t *coverage_json(const Runner *runner);
+unsigned mutation_survivors(const Runner *runner);
+void mutation_text(Page *page, const Runner *runner);
+json_t *mutation_json(const Runner *runner);

@@ -1,0 +1,36 @@
+/* How every command that sends MADs reaches the fabric: the local port, the keys and the rate. */
+#pragma once
+
+#include "inspector/collect/query.h"
+#include "scenarios/source/source.h"
+
+/* As they were typed. */
+typedef struct {
+    gboolean live;
+    char *ca, *port, *rate;
+    char **key_paths, **vendor_key_paths;
+} AccessOptions;
+
+void access_options_clear(AccessOptions *typed);
+bool access_options_are_given(const AccessOptions *typed); /* any but --live and --rate */
+
+/* A whole number from `least` to `most`; `usual` if the option is absent, or wrong. */
+unsigned option_whole(const char *option, const char *text, unsigned usual, unsigned least,
+                      unsigned most, GError **error);
+
+/* It points into itself, so it stays where it was opened. */
+typedef struct {
+    Pace pace;
+    Access access;
+    Keys *subnet_keys, *vendor_keys;
+} MadAccess;
+
+/* A real fabric is asked at USUAL_MAD_RATE unless --rate says otherwise, and a twin without limit.
+ */
+bool mad_access_open(MadAccess *mads, const AccessOptions *typed, GError **error);
+void mad_access_clear(MadAccess *mads);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MadAccess, mad_access_clear)
+
+/* Makes the request read the attached fabric through `mads`, if it is to read it at all. */
+bool mad_access_serve(MadAccess *mads, const AccessOptions *typed, SourceRequest *request,
+                      GError **error);

@@ -1,0 +1,35 @@
+/* Evidence and a user's own files are often the only copy, and are easily named as an output by
+ * mistake. Each function takes a NULL `path`, for an output that was not asked for. */
+#pragma once
+
+#include "cli/common/command.h"
+#include "replay/trace/trace.h"
+
+typedef enum {
+    OUTPUT_HTML,
+    OUTPUT_MARKDOWN,
+    OUTPUT_STEPS,
+    OUTPUT_DEFECTS,
+    OUTPUT_PAIRS,
+    OUTPUT_MARKS,
+    OUTPUT_JUNIT,
+    OUTPUT_PLATFORM,
+    OUTPUT_KIT,
+    OUTPUT_KINDS
+} OutputKind;
+
+/* Whether it is a file or folder that the options name as input. */
+bool output_is_input(const Options *options, const char *path);
+
+/* An error if it is, which --force does not lift. */
+bool output_spares_inputs(const Options *options, const char *path, GError **error);
+
+/* The same, and without --force an error too if a file is there that is not ibtwin's, of this kind.
+ */
+bool output_may_write(const Options *options, const char *path, OutputKind kind, GError **error);
+
+/* How to open a trace that is to be written afresh. */
+static inline TraceMode output_trace_mode(const Options *options)
+{
+    return options->force ? TRACE_REPLACE : TRACE_NEW;
+}

@@ -1,0 +1,50 @@
+#include "cli/common/reporting.h"
+
+#include "inspector/report/lender/lender.h"
+#include "inspector/report/plan/plan.h"
+#include "inspector/report/inspection/text.h"
+#include "models/base/error.h"
+#include "scenarios/scenario/report.h"
+
+Inspection *reporting_inspect(const Source *source, const Rules *rules,
+                              const InspectionScope *scope, GError **error)
+{
+    if (!source->evidence->latest) {
+        error_set(error, "there is no recording of a fabric among these files, only %s",
+                  source->evidence->measurements->len
+                      ? "logs, which `ibtwin bench --compare` judges"
+                  : source->evidence->probes->len ? "results of tests, which `ibtwin accept` judges"
+                                                  : "papers");
+        return NULL;
+    }
+    g_autoptr(Inspection) inspection = inspect_within(source->evidence, rules, scope);
+    return inspection_benchmark(inspection, error) ? g_steal_pointer(&inspection) : NULL;
+}
+
+bool reporting_print(const Options *options, const Source *source, Projector *projector,
+                     const GArray *outcomes, GError **error)
+{
+    const Inspection *inspection = projector->inspection;
+    g_autoptr(GArray) projections = projections_for(projector, error);
+    if (!projections)
+        return false;
+    if (output_wants_doc(options) &&
+        !output_doc(options,
+                    lender_report(inspection, projections, source->title, options->all, error), error))
+        return false;
+    if (options->json) {
+        g_autoptr(json_t) report = report_json(inspection, source->title);
+        json_object_set_new(report, "projections", projections_json(projections));
+        if (outcomes) {
+            json_object_set_new(report, "planted", ledger_json(source->twin));
+            json_object_set_new(report, "expect", outcomes_json(outcomes));
+        }
+        return output_json(report, error);
+    }
+    Page page = output_start();
+    report_text(&page, inspection, source->title, options->all);
+    projections_text(&page, projections);
+    if (outcomes)
+        outcomes_text(&page, outcomes);
+    return output_page(&page, error);
+}

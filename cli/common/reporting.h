@@ -1,0 +1,13 @@
+/* What `run` and `inspect` share: `run` is `inspect` plus expectations. */
+#pragma once
+
+#include "cli/common/command.h"
+#include "inspector/repair/projector.h"
+
+/* Inspects the source and models its benchmarks. */
+Inspection *reporting_inspect(const Source *source, const Rules *rules,
+                              const InspectionScope *scope, GError **error);
+
+/* Prints the report as the options ask, with `outcomes` (of Outcome) unless that is NULL. */
+bool reporting_print(const Options *options, const Source *source, Projector *projector,
+                     const GArray *outcomes, GError **error);

@@ -1,8 +1,0 @@
-/* The EARLIER of `inspect --since`: any source, or the JSON of an inspection. */
-#pragma once
-
-#include "cli/command.h"
-#include "inspector/since.h"
-
-/* Sets `later` against it, and leaves `later->since` pointing to the result. */
-Since *earlier_compare(char *path, const Options *options, Inspection *later, GError **error);

@@ -1,0 +1,178 @@
+#include "inspector/bandwidth/benchmarks.h"
+
+#include "inspector/bandwidth/measured.h"
+#include "models/base/words.h"
+
+enum { SMALLEST_JOB_GPUS = 64, JOB_GROWTH = 4 };
+
+static AllReduce result_of(const Predictor *predictor)
+{
+    Prediction prediction = predictor_at(predictor, BENCHMARK_BYTES);
+    bool runs = isfinite(prediction.time_s);
+    return (AllReduce){supply_busbw_GBps(predictor, BENCHMARK_BYTES, prediction.time_s),
+                       runs ? ALGORITHM_NAMES[prediction.algorithm] : "none",
+                       runs ? predictor->supplies[prediction.algorithm].adapters : 0,
+                       supply_limit(predictor, &prediction)};
+}
+
+AllReduce benchmarks_all_reduce(const Platform *platform, const Job *job, Network *network)
+{
+    Predictor predictor = supply_predictor(platform, USUAL_SETTINGS, ALL_REDUCE, job, network);
+    return result_of(&predictor);
+}
+
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    return (*(const unsigned *)a > *(const unsigned *)b) -
+           (*(const unsigned *)a < *(const unsigned *)b);
+}
+
+static void add_size(GArray *sizes, unsigned nodes)
+{
+    for (unsigned i = 0; i < sizes->len; i++)
+        if (g_array_index(sizes, unsigned, i) == nodes)
+            return;
+    if (nodes >= 2)
+        g_array_append_val(sizes, nodes);
+}
+
+/* A job that was claimed on more nodes than are left runs on those that are. Where too few are left
+ * for any, the sizes are of the jobs that cannot start. */
+GArray *benchmarks_sizes(const JobModel *bench)
+{
+    const JobFabric *fabric = &bench->fabric;
+    const Claims *claims = &bench->survey->evidence->papers.site.claims;
+    unsigned hosts = fabric->hosts->len + (fabric->hosts->len < 2 ? fabric->left_out->len : 0);
+    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    unsigned largest = 0;
+    for (unsigned i = 0; i < claims->bandwidth_count; i++) {
+        add_size(sizes, MIN(claims->bandwidth[i].gpus / bench->gpus_per_node, hosts));
+        largest = MAX(largest, claims->bandwidth[i].gpus / bench->gpus_per_node);
+    }
+    for (unsigned gpus = SMALLEST_JOB_GPUS;
+         claims->bandwidth_count == 0 && gpus < hosts * bench->gpus_per_node; gpus *= JOB_GROWTH)
+        add_size(sizes, gpus / bench->gpus_per_node);
+    if (largest < LEAST_JOB_SHARE * hosts)
+        add_size(sizes, hosts);
+    g_array_sort(sizes, compare_sizes);
+    return sizes;
+}
+
+/* Everything but the model's result, unless that is that the job cannot start. */
+static Benchmark prepare(const DesignModel *design, unsigned nodes)
+{
+    const JobModel *bench = design->bench;
+    const JobFabric *fabric = &bench->fabric;
+    Benchmark run = {nodes * bench->gpus_per_node, .design_GBps = design_GBps(design, nodes),
+                     .design_is_claim = design_is_claim(design, nodes)};
+    const char *refusal = fabric->refusal              ? fabric->refusal
+                          : fabric->hosts->len < nodes ? "fewer than two hosts can take part"
+                                                      : NULL;
+    if (refusal)
+        run.model = (AllReduce){.algorithm = "none",
+                                .limit = words_intern("the job cannot start: %s", refusal)};
+    else
+        run.availability = stalls_availability(bench->stalls, fabric, fabric->hosts, nodes);
+    return run;
+}
+
+Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes)
+{
+    const JobModel *bench = design->bench;
+    Benchmark run = prepare(design, nodes);
+    if (run.model.limit)
+        return run;
+    g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
+    run.model = benchmarks_all_reduce(bench->platform, &job, bench->fabric.network);
+    return run;
+}
+
+/* The figures of a report are SimGrid's, which solves all the job sizes side by side. */
+typedef struct {
+    Benchmark run;
+    Predictor predictor;
+    Algorithm algorithm;
+    Child simulation;
+} Started;
+
+static Started start_run(const DesignModel *design, unsigned nodes)
+{
+    const JobModel *bench = design->bench;
+    Started one = {.run = prepare(design, nodes)};
+    if (one.run.model.limit)
+        return one;
+    g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
+    Network *network = bench->fabric.network;
+    one.predictor = supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
+    one.algorithm = predictor_at(&one.predictor, BENCHMARK_BYTES).algorithm;
+    one.simulation = supply_simulate(&one.predictor, one.algorithm, &job, network);
+    return one;
+}
+
+/* Waits for the rest even when one has failed, so that no child is left. */
+static bool finish_runs(GArray *started, GArray *runs, GError **error)
+{
+    bool solved = true;
+    for (unsigned i = 0; i < started->len; i++) {
+        Started *one = &g_array_index(started, Started, i);
+        if (!one->run.model.limit) {
+            solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
+                                   solved ? error : NULL);
+            one->run.model = result_of(&one->predictor);
+        }
+        if (solved)
+            g_array_append_val(runs, one->run);
+    }
+    return solved;
+}
+
+static void state_basis(const JobModel *bench, Benchmarks *benchmarks)
+{
+    const JobFabric *fabric = &bench->fabric;
+    benchmarks->premise =
+        job_model_premise(bench, bench->gpus_per_node, "the first hosts in topology order");
+    benchmarks->available_hosts = fabric->refusal ? 0 : fabric->hosts->len;
+    benchmarks->gpus_per_host = bench->gpus_per_node;
+    benchmarks->gpus_declared = bench->gpus_declared;
+    benchmarks->left_out = g_ptr_array_new();
+    for (unsigned i = 0; i < fabric->left_out->len; i++)
+        g_ptr_array_add(
+            benchmarks->left_out,
+            (gpointer)fabric->layout->hosts[g_array_index(fabric->left_out, LeftOut, i).host].name);
+    benchmarks->assumed = g_ptr_array_new();
+    if (bench->platform_assumed)
+        words_add_once(benchmarks->assumed, "platform");
+    if (!bench->gpus_declared)
+        words_add_once(benchmarks->assumed, "gpus_per_host");
+    if (fabric->routing_assumed)
+        words_add_once(benchmarks->assumed, "routing");
+}
+
+bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error)
+{
+    g_auto(JobModel) bench;
+    job_model_open(&bench, survey, ROUTES_AS_FOUND);
+    const char *why_not = job_model_why_not_unasked(&bench);
+    benchmarks->runs = g_array_new(FALSE, FALSE, sizeof(Benchmark));
+    if (why_not) {
+        benchmarks->premise = words_intern("Bandwidth was not modelled: %s.", why_not);
+        return true;
+    }
+    state_basis(&bench, benchmarks);
+    g_auto(DesignModel) design = design_model_open(&bench);
+    g_autoptr(GArray) sizes = benchmarks_sizes(&bench);
+    g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(Started));
+    for (unsigned i = 0; i < sizes->len; i++) {
+        Started one = start_run(&design, g_array_index(sizes, unsigned, i));
+        g_array_append_val(started, one);
+        benchmarks->design_words = design_words(&design, g_array_index(sizes, unsigned, i));
+    }
+    return finish_runs(started, benchmarks->runs, error);
+}
+
+void benchmarks_clear(Benchmarks *benchmarks)
+{
+    g_clear_pointer(&benchmarks->runs, g_array_unref);
+    g_clear_pointer(&benchmarks->left_out, g_ptr_array_unref);
+    g_clear_pointer(&benchmarks->assumed, g_ptr_array_unref);
+}

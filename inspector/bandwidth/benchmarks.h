@@ -1,0 +1,53 @@
+/* What the fabric as inspected would deliver to jobs of a few sizes. Modelled, and worth no points:
+ * it is the consequence of the findings. */
+#pragma once
+
+#include "inspector/bandwidth/design_model.h"
+
+#define BENCHMARK_BYTES (UINT64_C(8) << 30)
+
+typedef struct {
+    double busbw_GBps; /* 0 if the job cannot run */
+    const char *algorithm;
+    unsigned channels; /* one for each adapter in use */
+    const char *limit; /* what holds it back, in words; interned */
+} AllReduce;
+
+typedef struct {
+    unsigned gpus;
+    AllReduce model;
+    Availability availability;
+    double design_GBps;
+    bool design_is_claim;
+} Benchmark;
+
+/* Strings are interned. */
+typedef struct {
+    GArray *runs;        /* of Benchmark */
+    const char *premise; /* what the figures assume, or why there are none */
+    /* The rest is set only if there are runs. */
+    const char *design_words;
+    GPtrArray *left_out; /* the names of the hosts that a job must leave out */
+    GPtrArray *assumed;  /* of "platform", "gpus_per_host" and "routing" */
+    unsigned available_hosts, gpus_per_host;
+    bool gpus_declared;
+} Benchmarks;
+
+bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error);
+void benchmarks_clear(Benchmarks *benchmarks);
+
+/* The sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else a few. The
+ * last is the whole cluster, or nearly. */
+GArray *benchmarks_sizes(const JobModel *bench);
+
+/* One of them in closed form, which is quicker than SimGrid and within 1% of it. */
+Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes);
+
+/* A large all-reduce with NCCL's usual settings, in closed form. */
+AllReduce benchmarks_all_reduce(const Platform *platform, const Job *job, Network *network);
+
+/* While no link of the job is down, times the share of the time that none is. */
+static inline double benchmark_sustained_GBps(const Benchmark *run)
+{
+    return availability_apply(run->availability, run->model.busbw_GBps);
+}

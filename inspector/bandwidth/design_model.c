@@ -1,0 +1,145 @@
+#include "inspector/bandwidth/design_model.h"
+
+#include "inspector/bandwidth/benchmarks.h"
+#include "inspector/checks/rates.h"
+#include "inspector/bandwidth/measured.h"
+#include "models/base/words.h"
+
+static double gbps_of(WholeRate rate)
+{
+    return rate.width * speed_lane_gbps(rate.speed);
+}
+
+/* That of the host's best adapter. Where it is not known, the platform's. */
+static WholeRate whole_rate(const JobModel *bench, const Host *host)
+{
+    const Survey *survey = bench->survey;
+    const WholeRate usual = {bench->platform->speed, LANES};
+    WholeRate best = {0};
+    for (unsigned rail = 0; rail < survey->layout->rails && gbps_of(best) < gbps_of(usual);
+         rail++) {
+        PortId port = layout_adapter_port(survey->layout, host->adapters[rail]);
+        if (port == NO_ID)
+            continue;
+        WholeRate rate = {snapshot_link_number(survey->snapshot, FIELD_SPEED, port),
+                          snapshot_link_number(survey->snapshot, FIELD_WIDTH, port)};
+        if (gbps_of(rate) < gbps_of(usual))
+            rate = (WholeRate){MAX(rate.speed, rates_due(survey, FIELD_SPEED, port)),
+                               MAX(rate.width, rates_due(survey, FIELD_WIDTH, port))};
+        best = gbps_of(rate) > gbps_of(best) ? rate : best;
+    }
+    return gbps_of(best) > 0 ? best : usual;
+}
+
+static const Claims *claims_of(const DesignModel *model)
+{
+    return &model->bench->survey->evidence->papers.site.claims;
+}
+
+DesignModel design_model_open(const JobModel *bench)
+{
+    const Layout *layout = bench->survey->layout;
+    DesignModel model = {bench, .rates = g_array_new(FALSE, FALSE, sizeof(WholeRate))};
+    WholeRate slowest = {0};
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
+        if (!host->compute)
+            continue;
+        WholeRate rate = whole_rate(bench, host);
+        slowest = model.rates->len == 0 || gbps_of(rate) < gbps_of(slowest) ? rate : slowest;
+        g_array_append_val(model.rates, slowest);
+    }
+    if (claims_of(&model)->oversubscription > 1)
+        model.thin = job_model_design(bench);
+    return model;
+}
+
+void design_model_clear(DesignModel *model)
+{
+    g_clear_pointer(&model->rates, g_array_unref);
+    job_fabric_clear(&model->thin);
+}
+
+static bool is_whole(const Job *job, unsigned adapters, WholeRate rate)
+{
+    for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++) {
+        if (node->adapter_count < MIN(adapters, job->gpus_per_node))
+            return false;
+        for (unsigned i = 0; i < node->adapter_count; i++)
+            if (node->gbps[i] > 0 && node->gbps[i] < gbps_of(rate))
+                return false;
+    }
+    return true;
+}
+
+Predictor design_model_like(const DesignModel *model, const Predictor *job)
+{
+    const GArray *rates = model->rates;
+    WholeRate rate = rates->len ? g_array_index(rates, WholeRate, MIN(job->nodes, rates->len) - 1)
+                                : (WholeRate){job->platform->speed, LANES};
+    if (length_of(model->thin.hosts) >= job->nodes) {
+        g_auto(Job) planned = job_fabric_first_nodes(&model->thin, job->nodes, job->gpus_per_node);
+        if (is_whole(&planned, model->bench->rails, rate))
+            return supply_predictor(job->platform, job->settings, job->collective, &planned,
+                                    model->thin.network);
+    }
+    return predictor_with_adapters(predictor_ideal(job->platform, job->settings, job->collective,
+                                                   job->nodes, job->gpus_per_node),
+                                   MAX(model->bench->rails, 1), rate.speed, rate.width);
+}
+
+double design_whole_GBps(const DesignModel *model, unsigned nodes)
+{
+    const Predictor job = {model->bench->platform, USUAL_SETTINGS, ALL_REDUCE, MAX(nodes, 2),
+                           .gpus_per_node = model->bench->gpus_per_node};
+    Predictor whole = design_model_like(model, &job);
+    return supply_busbw_GBps(&whole, BENCHMARK_BYTES, predictor_at(&whole, BENCHMARK_BYTES).time_s);
+}
+
+bool design_is_claim(const DesignModel *model, unsigned nodes)
+{
+    const Claims *claims = claims_of(model);
+    for (unsigned i = 0; i < claims->bandwidth_count; i++)
+        if (claims->bandwidth[i].gpus >= LEAST_JOB_SHARE * nodes * model->bench->gpus_per_node)
+            return true;
+    return false;
+}
+
+/* Between two claimed sizes, a straight line over the logarithm of the size. */
+static double claimed_GBps(const Claims *claims, unsigned gpus)
+{
+    const BandwidthClaim *below = NULL;
+    const BandwidthClaim *above = NULL;
+    for (const BandwidthClaim *claim = claims->bandwidth;
+         claim < claims->bandwidth + claims->bandwidth_count; claim++) {
+        below = claim->gpus <= gpus && (!below || claim->gpus > below->gpus) ? claim : below;
+        above = claim->gpus >= gpus && (!above || claim->gpus < above->gpus) ? claim : above;
+    }
+    if (!below || !above || below == above)
+        return below ? below->busbw_GBps : above ? above->busbw_GBps : NAN;
+    return below->busbw_GBps + (above->busbw_GBps - below->busbw_GBps) *
+                                   log((double)gpus / below->gpus) /
+                                   log((double)above->gpus / below->gpus);
+}
+
+double design_GBps(const DesignModel *model, unsigned nodes)
+{
+    return design_is_claim(model, nodes)
+               ? claimed_GBps(claims_of(model), nodes * model->bench->gpus_per_node)
+               : design_whole_GBps(model, nodes);
+}
+
+const char *design_words(const DesignModel *model, unsigned nodes)
+{
+    const char *whole =
+        length_of(model->thin.hosts) > 0
+            ? "the same model on the same hosts when whole, with the oversubscription that is "
+              "declared"
+            : "the same model on the same hosts when whole, and a fabric that never blocks";
+    if (design_is_claim(model, nodes))
+        return "Design is the borrower's claim.";
+    return claims_of(model)->bandwidth_count > 0
+               ? words_intern(
+                     "Design is the borrower's claim and, for jobs larger than any claimed, %s.",
+                     whole)
+               : words_intern("Design is %s.", whole);
+}

@@ -1,0 +1,118 @@
+#include "inspector/checks/drops.h"
+
+#include "inspector/checks/counters.h"
+#include "models/base/count.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+/* Fewer drops than this, over a time that is not known, are no sign of anything. */
+enum { FEWEST_UNTIMED = 5 };
+
+/* Counters are comparable only if they have run for about as long. */
+static const double SIMILAR_UPTIME = 0.8;
+
+Drops drops_in_lifetime(const Survey *survey, PortId port)
+{
+    return (Drops){snapshot_real(survey->snapshot, FIELD_LINK_DOWNED, port),
+                   counters_uptime_s(survey, port)};
+}
+
+static Drops drops_in(Series series)
+{
+    if (series.length < 2)
+        return (Drops){NAN, NAN};
+    size_t last = series.length - 1;
+    size_t first = last;
+    while (first > 0 && series.values[first - 1] <= series.values[first])
+        first--;
+    return (Drops){series.values[last] - series.values[first],
+                   series.times[last] - series.times[first]};
+}
+
+Drops drops_in_history(const Survey *survey, PortId port)
+{
+    return drops_in(history_series(survey->evidence->history, SERIES_LINK_DOWNED, port));
+}
+
+static Drops drops_in_last_interval(const Survey *survey, PortId port)
+{
+    return drops_in(history_last_two(survey->evidence->history, SERIES_LINK_DOWNED, port));
+}
+
+typedef struct {
+    double counts[MAX_PORT_NUMBER];
+    size_t length;
+} Siblings;
+
+static void add_sibling(Siblings *siblings, Drops sibling, Drops own)
+{
+    if (!isnan(sibling.count) && !(sibling.span_s < SIMILAR_UPTIME * own.span_s) &&
+        siblings->length < MAX_PORT_NUMBER)
+        siblings->counts[siblings->length++] = sibling.count;
+}
+
+/* The median count at the ports that face the far device's other links. NaN if there are none.
+ * The counts are from before any cable was moved or lost, so the design knows best which those are.
+ */
+static double restarts_at_far_end(const Survey *survey, PortId port, DropsReader read, Drops own)
+{
+    PortId planned = survey->comparison ? match_port_back(survey->comparison->match, port) : NO_ID;
+    bool by_design =
+        planned != NO_ID && topology_is_cabled(survey->comparison->layout->topology, planned);
+    const Layout *layout = by_design ? survey->comparison->layout : survey->layout;
+    const Topology *topology = layout->topology;
+    NodeId far = topology_neighbour(topology, by_design ? planned : port);
+    if (far == NO_ID)
+        return NAN;
+    uint32_t host = layout->positions[far].host;
+    const NodeId *devices = host == NO_ID ? &far : layout->hosts[host].adapters;
+    Siblings siblings = {0};
+    for (unsigned i = 0; i < (host == NO_ID ? 1 : layout->rails); i++) {
+        if (devices[i] == NO_ID)
+            continue;
+        FOR_EACH_PORT (other, topology, devices[i]) {
+            PortId facing =
+                topology_is_cabled(topology, other) ? topology->ports[other].peer : NO_ID;
+            facing = by_design ? match_port(survey->comparison->match, facing) : facing;
+            if (facing != NO_ID && facing != port)
+                add_sibling(&siblings, read(survey, facing), own);
+        }
+    }
+    if (siblings.length == 0)
+        return NAN;
+    return gsl_stats_select(siblings.counts, 1, siblings.length, (siblings.length - 1) / 2);
+}
+
+double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Drops own)
+{
+    double usual = restarts_at_far_end(survey, port, read, own);
+    return isnan(usual) && read == drops_in_lifetime
+               ? counters_peers_median(survey, FIELD_LINK_DOWNED, port)
+               : usual;
+}
+
+static double unexplained(const Survey *survey, PortId port, DropsReader read, Drops own)
+{
+    return own.count > 0 ? fmax(own.count - fmax(drops_by_restarts(survey, port, read, own), 0), 0)
+                         : 0;
+}
+
+/* A link that began to flap yesterday goes by yesterday. One drop is no rate, though. */
+DropRate drops_rate(const Survey *survey, PortId port)
+{
+    Drops lifetime = drops_in_lifetime(survey, port);
+    if (!(lifetime.count > 0))
+        return (DropRate){lifetime.count, false};
+    bool full = field_is_saturated(FIELD_LINK_DOWNED, count_from_real(lifetime.count));
+    Drops recent = drops_in_history(survey, port);
+    if (!(recent.span_s > 0) || full) {
+        double count =
+            full ? lifetime.count : unexplained(survey, port, drops_in_lifetime, lifetime);
+        return (DropRate){fmax(count / lifetime.span_s, 0),
+                          full || (isnan(lifetime.span_s) && count >= FEWEST_UNTIMED)};
+    }
+    double per_s = unexplained(survey, port, drops_in_history, recent) / recent.span_s;
+    Drops last = per_s > 0 ? drops_in_last_interval(survey, port) : (Drops){0};
+    double lately = last.span_s > 0 ? unexplained(survey, port, drops_in_last_interval, last) : 0;
+    return (DropRate){lately >= FEWEST_UNTIMED ? fmax(per_s, lately / last.span_s) : per_s, false};
+}

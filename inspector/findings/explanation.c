@@ -1,0 +1,88 @@
+#include "inspector/findings/explanation.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+
+/* Maps the label of each place in the finding to its item. */
+static GHashTable *index_places(Finding *finding)
+{
+    GHashTable *items = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < finding->items->len; i++) {
+        Item *item = &g_array_index(finding->items, Item, i);
+        for (unsigned p = 0; p < item->place_count; p++)
+            g_hash_table_insert(items, (gpointer)item->places[p].label, item);
+    }
+    return items;
+}
+
+/* A cause at a whole device explains what happens at its ports. */
+static Item *cause_of(GHashTable *causes, const Item *item)
+{
+    Item *cause = NULL;
+    for (unsigned p = 0; !cause && p < item->place_count; p++) {
+        cause = g_hash_table_lookup(causes, item->places[p].label);
+        if (!cause && item->places[p].on_switch)
+            cause = g_hash_table_lookup(causes, item->places[p].device);
+    }
+    return cause;
+}
+
+static void fold_into(Finding *effect, Finding *cause)
+{
+    const Check *check = effect->rule->check;
+    g_autoptr(GHashTable) causes = index_places(cause);
+    g_autofree unsigned *explained = g_new0(unsigned, cause->items->len + 1);
+    g_autofree const char **details = g_new0(const char *, cause->items->len + 1);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < effect->items->len; i++) {
+        const Item *found = cause_of(causes, finding_item(effect, i));
+        if (!found || (check->outweighs &&
+                       check->outweighs(finding_item(effect, i), cause->rule->check, found))) {
+            g_array_index(effect->items, Item, kept++) = *finding_item(effect, i);
+            continue;
+        }
+        explained[found - finding_item(cause, 0)]++;
+        details[found - finding_item(cause, 0)] = finding_item(effect, i)->detail;
+    }
+    unsigned cost = finding_cost(effect);
+    g_array_set_size(effect->items, kept);
+    cause->explained_points += cost - finding_cost(effect);
+    for (unsigned i = 0; i < cause->items->len; i++) {
+        Item *item = &g_array_index(cause->items, Item, i);
+        if (explained[i] == 1)
+            item_describe(item, "%s. Also: %s", item->detail, details[i]);
+        else if (explained[i] > 1)
+            item_describe(item, "%s. Also: %s %s", item->detail,
+                          words_count(explained[i], check->noun), check->predicate);
+    }
+}
+
+static bool explains(const Finding *cause, const Finding *effect)
+{
+    return effect->items->len > 0 && cause->items->len > 0 &&
+           g_strv_contains(effect->rule->check->explained_by, cause->rule->check->id);
+}
+
+static bool explains_any(const Finding *cause, const GPtrArray *effects)
+{
+    for (unsigned i = 0; i < effects->len; i++)
+        if (explains(cause, effects->pdata[i]))
+            return true;
+    return false;
+}
+
+/* From the last symptom back: heat must take in the errors that it causes before a fan takes it. */
+void explanation_fold(GPtrArray *findings)
+{
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    g_ptr_array_extend(left, findings, NULL, NULL);
+    while (left->len > 0) {
+        unsigned next = 0;
+        while (next + 1 < left->len && explains_any(left->pdata[next], left))
+            next++;
+        Finding *effect = g_ptr_array_steal_index(left, next);
+        for (unsigned c = 0; c < findings->len; c++)
+            if (explains(findings->pdata[c], effect))
+                fold_into(effect, findings->pdata[c]);
+    }
+}

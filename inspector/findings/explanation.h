@@ -1,0 +1,8 @@
+/* One cause, one finding. */
+#pragma once
+
+#include "inspector/findings/finding.h"
+
+/* Takes out each item that an item of another finding explains (see Check.explained_by), and
+ * mentions it there. The cause then costs no less than what it took. */
+void explanation_fold(GPtrArray *findings);

@@ -1,0 +1,118 @@
+#include "inspector/findings/margins.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+
+/* Everything that was read at one place. */
+typedef struct {
+    Place place;
+    GArray *readings; /* of Reading, in the check's order */
+} Gauge;
+
+static void gauge_free(gpointer gauge)
+{
+    g_array_unref(((Gauge *)gauge)->readings);
+    g_free(gauge);
+}
+
+static void record(Finding *finding, const Place *place, Margin reading)
+{
+    if (isnan(reading.value))
+        return;
+    /* Labels can repeat. */
+    gpointer key = (gpointer)words_intern("%s %u", place->label, place->node);
+    Gauge *gauge = g_hash_table_lookup(finding->gauged, key);
+    if (!gauge) {
+        gauge = g_new(Gauge, 1);
+        *gauge = (Gauge){*place, g_array_new(FALSE, FALSE, sizeof(Margin))};
+        g_hash_table_insert(finding->gauged, key, gauge);
+    }
+    g_array_append_val(gauge->readings, reading);
+}
+
+void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin reading)
+{
+    if (!finding->gauged)
+        return;
+    Item item = {0};
+    item_add_place(&item, layout, port);
+    record(finding, item.places, reading);
+}
+
+void margins_at_node(Finding *finding, const Layout *layout, NodeId node, Margin reading)
+{
+    if (!finding->gauged)
+        return;
+    Item item = {0};
+    item_add_node(&item, layout, node);
+    record(finding, item.places, reading);
+}
+
+void margins_named(Finding *finding, const char *name, Margin reading)
+{
+    if (finding->gauged)
+        record(finding, &(Place){.label = words_keep(name)}, reading);
+}
+
+static GHashTable *gauge_all(const Survey *survey, const Check *check)
+{
+    GHashTable *gauges = g_hash_table_new_full(NULL, NULL, NULL, gauge_free);
+    Finding *finding = finding_new(rules_find(survey->rules, check));
+    finding->gauged = gauges;
+    if (check->run)
+        check->run(survey, finding);
+    finding_free(finding);
+    return gauges;
+}
+
+/* The first reading of `quantity`; or for NULL, the first that is beyond its limit. */
+static const Margin *first_reading(const Gauge *gauge, const char *quantity)
+{
+    for (unsigned i = 0; gauge && i < gauge->readings->len; i++) {
+        const Margin *reading = &g_array_index(gauge->readings, Margin, i);
+        if (quantity ? g_str_equal(reading->quantity, quantity) : reading->beyond)
+            return reading;
+    }
+    return NULL;
+}
+
+static void add_crossings(GHashTable *failing, GHashTable *passing, bool now, GArray *crossings)
+{
+    GHashTableIter each;
+    gpointer key = NULL;
+    gpointer gauge = NULL;
+    for (g_hash_table_iter_init(&each, failing); g_hash_table_iter_next(&each, &key, &gauge);) {
+        const Margin *beyond = first_reading(gauge, NULL);
+        const Gauge *other = g_hash_table_lookup(passing, key);
+        if (!beyond || first_reading(other, NULL))
+            continue;
+        const Margin *within = first_reading(other, beyond->quantity);
+        double eased = within ? within->limit : NAN;
+        Crossing crossing = {((Gauge *)gauge)->place,
+                             beyond->quantity,
+                             beyond->value,
+                             now ? eased : beyond->limit,
+                             now ? beyond->limit : eased,
+                             now};
+        g_array_append_val(crossings, crossing);
+    }
+}
+
+static int compare_crossings(gconstpointer a, gconstpointer b)
+{
+    const Place *x = &((const Crossing *)a)->place;
+    const Place *y = &((const Crossing *)b)->place;
+    int order = words_compare(x->label, y->label);
+    return order ? order : (x->node > y->node) - (x->node < y->node);
+}
+
+GArray *margins_crossings(const Survey *old, const Survey *new, const Check *check)
+{
+    g_autoptr(GHashTable) before = gauge_all(old, check);
+    g_autoptr(GHashTable) after = gauge_all(new, check);
+    GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));
+    add_crossings(after, before, true, crossings);
+    add_crossings(before, after, false, crossings);
+    g_array_sort(crossings, compare_crossings);
+    return crossings;
+}

@@ -1,0 +1,101 @@
+#include "inspector/repair/planner.h"
+
+void planner_open(Planner *planner, const Inspection *inspection, const Costs *costs, unsigned gpus)
+{
+    unsigned sizes = inspection_benchmark_count(inspection);
+    *planner = (Planner){inspection, .notes = g_ptr_array_new(), .modelled = sizes > 0};
+    planner->steps = steps_for(inspection, costs, planner->notes);
+    if (!planner->modelled)
+        return;
+    job_model_open(&planner->bench, inspection->survey, ROUTES_AS_FOUND);
+    planner->design = design_model_open(&planner->bench);
+    gpus = gpus ? gpus : inspection_benchmark_at(inspection, sizes - 1)->gpus;
+    planner->nodes = gpus / planner->bench.gpus_per_node;
+}
+
+void planner_clear(Planner *planner)
+{
+    design_model_clear(&planner->design);
+    job_model_clear(&planner->bench);
+    g_clear_pointer(&planner->steps, g_ptr_array_unref);
+    g_clear_pointer(&planner->notes, g_ptr_array_unref);
+}
+
+double planner_design_GBps(const Planner *planner, unsigned nodes)
+{
+    return design_GBps(&planner->design, nodes);
+}
+
+const char *planner_design_origin(const Planner *planner)
+{
+    return design_is_claim(&planner->design, planner->nodes) ? "claim" : "model";
+}
+
+bool planner_has_design(const Planner *planner)
+{
+    const Survey *survey = planner->inspection->survey;
+    return survey->evidence->papers.site.claims.bandwidth_count > 0 ||
+           (survey->comparison && survey->comparison->uncovered_cables == 0);
+}
+
+RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int routes)
+{
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    RepairedFabric repaired = {planner,
+                     .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
+    repaired.layout =
+        layout_infer(repaired.snapshot, planner->inspection->survey->evidence->papers.site.hosts);
+    job_model_fabric(&planner->bench, &repaired.fabric, repaired.snapshot, repaired.layout, routes);
+    return repaired;
+}
+
+void repaired_clear(RepairedFabric *repaired)
+{
+    job_fabric_clear(&repaired->fabric);
+    g_clear_pointer(&repaired->layout, layout_free);
+    g_clear_pointer(&repaired->snapshot, snapshot_unref);
+}
+
+Yield repaired_yield(const RepairedFabric *repaired, const GArray *hosts, unsigned nodes)
+{
+    const JobModel *bench = &repaired->planner->bench;
+    const JobFabric *fabric = &repaired->fabric;
+    nodes = MIN(nodes, hosts->len);
+    if (nodes < 2 || fabric->refusal)
+        return (Yield){0};
+    g_auto(Job) job =
+        job_on_hosts(fabric->snapshot, fabric->layout, hosts, nodes, bench->gpus_per_node);
+    Predictor predictor =
+        supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, fabric->network);
+    Prediction prediction = predictor_at(&predictor, BENCHMARK_BYTES);
+    if (isinf(prediction.time_s))
+        return (Yield){0};
+    double wire_s = predictor.supplies[prediction.algorithm].wire_s_per_byte * BENCHMARK_BYTES;
+    Availability drops = stalls_availability(bench->stalls, fabric, hosts, nodes);
+    return (Yield){availability_apply(
+                       drops, supply_busbw_GBps(&predictor, BENCHMARK_BYTES, prediction.time_s)),
+                   availability_apply(drops, supply_busbw_GBps(&predictor, BENCHMARK_BYTES,
+                                                               fmin(wire_s, prediction.time_s)))};
+}
+
+double planner_GBps(const Planner *planner, const GPtrArray *steps)
+{
+    g_auto(RepairedFabric) repaired = repaired_open(planner, steps, ROUTES_AS_FOUND);
+    return repaired_yield(&repaired, repaired.fabric.hosts, planner->nodes).busbw_GBps;
+}
+
+bool step_closes(const Step *step, const Finding *finding)
+{
+    for (unsigned i = 0; i < step->closes->len; i++)
+        if (g_array_index(step->closes, FindingItem, i).finding == finding)
+            return true;
+    return false;
+}
+
+GHashTable *steps_as_set(const GPtrArray *steps)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < steps->len; i++)
+        g_hash_table_add(set, steps->pdata[i]);
+    return set;
+}

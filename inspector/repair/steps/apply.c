@@ -1,0 +1,150 @@
+#include "inspector/repair/steps/builder.h"
+#include "models/evidence/subnet.h"
+#include "models/fabric/wire.h"
+#include "models/routing/tables.h"
+
+/* What a JobFabric, its Network and its Jobs read. */
+static const bool NETWORK_FIELDS[FIELD_COUNT] = {[FIELD_WHOLE_FABRIC] = true,
+                                                 [FIELD_ROUTING_ENGINES] = true,
+                                                 [FIELD_ACTIVE_ROUTING] = true,
+                                                 [FIELD_CONFIGURED_LMC] = true,
+                                                 [FIELD_SWITCH_LID] = true,
+                                                 [FIELD_FORWARDING_TABLE] = true,
+                                                 [FIELD_SL_TO_VL] = true,
+                                                 [FIELD_PORT_LID] = true,
+                                                 [FIELD_WIDTH] = true,
+                                                 [FIELD_SPEED] = true,
+                                                 [FIELD_FEC] = true,
+                                                 [FIELD_LOGICAL_STATE] = true,
+                                                 [FIELD_MTU_BYTES] = true,
+                                                 [FIELD_MANAGERS_LISTED] = true,
+                                                 [FIELD_SM_STATE] = true,
+                                                 [FIELD_CONFIGURED_SL_TO_VL] = true,
+                                                 [FIELD_ADAPTIVE_ROUTING] = true,
+                                                 [FIELD_INVALID_LID] = true,
+                                                 [FIELD_PKEYS] = true,
+                                                 [FIELD_LINK_DOWNED] = true,
+                                                 [FIELD_RAW_BER] = true};
+
+static int compare_ranks(gconstpointer a, gconstpointer b)
+{
+    return (int)(*(Step *const *)a)->effect->rank - (int)(*(Step *const *)b)->effect->rank;
+}
+
+/* So that devices come back under the same indices and LIDs, whichever step was taken first. */
+static GPtrArray *in_rank_order(const GPtrArray *steps)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, (GPtrArray *)steps, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_ranks);
+    return sorted;
+}
+
+/* The subnet manager's sweep. With the old tables gone, a JobFabric computes the engine's new ones. */
+static void sweep(const Snapshot *before, Snapshot *after, bool reset, bool activate)
+{
+    const char *engine = routing_first_engine(snapshot_text(after, FIELD_ROUTING_ENGINES, 0));
+    const char *active = snapshot_text(after, FIELD_ACTIVE_ROUTING, 0);
+    bool fell_back = active && active != engine && g_strcmp0(engine, "ftree") == 0;
+    if (reset ||
+        (fell_back && tables_ftree_refusal(before, false) && !tables_ftree_refusal(after, false)))
+        snapshot_set_text(after, FIELD_ACTIVE_ROUTING, 0, engine);
+    for (PortId port = 0; port < after->topology->port_count && activate; port++)
+        if (port_state_waits(snapshot_number(after, FIELD_LOGICAL_STATE, port)))
+            snapshot_set_number(after, FIELD_LOGICAL_STATE, port, PORT_STATE_ACTIVE);
+    for (NodeId node = 0; node < after->topology->node_count; node++)
+        snapshot_forget(after, FIELD_FORWARDING_TABLE, node);
+}
+
+static Snapshot *repair_fabric(const Inspection *inspection, const GPtrArray *steps,
+                             const bool *fields, GArray *pasts)
+{
+    const Finding *no_manager = inspection_find(inspection, "no-subnet-manager");
+    bool was_unmanaged = no_manager && no_manager->items->len > 0;
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    EditSet edit_set = {edits, .fields = fields, .unmanaged = was_unmanaged};
+    bool reset = false;
+    for (unsigned i = 0; i < steps->len; i++) {
+        const StepEffect *effect = ((const Step *)steps->pdata[i])->effect;
+        g_array_append_vals(edits, effect->edits->data, effect->edits->len);
+        edit_set.added_devices = effect->added_devices;
+        edit_set.unmanaged &= !effect->starts_manager;
+        reset |= effect->resets_routing;
+    }
+    const Snapshot *before = inspection->survey->snapshot;
+    Snapshot *after = edits_apply(before, &edit_set, pasts);
+    if (!edit_set.unmanaged && (reset || was_unmanaged || after->topology != before->topology))
+        sweep(before, after, reset, was_unmanaged);
+    return after;
+}
+
+Snapshot *steps_apply_to_network(const Inspection *inspection, const GPtrArray *steps)
+{
+    g_autoptr(GPtrArray) sorted = in_rank_order(steps);
+    return repair_fabric(inspection, sorted, NETWORK_FIELDS, NULL);
+}
+
+static Snapshot *repair_design(Snapshot *design, const GPtrArray *steps)
+{
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    EditSet edit_set = {.edits = edits};
+    for (unsigned i = 0; i < steps->len; i++) {
+        const StepEffect *effect = ((const Step *)steps->pdata[i])->effect;
+        if (effect->design_edits) {
+            g_array_append_vals(edits, effect->design_edits->data, effect->design_edits->len);
+            edit_set.added_devices = effect->design_added_devices;
+        }
+    }
+    return edits->len > 0 ? edits_apply(design, &edit_set, NULL) : snapshot_ref(design);
+}
+
+static GArray *strike_from(const GArray *schedule, const GPtrArray *steps)
+{
+    g_autoptr(GHashTable) struck = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < steps->len; i++)
+        g_hash_table_add(struck, (gpointer)((const Step *)steps->pdata[i])->effect->strikes);
+    GArray *kept = g_array_sized_new(FALSE, FALSE, sizeof(Asset), schedule->len);
+    g_hash_table_remove(struck, NULL);
+    for (unsigned i = 0; i < schedule->len; i++) {
+        Asset asset = g_array_index(schedule, Asset, i);
+        for (unsigned number = g_hash_table_size(struck) > 0 ? asset.quantity : 0; number > 0;
+             number--)
+            asset.quantity -= g_hash_table_contains(struck, asset_lot_item(&asset, i, number));
+        if (asset_count(&asset) > 0 && !g_hash_table_contains(struck, asset.serial))
+            g_array_append_val(kept, asset);
+    }
+    return kept;
+}
+
+static Papers copy_papers(const Papers *papers, const GPtrArray *steps)
+{
+    Papers copy = *papers;
+    copy.design = papers->design ? repair_design(papers->design, steps) : NULL;
+    copy.pins = papers->pins ? g_array_ref(papers->pins) : NULL;
+    copy.schedule = papers->schedule ? strike_from(papers->schedule, steps) : NULL;
+    copy.site = site_copy(&papers->site);
+    return copy;
+}
+
+/* The nccl-tests logs stay behind, since they measured the fabric as it was. */
+Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps)
+{
+    const Evidence *before = inspection->survey->evidence;
+    g_autoptr(GPtrArray) sorted = in_rank_order(steps);
+    g_autoptr(GArray) pasts = g_array_new(FALSE, FALSE, sizeof(PortId));
+    Evidence *after = g_memdup2(before, sizeof *before);
+    after->latest = repair_fabric(inspection, sorted, NULL, pasts);
+    after->history = history_recast(before->history, after->latest, (PortId *)pasts->data);
+    after->papers = copy_papers(&before->papers, sorted);
+    after->measurements = measurements_new();
+    after->probes = g_array_new(FALSE, FALSE, sizeof(Probe));
+    after->notes = g_ptr_array_copy(before->notes, NULL, NULL);
+    after->files = g_array_copy(before->files);
+    after->tap = NULL;
+    for (unsigned i = 0; i < sorted->len; i++) {
+        const Step *step = sorted->pdata[i];
+        if (step->effect->amend)
+            step->effect->amend(step, after);
+    }
+    return after;
+}

@@ -1,0 +1,163 @@
+#include "inspector/repair/steps/builder.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+
+static StepBuilder *works_on(const Survey *survey, StepBuilder shared)
+{
+    StepBuilder *builder = g_memdup2(&shared, sizeof shared);
+    const Comparison *comparison = survey->comparison;
+    builder->survey = survey;
+    builder->closed = g_hash_table_ref(shared.closed);
+    builder->added_devices = g_array_new(FALSE, FALSE, sizeof(AddedDevice));
+    builder->added_for = g_new0(NodeId, comparison ? comparison->match->from->node_count : 0);
+    builder->scheduled = g_hash_table_new(NULL, NULL);
+    builder->models = g_hash_table_new(NULL, NULL);
+    builder->items_at = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    builder->promised = g_hash_table_new(NULL, NULL);
+    builder->pattern = builder;
+    builder_find_faults(builder);
+    return builder;
+}
+
+static bool blames_design(const Inspection *inspection)
+{
+    for (unsigned f = 0; f < inspection->findings->len; f++) {
+        const Finding *finding = inspection->findings->pdata[f];
+        for (unsigned i = 0; i < finding->items->len; i++)
+            if (finding_item(finding, i)->in_design)
+                return true;
+    }
+    return false;
+}
+
+StepBuilder *builder_new(const Inspection *inspection, const Costs *costs, GPtrArray *steps)
+{
+    g_autoptr(GHashTable) closed = g_hash_table_new(NULL, NULL);
+    const StepBuilder shared = {inspection, .costs = costs, .steps = steps, .closed = closed};
+    StepBuilder *builder = works_on(inspection->survey, shared);
+    if (blames_design(inspection))
+        builder->pattern = works_on(inspection->survey->design, shared);
+    return builder;
+}
+
+void builder_free(StepBuilder *builder)
+{
+    if (builder->pattern != builder)
+        builder_free(builder->pattern);
+    g_hash_table_unref(builder->closed);
+    g_array_unref(builder->added_devices);
+    g_free(builder->added_for);
+    g_free(builder->faulty_ports);
+    g_free(builder->faulty_nodes);
+    g_hash_table_unref(builder->scheduled);
+    g_hash_table_unref(builder->models);
+    g_hash_table_unref(builder->items_at);
+    g_hash_table_unref(builder->promised);
+    g_clear_pointer(&builder->link_items, g_hash_table_unref);
+    g_free(builder);
+}
+
+bool finding_is(const Finding *finding, const char *rule)
+{
+    return g_str_equal(finding->rule->check->id, rule);
+}
+
+static GHashTable *index_by_node(const Finding *finding)
+{
+    GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (unsigned i = 0; i < finding->items->len; i++) {
+        const Item *item = finding_item(finding, i);
+        for (unsigned p = 0; p < item->place_count; p++) {
+            gpointer node = GUINT_TO_POINTER(item->places[p].node);
+            if (!g_hash_table_contains(index, node))
+                g_hash_table_insert(index, node, g_ptr_array_new());
+            g_ptr_array_add(g_hash_table_lookup(index, node), (gpointer)item);
+        }
+    }
+    return index;
+}
+
+const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *finding, NodeId node)
+{
+    if (!g_hash_table_contains(builder->items_at, finding))
+        g_hash_table_insert(builder->items_at, (gpointer)finding, index_by_node(finding));
+    return g_hash_table_lookup(g_hash_table_lookup(builder->items_at, finding),
+                               GUINT_TO_POINTER(node));
+}
+
+static const char *serial_at(const Survey *survey, const Place *place)
+{
+    if (place->layout != survey->layout)
+        return NULL;
+    return place->id == NO_ID ? snapshot_text(survey->snapshot, FIELD_DEVICE_SERIAL, place->node)
+                              : snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, place->id);
+}
+
+void builder_locate(const StepBuilder *builder, Step *step, PortId port)
+{
+    Item item = {0};
+    item_add_place(&item, builder->survey->layout, port);
+    step->place = item.places[0];
+    step->serial = serial_at(builder->survey, &step->place);
+}
+
+Step *builder_step(StepBuilder *builder, FindingItem found, const char *act, unsigned times)
+{
+    const Act *cost = costs_act(builder->costs, act);
+    Step *step = g_new(Step, 1);
+    *step =
+        (Step){.act = cost->id,
+               .place = found.item->place_count ? found.item->places[0] : (Place){.id = NO_ID},
+               .hours = times * cost->hours,
+               .parts = times * cost->parts,
+               .times = times,
+               .first_time = cost->first_time,
+               .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
+               .effect = g_new(StepEffect, 1)};
+    *step->effect = (StepEffect){.rank = builder->steps->len,
+                             .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
+                             .added_devices = g_array_ref(builder->added_devices)};
+    step->serial = serial_at(builder->survey, &step->place);
+    builder_close(builder, step, found);
+    g_ptr_array_add(builder->steps, step);
+    return step;
+}
+
+void builder_close(StepBuilder *builder, Step *step, FindingItem found)
+{
+    if (found.item && g_hash_table_add(builder->closed, (gpointer)found.item))
+        g_array_append_val(step->closes, found);
+}
+
+void step_describe(Step *step, const char *verify, const char *action, ...)
+{
+    va_list args;
+    va_start(args, action);
+    step->action = words_intern_va(action, args);
+    va_end(args);
+    step->verify = words_keep(verify);
+}
+
+void step_free(Step *step)
+{
+    g_array_unref(step->closes);
+    g_array_unref(step->effect->edits);
+    g_array_unref(step->effect->added_devices);
+    g_clear_pointer(&step->effect->design_edits, g_array_unref);
+    g_clear_pointer(&step->effect->design_added_devices, g_array_unref);
+    g_free(step->effect);
+    g_free(step);
+}
+
+void step_set_number(Step *step, Field field, size_t row, uint64_t number)
+{
+    Edit edit = {EDIT_SET, .set = {field, row, .cell.number = number}};
+    g_array_append_val(step->effect->edits, edit);
+}
+
+void step_set_text(Step *step, Field field, size_t row, const char *text)
+{
+    Edit edit = {EDIT_SET, .set = {field, row, .cell.text = words_keep(text)}};
+    g_array_append_val(step->effect->edits, edit);
+}

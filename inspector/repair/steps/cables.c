@@ -1,0 +1,178 @@
+/* Cables and switches that are not as the design has them. */
+#include "inspector/repair/steps/builder.h"
+
+#include "models/base/words.h"
+#include "models/fabric/devices.h"
+
+static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
+{
+    PortId peer = builder->survey->comparison->match->from->ports[planned].peer;
+    End near = builder_planned_end(builder, planned);
+    Edit edit = builder_new_cable(builder, near, builder_planned_end(builder, peer));
+    g_array_append_val(step->effect->edits, edit);
+    step->moves_data = true;
+}
+
+/* Whether a dark item's ports are not one planned cable's, but the ends of a row of miswired ones.
+ */
+static bool ends_a_cycle(const StepBuilder *builder, const Item *item)
+{
+    return !item->inferred &&
+           builder->survey->comparison->cable_fates[item->places[0].id] == FATE_DISPLACED;
+}
+
+/* The place of another dark link that ends in the same cage as `place`, or NULL. */
+static const Place *dark_mate(const StepBuilder *builder, const Finding *finding, const Place *place,
+                              FindingItem *mate)
+{
+    const GPtrArray *items = builder_items_at(builder, finding, place->node);
+    for (unsigned i = 0; place->on_switch && i < items->len; i++) {
+        const Item *item = items->pdata[i];
+        for (const Place *other = item->places; other < item->places + item->place_count; other++)
+            if (other != place && other->layout == place->layout && other->node == place->node &&
+                other->cage == place->cage && !ends_a_cycle(builder, item) &&
+                !g_hash_table_contains(builder->closed, item)) {
+                *mate = (FindingItem){finding, item};
+                return other;
+            }
+    }
+    return NULL;
+}
+
+/* The tangle's own step moves the cables that there are, and leaves this one to be laid. */
+static void complete_cycle(StepBuilder *builder, FindingItem found)
+{
+    const Topology *plan = builder->survey->comparison->match->from;
+    const Place *at = found.item->places;
+    Step *step = builder_step(builder, found, "mend-link", 1);
+    builder_locate(builder, step, match_port(builder->survey->comparison->match, at->id));
+    step->from = at->label;
+    step->to = topology_port_label(plan, plan->ports[at->id].peer);
+    lay_planned_cable(builder, step, at->id);
+    step_describe(step, "iblinkinfo shows the link active at its full rate",
+                  "Once the miswired cables are moved, lay a sound one from %s to %s", step->from,
+                  step->to);
+}
+
+/* Two links that are dark in one cage have most likely lost their module. */
+void repair_dark(StepBuilder *builder, FindingItem found)
+{
+    if (ends_a_cycle(builder, found.item)) {
+        complete_cycle(builder, found);
+        return;
+    }
+    const Place *ends = found.item->places;
+    const Place *at = &ends[ends[1].on_switch && !ends[0].on_switch];
+    const Place *other = NULL;
+    FindingItem mate = {0};
+    for (size_t i = 0; i < 2 && !other; i++) {
+        other = dark_mate(builder, found.finding, &ends[i], &mate);
+        at = other ? &ends[i] : at;
+    }
+    Step *step = builder_step(builder, found, other ? "replace-module" : "mend-link", 1);
+    PortId seen = match_port(builder->survey->comparison->match, at->id);
+    step->place = *at;
+    if (seen != NO_ID)
+        builder_locate(builder, step, seen);
+    step->from = at->label;
+    step->to = ends[at == ends].label;
+    lay_planned_cable(builder, step, at->id);
+    if (!other) {
+        step_describe(step, "iblinkinfo shows the link active at its full rate",
+                      "Reseat or replace the cable from %s to %s", step->from, step->to);
+        return;
+    }
+    builder_close(builder, step, mate);
+    lay_planned_cable(builder, step, other->id);
+    step_describe(step, "iblinkinfo shows both links active at their full rate",
+                  "Replace the module in cage %u of %s", at->cage, at->device);
+}
+
+void repair_missing_switch(StepBuilder *builder, FindingItem found)
+{
+    const Topology *plan = builder->survey->comparison->match->from;
+    NodeId planned = found.item->places[0].node;
+    Step *step = builder_step(builder, found, "restore-switch", 1);
+    Edit edit = {EDIT_RESTORE, .restore = builder_planned_node(builder, planned)};
+    g_array_append_val(step->effect->edits, edit);
+    FOR_EACH_PORT (port, plan, planned)
+        if (topology_is_cabled(plan, port))
+            lay_planned_cable(builder, step, port);
+    builder_equip_switch(builder, step->effect->edits, edit.restore);
+    step_describe(step, "ibnetdiscover shows the switch with all of its links",
+                  "Power up or replace %s", step->place.device);
+}
+
+void repair_extra_cable(StepBuilder *builder, FindingItem found)
+{
+    Step *step = builder_step(builder, found, "remove-cable", 1);
+    Edit edit = {EDIT_UNPLUG, .unplug = step->place.id};
+    g_array_append_val(step->effect->edits, edit);
+    step->from = step->place.label;
+    step->to = found.item->places[1].label;
+    step->moves_data = true;
+    step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s",
+                  step->from, step->to);
+}
+
+static void gather_planes(StepBuilder *builder, FindingItem found)
+{
+    const Snapshot *snapshot = builder->survey->snapshot;
+    if (found.item->place_count < 2) /* where its planes belong is not known */
+        return;
+    Step *step = builder_step(builder, found, "move-cable", 1);
+    uint64_t width = snapshot_link_number(snapshot, FIELD_WIDTH, step->place.id) +
+                     snapshot_link_number(snapshot, FIELD_STRAY_PLANES, step->place.id);
+    for (const Place *end = found.item->places; end < found.item->places + 2; end++) {
+        step_set_number(step, FIELD_STRAY_PLANES, end->id, 0);
+        step_set_number(step, FIELD_WIDTH, end->id, MIN(width, PLANES));
+    }
+    step->from = step->place.label;
+    step->to = found.item->places[1].label;
+    step->moves_data = true;
+    step_describe(step, "ibdiagnet shows every plane of the port on one link",
+                  "Lead all planes of %s to %s", step->from, step->to);
+}
+
+static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wishes)
+{
+    const Match *match = builder->survey->comparison->match;
+    const Finding *dark = inspection_find(builder->inspection, "dark");
+    for (unsigned i = 0; dark && i < dark->items->len; i++) {
+        if (!ends_a_cycle(builder, finding_item(dark, i)))
+            continue;
+        PortId planned = finding_item(dark, i)->places[0].id;
+        wishes[match_port(match, planned)].wanted.number = 0;
+        wishes[match_port(match, match->from->ports[planned].peer)].wanted.number = 0;
+    }
+}
+
+void repair_miswired(StepBuilder *builder, FindingItem found)
+{
+    const Comparison *comparison = builder->survey->comparison;
+    const Finding *finding = found.finding;
+    if (!comparison || comparison->standings[found.item->places[0].id] != CABLE_MISWIRED) {
+        gather_planes(builder, found);
+        return;
+    }
+    if (builder->resolved_planned)
+        return;
+    builder->resolved_planned = true;
+    g_autofree WantedEnd *wishes = g_new0(WantedEnd, builder->survey->topology->port_count);
+    for (PortId port = 0; port < builder->survey->topology->port_count; port++) {
+        PortId planned = match_port_back(comparison->match, port);
+        if (planned != NO_ID &&
+            (comparison->cable_fates[planned] == FATE_DISPLACED ||
+             comparison->standings[port] == CABLE_MISWIRED) &&
+            topology_is_cabled(comparison->match->from, planned))
+            wishes[port].wanted =
+                builder_planned_end(builder, comparison->match->from->ports[planned].peer);
+    }
+    for (unsigned i = 0; i < finding->items->len; i++) {
+        const Item *item = finding_item(finding, i);
+        if (!item->inferred && comparison->standings[item->places[0].id] == CABLE_MISWIRED)
+            wishes[item->places[0].id].found = (FindingItem){finding, item};
+    }
+    leave_out_dark_cables(builder, wishes);
+    builder_resolve_cycles(builder, finding, wishes);
+}

@@ -1,0 +1,202 @@
+/* Links that are up and unwell. One visit to a module cures all that ails the links it serves. */
+#include "inspector/repair/steps/builder.h"
+
+#include "inspector/checks/rates.h"
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+
+/* From the least that a link can need to the most. */
+typedef enum { CURE_NONE, CURE_CLEAN, CURE_RESEAT, CURE_MODULE } Cure;
+
+static const struct {
+    const char *rule;
+    Cure cure;
+} CURES[] = {{"light-loss", CURE_CLEAN},     {"rx-power-drift", CURE_CLEAN},
+             {"reduced-width", CURE_RESEAT}, {"reduced-speed", CURE_RESEAT},
+             {"flapping", CURE_RESEAT},      {"link-errors", CURE_RESEAT},
+             {"high-ber", CURE_MODULE},      {"weak-lane", CURE_MODULE}};
+
+static Cure cure_for(const Finding *finding)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(CURES); i++)
+        if (finding_is(finding, CURES[i].rule))
+            return CURES[i].cure;
+    return CURE_NONE;
+}
+
+/* The same at both ends of a link. */
+static gpointer link_key(const StepBuilder *builder, PortId port)
+{
+    return GUINT_TO_POINTER(MIN(port, builder->survey->topology->ports[port].peer));
+}
+
+/* Maps each link to an array of the Closures that are about its health. */
+static GHashTable *index_link_items(const StepBuilder *builder)
+{
+    GHashTable *link_items = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (unsigned f = 0; f < builder->inspection->findings->len; f++) {
+        const Finding *finding = builder->inspection->findings->pdata[f];
+        for (unsigned i = 0; cure_for(finding) && i < finding->items->len; i++) {
+            FindingItem found = {finding, finding_item(finding, i)};
+            for (unsigned p = 0; p < found.item->place_count; p++) {
+                gpointer link = link_key(builder, found.item->places[p].id);
+                if (!g_hash_table_contains(link_items, link))
+                    g_hash_table_insert(link_items, link, g_array_new(FALSE, FALSE, sizeof found));
+                g_array_append_val(g_hash_table_lookup(link_items, link), found);
+            }
+        }
+    }
+    return link_items;
+}
+
+typedef struct {
+    GArray *links;       /* of PortId */
+    GArray *found_items; /* with repeats */
+    Cure cure;
+    bool fading_only; /* so far nothing but the light is wrong */
+} Visit;
+
+/* Takes a link's items out of the index, and with them any other link that they are about. */
+static void take_link(const StepBuilder *builder, Visit *visit, PortId port)
+{
+    gpointer stolen = NULL;
+    if (port == NO_ID ||
+        !g_hash_table_steal_extended(builder->link_items, link_key(builder, port), NULL, &stolen))
+        return;
+    g_autoptr(GArray) found_items = stolen;
+    g_array_append_val(visit->links, port);
+    for (unsigned i = 0; i < found_items->len; i++) {
+        FindingItem found = g_array_index(found_items, FindingItem, i);
+        g_array_append_val(visit->found_items, found);
+        visit->cure = MAX(visit->cure, cure_for(found.finding));
+        visit->fading_only &= finding_is(found.finding, "rx-power-drift");
+    }
+}
+
+static void take_module(const StepBuilder *builder, Visit *visit, PortId port)
+{
+    take_link(builder, visit, port);
+    take_link(builder, visit, survey_module_mate(builder->survey, port));
+    for (unsigned i = 0; i < visit->found_items->len; i++) {
+        const Item *item = g_array_index(visit->found_items, FindingItem, i).item;
+        for (unsigned p = 0; p < item->place_count; p++)
+            take_link(builder, visit, item->places[p].id);
+    }
+}
+
+static bool mate_has_items(const StepBuilder *builder, PortId port)
+{
+    PortId mate = port == NO_ID ? NO_ID : survey_module_mate(builder->survey, port);
+    return mate != NO_ID && g_hash_table_contains(builder->link_items, link_key(builder, mate));
+}
+
+/* The item's own suspect, unless only the far module has two links in trouble. */
+static PortId port_to_visit(const StepBuilder *builder, FindingItem found)
+{
+    PortId near = found.item->places[0].id;
+    PortId far = builder->survey->topology->ports[near].peer;
+    bool certain = finding_is(found.finding, "weak-lane") || mate_has_items(builder, near);
+    return !certain && mate_has_items(builder, far) ? far : near;
+}
+
+/* False if the link has that already. */
+static bool raise_to_due(const StepBuilder *builder, Step *step, Field field, PortId port)
+{
+    const PortId ends[] = {port, builder->survey->topology->ports[port].peer};
+    uint64_t due = ends[1] == NO_ID ? 0 : rates_due(builder->survey, field, port);
+    bool raised = false;
+    for (size_t i = 0; due && i < 2; i++) {
+        uint64_t own = snapshot_link_number(builder->survey->snapshot, field, ends[i]);
+        if (own > 0 && own < due) {
+            step_set_number(step, field, ends[i], due);
+            raised = true;
+        }
+    }
+    return raised;
+}
+
+/* A link that trains to another speed agrees on that speed's FEC. */
+static void retrain(const StepBuilder *builder, Step *step, PortId port)
+{
+    raise_to_due(builder, step, FIELD_WIDTH, port);
+    bool faster = raise_to_due(builder, step, FIELD_SPEED, port);
+    builder_renew_link(builder, step, port, READ_LIGHT | READ_ERRORS | (faster ? READ_FEC : 0));
+}
+
+static void name_ends(const StepBuilder *builder, Step *step, PortId port)
+{
+    PortId peer = builder->survey->topology->ports[port].peer;
+    builder_locate(builder, step, port);
+    step->from = step->place.label;
+    step->to = peer == NO_ID ? NULL : topology_port_label(builder->survey->topology, peer);
+}
+
+static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (unsigned i = 0; i < visit->links->len; i++)
+        g_ptr_array_add(labels,
+                        (gpointer)topology_port_label(builder->survey->topology,
+                                                      g_array_index(visit->links, PortId, i)));
+    const char *ports = words_list(labels, labels->len);
+    const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
+                       "rate, no drops and error ratios within limits";
+    if (visit->cure == CURE_MODULE)
+        step_describe(step, soak, "Replace the module%s in %s", labels->len > 2 ? "s" : "", ports);
+    else if (visit->cure == CURE_RESEAT)
+        step_describe(step, soak, "Reseat or replace the cable at %s", ports);
+    else
+        step_describe(step, "mlxlink -m shows the receive power back with its peers', and steady",
+                      "Clean both ends of the fibre at %s", ports);
+}
+
+void repair_link(StepBuilder *builder, FindingItem found)
+{
+    static const char *const ACTS[] = {
+        [CURE_CLEAN] = "clean-link", [CURE_RESEAT] = "mend-link", [CURE_MODULE] = "replace-module"};
+    if (!builder->link_items)
+        builder->link_items = index_link_items(builder);
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(PortId));
+    g_autoptr(GArray) found_items = g_array_new(FALSE, FALSE, sizeof(FindingItem));
+    Visit visit = {links, found_items, cure_for(found.finding), .fading_only = true};
+    PortId port = port_to_visit(builder, found);
+    take_module(builder, &visit, port);
+    if (visit.cure == CURE_RESEAT && links->len > 1) /* two cables seldom fail together */
+        visit.cure = CURE_MODULE;
+    Step *step = builder_step(builder, found, ACTS[visit.cure], (links->len + 1) / 2);
+    for (unsigned i = 0; i < found_items->len; i++)
+        builder_close(builder, step, g_array_index(found_items, FindingItem, i));
+    step->moves_data = !visit.fading_only;
+    for (unsigned i = 0; i < links->len; i++) {
+        PortId link = g_array_index(links, PortId, i);
+        if (visit.fading_only)
+            builder_renew_link(builder, step, link, READ_LIGHT);
+        else
+            retrain(builder, step, link);
+    }
+    name_ends(builder, step, port);
+    describe(builder, step, &visit);
+}
+
+void repair_fec(StepBuilder *builder, FindingItem found)
+{
+    const Place *ends = found.item->places;
+    Step *step = builder_step(builder, found, "configure-port", 1);
+    for (size_t i = 0; i < 2; i++)
+        step_set_number(step, FIELD_FEC, ends[i].id, found.item->due.number);
+    builder_renew_link(builder, step, ends[0].id, READ_ERRORS);
+    name_ends(builder, step, ends[0].id);
+    step->moves_data = true;
+    step_describe(step, "mlxlink shows the same FEC as on the links like it",
+                  "Set FEC to automatic on %s and %s", step->from, step->to);
+}
+
+void repair_mtu(StepBuilder *builder, FindingItem found)
+{
+    Step *step = builder_step(builder, found, "configure-port", 1);
+    raise_to_due(builder, step, FIELD_MTU_BYTES, step->place.id);
+    name_ends(builder, step, step->place.id);
+    step->moves_data = true;
+    step_describe(step, words_intern("smpquery portinfo shows an MTU of %.0f", found.item->limit),
+                  "Lift the MTU limit on %s and %s", step->from, step->to);
+}

@@ -1,0 +1,41 @@
+/* What `ibtwin bench` prints. */
+#pragma once
+
+#include "inspector/report/doc/doc.h"
+#include "models/nccl/timed_run.h"
+
+#include <jansson.h>
+
+/* A modelled run of nccl-tests. */
+typedef struct {
+    const char *title;
+    const char *premise;
+    const char *hosts; /* as a Slurm list in rank order; NULL if they are no particular ones */
+    Predictor predictor;
+    GArray *sizes; /* of uint64_t */
+} Sweep;
+
+/* In nccl-tests' own layout, so that whatever reads those logs reads this. */
+void sweep_text(Page *page, const Sweep *sweep);
+
+/* Interned. */
+const char *sweep_settings_words(const Settings *settings);
+
+/* An array of benchmarks. */
+json_t *sweep_json(const Sweep *sweep);
+
+/* `spine_share` is from the twin's counters if `counted`, and else from the model. */
+typedef struct {
+    const char *title;
+    const char *premise;
+    const TimedRun *timed_run;
+    const char *hosts[MOST_LOOPS];
+    double spine_share;
+    bool counted;
+} TimedResult;
+
+void timed_result_text(Page *page, const TimedResult *result);
+json_t *timed_result_json(const TimedResult *result);
+
+/* Adds the trial to `doc`, and returns that. */
+Doc *timed_result_doc(Doc *doc, const TimedResult *result);

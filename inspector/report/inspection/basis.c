@@ -1,0 +1,58 @@
+#include "inspector/report/inspection/text.h"
+
+#include "inspector/findings/check.h"
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+enum { INDENT = 2, FILES_LISTED = 20 };
+
+void report_text_judgement(Page *page, const Inspection *inspection)
+{
+    const GArray *rulings = inspection->judgement.rulings;
+    if (rulings->len > 0)
+        page_heading(page, "Exclusions and waivers");
+    for (unsigned i = 0; i < rulings->len; i++) {
+        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+        page_bullet(page, INDENT, phrase_ruling(ruling));
+        for (unsigned n = 0; n < ruling->items->len; n++) {
+            const SetAside *aside = &g_array_index(ruling->items, SetAside, n);
+            page_bullet(page, 2 * INDENT,
+                        words_intern("%s: %s", aside->rule->check->id, aside->item.subject));
+        }
+    }
+}
+
+static void write_file(Page *page, const SourceFile *file)
+{
+    if (file->skipped) {
+        page_bullet(page, INDENT, words_intern("%s: %s", file->path, file->skipped));
+        return;
+    }
+    page_bullet(page, INDENT,
+                words_intern("%s: %s, %s", file->path, file->format, moment_date(file->dated)));
+    if (file->sha256)
+        page_paragraph(page, 2 * INDENT, INK_DIM, "SHA-256 %s", file->sha256);
+}
+
+static void write_files(Page *page, const GArray *files, bool skipped, bool every_file)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < files->len; i++) {
+        const SourceFile *file = &g_array_index(files, SourceFile, i);
+        if ((file->skipped != NULL) != skipped)
+            continue;
+        if (count++ == 0)
+            page_heading(page, skipped ? "Files skipped" : "Files used");
+        if (every_file || count <= FILES_LISTED)
+            write_file(page, file);
+    }
+    if (!every_file && count > FILES_LISTED)
+        page_paragraph(page, INDENT, INK_DIM, "- and %s more (--all lists them)",
+                       words_number(count - FILES_LISTED));
+}
+
+void report_text_files(Page *page, const Evidence *evidence, bool every_file)
+{
+    write_files(page, evidence->files, false, every_file);
+    write_files(page, evidence->files, true, every_file);
+}

@@ -1,0 +1,271 @@
+#include "inspector/report/inspection/json.h"
+
+#include "inspector/findings/check.h"
+#include "inspector/report/inspection/measured.h"
+#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/since.h"
+
+#include <inttypes.h>
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    return valid ? json_string(valid) : json_null();
+}
+
+json_t *json_figure(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *json_guid(uint64_t guid)
+{
+    return guid ? json_sprintf("0x%016" PRIx64, guid) : json_null();
+}
+
+json_t *json_moment(Moment moment)
+{
+    return moment == MOMENT_UNKNOWN ? json_null() : json_string(moment_iso8601(moment));
+}
+
+json_t *json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
+}
+
+static json_t *fabric_json(const Survey *survey)
+{
+    const Layout *layout = survey->layout;
+    json_t *fabric =
+        json_pack("{si si si sb}", "switches", survey->census.switches, "adapters",
+                  survey->census.adapters, "links", survey->census.links, "whole", survey->whole);
+    json_object_set_new(fabric, "oversubscription",
+                        json_figure(survey->whole ? survey->oversubscription.overall : NAN));
+    json_object_set_new(fabric, "bisection_Tbps", json_figure(survey->bisection.Tbps));
+    json_object_set_new(fabric, "bisection_halving", json_text(survey->bisection.halving));
+    if (survey->whole)
+        json_object_update_new(fabric, json_pack("{si si si sb}", "tiers", layout->tiers, "units",
+                                                 layout->units, "rails", layout->rails,
+                                                 "rail_optimized", layout->rail_optimized));
+    return fabric;
+}
+
+json_t *score_json(const Inspection *inspection, const Score *score)
+{
+    json_t *layers = json_array();
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const LayerScore *scored = &score->layers[layer];
+        json_t *points =
+            scored->result == RESULT_NOT_ASSESSED ? json_null() : json_integer(scored->score);
+        json_array_append_new(layers,
+                              json_pack("{ss so ss so}", "id", LAYER_NAMES[layer], "score", points,
+                                        "result", RESULT_NAMES[scored->result], "reason",
+                                        json_text(phrase_layer(inspection, layer))));
+    }
+    return json_pack("{si si ss ss? so}", "total", score->total, "out_of", score->out_of, "result",
+                     RESULT_NAMES[score->result], "reason", score->reason, "layers", layers);
+}
+
+json_t *item_json(const Item *item)
+{
+    json_t *ports = json_array();
+    for (const Place *place = item->places; place < item->places + item->place_count; place++)
+        json_array_append_new(ports,
+                              json_pack("{so so so so}", "device", json_text(place->device), "guid",
+                                        json_guid(place->guid), "port",
+                                        place->port ? json_integer(place->port) : json_null(),
+                                        "label", json_text(place->label)));
+    return json_pack("{so so so sb so so so}", "subject", json_text(item->subject), "detail",
+                     json_text(item->detail), "suspect", json_text(item->suspect), "inferred",
+                     item->inferred, "value", json_figure(item->value), "limit",
+                     json_figure(item->limit), "ports", ports);
+}
+
+static json_t *finding_json(const Finding *finding)
+{
+    const Rule *rule = finding->rule;
+    json_t *items = json_array();
+    for (unsigned i = 0; i < finding->items->len; i++)
+        json_array_append_new(items, item_json(finding_item(finding, i)));
+    return json_pack("{ss ss ss ss si si sb so so so so so}", "id", finding_label(finding), "rule",
+                     rule->check->id, "layer", LAYER_NAMES[rule->layer], "severity",
+                     SEVERITY_NAMES[rule->severity], "count", finding->items->len, "points",
+                     finding->points, "inferred", finding_is_inferred(finding), "summary",
+                     json_text(finding_summary(finding)), "why", json_text(rule->why), "fix",
+                     json_text(rule->fix), "notes", json_texts(finding->notes), "items", items);
+}
+
+static json_t *check_json(const Finding *finding)
+{
+    static const char *const COVERAGE_NAMES[] = {"full", "partial", "none"};
+    json_t *unverified = json_array();
+    for (unsigned i = 0; finding->coverage != COVERAGE_NONE && i < finding->gaps->len; i++) {
+        const Gap *gap = finding_gap_at(finding, i);
+        json_array_append_new(unverified, json_pack("{so ss}", "subject", json_text(gap_label(gap)),
+                                                    "reason", gap->reason));
+    }
+    return json_pack("{ss ss sb ss sI so so so}", "rule", finding->rule->check->id, "layer",
+                     LAYER_NAMES[finding->rule->layer], "required", finding->rule->required,
+                     "coverage", COVERAGE_NAMES[finding->coverage], "population",
+                     (json_int_t)finding->population, "shortfall",
+                     json_text(phrase_shortfall(finding)), "notes", json_texts(finding->notes),
+                     "unverified", unverified);
+}
+
+static json_t *ruling_json(const Ruling *ruling)
+{
+    json_t *items = json_array();
+    for (unsigned i = 0; i < ruling->items->len; i++) {
+        const SetAside *aside = &g_array_index(ruling->items, SetAside, i);
+        json_t *item = item_json(&aside->item);
+        json_object_set_new(item, "rule", json_string(aside->rule->check->id));
+        json_array_append_new(items, item);
+    }
+    const Waiver *waiver = ruling->waiver;
+    json_t *object =
+        waiver ? json_pack("{ss ss ss? ss ss ss}", "kind", "waiver", "rule", waiver->rule,
+                           "subject", waiver->subject, "reason", waiver->reason, "author",
+                           waiver->author, "expires", moment_date(waiver->expires))
+               : json_pack("{ss ss ss}", "kind", "exclusion", "devices", ruling->exclusion->devices,
+                           "reason", ruling->exclusion->reason);
+    json_object_update_new(object,
+                           json_pack("{sb so so}", "applied", !ruling->void_because, "summary",
+                                     json_text(phrase_ruling(ruling)), "items", items));
+    return object;
+}
+
+static json_t *judgement_json(const Inspection *inspection)
+{
+    const Score *without = &inspection->unjudged_score;
+    json_t *rulings = json_array();
+    for (unsigned i = 0; i < inspection->judgement.rulings->len; i++)
+        json_array_append_new(
+            rulings, ruling_json(&g_array_index(inspection->judgement.rulings, Ruling, i)));
+    return json_pack("{s{si si ss} so}", "score_without", "total", without->total, "out_of",
+                     without->out_of, "result", RESULT_NAMES[without->result], "rulings", rulings);
+}
+
+static json_t *files_json(const GArray *files)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < files->len; i++) {
+        const SourceFile *file = &g_array_index(files, SourceFile, i);
+        json_t *counts = json_object();
+        for (unsigned c = 0; c < file->count_count; c++)
+            json_object_set_new(counts, file->counts[c].name,
+                                json_integer((json_int_t)file->counts[c].value));
+        json_array_append_new(array,
+                              json_pack("{so so so so so so}", "path", json_text(file->path),
+                                        "format", json_text(file->format), "date",
+                                        json_moment(file->dated), "sha256", json_text(file->sha256),
+                                        "skipped", json_text(file->skipped), "counts", counts));
+    }
+    return array;
+}
+
+static json_t *design_json(const Comparison *comparison)
+{
+    if (!comparison)
+        return json_null();
+    return json_pack("{si si si}", "planned", comparison->planned_cables, "in_place",
+                     comparison->present_cables, "not_covered", comparison->uncovered_cables);
+}
+
+static json_t *claims_json(const GArray *claims)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < claims->len; i++) {
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        json_array_append_new(array, json_pack("{ss ss so so ss? ss?}", "claim", claim->key,
+                                               "status", CLAIM_STATUS_NAMES[claim->status],
+                                               "claimed", json_figure(claim->claimed_value),
+                                               "found", json_figure(claim->found_value), "detail",
+                                               claim->found, "remark", claim->remark));
+    }
+    return array;
+}
+
+static json_t *map_findings(const GPtrArray *findings, json_t *(*convert)(const Finding *))
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < findings->len; i++)
+        json_array_append_new(array, convert(findings->pdata[i]));
+    return array;
+}
+
+void availability_json(json_t *benchmark, Availability availability, double busbw_GBps)
+{
+    json_object_update_new(benchmark,
+                           json_pack("{so so sb}", "availability", json_figure(availability.share),
+                                     "sustained_GBps", json_figure(availability.share * busbw_GBps),
+                                     "availability_at_most", availability.at_most));
+}
+
+static json_t *gpus_json(const Benchmarks *benchmarks)
+{
+    if (!benchmarks->assumed)
+        return json_null();
+    return json_pack("{si si si ss}", "available_hosts", benchmarks->available_hosts, "per_host",
+                     benchmarks->gpus_per_host, "available",
+                     benchmarks->available_hosts * benchmarks->gpus_per_host, "origin",
+                     benchmarks->gpus_declared ? "declared" : "assumed");
+}
+
+static json_t *benchmarks_json(const Inspection *inspection)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++) {
+        const Benchmark *run = inspection_benchmark_at(inspection, i);
+        json_t *entry = json_pack(
+            "{ss si sI so so ss ss ss si so so so so}", "collective", "all_reduce", "gpus",
+            run->gpus, "bytes", (json_int_t)BENCHMARK_BYTES, "busbw_GBps",
+            json_figure(run->model.busbw_GBps), "design_GBps", json_figure(run->design_GBps),
+            "design_origin", run->design_is_claim ? "claim" : "model", "origin", "model",
+            "algorithm", run->model.algorithm, "channels", run->model.channels, "limit",
+            json_text(run->model.limit), "premise", json_text(inspection->benchmarks.premise),
+            "assumed", json_texts(inspection->benchmarks.assumed), "hosts_left_out",
+            json_texts(inspection->benchmarks.left_out));
+        availability_json(entry, run->availability, run->model.busbw_GBps);
+        json_array_append_new(array, entry);
+    }
+    measured_json(inspection->measured, array);
+    return array;
+}
+
+json_t *rules_json(const char *name, const char *sha256)
+{
+    return json_pack("{so so}", "name", json_text(name), "sha256", json_text(sha256));
+}
+
+json_t *report_json(const Inspection *inspection, const char *title)
+{
+    const Survey *survey = inspection->survey;
+    const Evidence *evidence = survey->evidence;
+    json_t *report = json_pack("{si so}", "schema", JSON_SCHEMA, "name", json_text(title));
+    json_object_set_new(report, "evidence",
+                        json_pack("{sb so si}", "simulated", evidence->simulated, "taken",
+                                  json_moment(evidence->latest->taken), "snapshots",
+                                  evidence->snapshot_count));
+    json_object_set_new(report, "rules", rules_json(survey->rules->name, survey->rules->sha256));
+    json_object_set_new(report, "scope",
+                        inspection->scope ? json_texts(inspection->scope->names) : json_null());
+    json_object_set_new(report, "fabric", fabric_json(survey));
+    json_object_set_new(report, "gpus", gpus_json(&inspection->benchmarks));
+    json_object_set_new(report, "score", score_json(inspection, &inspection->score));
+    json_object_set_new(report, "findings", map_findings(inspection->findings, finding_json));
+    json_object_set_new(report, "claims", claims_json(inspection->claims));
+    json_object_set_new(report, "benchmarks", benchmarks_json(inspection));
+    json_object_set_new(report, "checks", map_findings(inspection->checked, check_json));
+    json_object_set_new(report, "unverified",
+                        json_pack("{so so}", "devices", json_texts(inspection->unverified.devices),
+                                  "ports", json_texts(inspection->unverified.ports)));
+    json_object_set_new(report, "design", design_json(survey->comparison));
+    json_object_set_new(report, "judgement", judgement_json(inspection));
+    since_json(inspection, report);
+    json_object_set_new(report, "files", files_json(evidence->files));
+    json_object_set_new(report, "notes", json_texts(inspection->notes));
+    return report;
+}

@@ -1,0 +1,18 @@
+/* A re-inspection as text and as JSON: docs/reverification.md and docs/output.md. */
+#pragma once
+
+#include "inspector/report/doc/page.h"
+#include "inspector/reverify/since.h"
+
+/* Writes nothing unless the inspection has been set against an earlier one. */
+void since_text(Page *page, const Inspection *inspection, bool every_item);
+
+/* Adds `baseline`, which a later --since needs of any report, and `since` if there is one. */
+void since_json(const Inspection *inspection, json_t *report);
+
+/* The parts of since_text that the lender's report shares. The tables are by ConditionStatus. */
+extern const char *const CONDITION_WORDS[];
+extern const Ink CONDITION_INKS[];
+const char *since_origin_words(const Since *since);
+void since_text_summary(Page *page, const Inspection *inspection);
+void since_text_items(Page *page, const Tracked *tracked, bool every_item);

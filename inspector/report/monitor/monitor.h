@@ -1,0 +1,24 @@
+/* The covenants' report. docs/output.md describes the JSON. */
+#pragma once
+
+#include "inspector/covenants/monitor.h"
+#include "inspector/report/doc/doc.h"
+#include "inspector/report/inspection/json.h"
+#include "inspector/report/doc/page.h"
+
+void monitor_text(Page *page, const Monitoring *monitoring, const char *title, bool all);
+json_t *monitor_json(const Monitoring *monitoring, const char *title);
+
+/* One row of marks for each covenant, and one for the modelled bandwidth. */
+void monitor_timeline(Page *page, const Monitoring *monitoring);
+void monitor_timeline_doc(Doc *doc, const Monitoring *monitoring);
+
+Doc *monitor_doc(const Monitoring *monitoring, const char *title, bool all);
+
+/* The parts of monitor_text that come before and after the timeline. */
+void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *title);
+void monitor_text_events(Page *page, const Monitoring *monitoring, bool all);
+
+/* What the report rests on, and a covenant's reading with its unit. Interned. */
+const char *monitor_basis_words(const Monitoring *monitoring);
+const char *monitor_value_words(const Covenant *covenant, double value);

@@ -1,0 +1,237 @@
+#include "inspector/report/monitor/monitor.h"
+
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+enum { INDENT = 2, DETAIL_INDENT = 4, LINES_SHOWN = 5 };
+
+typedef struct {
+    Page *page;
+    const Monitoring *monitoring;
+    unsigned most; /* lines of any one list */
+} Report;
+
+void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *title)
+{
+    unsigned breaches = monitoring_count(monitoring, EPISODE_BREACH);
+    unsigned open = 0;
+    unsigned doubtful = 0;
+    for (const Covenant *covenant = monitoring->covenants;
+         covenant < monitoring->covenants + COVENANT_COUNT; covenant++) {
+        doubtful +=
+            covenant->status == COVENANT_INCOMPLETE || covenant->status == COVENANT_NOT_ASSESSED;
+        for (unsigned i = 0; i < covenant->episodes->len; i++) {
+            const Episode *episode = covenant->episodes->pdata[i];
+            open += episode->kind == EPISODE_BREACH && !episode->ended;
+        }
+    }
+    if (breaches > 0)
+        page_paragraph(page, 0, INK_BAD, "%s: %s OF COVENANT, %s still open", title,
+                       breaches == 1 ? "1 BREACH"
+                                     : words_intern("%s BREACHES", words_number(breaches)),
+                       open ? words_number(open) : "none");
+    else if (doubtful > 0)
+        page_paragraph(page, 0, INK_WARN, "%s: NO BREACH PROVEN, but evidence is lacking for %s",
+                       title, words_count(doubtful, "covenant"));
+    else
+        page_paragraph(page, 0, INK_GOOD, "%s: ALL COVENANTS KEPT", title);
+}
+
+const char *monitor_basis_words(const Monitoring *monitoring)
+{
+    return words_intern("%s from %s to %s, in %s. Rules %s.",
+                        monitoring->simulated ? "Simulated evidence" : "Evidence",
+                        moment_date(monitoring->from), moment_date(monitoring->to),
+                        words_count(monitoring->snapshots, "snapshot"),
+                        phrase_rules(monitoring->rules->name, monitoring->rules->sha256));
+}
+
+static void write_lines(const Report *report, unsigned indent, const GPtrArray *lines)
+{
+    for (unsigned i = 0; i < MIN(lines->len, report->most); i++)
+        page_bullet(report->page, indent, lines->pdata[i]);
+    if (lines->len > report->most)
+        page_paragraph(report->page, indent, INK_DIM, "and %s more (--all)",
+                       words_number(lines->len - report->most));
+}
+
+static const char *course_words(const Episode *episode)
+{
+    const char *end =
+        !episode->ended
+            ? "not seen to end"
+            : words_intern("ended %s%s", moment_date(episode->ended),
+                           episode->ending ? words_intern(" (%s)", episode->ending) : "");
+    const char *start = moment_date(episode->started);
+    if (episode->first_seen != episode->started)
+        start = words_intern("%s (first seen %s, before a gap)", start,
+                             moment_date(episode->first_seen));
+    if (episode->kind == EPISODE_BREACH)
+        return words_intern("Started %s, tripped %s, %s.", start, moment_date(episode->tripped),
+                            end);
+    if (episode->kind == EPISODE_PENDING)
+        return words_intern("Started %s, and trips on %s unless it is mended.", start,
+                            moment_date(episode->tripped));
+    return words_intern("Seen %s, %s. A gap hides whether it was a breach.", start, end);
+}
+
+typedef struct {
+    const Covenant *covenant;
+    const Episode *episode;
+} Entry;
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    Moment x = day_of(((const Entry *)a)->episode->tripped);
+    Moment y = day_of(((const Entry *)b)->episode->tripped);
+    return (x > y) - (x < y);
+}
+
+static GArray *entries_of(const Monitoring *monitoring, EpisodeKind kind)
+{
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
+        for (unsigned i = 0; i < monitoring->covenants[id].episodes->len; i++) {
+            Entry entry = {&monitoring->covenants[id],
+                           monitoring->covenants[id].episodes->pdata[i]};
+            if (entry.episode->kind == kind)
+                g_array_append_val(entries, entry);
+        }
+    g_array_sort(entries, compare_entries);
+    return entries;
+}
+
+static void write_episodes(const Report *report, EpisodeKind kind, const char *heading)
+{
+    Page *page = report->page;
+    g_autoptr(GArray) entries = entries_of(report->monitoring, kind);
+    for (unsigned i = 0; i < entries->len; i++) {
+        const Covenant *covenant = g_array_index(entries, Entry, i).covenant;
+        const Episode *episode = g_array_index(entries, Entry, i).episode;
+        if (i == 0)
+            page_heading(page, heading);
+        else
+            page_newline(page);
+        page_paragraph(page, INDENT, kind == EPISODE_BREACH ? INK_BAD : INK_WARN, "%s: %s",
+                       covenant->title, covenant->trigger);
+        page_paragraph(page, DETAIL_INDENT, INK_PLAIN, "%s", course_words(episode));
+        if (kind == EPISODE_BREACH)
+            page_paragraph(page, DETAIL_INDENT, INK_BOLD, "%s: due %s.", covenant->action,
+                           moment_date(episode->due));
+        page_paragraph(page, DETAIL_INDENT, INK_PLAIN, "%s%s", episode->summary,
+                       episode->evidence->len ? ":" : ".");
+        write_lines(report, DETAIL_INDENT, episode->evidence);
+    }
+}
+
+static void write_section(const Report *report, const char *heading, const GPtrArray *lines)
+{
+    if (lines->len > 0)
+        page_heading(report->page, heading);
+    write_lines(report, INDENT, lines);
+}
+
+static const char *days_words(Moment from, Moment to)
+{
+    return day_of(from) == day_of(to)
+               ? moment_date(from)
+               : words_intern("%s to %s", moment_date(from), moment_date(to));
+}
+
+static void write_repaired(const Report *report)
+{
+    g_autoptr(GArray) entries = entries_of(report->monitoring, EPISODE_REPAIRED);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    for (unsigned i = 0; i < entries->len; i++) {
+        const Episode *episode = g_array_index(entries, Entry, i).episode;
+        g_ptr_array_add(lines, (gpointer)words_intern("%s: %s.",
+                                                      days_words(episode->started, episode->ended),
+                                                      episode->summary));
+    }
+    write_section(report, "Mended in time", lines);
+}
+
+static void write_warnings(const Report *report)
+{
+    const Monitoring *monitoring = report->monitoring;
+    if (monitoring->warnings->len == 0)
+        return;
+    page_heading(report->page, "Warning");
+    page_paragraph(report->page, INDENT, INK_WARN,
+                   "Modelled all-reduce bandwidth on %s was below %.10g%% of %s, %.1f GB/s, though "
+                   "no covenant on links had tripped:",
+                   words_count(monitoring->design.gpus, "GPU"),
+                   100 * monitoring->rules->covenants.least_modelled,
+                   design_figure_origin(monitoring->design), monitoring->design.busbw_GBps);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    for (unsigned i = 0; i < monitoring->warnings->len; i++) {
+        const BandwidthWarning *warning = &g_array_index(monitoring->warnings, BandwidthWarning, i);
+        g_ptr_array_add(lines, (gpointer)words_intern("%s: down to %.1f%%%s%s.",
+                                                      days_words(warning->from, warning->to),
+                                                      percent_of(warning->lowest_share, 1),
+                                                      warning->limit ? ". The limit: " : "",
+                                                      warning->limit ? warning->limit : ""));
+    }
+    write_lines(report, INDENT, lines);
+}
+
+/* A missing snapshot is the same gap in several covenants, and is told once. */
+static void write_gaps(const Report *report)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autoptr(GHashTable) hit =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
+        const Covenant *covenant = &report->monitoring->covenants[id];
+        for (unsigned i = 0; i < covenant->gaps->len; i++) {
+            const CovenantGap *gap = &g_array_index(covenant->gaps, CovenantGap, i);
+            gpointer line =
+                (gpointer)words_intern("%s: %s", days_words(gap->from, gap->to), gap->reason);
+            if (!g_hash_table_contains(hit, line)) {
+                g_hash_table_insert(hit, line, g_ptr_array_new());
+                g_ptr_array_add(lines, line);
+            }
+            words_add_once(g_hash_table_lookup(hit, line), covenant->name);
+        }
+    }
+    g_ptr_array_sort(lines, words_compare_indirect);
+    for (unsigned i = 0; i < lines->len; i++)
+        lines->pdata[i] = (gpointer)words_intern(
+            "%s. For %s.", (const char *)lines->pdata[i],
+            words_list(g_hash_table_lookup(hit, lines->pdata[i]), COVENANT_COUNT));
+    Report longer = {report->page, report->monitoring, MAX(report->most, 2 * COVENANT_COUNT)};
+    write_section(&longer, "Gaps in the evidence", lines);
+}
+
+static void write_next(const Report *report)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
+        const Covenant *covenant = &report->monitoring->covenants[id];
+        if (covenant->next_due)
+            g_ptr_array_add(lines, (gpointer)words_intern("%s: by %s.", covenant->action,
+                                                          moment_date(covenant->next_due)));
+    }
+    write_section(report, "Coming up", lines);
+}
+
+void monitor_text_events(Page *page, const Monitoring *monitoring, bool all)
+{
+    const Report report = {page, monitoring, all ? G_MAXUINT : LINES_SHOWN};
+    write_episodes(&report, EPISODE_BREACH, "Breaches");
+    write_episodes(&report, EPISODE_UNPROVEN, "Possible breaches");
+    write_episodes(&report, EPISODE_PENDING, "Beyond the limit, and not yet a breach");
+    write_warnings(&report);
+    write_gaps(&report);
+    write_repaired(&report);
+    write_next(&report);
+    write_section(&(Report){page, monitoring, G_MAXUINT}, "Notes", monitoring->notes);
+}
+
+void monitor_text(Page *page, const Monitoring *monitoring, const char *title, bool all)
+{
+    monitor_text_verdict(page, monitoring, title);
+    page_paragraph(page, 0, INK_PLAIN, "%s", monitor_basis_words(monitoring));
+    monitor_timeline(page, monitoring);
+    monitor_text_events(page, monitoring, all);
+}

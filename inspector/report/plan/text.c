@@ -1,0 +1,265 @@
+#include "inspector/report/plan/plan.h"
+
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+enum { INDENT = 2, STEPS_LISTED = 3, ACTION_COLUMN = 34, TABLE_WIDTH = 20 };
+
+/* Less than this shows as 0.0. */
+static const double NOTHING_GBPS = 0.05;
+
+const char *plan_gpus_words(const RepairPlan *plan, unsigned nodes)
+{
+    return words_number((guint64)nodes * plan->planner->bench.gpus_per_node);
+}
+
+static const char *estimate_words(Estimate estimate)
+{
+    return words_intern("%5.1f (%ld to %ld)", estimate.GBps,
+                        lround(floor(estimate.low + NOTHING_GBPS)),
+                        lround(ceil(estimate.high - NOTHING_GBPS)));
+}
+
+const char *planner_premise(const Planner *planner)
+{
+    if (!planner->modelled)
+        return planner->inspection->benchmarks.premise;
+    return words_intern("%s %s", planner->inspection->benchmarks.premise,
+                        design_words(&planner->design, planner->nodes));
+}
+
+const char *plan_effort_words(const RepairPlan *plan)
+{
+    const Effort *effort = &plan->effort;
+    return words_intern(
+        "Those hours and parts are if every first try works. The chance that one visit is enough "
+        "is %s. With further "
+        "tries, expect %.1f hours (%.1f to %.1f) and %s %s in parts (%s to %s).",
+        effort->one_visit < 0.005 ? "under 1%" : words_intern("%.0f%%", 100 * effort->one_visit),
+        effort->hours.mean, effort->hours.least, effort->hours.p90,
+        words_number(llround(effort->parts.mean)), plan->costs->currency,
+        words_number(llround(effort->parts.least)), words_number(llround(effort->parts.p90)));
+}
+
+void plan_text_goal(Page *page, const RepairPlan *plan)
+{
+    const Goal *goal = &plan->goal;
+    double reachable = percent_of(plan->reached.reachable_GBps, plan->job.design_GBps);
+    const char *budget =
+        isnan(goal->budget_hours) ? "" : words_intern(" within %g hours", goal->budget_hours);
+    static const char *const PROOFS[] = {
+        [OPTIMALITY_ROUGH] = (" With so many steps the search is coarse: some may be needless, and a "
+                          "better set may exist."),
+        [OPTIMALITY_MINIMAL] = " No step can be left out, but a cheaper set may exist.",
+        [OPTIMALITY_CHEAPEST] = " The search finds no cheaper steps."};
+    Optimality optimality = plan->reached.optimality;
+    const char *proof = plan->steps->len > 0 || optimality == OPTIMALITY_ROUGH ? PROOFS[optimality] : "";
+    bool sure = optimality == OPTIMALITY_CHEAPEST || isnan(goal->budget_hours);
+    if (isnan(goal->share))
+        page_paragraph(page, 0, INK_PLAIN, "That is the most %s%s.%s",
+                       sure ? "to be had" : "that was found", budget, proof);
+    else if (plan_meets_target(plan))
+        page_paragraph(page, 0, INK_GOOD, "The model meets the target of %g%%%s.%s",
+                       100 * goal->share, budget, proof);
+    else
+        page_paragraph(page, 0, INK_BAD,
+                       "The target of %g%% %s%s; every repair together gives %.1f%%.%s",
+                       100 * goal->share, sure ? "is out of reach" : "was not reached", budget,
+                       reachable, proof);
+}
+
+static void write_summary(Page *page, const RepairPlan *plan, const char *title)
+{
+    const Inspection *before = plan->planner->inspection;
+    page_paragraph(page, 0, INK_BOLD, "%s: %s, %.1f technician hours and %s %s in parts", title,
+                   words_count(plan->steps->len, "step"), plan->effort.hours.least,
+                   words_number(llround(plan->effort.parts.least)), plan->costs->currency);
+    if (plan->steps->len > 0)
+        page_paragraph(page, 0, INK_PLAIN, "%s", plan_effort_words(plan));
+    page_paragraph(page, 0, INK_PLAIN, "Now: %s. Projected: %s.", phrase_score(&before->score),
+                   phrase_score(&plan->after.inspection->score));
+    if (plan->planner->modelled)
+        page_paragraph(page, 0, INK_PLAIN, "Modelled on %s GPUs: from %.1f%% to %.1f%% of design.",
+                       plan_gpus_words(plan, plan->job.nodes),
+                       percent_of(plan->job.before.GBps, plan->job.design_GBps),
+                       percent_of(plan->job.after.GBps, plan->job.design_GBps));
+    if (plan->pursued)
+        plan_text_goal(page, plan);
+    page_paragraph(page, 0, INK_DIM, "%s", phrase_evidence(before));
+}
+
+void plan_text_ranges(Page *page, const RepairPlan *plan)
+{
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "The largest job that a scheduler can place at 95%% of design: %s GPUs now, %s after.",
+        words_number(plan->largest_job_before), words_number(plan->largest_job_after));
+    page_paragraph(
+        page, INDENT, INK_DIM,
+        "Each figure is for repairs that were verified, and counts the time lost to link drops. "
+        "Its range covers rank order, unknown routes and the model's error.");
+}
+
+static void write_recoveries(Page *page, const RepairPlan *plan)
+{
+    page_heading(
+        page, "Modelled all-reduce of 8 GiB, in GB/s, once the repairs are verified (p10 to p90)");
+    page_write(page, INK_DIM, "%8s %7s   %-*s %-*s %-*s %s", "GPUs", "design", TABLE_WIDTH, "now",
+               TABLE_WIDTH, "after", TABLE_WIDTH, "gain", "of design");
+    page_newline(page);
+    for (unsigned i = 0; i < plan->recoveries->len; i++) {
+        const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
+        page_write(page, INK_PLAIN, "%8s %7.1f   %-*s %-*s %-*s %8.1f%%",
+                   plan_gpus_words(plan, row->nodes), row->design_GBps, TABLE_WIDTH,
+                   estimate_words(row->before), TABLE_WIDTH, estimate_words(row->after),
+                   TABLE_WIDTH, estimate_words(row->gain),
+                   percent_of(row->after.GBps, row->design_GBps));
+        page_newline(page);
+    }
+    plan_text_ranges(page, plan);
+}
+
+static void write_attribution(Page *page, const RepairPlan *plan)
+{
+    const Attribution *shares = &plan->attribution;
+    g_autoptr(GPtrArray) harmless = g_ptr_array_new();
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    page_heading(page, words_intern("What each finding costs %s GPUs (modelled)",
+                                    plan_gpus_words(plan, plan->job.nodes)));
+    for (unsigned i = 0; i < shares->blames->len; i++) {
+        const Blame *blame = &g_array_index(shares->blames, Blame, i);
+        if (fabs(blame->lost_GBps) >= NOTHING_GBPS)
+            page_paragraph(page, INDENT, INK_PLAIN, "%s: %.1f GB/s for %s",
+                           finding_label(blame->finding), blame->lost_GBps,
+                           phrase_finding(blame->finding));
+        else
+            g_ptr_array_add(isnan(blame->lost_GBps) ? unknown : harmless,
+                            (gpointer)finding_label(blame->finding));
+    }
+    if (harmless->len > 0)
+        page_paragraph(page, INDENT, INK_PLAIN, "Nothing, today: %s.",
+                       words_list(harmless, harmless->len));
+    if (unknown->len > 0)
+        page_paragraph(page, INDENT, INK_WARN, "Not known: %s.", words_list(unknown, unknown->len));
+    double left_GBps = plan->job.design_GBps - shares->repaired_GBps;
+    page_paragraph(
+        page, INDENT, INK_DIM, "Together %.1f GB/s: from %.1f now to %.1f with every repair.%s%s",
+        shares->repaired_GBps - shares->now_GBps, shares->now_GBps, shares->repaired_GBps,
+        left_GBps >= NOTHING_GBPS
+            ? words_intern(" No finding explains the other %.1f up to design.", left_GBps)
+            : "",
+        shares->sampled ? " The shares are from a sample of the orders of repair." : "");
+}
+
+static void write_step(Page *page, const RepairPlan *plan, unsigned index)
+{
+    const Step *step = step_at(plan->steps, index);
+    const Milestone *milestone = &plan->milestones[index];
+    page_write(page, INK_PLAIN, "%5u %6.2f %6s %7s  %s", index + 1, step->hours,
+               milestone->known ? words_number(milestone->score.total) : "",
+               milestone->known && plan->planner->modelled
+                   ? words_intern("%.1f", milestone->busbw_GBps)
+                   : "",
+               finding_label(g_array_index(step->closes, FindingItem, 0).finding));
+    page_paragraph(page, ACTION_COLUMN + 1, INK_PLAIN, "%s", step->action);
+}
+
+static void write_steps(Page *page, const RepairPlan *plan, bool every_step)
+{
+    page_heading(page, "Steps, with the projected score and the modelled bandwidth after each");
+    page_write(page, INK_DIM, "%5s %6s %6s %7s", "", "hours", "score", "GB/s");
+    page_newline(page);
+    unsigned run = 0;
+    for (unsigned i = 0; i < plan->steps->len; i++) {
+        bool ends_run = plan->milestones[i].known;
+        if (ends_run && !every_step && run > STEPS_LISTED)
+            page_paragraph(page, ACTION_COLUMN + 1, INK_DIM, "... %u more (--all lists them)",
+                           run - STEPS_LISTED);
+        if (ends_run || every_step || run < STEPS_LISTED)
+            write_step(page, plan, i);
+        run = ends_run ? 0 : run + 1;
+    }
+}
+
+static void write_drain(Page *page, const RepairPlan *plan)
+{
+    const Drain *drain = &plan->drain;
+    page_heading(page, "With no repair");
+    if (!drain->hosts) {
+        page_paragraph(page, INDENT, INK_PLAIN, "No host needs draining, or none would help.");
+        return;
+    }
+    page_paragraph(page, INDENT, INK_PLAIN,
+                   "Drain %s, and the other %s GPUs get a modelled %.1f GB/s (%.0f to %.0f), "
+                   "%.1f%% of design:",
+                   words_count(drain->host_count, "host"), plan_gpus_words(plan, drain->rest->len),
+                   drain->busbw_GBps, plan->drained.low, plan->drained.high,
+                   percent_of(drain->busbw_GBps, drain->design_GBps));
+    page_write(page, INK_BOLD, "%*s--exclude=%s", 2 * INDENT, "", drain->hosts);
+    page_newline(page);
+}
+
+static void write_shortfall(Page *page, const Shortfall *shortfall)
+{
+    const MeasuredRun *run = shortfall->run;
+    page_heading(page, words_intern("Measured: %s, %.1f GB/s at %s (%s)",
+                                    measurement_title(run->measurement), run->busbw_GBps,
+                                    words_bytes(run->bytes), run->measurement->path));
+    if (!isnan(shortfall->healthy_GBps))
+        page_paragraph(
+            page, INDENT, INK_PLAIN,
+            "A healthy fabric would give %.1f. The findings explain %.1f GB/s of the shortfall, "
+            "and %.1f is unexplained. By the model, these steps give back at most %.1f.",
+            shortfall->healthy_GBps, shortfall->explained_GBps, shortfall->unexplained_GBps,
+            shortfall->promised_GBps);
+    for (unsigned i = 0; i < shortfall->cautions->len; i++)
+        page_paragraph(page, INDENT, INK_WARN, "%s", (const char *)shortfall->cautions->pdata[i]);
+    page_paragraph(page, INDENT, INK_DIM, "%s", run->premise);
+}
+
+static void write_notes(Page *page, const RepairPlan *plan)
+{
+    const GPtrArray *left = plan->after.inspection->findings;
+    g_autoptr(GPtrArray) summaries = g_ptr_array_new();
+    for (unsigned i = 0; i < left->len; i++)
+        g_ptr_array_add(summaries, (gpointer)phrase_finding(left->pdata[i]));
+    page_heading(page, "Notes");
+    if (left->len > 0)
+        page_bullet(page, INDENT,
+                    words_intern("Left after these steps: %s.", words_list(summaries, left->len)));
+    for (unsigned i = 0; i < plan->planner->notes->len; i++)
+        page_bullet(page, INDENT, plan->planner->notes->pdata[i]);
+    page_bullet(page, INDENT, planner_premise(plan->planner));
+    page_bullet(page, INDENT,
+                "Hours, prices and failure rates are assumptions, which --costs FILE changes. Only "
+                "a measured log meets a bandwidth condition.");
+    const Rules *rules = plan->planner->inspection->survey->rules;
+    page_bullet(page, INDENT,
+                words_intern("Scored by the rules %s.", phrase_rules(rules->name, rules->sha256)));
+}
+
+void plan_text_losses(Page *page, const RepairPlan *plan)
+{
+    if (plan->planner->modelled && plan->attribution.blames->len > 0)
+        write_attribution(page, plan);
+    for (unsigned i = 0; i < plan->shortfalls->len; i++)
+        write_shortfall(page, &g_array_index(plan->shortfalls, Shortfall, i));
+}
+
+void plan_text_ending(Page *page, const RepairPlan *plan)
+{
+    if (plan->planner->modelled)
+        write_drain(page, plan);
+    write_notes(page, plan);
+}
+
+void plan_text(Page *page, const RepairPlan *plan, const char *title, bool every_step)
+{
+    write_summary(page, plan, title);
+    if (plan->planner->modelled)
+        write_recoveries(page, plan);
+    plan_text_losses(page, plan);
+    if (plan->steps->len > 0)
+        write_steps(page, plan, every_step);
+    plan_text_ending(page, plan);
+}

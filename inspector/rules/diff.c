@@ -1,0 +1,209 @@
+#include "inspector/rules/diff.h"
+
+#include "inspector/findings/check.h"
+#include "inspector/rules/ber_limits.h"
+#include "models/base/words.h"
+
+#define AT(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)NULL)->member)
+
+static const char *figure(double value)
+{
+    return isnan(value) ? "none" : words_intern("%.15g", value);
+}
+
+static const char *percentage(double share)
+{
+    return words_intern("%.12g%%", 100 * share);
+}
+
+static const char *bands_words(const Rule *rule)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (unsigned i = 0; i < rule->band_count; i++)
+        g_string_append_printf(words, "%s%s: %u", i ? ", " : "",
+                               percentage(rule->bands[i].over_share), rule->bands[i].points);
+    return words_intern("{%s}", words->str);
+}
+
+static void compare(RulesDiff *diff, RulesChange change, const char *before, const char *after)
+{
+    change.before = words_keep(before);
+    change.after = words_keep(after);
+    if (change.before != change.after)
+        g_array_append_val(diff->changes, change);
+}
+
+static void compare_lines(RulesDiff *diff)
+{
+#define COMPARE(name, member, spell)                                                               \
+    compare(diff, (RulesChange){CHANGE_LINE, .key = (name), AT(Rules, member)},                    \
+            spell(diff->old->member), spell(diff->new->member))
+    COMPARE("lines.total.pass", total.pass, figure);
+    COMPARE("lines.total.conditions", total.conditions, figure);
+    COMPARE("lines.layer.pass", layer.pass, figure);
+    COMPARE("lines.layer.conditions", layer.conditions, figure);
+    COMPARE("lines.layer.wrecked", wrecked_layer, figure);
+    COMPARE("lines.coverage", least_coverage, percentage);
+    COMPARE("lines.bandwidth", least_bandwidth, percentage);
+#undef COMPARE
+}
+
+static void compare_rule(RulesDiff *diff, const Rule *old, const Rule *new)
+{
+    const Check *check = old->check;
+    for (unsigned i = 0; check->limits[i]; i++)
+        compare(diff,
+                (RulesChange){
+                    CHANGE_LIMIT, check, .key = words_intern("limits.%s", check->limits[i]),
+                    .offset = offsetof(Rule, limits) + i * sizeof(double), .size = sizeof(double)},
+                figure(old->limits[i]), figure(new->limits[i]));
+    compare(diff, (RulesChange){CHANGE_COST, check, .key = "layer", AT(Rule, layer)},
+            LAYER_NAMES[old->layer], LAYER_NAMES[new->layer]);
+    compare(diff, (RulesChange){CHANGE_COST, check, .key = "severity", AT(Rule, severity)},
+            SEVERITY_NAMES[old->severity], SEVERITY_NAMES[new->severity]);
+    compare(diff, (RulesChange){CHANGE_COST, check, .key = "required", AT(Rule, required)},
+            old->required ? "true" : "false", new->required ? "true" : "false");
+    compare(diff, /* the bands, and their count behind them */
+            (RulesChange){CHANGE_COST, check, .key = "deductions", .offset = offsetof(Rule, bands),
+                          .size = offsetof(Rule, limits) - offsetof(Rule, bands)},
+            bands_words(old), bands_words(new));
+    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "why", AT(Rule, why)}, old->why,
+            new->why);
+    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "fix", AT(Rule, fix)}, old->fix,
+            new->fix);
+}
+
+static void compare_ber(RulesDiff *diff, const Check *check)
+{
+    for (unsigned row = 0; row < diff->old_ber->len; row++) {
+        BerLimit *old = &g_array_index(diff->old_ber, BerLimit, row);
+        BerLimit *new = &g_array_index(diff->new_ber, BerLimit, row);
+        for (unsigned r = 0; r < BER_RATIOS; r++) {
+            const char *key =
+                words_intern("ber_limits[%s].%s", ber_row_words(old), BER_RATIO_NAMES[r]);
+            compare(diff,
+                    (RulesChange){CHANGE_BER, check, .key = key, .row = row,
+                                  .offset = (char *)ber_ratio(old, r) - (char *)old,
+                                  .size = sizeof(double)},
+                    figure(*ber_ratio(old, r)), figure(*ber_ratio(new, r)));
+        }
+    }
+}
+
+/* Takes both arrays over. `offset` is that of their limits in Rules. */
+static void compare_terms(RulesDiff *diff, ChangeKind kind, size_t offset, GArray *old, GArray *new)
+{
+    for (unsigned i = 0; i < old->len; i++) {
+        const TermValue *term = &g_array_index(old, TermValue, i);
+        compare(diff,
+                (RulesChange){kind, .key = term->key, .offset = offset + term->offset,
+                              .size = sizeof(double)},
+                term->value, g_array_index(new, TermValue, i).value);
+    }
+    g_array_unref(old);
+    g_array_unref(new);
+}
+
+/* The order numbers the findings, and decides which of two causes explains an item. */
+static void compare_order(RulesDiff *diff)
+{
+    const Rule *last = NULL;
+    for (unsigned i = 0; i < diff->new->rules->len; i++) {
+        const Rule *rule = rules_find(diff->old, g_array_index(diff->new->rules, Rule, i).check);
+        if (rule && last && rule < last) {
+            compare(diff, (RulesChange){CHANGE_ORDER, .key = "order of the rules"},
+                    words_intern("%s before %s", rule->check->id, last->check->id), "after it");
+            return;
+        }
+        last = rule ? rule : last;
+    }
+}
+
+RulesDiff *rules_diff_new(const Rules *old, const Rules *new)
+{
+    RulesDiff *diff = g_new(RulesDiff, 1);
+    *diff = (RulesDiff){old, new, g_array_new(FALSE, FALSE, sizeof(RulesChange)),
+                        g_array_new(FALSE, FALSE, sizeof(BerLimit)),
+                        g_array_new(FALSE, FALSE, sizeof(BerLimit))};
+    ber_tables_align(old->ber_limits, new->ber_limits, diff->old_ber, diff->new_ber);
+    compare_lines(diff);
+    for (const Check *const *check = CHECKS; *check; check++) {
+        const Rule *before = rules_find(old, *check);
+        const Rule *after = rules_find(new, *check);
+        compare(diff, (RulesChange){CHANGE_SWITCH, *check, .key = "rule"}, before ? "on" : "off",
+                after ? "on" : "off");
+        if (before && after)
+            compare_rule(diff, before, after);
+    }
+    compare_ber(diff, check_find("high-ber", NULL));
+    compare_order(diff);
+    compare_terms(diff, CHANGE_GATE, offsetof(Rules, gates), terms_of_gates(&old->gates),
+                  terms_of_gates(&new->gates));
+    compare_terms(diff, CHANGE_COVENANT, offsetof(Rules, covenants),
+                  terms_of_covenants(&old->covenants), terms_of_covenants(&new->covenants));
+    return diff;
+}
+
+void rules_diff_free(RulesDiff *diff)
+{
+    g_array_unref(diff->changes);
+    g_array_unref(diff->old_ber);
+    g_array_unref(diff->new_ber);
+    g_free(diff);
+}
+
+static bool is_made(const RulesDiff *diff, const bool *made, ChangeKind kind, const Check *check)
+{
+    for (unsigned i = 0; i < diff->changes->len; i++)
+        if (made[i] && rules_change_at(diff, i)->kind == kind &&
+            rules_change_at(diff, i)->check == check)
+            return true;
+    return false;
+}
+
+/* Adds, in the order of `order`, the rules that are on and not there yet, with their old values. */
+static void add_rules(const RulesDiff *diff, const bool *made, const Rules *order, Rules *blend)
+{
+    for (unsigned i = 0; i < order->rules->len; i++) {
+        const Check *check = g_array_index(order->rules, Rule, i).check;
+        const Rule *rule =
+            rules_find(is_made(diff, made, CHANGE_SWITCH, check) ? diff->new : diff->old, check);
+        if (!rule || rules_find(blend, check))
+            continue;
+        /* One that `order` alone has goes behind its predecessor there. */
+        const Rule *last =
+            i ? rules_find(blend, g_array_index(order->rules, Rule, i - 1).check) : NULL;
+        unsigned at = last ? last - &g_array_index(blend->rules, Rule, 0) + 1
+                      : i  ? blend->rules->len
+                           : 0;
+        g_array_insert_vals(blend->rules, at, rule, 1);
+    }
+}
+
+static void make_change(const RulesDiff *diff, const RulesChange *change, Rules *blend)
+{
+    void *to = blend;
+    const void *from = diff->new;
+    if (change->kind == CHANGE_BER) {
+        to = &g_array_index(blend->ber_limits, BerLimit, change->row);
+        from = &g_array_index(diff->new_ber, BerLimit, change->row);
+    } else if (change->check) {
+        to = rules_find(blend, change->check);
+        from = rules_find(diff->new, change->check);
+    }
+    memcpy((char *)to + change->offset, (const char *)from + change->offset, change->size);
+}
+
+Rules *rules_diff_blend(const RulesDiff *diff, const bool *made)
+{
+    Rules *blend = g_memdup2(diff->old, sizeof(Rules));
+    blend->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    blend->ber_limits = g_array_copy(diff->old_ber);
+    bool reordered = is_made(diff, made, CHANGE_ORDER, NULL);
+    add_rules(diff, made, reordered ? diff->new : diff->old, blend);
+    add_rules(diff, made, reordered ? diff->old : diff->new, blend);
+    for (unsigned i = 0; i < diff->changes->len; i++)
+        if (made[i] && rules_change_at(diff, i)->size > 0)
+            make_change(diff, rules_change_at(diff, i), blend);
+    return blend;
+}

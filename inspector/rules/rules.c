@@ -1,0 +1,292 @@
+#include "inspector/rules/rules.h"
+
+#include "inspector/findings/check.h"
+#include "inspector/rules/ber_limits.h"
+#include "models/base/embedded.h"
+#include "models/base/words.h"
+
+extern const EmbeddedFile SHIPPED_RULES[];
+
+static const char SHIPPED_NAME[] = "standard";
+
+typedef struct {
+    const char *name;
+    double least;
+    double most;
+} LimitRange;
+
+/* Past these a check would report everything, or nothing ever. The last is for all other limits. */
+static const LimitRange LIMIT_RANGES[] = {{"max_bias_ratio", 1, 100},    {"peer_factor", 1, 1e9},
+                                          {"per_days", 1, 3660},         {"max_module_c", 0, 250},
+                                          {"max_chip_c", 0, 250},        {"min_dbm", -40, 10},
+                                          {"min_days", 0, HISTORY_DAYS}, {"max_ratio", 1, 1000},
+                                          {"max_sag_percent", 0, 100},   {NULL, 0, 1e9}};
+
+/* yaml_require in a file that stands alone, and yaml_get in one that extends. Either way, what the
+ * file leaves out keeps the value that it has. */
+typedef Yaml (*Getter)(Yaml mapping, const char *key);
+
+static void read_bands(Yaml mapping, Rule *rule)
+{
+    if (!yaml_present(mapping))
+        return;
+    g_autoptr(GArray) entries = yaml_entries(mapping);
+    if (entries->len > MOST_BANDS)
+        yaml_fail(mapping, "a rule has at most %d bands", MOST_BANDS);
+    memset(rule->bands, 0, sizeof rule->bands);
+    rule->band_count = MIN(entries->len, MOST_BANDS);
+    for (unsigned i = 0; i < rule->band_count; i++) {
+        Yaml entry = yaml_at(entries, i);
+        Band *band = &rule->bands[i];
+        band->over_share = yaml_share(yaml_key(mapping, entry), 0);
+        band->points = yaml_whole(yaml_require(mapping, entry.key), 0, 0, LAYER_POINTS);
+        if (band->over_share >= 1)
+            yaml_fail(entry, "a band starts above its share, so one at 100%% can never apply");
+        if (i > 0 && (band->over_share <= band[-1].over_share || band->points < band[-1].points))
+            yaml_fail(entry, "the bands are out of order: each must cover a larger share than the "
+                             "last, and cost no fewer points");
+    }
+}
+
+static void read_limits(Yaml mapping, Getter get, Rule *rule)
+{
+    const char *const *names = rule->check->limits;
+    g_autoptr(GArray) entries = yaml_entries(mapping);
+    if (entries->len > 0 && !names[0])
+        yaml_fail(mapping, "'%s' has no limits%s", rule->check->id,
+                  g_str_equal(rule->check->id, "high-ber") ? " here: they are in 'ber_limits'"
+                                                           : "");
+    yaml_allow(mapping, names);
+    yaml_refuse_blanks(mapping);
+    for (unsigned i = 0; names[i]; i++) {
+        const LimitRange *range = LIMIT_RANGES;
+        while (range->name && !g_str_equal(range->name, names[i]))
+            range++;
+        rule->limits[i] =
+            yaml_number(get(mapping, names[i]), rule->limits[i], range->least, range->most);
+    }
+}
+
+static void read_rule(Yaml mapping, Getter get, Rule *rule)
+{
+    YAML_ALLOW(mapping, "layer", "severity", "required", "limits", "deductions", "why", "fix");
+    rule->layer = yaml_choice(get(mapping, "layer"), LAYER_NAMES, rule->layer);
+    rule->severity = yaml_choice(get(mapping, "severity"), SEVERITY_NAMES, rule->severity);
+    rule->required = yaml_flag(yaml_get(mapping, "required"), rule->required);
+    rule->why = yaml_text(get(mapping, "why"), rule->why);
+    rule->fix = yaml_text(get(mapping, "fix"), rule->fix);
+    read_bands(get(mapping, "deductions"), rule);
+    read_limits(yaml_get(mapping, "limits"), get, rule);
+    if (get == yaml_get)
+        yaml_refuse_blanks(mapping);
+}
+
+/* YAML 1.1 tools rewrite `off` as `false`. */
+static bool is_off(Yaml entry)
+{
+    if (yaml_is_mapping(entry))
+        return false;
+    if (words_index(yaml_text(entry, ""), (const char *const[]){"off", "false", NULL}) < 0)
+        yaml_fail(entry, "'%s' must hold keys and values, as in {severity: low}, or be 'off'",
+                  entry.key);
+    return true;
+}
+
+static void merge_rule(Yaml entry, const Check *check, Rules *rules)
+{
+    Rule *inherited = rules_find(rules, check);
+    Rule rule = {.check = check};
+    if (is_off(entry)) {
+        if (inherited)
+            g_array_remove_index(rules->rules, inherited - &g_array_index(rules->rules, Rule, 0));
+    } else if (inherited) {
+        read_rule(entry, yaml_get, inherited);
+    } else {
+        read_rule(entry, yaml_require, &rule);
+        g_array_append_val(rules->rules, rule);
+    }
+}
+
+static void read_rules(Yaml mapping, Rules *rules)
+{
+    g_autoptr(GArray) entries = yaml_entries(mapping);
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < entries->len; i++) {
+        Yaml entry = yaml_at(entries, i);
+        GError *unknown = NULL;
+        const Check *check = check_find(entry.key, &unknown);
+        yaml_fail_with(entry, &unknown);
+        if (!check)
+            return;
+        if (!g_hash_table_add(met, (gpointer)check))
+            yaml_fail(entry, "'%s' is there twice", check->id);
+        merge_rule(entry, check, rules);
+    }
+    g_autoptr(GPtrArray) omitted = g_ptr_array_new();
+    for (const Check *const *check = CHECKS; *check; check++)
+        if (!g_hash_table_contains(met, *check) && !rules_find(rules, *check))
+            g_ptr_array_add(omitted, (gpointer)(*check)->id);
+    rules->omitted = omitted->len ? words_list(omitted, omitted->len) : NULL;
+    if (rules->rules->len == 0)
+        yaml_fail(mapping, "no rule is on, so every fabric would pass");
+}
+
+/* Either of the two may be inherited, so the error is at one that the file gives. */
+static void keep_in_order(Yaml lower, unsigned low, Yaml upper, unsigned high)
+{
+    if (low > high)
+        yaml_fail(yaml_present(lower) ? lower : upper,
+                  "the lines are out of order: '%s' is %u, which is above '%s' at %u", lower.key,
+                  low, upper.key, high);
+}
+
+static void read_pass_lines(Yaml mapping, Getter get, unsigned most, PassLines *lines)
+{
+    Yaml pass = get(mapping, "pass");
+    Yaml conditions = get(mapping, "conditions");
+    yaml_refuse_blanks(mapping);
+    lines->pass = yaml_whole(pass, lines->pass, 0, most);
+    lines->conditions = yaml_whole(conditions, lines->conditions, 0, most);
+    keep_in_order(conditions, lines->conditions, pass, lines->pass);
+}
+
+static void read_lines(Yaml mapping, Getter get, Rules *rules)
+{
+    YAML_ALLOW(mapping, "total", "layer", "coverage", "bandwidth");
+    Yaml total = get(mapping, "total");
+    Yaml layer = get(mapping, "layer");
+    yaml_refuse_blanks(mapping);
+    YAML_ALLOW(total, "pass", "conditions");
+    YAML_ALLOW(layer, "pass", "conditions", "wrecked");
+    read_pass_lines(total, get, LAYER_COUNT * LAYER_POINTS, &rules->total);
+    read_pass_lines(layer, get, LAYER_POINTS, &rules->layer);
+    Yaml wrecked = get(layer, "wrecked");
+    rules->wrecked_layer = yaml_whole(wrecked, rules->wrecked_layer, 0, LAYER_POINTS);
+    keep_in_order(wrecked, rules->wrecked_layer, yaml_get(layer, "conditions"),
+                  rules->layer.conditions);
+    rules->least_coverage = yaml_share(get(mapping, "coverage"), rules->least_coverage);
+    rules->least_bandwidth = yaml_share(yaml_get(mapping, "bandwidth"), rules->least_bandwidth);
+}
+
+static void read_root(Yaml root, Getter get, Rules *rules)
+{
+    YAML_ALLOW(root, "format", "name", "extends", "lines", "rules", "ber_limits", "gates",
+               "covenants");
+    if (get == yaml_require && !yaml_present(yaml_get(root, "lines")))
+        yaml_fail(root, "'lines' is missing. To change only a few values, add 'extends: %s'",
+                  SHIPPED_NAME);
+    rules->name = yaml_text(yaml_require(root, "name"), "");
+    read_lines(get(root, "lines"), get, rules);
+    read_rules(get(root, "rules"), rules);
+    ber_table_read(yaml_get(root, "ber_limits"), rules->ber_limits);
+    terms_read(root, &rules->gates, &rules->covenants);
+    Yaml high_ber = yaml_get(yaml_get(root, "rules"), "high-ber");
+    if (yaml_is_mapping(high_ber) && rules->ber_limits->len == 0)
+        yaml_fail(high_ber, "'high-ber' has nothing to judge by: 'ber_limits' is missing");
+}
+
+static Rules *rules_new(void)
+{
+    Rules *rules = g_new0(Rules, 1);
+    rules->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    rules->ber_limits = g_array_new(FALSE, FALSE, sizeof(BerLimit));
+    return rules;
+}
+
+static TextFile *shipped_file(void)
+{
+    const char *text = rules_shipped_text();
+    return text_file_new("the shipped rules", text, strlen(text), NULL);
+}
+
+static void inherit(Yaml extends, Rules *rules)
+{
+    if (g_ascii_strcasecmp(yaml_text(extends, ""), SHIPPED_NAME) != 0)
+        yaml_fail(extends,
+                  "'extends' cannot be '%s': only the shipped rules, '%s', can be extended",
+                  yaml_text(extends, ""), SHIPPED_NAME);
+    g_autoptr(TextFile) file = shipped_file();
+    g_autoptr(YamlFile) shipped = yaml_open(file, RULES_FORMAT, NULL);
+    read_root(yaml_root(shipped), yaml_require, rules);
+}
+
+/* A file that stands alone need not repeat these. */
+static void inherit_terms(Rules *rules)
+{
+    g_autoptr(TextFile) file = shipped_file();
+    g_autoptr(YamlFile) shipped = yaml_open(file, RULES_FORMAT, NULL);
+    terms_read(yaml_root(shipped), &rules->gates, &rules->covenants);
+    rules->least_bandwidth =
+        yaml_share(yaml_get(yaml_get(yaml_root(shipped), "lines"), "bandwidth"), 0);
+}
+
+Rules *rules_parse(const TextFile *file, GError **error)
+{
+    g_autoptr(YamlFile) yaml = yaml_open(file, RULES_FORMAT, error);
+    if (!yaml)
+        return NULL;
+    g_autoptr(Rules) rules = rules_new();
+    Yaml extends = yaml_get(yaml_root(yaml), "extends");
+    bool inherits = yaml_present(extends);
+    if (inherits)
+        inherit(extends, rules);
+    else if (!g_str_equal(file->text, rules_shipped_text()))
+        inherit_terms(rules);
+    read_root(yaml_root(yaml), inherits ? yaml_get : yaml_require, rules);
+    g_autofree char *text = g_strconcat(inherits ? rules_shipped_text() : "", file->text, NULL);
+    g_autofree char *sha256 = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    rules->sha256 = words_keep(sha256);
+    return yaml_finish(yaml, error) ? g_steal_pointer(&rules) : NULL;
+}
+
+const char *rules_shipped_text(void)
+{
+    return embedded_text(SHIPPED_RULES, SHIPPED_NAME);
+}
+
+Rules *rules_load(const char *path, GError **error)
+{
+    bool shipped = !path || g_str_equal(path, SHIPPED_NAME);
+    g_autoptr(TextFile) file = shipped ? shipped_file() : text_file_open_yaml(path, error);
+    return file ? rules_parse(file, error) : NULL;
+}
+
+Rule *rules_find(const Rules *rules, const Check *check)
+{
+    for (unsigned i = 0; i < rules->rules->len; i++)
+        if (g_array_index(rules->rules, Rule, i).check == check)
+            return &g_array_index(rules->rules, Rule, i);
+    return NULL;
+}
+
+void rules_free(Rules *rules)
+{
+    g_array_unref(rules->rules);
+    g_array_unref(rules->ber_limits);
+    g_free(rules);
+}
+
+int rule_band(const Rule *rule, size_t count, size_t population)
+{
+    double share = (double)count / (double)MAX(MAX(population, count), 1);
+    int band = -1;
+    while (band + 1 < (int)rule->band_count && share > rule->bands[band + 1].over_share)
+        band++;
+    return band;
+}
+
+unsigned rule_deduction(const Rule *rule, size_t count, size_t population)
+{
+    int band = rule_band(rule, count, population);
+    return band < 0 ? 0 : rule->bands[band].points;
+}
+
+const char *rules_omission_words(const Rules *rules)
+{
+    return rules->omitted
+               ? words_intern(
+                     "The rules '%s' lack these shipped rules, which were not checked: %s. "
+                     "Add them, or turn each off by name.",
+                     rules->name, rules->omitted)
+               : NULL;
+}

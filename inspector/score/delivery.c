@@ -1,0 +1,154 @@
+#include "inspector/score/delivery.h"
+
+#include "inspector/bandwidth/benchmarks.h"
+#include "inspector/bandwidth/deaths.h"
+#include "inspector/bandwidth/measured.h"
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+static const char *failed_run(const Evidence *evidence)
+{
+    g_autoptr(GPtrArray) jobs = deaths_standing(evidence, PROBE_JOB_DIED);
+    g_autoptr(GPtrArray) pairs = deaths_standing(evidence, PROBE_PAIR_DIED);
+    if (jobs->len + pairs->len > 0)
+        return "a test run died";
+    for (unsigned i = 0; i < evidence->measurements->len; i++)
+        if (measured_has_wrong_results(evidence->measurements->pdata[i]))
+            return "a test run gave wrong results";
+    return NULL;
+}
+
+static const char *hosts_left_out(const JobFabric *fabric, bool partitions_are_wrong)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < fabric->left_out->len; i++)
+        count += partitions_are_wrong ||
+                 g_array_index(fabric->left_out, LeftOut, i).obstacle != OBSTACLE_PARTITION;
+    return count ? words_intern("a job must leave out %s", words_count(count, "host")) : NULL;
+}
+
+/* NULL if the job gets enough. `design` names what `design_GBps` is. */
+static const char *shortfall(const Survey *survey, unsigned gpus, double GBps, Availability drops,
+                             const char *origin, double design_GBps, const char *design)
+{
+    double line = survey->rules->least_bandwidth;
+    double sustained = availability_apply(drops, GBps);
+    if (!(sustained < line * design_GBps))
+        return drops.at_most ? "links have dropped more often than their counters can say" : NULL;
+    return words_intern("%s get a %s %.1f%% of %s%s, under the line of %g%%",
+                        words_count(gpus, "GPU"), origin, percent_of(sustained, design_GBps),
+                        design, GBps < line * design_GBps ? "" : " once link drops are counted",
+                        100 * line);
+}
+
+/* An all-reduce between hosts of this fabric, with messages that fill the links. */
+static bool is_fair(const Survey *survey, const Measurement *log)
+{
+    return !measured_objection(log, survey->layout, 0) && log->ranks > log->gpus_per_node &&
+           log->ranks > MOST_GPUS_PER_NODE * !log->gpus_per_node &&
+           measured_headline(log)->bytes >= LEAST_FAIR_BYTES;
+}
+
+static bool is_superseded(const Survey *survey, const Measurement *log)
+{
+    const GPtrArray *logs = survey->evidence->measurements;
+    for (unsigned i = 0; log->taken != MOMENT_UNKNOWN && i < logs->len; i++) {
+        const Measurement *other = logs->pdata[i];
+        if (other->taken > log->taken && other->ranks >= LEAST_JOB_SHARE * log->ranks &&
+            is_fair(survey, other))
+            return true;
+    }
+    return false;
+}
+
+/* What a log is held to: a claim for just its size, or else the design figure, if the log ran as
+ * the design's jobs do and on their kind of GPU. NaN otherwise. */
+static double log_design_GBps(const Survey *survey, const DesignModel *design,
+                              const Measurement *log)
+{
+    double claim = measured_claim_GBps(&survey->evidence->papers.site.claims, log);
+    if (!isnan(claim) || !design->bench)
+        return claim;
+    const JobModel *bench = design->bench;
+    unsigned nodes = log->ranks / bench->gpus_per_node;
+    if ((log->gpus_per_node && log->gpus_per_node != bench->gpus_per_node) ||
+        (log->gpu && !bench->platform_forced && !platform_has_gpu(bench->platform, log->gpu)))
+        return NAN;
+    if (design_is_claim(design, nodes))
+        return design_GBps(design, nodes);
+    const Predictor job = {bench->platform, USUAL_SETTINGS, ALL_REDUCE, nodes,
+                           .gpus_per_node = bench->gpus_per_node};
+    Predictor whole = design_model_like(design, &job);
+    return measured_by_model_GBps(log, measured_headline(log)->bytes, &whole);
+}
+
+/* Sets `most_gpus` to the largest job that a log was judged for. */
+static const char *measured_shortfall(const Survey *survey, const DesignModel *design,
+                                      unsigned *most_gpus)
+{
+    const GPtrArray *logs = survey->evidence->measurements;
+    for (unsigned i = 0; i < logs->len; i++) {
+        const Measurement *log = logs->pdata[i];
+        double due = is_fair(survey, log) && !is_superseded(survey, log)
+                         ? log_design_GBps(survey, design, log)
+                         : NAN;
+        if (isnan(due))
+            continue;
+        const MeasuredRow *row = measured_headline(log);
+        const char *why =
+            shortfall(survey, log->ranks, measurement_busbw_GBps(log, row->bytes, row->time_s[0]),
+                      design->bench ? measured_availability(design->bench, log)
+                                    : (Availability){.share = NAN},
+                      "measured", due, "design");
+        if (why)
+            return why;
+        *most_gpus = MAX(*most_gpus, log->ranks);
+    }
+    return NULL;
+}
+
+/* A low claim excuses nothing, so the hosts are held to what they would get when whole as well. */
+static const char *modelled_shortfall(const DesignModel *design, unsigned measured_gpus)
+{
+    const Survey *survey = design->bench->survey;
+    g_autoptr(GArray) sizes = benchmarks_sizes(design->bench);
+    const char *why = NULL;
+    for (unsigned i = sizes->len; !why && i-- > 0;) {
+        unsigned nodes = g_array_index(sizes, unsigned, i);
+        if (measured_gpus >= LEAST_JOB_SHARE * nodes * design->bench->gpus_per_node)
+            break;
+        Benchmark run = benchmarks_estimate(design, nodes);
+        why = shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
+                        run.design_GBps, "design");
+        if (!why && run.design_is_claim)
+            why =
+                shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
+                          design_whole_GBps(design, nodes), "what the same hosts would when whole");
+    }
+    return why;
+}
+
+const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
+{
+    if (survey->rules->least_bandwidth == 0)
+        return NULL;
+    const char *why = failed_run(survey->evidence);
+    if (why)
+        return why;
+    g_auto(JobModel) bench;
+    job_model_open(&bench, survey, ROUTES_AS_FOUND);
+    bool modelled = !job_model_why_not_unasked(&bench);
+    if (modelled && bench.fabric.refusal)
+        return words_intern("no job can start, since %s", bench.fabric.refusal);
+    why = modelled ? hosts_left_out(&bench.fabric, partitions_are_wrong) : NULL;
+    g_auto(DesignModel) design = modelled ? design_model_open(&bench) : (DesignModel){0};
+    unsigned measured_gpus = 0;
+    why = why ? why : measured_shortfall(survey, &design, &measured_gpus);
+    if (why || modelled)
+        return why ? why : modelled_shortfall(&design, measured_gpus);
+    /* Hosts with GPUs whose bandwidth nothing shows have not been seen to deliver. */
+    return measured_gpus == 0 && survey->layout->rails > 1 && !bench.platform &&
+                   layout_shows_gpu_hosts(survey->layout)
+               ? "its bandwidth could not be modelled, and no log is held to a claim"
+               : NULL;
+}

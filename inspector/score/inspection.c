@@ -1,0 +1,168 @@
+#include "inspector/score/inspection.h"
+
+#include "inspector/findings/check.h"
+#include "inspector/findings/common_cause.h"
+#include "inspector/score/delivery.h"
+#include "inspector/findings/explanation.h"
+#include "inspector/bandwidth/measured.h"
+#include "models/base/words.h"
+
+static int compare_items(gconstpointer a, gconstpointer b)
+{
+    return words_compare(((const Item *)a)->subject, ((const Item *)b)->subject);
+}
+
+/* Sets each finding's points and coverage from its items and gaps as they now stand. */
+static Score score_checked(const Inspection *inspection)
+{
+    const Rules *rules = inspection->survey->rules;
+    for (unsigned i = 0; i < inspection->checked->len; i++) {
+        Finding *finding = inspection->checked->pdata[i];
+        double read = 1 - (double)finding->gaps->len / (double)MAX(finding->population, 1);
+        if (!finding->needs)
+            finding->coverage = read < rules->least_coverage ? COVERAGE_PARTIAL : COVERAGE_FULL;
+        finding->points = finding_cost(finding);
+    }
+    Score score = score_findings(rules, inspection->checked);
+    if (inspection->scope)
+        scope_withhold_verdict(inspection->scope, &score);
+    return score;
+}
+
+static Finding *run_check(const Survey *survey, const Rule *rule)
+{
+    Finding *finding = finding_new(rule);
+    if (snapshot_is_cut_off(survey->snapshot))
+        finding_needs(finding, COVERAGE_NONE, "a collector whose own link is up");
+    else if (rule->check->run)
+        rule->check->run(survey, finding);
+    g_array_sort(finding->items, compare_items);
+    return finding;
+}
+
+static void number_findings(Inspection *inspection)
+{
+    for (Severity severity = SEVERITY_HIGH; severity <= SEVERITY_LOW; severity++)
+        for (unsigned i = 0; i < inspection->checked->len; i++) {
+            Finding *finding = inspection->checked->pdata[i];
+            if (finding->rule->severity == severity && finding->items->len > 0) {
+                g_ptr_array_add(inspection->findings, finding);
+                common_cause_note(inspection->survey, finding);
+                finding->number = inspection->findings->len;
+            }
+        }
+}
+
+const char *inspection_delivery_objection(const Inspection *inspection)
+{
+    const Finding *partitions = inspection_find(inspection, "partition-membership");
+    return delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
+}
+
+/* Points do not move, and the model is asked only if they would give a pass. */
+static void hold_to_delivery(Inspection *inspection)
+{
+    Score *const scores[] = {&inspection->score, &inspection->unjudged_score};
+    if (scores[0]->result != RESULT_PASS && scores[1]->result != RESULT_PASS)
+        return;
+    const char *why = inspection_delivery_objection(inspection);
+    for (size_t i = 0; why && i < G_N_ELEMENTS(scores); i++)
+        if (scores[i]->result == RESULT_PASS) {
+            scores[i]->result = RESULT_CONDITIONS;
+            scores[i]->reason = why;
+        }
+}
+
+/* Nothing was seen of the fabric, so nothing is said of it. */
+static void give_no_verdict(Inspection *inspection)
+{
+    Score none = {.result = RESULT_INCOMPLETE,
+                  .reason = words_intern("the collector's own link is down, at %s",
+                                         topology_node_label(inspection->survey->topology, 0))};
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        none.layers[layer].result = RESULT_NOT_ASSESSED;
+    inspection->score = inspection->unjudged_score = none;
+    g_array_set_size(inspection->claims, 0);
+}
+
+Inspection *inspect(const Evidence *evidence, const Rules *rules)
+{
+    return inspect_within(evidence, rules, NULL);
+}
+
+/* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
+ * may take an item out of it. */
+Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
+                           const InspectionScope *scope)
+{
+    Inspection *inspection = g_new(Inspection, 1);
+    *inspection =
+        (Inspection){.survey = survey_new(evidence, rules),
+                     .checked = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free),
+                     .findings = g_ptr_array_new(),
+                     .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
+                     .scope = scope};
+    for (unsigned i = 0; i < rules->rules->len; i++)
+        g_ptr_array_add(inspection->checked,
+                        run_check(inspection->survey, &g_array_index(rules->rules, Rule, i)));
+    inspection->claims = claims_verify(inspection->survey, inspection->checked);
+    claims_report(inspection->claims, inspection->checked);
+    if (scope)
+        scope_narrow(scope, inspection->checked);
+    explanation_fold(inspection->checked);
+    inspection->unverified = unverified_list(inspection->survey, inspection->checked);
+    inspection->unjudged_score = score_checked(inspection);
+    inspection->judgement = judgement_apply(inspection->survey, inspection->checked);
+    if (scope) /* of the inspector's own findings */
+        scope_narrow(scope, inspection->checked);
+    inspection->score = score_checked(inspection);
+    number_findings(inspection);
+    hold_to_delivery(inspection);
+    if (snapshot_is_cut_off(evidence->latest))
+        give_no_verdict(inspection);
+    else
+        survey_remark(inspection->survey, inspection->notes);
+    if (rules_omission_words(rules))
+        words_add_once(inspection->notes, rules_omission_words(rules));
+    judgement_remark(&evidence->papers.site, inspection->notes);
+    return inspection;
+}
+
+void inspection_free(Inspection *inspection)
+{
+    survey_free(inspection->survey);
+    g_ptr_array_unref(inspection->findings);
+    g_ptr_array_unref(inspection->checked);
+    g_array_unref(inspection->claims);
+    judgement_clear(&inspection->judgement);
+    unverified_clear(&inspection->unverified);
+    g_ptr_array_unref(inspection->notes);
+    benchmarks_clear(&inspection->benchmarks);
+    g_clear_pointer(&inspection->measured, g_array_unref);
+    g_free(inspection);
+}
+
+bool inspection_benchmark(Inspection *inspection, GError **error)
+{
+    inspection->measured = measured_runs(inspection->survey);
+    return benchmarks_model(inspection->survey, &inspection->benchmarks, error);
+}
+
+const Finding *inspection_find(const Inspection *inspection, const char *rule)
+{
+    for (unsigned i = 0; i < inspection->checked->len; i++) {
+        const Finding *finding = inspection->checked->pdata[i];
+        if (g_str_equal(finding->rule->check->id, rule))
+            return finding;
+    }
+    return NULL;
+}
+
+Finding *inspection_check_again(const Inspection *inspection, const Rule *rule)
+{
+    Finding *finding = run_check(inspection->survey, rule);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, finding);
+    claims_report(inspection->claims, alone);
+    return finding;
+}

@@ -1,0 +1,32 @@
+/* From findings to points and a verdict. Withholding evidence never earns a pass. */
+#pragma once
+
+#include "inspector/findings/finding.h"
+
+/* From best to worst, but for the last. */
+typedef enum {
+    RESULT_PASS,
+    RESULT_CONDITIONS,
+    RESULT_INCOMPLETE,
+    RESULT_FAIL,
+    RESULT_NOT_ASSESSED, /* only a layer can be */
+} Result;
+
+/* NULL-terminated, as JSON and scenarios spell them. */
+extern const char *const RESULT_NAMES[];
+
+typedef struct {
+    Result result;
+    unsigned score; /* has no meaning when not assessed */
+} LayerScore;
+
+typedef struct {
+    LayerScore layers[LAYER_COUNT];
+    unsigned total; /* of the layers that were assessed */
+    unsigned out_of;
+    Result result;
+    const char *reason; /* why the result is no better; NULL for a pass */
+} Score;
+
+/* `findings` holds one Finding for each rule, with its points set. */
+Score score_findings(const Rules *rules, const GPtrArray *findings);

@@ -1,0 +1,143 @@
+#include "inspector/survey/survey.h"
+
+#include "models/base/tally.h"
+#include "models/fabric/devices.h"
+#include "models/fabric/graph.h"
+
+static unsigned usual_mtu_bytes(const Snapshot *snapshot)
+{
+    g_autoptr(Tally) tally = tally_new();
+    for (PortId port = 0; port < snapshot->topology->port_count; port++)
+        if (topology_is_cabled(snapshot->topology, port) &&
+            snapshot_known(snapshot, FIELD_MTU_BYTES, port))
+            tally_add(tally, snapshot_number(snapshot, FIELD_MTU_BYTES, port));
+    Winner usual = tally_close(tally);
+    return usual.cast > 0 && 4 * usual.votes >= 3 * usual.cast ? usual.value : 0;
+}
+
+static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
+                               const Snapshot *snapshot, Layout *layout)
+{
+    Survey *survey = g_new(Survey, 1);
+    *survey = (Survey){.evidence = evidence,
+                       .rules = rules,
+                       .snapshot = snapshot,
+                       .topology = snapshot->topology,
+                       .census = topology_census(snapshot->topology),
+                       .whole = snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0),
+                       .layout = layout,
+                       .usual_mtu_bytes = usual_mtu_bytes(snapshot),
+                       .bisection = {NAN, NULL},
+                       .pin_problems = g_ptr_array_new()};
+    for (NodeId node = 0; node < survey->topology->node_count; node++)
+        survey->census.adapters -= survey->topology->nodes[node].kind == NODE_ADAPTER &&
+                                   topology_is_unplugged(survey->topology, node);
+    survey->oversubscription = oversubscription_measure(snapshot, survey->layout);
+    return survey;
+}
+
+Survey *survey_new(const Evidence *evidence, const Rules *rules)
+{
+    const Papers *papers = &evidence->papers;
+    Survey *survey = survey_snapshot(evidence, rules, evidence->latest,
+                                     layout_infer(evidence->latest, papers->site.hosts));
+    if (survey->whole)
+        survey->bisection = bisection_measure(survey->snapshot, survey->layout, 0);
+    if (papers->design && !snapshot_is_cut_off(survey->snapshot)) {
+        survey->comparison = comparison_new(papers, survey->snapshot, survey->pin_problems);
+        survey->misfit = comparison_misfit(survey->comparison);
+    }
+    if (survey->misfit)
+        g_clear_pointer(&survey->comparison, comparison_free);
+    if (survey->comparison) {
+        survey->design =
+            survey_snapshot(evidence, rules, papers->design, survey->comparison->layout);
+        survey->design->fabric = survey;
+        survey->design->whole =
+            survey->whole; /* what it lacks counts only if the fabric does too */
+    }
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    if (!survey->fabric)
+        layout_free(survey->layout);
+    g_clear_pointer(&survey->comparison, comparison_free);
+    g_clear_pointer(&survey->design, survey_free);
+    g_ptr_array_unref(survey->pin_problems);
+    g_free(survey);
+}
+
+bool survey_is_planned(const Survey *survey, PortId port)
+{
+    return survey->comparison && topology_is_cabled(survey->topology, port) &&
+           survey->comparison->standings[port] != CABLE_NOT_COVERED;
+}
+
+bool survey_node_is_planned(const Survey *survey, NodeId node)
+{
+    FOR_EACH_PORT (port, survey->topology, node)
+        if (survey_is_planned(survey, port))
+            return true;
+    return false;
+}
+
+bool survey_trunks_are_planned(const Survey *survey)
+{
+    unsigned trunks = 0;
+    unsigned planned = 0;
+    for (PortId port = 0; survey->comparison && port < survey->topology->port_count; port++)
+        if (topology_is_trunk(survey->topology, port)) {
+            trunks++;
+            planned += survey_is_planned(survey, port);
+        }
+    return trunks > 0 && 10 * planned >= 9 * trunks;
+}
+
+bool survey_stands_for_link(const Survey *survey, PortId port)
+{
+    const Port *end = &survey->topology->ports[port];
+    if (end->peer != NO_ID)
+        return topology_starts_cable(survey->topology, port);
+    return end->state != LINK_DOWN &&
+           topology_owner(survey->topology, port)->kind != NODE_AGGREGATION;
+}
+
+bool survey_port_is_in_use(const Survey *survey, PortId port)
+{
+    return topology_is_cabled(survey->topology, port) || survey_stands_for_link(survey, port);
+}
+
+const Node *survey_silent_neighbour(const Survey *survey, PortId port)
+{
+    const Port *end = &survey->topology->ports[port];
+    if (!survey->comparison || end->state != LINK_UP || end->peer != NO_ID)
+        return NULL;
+    const Match *match = survey->comparison->match;
+    PortId planned = match_port_back(match, port);
+    return planned != NO_ID && topology_is_cabled(match->from, planned)
+               ? &match->from->nodes[topology_neighbour(match->from, planned)]
+               : NULL;
+}
+
+PortId survey_module_mate(const Survey *survey, PortId port)
+{
+    const Topology *topology = survey->topology;
+    const Port *end = &topology->ports[port];
+    const Node *owner = &topology->nodes[end->node];
+    FOR_EACH_PORT (mate, topology, end->node)
+        if (mate != port && topology_is_cabled(topology, mate) &&
+            device_cage(owner, topology->ports[mate].number) == device_cage(owner, end->number))
+            return mate;
+    const Layout *layout = survey->layout;
+    const char *serial = snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, port);
+    uint32_t host = layout->positions[end->node].host;
+    for (unsigned rail = 0; serial && host != NO_ID && rail < layout->rails; rail++) {
+        PortId mate = layout_adapter_port(layout, layout->hosts[host].adapters[rail]);
+        if (mate != NO_ID && mate != port &&
+            snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, mate) == serial)
+            return mate;
+    }
+    return NO_ID;
+}

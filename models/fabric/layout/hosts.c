@@ -1,0 +1,185 @@
+/* Groups adapters into hosts by name, and gives each a first rail: its place in the order of the
+ * names that whole hosts use. One fabric may have several such naming schemes. */
+#include "models/base/words.h"
+#include "models/fabric/layout/layout.h"
+
+#include <string.h>
+
+enum { MAX_SCHEMES = 16 };
+
+typedef struct {
+    const char *devices[MAX_RAILS];
+    unsigned hosts;
+} Scheme;
+
+static int compare_adapters(gconstpointer a, gconstpointer b, gpointer data)
+{
+    const Topology *topology = data;
+    const NodeName *x = &topology->nodes[*(const NodeId *)a].name;
+    const NodeName *y = &topology->nodes[*(const NodeId *)b].name;
+    if (x->host != y->host)
+        return words_compare(x->host, y->host);
+    return words_compare(x->device ? x->device : "", y->device ? y->device : "");
+}
+
+static void host_clear_rails(Host *host)
+{
+    for (unsigned rail = 0; rail < MAX_RAILS; rail++) {
+        host->adapters[rail] = NO_ID;
+        host->devices[rail] = NULL;
+    }
+}
+
+/* Hosts in the order of their names, each with its adapters in the order of theirs. */
+static GArray *group_adapters(const Layout *layout)
+{
+    Topology *topology = layout->topology;
+    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(NodeId));
+    for (NodeId node = 0; node < topology->node_count; node++)
+        if (topology->nodes[node].kind == NODE_ADAPTER && topology->nodes[node].name.full &&
+            layout_adapter_port(layout, node) != NO_ID)
+            g_array_append_val(named, node);
+    g_array_sort_with_data(named, compare_adapters, topology);
+
+    GArray *hosts = g_array_new(FALSE, TRUE, sizeof(Host));
+    Host *host = NULL;
+    for (unsigned i = 0; i < named->len; i++) {
+        NodeId adapter = g_array_index(named, NodeId, i);
+        const NodeName *name = &topology->nodes[adapter].name;
+        if (!host || host->name != name->host) {
+            g_array_set_size(hosts, hosts->len + 1);
+            host = &g_array_index(hosts, Host, hosts->len - 1);
+            host->name = name->host;
+            host_clear_rails(host);
+        }
+        unsigned count = host->adapter_count;
+        host->ambiguous |= count > 0 && host->devices[count - 1] == name->device;
+        if (count < MAX_RAILS) {
+            host->adapters[count] = adapter;
+            host->devices[host->adapter_count++] = name->device;
+        }
+    }
+    return hosts;
+}
+
+/* Faults only take adapters away, so the largest count that is common is that of a whole host. */
+static unsigned count_rails(const Layout *layout)
+{
+    unsigned adapters[MAX_RAILS + 1] = {0};
+    unsigned most = 0;
+    for (uint32_t i = 0; i < layout->host_count; i++) {
+        const Host *host = &layout->hosts[i];
+        unsigned count = host->ambiguous || host->other_role ? 0 : host->adapter_count;
+        adapters[count] += count;
+        most = MAX(most, adapters[count]);
+    }
+    unsigned rails = MAX_RAILS;
+    while (rails > 0 && (adapters[rails] == 0 || 4 * adapters[rails] < most))
+        rails--;
+    return rails;
+}
+
+/* The sets of names that whole hosts use. Returns how many there are. */
+static unsigned find_schemes(const Layout *layout, Scheme *schemes)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < layout->host_count; i++) {
+        const Host *host = &layout->hosts[i];
+        if (host->adapter_count != layout->rails || host->ambiguous || host->other_role)
+            continue;
+        unsigned s = 0;
+        while (s < count && memcmp(schemes[s].devices, host->devices, sizeof host->devices) != 0)
+            s++;
+        if (s == MAX_SCHEMES)
+            continue;
+        count = MAX(count, s + 1);
+        memcpy(schemes[s].devices, host->devices, sizeof host->devices);
+        schemes[s].hosts++;
+    }
+    return count;
+}
+
+static int rail_in_scheme(const Scheme *scheme, unsigned rails, const char *device)
+{
+    for (unsigned rail = 0; rail < rails; rail++)
+        if (scheme->devices[rail] == device)
+            return (int)rail;
+    return NO_RAIL;
+}
+
+/* The scheme with most of the host's names, the commoner on a tie; NULL if none has half. */
+static const Scheme *choose_scheme(const Host *host, unsigned rails, const Scheme *schemes,
+                                   unsigned count)
+{
+    const Scheme *best = NULL;
+    unsigned most = host->adapter_count / 2;
+    for (const Scheme *scheme = schemes; scheme < schemes + count; scheme++) {
+        unsigned shared = 0;
+        for (unsigned i = 0; i < host->adapter_count; i++)
+            shared += rail_in_scheme(scheme, rails, host->devices[i]) != NO_RAIL;
+        if (shared > most || (best && shared == most && scheme->hosts > best->hosts)) {
+            best = scheme;
+            most = shared;
+        }
+    }
+    return best;
+}
+
+/* Adapters whose names the scheme lacks take the rails that are left, unless the host has more than
+ * there are rails. Its scheme is then its own, and nothing says what it calls an absent adapter. */
+static void put_on_rails(Host *host, unsigned rails, const Scheme *scheme, uint32_t own_scheme)
+{
+    const Host by_name = *host;
+    host_clear_rails(host);
+    unsigned spares[MAX_RAILS];
+    unsigned spare_count = 0;
+    for (unsigned i = 0; i < by_name.adapter_count; i++) {
+        int rail = scheme ? rail_in_scheme(scheme, rails, by_name.devices[i]) : NO_RAIL;
+        if (rail == NO_RAIL)
+            spares[spare_count++] = i;
+        else
+            host->adapters[rail] = by_name.adapters[i];
+    }
+    unsigned placed = by_name.adapter_count - spare_count;
+    bool fills = spare_count > 0 && by_name.adapter_count <= rails &&
+                 (2 * by_name.adapter_count > rails || host->declared);
+    for (unsigned rail = 0, next = 0; rail < rails; rail++)
+        if (scheme && (!fills || host->adapters[rail] != NO_ID)) {
+            host->devices[rail] = scheme->devices[rail];
+        } else if (fills && next < spare_count) {
+            host->adapters[rail] = by_name.adapters[spares[next]];
+            host->devices[rail] = by_name.devices[spares[next++]];
+            placed++;
+        }
+    host->scheme = fills ? own_scheme : host->scheme;
+    host->compute = !host->other_role && (2 * placed > rails || (host->declared && placed > 0));
+}
+
+void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *declared)
+{
+    GArray *hosts = group_adapters(layout);
+    layout->host_count = hosts->len;
+    layout->hosts = (void *)g_array_free(hosts, FALSE);
+    layout_find_other_roles(layout, snapshot, declared);
+    layout->rails = count_rails(layout);
+
+    Scheme schemes[MAX_SCHEMES] = {0};
+    unsigned count = find_schemes(layout, schemes);
+    for (uint32_t i = 0; i < layout->host_count; i++) {
+        Host *host = &layout->hosts[i];
+        const Scheme *scheme = choose_scheme(host, layout->rails, schemes, count);
+        host->scheme = scheme ? (uint32_t)(scheme - schemes) : MAX_SCHEMES + i;
+        if (host->ambiguous)
+            host_clear_rails(host);
+        else
+            put_on_rails(host, layout->rails, scheme, MAX_SCHEMES + i);
+    }
+}
+
+NameIndex *layout_index_hosts(const Layout *layout)
+{
+    NameIndex *index = name_index_new();
+    for (uint32_t host = 0; layout && host < layout->host_count; host++)
+        name_index_add(index, name_parse(layout->hosts[host].name, false), host);
+    return index;
+}

@@ -1,0 +1,81 @@
+#include "models/nccl/job_fabric.h"
+
+#include "models/base/words.h"
+#include "models/evidence/subnet.h"
+
+/* Where ftree is asked for, its root GUID file is taken to be in order. */
+static void compute_tables(JobFabric *fabric, Routing engine)
+{
+    bool refused = engine == ROUTING_FTREE && tables_ftree_refusal(fabric->snapshot, true);
+    fabric->tables = tables_compute(fabric->snapshot, refused ? ROUTING_MINHOP : engine, true);
+    fabric->routing = refused ? "computed minhop tables, since ftree refuses the fabric"
+                             : words_intern("computed %s tables", ROUTING_NAMES[engine]);
+}
+
+/* What most of the switches that say so do: 1 for adaptive routing, 0 for none, NaN if none says.
+ */
+static double switches_adapt(const Snapshot *snapshot)
+{
+    unsigned counts[2] = {0};
+    for (NodeId node = 0; node < snapshot->topology->node_count; node++)
+        if (snapshot->topology->nodes[node].kind == NODE_SWITCH &&
+            snapshot_known(snapshot, FIELD_ADAPTIVE_ROUTING, node))
+            counts[snapshot_number(snapshot, FIELD_ADAPTIVE_ROUTING, node) != 0]++;
+    return counts[0] + counts[1] == 0 ? NAN : (double)(counts[1] > counts[0]);
+}
+
+static void route_as_found(JobFabric *fabric)
+{
+    const char *engine = snapshot_text(fabric->snapshot, FIELD_ACTIVE_ROUTING, 0);
+    engine = engine
+                 ? engine
+                 : routing_first_engine(snapshot_text(fabric->snapshot, FIELD_ROUTING_ENGINES, 0));
+    double adapts = switches_adapt(fabric->snapshot);
+    fabric->routing_assumed = isnan(adapts) && !engine;
+    if (fabric->routing_assumed)
+        fabric->routing = "adaptive routing (assumed)";
+    if (isnan(adapts) ? !engine || routing_is_adaptive(engine) : adapts > 0)
+        return;
+    bool named = engine && !routing_is_adaptive(engine);
+    fabric->tables = tables_recorded(fabric->snapshot);
+    fabric->routing = named ? words_intern("the switches' own %s tables", engine)
+                           : "the tables that the subnet manager programmed";
+    if (fabric->tables)
+        return;
+    compute_tables(fabric, named && g_str_equal(engine, "ftree") ? ROUTING_FTREE : ROUTING_MINHOP);
+    if (!named)
+        fabric->routing = "static routes, since adaptive routing is off in the switches (minhop's "
+                         "tables are assumed)";
+    fabric->routing_assumed = !named;
+}
+
+bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
+                int routes)
+{
+    *fabric = (JobFabric){snapshot,
+                     layout,
+                     speed,
+                     .network = network_new(snapshot, layout, speed),
+                     .routing = "adaptive routing",
+                     .left_out = g_array_new(FALSE, FALSE, sizeof(LeftOut)),
+                     .refusal = job_start_refusal(snapshot)};
+    fabric->hosts = job_available_hosts(snapshot, layout, fabric->left_out);
+    if (routes == ROUTES_AS_FOUND) {
+        route_as_found(fabric);
+    } else if (routes == ROUTES_RECORDED) {
+        fabric->tables = tables_recorded(snapshot);
+        fabric->routing = "the switches' own tables";
+    } else if (routes != ROUTING_ADAPTIVE) {
+        compute_tables(fabric, routes);
+    }
+    network_follow_tables(fabric->network, fabric->tables);
+    return routes != ROUTES_RECORDED || fabric->tables;
+}
+
+void job_fabric_clear(JobFabric *fabric)
+{
+    g_clear_pointer(&fabric->network, network_free);
+    g_clear_pointer(&fabric->tables, tables_free);
+    g_clear_pointer(&fabric->hosts, g_array_unref);
+    g_clear_pointer(&fabric->left_out, g_array_unref);
+}

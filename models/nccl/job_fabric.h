@@ -1,0 +1,35 @@
+/* A fabric made ready for jobs: its routing, its capacities and the hosts that can take part. */
+#pragma once
+
+#include "models/nccl/availability.h"
+#include "models/nccl/job.h"
+#include "models/routing/network.h"
+
+/* After the values of Routing, which name an engine to compute tables with. */
+typedef enum { ROUTES_RECORDED = ROUTING_ADAPTIVE + 1, ROUTES_AS_FOUND } Routes;
+
+typedef struct {
+    const Snapshot *snapshot; /* borrowed, like the layout */
+    const Layout *layout;
+    Speed speed;    /* of a link whose own is not known */
+    Tables *tables; /* NULL for adaptive routing */
+    Network *network;
+    const char *routing; /* in words; interned */
+    GArray *hosts;       /* the available ones, in topology order */
+    GArray *left_out;    /* of LeftOut */
+    const char *refusal; /* why no new job can start; or NULL */
+    bool routing_assumed;
+} JobFabric;
+
+/* `routes` is a Routing or a Routes. As found means what the evidence says that the switches do, or
+ * else that the subnet manager runs. False only if recorded tables are asked for and some switch
+ * has none. */
+bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
+                int routes);
+void job_fabric_clear(JobFabric *fabric);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobFabric, job_fabric_clear)
+
+static inline Job job_fabric_first_nodes(const JobFabric *fabric, unsigned nodes, unsigned gpus_per_node)
+{
+    return job_on_hosts(fabric->snapshot, fabric->layout, fabric->hosts, nodes, gpus_per_node);
+}

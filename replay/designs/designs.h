@@ -1,0 +1,29 @@
+/* Cabling plans as designs. A plan links the ports it names and says nothing of any other.
+ * The readers add to `recording`, joining devices by name, so several files make one design.
+ * After an error the recording is fit only to be cleared. */
+#pragma once
+
+#include "replay/formats/recording.h"
+#include "replay/io/table.h"
+
+/* Which columns of an unusual sheet hold what, by heading or by letter. */
+typedef struct ColumnMap ColumnMap;
+
+ColumnMap *column_map_read(const TextFile *file, GError **error);
+void column_map_free(ColumnMap *map);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnMap, column_map_free)
+
+/* Whether it gives both devices and both ports by letter. `map` may be NULL. */
+bool column_map_is_by_letters(const ColumnMap *map);
+
+/* NDT and point-to-point sheets. `map` may be NULL. */
+bool plan_sheet_recognise(const Table *table, const ColumnMap *map);
+bool plan_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
+                     GError **error);
+
+/* ibdm's .topo */
+bool plan_topo_recognise(const TextFile *file);
+bool plan_topo_read(const TextFile *file, Recording *recording, GError **error);
+
+/* Appends a CSV row for each cable, which plan_sheet_read reads back. */
+void plan_sheet_write(const Snapshot *snapshot, GString *out);

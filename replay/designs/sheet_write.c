@@ -1,0 +1,65 @@
+#include "replay/designs/designs.h"
+
+#include "models/base/words.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *name;
+    const char *type;
+    const char *guid;
+} DeviceCells;
+
+static uint64_t any_guid(const Topology *topology, NodeId node)
+{
+    uint64_t guid = topology->nodes[node].guid;
+    FOR_EACH_PORT (port, topology, node)
+        guid = guid ? guid : topology->ports[port].guid;
+    return guid;
+}
+
+/* Without a GUID, only a name of its own keeps a device apart from the others. */
+static DeviceCells device_cells(const Topology *topology, NodeId node, GHashTable *taken)
+{
+    const Node *device = &topology->nodes[node];
+    uint64_t guid = any_guid(topology, node);
+    bool repeated = !g_hash_table_add(taken, (gpointer)device->name.exact);
+    DeviceCells cells = {.name = device->name.full,
+                         .type = device->kind == NODE_SWITCH   ? "switch"
+                                 : device->kind == NODE_ROUTER ? "router"
+                                                               : "adapter"};
+    if (guid)
+        cells.guid = words_intern("0x%016" PRIx64, guid);
+    else if (!cells.name || repeated)
+        cells.name = words_intern("%u-%s", node + 1, cells.name ? cells.name : "unnamed");
+    return cells;
+}
+
+static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, PortId port,
+                         GString *out)
+{
+    const Port *ports = snapshot->topology->ports;
+    const Port *a = &ports[port];
+    const Port *z = &ports[a->peer];
+    Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
+    unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
+    CSV_APPEND(out, devices[a->node].name, words_intern("%u", a->number), devices[a->node].type,
+               devices[z->node].name, words_intern("%u", z->number), devices[z->node].type,
+               speed ? speed_name(speed) : NULL, width ? words_intern("%ux", width) : NULL,
+               devices[a->node].guid, devices[z->node].guid);
+}
+
+void plan_sheet_write(const Snapshot *snapshot, GString *out)
+{
+    const Topology *topology = snapshot->topology;
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autofree DeviceCells *devices = g_new(DeviceCells, topology->node_count);
+    for (NodeId node = 0; node < topology->node_count; node++)
+        devices[node] = device_cells(topology, node, taken);
+    CSV_APPEND(out, "A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type", "Speed", "Width",
+               "A-GUID", "Z-GUID");
+    for (NodeId node = 0; node < topology->node_count; node++)
+        FOR_EACH_PORT (port, topology, node)
+            if (topology_starts_cable(topology, port))
+                append_cable(snapshot, devices, port, out);
+}

@@ -1,0 +1,245 @@
+#include "scenarios/campaign/run.h"
+
+#include "inspector/findings/check.h"
+#include "models/base/words.h"
+#include "scenarios/oracle/ledger.h"
+
+typedef struct {
+    Scenario *scenario;
+    Twin *twin;
+    Evidence *evidence;
+    Inspection *inspection;
+    Audit audit;
+} Play;
+
+static void play_clear(Play *play)
+{
+    audit_clear(&play->audit);
+    g_clear_pointer(&play->inspection, inspection_free);
+    g_clear_pointer(&play->evidence, evidence_free);
+    g_clear_pointer(&play->twin, twin_free);
+    g_clear_pointer(&play->scenario, scenario_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Play, play_clear)
+
+/* By way of its text, so that `ibtwin run` sees just the same in the file. */
+static bool play_draft(Play *play, const Draft *draft, bool repaired, const Rules *rules,
+                       GError **error)
+{
+    play->scenario = draft_scenario(draft, repaired, error);
+    play->twin = play->scenario ? scenario_build(play->scenario, error) : NULL;
+    play->evidence = evidence_new();
+    if (!play->twin || !scenario_play(play->scenario, play->twin, play->evidence, error))
+        return false;
+    play->inspection = inspect(play->evidence, rules);
+    play->audit = ledger_audit(play->twin, play->inspection);
+    return true;
+}
+
+static void add_failure(json_t *failures, const char *type, const char *kind, const char *detail)
+{
+    json_array_append_new(
+        failures, json_pack("{ss ss so}", "type", type, "kind", kind, "detail", json_text(detail)));
+}
+
+/* The first entry of the strike that a sign belongs to. */
+static const Planted *strike_of(const FaultSign *sign)
+{
+    const Planted *planted = sign->planted;
+    while (planted->continues)
+        planted--;
+    return planted;
+}
+
+static bool on_one_link(const Twin *twin, const FaultSign *a, const FaultSign *b)
+{
+    return a->port != NO_ID && b->port != NO_ID &&
+           state_port(twin->state, a->port)->module == state_port(twin->state, b->port)->module;
+}
+
+static bool on_one_device(const Twin *twin, const FaultSign *a, const FaultSign *b)
+{
+    if (a->node == NO_ID || b->node == NO_ID)
+        return false;
+    uint32_t host = twin->layout->positions[a->node].host;
+    return a->node == b->node || (host != NO_ID && host == twin->layout->positions[b->node].host);
+}
+
+/* The closest that a strike comes to any other. */
+static const char *what_is_shared(const Play *play, const Planted *strike)
+{
+    const FaultSign *signs = (const FaultSign *)(void *)play->audit.signs->data;
+    const FaultSign *end = signs + play->audit.signs->len;
+    const char *shared = NULL;
+    for (const FaultSign *own = signs; own < end; own++)
+        for (const FaultSign *other = signs; strike_of(own) == strike && other < end; other++) {
+            if (strike_of(other) == strike)
+                continue;
+            if (on_one_link(play->twin, own, other))
+                return "link";
+            shared = on_one_device(play->twin, own, other) ? "device" : shared;
+        }
+    return shared;
+}
+
+/* One miss makes a fault missed. It is hidden only if it shows nowhere. */
+static json_t *judge_strike(const Play *play, const Planted *strike, json_t *failures)
+{
+    g_autoptr(GPtrArray) missed = g_ptr_array_new();
+    const char *fate = NULL;
+    for (unsigned i = 0; i < play->audit.signs->len; i++) {
+        const FaultSign *sign = &g_array_index(play->audit.signs, FaultSign, i);
+        if (strike_of(sign) != strike)
+            continue;
+        if (sign_is_missed(sign))
+            g_ptr_array_add(missed, (gpointer)sign->place);
+        else if (sign->found || !fate)
+            fate = sign->found ? "found" : sign->mask->id;
+    }
+    if (missed->len > 0)
+        add_failure(failures, FAILURE_MISSED, strike->kind->name,
+                    words_intern("%s does not report %s", strike->kind->found_as,
+                                 words_list(missed, MOST_PLANTED_PORTS)));
+    return json_pack("{ss ss ss?}", "kind", strike->kind->name, "fate",
+                     missed->len ? FAILURE_MISSED : fate, "shares", what_is_shared(play, strike));
+}
+
+static void judge_alarms(const Play *play, json_t *failures)
+{
+    const GArray *alarms = play->audit.false_alarms;
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    for (unsigned i = 0; i < alarms->len; i++) {
+        const Difference *alarm = &g_array_index(alarms, Difference, i);
+        g_ptr_array_add(places, (gpointer)alarm->place);
+        if (i + 1 < alarms->len && alarm[1].rule == alarm->rule)
+            continue;
+        add_failure(
+            failures, FAILURE_FALSE_ALARM, alarm->rule,
+            words_intern("%s reports %s", alarm->rule, words_list(places, MOST_PLANTED_PORTS)));
+        g_ptr_array_set_size(places, 0);
+    }
+}
+
+/* Whether a fault that the rule reported has gone out of sight, or has lost its effect. The audit
+ * grants the first only if the report lists it as unverified. */
+static bool lost_evidence(const Play *fewer, const Play *more, const char *rule)
+{
+    const GArray *lists[] = {fewer->audit.signs, fewer->audit.consequences};
+    for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
+        for (unsigned i = 0; i < lists[l]->len; i++) {
+            const FaultSign *sign = &g_array_index(lists[l], FaultSign, i);
+            const Mask *mask = sign->found && g_str_equal(sign->rule, rule)
+                                   ? ledger_mask(more->twin, more->inspection, sign)
+                                   : NULL;
+            if (mask && mask->effect != MASK_ALIKE)
+                return true;
+        }
+    return false;
+}
+
+static unsigned count_unverified(const Play *play)
+{
+    return play->inspection->unverified.devices->len + play->inspection->unverified.ports->len;
+}
+
+static unsigned fall(unsigned from, unsigned to)
+{
+    return from - MIN(to, from);
+}
+
+/* The score may rise by no more than the findings that lost their evidence had cost. */
+static void judge_rise(const Play *fewer, const Play *more, const DraftFault *last,
+                       json_t *failures)
+{
+    unsigned excused = 0;
+    for (unsigned i = 0; i < fewer->inspection->findings->len; i++) {
+        const Finding *before = fewer->inspection->findings->pdata[i];
+        const Finding *now = inspection_find(more->inspection, before->rule->check->id);
+        if (lost_evidence(fewer, more, before->rule->check->id))
+            excused += fall(before->points, now->points);
+        else if (count_unverified(more) > count_unverified(fewer)) /* only its symptoms went */
+            excused += MIN(fall(before->points, now->points),
+                           fall(before->explained_points, now->explained_points));
+    }
+    const Score *was = &fewer->inspection->score;
+    const Score *is = &more->inspection->score;
+    if (is->total > was->total + excused)
+        add_failure(failures, FAILURE_SCORE_ROSE, last->kind->name,
+                    words_intern("one more %s takes the score from %u to %u", last->kind->name,
+                                 was->total, is->total));
+}
+
+static void judge_repair(const Play *repaired, json_t *failures)
+{
+    const Inspection *inspection = repaired->inspection;
+    if (inspection->score.total == LAYER_COUNT * LAYER_POINTS)
+        return;
+    const Finding *left = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
+    add_failure(failures, FAILURE_NOT_RESTORED, left ? left->rule->check->id : "not-assessed",
+                words_intern("with everything repaired the score is %u: %s",
+                             inspection->score.total,
+                             left ? finding_summary(left) : "a layer is not assessed"));
+}
+
+json_t *trial_run(const Draft *draft, const Rules *rules, GError **error)
+{
+    g_auto(Play) whole = {0};
+    g_auto(Play) fewer = {0};
+    g_auto(Play) repaired = {0};
+    Draft without_last = draft->fault_count ? draft_without(draft, draft->fault_count - 1) : *draft;
+    if (!play_draft(&whole, draft, false, rules, error) ||
+        !play_draft(&fewer, &without_last, false, rules, error) ||
+        !play_draft(&repaired, draft, true, rules, error))
+        return NULL;
+    json_t *faults = json_array();
+    json_t *failures = json_array();
+    for (unsigned i = 0; i < whole.twin->ledger->len; i++) {
+        const Planted *planted = &g_array_index(whole.twin->ledger, Planted, i);
+        if (!planted->continues)
+            json_array_append_new(faults, judge_strike(&whole, planted, failures));
+    }
+    judge_alarms(&whole, failures);
+    if (draft->fault_count > 0)
+        judge_rise(&fewer, &whole, &draft->faults[draft->fault_count - 1], failures);
+    judge_repair(&repaired, failures);
+    return json_pack("{ss si si so so si si}", "preset", draft->fabric.preset->name, "nodes",
+                     draft->fabric.nodes, "units", whole.twin->layout->units, "faults", faults,
+                     "failures", failures, "total", whole.inspection->score.total,
+                     "total_without_last", fewer.inspection->score.total);
+}
+
+json_t *trial_error(const char *cause)
+{
+    json_t *failures = json_array();
+    add_failure(failures, FAILURE_ERROR,
+                g_str_has_prefix(cause, "the scenario:") ? "refused" : "crashed", cause);
+    return json_pack("{s[] so}", "faults", "failures", failures);
+}
+
+static bool each_has(const json_t *list, const char *first, const char *second)
+{
+    size_t i = 0;
+    json_t *entry = NULL;
+    json_array_foreach (list, i, entry)
+        if (!json_text_at(entry, first) || !json_text_at(entry, second) ||
+            !json_text_at(entry, "kind"))
+            return false;
+    return json_is_array(list);
+}
+
+bool trial_is_outcome(const json_t *outcome)
+{
+    return each_has(json_object_get(outcome, "faults"), "kind", "fate") &&
+           each_has(json_object_get(outcome, "failures"), "type", "detail");
+}
+
+json_t *trial_failure_like(const json_t *outcome, const json_t *like)
+{
+    size_t i = 0;
+    json_t *failure = NULL;
+    json_array_foreach (json_object_get(outcome, "failures"), i, failure)
+        if (json_equal(json_object_get(failure, "type"), json_object_get(like, "type")) &&
+            json_equal(json_object_get(failure, "kind"), json_object_get(like, "kind")))
+            return failure;
+    return NULL;
+}

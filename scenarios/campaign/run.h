@@ -1,0 +1,31 @@
+/* Putting the inspector through one run: the scenario as it is, without its last fault, and with
+ * every fault repaired. */
+#pragma once
+
+#include "inspector/report/inspection/json.h"
+#include "scenarios/campaign/draft.h"
+#include "scenarios/suite/json_fields.h"
+
+/* The ways in which a run can fail. */
+#define FAILURE_MISSED "missed"
+#define FAILURE_FALSE_ALARM "false-alarm"
+#define FAILURE_SCORE_ROSE "score-rose"
+#define FAILURE_NOT_RESTORED "not-restored"
+#define FAILURE_ERROR "error"
+
+/* The outcome, as the journal keeps it. NULL if the scenario cannot be played.
+ *   preset, nodes, units
+ *   faults    each with `kind`; `fate`, which is "found", "missed" or the id of a mask; and
+ *             `shares`, which is "link", "device" or null
+ *   failures  each with `type`, `kind` (of fault; or a rule) and `detail`
+ *   total, total_without_last */
+json_t *trial_run(const Draft *draft, const Rules *rules, GError **error);
+
+/* The outcome of a run that crashed or could not be played. */
+json_t *trial_error(const char *cause);
+
+/* Whether an object that was read back has all that a summary takes from an outcome. */
+bool trial_is_outcome(const json_t *outcome);
+
+/* The outcome's first failure of the same type and kind as `like`, borrowed; or NULL. */
+json_t *trial_failure_like(const json_t *outcome, const json_t *like);

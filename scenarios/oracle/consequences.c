@@ -1,0 +1,144 @@
+#include "scenarios/oracle/masks.h"
+
+#include "models/fabric/graph.h"
+
+static bool has_lost_lock(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_has_lost_lock);
+}
+
+static bool is_dark_by_noise(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_down(twin, sign) && has_lost_lock(twin, sign);
+}
+
+static bool lost_planned_cable(const Twin *twin, const FaultSign *sign)
+{
+    PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
+    return planned != NO_ID && state_port(twin->state, sign->port)->cable != planned &&
+           (sign_is_down(twin, sign) ||
+            (sign_is_out_of_reach(twin, sign) && state_port(twin->state, planned)->width == 0));
+}
+
+static bool leads_to_silence(const Twin *twin, const FaultSign *sign)
+{
+    PortId far = sign->port == NO_ID ? NO_ID : links_peer(twin->state, sign->port);
+    return far != NO_ID && !truth_answers_well(twin->state, far) &&
+           far != twin->as_built->topology->ports[sign->port].peer;
+}
+
+static bool is_moved_out_of_reach(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_recabled(twin, sign) &&
+           (sign_is_out_of_reach(twin, sign) || sign_either_end(twin, sign, truth_is_lossy));
+}
+
+static bool cause_is_unread(const Twin *twin, const FaultSign *sign)
+{
+    bool unread = sign_either_end(twin, sign, truth_is_out_of_reach) ||
+                  sign_either_end(twin, sign, truth_is_lossy) ||
+                  sign_either_end(twin, sign, truth_is_idle);
+    return unread && (sign_has_weak_laser(twin, sign) || sign_is_dim_or_hot(twin, sign) ||
+                      sign_is_noisy(twin, sign));
+}
+
+static bool is_fading(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_is_fading) &&
+           sign_either_end(twin, sign, truth_is_edr);
+}
+
+static bool is_cut_off(const Twin *twin, const FaultSign *sign)
+{
+    return sign->node != NO_ID && sign_is_out_of_reach(twin, sign) &&
+           sign_lacks_witness(twin, sign, truth_is_reachable);
+}
+
+static bool has_fallen_back(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->state->subnet.active != twin->state->subnet.configured;
+}
+
+static bool has_one_manager(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return count_managers_in_reach(twin) == 1;
+}
+
+static bool has_no_master(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    const TwinSubnet *subnet = &twin->state->subnet;
+    return subnet->master < 0 ||
+           !truth_is_reachable(twin->state, subnet->managers[subnet->master].port);
+}
+
+static bool came_up_unmanaged(const Twin *twin, const FaultSign *sign)
+{
+    return has_no_master(twin, sign) && sign_either_end(twin, sign, truth_is_idle);
+}
+
+static bool is_planned_trunk(const Twin *twin, PortId port)
+{
+    const Topology *topology = twin->as_built->topology;
+    return topology_is_trunk(topology, port) && !state_port(twin->state, port)->withdrawn &&
+           !state_port(twin->state, topology->ports[port].peer)->withdrawn;
+}
+
+/* Spreads from one neighbour of the switch over the design, and sees whether it reaches them all.
+ */
+static bool is_the_only_way(const Twin *twin, const FaultSign *sign)
+{
+    const Topology *topology = twin->as_built->topology;
+    if (sign->node == NO_ID)
+        return false;
+    g_autofree bool *reached = g_new0(bool, topology->node_count);
+    g_autofree NodeId *queue = g_new(NodeId, topology->node_count);
+    unsigned parts = 0;
+    reached[sign->node] = true;
+    FOR_EACH_PORT (start, topology, sign->node) {
+        if (!is_planned_trunk(twin, start) || reached[topology_neighbour(topology, start)])
+            continue;
+        parts++;
+        queue[0] = topology_neighbour(topology, start);
+        reached[queue[0]] = true;
+        for (unsigned next = 0, end = 1; next < end; next++)
+            FOR_EACH_PORT (port, topology, queue[next])
+                if (is_planned_trunk(twin, port) && !reached[topology_neighbour(topology, port)]) {
+                    queue[end] = topology_neighbour(topology, port);
+                    reached[queue[end++]] = true;
+                }
+    }
+    return parts > 1;
+}
+
+const Consequence CONSEQUENCES[] = {
+    {"Faults add up to so much noise that lane 0 cannot lock", RULES("dark"), is_dark_by_noise},
+    {"Faults add up to so much noise that another lane cannot lock", RULES("reduced-width"),
+     has_lost_lock},
+    {"A port's cable was moved, and no link that can be seen has taken its place", RULES("dark"),
+     lost_planned_cable},
+    {"A cable that is out of place leads to a device that does not answer", RULES("unreadable"),
+     leads_to_silence},
+    {"The device was recabled to where it cannot be read", RULES("unreadable"),
+     is_moved_out_of_reach},
+    {"Every link to the switch is down", RULES("missing-switch"), is_cut_off},
+    {"The laser, dirt, heat or noise that causes it is at an end that cannot be read",
+     RULES("light-loss", "rx-power-drift", "high-ber", "flapping", "link-errors"), cause_is_unread},
+    {"EDR allows so few errors that fading light is enough", RULES("high-ber"), is_fading},
+    {"ftree refuses a fabric with a link out of place", RULES("routing-fallback"), has_fallen_back},
+    {"One manager's device is dead or cut off", RULES("no-standby-manager"), has_one_manager},
+    {"The master's device is dead or cut off, and no manager in reach has taken over",
+     RULES("no-subnet-manager"), has_no_master},
+    {"The link came up while no manager in reach was running", RULES("link-not-active"),
+     came_up_unmanaged},
+    {"So many uplinks were left out that one switch joins the rest",
+     RULES("single-point-of-failure"), is_the_only_way},
+    {0},
+};
+
+const Consequence *consequence_of(const Twin *twin, const FaultSign *sign)
+{
+    for (const Consequence *row = CONSEQUENCES; row->rules; row++)
+        if (g_strv_contains(row->rules, sign->rule) && row->holds(twin, sign))
+            return row;
+    return NULL;
+}

@@ -1,0 +1,32 @@
+/* The twin's ledger of planted faults, set against what the inspector found, port by port. */
+#pragma once
+
+#include "inspector/score/inspection.h"
+#include "scenarios/oracle/masks.h"
+
+typedef struct {
+    const char *rule; /* both are interned */
+    const char *place;
+    bool missed; /* planted and not found; otherwise found and not planted */
+} Difference;
+
+typedef struct {
+    GArray *signs;        /* of FaultSign, in the ledger's order */
+    GArray *consequences; /* of FaultSign, in no order: found and true, though not planted */
+    GArray *false_alarms; /* of Difference, in order of rule and place */
+} Audit;
+
+/* Faults that have not started yet, or have been repaired, do not count. */
+Audit ledger_audit(const Twin *twin, const Inspection *inspection);
+void audit_clear(Audit *audit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
+
+/* What would keep the sign out of this inspection, or NULL. It may be from another twin of the same
+ * fabric. */
+const Mask *ledger_mask(const Twin *twin, const Inspection *inspection, const FaultSign *sign);
+
+/* The audit's misses and false alarms: an array of Difference, in order of rule and place. */
+GArray *ledger_compare(const Twin *twin, const Inspection *inspection);
+
+/* The labels of what one strike hit. Interned; "the site" for a fault in the papers. */
+GPtrArray *ledger_places(const Twin *twin, const Planted *planted);

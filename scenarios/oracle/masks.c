@@ -1,0 +1,262 @@
+#include "scenarios/oracle/masks.h"
+
+static const TwinPort *port_of(const Twin *twin, PortId port)
+{
+    return state_port(twin->state, port);
+}
+
+static bool has_no_cable(const Twin *twin, const FaultSign *sign)
+{
+    return sign->port != NO_ID && (port_of(twin, sign->port)->cable == NO_ID ||
+                                   sign_either_end(twin, sign, truth_is_withdrawn));
+}
+
+static bool is_back_in_place(const Twin *twin, const FaultSign *sign)
+{
+    return port_of(twin, sign->port)->cable == twin->as_built->topology->ports[sign->port].peer;
+}
+
+static bool far_end_is_down(const Twin *twin, const FaultSign *sign)
+{
+    return sign->port != sign->source && sign_is_down(twin, sign);
+}
+
+static bool module_is_dead(const Twin *twin, const FaultSign *sign)
+{
+    return state_module(twin->state, port_of(twin, sign->source))->dead;
+}
+
+static bool is_unplanned_and_down(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_down(twin, sign) && twin->as_built->topology->ports[sign->port].peer == NO_ID;
+}
+
+static bool is_reachable(const Twin *twin, NodeId node)
+{
+    return node == NO_ID || state_node(twin->state, node)->reachable;
+}
+
+static bool source_is_out_of_reach(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_out_of_reach(twin, sign) || !truth_is_reachable(twin->state, sign->source);
+}
+
+static bool an_end_is_out_of_reach(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_is_out_of_reach) ||
+           !is_reachable(twin, sign->planted->nodes[0]) ||
+           !is_reachable(twin, sign->planted->nodes[1]);
+}
+
+static bool has_no_witness(const Twin *twin, const FaultSign *sign)
+{
+    return sign_lacks_witness(twin, sign, truth_answers_well);
+}
+
+/* From a port that is down, the cables that stand in for the planned ones lead to a spare port. */
+static bool seems_vacated(const Twin *twin, const FaultSign *sign)
+{
+    const Port *plan = twin->as_built->topology->ports;
+    PortId port = sign->port;
+    while (port != NO_ID && plan[port].peer != NO_ID && sign_is_down(twin, sign))
+        port = links_peer(twin->state, plan[port].peer);
+    return port != NO_ID && port != sign->port;
+}
+
+static bool ends_in_lost_switch(const Twin *twin, const FaultSign *sign)
+{
+    PortId planned = twin->as_built->topology->ports[sign->port].peer;
+    return sign_either_end(twin, sign, truth_is_on_lost_switch) ||
+           (planned != NO_ID && truth_is_on_lost_switch(twin->state, planned));
+}
+
+static bool loses_requests(const Twin *twin, const FaultSign *sign)
+{
+    const NodeId *nodes = sign->planted->nodes;
+    for (size_t i = 0; i < 2 && nodes[i] != NO_ID; i++)
+        if (state_node(twin->state, nodes[i])->mad_loss > 0 &&
+            !g_str_equal(sign->rule, "unreadable"))
+            return true;
+    if (sign->port == NO_ID && sign->node != NO_ID) /* discovery must ask the way to it */
+        return sign_lacks_witness(twin, sign, truth_answers_well);
+    return sign_either_end(twin, sign, truth_is_lossy);
+}
+
+static bool waits_for_manager(const Twin *twin, const FaultSign *sign)
+{
+    if (sign->port != NO_ID || sign->node == NO_ID)
+        return sign_either_end(twin, sign, truth_is_idle);
+    FOR_EACH_PORT (port, twin->as_built->topology, sign->node)
+        if (port_of(twin, port)->active)
+            return false;
+    return true;
+}
+
+static bool part_is_unread(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; port < twin->state->size.ports; port++)
+        if (port_of(twin, port)->width &&
+            (truth_is_out_of_reach(twin->state, port) || truth_is_lossy(twin->state, port) ||
+             truth_is_idle(twin->state, port)))
+            return true;
+    return false;
+}
+
+static bool has_weaker_fec(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_has_weaker_fec);
+}
+
+/* Both ends count a drop, and only the receiver a bad packet. */
+static bool record_is_wiped(const Twin *twin, const FaultSign *sign)
+{
+    const TwinPort *source = port_of(twin, sign->source);
+    bool far_end_knows = g_str_equal(sign->rule, "flapping") && source->cable != NO_ID &&
+                         truth_is_reachable(twin->state, source->cable) &&
+                         port_of(twin, source->cable)->counters.cleared_s <= sign->planted->at_s;
+    return source->counters.cleared_s > sign->planted->at_s && !far_end_knows;
+}
+
+static bool is_slow(const Twin *twin, const FaultSign *sign)
+{
+    return port_of(twin, sign->source)->speed < port_of(twin, sign->source)->best_speed;
+}
+
+static bool has_failed_fans(const Twin *twin, const FaultSign *sign)
+{
+    return state_node(twin->state, sign->node)->failed_fans > 0;
+}
+
+static bool lacks_manager(const Twin *twin, const FaultSign *sign)
+{
+    return count_managers_in_reach(twin) < (g_str_equal(sign->rule, "manager-priority") ? 2 : 1);
+}
+
+static bool has_uplinks_to_spare(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    const Topology *topology = twin->as_built->topology;
+    for (NodeId leaf = 0; leaf < topology->node_count; leaf++) {
+        int spare = 0;
+        FOR_EACH_PORT (port, topology, leaf)
+            if (topology_is_cabled(topology, port) && !port_of(twin, port)->withdrawn)
+                spare +=
+                    layout_is_uplink(twin->layout, port) ? 1 : -(port_of(twin, port)->width > 0);
+        if (state_node(twin->state, leaf)->tier == 1 && spare < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool shared_module_is_unread(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId id = 0; id < twin->state->size.ports; id++) {
+        const TwinPort *port = port_of(twin, id);
+        if (state_owner(twin->state, id)->kind == NODE_ADAPTER && port->module_lane > 0 &&
+            port->width == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool engine_runs(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->state->subnet.active == twin->state->subnet.configured;
+}
+
+static bool is_withheld(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (Document document = 0; document < DOCUMENT_RUNBOOKS; document++)
+        if (twin->state->takeover.updated[document] != MOMENT_UNKNOWN &&
+            !(twin->state->withheld_documents >> document & 1))
+            return false;
+    return true;
+}
+
+#define OF_A_LIVE_LINK                                                                             \
+    "miswired", "extra-cable", "reduced-width", "reduced-speed", "wrong-fec", "small-mtu",         \
+        "flapping", "link-errors", "high-ber", "light-loss", "rx-power-drift"
+
+const Mask MASKS[] = {
+    {"no-cable", MASK_VOID, "The port's cable was moved away, or left out of fabric and design",
+     RULES(OF_A_LIVE_LINK, "dark", "weak-lane", "unscheduled-optic"), has_no_cable},
+    {"put-back", MASK_VOID, "A second swap has put the cable back where it belongs",
+     RULES("miswired"), is_back_in_place},
+    {"stray-and-dark", MASK_VOID,
+     "A port that the design leaves empty, and whose link is down, is as the design has it",
+     RULES("miswired", "extra-cable", "dark"), is_unplanned_and_down},
+    {"link-down", MASK_UNSEEN, "A link that is down has no far end, rate, errors or light to read",
+     RULES(OF_A_LIVE_LINK), sign_is_down},
+    {"no-far-end", MASK_UNSEEN,
+     "A weak laser shows on a link that is down, but the far end does not", RULES("weak-lane"),
+     far_end_is_down},
+    {"dead-module", MASK_UNSEEN, "A dead module gives no serial and no readings",
+     RULES("unscheduled-optic", "weak-lane"), module_is_dead},
+    {"lost-switch", MASK_UNSEEN, "Every link of a switch that is dead or cut off is dark already",
+     RULES("dark"), ends_in_lost_switch},
+    {"no-witness", MASK_UNSEEN, "Every device that faces it is out of reach, or drops requests",
+     RULES("dark", "missing-switch", "unreadable"), has_no_witness},
+    {"nameless", MASK_UNSEEN, "Nothing names a silent device whose cable is out of place",
+     RULES("unreadable"), sign_is_recabled},
+    {"out-of-reach", MASK_UNSEEN, "No request reaches the device",
+     RULES("reduced-width", "reduced-speed", "wrong-fec", "small-mtu", "flapping", "rx-power-drift",
+           "unscheduled-optic", "overheating", "failed-fan", "failed-power-supply",
+           "firmware-drift", "adapter-firmware-drift", "counters-cleared", "partition-membership",
+           "sl-to-vl"),
+     sign_is_out_of_reach},
+    {"source-out-of-reach", MASK_UNSEEN,
+     "Only the end with the fault can measure it, and no request reaches that one",
+     RULES("high-ber", "link-errors", "weak-lane"), source_is_out_of_reach},
+    {"half-in-reach", MASK_UNSEEN,
+     "It takes the answers of two devices, and no request reaches one",
+     RULES("miswired", "extra-cable", "light-loss", "duplicate-guid"), an_end_is_out_of_reach},
+    {"lost-requests", MASK_UNSEEN,
+     "The device, or the only way to it, drops requests, and the reading may be among them", NULL,
+     loses_requests},
+    {"not-active", MASK_UNSEEN,
+     "No manager has brought the link up, so it has no MTU and carries no request by LID", NULL,
+     waits_for_manager},
+    {"cleared", MASK_UNSEEN, "The counters that held its record were cleared",
+     RULES("flapping", "link-errors"), record_is_wiped},
+    {"partly-read", MASK_UNSEEN,
+     "What is sought may be in the part of the fabric that does not answer",
+     RULES("missing-asset", "claim-not-met", "no-subnet-manager", "no-standby-manager",
+           "manager-priority"),
+     part_is_unread},
+    {"dark-dgx", MASK_UNSEEN,
+     "Nothing tells whether an unseen adapter shares a module, or has one more that bears the "
+     "serial",
+     RULES("missing-asset"), shared_module_is_unread},
+    {"weak-laser", MASK_ALIKE, "A weak laser dims, garbles, drops and narrows its link by itself",
+     RULES("light-loss", "rx-power-drift", "high-ber", "flapping", "link-errors", "reduced-width"),
+     sign_has_weak_laser},
+    {"dim-or-hot", MASK_ALIKE, "Dirt and heat cause errors and drops by themselves",
+     RULES("high-ber", "flapping", "link-errors"), sign_is_dim_or_hot},
+    {"noisy", MASK_ALIKE, "A noisy link drops and spoils packets by itself",
+     RULES("flapping", "link-errors"), sign_is_noisy},
+    {"weaker-fec", MASK_ALIKE, "A weaker code lets bad packets through by itself",
+     RULES("link-errors"), has_weaker_fec},
+    {"vacated", MASK_ALIKE,
+     "A cable that was moved to a spare port leaves a planned port down by itself", RULES("dark"),
+     seems_vacated},
+    {"failed-fans", MASK_ALIKE, "Failed fans warm a switch by themselves", RULES("overheating"),
+     has_failed_fans},
+    {"slower", MASK_VOID, "A link that trains a generation lower agrees on that generation's code",
+     RULES("wrong-fec"), is_slow},
+    {"no-manager", MASK_VOID,
+     "A manager that is stopped or cut off has no standby and no rank, and routes nothing",
+     RULES("no-standby-manager", "manager-priority", "routing-fallback"), lacks_manager},
+    {"uplinks-to-spare", MASK_VOID,
+     "So few hosts are up that the uplinks which are left still serve them all",
+     RULES("claim-not-met"), has_uplinks_to_spare},
+    {"engine-runs", MASK_VOID,
+     "The engine that is set does run: it is minhop, or a stray cable makes up for a lost one",
+     RULES("routing-fallback"), engine_runs},
+    {"withheld", MASK_VOID, "A document that is not in the package has no age",
+     RULES("takeover-stale"), is_withheld},
+    {0},
+};
+
+bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign)
+{
+    return (!mask->rules || g_strv_contains(mask->rules, sign->rule)) && mask->applies(twin, sign);
+}

@@ -1,0 +1,38 @@
+/* How faults interfere: which hide others, and which bring others about. Each row states a physical
+ * reason and tests the twin's hardware, never what the inspector made of it. docs/campaigns.md
+ * prints both tables. */
+#pragma once
+
+#include "scenarios/oracle/sign.h"
+
+typedef enum {
+    MASK_UNSEEN, /* it is out of sight. This counts only if the report lists it as unverified */
+    MASK_ALIKE,  /* another fault there has the same symptom, and is reported as its cause */
+    MASK_VOID,   /* another fault leaves it without any effect */
+} MaskEffect;
+
+typedef struct Mask {
+    const char *id;
+    MaskEffect effect;
+    const char *reason;
+    const char *const *rules; /* NULL-terminated; NULL for any */
+    SignTest applies;
+} Mask;
+
+/* Ends with a row whose id is NULL. The first row that covers a sign is the one that counts. */
+extern const Mask MASKS[];
+
+bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign);
+
+/* Something that nobody planted, but which is so in the twin because of what was. */
+typedef struct {
+    const char *reason;
+    const char *const *rules; /* NULL-terminated */
+    SignTest holds;
+} Consequence;
+
+/* Ends with a row whose reason is NULL. */
+extern const Consequence CONSEQUENCES[];
+
+/* The row that makes a finding true, or NULL. */
+const Consequence *consequence_of(const Twin *twin, const FaultSign *sign);

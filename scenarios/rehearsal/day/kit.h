@@ -1,9 +1,0 @@
-/* The script for a site where nothing may be installed. */
-#pragma once
-
-#include "scenarios/rehearsal/day/day.h"
-
-/* Writes it into `folder`, which is made if need be. Returns its path, interned; NULL on error. */
-const char *kit_write(const Day *day, const char *folder, GError **error);
-
-#define KIT_SCRIPT "collect.sh"

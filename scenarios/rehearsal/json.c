@@ -1,0 +1,112 @@
+#include "scenarios/rehearsal/report.h"
+
+static json_t *remarks_json(const GArray *remarks, const char *key)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < remarks->len; i++) {
+        const Remark *remark = &g_array_index(remarks, Remark, i);
+        json_array_append_new(
+            array, json_pack("{ss so}", key, remark->kind, "text", json_text(remark->text)));
+    }
+    return array;
+}
+
+static json_t *ceiling_json(const BestScore *ceiling)
+{
+    return json_pack("{ss si si so}", "result", RESULT_NAMES[ceiling->score.result], "total",
+                     ceiling->score.total, "out_of", ceiling->score.out_of, "unchecked",
+                     json_texts(ceiling->unchecked));
+}
+
+static json_t *missing_json(const GArray *missing)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < missing->len; i++) {
+        const MissingPaper *paper = &g_array_index(missing, MissingPaper, i);
+        json_array_append_new(array,
+                              json_pack("{ss ss so}", "paper", paper->key, "text", paper->name,
+                                        "at_best", ceiling_json(&paper->ceiling)));
+    }
+    return array;
+}
+
+static json_t *access_json(const GArray *list)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < list->len; i++) {
+        const AccessNeed *permit = &g_array_index(list, AccessNeed, i);
+        json_array_append_new(array, json_pack("{ss so so}", "purpose", permit->purpose, "needs",
+                                               json_text(permit->needs), "commands",
+                                               json_texts(permit->commands)));
+    }
+    return array;
+}
+
+static json_t *queries_json(const Queries *queries)
+{
+    return json_pack("{sI sI sI sI sI si sf sf sf}", "total", (json_int_t)queries->total,
+                     "discovery", (json_int_t)queries->discovery, "configuration",
+                     (json_int_t)queries->configuration, "counters", (json_int_t)queries->counters,
+                     "registers", (json_int_t)queries->registers, "per_s", USUAL_MAD_RATE,
+                     "least_s", queries->least_s, "allow_s", queries->slow_s, "mlxlink_s",
+                     (double)queries->link_ends * ASSUMED.mlxlink_s);
+}
+
+static json_t *soaks_json(const GArray *soaks)
+{
+    json_t *array = json_array();
+    for (unsigned i = 0; i < soaks->len; i++) {
+        const Soak *soak = &g_array_index(soaks, Soak, i);
+        json_array_append_new(array,
+                              json_pack("{ss si si ss sf sf}", "speed", speed_name(soak->speed),
+                                        "width", soak->width, "links", soak->links, "claim",
+                                        soak->claim, "ber", soak->ber, "soak_s", soak->soak_s));
+    }
+    return array;
+}
+
+static json_t *window_json(const Window *window)
+{
+    json_t *runs = json_array();
+    for (unsigned i = 0; i < window->runs_planned->len; i++) {
+        const WindowRun *trial = &g_array_index(window->runs_planned, WindowRun, i);
+        json_array_append_new(
+            runs, json_pack("{ss si si sb so so so so}", "collective",
+                            COLLECTIVE_NAMES[trial->collective], "gpus", trial->gpus, "runs",
+                            trial->runs, "each_unit", trial->each_unit, "claimed_GBps",
+                            json_figure(trial->claimed_GBps), "busbw_GBps",
+                            json_figure(trial->busbw_GBps), "sweep_s", json_figure(trial->sweep_s),
+                            "total_s", json_figure(trial->total_s)));
+    }
+    return json_pack("{sf so so so so so}", "allowed_s", window->allowed_s, "needed_s",
+                     json_figure(window->needed_s), "at_half_bandwidth_s",
+                     json_figure(window->degraded_s), "fits",
+                     isnan(window->needed_s) ? json_null()
+                                             : json_boolean(window->needed_s <= window->allowed_s),
+                     "premise", json_text(window->premise), "benchmarks", runs);
+}
+
+static json_t *fabric_json(const Visit *day)
+{
+    const Survey *survey = day_survey(day);
+    return !survey ? json_null()
+                   : json_pack("{ss si si si}", "from",
+                               day->given->papers.design ? "design" : "recording", "switches",
+                               survey->census.switches, "adapters", survey->census.adapters,
+                               "links", survey->census.links);
+}
+
+json_t *visit_json(const Visit *day)
+{
+    json_t *assumed = json_pack("{sf sf sf sf sf}", "answer_s", ASSUMED.answer_s, "register_s",
+                                ASSUMED.register_s, "mlxlink_s", ASSUMED.mlxlink_s, "launch_s",
+                                ASSUMED.launch_s, "drain_s", ASSUMED.drain_s);
+    return json_pack("{si so so so so so so so so so so so so}", "schema", JSON_SCHEMA, "title",
+                     json_text(day->title), "fabric", fabric_json(day), "contradictions",
+                     remarks_json(day->contradictions, "kind"), "foreseen",
+                     remarks_json(day->foreseen, "rule"), "missing", missing_json(day->missing),
+                     "at_best", ceiling_json(&day->ceiling), "access", access_json(day->access),
+                     "queries", day->inspection ? queries_json(&day->queries) : json_null(),
+                     "soaks", soaks_json(day->soaks), "window", window_json(&day->window),
+                     "assumed", assumed, "notes", json_texts(day->notes));
+}

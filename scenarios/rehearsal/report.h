@@ -1,0 +1,10 @@
+/* The plan for the day, for people and for programs. */
+#pragma once
+
+#include "inspector/report/inspection/json.h"
+#include "inspector/report/doc/page.h"
+#include "scenarios/rehearsal/visit.h"
+
+/* Without `all`, only the first few contradictions of each kind are listed. */
+void visit_text(Page *page, const Visit *day, bool all);
+json_t *visit_json(const Visit *day);

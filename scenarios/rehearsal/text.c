@@ -1,0 +1,217 @@
+#include "scenarios/rehearsal/report.h"
+
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+enum { INDENT = 2, LISTED = 5 };
+
+/* Rounded up, since each is a time to allow. */
+static const char *duration(double span_s)
+{
+    if (span_s < 2 * MINUTE_S)
+        return words_intern("%.0f s", ceil(span_s));
+    double minutes = ceil(span_s / MINUTE_S);
+    if (span_s >= 3 * DAY_S)
+        return words_intern("%.0f days", ceil(span_s / DAY_S));
+    if (minutes < 60)
+        return words_intern("%.0f min", minutes);
+    return fmod(minutes, 60) == 0
+               ? words_intern("%.0f h", minutes / 60)
+               : words_intern("%.0f h %.0f min", floor(minutes / 60), fmod(minutes, 60));
+}
+
+static const char *window_words(const Window *window)
+{
+    if (isnan(window->needed_s))
+        return "the benchmarks not timed";
+    return words_intern("the benchmarks %s the window of %s",
+                        window->needed_s <= window->allowed_s ? "fit" : "DO NOT FIT",
+                        duration(window->allowed_s));
+}
+
+static void write_summary(Page *page, const Visit *day)
+{
+    page_paragraph(page, 0, INK_BOLD, "%s: %s, %s missing, and %s", day->title,
+                   words_count(day->contradictions->len, "contradiction"),
+                   words_count(day->missing->len, "paper"), window_words(&day->window));
+    if (day->inspection)
+        page_paragraph(page, 0, INK_PLAIN, "Going by %s: %s",
+                       day->given->papers.design ? "the design" : "the recording",
+                       phrase_fabric(day->inspection));
+}
+
+static void write_remarks(Page *page, const GArray *remarks, bool all)
+{
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+    for (unsigned i = 0; i < remarks->len; i++)
+        words_add_once(kinds, g_array_index(remarks, Remark, i).kind);
+    for (unsigned k = 0; k < kinds->len; k++) {
+        unsigned count = 0;
+        for (unsigned i = 0; i < remarks->len; i++) {
+            const Remark *remark = &g_array_index(remarks, Remark, i);
+            if (remark->kind == kinds->pdata[k] && (++count <= LISTED || all))
+                page_bullet(page, INDENT, words_intern("%s [%s]", remark->text, remark->kind));
+        }
+        if (count > LISTED && !all)
+            page_paragraph(page, 2 * INDENT, INK_DIM, "and %s more of this kind (--all)",
+                           words_number(count - LISTED));
+    }
+}
+
+static void write_contradictions(Page *page, const Visit *day, bool all)
+{
+    page_heading(page, "Contradictions");
+    write_remarks(page, day->contradictions, all);
+    if (!day->given->papers.design)
+        page_paragraph(page, INDENT, INK_PLAIN, "There is no design to check.");
+    else if (day->contradictions->len == 0)
+        page_paragraph(page, INDENT, INK_GOOD, "None found.");
+    if (day->foreseen->len > 0)
+        page_heading(page, "Findings that the papers already show");
+    write_remarks(page, day->foreseen, all);
+}
+
+static const char *ceiling_words(const Score *score)
+{
+    return words_intern("%s, %u/%u", phrase_result(score->result), score->total, score->out_of);
+}
+
+static void write_missing(Page *page, const Visit *day)
+{
+    page_heading(page, "Papers still missing");
+    for (unsigned i = 0; i < day->missing->len; i++) {
+        const MissingPaper *paper = &g_array_index(day->missing, MissingPaper, i);
+        const GPtrArray *unchecked = paper->ceiling.unchecked;
+        page_bullet(page, INDENT, paper->name);
+        page_paragraph(
+            page, 2 * INDENT, paper->ceiling.score.result == RESULT_PASS ? INK_DIM : INK_WARN,
+            "The best verdict without it: %s.%s%s%s", ceiling_words(&paper->ceiling.score),
+            unchecked->len
+                ? words_intern(" Not checked in full: %s.", words_list(unchecked, unchecked->len))
+                : "",
+            paper->also ? " " : "", paper->also ? paper->also : "");
+    }
+    if (day->missing->len == 0)
+        page_paragraph(page, INDENT, INK_GOOD, "None.");
+    if (day->missing->len > 1)
+        page_paragraph(page, INDENT, INK_BOLD, "The best verdict without them all: %s.",
+                       ceiling_words(&day->ceiling.score));
+}
+
+static void write_access(Page *page, const Visit *day)
+{
+    page_heading(page, "Access and commands");
+    for (unsigned i = 0; i < day->access->len; i++) {
+        const AccessNeed *permit = &g_array_index(day->access, AccessNeed, i);
+        page_bullet(page, INDENT, words_intern("%s. %s", permit->purpose, permit->needs));
+        for (unsigned c = 0; c < permit->commands->len; c++) {
+            page_tab(page, 3 * INDENT);
+            page_write(page, INK_BOLD, "%s", (const char *)permit->commands->pdata[c]);
+            page_newline(page);
+        }
+    }
+}
+
+static void write_queries(Page *page, const Queries *queries)
+{
+    page_heading(page, "Queries");
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "One collection sends about %s, and none changes anything: %s to discover, %s for the "
+        "configuration, %s for counters, and %s for firmware, optics and BER.",
+        words_number(queries->total), words_number(queries->discovery),
+        words_number(queries->configuration), words_number(queries->counters),
+        words_number(queries->registers));
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "That takes %s at the limit of %s a second. Allow %s, which assumes %g ms for an answer "
+        "and %g ms for a register. A kit that has only mlxlink needs %s for %s, assuming %g s "
+        "each.",
+        duration(queries->least_s), words_number(USUAL_MAD_RATE), duration(queries->slow_s),
+        ASSUMED.answer_s * 1000, ASSUMED.register_s * 1000,
+        duration((double)queries->link_ends * ASSUMED.mlxlink_s),
+        words_count(queries->link_ends, "port"), ASSUMED.mlxlink_s);
+}
+
+/* `cells` ends with NULL. */
+static void write_row(Page *page, Ink ink, const unsigned *columns, const char *const *cells)
+{
+    for (unsigned i = 0; cells[i]; i++)
+        if (*cells[i]) {
+            page_tab(page, columns[i]);
+            page_write(page, ink, "%s", cells[i]);
+        }
+    page_newline(page);
+}
+
+static void write_soaks(Page *page, const Visit *day)
+{
+    static const unsigned COLUMNS[] = {INDENT, 20, 32, 42};
+    page_heading(page, "Soak");
+    write_row(page, INK_DIM, COLUMNS,
+              (const char *const[]){"Links", "BER", "under", "Time without an error", NULL});
+    for (unsigned i = 0; i < day->soaks->len; i++) {
+        const Soak *soak = &g_array_index(day->soaks, Soak, i);
+        write_row(page, INK_PLAIN, COLUMNS,
+                  (const char *const[]){words_intern("%s %ux %s", words_number(soak->links),
+                                                     soak->width, speed_name(soak->speed)),
+                                        soak->claim, words_intern("%g", soak->ber),
+                                        duration(soak->soak_s), NULL});
+    }
+    page_paragraph(
+        page, INDENT, INK_PLAIN,
+        "Each gives 95%% confidence for one link, at the strictest limit that the rules "
+        "have for its speed. All links soak at once and in service, so it takes none of the "
+        "window. Ask that no counter be cleared and no switch restarted: either starts it again.");
+}
+
+static void write_window(Page *page, const Visit *day)
+{
+    static const unsigned COLUMNS[] = {INDENT, 31, 39, 45, 55, 66, 76};
+    const Window *window = &day->window;
+    page_heading(page, "Maintenance window");
+    if (window->runs_planned->len > 0)
+        write_row(page, INK_DIM, COLUMNS,
+                  (const char *const[]){"Benchmark", "GPUs", "Runs", "Claimed", "Modelled", "Sweep",
+                                        "In all", NULL});
+    for (unsigned i = 0; i < window->runs_planned->len; i++) {
+        const WindowRun *trial = &g_array_index(window->runs_planned, WindowRun, i);
+        write_row(page, INK_PLAIN, COLUMNS,
+                  (const char *const[]){words_intern("%s%s", COLLECTIVE_NAMES[trial->collective],
+                                                     trial->each_unit ? ", unit by unit" : ""),
+                                        words_number(trial->gpus), words_number(trial->runs),
+                                        isnan(trial->claimed_GBps)
+                                            ? ""
+                                            : words_intern("%.0f GB/s", trial->claimed_GBps),
+                                        words_intern("%.0f GB/s", trial->busbw_GBps),
+                                        duration(trial->sweep_s), duration(trial->total_s), NULL});
+    }
+    if (window->runs_planned->len > 0) {
+        page_paragraph(page, INDENT, window->needed_s <= window->allowed_s ? INK_GOOD : INK_BAD,
+                       "%s is needed of %s; %s if the fabric gives half the modelled bandwidth.",
+                       duration(window->needed_s), duration(window->allowed_s),
+                       duration(window->degraded_s));
+        page_paragraph(page, INDENT, INK_PLAIN,
+                       "That includes two collections, and assumes %s to drain the cluster, as "
+                       "long to hand it back, %s to launch each run, and no run that fails.",
+                       duration(ASSUMED.drain_s), duration(ASSUMED.launch_s));
+    }
+    page_paragraph(page, INDENT, INK_DIM, "%s", window->premise);
+}
+
+void visit_text(Page *page, const Visit *day, bool all)
+{
+    write_summary(page, day);
+    write_contradictions(page, day, all);
+    write_missing(page, day);
+    write_access(page, day);
+    if (day->inspection) {
+        write_queries(page, &day->queries);
+        write_soaks(page, day);
+    }
+    write_window(page, day);
+    if (day->notes->len > 0)
+        page_heading(page, "Notes");
+    for (unsigned i = 0; i < day->notes->len; i++)
+        page_bullet(page, INDENT, day->notes->pdata[i]);
+}

@@ -1,0 +1,135 @@
+/* The plan for an inspection day, worked out from what the borrower has sent beforehand. Strings
+ * are interned. */
+#pragma once
+
+#include "inspector/collect/pace.h"
+#include "inspector/score/inspection.h"
+#include "models/fabric/devices.h"
+#include "models/nccl/terms.h"
+#include "scenarios/source/source.h"
+
+typedef struct {
+    SourceRequest source;
+    const Rules *rules; /* borrowed */
+    double window_s;
+    Moment date;        /* of the visit; MOMENT_UNKNOWN for that of the evidence, if any */
+    const GArray *bers; /* of double: ratios that a contract promises; may be NULL */
+} VisitRequest;
+
+typedef struct {
+    const char *kind; /* stable, and fit for programs: "port-used-twice" */
+    const char *text;
+} Remark;
+
+/* What a faultless fabric would be given, for want of some papers. */
+typedef struct {
+    Score score;
+    GPtrArray *unchecked; /* ids of the rules that cannot be checked in full */
+} BestScore;
+
+typedef struct {
+    const char *key;
+    const char *name;
+    const char *also; /* what is lost that is not scored; may be NULL */
+    BestScore ceiling;
+} MissingPaper;
+
+typedef struct {
+    uint64_t discovery;
+    uint64_t configuration;
+    uint64_t counters;
+    uint64_t registers;
+    uint64_t total;
+    uint64_t link_ends;
+    double least_s; /* at the collector's rate limit */
+    double slow_s;  /* if devices take as long as ASSUMED says */
+} Queries;
+
+typedef struct {
+    Speed speed;
+    unsigned width;
+    unsigned links;
+    const char *claim; /* "raw", "effective", "symbol" or "contract" */
+    double ber;
+    double soak_s;
+} Soak;
+
+typedef struct {
+    Collective collective;
+    unsigned nodes;
+    unsigned gpus;
+    unsigned runs;
+    bool each_unit;      /* one run on each unit, and not repeats of one job */
+    double sweep_s;      /* modelled, for one run */
+    double busbw_GBps;   /* modelled, at the largest size */
+    double claimed_GBps; /* NaN if there is no claim */
+    double total_s;      /* of all runs, with their launches */
+} WindowRun;
+
+typedef struct {
+    double allowed_s;
+    double needed_s;     /* NaN if the benchmarks could not be modelled */
+    double degraded_s;   /* the same, on a fabric that gives half the modelled bandwidth */
+    GArray *runs_planned;      /* of WindowRun */
+    const char *premise; /* what the model assumes, or why there is none */
+} Window;
+
+typedef struct {
+    const char *purpose;
+    const char *needs;
+    GPtrArray *commands;
+} AccessNeed;
+
+typedef struct {
+    const char *title;
+    Evidence *given;
+    /* The design, or else the latest recording, as a fabric with the site's papers. Both are NULL
+     * if there is neither. */
+    Evidence *expected;
+    Inspection *inspection;
+    GArray *contradictions; /* of Remark */
+    GArray *foreseen;       /* of Remark: findings that the papers already show, by rule */
+    GArray *missing;        /* of MissingPaper */
+    BestScore ceiling;        /* with all of them missing */
+    GArray *access;         /* of AccessNeed */
+    Queries queries;
+    GArray *soaks; /* of Soak */
+    Window window;
+    GPtrArray *notes;
+} Visit;
+
+/* What nobody has measured. Reports state each of these beside the figures that rest on it. */
+typedef struct {
+    double answer_s;   /* to a subnet or performance query */
+    double register_s; /* to a register query, which firmware serves */
+    double mlxlink_s;  /* for one port */
+    double launch_s;   /* of a job, until its first collective */
+    double drain_s;    /* to empty the cluster, and again to hand it back */
+} Assumed;
+extern const Assumed ASSUMED;
+
+/* How nccl-tests is to be run. */
+enum { SWEEP_SMALLEST_BYTES = 8, SWEEP_ITERATIONS = 20, SWEEP_WARM_UPS = 5, SWEEP_REPEATS = 3 };
+
+Visit *visit_plan(const VisitRequest *request, GError **error);
+void visit_free(Visit *day);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Visit, visit_free)
+
+/* The stages of visit_plan, each in its own file. Those that read `inspection` need one. */
+void visit_check_design(Visit *day);
+void visit_check_schedule(Visit *day);
+bool visit_weigh_papers(Visit *day, const Rules *rules, GError **error);
+void visit_count_queries(Visit *day);
+void visit_find_soaks(Visit *day, const GArray *bers);
+void visit_fill_window(Visit *day);
+void visit_list_access(Visit *day, const SourcePaths *files);
+
+void visit_contradict(Visit *day, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+static inline const Survey *day_survey(const Visit *day)
+{
+    return day->inspection ? day->inspection->survey : NULL;
+}
+
+/* A switch's model: the one that it states, or else the usual one for its fastest link. */
+const DeviceModel *visit_switch_model(const Snapshot *fabric, NodeId node);

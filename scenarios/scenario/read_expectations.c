@@ -1,0 +1,155 @@
+/* Reading a scenario's `expect`. */
+#include "scenarios/scenario/expectations.h"
+
+#include "inspector/findings/check.h"
+#include "replay/site/site.h"
+#include "replay/io/scan.h"
+#include "scenarios/source/covenants.h"
+
+#define INSPECTION_KEYS                                                                            \
+    "total", "verdict", "layers", "findings", "ports", "all_reduce_GBps", "tolerance"
+
+static const double USUAL_TOLERANCE = 0.02;
+
+static int read_figure(Yaml value, unsigned most)
+{
+    return yaml_present(value) ? (int)yaml_whole(value, 0, 0, most) : UNSTATED;
+}
+
+static int read_assessed_figure(Yaml value, unsigned most)
+{
+    bool none = g_str_equal(yaml_text(value, ""), RESULT_NAMES[RESULT_NOT_ASSESSED]);
+    return none ? NOT_ASSESSED : read_figure(value, most);
+}
+
+static GPtrArray *read_texts(Yaml list)
+{
+    GPtrArray *texts = yaml_present(list) ? g_ptr_array_new() : NULL;
+    g_autoptr(GArray) elements = yaml_list(list);
+    for (unsigned i = 0; i < elements->len; i++)
+        g_ptr_array_add(texts, (gpointer)yaml_text(yaml_at(elements, i), ""));
+    return texts;
+}
+
+static ExpectedFinding read_finding(Yaml entry)
+{
+    GError *unknown = NULL;
+    const Check *check =
+        g_str_equal(entry.key, CHECK_MANUAL.id) ? &CHECK_MANUAL : check_find(entry.key, &unknown);
+    yaml_fail_with(entry, &unknown);
+    ExpectedFinding expected = {.rule = check ? check->id : "",
+                                .in_full = yaml_is_mapping(entry),
+                                .severity = UNSTATED,
+                                .points = UNSTATED};
+    expected.count =
+        read_assessed_figure(expected.in_full ? yaml_get(entry, "count") : entry, G_MAXINT);
+    if (!expected.in_full)
+        return expected;
+    YAML_ALLOW(entry, "count", "severity", "points", "ports", "says");
+    expected.severity = yaml_choice(yaml_get(entry, "severity"), SEVERITY_NAMES, UNSTATED);
+    expected.points = read_figure(yaml_get(entry, "points"), LAYER_POINTS);
+    expected.ports = read_texts(yaml_get(entry, "ports"));
+    expected.says = yaml_text(yaml_get(entry, "says"), NULL);
+    return expected;
+}
+
+static void finding_clear(gpointer finding)
+{
+    g_clear_pointer(&((ExpectedFinding *)finding)->ports, g_ptr_array_unref);
+}
+
+static GArray *read_findings(Yaml mapping)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(ExpectedFinding));
+    g_array_set_clear_func(findings, finding_clear);
+    g_autoptr(GArray) entries = yaml_entries(mapping);
+    for (unsigned i = 0; i < entries->len; i++) {
+        ExpectedFinding expected = read_finding(yaml_require(mapping, yaml_at(entries, i).key));
+        g_array_append_val(findings, expected);
+    }
+    return findings;
+}
+
+static Expectations read_inspection(Yaml mapping, bool has_ledger, double tolerance)
+{
+    Yaml ports = yaml_get(mapping, "ports");
+    Expectations expectations = {
+        .total = read_figure(yaml_get(mapping, "total"), LAYER_COUNT * LAYER_POINTS),
+        .verdict = yaml_choice(yaml_get(mapping, "verdict"), RESULT_NAMES, UNSTATED),
+        .planted_ports = yaml_choice(ports, (const char *const[]){"any", "planted", NULL}, 0),
+        .tolerance = yaml_share(yaml_get(mapping, "tolerance"), tolerance)};
+    if (expectations.planted_ports && !has_ledger)
+        yaml_fail(ports, "'ports: planted' needs a twin with its faults in place; "
+                         "list the ports under each finding instead");
+    Yaml layers = yaml_get(mapping, "layers");
+    yaml_allow(layers, LAYER_NAMES);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        Yaml value = yaml_get(layers, LAYER_NAMES[layer]);
+        bool in_words = g_ascii_isalpha(*yaml_text(value, ""));
+        expectations.layers[layer] = in_words ? UNSTATED : read_figure(value, LAYER_POINTS);
+        expectations.layer_results[layer] =
+            in_words ? yaml_choice(value, RESULT_NAMES, 0) : UNSTATED;
+    }
+    if (yaml_present(yaml_get(mapping, "findings")))
+        expectations.findings = read_findings(yaml_get(mapping, "findings"));
+    expectations.bandwidth_count =
+        site_read_bandwidth(yaml_get(mapping, "all_reduce_GBps"), expectations.bandwidth);
+    return expectations;
+}
+
+When expectations_read_when(Yaml key, const TwinSpan *span)
+{
+    When when = {.date = parse_moment(yaml_text(key, ""))};
+    if (when.date == MOMENT_UNKNOWN)
+        when.elapsed_s = yaml_duration_s(key, 0);
+    else if (span)
+        when.elapsed_s = when.date - span->start;
+    if (span && (when.elapsed_s < 0 || when.elapsed_s > span->duration_s))
+        yaml_fail(key, "%s is outside the scenario, which runs for %s from %s", yaml_text(key, ""),
+                  span_words(span->duration_s), moment_date(span->start));
+    return when;
+}
+
+static void read_checkpoints(Yaml mapping, bool is_repair, const TwinSpan *span,
+                             Expectations *whole)
+{
+    g_autoptr(GArray) entries = yaml_entries(mapping);
+    for (unsigned i = 0; i < entries->len; i++) {
+        Yaml entry = yaml_require(mapping, yaml_at(entries, i).key);
+        YAML_ALLOW(entry, INSPECTION_KEYS);
+        Checkpoint checkpoint = {
+            .key = entry.key,
+            .line = entry.line,
+            .is_repair = is_repair,
+            .when = is_repair ? (When){0} : expectations_read_when(yaml_key(mapping, entry), span),
+            .expectations = read_inspection(entry, span && !is_repair, whole->tolerance)};
+        g_array_append_val(whole->checkpoints, checkpoint);
+    }
+}
+
+static void checkpoint_clear(gpointer checkpoint)
+{
+    expectations_clear(&((Checkpoint *)checkpoint)->expectations);
+}
+
+void expectations_read(Yaml mapping, const TwinSpan *span, Expectations *expectations)
+{
+    YAML_ALLOW(mapping, INSPECTION_KEYS, "at", "after", "gates", "covenants");
+    *expectations = read_inspection(mapping, span != NULL, USUAL_TOLERANCE);
+    yaml_allow(yaml_get(mapping, "gates"), GATE_NAMES);
+    for (GateId gate = 0; gate < GATE_COUNT; gate++)
+        expectations->gates[gate] = yaml_choice(
+            yaml_get(yaml_get(mapping, "gates"), GATE_NAMES[gate]), GATE_STATUS_NAMES, UNSTATED);
+    expectations->checkpoints = g_array_new(FALSE, FALSE, sizeof(Checkpoint));
+    g_array_set_clear_func(expectations->checkpoints, checkpoint_clear);
+    read_checkpoints(yaml_get(mapping, "at"), false, span, expectations);
+    read_checkpoints(yaml_get(mapping, "after"), true, span, expectations);
+    expectations->covenants = covenants_read_expected(yaml_get(mapping, "covenants"), span);
+}
+
+void expectations_clear(Expectations *expectations)
+{
+    g_clear_pointer(&expectations->findings, g_array_unref);
+    g_clear_pointer(&expectations->checkpoints, g_array_unref);
+    g_clear_pointer(&expectations->covenants, g_ptr_array_unref);
+}

@@ -1,0 +1,17 @@
+/* What `run` adds to an inspection's report. */
+#pragma once
+
+#include "inspector/report/inspection/json.h"
+#include "inspector/report/doc/page.h"
+#include "scenarios/scenario/expectations.h"
+
+/* One line if all are met; otherwise those that are not, expected and actual side by side. */
+void outcomes_text(Page *page, const GArray *outcomes);
+json_t *outcomes_json(const GArray *outcomes);
+GArray *outcomes_from_json(const json_t *object); /* empty for NULL */
+
+/* The first `most` that are not met. */
+void outcomes_table(Page *page, const GArray *outcomes, unsigned most);
+
+/* Every strike that was planted, with its times and places. `twin` may be NULL. */
+json_t *ledger_json(const Twin *twin);

@@ -1,0 +1,43 @@
+#include "scenarios/scenario/withheld.h"
+
+static const char *const NAMES[WITHHELD_KINDS + 1] = {"design",  "schedule", "licence", "takeover",
+                                                      "history", "ber",      "optics",  "counters",
+                                                      "uptime",  "firmware", "access"};
+
+static const struct {
+    WithheldKind kind;
+    Field first, last;
+} READINGS[] = {{WITHHELD_BER, FIELD_BER_WINDOW_S, FIELD_LANE_RAW_BER},
+                {WITHHELD_OPTICS, FIELD_MEDIUM, FIELD_BIAS_MA},
+                {WITHHELD_COUNTERS, FIELD_SYMBOL_ERRORS, FIELD_RCV_WORDS},
+                {WITHHELD_UPTIME, FIELD_UPTIME_S, FIELD_UPTIME_S},
+                {WITHHELD_FIRMWARE, FIELD_FIRMWARE, FIELD_PSID},
+                {WITHHELD_ACCESS, FIELD_UNANSWERED, FIELD_SL_TO_VL}};
+
+Withheld withheld_read(Yaml list)
+{
+    Withheld withheld = {0};
+    g_autoptr(GArray) names = yaml_list(list);
+    for (unsigned i = 0; i < names->len; i++)
+        withheld.kinds[yaml_choice(yaml_at(names, i), NAMES, 0)] = true;
+    return withheld;
+}
+
+void withhold_readings(const Withheld *withheld, Evidence *evidence)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(READINGS); i++)
+        for (Field field = READINGS[i].first; field <= READINGS[i].last; field++)
+            evidence->withheld[field] = withheld->kinds[READINGS[i].kind];
+}
+
+void withhold_papers(const Withheld *withheld, Papers *papers)
+{
+    if (withheld->kinds[WITHHELD_DESIGN])
+        g_clear_pointer(&papers->design, snapshot_unref);
+    if (withheld->kinds[WITHHELD_SCHEDULE])
+        g_clear_pointer(&papers->schedule, g_array_unref);
+    if (withheld->kinds[WITHHELD_LICENCE])
+        papers->site.licence = (Licence){0};
+    if (withheld->kinds[WITHHELD_TAKEOVER])
+        papers->site.takeover = (Takeover){0};
+}

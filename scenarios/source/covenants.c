@@ -1,0 +1,140 @@
+#include "scenarios/source/covenants.h"
+
+#include "models/base/error.h"
+#include "models/base/words.h"
+
+Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
+                              const Rules *rules, Moment until, GError **error)
+{
+    g_autoptr(Watch) watch = watch_new(source->evidence, rules, until);
+    SourceRequest again = {
+        .files = request->files, .seed = request->seed, .tap = watch_add, .tap_context = watch};
+    g_autoptr(Source) second = source_open(&again, error);
+    if (!second)
+        g_prefix_error(error,
+                       "covenants read a source twice, so it cannot be a pipe; the second time: ");
+    if (second && !source->twin &&
+        second->evidence->snapshot_count != source->evidence->snapshot_count) {
+        error_set(error,
+                  "the source changed between the two readings that covenants take; try again");
+        return NULL;
+    }
+    return second ? watch_finish(watch, error) : NULL;
+}
+
+/* A status, or the days on which the covenant trips. */
+typedef struct {
+    CovenantId id;
+    CovenantStatus status;
+    GArray *trips; /* of When */
+} Expected;
+
+static void expected_free(gpointer expected)
+{
+    g_array_unref(((Expected *)expected)->trips);
+    g_free(expected);
+}
+
+static Expected *read_expected(Yaml entry, CovenantId id, const TwinSpan *span)
+{
+    static const char *const WITHOUT_BREACH[] = {"kept", "incomplete", "not-assessed", NULL};
+    Expected *expected = g_new(Expected, 1);
+    *expected = (Expected){id, COVENANT_BREACHED, g_array_new(FALSE, FALSE, sizeof(When))};
+    g_autoptr(GArray) values = yaml_list(entry);
+    if (values->len == 0)
+        yaml_fail(entry, "'%s' needs the days on which it trips, or 'kept'", entry.key);
+    for (unsigned i = 0; i < values->len; i++) {
+        Yaml value = yaml_at(values, i);
+        if (values->len == 1 && !strpbrk(yaml_text(value, ""), "0123456789")) {
+            expected->status = yaml_choice(value, WITHOUT_BREACH, COVENANT_KEPT);
+        } else {
+            When when = expectations_read_when(value, span);
+            g_array_append_val(expected->trips, when);
+        }
+    }
+    return expected;
+}
+
+GPtrArray *covenants_read_expected(Yaml mapping, const TwinSpan *span)
+{
+    if (!yaml_present(mapping))
+        return NULL;
+    yaml_allow(mapping, COVENANT_NAMES);
+    yaml_refuse_blanks(mapping);
+    GPtrArray *all = g_ptr_array_new_with_free_func(expected_free);
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
+        if (yaml_present(yaml_get(mapping, COVENANT_NAMES[id])))
+            g_ptr_array_add(all, read_expected(yaml_get(mapping, COVENANT_NAMES[id]), id, span));
+    return all;
+}
+
+/* Days are told as the scenario tells them: as dates, or from `start` if that is given. */
+static const char *days_words(const GArray *days, Moment start, const char *separator)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (unsigned i = 0; i < days->len; i++) {
+        Moment day = day_of(g_array_index(days, Moment, i));
+        g_string_append_printf(words, "%s%s", i ? separator : "",
+                               start ? words_intern("%dd", (int)((day - day_of(start)) / DAY_S))
+                                     : moment_date(day));
+    }
+    return words_keep(words->str);
+}
+
+/* `expected` is NULL for a covenant that the scenario does not name. */
+static Outcome outcome_of(const Covenant *covenant, const Expected *expected, Moment start)
+{
+    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Moment));
+    g_autoptr(GArray) trips = g_array_new(FALSE, FALSE, sizeof(Moment));
+    Moment told_from = MOMENT_UNKNOWN;
+    for (unsigned i = 0; expected && i < expected->trips->len; i++) {
+        When when = g_array_index(expected->trips, When, i);
+        Moment day = when.date ? when.date : start + when.elapsed_s;
+        told_from = when.date ? told_from : start;
+        g_array_append_val(wanted, day);
+    }
+    for (unsigned i = 0; i < covenant->episodes->len; i++) {
+        const Episode *episode = covenant->episodes->pdata[i];
+        if (episode->kind == EPISODE_BREACH)
+            g_array_append_val(trips, episode->tripped);
+    }
+    const char *status = COVENANT_STATUS_NAMES[covenant->status];
+    Outcome outcome = {.what = words_intern("covenant %s", covenant->name),
+                       .expected = !expected     ? "no breach"
+                                   : wanted->len ? days_words(wanted, told_from, ", ")
+                                                 : COVENANT_STATUS_NAMES[expected->status],
+                       .actual = trips->len ? days_words(trips, told_from, ", ") : status,
+                       .keys = words_intern("covenants\n%s", covenant->name),
+                       .value = trips->len ? days_words(trips, told_from, "\n") : status,
+                       .is_list = trips->len > 1};
+    outcome.met = g_str_equal(outcome.expected, outcome.actual);
+    return outcome;
+}
+
+bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
+                     GArray *outcomes, GError **error)
+{
+    const GPtrArray *all = source->scenario->expectations.covenants;
+    if (!all)
+        return true;
+    g_autoptr(Monitoring) monitoring =
+        covenants_monitor(request, source, rules, MOMENT_UNKNOWN, error);
+    if (!monitoring)
+        return false;
+    Moment start = source->twin ? source->scenario->start : source->evidence->first_taken;
+    unsigned next = 0;
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
+        const Expected *expected = next < all->len && ((const Expected *)all->pdata[next])->id == id
+                                       ? all->pdata[next++]
+                                       : NULL;
+        Outcome outcome = outcome_of(&monitoring->covenants[id], expected, start);
+        if (expected || monitoring->covenants[id].status == COVENANT_BREACHED)
+            g_array_append_val(outcomes, outcome);
+    }
+    if (all->len == 0 && monitoring_count(monitoring, EPISODE_BREACH) == 0)
+        g_array_append_val(
+            outcomes,
+            ((Outcome){
+                .what = "breaches of covenant", .expected = "0", .actual = "0", .met = true}));
+    return true;
+}

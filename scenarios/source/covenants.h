@@ -1,0 +1,17 @@
+/* Holding a SOURCE to its covenants, and what a scenario expects of that. */
+#pragma once
+
+#include "inspector/covenants/monitor.h"
+#include "scenarios/source/source.h"
+
+/* A trace's papers may come after its snapshots, so `source`, which `request` opened, is read a
+ * second time. `until` is as for watch_new. */
+Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
+                              const Rules *rules, Moment until, GError **error);
+
+/* For Expectations.covenants; NULL if `mapping` is absent. */
+GPtrArray *covenants_read_expected(Yaml mapping, const TwinSpan *span);
+
+/* Adds an Outcome for each covenant that the source's scenario names, and for any other breach. */
+bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
+                     GArray *outcomes, GError **error);

@@ -1,9 +1,0 @@
-/* The built-in subnet manager of a live twin. Routing needs libraries that the preload library does
- * without, so a child process makes the sweeps that tools' Sets call for. */
-#pragma once
-
-#include "twin/twin.h"
-
-/* Programs the tables, and keeps them so until twin_free or the end of this process. */
-bool attendant_start(Twin *twin, GError **error);
-void attendant_stop(Twin *twin);

@@ -1,0 +1,180 @@
+#include "twin/faults/repair.h"
+
+#include "models/base/error.h"
+#include "models/base/words.h"
+#include "models/fabric/lookup.h"
+#include "twin/hardware/links.h"
+#include "twin/faults/fault.h"
+#include "twin/sm/manager.h"
+
+typedef enum { AT_NOTHING, AT_DEVICE, AT_LINK, AT_MODULE, AT_TWO_PORTS } Reach;
+
+/* Lists of fault kinds, with a space on either side of each. */
+#define DIRT " dirty-connector rx-power-drift "
+#define LOOSE DIRT "dark half-width flapping reduced-speed bad-packets "
+#define IN_THE_MODULE " dead-module ber-drift marginal-optic dying-lane dim-lane "
+
+typedef struct {
+    const char *act;
+    Reach reach;
+    const char *cures;
+    bool (*move)(TwinState *state, const PortId *ports, GError **error); /* for cables; or NULL */
+} Work;
+
+static bool swap_cables(TwinState *state, const PortId *ports, GError **error)
+{
+    if (state_port(state, ports[0])->cable == NO_ID || state_port(state, ports[1])->cable == NO_ID)
+        return error_set(error, "one of those ports has no cable: use move-cable");
+    links_swap(state, ports[0], ports[1]);
+    return true;
+}
+
+static bool move_cable(TwinState *state, const PortId *ports, GError **error)
+{
+    if (state_port(state, ports[0])->cable == NO_ID || state_port(state, ports[1])->cable != NO_ID)
+        return error_set(error, "the first port must have a cable, and the second none");
+    if (state_port(state, ports[1])->module == NO_ID)
+        return error_set(error, "the second port's cage has no module");
+    links_swap(state, ports[0], ports[1]);
+    return true;
+}
+
+static bool remove_cable(TwinState *state, const PortId *ports, GError **error)
+{
+    if (state_port(state, ports[0])->cable == NO_ID)
+        return error_set(error, "that port has no cable");
+    links_unplug(state, ports[0]);
+    return true;
+}
+
+/* clang-format off */
+#define ALL_WORKS(ROW) \
+    ROW("swap-cables", AT_TWO_PORTS, "", swap_cables) \
+    ROW("move-cable", AT_TWO_PORTS, "", move_cable) \
+    ROW("remove-cable", AT_LINK, "", remove_cable) \
+    ROW("clean-link", AT_LINK, DIRT, NULL) \
+    ROW("mend-link", AT_LINK, LOOSE, NULL) \
+    ROW("replace-module", AT_MODULE, LOOSE IN_THE_MODULE, NULL) \
+    ROW("configure-port", AT_LINK, " reduced-speed wrong-fec small-mtu ", NULL) \
+    ROW("restore-switch", AT_DEVICE, " dead-switch missing-switch mute-switch mad-loss ", NULL) \
+    ROW("replace-power-supply", AT_DEVICE, " failed-power-supply ", NULL) \
+    ROW("replace-fan", AT_DEVICE, " failed-fan ", NULL) \
+    ROW("restore-airflow", AT_DEVICE, " hot-switch ", NULL) \
+    ROW("update-firmware", AT_DEVICE, " firmware-drift adapter-firmware-drift ", NULL) \
+    ROW("start-manager", AT_NOTHING, " no-manager no-standby master-lost ", NULL) \
+    ROW("configure-manager", AT_NOTHING, \
+        " wrong-priority routing-fallback static-routing wrong-partition bad-sl-to-vl ", NULL)
+/* clang-format on */
+
+#define AS_WORK(...) {__VA_ARGS__},
+#define AS_NAME(act, ...) act,
+
+static const Work WORKS[] = {ALL_WORKS(AS_WORK)};
+const char *const REPAIR_ACTS[] = {ALL_WORKS(AS_NAME) NULL};
+
+static bool find_targets(const Twin *twin, const Work *work, const char *const *targets,
+                         uint32_t *ids, GError **error)
+{
+    static const struct {
+        unsigned count;
+        const char *words;
+    } TAKES[] = {[AT_NOTHING] = {0, "no port or device"},
+                 [AT_DEVICE] = {1, "one device"},
+                 [AT_LINK] = {1, "one port"},
+                 [AT_MODULE] = {1, "one port"},
+                 [AT_TWO_PORTS] = {2, "two ports"}};
+    if (g_strv_length((char **)targets) != TAKES[work->reach].count)
+        return error_set(error, "%s takes %s; put a name with a space in quotes", work->act,
+                         TAKES[work->reach].words);
+    const Topology *topology = twin->as_built->topology;
+    for (unsigned i = 0; targets[i]; i++) {
+        if (!(work->reach == AT_DEVICE ? topology_lookup_node : topology_lookup_port)(
+                topology, targets[i], &ids[i], error))
+            return false;
+        PortId peer = work->reach == AT_DEVICE ? NO_ID : topology->ports[ids[i]].peer;
+        if (peer != NO_ID && !topology_is_cabled(topology, ids[i]))
+            return error_set(error, "'%s' is inside a switch", targets[i]);
+    }
+    return ids[0] != ids[1] || ids[0] == NO_ID ||
+           error_set(error, "those are one and the same port");
+}
+
+static bool touches(const TwinState *state, const Work *work, PortId visited, PortId port)
+{
+    uint32_t module = state_port(state, visited)->module;
+    return port != NO_ID && (port == visited || (work->reach == AT_MODULE && module != NO_ID &&
+                                                 state_port(state, port)->module == module));
+}
+
+static bool is_cured(const TwinState *state, const Work *work, uint32_t target,
+                     const Planted *planted)
+{
+    const char *kind = words_intern(" %s ", planted->kind->name);
+    uint32_t hit = planted->strike.targets[0];
+    if (!planted_is_active(planted, state->now_s) || !strstr(work->cures, kind))
+        return false;
+    if (work->reach == AT_NOTHING || work->reach == AT_DEVICE)
+        return work->reach == AT_NOTHING || hit == target;
+    return touches(state, work, target, hit) ||
+           (!strstr(IN_THE_MODULE, kind) &&
+            touches(state, work, target, state_port(state, hit)->cable));
+}
+
+/* A repair that the scenario has yet to make would undo this one. */
+static void close_entry(TwinState *state, Planted *planted)
+{
+    planted->repair_s = state->now_s;
+    for (uint32_t i = state->next_event; i < state->event_count; i++) {
+        TwinEvent *event = state_event(state, i);
+        if (event->repairs && event->kind == planted->strike.kind &&
+            event->part == planted->strike.part && event->key == planted->strike.key) {
+            memmove(event, event + 1, (--state->event_count - i) * sizeof *event);
+            return;
+        }
+    }
+}
+
+static bool is_put_back(const Twin *twin, const Planted *planted)
+{
+    bool as_built = planted_is_active(planted, twin->state->now_s) && planted->kind->recables;
+    for (unsigned i = 0; as_built && i < planted->port_count; i++)
+        as_built = state_port(twin->state, planted->ports[i])->cable ==
+                   twin->as_built->topology->ports[planted->ports[i]].peer;
+    return as_built;
+}
+
+static void repair_faults(Twin *twin, const Work *work, uint32_t target)
+{
+    for (unsigned i = 0; i < twin->ledger->len; i++) {
+        Planted *planted = &g_array_index(twin->ledger, Planted, i);
+        if (is_cured(twin->state, work, target, planted)) {
+            TwinEvent event = planted->strike;
+            event.repairs = true;
+            planted->kind->repair(twin->state, &event);
+            close_entry(twin->state, planted);
+        } else if (work->move && is_put_back(twin, planted)) {
+            close_entry(twin->state, planted);
+        }
+    }
+}
+
+bool twin_repair(Twin *twin, const char *act, const char *const *targets, GError **error)
+{
+    int index = words_index(act, REPAIR_ACTS);
+    if (index < 0)
+        return error_set(error, "'%s' is no act on a fabric: %s", act,
+                         words_suggest(act, REPAIR_ACTS));
+    const Work *work = &WORKS[index];
+    uint32_t ids[2] = {NO_ID, NO_ID};
+    if (!find_targets(twin, work, targets, ids, error))
+        return false;
+    state_lock(twin->state);
+    bool done = !work->move || work->move(twin->state, ids, error);
+    if (done) {
+        repair_faults(twin, work, ids[0]);
+        links_train(twin->state);
+        manager_notice(twin->state);
+    }
+    state_unlock(twin->state);
+    return done;
+}

@@ -1,0 +1,56 @@
+/* The causal chain of one lane, up to its raw error ratio: heat and wear set the light that is
+ * launched, the path what arrives, and the margin over the receiver's sensitivity the errors. All
+ * are pure functions of the state and a time, so looking changes nothing. */
+#pragma once
+
+#include "twin/hardware/state.h"
+
+/* Error ratios are held constant over each of these steps, at their value in its middle. The steps
+ * lie on a fixed grid, so stopping more often to look changes nothing. */
+enum { PHYSICS_STEP_S = 6 * HOUR_S };
+
+static inline int64_t lanes_step_middle_s(const TwinState *state)
+{
+    return state->now_s / PHYSICS_STEP_S * PHYSICS_STEP_S + PHYSICS_STEP_S / 2;
+}
+
+typedef struct {
+    double temperature_c;
+    double tx_dbm[LANES];
+    double bias_ma[LANES];
+} Transmitter;
+
+/* How far above its idle temperature every module runs, from the time of day and the load. */
+double lanes_warming_c(const TwinState *state, int64_t at_s);
+
+/* What poor cooling adds to that for one device. */
+double lanes_air_c(const TwinNode *node);
+
+/* Whether the port has a whole cable, with power and a live module at both ends. */
+bool lanes_carry_signal(const TwinState *state, const TwinPort *port);
+
+/* The port must have a module. */
+Transmitter lanes_transmitter(const TwinState *state, const TwinPort *port, double warming_c);
+
+/* The light that reaches each of the port's receivers. */
+void lanes_rx_dbm(const TwinState *state, const TwinPort *port, int64_t at_s, double warming_c,
+                  double rx_dbm[LANES]);
+
+/* What the electronics leave of each receiver's errors, however good the light. */
+void lanes_floor_ber(const TwinPort *port, double ber[LANES]);
+
+/* The raw bit error ratio of each receiver. The port must have a module and a cable. */
+void lanes_raw_ber(const TwinState *state, const TwinPort *port, int64_t at_s, double warming_c,
+                   double ber[LANES]);
+
+/* Whether the lanes keep their floor error ratios until the hardware or the load changes. */
+bool lanes_are_steady(const TwinState *state, const TwinPort *port);
+
+/* The eye closure on `lanes` that would give the port as a whole this raw error ratio at `load`. */
+double lanes_penalty_for(const TwinState *state, const TwinPort *port, unsigned lanes, double ber,
+                         double load);
+
+double ramp_value(const Ramp *ramp, int64_t at_s, unsigned lane);
+
+/* Starts the ramp towards `to`, from where it stands. */
+void ramp_start(Ramp *ramp, int64_t now_s, double to, int64_t over_s, unsigned lanes);

@@ -1,0 +1,45 @@
+/* Cables, and the links that train over them. */
+#pragma once
+
+#include "models/fabric/wire.h"
+#include "twin/hardware/state.h"
+
+/* Plugs a cable into two ports. Any cable that was in either is taken away. */
+void links_plug(TwinState *state, PortId a, PortId b);
+void links_unplug(TwinState *state, PortId port);
+
+/* Takes a link down, for links_train to bring up afresh. */
+void links_bounce(TwinState *state, PortId port);
+
+/* Exchanges the cables of two ports. */
+void links_swap(TwinState *state, PortId a, PortId b);
+
+/* Brings every link to the state that its hardware allows, counts those that went down, and works
+ * out what the management port can reach. Call it after changing any hardware. */
+void links_train(TwinState *state);
+
+/* Looks at the lanes whose errors move with time. True if any has become too noisy to lock, or
+ * clean again, so that links_train has work to do. */
+bool links_watch(TwinState *state);
+
+/* One bit for each Speed. */
+unsigned links_supported_speeds(const TwinPort *port);
+unsigned links_enabled_speeds(const TwinPort *port);
+
+/* The code that links of this generation agree on. */
+Fec links_usual_fec(Speed speed);
+
+/* The port at the far end of a link that is up, or NO_ID. */
+static inline PortId links_peer(const TwinState *state, PortId port)
+{
+    return state_port(state, port)->width ? state_port(state, port)->cable : NO_ID;
+}
+
+/* As PortInfo gives it. */
+static inline unsigned links_logical_state(const TwinPort *port)
+{
+    return port->active  ? PORT_STATE_ACTIVE
+           : port->armed ? PORT_STATE_ARMED
+           : port->width ? PORT_STATE_INIT
+                         : PORT_STATE_DOWN;
+}

@@ -1,0 +1,61 @@
+/* What a port reports of itself, in the hardware's own units. The agent puts these into MADs and
+ * telemetry puts them into snapshots, so that both tell the same story. */
+#pragma once
+
+#include "models/link/ber.h"
+#include "twin/hardware/state.h"
+
+#define MODULE_VENDOR "NVIDIA"
+
+/* -10.4 dBm, as in a recorded multimode OSFP. */
+enum { RX_LOW_ALARM_MICROWATTS = 91 };
+
+typedef struct {
+    int16_t temperature; /* in 1/256 C */
+    uint16_t rx_microwatts[LANES];
+    uint16_t tx_microwatts[LANES];
+    uint16_t bias[LANES]; /* in 2 uA */
+} ModuleReadings;
+
+typedef struct {
+    uint64_t window_s;
+    uint64_t bits;
+    uint64_t raw_errors[LANES];
+    uint64_t effective_errors;
+    uint64_t symbol_errors;
+    DeviceBer raw_ber;
+    DeviceBer effective_ber;
+    DeviceBer symbol_ber;
+} BerReadings;
+
+/* The module that answers in the port's cage, or NULL. A dead one looks like none. */
+static inline const TwinModule *sensors_module_in(const TwinState *state, PortId port)
+{
+    const TwinModule *module = state_module(state, state_port(state, port));
+    return module && !module->dead ? module : NULL;
+}
+
+/* Of a switch's chip, in 1/8 C. */
+int16_t sensors_chip_temperature(const TwinState *state, NodeId node);
+
+/* All zeros for passive copper, which has no sensors. The port must have a module. */
+ModuleReadings sensors_module(const TwinState *state, PortId port);
+
+/* The received power alone. The port must have an optical module. */
+void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,
+                            uint16_t microwatts[LANES]);
+
+BerReadings sensors_ber(const TwinState *state, const TwinCounters *counters);
+
+/* A counter of `bits` bits, which sticks at its maximum. */
+static inline uint64_t sensors_counter(double expected, unsigned bits)
+{
+    uint64_t most = UINT64_MAX >> (64 - bits);
+    return expected >= (double)most ? most : (uint64_t)expected;
+}
+
+/* As the performance agent counts them, since it was last reset. */
+static inline double sensors_symbol_errors(const TwinCounters *counters)
+{
+    return counters->symbol_errors - counters->symbol_errors_reset;
+}

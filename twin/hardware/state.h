@@ -1,0 +1,357 @@
+/* The twin's ground truth: one block without pointers, in a shared mapping. Copying it is memcpy,
+ * and sharing it is mmap. Node and port indices are those of the topology it was built from. */
+#pragma once
+
+#include "models/evidence/papers.h"
+#include "models/link/fec.h"
+#include "models/link/optics.h"
+#include "models/routing/tables.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+
+/* Names the file through which other processes attach to a live twin. */
+#define TWIN_STATE_VARIABLE "IBTWIN_STATE"
+
+/* A quantity that moves in a straight line from one value to another, on some of a port's lanes. */
+typedef struct {
+    float from;
+    float to;
+    int32_t start_s;
+    int32_t over_s;
+    uint8_t lanes; /* one bit each */
+} Ramp;
+
+enum { ALL_LANES = (1 << LANES) - 1, TWIN_PKEYS = 8, MOST_MANAGERS = 4, NEVER = -1 };
+
+/* A forwarding table has room for every LID. Pages that are never written cost nothing. */
+enum { TABLE_SIZE = MAX_UNICAST_LID + 1, PORT_INFO_SIZE = 64, ARBITRATION_ENTRIES = 8 };
+
+/* What Sets have left in a port, of the things that the twin keeps and does not act on. */
+typedef struct {
+    bool has_info;
+    uint8_t info[PORT_INFO_SIZE];
+    bool has_arbitration[2]; /* the low priority's table, and the high one's */
+    uint8_t arbitration[2][2 * ARBITRATION_ENTRIES];
+} TwinSettings;
+
+/* The rates that a port may train at: width codes, and one bit for each Speed. */
+typedef struct {
+    uint8_t widths;
+    uint16_t speeds;
+} TwinRates;
+
+/* What only a switch has: its forwarding table's extent, and the port 0 that holds its address. */
+typedef struct {
+    uint16_t table_top;
+    uint16_t table_filled; /* how many entries have been written */
+    uint16_t multicast_top;
+    uint8_t life_time;
+    bool ports_changed; /* SwitchInfo.PortStateChange */
+    bool armed;
+    bool active;
+    uint16_t pkeys[TWIN_PKEYS];
+    TwinSettings settings;
+} TwinSwitch;
+
+/* What ails an adapter's host, or the GPU beside it, and no MAD shows. All is 0 when healthy. */
+typedef struct {
+    float pcie_loss; /* these three are shares of the bandwidth */
+    float nvlink_loss;
+    float throttle_loss; /* once it has run hot */
+    float nvlinks_down;
+    float clock_noise_ns;
+    float late_s; /* to each collective */
+} TwinHost;
+
+/* Likewise for the site's settings, which show only under test. */
+typedef enum {
+    FLAW_NO_CONGESTION_CONTROL,
+    FLAW_NO_QOS,
+    FLAW_SHORT_LIFETIME,
+    FLAW_UNPRIORITISED_PTP,
+    FLAW_POOR_OSCILLATOR,
+    FLAW_ONE_GRANDMASTER,
+    FLAW_COUNT
+} Flaw;
+
+typedef struct {
+    NodeKind kind;
+    uint64_t guid; /* as it reports it */
+    uint64_t factory_guid;
+    uint64_t system_guid;
+    uint32_t vendor_id;
+    uint16_t device_id;
+    uint16_t lid; /* of a switch */
+    char description[65];
+    char psid[17];
+    char serial[25];
+    char part[21];
+    uint32_t firmware[3];
+    int64_t booted_s;
+    uint32_t port_table; /* where its PortIds start in the port table, by number */
+    uint32_t table;      /* which of the forwarding tables is a switch's */
+    uint8_t port_count;
+    uint8_t tier; /* as built */
+    uint64_t sl_to_vl;
+    uint8_t lmc; /* of a switch */
+    TwinSwitch as_switch;
+
+    bool off;            /* it has no power */
+    bool mute;           /* it carries data, and ignores management */
+    float mad_loss;      /* the share of the requests to it that are lost */
+    uint32_t mads_drawn; /* how many have taken that chance, or the one of a busy reply */
+    float heat_c;        /* how much warmer than usual its air is */
+    uint8_t failed_power_supplies;
+    uint8_t failed_fans;
+    bool reachable; /* from the management port */
+    TwinHost host;
+} TwinNode;
+
+typedef struct {
+    Medium medium;
+    char serial[17];
+    char part[17];
+    float idle_temperature_c;
+    float wear; /* of its lasers at time 0: 0 when new, 1 at the end of their life */
+    float wear_per_year;
+    bool dead;
+} TwinModule;
+
+typedef struct {
+    float launch_dbm; /* of the transmitter, when new and at its rated temperature */
+    float bias_ma;
+    float path_loss_db; /* on the way to this receiver */
+    float floor_ber;    /* what the electronics leave, however good the light */
+} TwinLane;
+
+/* Expected values, which grow smoothly. A device reports their whole part. */
+typedef struct {
+    int64_t cleared_s;
+    double bits; /* received on all lanes */
+    double raw_errors[LANES];
+    double histogram[FEC_BINS]; /* codewords, by how many symbols FEC mended in them */
+    double effective_errors;
+    double symbol_errors;
+    double rcv_errors;
+    double link_recoveries;
+    double link_downed;
+    double xmit_discards;
+    double xmit_wait;
+    double xmit_words;
+    double rcv_words;
+    double symbol_errors_reset; /* those that only the physical layer still counts */
+} TwinCounters;
+
+/* How fast a recorded port's counters had been growing, for causes that the recording hides. */
+typedef struct {
+    float symbol_errors_per_s;
+    float rcv_errors_per_s;
+    float link_downed_per_s;
+} TwinErrorRates;
+
+typedef struct {
+    NodeId node;
+    uint8_t number;
+    uint16_t lid; /* of an end port */
+    uint8_t lmc;
+    uint64_t guid;
+
+    PortId cable;        /* the port at the other end of its cable, or NO_ID */
+    bool cut;            /* the cable passes no signal */
+    uint8_t dead_lanes;  /* one bit each */
+    uint32_t module;     /* NO_ID for an empty cage or an internal port */
+    uint8_t module_lane; /* the first of its four lanes in that module */
+    uint8_t best_width;
+    Speed best_speed;
+    Fec best_fec;             /* what it agrees on at that speed */
+    uint8_t lost_generations; /* of speed, as when the best is not enabled */
+    uint16_t mtu_bytes;
+    bool disabled;              /* by a Set */
+    TwinRates barred;           /* by Sets, when it last trained */
+    TwinRates ordered;          /* to be the only ones from its next training on; 0 for no change */
+    uint16_t pkeys[TWIN_PKEYS]; /* of an end port */
+    bool withdrawn;             /* its cable was left out, and struck from the design */
+    float drops_per_day;        /* from a loose contact */
+    float penalty_db_per_c;     /* eye closure with each degree of warming, in a marginal optic */
+    Ramp laser_wear;            /* beyond its module's */
+    TwinLane lanes[LANES];
+    float dirt_db;       /* light lost at a dirty connector */
+    Ramp attenuation_db; /* more light lost before the receiver, as a fibre or a lens ages */
+    Ramp penalty_db;     /* eye closure, which power readings do not show */
+
+    uint8_t width; /* as trained; 0 while the link is down */
+    Speed speed;
+    Fec fec;
+    uint8_t noisy_lanes; /* too noisy to lock, one bit each */
+    bool armed;
+    bool active;       /* a subnet manager has let it carry data since it trained */
+    bool steady;       /* its error ratios do not move with time or heat */
+    int64_t counted_s; /* the time up to which its counters are whole */
+    double raw_ber;    /* over the last step, and what FEC left of it */
+    FecResidue residue;
+    float bin_shares[FEC_BINS];
+    TwinCounters counters;
+    TwinErrorRates error_rates;
+    TwinSettings settings;
+} TwinPort;
+
+enum { EVENT_ARGUMENTS = 4 };
+
+/* The start or the repair of one fault on one target. */
+typedef struct {
+    int64_t at_s;
+    uint16_t kind; /* as fault_kind_at counts */
+    bool repairs;
+    uint8_t part; /* of a fault that takes several events */
+    uint32_t targets[2];
+    double arguments[EVENT_ARGUMENTS];
+    uint64_t key; /* for whatever the fault draws at random */
+} TwinEvent;
+
+typedef struct {
+    uint32_t nodes;
+    uint32_t ports;
+    uint32_t modules;
+    uint32_t events;
+    uint32_t tables;
+    uint32_t table_lids; /* the highest LID as built, plus 1 */
+} TwinSize;
+
+typedef struct {
+    PortId port; /* of an adapter, or any one of a switch */
+    uint8_t priority;
+    bool stopped;
+} TwinManager;
+
+typedef struct {
+    TwinManager managers[MOST_MANAGERS];
+    unsigned manager_count;
+    int master;      /* an index, or -1; the others learn of its death only at `sweep_s` */
+    int64_t sweep_s; /* when the next sweep ends that has something to do, or NEVER */
+    uint32_t sweeps;
+    Routing configured;
+    Routing active;
+    bool roots_given; /* a root GUID file names the top tier */
+    bool roots_wrong; /* it names no switch that is there */
+    bool tables_programmed;
+    bool tables_by_sets; /* a real subnet manager wrote them, and not the built-in one */
+    bool own_partitions; /* the keys are the twin's, and not a recording's */
+} TwinSubnet;
+
+/* What devices demand of a request; 0 for nothing. */
+typedef struct {
+    uint64_t subnet;
+    uint64_t vendor;
+    bool per_port; /* each port's key is that one xor its GUID */
+} TwinKeys;
+
+/* The processes that manage a live twin; 0 for none. */
+typedef struct {
+    pid_t sm_daemon; /* runs the built-in manager, and waits for `sweep_wanted` */
+    sem_t sweep_wanted;
+    pid_t resident; /* a real subnet manager on the management port: see resident.h */
+} TwinDaemons;
+
+typedef struct {
+    char version[32]; /* only a program of the same version may attach */
+    size_t bytes;
+    pthread_mutex_t lock;
+    TwinSize size;
+    size_t nodes_at, ports_at, port_table_at, modules_at, events_at,
+        tables_at; /* offsets into the block */
+
+    uint64_t seed;
+    Moment start;
+    int64_t now_s;
+    float load;   /* the share of the time that the cluster is busy */
+    bool quiet;   /* no traffic is counted but a benchmark's */
+    bool flooded; /* every link is kept full, as in a soak */
+    bool flaws[FLAW_COUNT];
+    PortId management_port; /* where the tools run */
+    bool management_fixed;  /* a tool has changed something, so the tools stay where they are */
+    uint32_t wiring_epoch;  /* changes whenever discovery would see something else */
+    uint32_t event_count;   /* in time order */
+    uint32_t next_event;
+    uint32_t module_count;
+    bool planar; /* tools see each switch as four chips: see planes.h */
+    bool active_copper;
+    float busy_share; /* of the requests that a device answers with "busy" */
+    TwinSubnet subnet;
+    TwinKeys keys;
+    TwinDaemons daemons;
+    Licence licence;
+    Takeover takeover;
+    unsigned withheld_documents; /* one bit for each Document */
+    unsigned phantom_optics;     /* on the schedule, and nowhere else */
+    NodeId node_of_lid[MAX_UNICAST_LID + 1];
+} TwinState;
+
+/* A zeroed block in a new memory file, whose descriptor goes to `fd`. NULL with errno set. */
+TwinState *state_create(TwinSize size, int *fd);
+
+/* Maps another process's block. NULL with errno set. */
+TwinState *state_attach(const char *path);
+void state_unmap(TwinState *state);
+
+/* A robust lock: a tool that is killed while holding it does not block the others. */
+void state_lock(TwinState *state);
+void state_unlock(TwinState *state);
+
+static inline void *state_part(const TwinState *state, size_t offset)
+{
+    return (char *)state + offset;
+}
+
+static inline TwinNode *state_node(const TwinState *state, NodeId node)
+{
+    return (TwinNode *)state_part(state, state->nodes_at) + node;
+}
+
+static inline TwinPort *state_port(const TwinState *state, PortId port)
+{
+    return (TwinPort *)state_part(state, state->ports_at) + port;
+}
+
+static inline PortId *state_port_table(const TwinState *state, NodeId node)
+{
+    return (PortId *)state_part(state, state->port_table_at) + state_node(state, node)->port_table;
+}
+
+static inline TwinEvent *state_event(const TwinState *state, uint32_t event)
+{
+    return (TwinEvent *)state_part(state, state->events_at) + event;
+}
+
+/* A switch's linear forwarding table: a port number for each LID. */
+static inline uint8_t *state_table(const TwinState *state, NodeId node)
+{
+    return (uint8_t *)state_part(state, state->tables_at) +
+           (size_t)state_node(state, node)->table * TABLE_SIZE;
+}
+
+/* The port by which a switch sends this LID on, or NO_ROUTE. */
+static inline unsigned state_route(const TwinState *state, NodeId node, unsigned lid)
+{
+    const TwinSwitch *self = &state_node(state, node)->as_switch;
+    return lid < self->table_filled ? state_table(state, node)[lid] : NO_ROUTE;
+}
+
+static inline TwinNode *state_owner(const TwinState *state, PortId port)
+{
+    return state_node(state, state_port(state, port)->node);
+}
+
+/* NULL for an empty cage or an internal port. */
+static inline TwinModule *state_module(const TwinState *state, const TwinPort *port)
+{
+    TwinModule *modules = state_part(state, state->modules_at);
+    return port->module == NO_ID ? NULL : modules + port->module;
+}
+
+/* NO_ID if the node has no such port. */
+static inline PortId state_find_port(const TwinState *state, NodeId node, unsigned number)
+{
+    bool exists = number >= 1 && number <= state_node(state, node)->port_count;
+    return exists ? state_port_table(state, node)[number - 1] : NO_ID;
+}

@@ -1,0 +1,131 @@
+/* Carries a request to its node, and hands it to its management class. */
+#include "twin/mad/agent.h"
+
+#include "models/base/noise.h"
+#include "models/fabric/devices.h"
+#include "models/fabric/wire.h"
+#include "twin/mad/managers.h"
+
+#include <infiniband/mad.h>
+
+enum { PERMISSIVE_LID = 0xffff, SMP_PATH = 128, SMP_RETURN_PATH = 192 };
+
+/* Forwarding tables are not walked. */
+bool agent_locate(const TwinState *state, unsigned lid, PlanePort *arrival)
+{
+    unsigned plane = state->planar ? lid / state->size.table_lids : 0;
+    lid -= plane * state->size.table_lids;
+    NodeId node = plane < PLANES && lid <= MAX_UNICAST_LID ? state->node_of_lid[lid] : NO_ID;
+    if (node == NO_ID || !state_node(state, node)->reachable ||
+        (plane > 0 && planes_are_ports(state, node)))
+        return false;
+    NodeKind kind = state_node(state, node)->kind;
+    for (unsigned number = 1; number <= state_node(state, node)->port_count; number++) {
+        PortId port = state_find_port(state, node, number);
+        const TwinPort *self = state_port(state, port);
+        bool open = self->active || port == state->management_port;
+        bool holds = lid - self->lid < 1U << self->lmc && plane < MAX(self->width, 1);
+        *arrival = planes_port_on(state, port, plane);
+        if (open && (kind == NODE_SWITCH || holds))
+            return true;
+    }
+    return false;
+}
+
+/* Follows a directed route from `at`, noting the way back as each node does. */
+static bool arrive_by_path(const TwinState *state, const uint8_t *mad, PlanePort *at,
+                           uint8_t *return_path)
+{
+    unsigned hops = mad_get_field((void *)mad, 0, IB_DRSMP_HOPCNT_F);
+    if (hops >= IB_SUBNET_PATH_HOPS_MAX)
+        return false;
+    for (unsigned hop = 1; hop <= hops; hop++) {
+        /* An adapter sends only by the port that it was given the request on (14.2.2.2). */
+        bool forwards = state_node(state, at->node)->kind == NODE_SWITCH ||
+                        (hop == 1 && mad[SMP_PATH + hop] == at->number);
+        if (!forwards || !planes_find(state, *at, mad[SMP_PATH + hop], at) ||
+            !planes_cross(state, at) || state_node(state, at->node)->mute)
+            return false;
+        return_path[hop] = at->number;
+    }
+    return true;
+}
+
+/* Each device draws from its own stream, so the same questions always meet the same silences. */
+static bool befalls(const TwinState *state, NodeId id, double share)
+{
+    TwinNode *node = state_node(state, id);
+    return share > 0 &&
+           noise_unit(noise_key(noise_key(state->seed, id), node->mads_drawn++)) < share;
+}
+
+/* A directed route may start here, or at the end of a LID-routed first part. */
+static bool arrive(const TwinState *state, const uint8_t *mad, Destination to, PlanePort *arrival,
+                   uint8_t *return_path)
+{
+    bool directed = mad_get_field((void *)mad, 0, IB_MAD_MGMTCLASS_F) == IB_SMI_DIRECT_CLASS;
+    bool starts_here = directed && (to.lid == PERMISSIVE_LID || to.lid == 0);
+    *arrival = planes_port_on(state, state->management_port, to.plane);
+    return (starts_here || agent_locate(state, to.lid, arrival)) &&
+           (!directed || arrive_by_path(state, mad, arrival, return_path));
+}
+
+bool agent_is_for_local_manager(const TwinState *state, const uint8_t *mad, Destination to)
+{
+    unsigned class = mad_get_field((void *)mad, 0, IB_MAD_MGMTCLASS_F);
+    bool asks_manager = (class == IB_SMI_CLASS || class == IB_SMI_DIRECT_CLASS) &&
+                        mad_get_field((void *)mad, 0, IB_MAD_ATTRID_F) == IB_ATTR_SMINFO;
+    PlanePort arrival;
+    uint8_t return_path[IB_SUBNET_PATH_HOPS_MAX];
+    return (asks_manager || class == IB_SA_CLASS) &&
+           arrive(state, mad, to, &arrival, return_path) && arrival.port == state->management_port;
+}
+
+static unsigned handle(const Request *request, unsigned class)
+{
+    bool gets = mad_get_field(request->mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_GET;
+    if (!gets && (!request->sets || class == VENDOR_CLASS))
+        return IB_MAD_STS_METHOD_NOT_SUPPORTED;
+    if (class == IB_PERFORMANCE_CLASS)
+        return agent_performance(request);
+    return class == VENDOR_CLASS ? agent_vendor_get(request) : agent_subnet(request);
+}
+
+bool agent_answer(TwinState *state, uint8_t *mad, Destination to)
+{
+    unsigned class = mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F);
+    bool directed = class == IB_SMI_DIRECT_CLASS;
+    if (!directed && class != IB_SMI_CLASS && class != IB_PERFORMANCE_CLASS &&
+        class != VENDOR_CLASS)
+        return false;
+
+    PlanePort arrival;
+    uint8_t return_path[IB_SUBNET_PATH_HOPS_MAX] = {0};
+    if (!arrive(state, mad, to, &arrival, return_path) ||
+        befalls(state, arrival.node, state_node(state, arrival.node)->mad_loss) ||
+        !agent_key_fits(state, arrival, mad))
+        return false;
+
+    if (mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_TRAP) { /* as from a standby */
+        if (!manager_on(state, arrival.node))
+            return false;
+        mad_set_field(mad, 0, IB_MAD_METHOD_F, IB_MAD_METHOD_TRAP_REPRESS);
+        return true;
+    }
+    Request request = {.state = state,
+                       .node = arrival.node,
+                       .arrival = arrival,
+                       .sets = mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_SET,
+                       .attribute = mad_get_field(mad, 0, IB_MAD_ATTRID_F),
+                       .modifier = mad_get_field(mad, 0, IB_MAD_ATTRMOD_F),
+                       .mad = mad};
+    bool busy = befalls(state, arrival.node, state->busy_share);
+    mad_set_field(mad, 0, IB_MAD_STATUS_F, busy ? MAD_STATUS_BUSY : handle(&request, class));
+    mad_set_field(mad, 0, IB_MAD_METHOD_F, IB_MAD_METHOD_GET); /* a Set, too, gets a GetResp */
+    mad_set_field(mad, 0, IB_MAD_RESPONSE_F, 1);
+    if (directed) {
+        mad_set_field(mad, 0, IB_DRSMP_DIRECTION_F, 1);
+        memcpy(mad + SMP_RETURN_PATH, return_path, sizeof return_path);
+    }
+    return true;
+}

@@ -1,0 +1,287 @@
+/* Snapshots straight from the state. A test holds them equal to what the collector reads by MAD. */
+#include "twin/twin.h"
+
+#include "models/base/words.h"
+#include "models/evidence/subnet.h"
+#include "twin/hardware/lanes.h"
+#include "twin/hardware/links.h"
+#include "twin/mad/managers.h"
+#include "twin/hardware/planes.h"
+#include "twin/hardware/sensors.h"
+#include "twin/sm/manager.h"
+
+static NodeId see_node(Topology *seen, const TwinNode *node)
+{
+    NodeId id = topology_add_node(seen, node->kind, node->guid);
+    seen->nodes[id].system_guid = node->system_guid;
+    seen->nodes[id].vendor_id = node->vendor_id;
+    seen->nodes[id].device_id = node->device_id;
+    topology_describe(seen, id, node->description);
+    return id;
+}
+
+/* Discovery learns of an end port only by arriving through it. */
+static bool is_visible(const TwinState *state, PortId port)
+{
+    if (state_node(state, state_port(state, port)->node)->kind == NODE_SWITCH ||
+        port == state->management_port)
+        return true;
+    PortId peer = links_peer(state, port);
+    return peer != NO_ID && state_node(state, state_port(state, peer)->node)->reachable;
+}
+
+static void see_wiring(Twin *twin)
+{
+    const TwinState *state = twin->state;
+    g_clear_pointer(&twin->seen, topology_unref);
+    twin->seen = topology_new();
+    twin->seen_epoch = state->wiring_epoch;
+    twin->seen_ports = g_renew(PortId, twin->seen_ports, state->size.ports);
+    g_autofree PortId *seen_as = g_new0(PortId, state->size.ports); /* plus 1 */
+    for (NodeId node = 0; node < state->size.nodes; node++) {
+        if (!state_node(state, node)->reachable)
+            continue;
+        NodeId id = see_node(twin->seen, state_node(state, node));
+        for (unsigned number = 1; number <= state_node(state, node)->port_count; number++) {
+            PortId port = state_find_port(state, node, number);
+            if (!is_visible(state, port))
+                continue;
+            PortId end = topology_port(twin->seen, id, number);
+            PortId peer = links_peer(state, port);
+            twin->seen_ports[end] = port;
+            seen_as[port] = end + 1;
+            twin->seen->ports[end].guid = state_port(state, port)->guid;
+            twin->seen->ports[end].state = peer == NO_ID ? LINK_DOWN : LINK_UP;
+            if (peer != NO_ID && seen_as[peer])
+                topology_connect(twin->seen, end, seen_as[peer] - 1);
+        }
+    }
+}
+
+static void read_chassis(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id)
+{
+    const TwinNode *node = state_node(state, id);
+    snapshot_set_text(snapshot, FIELD_DEVICE_SERIAL, row, node->serial);
+    snapshot_set_text(snapshot, FIELD_DEVICE_PART, row, node->part);
+    snapshot_set_number(snapshot, FIELD_FAILED_POWER_SUPPLIES, row, node->failed_power_supplies);
+    snapshot_set_number(snapshot, FIELD_FAILED_FANS, row, node->failed_fans);
+    snapshot_set_real(snapshot, FIELD_CHIP_TEMPERATURE_C, row,
+                      (double)sensors_chip_temperature(state, id) / MTMP_STEPS_PER_C);
+}
+
+/* Formatting is slow, and nearly every device is set up like the one before it. */
+typedef struct {
+    const TwinNode *node;
+    const char *firmware, *sl_to_vl;
+    const TwinPort *port;
+    const char *pkeys;
+} Previous;
+
+static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id,
+                        Previous *previous)
+{
+    const TwinNode *node = state_node(state, id);
+    const uint32_t *version = node->firmware;
+    if (!previous->node || memcmp(previous->node->firmware, version, sizeof node->firmware) != 0)
+        previous->firmware = words_intern("%u.%u.%04u", version[0], version[1], version[2]);
+    if (!previous->node || previous->node->sl_to_vl != node->sl_to_vl)
+        previous->sl_to_vl = sl_to_vl_text(node->sl_to_vl);
+    previous->node = node;
+    snapshot_set_text(snapshot, FIELD_FIRMWARE, row, previous->firmware);
+    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, previous->sl_to_vl);
+    snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
+    snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
+
+    const TwinManager *manager = manager_on(state, id);
+    if (manager) {
+        snapshot_set_number(snapshot, FIELD_SM_STATE, row, manager_state(state, manager));
+        snapshot_set_number(snapshot, FIELD_SM_PRIORITY, row, manager->priority);
+    }
+    if (node->kind == NODE_SWITCH)
+        read_chassis(snapshot, row, state, id);
+}
+
+static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port, Previous *previous)
+{
+    if (!previous->port || memcmp(previous->port->pkeys, port->pkeys, sizeof port->pkeys) != 0)
+        previous->pkeys = pkeys_text(port->pkeys, TWIN_PKEYS);
+    previous->port = port;
+    snapshot_set_text(snapshot, FIELD_PKEYS, row, previous->pkeys);
+}
+
+static void read_counters(Snapshot *snapshot, PortId row, const TwinCounters *counters)
+{
+    const struct {
+        Field field;
+        double value;
+    } rows[] = {{FIELD_SYMBOL_ERRORS, sensors_symbol_errors(counters)},
+                {FIELD_LINK_RECOVERIES, counters->link_recoveries},
+                {FIELD_LINK_DOWNED, counters->link_downed},
+                {FIELD_RCV_ERRORS, counters->rcv_errors},
+                {FIELD_XMIT_DISCARDS, counters->xmit_discards},
+                {FIELD_XMIT_WAIT, counters->xmit_wait},
+                {FIELD_XMIT_WORDS, counters->xmit_words},
+                {FIELD_RCV_WORDS, counters->rcv_words}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        snapshot_set_number(snapshot, rows[i].field, row, sensors_counter(rows[i].value, 64));
+}
+
+static void keep_worse(Snapshot *snapshot, Field field, PortId row, DeviceBer ber)
+{
+    snapshot_set_real(snapshot, field, row,
+                      fmax(ber_decode(ber), snapshot_real(snapshot, field, row)));
+}
+
+/* Where a link shows as planes, each is a lane. */
+static void read_error_counts(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+{
+    const TwinPort *self = state_port(state, port);
+    const TwinCounters *counters = &self->counters;
+    snapshot_set_number(snapshot, FIELD_BER_WINDOW_S, row, state->now_s - counters->cleared_s);
+    snapshot_set_number(snapshot, FIELD_EFFECTIVE_ERRORS, row,
+                        sensors_counter(counters->effective_errors, 64));
+    for (unsigned lane = 0; lane < (state->planar ? planes_up(state, self) : LANES); lane++)
+        snapshot_set_number(snapshot, FIELD_RAW_ERRORS, lane_row(row, lane),
+                            sensors_counter(counters->raw_errors[lane], 64));
+}
+
+/* The worst plane's ratios are the link's. */
+static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+{
+    const TwinPort *self = state_port(state, port);
+    snapshot_set_number(snapshot, FIELD_FEC, row, self->fec);
+    read_error_counts(snapshot, row, state, port);
+    for (unsigned plane = 0; plane < planes_up(state, self); plane++) {
+        TwinCounters counters = state->planar
+                                    ? planes_port(state, planes_port_on(state, port, plane)).counters
+                                    : self->counters;
+        BerReadings readings = sensors_ber(state, &counters);
+        keep_worse(snapshot, FIELD_RAW_BER, row, readings.raw_ber);
+        keep_worse(snapshot, FIELD_EFFECTIVE_BER, row, readings.effective_ber);
+        keep_worse(snapshot, FIELD_SYMBOL_BER, row, readings.symbol_ber);
+    }
+}
+
+/* A year of telemetry converts some twenty million readings, which take few distinct values. */
+static double dbm_of(uint16_t microwatts)
+{
+    static double known[UINT16_MAX + 1];
+    if (known[microwatts] == 0)
+        known[microwatts] = dbm_from_microwatts(microwatts);
+    return known[microwatts];
+}
+
+static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+{
+    const TwinModule *module = sensors_module_in(state, port);
+    snapshot_set_number(snapshot, FIELD_MEDIUM, row, module ? module->medium : MEDIUM_EMPTY);
+    if (!module)
+        return;
+    snapshot_set_text(snapshot, FIELD_MODULE_VENDOR, row, MODULE_VENDOR);
+    snapshot_set_text(snapshot, FIELD_MODULE_PART, row, module->part);
+    snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
+    if (module->medium != MEDIUM_OPTICAL)
+        return;
+    ModuleReadings readings = sensors_module(state, port);
+    snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, row, readings.temperature / 256.0);
+    snapshot_set_real(snapshot, FIELD_RX_POWER_ALARM_DBM, row, dbm_of(RX_LOW_ALARM_MICROWATTS));
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        size_t at = lane_row(row, lane);
+        snapshot_set_real(snapshot, FIELD_RX_POWER_DBM, at, dbm_of(readings.rx_microwatts[lane]));
+        snapshot_set_real(snapshot, FIELD_TX_POWER_DBM, at, dbm_of(readings.tx_microwatts[lane]));
+        snapshot_set_real(snapshot, FIELD_BIAS_MA, at, readings.bias[lane] / 500.0);
+    }
+}
+
+static bool leads_to_aggregation_node(const Topology *seen, PortId row)
+{
+    return seen->ports[row].peer != NO_ID && !topology_is_cabled(seen, row);
+}
+
+static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                      Previous *previous)
+{
+    const Topology *seen = snapshot->topology;
+    const TwinPort *self = state_port(state, port);
+    snapshot_read_lid(snapshot, row, self->lid);
+    if (self->width) {
+        snapshot_set_number(snapshot, FIELD_WIDTH, row, self->width);
+        snapshot_set_number(snapshot, FIELD_SPEED, row, self->speed);
+        snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, row, links_logical_state(self));
+    }
+    if (self->active)
+        snapshot_set_number(snapshot, FIELD_MTU_BYTES, row, self->mtu_bytes);
+    if (leads_to_aggregation_node(seen, row))
+        return;
+    if (topology_owner(seen, row)->kind != NODE_SWITCH)
+        read_pkeys(snapshot, row, self, previous);
+    read_counters(snapshot, row, &self->counters);
+    read_module(snapshot, row, state, port);
+    if (self->width)
+        read_ber(snapshot, row, state, port);
+}
+
+static Snapshot *start_snapshot(Twin *twin)
+{
+    if (!twin->seen || twin->seen_epoch != twin->state->wiring_epoch)
+        see_wiring(twin);
+    Snapshot *snapshot = snapshot_new(twin->seen);
+    snapshot->taken = twin->state->start + twin->state->now_s;
+    return snapshot;
+}
+
+Snapshot *twin_telemetry(Twin *twin)
+{
+    const TwinState *state = twin->state;
+    Snapshot *snapshot = start_snapshot(twin);
+    snapshot_note_whole(snapshot);
+    snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
+                        snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
+    manager_files(state, snapshot);
+    Previous previous = {0};
+    NodeId last_read = NO_ID;
+    for (PortId row = 0; row < twin->seen->port_count; row++) {
+        PortId port = twin->seen_ports[row];
+        const TwinNode *node = state_node(state, state_port(state, port)->node);
+        if (twin->seen->ports[row].node != last_read && node->kind != NODE_AGGREGATION)
+            read_device(snapshot, twin->seen->ports[row].node, state, state_port(state, port)->node,
+                        &previous);
+        last_read = twin->seen->ports[row].node;
+        snapshot_set_number(snapshot, FIELD_UNANSWERED, last_read, 0);
+        read_port(snapshot, row, state, port, &previous);
+    }
+    return snapshot;
+}
+
+static void read_light(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                       double warming_c)
+{
+    uint16_t microwatts[LANES];
+    sensors_rx_microwatts(state, port, warming_c, microwatts);
+    for (unsigned lane = 0; lane < LANES; lane++)
+        snapshot_set_real(snapshot, FIELD_RX_POWER_DBM, lane_row(row, lane),
+                          dbm_of(microwatts[lane]));
+}
+
+Snapshot *twin_telemetry_for_history(Twin *twin)
+{
+    const TwinState *state = twin->state;
+    Snapshot *snapshot = start_snapshot(twin);
+    double warming_c = lanes_warming_c(state, state->now_s);
+    for (PortId row = 0; row < twin->seen->port_count; row++) {
+        if (leads_to_aggregation_node(twin->seen, row))
+            continue;
+        PortId port = twin->seen_ports[row];
+        const TwinPort *self = state_port(state, port);
+        const TwinModule *module = sensors_module_in(state, port);
+        snapshot_set_number(snapshot, FIELD_LINK_DOWNED, row,
+                            sensors_counter(self->counters.link_downed, 64));
+        if (self->width)
+            read_error_counts(snapshot, row, state, port);
+        if (module)
+            snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
+        if (module && module->medium == MEDIUM_OPTICAL)
+            read_light(snapshot, row, state, port, warming_c);
+    }
+    return snapshot;
+}
