@@ -1,6 +1,5 @@
 ibtwin_folder(scenarios models replay twin inspector PkgConfig::libmicrohttpd)
 ibtwin_embed(scenarios LIBRARY_SCENARIOS library/*.yaml)
 ibtwin_embed(scenarios COURSE drill/course/*.yaml)
-ibtwin_embed(scenarios SHIPPED_CLUES drill/clues.yaml)
 ibtwin_embed(scenarios DRILL_TEXTS drill/texts/*)
 ibtwin_embed(scenarios KIT_SCRIPTS rehearsal/*.sh)

@@ -2,6 +2,7 @@
 
 #include "cli/common/replacing.h"
 #include "inspector/report/accept.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/routing/pairs.h"

@@ -1,6 +1,7 @@
 #include "cli/common/command.h"
 
 #include "cli/common/bounds.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"

@@ -2,6 +2,7 @@
 
 #include "cli/common/replacing.h"
 #include "inspector/report/map/map.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "replay/export.h"
 #include "scenarios/drill/drill.h"

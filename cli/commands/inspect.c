@@ -2,6 +2,7 @@
 
 #include "cli/common/earlier.h"
 #include "cli/common/replacing.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/site/mapping.h"

@@ -1,5 +1,6 @@
 #include "cli/common/command.h"
 
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 

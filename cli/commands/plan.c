@@ -4,6 +4,7 @@
 #include "inspector/repair/punch_list.h"
 #include "inspector/repair/selection.h"
 #include "inspector/report/plan/plan.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/io/scan.h"
@@ -79,7 +80,8 @@ static GPtrArray *chosen_steps(const Planner *planner, Goal goal, GError **error
     return g_steal_pointer(&steps);
 }
 
-static bool deliver(const Options *options, const RepairPlan *plan, const char *title, GError **error)
+static bool deliver(const Options *options, const RepairPlan *plan, const char *title,
+                    GError **error)
 {
     if (punch_list_path) {
         g_autoptr(GString) sheet = g_string_new(NULL);

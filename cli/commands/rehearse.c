@@ -1,6 +1,7 @@
 #include "cli/common/command.h"
 
 #include "cli/common/replacing.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "replay/io/scan.h"
 #include "scenarios/rehearsal/kit.h"

@@ -1,6 +1,7 @@
 #include "cli/common/reporting.h"
 
 #include "cli/common/replacing.h"
+#include "inspector/rules/rules.h"
 #include "scenarios/source/checkpoints.h"
 
 static char *record_path;

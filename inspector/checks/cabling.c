@@ -1,5 +1,7 @@
 #include "inspector/checks/cabling.h"
 
+#include "models/base/words.h"
+
 static bool has_down_switch_port(const Topology *topology)
 {
     for (PortId port = 0; port < topology->port_count; port++)
@@ -111,4 +113,45 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
             return false;
     }
     return found != NO_ID;
+}
+
+static bool is_same_cable(const Recheck *recheck, const Item *item)
+{
+    PortId near = recheck_port(recheck, item, 0);
+    PortId far = recheck_port(recheck, item, 1);
+    return near != NO_ID && far != NO_ID && recheck->survey->topology->ports[near].peer == far;
+}
+
+const char *cabling_recheck_as_planned(const Recheck *recheck, const Item *item)
+{
+    const Survey *survey = recheck->survey;
+    const Comparison *comparison = survey->comparison;
+    const char *doubt = recheck_seen(recheck, item);
+    unsigned cabled = 0;
+    for (unsigned i = 0; !doubt && i < item->place_count; i++) {
+        PortId port = recheck_port(recheck, item, i);
+        if (port == NO_ID)
+            return RECHECK_NOT_READ;
+        PortId planned = comparison ? match_port_back(comparison->match, port) : NO_ID;
+        bool is_up = topology_is_cabled(survey->topology, port);
+        bool wanted =
+            planned == NO_ID ? i == 0 : topology_is_cabled(comparison->match->from, planned);
+        Standing standing = comparison ? comparison->standings[port] : CABLE_NOT_COVERED;
+        cabled += is_up;
+        if (!is_up && wanted)
+            doubt = words_intern("%s has no working link", item->places[i].label);
+        else if (is_up && (standing == CABLE_MISWIRED || standing == CABLE_EXTRA))
+            doubt = words_intern("the cable in %s is not the planned one", item->places[i].label);
+    }
+    if (!doubt && !cabled)
+        return "its link is down";
+    return doubt || !item->inferred || survey->whole ? doubt : "the fabric was not read whole";
+}
+
+const char *cabling_recheck_moved(const Recheck *recheck, const Item *item)
+{
+    bool of_planes = item->value > 0; /* they stray within a cable that is in the right ports */
+    return !of_planes && is_same_cable(recheck, item)
+               ? "the cable has not moved; only what it is held against has changed"
+               : cabling_recheck_as_planned(recheck, item);
 }

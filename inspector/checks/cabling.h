@@ -36,3 +36,12 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
 
 /* What to call a leaf that is known only by its absence. Interned. */
 const char *cabling_leaf_name(unsigned unit, unsigned rail);
+
+/* A Doubt: each port of the item holds its planned cable, or is empty and meant to be. */
+const char *cabling_recheck_as_planned(const Recheck *recheck, const Item *item);
+
+/* A Doubt: that, and the cable is not the one that was reported. */
+const char *cabling_recheck_moved(const Recheck *recheck, const Item *item);
+
+/* Why a cable may be left without a repair. */
+#define NO_PORT_FOR_CABLES "the evidence shows no port that the cables could go to"

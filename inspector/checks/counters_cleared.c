@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 
@@ -33,9 +34,9 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
                          "its uptime or its counters' age was not read");
     if (ports > 0)
         margins_at_node(finding, survey->layout, node,
-                         (Margin){"median age of its counters (hours)",
-                                   gsl_stats_select(windows_s, 1, ports, ports / 2) / HOUR_S,
-                                   shortest_s / HOUR_S, 2 * cleared > ports});
+                        (Margin){"median age of its counters (hours)",
+                                 gsl_stats_select(windows_s, 1, ports, ports / 2) / HOUR_S,
+                                 shortest_s / HOUR_S, 2 * cleared > ports});
     if (2 * cleared <= ports)
         return;
     Item *item = finding_add_node(finding, survey->layout, node);
@@ -55,8 +56,23 @@ static void run(const Survey *survey, Finding *finding)
             "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");
 }
 
-const Check CHECK_COUNTERS_CLEARED = {.id = "counters-cleared",
-                                      .noun = "device",
-                                      .predicate = "with freshly cleared counters",
-                                      .limits = {"min_hours"},
-                                      .run = run};
+static const char *recheck_again(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_reading(recheck, item, FIELD_UPTIME_S);
+    return doubt ? doubt : recheck_reading(recheck, item, FIELD_BER_WINDOW_S);
+}
+
+const Check CHECK_COUNTERS_CLEARED = {
+    .id = "counters-cleared",
+    .noun = "device",
+    .predicate = "with freshly cleared counters",
+    .limits = {"min_hours"},
+    .run = run,
+    .recheck = recheck_again,
+    .repair = {.why_not = "only time under load can show what was wiped"},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Zero errors since when? Compare the time since the counters were cleared "
+                     "with the uptime.",
+             .section = "PHY_DB16"},
+    .traits = TRAIT_HIDES_READINGS,
+};

@@ -1,5 +1,7 @@
 #include "inspector/checks/cabling.h"
 
+#include "inspector/checks/all.h"
+#include "inspector/checks/hints.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"
 
@@ -126,4 +128,25 @@ static void run(const Survey *survey, Finding *finding)
     cabling_infer(survey, finding, against_peers);
 }
 
-const Check CHECK_DARK = {.id = "dark", .noun = "link", .predicate = "dark", .run = run};
+static const char *recheck_lit(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    return doubt ? doubt : cabling_recheck_as_planned(recheck, item);
+}
+
+const Check CHECK_DARK = {
+    .id = "dark",
+    .noun = "link",
+    .predicate = "dark",
+    .run = run,
+    .recheck = recheck_lit,
+    .repair = {REPAIR_RECONNECT_CABLE, .why_not = NO_PORT_FOR_CABLES},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Count the links that are up, and compare with the cabling plan. iblinkinfo "
+                     "lists ports that are down.",
+             .visit = SHOW_LINK,
+             .files = SHOW_PORT_ROW},
+    .shape = SHAPE_CROSS,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_JUDGES_DESIGN,
+    .links_lost = item_loses_one_link,
+};

@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 
@@ -26,5 +27,24 @@ static void run(const Survey *survey, Finding *finding)
     }
 }
 
+static const char *recheck_distinct(const Recheck *recheck, const Item *item)
+{
+    bool one = item->place_count < 2 || places_node(recheck->places, &item->places[0]) ==
+                                            places_node(recheck->places, &item->places[1]);
+    return one ? "the later evidence does not show both devices" : recheck_seen(recheck, item);
+}
+
 const Check CHECK_DUPLICATE_GUID = {
-    .id = "duplicate-guid", .noun = "GUID", .predicate = "used twice", .run = run};
+    .id = "duplicate-guid",
+    .noun = "GUID",
+    .predicate = "used twice",
+    .run = run,
+    .recheck = recheck_distinct,
+    .repair = {.why_not = "only their labels can say which GUID each device should have"},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Look for a GUID that turns up in two places.",
+             .visit = "ibtwin export -o today >/dev/null; grep {guid} today/cabling-as-found.csv | "
+                      "cut -d, -f1,4,9,10 | sort -u | sed -n '1p;$p'",
+             .section = "NODES"},
+    .traits = TRAIT_JUDGES_DESIGN,
+};

@@ -1,3 +1,6 @@
+#include "inspector/checks/all.h"
+#include "inspector/checks/cabling.h"
+#include "inspector/checks/hints.h"
 #include "inspector/findings/check.h"
 
 static void run(const Survey *survey, Finding *finding)
@@ -15,8 +18,27 @@ static void run(const Survey *survey, Finding *finding)
                 "the design leaves these ports empty";
 }
 
-const Check CHECK_EXTRA_CABLE = {.id = "extra-cable",
-                                 .noun = "link",
-                                 .predicate = "not in the design",
-                                 .explained_by = {"loopback-cable"},
-                                 .run = run};
+static const char *recheck_removed(const Recheck *recheck, const Item *item)
+{
+    for (unsigned i = 0; i < item->place_count; i++) {
+        PortId port = recheck_port(recheck, item, i);
+        if (port != NO_ID && recheck->survey->topology->ports[port].state == LINK_DOWN)
+            return NULL;
+    }
+    return cabling_recheck_moved(recheck, item);
+}
+
+const Check CHECK_EXTRA_CABLE = {
+    .id = "extra-cable",
+    .noun = "link",
+    .predicate = "not in the design",
+    .explained_by = {&CHECK_LOOPBACK_CABLE},
+    .run = run,
+    .recheck = recheck_removed,
+    .repair = {.kind = REPAIR_REMOVE_CABLE},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Look for links that the cabling plan does not have.",
+             .visit = SHOW_LINK,
+             .files = SHOW_LINK_ROW},
+    .links_lost = item_loses_one_link,
+};

@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/checks/firmware.h"
 
 static void run(const Survey *survey, Finding *finding)
@@ -6,4 +7,12 @@ static void run(const Survey *survey, Finding *finding)
 }
 
 const Check CHECK_FIRMWARE_DRIFT = {
-    .id = "firmware-drift", .noun = "switch", .predicate = "off the fleet's firmware", .run = run};
+    .id = "firmware-drift",
+    .noun = "switch",
+    .predicate = "off the fleet's firmware",
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_UPDATE_FIRMWARE},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the switches' firmware releases.", .section = "NODES_INFO"},
+};

@@ -1,6 +1,7 @@
 /* A link flaps when it has gone down more often than restarts explain. */
 #include "inspector/checks/counters.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/checks/drops.h"
 #include "inspector/findings/margins.h"
 #include "models/base/count.h"
@@ -22,8 +23,8 @@ static CounterVerdict judge_downs(const Survey *survey, PortId port, DropsReader
     bool full = field_is_saturated(FIELD_LINK_DOWNED, downs);
     verdict.limit = full ? rule->limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
     margins_at_port(finding, survey->layout, port,
-                     reading_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
-                                     verdict.value, verdict.limit));
+                    reading_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
+                                    verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail = words_intern(
         "went down %s times%s%s", counters_words(FIELD_LINK_DOWNED, downs),
@@ -52,5 +53,14 @@ const Check CHECK_FLAPPING = {
     .noun = "link",
     .predicate = "flapping",
     .limits = {"max_downs", "per_days"},
-    .explained_by = {"weak-lane", "light-loss", "overheating", "high-ber"},
-    .run = run};
+    .explained_by = {&CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING, &CHECK_HIGH_BER},
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_RESEAT_LINK},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "A link that is up now may have been down all week. Run ibqueryerrors, or "
+                     "read LinkDownedCounter.",
+             .visit = "perfquery -G {switch} {switch_port} | grep -e '^#' -e LinkDowned",
+             .section = "PM_INFO"},
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_ERRORS,
+};

@@ -1,9 +1,10 @@
 /* Errors belong to the receiving end, so each link is judged twice and reported once. */
 #include "inspector/checks/high_ber.h"
 
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
 #include "inspector/checks/rates.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
@@ -144,10 +145,10 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
     Ratios limits = limits_over_time(survey, port, seen, finding);
     double recent = recent_raw_ber(survey, port);
     const Margin readings[] = {reading_at_most("raw BER", seen.raw, limits.raw),
-                                reading_at_most("effective BER", seen.effective, limits.effective),
-                                reading_at_most("symbol BER", seen.symbol, limits.symbol),
-                                reading_at_most("raw BER since the last snapshot",
-                                                isfinite(recent) ? recent : NAN, limits.raw)};
+                               reading_at_most("effective BER", seen.effective, limits.effective),
+                               reading_at_most("symbol BER", seen.symbol, limits.symbol),
+                               reading_at_most("raw BER since the last snapshot",
+                                               isfinite(recent) ? recent : NAN, limits.raw)};
     for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
         margins_at_port(finding, survey->layout, port, readings[i]);
         if (i + 1 < G_N_ELEMENTS(readings) || verdict.excess <= 1) /* the last is a last resort */
@@ -232,8 +233,19 @@ static void run(const Survey *survey, Finding *finding)
             judge_link(survey, port, finding);
 }
 
-const Check CHECK_HIGH_BER = {.id = "high-ber",
-                              .noun = "link",
-                              .predicate = "over the error limit",
-                              .explained_by = {"weak-lane", "light-loss", "overheating"},
-                              .run = run};
+const Check CHECK_HIGH_BER = {
+    .id = "high-ber",
+    .noun = "link",
+    .predicate = "over the error limit",
+    .explained_by = {&CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING},
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_REPLACE_MODULE},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint =
+        {.look =
+             "FEC hides errors from the usual counters. Read the raw error ratios, at both ends.",
+         .visit = "ibtwin link {label} | grep -E ' end |BER  '",
+         .section = "PHY_DB16"},
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_ERRORS | TRAIT_USES_BER_LIMITS,
+};

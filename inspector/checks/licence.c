@@ -1,4 +1,5 @@
 /* The fabric manager's licence and its support contract, as the site file declares them. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 
@@ -64,14 +65,77 @@ static void check_size(const Survey *survey, Finding *finding)
     }
 }
 
+static const char *recheck_licence_size(const Recheck *recheck, const Item *item)
+{
+    return recheck->survey->evidence->papers.site.licence.nodes < item->value
+               ? "it still covers fewer hosts than there were then"
+               : NULL;
+}
+
+static void allow_assignment(Site *site, const Item *item G_GNUC_UNUSED, Moment now G_GNUC_UNUSED)
+{
+    site->licence.assignable = ANSWER_YES;
+}
+
+static void allow_support(Site *site, const Item *item G_GNUC_UNUSED, Moment now G_GNUC_UNUSED)
+{
+    site->licence.support_assignable = ANSWER_YES;
+}
+
+static void renew(Site *site, const Item *item G_GNUC_UNUSED, Moment now)
+{
+    site->licence.expires = now + (Moment)365 * DAY_S;
+}
+
+static void enlarge(Site *site, const Item *item, Moment now G_GNUC_UNUSED)
+{
+    site->licence.nodes = (uint32_t)item->value;
+}
+
 const Check CHECK_LICENCE_NOT_ASSIGNABLE = {
-    .id = "licence-not-assignable", .predicate = "licence not assignable", .run = check_assignable};
+    .id = "licence-not-assignable",
+    .predicate = "licence not assignable",
+    .run = check_assignable,
+    .recheck = recheck_alive,
+    .repair = {REPAIR_AMEND_CONTRACT, .amend = allow_assignment},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read the licence's terms in the site file.",
+             .always = "grep -E '^ +assignable' papers/site.yaml"},
+    .question = QUESTION_LICENCE,
+};
 
 const Check CHECK_SUPPORT_NOT_ASSIGNABLE = {
-    .id = "support-not-assignable", .predicate = "support not assignable", .run = check_support};
+    .id = "support-not-assignable",
+    .predicate = "support not assignable",
+    .run = check_support,
+    .recheck = recheck_alive,
+    .repair = {REPAIR_AMEND_CONTRACT, .amend = allow_support},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read the support contract's terms in the site file.",
+             .always = "grep -E 'support_assignable' papers/site.yaml"},
+    .question = QUESTION_LICENCE,
+};
 
 const Check CHECK_LICENCE_EXPIRED = {
-    .id = "licence-expired", .predicate = "licence expired", .run = check_expiry};
+    .id = "licence-expired",
+    .predicate = "licence expired",
+    .run = check_expiry,
+    .recheck = recheck_alive,
+    .repair = {REPAIR_AMEND_CONTRACT, .amend = renew},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read the licence's terms in the site file.",
+             .always = "grep -E 'expires' papers/site.yaml"},
+    .question = QUESTION_LICENCE,
+};
 
 const Check CHECK_LICENCE_TOO_SMALL = {
-    .id = "licence-too-small", .predicate = "licence too small", .run = check_size};
+    .id = "licence-too-small",
+    .predicate = "licence too small",
+    .run = check_size,
+    .recheck = recheck_licence_size,
+    .repair = {REPAIR_AMEND_CONTRACT, .amend = enlarge},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the licence with the number of hosts.",
+             .always = "grep -E ' nodes' papers/site.yaml"},
+    .question = QUESTION_LICENCE,
+};

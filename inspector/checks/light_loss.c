@@ -1,6 +1,7 @@
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/counters.h"
 #include "inspector/checks/light.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -33,7 +34,7 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
             trend.step_db / rule->limits[MAX_STEP_DB], trend.step_db, rule->limits[MAX_STEP_DB],
             words_intern("lost %.1f dB at once, by %s", trend.step_db, moment_date(trend.stepped))};
     margins_at_port(finding, survey->layout, port,
-                     (Margin){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
+                    (Margin){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
     if (dbm + doubt_db < alarm_dbm)
         return (CounterVerdict){
             1 + alarm_dbm - dbm, dbm, alarm_dbm,
@@ -82,13 +83,28 @@ static void run(const Survey *survey, Finding *finding)
 /* A slow fall of 2 dB does not account for a loss of 9. */
 static bool outweighs(const Item *item, const Check *check, const Item *cause)
 {
-    return g_str_equal(check->id, "rx-power-drift") && item->value - cause->value > item->limit;
+    return check == &CHECK_RX_POWER_DRIFT && item->value - cause->value > item->limit;
 }
 
-const Check CHECK_LIGHT_LOSS = {.id = "light-loss",
-                                .noun = "link",
-                                .predicate = "losing too much light",
-                                .limits = {"max_path_loss_db", "max_step_db"},
-                                .explained_by = {"weak-lane", "rx-power-drift"},
-                                .outweighs = outweighs,
-                                .run = run};
+static const char *recheck_again(const Recheck *recheck, const Item *item)
+{
+    return recheck_reading(recheck, item, FIELD_RX_POWER_DBM);
+}
+
+const Check CHECK_LIGHT_LOSS = {
+    .id = "light-loss",
+    .noun = "link",
+    .predicate = "losing too much light",
+    .limits = {"max_path_loss_db", "max_step_db"},
+    .explained_by = {&CHECK_WEAK_LANE, &CHECK_RX_POWER_DRIFT},
+    .outweighs = outweighs,
+    .run = run,
+    .recheck = recheck_again,
+    .repair = {.kind = REPAIR_CLEAN_LINK},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Compare the light that one end sends with what the other receives.",
+             .visit = "ibtwin link {label} | grep -E ' end |x Power'",
+             .section = "CABLE_INFO"},
+    .shape = SHAPE_DISC,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_ERRORS | TRAIT_PLOTS_LIGHT,
+};

@@ -1,5 +1,6 @@
 #include "inspector/checks/counters.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -23,7 +24,7 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
             fmax(verdict.limit, isnan(uptime_s) ? peers * rule->limits[PEER_FACTOR]
                                                 : uptime_s / HOUR_S * rule->limits[MAX_PER_HOUR]);
     margins_at_port(finding, survey->layout, port,
-                     reading_at_most(noun, verdict.value, verdict.limit));
+                    reading_at_most(noun, verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail =
         words_intern("has %s %s%s", counters_words(field, count), noun,
@@ -65,5 +66,15 @@ const Check CHECK_LINK_ERRORS = {
     .noun = "link",
     .predicate = "with many errors",
     .limits = {"max_per_hour", "min_errors", "peer_factor"},
-    .explained_by = {"weak-lane", "light-loss", "overheating", "high-ber", "wrong-fec"},
-    .run = run};
+    .explained_by = {&CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING, &CHECK_HIGH_BER,
+                     &CHECK_WRONG_FEC},
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_RESEAT_LINK},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Read the error counters, with ibqueryerrors or in the database, and set them "
+                     "against the uptime.",
+             .visit = "perfquery -G {guid} {port} | grep -e '^#' -e SymbolError -e PortRcvErrors",
+             .section = "PM_INFO"},
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_ERRORS,
+};

@@ -1,5 +1,7 @@
 /* A link that has trained carries nothing until a subnet manager makes it Active. And an adapter
  * whose link is down is on no walk of the fabric, so only its host's own listing shows it. */
+#include "inspector/checks/all.h"
+#include "inspector/checks/hints.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
@@ -91,8 +93,29 @@ static void run(const Survey *survey, Finding *finding)
         finding_needs(finding, COVERAGE_NONE, "port states, from iblinkinfo, ibdiagnet or ibstat");
 }
 
-const Check CHECK_LINK_NOT_ACTIVE = {.id = "link-not-active",
-                                     .noun = "link",
-                                     .predicate = "not active",
-                                     .explained_by = {"dark", "duplicate-guid"},
-                                     .run = run};
+static const char *recheck_active(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    PortId port = recheck_port(recheck, item, 0);
+    return doubt || (port != NO_ID &&
+                     snapshot_link_number(recheck->survey->snapshot, FIELD_LOGICAL_STATE, port) ==
+                         PORT_STATE_ACTIVE)
+               ? doubt
+               : RECHECK_NOT_READ;
+}
+
+const Check CHECK_LINK_NOT_ACTIVE = {
+    .id = "link-not-active",
+    .noun = "link",
+    .predicate = "not active",
+    .explained_by = {&CHECK_DARK, &CHECK_DUPLICATE_GUID},
+    .run = run,
+    .recheck = recheck_active,
+    .repair = {REPAIR_ACTIVATE_PORT,
+               .why_not = "nothing shows where a port that is down should lead"},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "A link that is up is not always Active. iblinkinfo shows both states.",
+             .visit = SHOW_LINK,
+             .section = "PORTS"},
+    .shape = SHAPE_CROSS,
+};

@@ -1,6 +1,7 @@
 /* Whether the subnet has a manager, one to take over from it, and the right one in the lead. */
 #include "inspector/checks/managers.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
@@ -114,13 +115,51 @@ static void check_priorities(const Survey *survey, Finding *finding)
     }
 }
 
+static const char *recheck_managers(const Recheck *recheck, const Item *item G_GNUC_UNUSED)
+{
+    const Survey *survey = recheck->survey;
+    bool master = false;
+    bool standby = false;
+    for (NodeId node = 0; node < survey->topology->node_count; node++) {
+        master |= snapshot_number(survey->snapshot, FIELD_SM_STATE, node) == SM_MASTER;
+        standby |= snapshot_number(survey->snapshot, FIELD_SM_STATE, node) == SM_STANDBY;
+    }
+    return master && standby ? NULL : "the later evidence does not show a master and a standby";
+}
+
 const Check CHECK_NO_SUBNET_MANAGER = {
-    .id = "no-subnet-manager", .predicate = "no subnet manager", .run = check_master};
+    .id = "no-subnet-manager",
+    .predicate = "no subnet manager",
+    .run = check_master,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_START_MASTER},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Ask who manages the subnet.",
+             .visit = "sminfo 2>&1 | tail -n 1",
+             .files = "echo $(sed -n '/^START_SM_INFO$/,/^END_/p' evidence/fabric.db_csv | grep -c "
+                      "^0x) managers"},
+};
 
 const Check CHECK_NO_STANDBY_MANAGER = {
-    .id = "no-standby-manager", .predicate = "no standby subnet manager", .run = check_standby};
+    .id = "no-standby-manager",
+    .predicate = "no standby subnet manager",
+    .run = check_standby,
+    .recheck = recheck_managers,
+    .repair = {.kind = REPAIR_START_STANDBY},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Count the subnet managers, with saquery -s or in the database.",
+             .section = "SM_INFO"},
+};
 
-const Check CHECK_MANAGER_PRIORITY = {.id = "manager-priority",
-                                      .noun = "subnet manager",
-                                      .predicate = "with the wrong priority",
-                                      .run = check_priorities};
+const Check CHECK_MANAGER_PRIORITY = {
+    .id = "manager-priority",
+    .noun = "subnet manager",
+    .predicate = "with the wrong priority",
+    .run = check_priorities,
+    .recheck = recheck_managers,
+    .repair = {.kind = REPAIR_SET_PRIORITIES},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the manager that leads with the one that the site file names.",
+             .visit = "sminfo; grep master papers/site.yaml",
+             .section = "SM_INFO"},
+};

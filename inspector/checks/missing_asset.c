@@ -1,6 +1,7 @@
 /* A serial that was not seen is missing only if the place where it could be was read. */
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/stock.h"
+#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -191,7 +192,21 @@ static void run(const Survey *survey, Finding *finding)
     note_figures(&search, count);
 }
 
-const Check CHECK_MISSING_ASSET = {.id = "missing-asset",
-                                   .noun = "scheduled serial",
-                                   .predicate = "nowhere in the fabric",
-                                   .run = run};
+static const char *recheck_asset(const Recheck *recheck, const Item *item)
+{
+    return places_has_serial(recheck->places, item->subject) ? NULL
+                                                             : "the serial has still not been seen";
+}
+
+const Check CHECK_MISSING_ASSET = {
+    .id = "missing-asset",
+    .noun = "scheduled serial",
+    .predicate = "nowhere in the fabric",
+    .run = run,
+    .recheck = recheck_asset,
+    .repair = {.kind = REPAIR_ACCOUNT_FOR_ASSET},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Go through the schedule, and look for each serial in the fabric.",
+             .always = "grep -F {subject} papers/schedule.csv"},
+    .question = QUESTION_SCHEDULE,
+};

@@ -1,5 +1,6 @@
 #include "inspector/checks/cabling.h"
 
+#include "inspector/checks/all.h"
 #include "models/base/words.h"
 
 enum { HOSTS_LISTED = 64 };
@@ -59,5 +60,34 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = survey->census.switches + finding->items->len + finding->gaps->len;
 }
 
+static const char *recheck_switch(const Recheck *recheck, const Item *item)
+{
+    const Survey *survey = recheck->survey;
+    if (item->place_count > 0)
+        return recheck_seen(recheck, item);
+    bool returned = survey->whole && survey->census.switches > recheck->earlier_switches &&
+                    recheck->finding->items->len == 0;
+    return returned ? NULL : "nothing shows that this switch has come back";
+}
+
+static double links_of_switch(const Item *item G_GNUC_UNUSED)
+{
+    return MAX_PORT_NUMBER;
+}
+
 const Check CHECK_MISSING_SWITCH = {
-    .id = "missing-switch", .noun = "switch", .predicate = "missing", .run = run};
+    .id = "missing-switch",
+    .noun = "switch",
+    .predicate = "missing",
+    .run = run,
+    .recheck = recheck_switch,
+    .repair = {REPAIR_RESTORE_SWITCH, .why_not = NO_PORT_FOR_CABLES},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Count the switches, and compare with the cabling plan.",
+             .visit = "echo seen $(ibswitches | grep -c {guid}) times, planned with $(grep -c "
+                      "{guid} papers/cabling-plan.csv) cables",
+             .files = "echo seen $(grep -c {guid} evidence/fabric.ibnetdiscover) times, planned "
+                      "with $(grep -c {guid} papers/cabling-plan.csv) cables"},
+    .shape = SHAPE_CROSS,
+    .links_lost = links_of_switch,
+};

@@ -1,5 +1,7 @@
 #include "inspector/checks/cabling.h"
 
+#include "inspector/checks/all.h"
+#include "inspector/checks/hints.h"
 #include "models/base/words.h"
 
 enum { PORTS_LISTED = 8 };
@@ -123,4 +125,18 @@ static void run(const Survey *survey, Finding *finding)
 }
 
 const Check CHECK_MISWIRED = {
-    .id = "miswired", .noun = "link", .predicate = "miswired", .run = run};
+    .id = "miswired",
+    .noun = "link",
+    .predicate = "miswired",
+    .run = run,
+    .recheck = cabling_recheck_moved,
+    .repair = {REPAIR_MOVE_CABLE, .why_not = NO_PORT_FOR_CABLES},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Compare the far end of every port with the cabling plan, and not only "
+                     "whether it is up.",
+             .visit = SHOW_LINK "; grep -F {switch_name},{switch_port}, papers/cabling-plan.csv",
+             .files =
+                 SHOW_LINK_ROW "; grep -F {switch_name},{switch_port}, papers/cabling-plan.csv"},
+    .traits = TRAIT_JUDGES_DESIGN,
+    .links_lost = item_loses_one_link,
+};

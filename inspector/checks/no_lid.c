@@ -1,4 +1,5 @@
 /* No packet can be addressed to a port without a valid LID, whatever the state of its link. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
@@ -47,8 +48,27 @@ static void run(const Survey *survey, Finding *finding)
         finding_needs(finding, COVERAGE_NONE, "LIDs, from ibnetdiscover or ibdiagnet");
 }
 
-const Check CHECK_NO_LID = {.id = "no-lid",
-                            .noun = "device",
-                            .predicate = "without a valid LID",
-                            .explained_by = {"link-not-active", "duplicate-guid"},
-                            .run = run};
+static const char *recheck_addressed(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    return doubt || item->place_count == 0 ||
+                   recheck_was_read(recheck, item->places,
+                                    item->places[0].on_switch ? FIELD_SWITCH_LID : FIELD_PORT_LID)
+               ? doubt
+               : RECHECK_NOT_READ;
+}
+
+const Check CHECK_NO_LID = {
+    .id = "no-lid",
+    .noun = "device",
+    .predicate = "without a valid LID",
+    .explained_by = {&CHECK_LINK_NOT_ACTIVE, &CHECK_DUPLICATE_GUID},
+    .run = run,
+    .recheck = recheck_addressed,
+    .repair = {.kind = REPAIR_ASSIGN_LID},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Every switch and adapter needs a LID from 1 to 49151.",
+             .visit = "ibnetdiscover -p | grep {guid}",
+             .section = "PORTS"},
+    .shape = SHAPE_FRAME,
+};

@@ -1,7 +1,8 @@
 #include "inspector/checks/overheating.h"
 
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -20,10 +21,10 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
         hot_ports += module_c > limits[MAX_MODULE_C];
         unread |= isnan(module_c) && light_is_expected(survey, port);
         margins_at_port(finding, survey->layout, port,
-                         reading_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
+                        reading_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
     }
     margins_at_node(finding, survey->layout, node,
-                     reading_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
+                    reading_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
     finding->population += unread || !isnan(chip_c) || !isnan(hottest_c);
     if (hot_ports == 0 && !(chip_c > limits[MAX_CHIP_C])) {
         if (unread)
@@ -59,9 +60,28 @@ static void run(const Survey *survey, Finding *finding)
         finding_needs(finding, COVERAGE_NONE, "temperatures, from ibdiagnet or ibswinfo");
 }
 
-const Check CHECK_OVERHEATING = {.id = "overheating",
-                                 .noun = "device",
-                                 .predicate = "overheating",
-                                 .limits = {"max_module_c", "max_chip_c"},
-                                 .explained_by = {"failed-fan"},
-                                 .run = run};
+static const char *recheck_temperature(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_seen(recheck, item);
+    if (doubt || item->place_count == 0)
+        return doubt;
+    const Rule *rule = recheck->finding->rule;
+    bool of_chip = item->limit == rule->limits[MAX_CHIP_C];
+    return recheck_was_read(recheck, item->places,
+                            of_chip ? FIELD_CHIP_TEMPERATURE_C : FIELD_MODULE_TEMPERATURE_C)
+               ? NULL
+               : RECHECK_NOT_READ;
+}
+
+const Check CHECK_OVERHEATING = {
+    .id = "overheating",
+    .noun = "device",
+    .predicate = "overheating",
+    .limits = {"max_module_c", "max_chip_c"},
+    .explained_by = {&CHECK_FAILED_FAN},
+    .run = run,
+    .recheck = recheck_temperature,
+    .repair = {.kind = REPAIR_RESTORE_AIRFLOW},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Read the temperatures of modules and chips.", .section = "TEMP_SENSING"},
+};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "inspector/findings/rule.h"
 #include "inspector/survey/survey.h"
 
 /* Whether the device is over the rule's limits, even if another finding explains that. */

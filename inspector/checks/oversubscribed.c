@@ -1,4 +1,5 @@
 /* A ratio that the site file declares is claim-not-met's to judge. A cabling plan declares none. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 
@@ -33,7 +34,16 @@ static void run(const Survey *survey, Finding *finding)
                   oversubscription_words(reading.value), planned ? " by design" : "");
 }
 
-const Check CHECK_OVERSUBSCRIBED = {.id = "oversubscribed",
-                                    .predicate = "undeclared oversubscription",
-                                    .limits = {"max_ratio"},
-                                    .run = run};
+const Check CHECK_OVERSUBSCRIBED = {
+    .id = "oversubscribed",
+    .predicate = "undeclared oversubscription",
+    .limits = {"max_ratio"},
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.why_not = "it takes more uplinks, or a claim that declares the ratio"},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint =
+        {.look =
+             "Count each leaf's hosts and uplinks, and see whether the site file declares a ratio.",
+         .always = "cat papers/site.yaml"},
+};

@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/tally.h"
 #include "models/evidence/subnet.h"
@@ -120,7 +121,16 @@ static void run(const Survey *survey, Finding *finding)
                       "partitions.conf; without it, only differences within a host show");
 }
 
-const Check CHECK_PARTITION_MEMBERSHIP = {.id = "partition-membership",
-                                          .noun = "adapter",
-                                          .predicate = "in the wrong partitions",
-                                          .run = run};
+const Check CHECK_PARTITION_MEMBERSHIP = {
+    .id = "partition-membership",
+    .noun = "adapter",
+    .predicate = "in the wrong partitions",
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_SET_PARTITIONS},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare each adapter's partition keys with partitions.conf. The top bit "
+                     "means full membership.",
+             .visit = "smpquery -G pkeys {guid} | head -n 1; cat evidence/partitions.conf",
+             .section = "PKEY"},
+};

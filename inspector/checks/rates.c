@@ -162,3 +162,19 @@ void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding
             (survey_stands_for_link(survey, port) && possible_value(survey, field, port)))
             judge_link(survey, field, port, best, finding);
 }
+
+const char *rates_recheck(const Recheck *recheck, const Item *item, Field field)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    for (unsigned i = 0; !doubt && i < item->place_count; i++) {
+        PortId port = recheck_port(recheck, item, i);
+        uint64_t value =
+            port == NO_ID ? 0 : snapshot_link_number(recheck->survey->snapshot, field, port);
+        if (value == 0)
+            doubt = RECHECK_NOT_READ;
+        else if ((field == FIELD_SPEED ? speed_lane_gbps(value) : (double)value) <
+                 item->limit * (1 - 1e-6))
+            doubt = "it is still below what was expected of it then";
+    }
+    return doubt;
+}

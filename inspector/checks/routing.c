@@ -1,4 +1,5 @@
 /* The routing engine that runs, against the one that is configured and the one that is claimed. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
@@ -64,7 +65,25 @@ static void check_claim(const Survey *survey, Finding *finding)
 }
 
 const Check CHECK_ROUTING_FALLBACK = {
-    .id = "routing-fallback", .predicate = "routing has fallen back", .run = check_fallback};
+    .id = "routing-fallback",
+    .predicate = "routing has fallen back",
+    .run = check_fallback,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_RESTORE_ROUTING},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "The subnet manager's configuration says what it should do, and only its log "
+                     "what it did.",
+             .always =
+                 "grep -h -e routing_engine -e tables evidence/opensm.conf evidence/opensm.log"},
+};
 
 const Check CHECK_ROUTING_NOT_AS_CLAIMED = {
-    .id = "routing-not-as-claimed", .predicate = "routing not as claimed", .run = check_claim};
+    .id = "routing-not-as-claimed",
+    .predicate = "routing not as claimed",
+    .run = check_claim,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_SET_ROUTING},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the subnet manager's configuration with the site file's claims.",
+             .always = "grep -h routing evidence/opensm.conf papers/site.yaml"},
+};

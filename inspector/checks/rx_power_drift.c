@@ -1,5 +1,6 @@
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"
@@ -11,7 +12,7 @@ enum { LONGEST_FORECAST_DAYS = 730 };
 
 double light_least_dbm(const Survey *survey, PortId port)
 {
-    const Rule *rule = rules_find(survey->rules, check_find("rx-power-drift", NULL));
+    const Rule *rule = rules_find(survey->rules, &CHECK_RX_POWER_DRIFT);
     return fmax(rule ? rule->limits[MIN_DBM] : NAN,
                 snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port));
 }
@@ -88,10 +89,33 @@ static void run(const Survey *survey, Finding *finding)
                       "optical power readings from four or more snapshots, over a week or more");
 }
 
-const Check CHECK_RX_POWER_DRIFT = {.id = "rx-power-drift",
-                                    .noun = "optic",
-                                    .predicate = "losing receive power",
-                                    .looks_at = "port",
-                                    .limits = {"max_loss_db", "min_days", "min_dbm"},
-                                    .explained_by = {"weak-lane"},
-                                    .run = run};
+static const char *recheck_trend(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    for (unsigned i = 0; !doubt && i < item->place_count; i++) {
+        PortId port = recheck_port(recheck, item, i);
+        Trend trend = port == NO_ID ? (Trend){.loss_db = NAN} : light_trend(recheck->survey, port);
+        if (isnan(trend.loss_db) || trend.days < recheck->finding->rule->limits[MIN_DAYS])
+            doubt = "its light has not been read for long enough to show a trend";
+        else if (trend.loss_db > item->limit)
+            doubt = "its light has still fallen by more than the limit";
+    }
+    return doubt;
+}
+
+const Check CHECK_RX_POWER_DRIFT = {
+    .id = "rx-power-drift",
+    .noun = "optic",
+    .predicate = "losing receive power",
+    .looks_at = "port",
+    .limits = {"max_loss_db", "min_days", "min_dbm"},
+    .explained_by = {&CHECK_WEAK_LANE},
+    .run = run,
+    .recheck = recheck_trend,
+    .repair = {.kind = REPAIR_CLEAN_LINK},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare each port's receive power with that of some weeks ago.",
+             .always = "grep -F {device},{port}, evidence/receive-power.csv"},
+    .shape = SHAPE_DISC,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_LIGHT | TRAIT_NO_SYMPTOM_YET,
+};

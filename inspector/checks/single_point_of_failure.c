@@ -1,5 +1,6 @@
 /* A switch whose loss parts GPU nodes that are not cabled to it. A cable whose loss does the same
  * ends at such a switch, and is named under it. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
@@ -114,7 +115,15 @@ static void run(const Survey *survey, Finding *finding)
         judge_switches(survey_trunks_are_planned(survey) ? survey->design : survey, finding);
 }
 
-const Check CHECK_SINGLE_POINT_OF_FAILURE = {.id = "single-point-of-failure",
-                                             .noun = "switch",
-                                             .predicate = "whose loss splits the fabric",
-                                             .run = run};
+const Check CHECK_SINGLE_POINT_OF_FAILURE = {
+    .id = "single-point-of-failure",
+    .noun = "switch",
+    .predicate = "whose loss splits the fabric",
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.why_not = "it takes another switch, and no repair"},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "See how many different switches each leaf's uplinks go to.",
+             .visit = "iblinkinfo -l | grep ^{guid} | grep Active",
+             .files = "sed -n '/^START_LINKS$/,/^END_/p' evidence/fabric.db_csv | grep {guid}"},
+};

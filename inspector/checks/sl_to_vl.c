@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/tally.h"
 #include "models/evidence/subnet.h"
@@ -58,5 +59,19 @@ static void run(const Survey *survey, Finding *finding)
         finding_add(finding, "opensm.conf")->detail = DROPS;
 }
 
+static const char *recheck_again(const Recheck *recheck, const Item *item)
+{
+    return recheck_reading(recheck, item, FIELD_SL_TO_VL);
+}
+
 const Check CHECK_SL_TO_VL = {
-    .id = "sl-to-vl", .noun = "device", .predicate = "with a bad SL-to-VL map", .run = run};
+    .id = "sl-to-vl",
+    .noun = "device",
+    .predicate = "with a bad SL-to-VL map",
+    .run = run,
+    .recheck = recheck_again,
+    .repair = {.kind = REPAIR_SET_SL_TO_VL},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read the SL-to-VL maps, with smpquery sl2vl.",
+             .always = "smpquery -G sl2vl {guid} 1 | head -n 3"},
+};

@@ -1,6 +1,8 @@
 /* The package that a new operator would be given, as the site file declares it. */
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
+#include "models/base/words.h"
 
 #define NEEDS_PACKAGE "the takeover package, in the site file (--site)"
 
@@ -64,22 +66,68 @@ static void check_escrow(const Survey *survey, Finding *finding)
         finding_add(finding, "the takeover package")->detail = "only the borrower holds it";
 }
 
-const Check CHECK_RUNBOOK_STALE = {.id = "runbook-stale",
-                                   .predicate = "runbooks out of date",
-                                   .limits = {"max_age_days"},
-                                   .run = check_runbooks};
+static const char *recheck_document(const Recheck *recheck, const Item *item)
+{
+    int document = words_index(item->subject, DOCUMENT_NAMES);
+    const Takeover *takeover = &recheck->survey->evidence->papers.site.takeover;
+    return document < 0 || takeover->updated[document] == MOMENT_UNKNOWN
+               ? "the document is no longer in the package"
+               : NULL;
+}
 
-const Check CHECK_TAKEOVER_STALE = {.id = "takeover-stale",
-                                    .noun = "document",
-                                    .predicate = "out of date",
-                                    .limits = {"max_age_days"},
-                                    .run = check_other_ages};
+static void put_in_escrow(Site *site, const Item *item G_GNUC_UNUSED, Moment now G_GNUC_UNUSED)
+{
+    site->takeover.escrowed = ANSWER_YES;
+}
 
-const Check CHECK_TAKEOVER_INCOMPLETE = {.id = "takeover-incomplete",
-                                         .noun = "document",
-                                         .predicate = "missing from the takeover package",
-                                         .run = check_complete};
+const Check CHECK_RUNBOOK_STALE = {
+    .id = "runbook-stale",
+    .predicate = "runbooks out of date",
+    .limits = {"max_age_days"},
+    .run = check_runbooks,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_UPDATE_DOCUMENT},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the takeover package's dates with today's.",
+             .always = "grep -E 'runbooks' papers/site.yaml"},
+    .question = QUESTION_TAKEOVER,
+};
 
-const Check CHECK_TAKEOVER_NOT_ESCROWED = {.id = "takeover-not-escrowed",
-                                           .predicate = "takeover package not escrowed",
-                                           .run = check_escrow};
+const Check CHECK_TAKEOVER_STALE = {
+    .id = "takeover-stale",
+    .noun = "document",
+    .predicate = "out of date",
+    .limits = {"max_age_days"},
+    .run = check_other_ages,
+    .recheck = recheck_document,
+    .repair = {.kind = REPAIR_UPDATE_DOCUMENT},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the takeover package's dates with today's.",
+             .always = "grep {subject} papers/site.yaml"},
+    .question = QUESTION_TAKEOVER,
+};
+
+const Check CHECK_TAKEOVER_INCOMPLETE = {
+    .id = "takeover-incomplete",
+    .noun = "document",
+    .predicate = "missing from the takeover package",
+    .run = check_complete,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_ADD_DOCUMENT},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "The takeover package should have four documents.",
+             .always = "sed -n '/updated:/,$p' papers/site.yaml"},
+    .question = QUESTION_TAKEOVER,
+};
+
+const Check CHECK_TAKEOVER_NOT_ESCROWED = {
+    .id = "takeover-not-escrowed",
+    .predicate = "takeover package not escrowed",
+    .run = check_escrow,
+    .recheck = recheck_alive,
+    .repair = {REPAIR_ESCROW_PACKAGE, .amend = put_in_escrow},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Ask who holds the takeover package.",
+             .always = "grep -E 'escrowed' papers/site.yaml"},
+    .question = QUESTION_TAKEOVER,
+};

@@ -1,7 +1,8 @@
 /* What the tools themselves call wrong: a link's firmware, ibdiagnet, and test runs that died or
  * sank. They see things that no reading here shows, so their word is taken. */
-#include "inspector/findings/check.h"
 #include "inspector/bandwidth/deaths.h"
+#include "inspector/checks/all.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
@@ -118,7 +119,7 @@ static void report_deaths(const Alarms *alarms)
 static const char *sag_words(const Alarms *alarms, const char *path, double late_over_early)
 {
     Margin sag = reading_at_most("fall during the run (%)", 100 * (1 - late_over_early),
-                                  alarms->finding->rule->limits[MAX_SAG_PERCENT]);
+                                 alarms->finding->rule->limits[MAX_SAG_PERCENT]);
     margins_named(alarms->finding, path, sag);
     return sag.beyond
                ? words_intern("the run in %s sank by %.0f%% after a good start", path, sag.value)
@@ -166,12 +167,35 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = MAX(survey->census.links, finding->items->len);
 }
 
-const Check CHECK_TOOL_ALARM = {.id = "tool-alarm",
-                                .noun = "alarm",
-                                .predicate = "raised by the tools",
-                                .limits = {"max_sag_percent"},
-                                .explained_by = {"dark", "link-not-active", "reduced-width",
-                                                 "reduced-speed", "weak-lane", "light-loss",
-                                                 "overheating", "high-ber", "link-errors",
-                                                 "flapping", "duplicate-guid", "unreadable"},
-                                .run = run};
+/* Silence is no all-clear: the tool that raised the alarm must have run again. */
+static const char *recheck_alarm(const Recheck *recheck, const Item *item)
+{
+    const Evidence *evidence = recheck->survey->evidence;
+    const char *doubt = recheck_alive(recheck, item);
+    if (doubt)
+        return doubt;
+    bool ran =
+        g_str_has_prefix(item->detail, "mlxlink")
+            ? item->place_count > 0 && recheck_was_read(recheck, item->places, FIELD_LINK_STATUS)
+        : g_str_has_prefix(item->detail, "ibdiagnet")
+            ? snapshot_has(evidence->latest, FIELD_TOOL_ERRORS)
+            : false;
+    return ran ? NULL : "the tool or the run that raised it is not known to have passed since";
+}
+
+const Check CHECK_TOOL_ALARM = {
+    .id = "tool-alarm",
+    .noun = "alarm",
+    .predicate = "raised by the tools",
+    .limits = {"max_sag_percent"},
+    .explained_by = {&CHECK_DARK, &CHECK_LINK_NOT_ACTIVE, &CHECK_REDUCED_WIDTH,
+                     &CHECK_REDUCED_SPEED, &CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING,
+                     &CHECK_HIGH_BER, &CHECK_LINK_ERRORS, &CHECK_FLAPPING, &CHECK_DUPLICATE_GUID,
+                     &CHECK_UNREADABLE},
+    .run = run,
+    .recheck = recheck_alarm,
+    .repair = {.why_not = "only running the tool again can show that its cause is gone"},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Read the errors that the tools print, and not only their figures.",
+             .always = "sed -n '/^START_ERRORS_/,/^END_/p' evidence/*.db_csv"},
+};

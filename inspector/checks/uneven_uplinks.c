@@ -1,6 +1,7 @@
 /* A dark uplink that no design lists shows only as a switch with fewer than its peers. */
 #include "inspector/checks/cabling.h"
 
+#include "inspector/checks/all.h"
 #include "models/base/tally.h"
 #include "models/fabric/graph.h"
 
@@ -170,5 +171,35 @@ static void run(const Survey *survey, Finding *finding)
     cabling_blame_design(finding, first);
 }
 
+static const char *recheck_uplinks(const Recheck *recheck, const Item *item)
+{
+    const Layout *layout = recheck->survey->layout;
+    NodeId node = item->place_count ? places_node(recheck->places, item->places) : NO_ID;
+    if (node == NO_ID)
+        return recheck_seen(recheck, item);
+    unsigned uplinks = 0;
+    FOR_EACH_PORT (port, layout->topology, node)
+        uplinks += layout_is_uplink(layout, port);
+    return uplinks < item->limit ? "it still has fewer uplinks than were expected then" : NULL;
+}
+
+static double uplinks_short(const Item *item)
+{
+    return item->limit - item->value;
+}
+
 const Check CHECK_UNEVEN_UPLINKS = {
-    .id = "uneven-uplinks", .noun = "switch", .predicate = "short of uplinks", .run = run};
+    .id = "uneven-uplinks",
+    .noun = "switch",
+    .predicate = "short of uplinks",
+    .run = run,
+    .recheck = recheck_uplinks,
+    .repair = {REPAIR_ADD_UPLINKS, .why_not = NO_PORT_FOR_CABLES},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Count each switch's uplinks, and compare it with its peers.",
+             .visit = "iblinkinfo -l | grep ^{guid} | grep -c Active",
+             .files = "sed -n '/^START_LINKS$/,/^END_/p' evidence/fabric.db_csv | grep -c {guid}"},
+    .shape = SHAPE_LOZENGE,
+    .traits = TRAIT_JUDGES_DESIGN,
+    .links_lost = uplinks_short,
+};

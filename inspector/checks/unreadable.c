@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
@@ -44,7 +45,7 @@ static Item *add_lossy(const Survey *survey, NodeId node, Finding *finding)
 static void judge_node(const Survey *survey, NodeId node, Finding *finding)
 {
     Margin lost = {"unanswered requests", snapshot_real(survey->snapshot, FIELD_UNANSWERED, node),
-                    finding->rule->limits[MAX_UNANSWERED], is_lossy(survey, finding->rule, node)};
+                   finding->rule->limits[MAX_UNANSWERED], is_lossy(survey, finding->rule, node)};
     margins_at_node(finding, survey->layout, node, lost);
     if (!lost.beyond)
         return;
@@ -79,8 +80,27 @@ static void run(const Survey *survey, Finding *finding)
         judge_node(survey, node, finding);
 }
 
-const Check CHECK_UNREADABLE = {.id = "unreadable",
-                                .noun = "device",
-                                .predicate = "that could not be read",
-                                .limits = {"max_unanswered"},
-                                .run = run};
+static const char *recheck_answered(const Recheck *recheck, const Item *item)
+{
+    const char *doubt = recheck_alive(recheck, item);
+    bool counted = snapshot_has(recheck->survey->snapshot, FIELD_UNANSWERED);
+    return doubt || isnan(item->value) || counted ? doubt : RECHECK_NOT_READ;
+}
+
+const Check CHECK_UNREADABLE = {
+    .id = "unreadable",
+    .noun = "device",
+    .predicate = "that could not be read",
+    .limits = {"max_unanswered"},
+    .run = run,
+    .recheck = recheck_answered,
+    .repair = {.why_not = "what the devices will show once they answer is not known"},
+    .gate = FAILS_TOPOLOGY_GATE,
+    .hint = {.look = "Read what the tools print on standard error. A port that is up has something "
+                     "at its far end.",
+             .visit = "for try in $(seq 200); do smpquery -G nodedesc {guid} 2>&1 >/dev/null; done "
+                      "| head -n 1",
+             .section = "NODES"},
+    .shape = SHAPE_FRAME,
+    .traits = TRAIT_HIDES_READINGS,
+};

@@ -1,5 +1,6 @@
 #include "inspector/checks/stock.h"
 
+#include "inspector/checks/all.h"
 #include "models/base/words.h"
 
 static void report(const Stock *stock, PortId port, Finding *finding)
@@ -45,5 +46,22 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = g_hash_table_size(items) + finding->gaps->len;
 }
 
+static const char *recheck_again(const Recheck *recheck, const Item *item)
+{
+    return recheck_reading(recheck, item, FIELD_MODULE_SERIAL);
+}
+
 const Check CHECK_UNSCHEDULED_OPTIC = {
-    .id = "unscheduled-optic", .noun = "optic", .predicate = "not on the schedule", .run = run};
+    .id = "unscheduled-optic",
+    .noun = "optic",
+    .predicate = "not on the schedule",
+    .run = run,
+    .recheck = recheck_again,
+    .repair = {.kind = REPAIR_SCHEDULE_OPTIC},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read the modules' serials, and look for each in the schedule.",
+             .visit = "ibtwin link {label} | grep -E ' end |Serial'; grep -F ,{device},{port} "
+                      "papers/schedule.csv | head -n 1",
+             .section = "CABLE_INFO"},
+    .question = QUESTION_SCHEDULE,
+};

@@ -1,6 +1,7 @@
 /* A wearing laser is driven harder long before its light fades, so bias warns first. */
-#include "inspector/findings/check.h"
+#include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -40,11 +41,11 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
                      fade_db - light_resolution_db(survey, port) > limits[MAX_FADE_DB];
         if (finding->gauged) {
             margins_at_port(finding, survey->layout, port,
-                             reading_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,
-                                             limits[MAX_FADE_DB]));
+                            reading_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,
+                                            limits[MAX_FADE_DB]));
             margins_at_port(finding, survey->layout, port,
-                             reading_at_most(words_intern("bias ratio of lane %u", lane), ratio,
-                                             limits[MAX_BIAS_RATIO]));
+                            reading_at_most(words_intern("bias ratio of lane %u", lane), ratio,
+                                            limits[MAX_BIAS_RATIO]));
         }
         if (!faded && !(ratio > limits[MAX_BIAS_RATIO]))
             continue;
@@ -83,9 +84,24 @@ static void run(const Survey *survey, Finding *finding)
         finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
 }
 
-const Check CHECK_WEAK_LANE = {.id = "weak-lane",
-                               .noun = "link",
-                               .predicate = "with a dying laser",
-                               .looks_at = "port",
-                               .limits = {"max_bias_ratio", "max_fade_db"},
-                               .run = run};
+static const char *recheck_again(const Recheck *recheck, const Item *item)
+{
+    return recheck_reading(recheck, item, FIELD_BIAS_MA);
+}
+
+const Check CHECK_WEAK_LANE = {
+    .id = "weak-lane",
+    .noun = "link",
+    .predicate = "with a dying laser",
+    .looks_at = "port",
+    .limits = {"max_bias_ratio", "max_fade_db"},
+    .run = run,
+    .recheck = recheck_again,
+    .repair = {.kind = REPAIR_REPLACE_MODULE},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Compare each module's lanes with one another: bias and transmit power.",
+             .visit = "ibtwin link {label} | grep -E ' end |^Bias|^Tx Power'",
+             .section = "CABLE_INFO"},
+    .shape = SHAPE_DISC,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_PLOTS_ERRORS | TRAIT_PLOTS_LIGHT | TRAIT_NAMES_THE_END,
+};

@@ -1,3 +1,5 @@
+#include "inspector/checks/all.h"
+#include "inspector/checks/hints.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
@@ -90,4 +92,14 @@ static void run(const Survey *survey, Finding *finding)
 }
 
 const Check CHECK_WRONG_FEC = {
-    .id = "wrong-fec", .noun = "link", .predicate = "with the wrong FEC", .run = run};
+    .id = "wrong-fec",
+    .noun = "link",
+    .predicate = "with the wrong FEC",
+    .run = run,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_SET_FEC},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "Compare the links' FEC modes.",
+             .visit = "ibtwin link {label} | grep -E ' end |^FEC'",
+             .files = SHOW_PORT_ROW},
+};

@@ -2,6 +2,7 @@
  * its limit. docs/monitor.md says how days count. Strings are interned. */
 #pragma once
 
+#include "inspector/findings/rule.h"
 #include "inspector/rules/rules.h"
 #include "models/base/calendar.h"
 
@@ -45,7 +46,7 @@ typedef enum {
     EPISODE_BREACH,
     EPISODE_UNPROVEN, /* a gap hides whether it was a breach */
     EPISODE_PENDING,  /* at the end it has not yet lasted long enough */
-    EPISODE_REPAIRED    /* before it had */
+    EPISODE_REPAIRED  /* before it had */
 } EpisodeKind;
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* The three covenants on a share of the links. They count what the inspection's own checks find. */
 #include "inspector/covenants/watch.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/score/judgement.h"
 #include "models/base/words.h"
@@ -34,9 +35,8 @@ static void count_by(const Watch *watch, const Check *check, CheckRun run, LinkC
     }
 }
 
-static void count_check(const Watch *watch, const char *id, LinkCount *count)
+static void count_check(const Watch *watch, const Check *check, LinkCount *count)
 {
-    const Check *check = check_find(id, NULL);
     count_by(watch, check, check->run, count);
 }
 
@@ -71,7 +71,7 @@ void link_count_clear(LinkCount *count)
 
 void links_recount(Watch *watch)
 {
-    const Check *dark = check_find("dark", NULL);
+    const Check *dark = &CHECK_DARK;
     LinkCount all = {0};
     count_by(watch, dark, list_all, &all);
     watch->links = all.unread;
@@ -82,14 +82,14 @@ void links_recount(Watch *watch)
     link_count_clear(off);
     *down = (LinkCount){.evidence = g_ptr_array_new(),
                         .needs = watch->survey->comparison ? NULL : NEEDS_DESIGN};
-    count_check(watch, "dark", down);
+    count_check(watch, &CHECK_DARK, down);
     count_by(watch, dark, list_lost_with_switches, down);
     *off = *down;
     off->evidence = g_ptr_array_copy(down->evidence, NULL, NULL);
-    count_check(watch, "miswired", off);
-    count_check(watch, "extra-cable", off);
+    count_check(watch, &CHECK_MISWIRED, off);
+    count_check(watch, &CHECK_EXTRA_CABLE, off);
     off->unread = down->unread; /* all three lack the same links */
-    count_check(watch, "reduced-width", down);
+    count_check(watch, &CHECK_REDUCED_WIDTH, down);
 }
 
 /* Unread links might be good or bad, so a verdict must hold either way. */
@@ -135,7 +135,7 @@ void links_observe(Watch *watch, const Snapshot *snapshot)
     LinkCount noisy = {.evidence = g_ptr_array_new()};
     if (snapshot_has(snapshot, FIELD_RAW_BER) || snapshot_has(snapshot, FIELD_EFFECTIVE_BER) ||
         snapshot_has(snapshot, FIELD_SYMBOL_BER)) {
-        count_check(watch, "high-ber", &noisy);
+        count_check(watch, &CHECK_HIGH_BER, &noisy);
         /* The check knows nothing of links that a partial walk did not reach. */
         noisy.unread += watch->survey->whole ? 0 : watch->off_design.unread;
     } else {

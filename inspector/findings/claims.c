@@ -24,23 +24,16 @@ typedef struct {
 
 static Damage damage_of(const GPtrArray *findings)
 {
-    static const char *const RULES[] = {
-        "missing-switch", "miswired",      "dark",           "extra-cable",
-        "reduced-width",  "reduced-speed", "uneven-uplinks", NULL};
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     double links = 0;
     for (unsigned f = 0; f < findings->len; f++) {
         const Finding *finding = findings->pdata[f];
-        const char *rule = finding->rule->check->id;
-        if (finding->items->len == 0 || !g_strv_contains(RULES, rule))
+        const Check *check = finding->rule->check;
+        if (finding->items->len == 0 || !check->links_lost)
             continue;
-        g_ptr_array_add(rules, (gpointer)rule);
-        for (unsigned i = 0; i < finding->items->len; i++) {
-            const Item *item = finding_item(finding, i);
-            links += g_str_equal(rule, "missing-switch")   ? MAX_PORT_NUMBER
-                     : g_str_equal(rule, "uneven-uplinks") ? item->limit - item->value
-                                                           : 1;
-        }
+        g_ptr_array_add(rules, (gpointer)check->id);
+        for (unsigned i = 0; i < finding->items->len; i++)
+            links += check->links_lost(finding_item(finding, i));
     }
     return (Damage){rules->len ? words_list(rules, rules->len) : NULL, links};
 }
@@ -52,7 +45,8 @@ static void leave_open(Claim *claim, const char *why)
 }
 
 /* One cause, one finding: a miss is the claim's own fault only if repairs would not mend it. */
-static void judge_miss(const ClaimContext *context, Claim *claim, bool design_meets, bool damage_may_do)
+static void judge_miss(const ClaimContext *context, Claim *claim, bool design_meets,
+                       bool damage_may_do)
 {
     const char *rules = context->damage.rules;
     bool trusted = context->design && !context->survey->evidence->papers.design_as_built;

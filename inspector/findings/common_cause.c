@@ -103,15 +103,6 @@ static bool is_rare_batch(const Survey *survey, const char *batch)
     return RARE_BATCH * of_batch < modules;
 }
 
-/* A bad batch of modules does not move cables or change settings. */
-static bool optics_can_cause(const Finding *finding)
-{
-    static const char *const RULES[] = {
-        "dark",     "high-ber",       "reduced-width", "reduced-speed", "link-errors",
-        "flapping", "rx-power-drift", "weak-lane",     "light-loss",    NULL};
-    return g_strv_contains(RULES, finding->rule->check->id);
-}
-
 static const char *how_many(const Finding *finding, unsigned sharing)
 {
     const char *all = words_count(finding->items->len, finding->rule->check->noun);
@@ -129,7 +120,7 @@ void common_cause_note(const Survey *survey, Finding *finding)
                   {switch_of, 3}, {batch_of, 5},  {unit_of, 3}};
     for (size_t i = 0; i < G_N_ELEMENTS(TRAITS); i++) {
         Trait trait = TRAITS[i].trait;
-        if (trait == batch_of && !optics_can_cause(finding))
+        if (trait == batch_of && !finding_has_trait(finding, TRAIT_OF_LINK_PARTS))
             continue;
         Winner shared = shared_trait(survey, finding, trait);
         const char *what = GSIZE_TO_POINTER(shared.value);

@@ -60,7 +60,7 @@ static void fold_into(Finding *effect, Finding *cause)
 static bool explains(const Finding *cause, const Finding *effect)
 {
     return effect->items->len > 0 && cause->items->len > 0 &&
-           g_strv_contains(effect->rule->check->explained_by, cause->rule->check->id);
+           check_is_explained_by(effect->rule->check, cause->rule->check);
 }
 
 static bool explains_any(const Finding *cause, const GPtrArray *effects)

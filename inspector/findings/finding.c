@@ -1,6 +1,5 @@
 #include "inspector/findings/finding.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -143,16 +142,6 @@ const char *gap_label(const Gap *gap)
     const Topology *topology = gap->layout->topology;
     return gap->port == NO_ID ? topology_node_label(topology, gap->node)
                               : topology_port_label(topology, gap->port);
-}
-
-const char *finding_summary(const Finding *finding)
-{
-    const Check *check = finding->rule->check;
-    if (finding->title)
-        return finding->title;
-    if (!check->noun)
-        return check->predicate;
-    return words_intern("%s %s", words_count(finding->items->len, check->noun), check->predicate);
 }
 
 const char *finding_label(const Finding *finding)

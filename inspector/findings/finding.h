@@ -1,7 +1,7 @@
 /* What one check made of the evidence. It is a finding in the report if it has any item. */
 #pragma once
 
-#include "inspector/rules/rules.h"
+#include "inspector/findings/rule.h"
 #include "models/evidence/snapshot.h"
 #include "models/fabric/layout/layout.h"
 
@@ -114,9 +114,6 @@ static inline const Item *finding_item(const Finding *finding, unsigned index)
 {
     return &g_array_index(finding->items, Item, index);
 }
-
-/* "14 links miswired". Interned. */
-const char *finding_summary(const Finding *finding);
 
 /* "F-02". Interned. */
 const char *finding_label(const Finding *finding);

@@ -1,26 +1,9 @@
 /* The first two gates, which hold the inspector's own checks to a stricter line: any item fails. */
 #include "inspector/gates/gate.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "inspector/score/phrases.h"
-
-static const char *const LINK_RULES[] = {
-    "high-ber",      "link-errors",   "flapping",  "weak-lane",  "light-loss", "overheating",
-    "reduced-width", "reduced-speed", "wrong-fec", "tool-alarm", NULL};
-static const char *const CABLING_RULES[] = {"miswired",
-                                            "dark",
-                                            "missing-switch",
-                                            "extra-cable",
-                                            "uneven-uplinks",
-                                            "duplicate-guid",
-                                            "unreadable",
-                                            "claim-not-met",
-                                            "link-not-active",
-                                            "no-lid",
-                                            "loopback-cable",
-                                            "oversubscribed",
-                                            "single-point-of-failure",
-                                            NULL};
 
 /* Of a place in the fabric or in its design. */
 static void fail_place(Gate *gate, const Place *place)
@@ -69,51 +52,51 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
     }
 }
 
-static void take_finding(Gate *gate, GateTest *test, const Finding *finding,
-                         const char *const *rules)
+static void take_finding(Gate *gate, GateTest *test, const Finding *finding)
 {
     const Inspection *inspection = gate->acceptance->inspection;
     for (unsigned i = 0; i < finding->items->len; i++)
         if (!finding_item(finding, i)->of_a_run) /* the gate that the run is for judges it */
             fail_item(gate, test, finding->rule, finding_item(finding, i));
-    for (const char *const *cause = finding->rule->check->explained_by; *cause; cause++)
-        if (!g_strv_contains(rules, *cause))
-            fail_causes(gate, test, finding->rule, inspection_find(inspection, *cause));
+    for (const Check *const *cause = finding->rule->check->explained_by; *cause; cause++)
+        if ((*cause)->gate != finding->rule->check->gate)
+            fail_causes(gate, test, finding->rule, inspection_finding(inspection, *cause));
 }
 
-/* Whether it is one of the rules, or a cause under which their items can be told. */
-static bool bears_on(const char *const *rules, const Check *check)
+/* Whether it is one of the gate's checks, or a cause under which their items can be told. */
+static bool bears_on(CheckGate which, const Check *check)
 {
-    for (const char *const *rule = rules; *rule; rule++)
-        if (g_strv_contains(check_find(*rule, NULL)->explained_by, check->id))
+    for (const Check *const *each = CHECKS; *each; each++)
+        if ((*each)->gate == which && (*each == check || check_is_explained_by(*each, check)))
             return true;
-    return g_strv_contains(rules, check->id);
+    return false;
 }
 
 /* What the inspector has set aside does not fail a gate, and the report must show that. */
-static void note_rulings(GateTest *test, const GArray *rulings, const char *const *rules)
+static void note_rulings(GateTest *test, const GArray *rulings, CheckGate which)
 {
     for (unsigned r = 0; r < rulings->len; r++) {
         const Ruling *ruling = &g_array_index(rulings, Ruling, r);
         bool applies = ruling->gaps > 0;
         for (unsigned i = 0; !applies && i < ruling->items->len; i++)
-            applies = bears_on(rules, g_array_index(ruling->items, SetAside, i).rule->check);
+            applies = bears_on(which, g_array_index(ruling->items, SetAside, i).rule->check);
         if (applies)
             test_note(test, "%s", phrase_ruling(ruling));
     }
 }
 
-/* `needed` is the rule without whose whole evidence the test says nothing. */
-static void take_rules(Gate *gate, GateTest *test, const char *const *rules, const char *needed)
+/* Takes every check of the same gate as `needed`, without whose whole evidence the test says
+ * nothing. */
+static void take_rules(Gate *gate, GateTest *test, const Check *needed)
 {
     const Inspection *inspection = gate->acceptance->inspection;
-    for (const char *const *rule = rules; *rule; rule++)
-        if (inspection_find(inspection, *rule))
-            take_finding(gate, test, inspection_find(inspection, *rule), rules);
-    note_rulings(test, inspection->judgement.rulings, rules);
-    const Finding *finding = inspection_find(inspection, needed);
+    for (const Check *const *check = CHECKS; *check; check++)
+        if ((*check)->gate == needed->gate && inspection_finding(inspection, *check))
+            take_finding(gate, test, inspection_finding(inspection, *check));
+    note_rulings(test, inspection->judgement.rulings, needed->gate);
+    const Finding *finding = inspection_finding(inspection, needed);
     if (!finding)
-        test_lack(test, "the rule '%s', which is switched off", needed);
+        test_lack(test, "the rule '%s', which is switched off", needed->id);
     else if (phrase_shortfall(finding))
         test_lack(test, "%s", phrase_shortfall(finding));
     if (finding && finding->coverage != COVERAGE_NONE)
@@ -124,9 +107,9 @@ static void take_rules(Gate *gate, GateTest *test, const char *const *rules, con
 /* Optics that were never read have not passed. */
 static void lack_readings(const Gate *gate, GateTest *test)
 {
-    for (const char *const *rule = LINK_RULES; *rule; rule++) {
-        const Finding *finding = inspection_find(gate->acceptance->inspection, *rule);
-        if (finding && phrase_shortfall(finding))
+    for (const Check *const *check = CHECKS; *check; check++) {
+        const Finding *finding = inspection_finding(gate->acceptance->inspection, *check);
+        if ((*check)->gate == FAILS_PHYSICAL_GATE && finding && phrase_shortfall(finding))
             test_lack(test, "%s", phrase_shortfall(finding));
     }
 }
@@ -137,7 +120,7 @@ static void note_cold_check(const Gate *gate, GateTest *test, Snapshot *snapshot
     g_autoptr(Evidence) then = evidence_new();
     evidence_add(then, snapshot);
     g_autoptr(Inspection) inspection = inspect(then, gate->acceptance->rules);
-    const Finding *finding = inspection_find(inspection, "high-ber");
+    const Finding *finding = inspection_finding(inspection, &CHECK_HIGH_BER);
     if (finding && finding->coverage == COVERAGE_FULL)
         test_note(test, "The check before it found %s over the error limit.",
                   finding->items->len ? words_count(finding->items->len, "link") : "no link");
@@ -152,7 +135,7 @@ void judge_physical(Gate *gate)
         test_lack(soak, "snapshots from before and after a soak");
         return;
     }
-    take_rules(gate, links, LINK_RULES, "high-ber");
+    take_rules(gate, links, &CHECK_HIGH_BER);
     lack_readings(gate, links);
     int began = soak_judge(gate, soak);
     if (began >= 0)
@@ -164,7 +147,7 @@ void judge_topology(Gate *gate)
     GateTest *test = gate_test(gate, "Cabling against the design", "cable");
     const Survey *survey = gate->survey;
     if (survey)
-        take_rules(gate, test, CABLING_RULES, "miswired");
+        take_rules(gate, test, &CHECK_MISWIRED);
     if (!survey || !survey->comparison || survey->evidence->papers.design_as_built) {
         test->passed = 0;
         g_ptr_array_set_size(test->lacks, 0);

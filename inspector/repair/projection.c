@@ -3,7 +3,8 @@
 #include "inspector/findings/check.h"
 #include "inspector/repair/selection.h"
 
-static Projection projection_after(Projector *projector, const char *package, const GPtrArray *steps)
+static Projection projection_after(Projector *projector, const char *package,
+                                   const GPtrArray *steps)
 {
     const Planner *planner = &projector->planner;
     const Inspection *after = projector_after(projector, steps);
@@ -12,7 +13,7 @@ static Projection projection_after(Projector *projector, const char *package, co
         projection.hours += step_at(steps, i)->hours;
     for (unsigned i = 0; i < planner->inspection->findings->len; i++) {
         const Finding *finding = planner->inspection->findings->pdata[i];
-        const Finding *later = inspection_find(after, finding->rule->check->id);
+        const Finding *later = inspection_finding(after, finding->rule->check);
         if (!finding->title && later && later->items->len == 0)
             g_ptr_array_add(projection.findings, (gpointer)finding_label(finding));
     }
@@ -20,7 +21,8 @@ static Projection projection_after(Projector *projector, const char *package, co
         return projection;
     g_auto(RepairedFabric) repaired = repaired_open(planner, steps, ROUTES_AS_FOUND);
     projection.gpus = planner->nodes * planner->bench.gpus_per_node;
-    projection.busbw_GBps = repaired_yield(&repaired, repaired.fabric.hosts, planner->nodes).busbw_GBps;
+    projection.busbw_GBps =
+        repaired_yield(&repaired, repaired.fabric.hosts, planner->nodes).busbw_GBps;
     projection.design_GBps = planner_design_GBps(planner, planner->nodes);
     projection.has_design = planner_has_design(planner);
     projection.largest_job_gpus = repaired_largest_job(&repaired);

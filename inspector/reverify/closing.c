@@ -2,6 +2,7 @@
 #include "inspector/reverify/since.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/findings/summary.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 

@@ -1,7 +1,7 @@
 #include "inspector/reverify/since.h"
 
 #include "inspector/findings/check.h"
-#include "inspector/reverify/proof.h"
+#include "inspector/findings/summary.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -21,12 +21,13 @@ static GHashTable *index_items(const Places *places, const Finding *finding)
     return index;
 }
 
-static Sightings sightings_of(const Recheck *recheck, const Finding *reported)
+static Sightings sightings_of(const Inspection *later, const Recheck *recheck,
+                              const Finding *reported)
 {
     const Places *places = recheck->places;
     Sightings sightings = {index_items(places, recheck->finding), index_items(places, reported),
                            places_index_new(), places_index_new()};
-    const GArray *rulings = recheck->later->judgement.rulings;
+    const GArray *rulings = later->judgement.rulings;
     for (unsigned r = 0; r < rulings->len; r++) {
         const Ruling *ruling = &g_array_index(rulings, Ruling, r);
         for (unsigned i = 0; i < ruling->items->len; i++)
@@ -61,15 +62,16 @@ static void judge_item(const Recheck *recheck, const Sightings *sightings, Track
     else if (finding->needs && (finding->coverage == COVERAGE_NONE || !entry->item.inferred))
         entry->reason = words_intern("the check needs %s", finding->needs);
     else
-        entry->reason = gap ? gap->reason : since_doubt(recheck, &entry->item);
+        entry->reason = gap ? gap->reason : finding->rule->check->recheck(recheck, &entry->item);
     entry->status = found ? ITEM_OPEN : entry->reason ? ITEM_NOT_RECHECKED : ITEM_FIXED;
 }
 
-static void recheck_items(Recheck recheck, const Finding *reported, Tracked *tracked)
+static void recheck_items(const Inspection *later, Recheck recheck, const Finding *reported,
+                          Tracked *tracked)
 {
-    Finding *again = inspection_check_again(recheck.later, reported->rule);
+    Finding *again = inspection_check_again(later, reported->rule);
     recheck.finding = again;
-    Sightings sightings = sightings_of(&recheck, reported);
+    Sightings sightings = sightings_of(later, &recheck, reported);
     for (unsigned i = 0; i < tracked->items->len; i++)
         judge_item(&recheck, &sightings, tracked_item(tracked, i));
     g_hash_table_unref(sightings.found);
@@ -104,10 +106,10 @@ static Finding *counterpart(const Inspection *later, const Tracked *tracked)
     return NULL;
 }
 
-static void follow(Recheck recheck, Tracked *tracked)
+static void follow(const Inspection *later, Recheck recheck, Tracked *tracked)
 {
-    Finding *reported = counterpart(recheck.later, tracked);
-    const char *gone = g_str_equal(tracked->rule, "manual")
+    Finding *reported = counterpart(later, tracked);
+    const char *gone = g_str_equal(tracked->rule, CHECK_MANUAL.id)
                            ? "it has left the site file, and no evidence can show it fixed"
                            : "the rules no longer have this check";
     for (unsigned i = 0; !reported && i < tracked->items->len; i++)
@@ -116,7 +118,7 @@ static void follow(Recheck recheck, Tracked *tracked)
     if (!reported)
         return;
     if (!reported->title)
-        recheck_items(recheck, reported, tracked);
+        recheck_items(later, recheck, reported, tracked);
     add_new_items(recheck.places, reported, tracked);
     reported->number = reported->items->len > 0 ? tracked->number : 0;
 }
@@ -134,7 +136,9 @@ static void follow_findings(Since *since, Inspection *later)
     g_array_sort(since->findings, compare_numbers);
     unsigned last = 0;
     for (unsigned i = 0; i < since->findings->len; i++) {
-        follow((Recheck){&since->earlier, later, &places, NULL}, since_finding(since, i));
+        follow(later,
+               (Recheck){later->survey, &places, later->claims, NULL, since->earlier.switches},
+               since_finding(since, i));
         last = since_finding(since, i)->number;
     }
     for (unsigned i = 0; i < later->findings->len; i++) {

@@ -2,7 +2,7 @@
  * BerLimit. */
 #pragma once
 
-#include "inspector/rules/rules.h"
+#include "inspector/findings/rule.h"
 #include "replay/io/yaml.h"
 
 enum { BER_RATIOS = 4 };

@@ -1,7 +1,9 @@
 #include "inspector/rules/diff.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "inspector/rules/ber_limits.h"
+#include "inspector/rules/terms.h"
 #include "models/base/words.h"
 
 #define AT(type, member) .offset = offsetof(type, member), .size = sizeof(((type *)NULL)->member)
@@ -127,15 +129,21 @@ RulesDiff *rules_diff_new(const Rules *old, const Rules *new)
                         g_array_new(FALSE, FALSE, sizeof(BerLimit))};
     ber_tables_align(old->ber_limits, new->ber_limits, diff->old_ber, diff->new_ber);
     compare_lines(diff);
-    for (const Check *const *check = CHECKS; *check; check++) {
-        const Rule *before = rules_find(old, *check);
-        const Rule *after = rules_find(new, *check);
-        compare(diff, (RulesChange){CHANGE_SWITCH, *check, .key = "rule"}, before ? "on" : "off",
+    for (unsigned i = 0; i < old->rules->len + new->rules->len; i++) {
+        bool of_old = i < old->rules->len;
+        const Check *check =
+            g_array_index((of_old ? old : new)->rules, Rule, of_old ? i : i - old->rules->len)
+                .check;
+        const Rule *before = rules_find(old, check);
+        const Rule *after = rules_find(new, check);
+        if (before && !of_old)
+            continue;
+        compare(diff, (RulesChange){CHANGE_SWITCH, check, .key = "rule"}, before ? "on" : "off",
                 after ? "on" : "off");
         if (before && after)
             compare_rule(diff, before, after);
     }
-    compare_ber(diff, check_find("high-ber", NULL));
+    compare_ber(diff, &CHECK_HIGH_BER);
     compare_order(diff);
     compare_terms(diff, CHANGE_GATE, offsetof(Rules, gates), terms_of_gates(&old->gates),
                   terms_of_gates(&new->gates));

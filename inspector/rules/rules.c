@@ -1,7 +1,9 @@
 #include "inspector/rules/rules.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "inspector/rules/ber_limits.h"
+#include "inspector/rules/terms.h"
 #include "models/base/embedded.h"
 #include "models/base/words.h"
 
@@ -54,8 +56,8 @@ static void read_limits(Yaml mapping, Getter get, Rule *rule)
     g_autoptr(GArray) entries = yaml_entries(mapping);
     if (entries->len > 0 && !names[0])
         yaml_fail(mapping, "'%s' has no limits%s", rule->check->id,
-                  g_str_equal(rule->check->id, "high-ber") ? " here: they are in 'ber_limits'"
-                                                           : "");
+                  rule->check->traits & TRAIT_USES_BER_LIMITS ? " here: they are in 'ber_limits'"
+                                                              : "");
     yaml_allow(mapping, names);
     yaml_refuse_blanks(mapping);
     for (unsigned i = 0; names[i]; i++) {
@@ -180,9 +182,10 @@ static void read_root(Yaml root, Getter get, Rules *rules)
     read_rules(get(root, "rules"), rules);
     ber_table_read(yaml_get(root, "ber_limits"), rules->ber_limits);
     terms_read(root, &rules->gates, &rules->covenants);
-    Yaml high_ber = yaml_get(yaml_get(root, "rules"), "high-ber");
+    Yaml high_ber = yaml_get(yaml_get(root, "rules"), CHECK_HIGH_BER.id);
     if (yaml_is_mapping(high_ber) && rules->ber_limits->len == 0)
-        yaml_fail(high_ber, "'high-ber' has nothing to judge by: 'ber_limits' is missing");
+        yaml_fail(high_ber, "'%s' has nothing to judge by: 'ber_limits' is missing",
+                  CHECK_HIGH_BER.id);
 }
 
 static Rules *rules_new(void)
@@ -251,34 +254,11 @@ Rules *rules_load(const char *path, GError **error)
     return file ? rules_parse(file, error) : NULL;
 }
 
-Rule *rules_find(const Rules *rules, const Check *check)
-{
-    for (unsigned i = 0; i < rules->rules->len; i++)
-        if (g_array_index(rules->rules, Rule, i).check == check)
-            return &g_array_index(rules->rules, Rule, i);
-    return NULL;
-}
-
 void rules_free(Rules *rules)
 {
     g_array_unref(rules->rules);
     g_array_unref(rules->ber_limits);
     g_free(rules);
-}
-
-int rule_band(const Rule *rule, size_t count, size_t population)
-{
-    double share = (double)count / (double)MAX(MAX(population, count), 1);
-    int band = -1;
-    while (band + 1 < (int)rule->band_count && share > rule->bands[band + 1].over_share)
-        band++;
-    return band;
-}
-
-unsigned rule_deduction(const Rule *rule, size_t count, size_t population)
-{
-    int band = rule_band(rule, count, population);
-    return band < 0 ? 0 : rule->bands[band].points;
 }
 
 const char *rules_omission_words(const Rules *rules)

@@ -1,10 +1,12 @@
 #include "inspector/score/inspection.h"
 
+#include "inspector/bandwidth/measured.h"
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/common_cause.h"
-#include "inspector/score/delivery.h"
 #include "inspector/findings/explanation.h"
-#include "inspector/bandwidth/measured.h"
+#include "inspector/rules/rules.h"
+#include "inspector/score/delivery.h"
 #include "models/base/words.h"
 
 static int compare_items(gconstpointer a, gconstpointer b)
@@ -55,7 +57,7 @@ static void number_findings(Inspection *inspection)
 
 const char *inspection_delivery_objection(const Inspection *inspection)
 {
-    const Finding *partitions = inspection_find(inspection, "partition-membership");
+    const Finding *partitions = inspection_finding(inspection, &CHECK_PARTITION_MEMBERSHIP);
     return delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
 }
 

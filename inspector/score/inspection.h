@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/bandwidth/benchmarks.h"
+#include "inspector/findings/check.h"
 #include "inspector/findings/claims.h"
 #include "inspector/score/judgement.h"
 #include "inspector/score/scope.h"
@@ -38,6 +39,11 @@ const char *inspection_delivery_objection(const Inspection *inspection);
 
 /* The outcome of a rule, with items or not; NULL if the rules have no such rule. */
 const Finding *inspection_find(const Inspection *inspection, const char *rule);
+
+static inline const Finding *inspection_finding(const Inspection *inspection, const Check *check)
+{
+    return inspection_find(inspection, check->id);
+}
 
 /* A check's own outcome, with the items that the report has folded, waived or excluded. Free it. */
 Finding *inspection_check_again(const Inspection *inspection, const Rule *rule);

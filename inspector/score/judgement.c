@@ -1,10 +1,13 @@
 #include "inspector/score/judgement.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "models/base/patterns.h"
 #include "models/base/words.h"
 
-const Check CHECK_MANUAL = {.id = "manual", .predicate = "found by hand"};
+const Check CHECK_MANUAL = {.id = "manual",
+                            .predicate = "found by hand",
+                            .repair = {.why_not = "only its author can say what would close it"}};
 
 #define HANDED_OVER                                                                                \
     "was handed over with the evidence, and is not applied unless its file is named with --site"

@@ -38,3 +38,6 @@ static inline bool judgement_is_empty(const Judgement *judgement)
 {
     return judgement->rulings->len + judgement->manual_rules->len == 0;
 }
+
+/* Stands for the inspector's own findings, and is not among CHECKS. */
+extern const Check CHECK_MANUAL;

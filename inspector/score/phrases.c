@@ -1,6 +1,7 @@
 #include "inspector/score/phrases.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/findings/summary.h"
 #include "models/base/words.h"
 
 static const double NOTICEABLE_AVAILABILITY = 0.9995;

@@ -1,5 +1,6 @@
 #include "inspector/score/rescore.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 
 static unsigned count_of(const Finding *finding)
@@ -31,8 +32,8 @@ static GPtrArray *items_only_in(const Finding *finding, const Finding *other)
 
 static bool findings_differ(const Inspection *a, const Inspection *b, const Check *check)
 {
-    const Finding *x = inspection_find(a, check->id);
-    const Finding *y = inspection_find(b, check->id);
+    const Finding *x = inspection_finding(a, check);
+    const Finding *y = inspection_finding(b, check);
     if (count_of(x) == 0 || count_of(x) != count_of(y))
         return count_of(x) != count_of(y);
     g_autoptr(GPtrArray) gone = items_only_in(x, y);
@@ -69,8 +70,8 @@ static void add_shift(Rescore *rescore, const RulesDiff *diff, const Check *chec
     g_autoptr(GArray) crossings = crossings_of(rescore, diff, check);
     if (crossings->len == 0 && !findings_differ(rescore->before, rescore->after, check))
         return;
-    const Finding *before = inspection_find(rescore->before, check->id);
-    const Finding *after = inspection_find(rescore->after, check->id);
+    const Finding *before = inspection_finding(rescore->before, check);
+    const Finding *after = inspection_finding(rescore->after, check);
     Shift shift = {check,
                    before,
                    after,
@@ -117,8 +118,8 @@ static void try_change(Rescore *rescore, const RulesDiff *diff, unsigned change,
 /* Whether the rule's severity and deductions are in use: also for what is unread, or explained. */
 static bool is_priced(const Inspection *inspection, const Finding *finding)
 {
-    for (const char *const *cause = finding->rule->check->explained_by; *cause; cause++)
-        if (count_of(inspection_find(inspection, *cause)) > 0)
+    for (const Check *const *cause = finding->rule->check->explained_by; *cause; cause++)
+        if (count_of(inspection_finding(inspection, *cause)) > 0)
             return true;
     return finding->items->len > 0 || finding->gaps->len > 0 || finding->coverage != COVERAGE_FULL;
 }

@@ -1,5 +1,6 @@
 #include "inspector/score/scope.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "models/base/error.h"
 #include "models/base/words.h"

@@ -57,12 +57,12 @@ static void list_idle(const Survey *survey, const LabelList *devices)
 }
 
 /* These findings say of a device that its record is not whole. */
-static void list_reported(const GPtrArray *findings, const LabelList *devices, const LabelList *ports)
+static void list_reported(const GPtrArray *findings, const LabelList *devices,
+                          const LabelList *ports)
 {
-    static const char *const RULES[] = {"unreadable", "counters-cleared", NULL};
     for (unsigned f = 0; f < findings->len; f++) {
         const Finding *finding = findings->pdata[f];
-        if (!g_strv_contains(RULES, finding->rule->check->id))
+        if (!finding_has_trait(finding, TRAIT_HIDES_READINGS))
             continue;
         for (unsigned i = 0; i < finding->items->len; i++) {
             const Place *place = finding_item(finding, i)->places;

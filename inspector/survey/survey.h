@@ -2,10 +2,11 @@
 #pragma once
 
 #include "inspector/survey/comparison.h"
-#include "inspector/rules/rules.h"
 #include "models/evidence/bisection.h"
 #include "models/evidence/evidence.h"
 #include "models/evidence/oversubscription.h"
+
+typedef struct Rules Rules; /* findings/rule.h */
 
 typedef struct Survey {
     const Evidence *evidence; /* borrowed, like the rules */

@@ -194,7 +194,8 @@ static bool try_planting(Drawing *drawing, const DraftFault *fault)
 static void draw_fault(Drawing *drawing, const FaultKind *kind)
 {
     Draft *draft = drawing->draft;
-    DraftFault fault = {.kind = kind, .day = drawing->settled_day, .needs_days = dose_days(kind)};
+    DraftFault fault = {
+        .kind = kind, .day = drawing->settled_day, .needs_days = MAX(kind->range.days, 1)};
     if (!draft_strikes_first(kind) && dice_chance(&drawing->dice, 0.5))
         fault.day = dice_whole(&drawing->dice, fault.day, draft->days - fault.needs_days);
     NodeId node = NO_ID;
@@ -203,16 +204,10 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
         if (!fault.target)
             return;
     }
-    fault.arguments = dose_draw(kind, &drawing->dice, draft->days - fault.day, drawing->twin, node);
+    fault.arguments =
+        fault_range_draw(kind, &drawing->dice, draft->days - fault.day, drawing->twin, node);
     if (fault.arguments && try_planting(drawing, &fault))
         draft->faults[draft->fault_count++] = fault;
-}
-
-/* Faults of the site meet few others, and those that take out a switch or a link hide many. */
-static double weight_of(const FaultKind *kind)
-{
-    bool darkens = g_str_equal(kind->found_as, "dark");
-    return kind->target == TARGET_SITE || kind->silences || darkens ? 0.35 : 1;
 }
 
 static const FaultKind *draw_kind(Dice *dice)
@@ -222,7 +217,7 @@ static const FaultKind *draw_kind(Dice *dice)
         count++;
     for (;;) {
         const FaultKind *kind = FAULT_KINDS[dice_whole(dice, 0, count - 1)];
-        if (dice_chance(dice, weight_of(kind)))
+        if (dice_chance(dice, kind->range.weight ? kind->range.weight : 1))
             return kind;
     }
 }
@@ -244,7 +239,7 @@ bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GEr
                    MIN(USUAL_MOST_FAULTS + nodes / NODES_PER_FURTHER_FAULT, MOST_DRAFT_FAULTS));
     for (unsigned i = 0; i < count; i++) {
         kinds[i] = draw_kind(dice);
-        draft->days = MAX(draft->days, dose_days(kinds[i]));
+        draft->days = MAX(draft->days, MAX(kinds[i]->range.days, 1));
     }
     drawing.crowded = CROWDED * fmin((double)USUAL_MOST_FAULTS / count, 1);
     drawing.settled_day = dice_chance(dice, 0.7) ? 0 : 1;

@@ -1,14 +1,10 @@
-/* How hard and for how long a campaign's faults strike: at least twice past the shipped limits, so
- * that a miss is never a matter of noise. Other rules are held to the same doses. */
+/* Draws a campaign's arguments for a fault, from the range that its kind states. */
 #pragma once
 
-#include "scenarios/campaign/dice.h"
+#include "models/base/dice.h"
 #include "scenarios/campaign/draft.h"
-
-/* The fewest days in which the kind gets there. */
-unsigned dose_days(const FaultKind *kind);
 
 /* The fault's arguments, for a start `days` before the inspection. `node` is its target, if that is
  * a device. Interned; NULL if that device cannot be brought so far. */
-const char *dose_draw(const FaultKind *kind, Dice *dice, unsigned days, const Twin *twin,
-                      NodeId node);
+const char *fault_range_draw(const FaultKind *kind, Dice *dice, unsigned days, const Twin *twin,
+                             NodeId node);

@@ -1,6 +1,7 @@
 #include "scenarios/campaign/run.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/findings/summary.h"
 #include "models/base/words.h"
 #include "scenarios/oracle/ledger.h"
 
@@ -154,7 +155,7 @@ static void judge_rise(const Play *fewer, const Play *more, const DraftFault *la
     unsigned excused = 0;
     for (unsigned i = 0; i < fewer->inspection->findings->len; i++) {
         const Finding *before = fewer->inspection->findings->pdata[i];
-        const Finding *now = inspection_find(more->inspection, before->rule->check->id);
+        const Finding *now = inspection_finding(more->inspection, before->rule->check);
         if (lost_evidence(fewer, more, before->rule->check->id))
             excused += fall(before->points, now->points);
         else if (count_unverified(more) > count_unverified(fewer)) /* only its symptoms went */

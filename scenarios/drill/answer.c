@@ -1,5 +1,6 @@
 #include "scenarios/drill/answer.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 

@@ -6,26 +6,11 @@
 #include "scenarios/live/exec.h"
 #include "twin/sm/daemon.h"
 
-extern const EmbeddedFile SHIPPED_CLUES[];
-
 struct ClueBench {
     const Solution *solution;
     Scratch *folder;
     GStrv environment;
 };
-
-/* NULL if the rule has no such key. */
-static const char *clue_text(const char *rule, const char *key)
-{
-    static YamlFile *clues; /* parsed once, and kept like the text that it points into */
-    static TextFile *file;  /* unless this is read, the compiler drops it and the text is a leak */
-    if (!file) {
-        const char *shipped = embedded_text(SHIPPED_CLUES, "clues");
-        file = text_file_new("clues.yaml", shipped, strlen(shipped), NULL);
-        clues = yaml_open(file, 1, NULL);
-    }
-    return yaml_text(yaml_get(yaml_get(yaml_root(clues), rule), key), NULL);
-}
 
 static unsigned level_reached(const Drill *drill, const char *rule)
 {
@@ -73,7 +58,7 @@ const char *hint_words(const Hint *hint, const Solution *solution)
         return words_intern("Something is wrong in the %s layer.",
                             LAYER_NAMES[finding->rule->layer]);
     if (hint->level == 2)
-        return clue_text(hint->rule, "look");
+        return finding->rule->check->hint.look;
     const Item *item = finding_item(finding, 0);
     if (item->place_count == 0)
         return words_intern("Think of this: %s", finding->rule->why);
@@ -103,16 +88,16 @@ void clues_close(ClueBench *bench)
     g_free(bench);
 }
 
-static const char *template_for(const char *rule, bool files_only, const Place *place)
+static const char *template_for(const CheckHint *hint, bool files_only, const Place *place)
 {
-    const char *own = clue_text(rule, files_only ? "files" : "visit");
-    own = own ? own : clue_text(rule, "always");
+    const char *own = files_only ? hint->files : hint->visit;
+    own = own ? own : hint->always;
     if (own)
         return own;
     const char *rows = !place ? "," : place->port ? "^{guid},[^,]*,{port}," : "{guid}";
     return words_intern("%ssed -n '/^START_%s$/,/^END_/p' %s/fabric.db_csv | grep -e Node -e '%s'",
-                        files_only ? "" : "ibtwin export -o today >/dev/null; ",
-                        clue_text(rule, "section"), files_only ? "evidence" : "today", rows);
+                        files_only ? "" : "ibtwin export -o today >/dev/null; ", hint->section,
+                        files_only ? "evidence" : "today", rows);
 }
 
 static gboolean fill_in(const GMatchInfo *match, GString *out, gpointer values)
@@ -149,8 +134,8 @@ static const char *command_for(const Finding *finding, const Item *item, bool fi
                             NULL};
     g_autoptr(GRegex) blank = g_regex_new("\\{[a-z_]+\\}", 0, 0, NULL);
     g_autofree char *command =
-        g_regex_replace_eval(blank, template_for(finding->rule->check->id, files_only, place), -1,
-                             0, 0, fill_in, values, NULL);
+        g_regex_replace_eval(blank, template_for(&finding->rule->check->hint, files_only, place),
+                             -1, 0, 0, fill_in, values, NULL);
     return words_keep(command);
 }
 

@@ -1,5 +1,5 @@
 /* How each finding gives itself away: hints beforehand, and afterwards a command and its line. The
- * words and commands are data, in clues.yaml. */
+ * words and commands are in each Check. */
 #pragma once
 
 #include "scenarios/drill/drill.h"

@@ -2,6 +2,7 @@
 #include "scenarios/drill/drill.h"
 
 #include "inspector/report/inspection/json.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/noise.h"
 #include "models/base/words.h"

@@ -15,8 +15,9 @@ typedef struct Mask {
     const char *id;
     MaskEffect effect;
     const char *reason;
-    const char *const *rules; /* NULL-terminated; NULL for any */
+    const char *const *rules; /* that it is about, NULL-terminated; or NULL */
     SignTest applies;
+    unsigned breaks; /* or the ShowsIf that it is about; with neither, it can hide any fault */
 } Mask;
 
 /* Ends with a row whose id is NULL. The first row that covers a sign is the one that counts. */

@@ -1,6 +1,7 @@
 /* Where a design disagrees with itself, with the hardware, or with what is claimed of it. */
 #include "scenarios/rehearsal/visit.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
@@ -32,11 +33,11 @@ static void check_ports(Visit *day, const Snapshot *fabric, NodeId node)
         if (topology_is_cabled(topology, port) &&
             topology->ports[port].number > (split ? 2 : 1) * model->radix)
             visit_contradict(day, "no-such-port",
-                           "%s is planned for %s, and the usual %s switch (%s) has %u ports%s",
-                           topology_port_label(topology, port),
-                           topology_port_label(topology, topology->ports[port].peer),
-                           speed_name(model->speed), model->model, (split ? 2 : 1) * model->radix,
-                           split ? " when split" : "");
+                             "%s is planned for %s, and the usual %s switch (%s) has %u ports%s",
+                             topology_port_label(topology, port),
+                             topology_port_label(topology, topology->ports[port].peer),
+                             speed_name(model->speed), model->model, (split ? 2 : 1) * model->radix,
+                             split ? " when split" : "");
 }
 
 /* Plans leave out the links inside a director. True if there is one. */
@@ -74,22 +75,22 @@ static bool check_pieces(Visit *day, const Topology *topology)
             g_ptr_array_add(apart, (gpointer)topology_node_label(topology, node));
     if (apart->len > 0)
         visit_contradict(day, "in-pieces", "no cables lead from the rest of the design to %s",
-                       words_list(apart, NAMES_LISTED));
+                         words_list(apart, NAMES_LISTED));
     return apart->len == 0 && !has_director;
 }
 
 /* The design is inspected as if it had been built, with nothing to compare it with. */
 static void check_pattern(Visit *day)
 {
-    static const char *const RULES[] = {
-        "miswired",      "dark", "uneven-uplinks", "duplicate-guid", "reduced-width",
-        "reduced-speed", NULL};
-    for (const char *const *rule = RULES; *rule; rule++) {
-        const Finding *finding = inspection_find(day->inspection, *rule);
+    for (const Check *const *check = CHECKS; *check; check++) {
+        const Finding *finding = (*check)->traits & TRAIT_JUDGES_DESIGN
+                                     ? inspection_finding(day->inspection, *check)
+                                     : NULL;
         for (unsigned i = 0; finding && i < finding->items->len; i++) {
             g_autoptr(GString) detail = g_string_new(finding_item(finding, i)->detail);
             g_string_replace(detail, "not seen;", "has no cable;", 1);
-            visit_contradict(day, *rule, "%s: %s", finding_item(finding, i)->subject, detail->str);
+            visit_contradict(day, (*check)->id, "%s: %s", finding_item(finding, i)->subject,
+                             detail->str);
         }
     }
 }
@@ -110,9 +111,10 @@ static void check_claims(Visit *day, const Survey *survey)
     for (unsigned i = 0; i < claims->len; i++) {
         const Claim *claim = &g_array_index(claims, Claim, i);
         if (claim->status == CLAIM_NOT_MET)
-            visit_contradict(day, "claim-not-met", "%s: the claim is %s, and the design gives %s%s%s",
-                           claim->name, claim->claimed, claim->found, claim->remark ? "; " : "",
-                           claim->remark ? claim->remark : "");
+            visit_contradict(day, CHECK_CLAIM_NOT_MET.id,
+                             "%s: the claim is %s, and the design gives %s%s%s", claim->name,
+                             claim->claimed, claim->found, claim->remark ? "; " : "",
+                             claim->remark ? claim->remark : "");
         else if (claim->status == CLAIM_NOT_VERIFIED)
             words_add_once(
                 day->notes,
@@ -124,9 +126,9 @@ static void check_master(Visit *day, const Survey *survey)
 {
     const char *master = survey->evidence->papers.site.claims.master;
     if (master && !has_device_or_host(survey->topology, master))
-        visit_contradict(day, "claim-not-met",
-                       "the subnet manager is said to run on %s, which the design does not have",
-                       master);
+        visit_contradict(day, CHECK_CLAIM_NOT_MET.id,
+                         "the subnet manager is said to run on %s, which the design does not have",
+                         master);
 }
 
 void visit_check_design(Visit *day)

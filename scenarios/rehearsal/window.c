@@ -2,6 +2,7 @@
 #include "scenarios/rehearsal/visit.h"
 
 #include "inspector/bandwidth/job_model.h"
+#include "inspector/checks/all.h"
 #include "models/base/words.h"
 
 enum { SMALLEST_JOB_GPUS = 64, JOB_GROWTH = 4 };
@@ -12,8 +13,8 @@ enum { CALLS_PER_SIZE = 2 * (SWEEP_WARM_UPS + SWEEP_ITERATIONS + 1) };
 /* The model's error at the 90th percentile: see docs/nccl-model.md. */
 static const double MODEL_ERROR = 0.15;
 
-static WindowRun model_window_run(Visit *day, const JobModel *bench, Settings settings, Collective collective,
-                         unsigned nodes)
+static WindowRun model_window_run(Visit *day, const JobModel *bench, Settings settings,
+                                  Collective collective, unsigned nodes)
 {
     g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
     Predictor predictor =
@@ -34,8 +35,8 @@ static WindowRun model_window_run(Visit *day, const JobModel *bench, Settings se
     return trial;
 }
 
-static WindowRun *add_window_run(Visit *day, const JobModel *bench, Collective collective, unsigned nodes,
-                        unsigned runs)
+static WindowRun *add_window_run(Visit *day, const JobModel *bench, Collective collective,
+                                 unsigned nodes, unsigned runs)
 {
     WindowRun trial = model_window_run(day, bench, USUAL_SETTINGS, collective, nodes);
     trial.runs = runs;
@@ -52,7 +53,7 @@ static void add_claim(Visit *day, const JobModel *bench, BandwidthClaim claim)
     if (nodes > all) {
         if (designed)
             visit_contradict(
-                day, "claim-not-met", "all-reduce is claimed on %s, and the design has %s",
+                day, CHECK_CLAIM_NOT_MET.id, "all-reduce is claimed on %s, and the design has %s",
                 words_count(claim.gpus, "GPU"), words_number(all * (uint64_t)bench->gpus_per_node));
         return;
     }
@@ -66,7 +67,7 @@ static void add_claim(Visit *day, const JobModel *bench, BandwidthClaim claim)
              may_use_sharp ? model_window_run(day, bench, sharp, ALL_REDUCE, nodes).busbw_GBps : 0);
     if (designed && claim.busbw_GBps > best * (1 + MODEL_ERROR))
         visit_contradict(
-            day, "claim-not-met",
+            day, CHECK_CLAIM_NOT_MET.id,
             "all-reduce on %s: the claim is %.0f GB/s, and the model of the design gives %.0f%s",
             words_count(claim.gpus, "GPU"), claim.busbw_GBps, best,
             may_use_sharp ? " at best, with SHARP or without" : "");
@@ -83,7 +84,8 @@ static void add_window_runs(Visit *day, const JobModel *bench)
          claims->bandwidth_count == 0 && nodes < all; nodes *= JOB_GROWTH)
         add_window_run(day, bench, ALL_REDUCE, nodes, SWEEP_REPEATS);
     if (runs_planned->len == 0 ||
-        g_array_index(runs_planned, WindowRun, runs_planned->len - 1).gpus < all * bench->gpus_per_node)
+        g_array_index(runs_planned, WindowRun, runs_planned->len - 1).gpus <
+            all * bench->gpus_per_node)
         add_window_run(day, bench, ALL_REDUCE, all, SWEEP_REPEATS);
     for (Collective collective = ALL_REDUCE + 1; collective < COLLECTIVE_COUNT; collective++)
         add_window_run(day, bench, collective, all, 1);

@@ -1,9 +1,10 @@
 /* Reading a scenario's `expect`. */
 #include "scenarios/scenario/expectations.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
-#include "replay/site/site.h"
 #include "replay/io/scan.h"
+#include "replay/site/site.h"
 #include "scenarios/source/covenants.h"
 
 #define INSPECTION_KEYS                                                                            \

@@ -161,7 +161,7 @@ GArray *mutants_of(const Rules *rules)
         nudge_lines(nudge);
         for (int rule = 0; rule < (int)rules->rules->len; rule++) {
             nudge_rule(nudge, rule);
-            bool reads_rows = g_str_equal(rule_in(rules, rule)->check->id, "high-ber");
+            bool reads_rows = rule_in(rules, rule)->check->traits & TRAIT_USES_BER_LIMITS;
             for (unsigned row = 0; reads_rows && row < rules->ber_limits->len; row++)
                 nudge_ber_row(nudge, rule, row);
         }

@@ -1,14 +1,15 @@
 /* Targets for what users type. */
 #include "inspector/collect/keys.h"
 #include "inspector/repair/costs.h"
+#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "models/nccl/predict.h"
-#include "replay/site/platform_file.h"
-#include "replay/site/site.h"
 #include "replay/io/hostlist.h"
 #include "replay/io/scan.h"
 #include "replay/io/yaml_edit.h"
+#include "replay/site/platform_file.h"
+#include "replay/site/site.h"
 #include "scenarios/suite/mutants.h"
 #include "tests/fuzz/uses.h"
 

@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/recording.h"

@@ -14,25 +14,25 @@
 enum { PORTS_JUDGED = 60000, MOST_ROUNDS = 20, CHANGES = 3, DRAWS = 50 };
 
 /* A set of interned "rule: port label" strings. */
-typedef GHashTable Places;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Places, g_hash_table_unref)
+typedef GHashTable PlaceSet;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlaceSet, g_hash_table_unref)
 
 typedef struct {
     Snapshot *fabric;
     uint64_t key;
     bool *touched; /* by port */
-    Places *expected;
+    PlaceSet *expected;
 } Damage;
 
-static void add_place(Places *places, const char *rule, const char *label)
+static void add_place(PlaceSet *places, const char *rule, const char *label)
 {
     g_hash_table_add(places, (gpointer)words_intern("%s: %s", rule, label));
 }
 
-static Places *places_found(Snapshot *fabric, Snapshot *design)
+static PlaceSet *places_found(Snapshot *fabric, Snapshot *design)
 {
     g_autoptr(Case) subject = case_of(fabric, design);
-    Places *places = g_hash_table_new(NULL, NULL);
+    PlaceSet *places = g_hash_table_new(NULL, NULL);
 
     for (unsigned f = 0; f < subject->inspection->findings->len; f++) {
         const Finding *finding = subject->inspection->findings->pdata[f];
@@ -145,7 +145,7 @@ static void narrow_one(Damage *damage)
 }
 
 /* Prints each member of `these` that is in neither of the others, and counts them. */
-static unsigned report_strays(const char *what, Places *these, Places *those, Places *others)
+static unsigned report_strays(const char *what, PlaceSet *these, PlaceSet *those, PlaceSet *others)
 {
     g_autoptr(GList) members = g_hash_table_get_keys(these);
     unsigned strays = 0;
@@ -162,18 +162,18 @@ typedef void (*Change)(Damage *damage);
 static unsigned check_damage(const char *name, Snapshot *original, Snapshot *design,
                              const Change *changes)
 {
-    g_autoptr(Places) before = places_found(original, design);
+    g_autoptr(PlaceSet) before = places_found(original, design);
     unsigned rounds = CLAMP(PORTS_JUDGED / original->topology->port_count, 3, MOST_ROUNDS);
     unsigned planted = 0;
     for (unsigned round = 0; round < rounds; round++) {
         g_autoptr(Snapshot) fabric = snapshot_copy(original);
-        g_autoptr(Places) expected = g_hash_table_new(NULL, NULL);
+        g_autoptr(PlaceSet) expected = g_hash_table_new(NULL, NULL);
         g_autofree bool *touched = g_new0(bool, fabric->topology->port_count);
         Damage damage = {fabric, noise_key_text(round, name), touched, expected};
         for (unsigned i = 0; i < MIN(CHANGES, 1 + fabric->topology->port_count / 200); i++)
             for (const Change *change = changes; *change; change++)
                 (*change)(&damage);
-        g_autoptr(Places) found = places_found(fabric, design);
+        g_autoptr(PlaceSet) found = places_found(fabric, design);
         if (report_strays("missed", expected, found, found) +
             report_strays("false alarm", found, expected, before))
             fail_msg("%s, round %u", name, round);

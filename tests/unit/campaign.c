@@ -1,6 +1,8 @@
 #include "tests/support/support.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
+#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 #include "scenarios/campaign/shrink.h"
 

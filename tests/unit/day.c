@@ -2,6 +2,7 @@
 #include "tests/support/support.h"
 
 #include "inspector/collect/collect.h"
+#include "inspector/rules/rules.h"
 #include "scenarios/rehearsal/visit.h"
 #include "twin/mad/agent.h"
 

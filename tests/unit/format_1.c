@@ -1,7 +1,9 @@
 /* Site files, rules files, scenarios and drills of format 1. */
 #include "tests/support/format_1.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
+#include "inspector/rules/rules.h"
 #include "replay/site/site.h"
 #include "scenarios/drill/drill.h"
 

@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include "inspector/report/inspection/text.h"
+#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 
 #define UNIT "fabric: {preset: h100-ndr, nodes: 32}\n"

@@ -4,6 +4,7 @@
 #include "inspector/bandwidth/job_model.h"
 #include "inspector/findings/check.h"
 #include "inspector/repair/punch_list.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "tests/support/corpus.h"

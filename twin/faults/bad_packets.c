@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 /* The damage is done before FEC is added, so the line's error ratios know nothing of it. */
 static void set_rate(TwinState *state, const TwinEvent *event)
@@ -16,6 +16,10 @@ const FaultKind FAULT_BAD_PACKETS = {
     .found_as = "link-errors",
     .target = TARGET_LINK,
     .parameters = {{"per_hour", PARAMETER_NUMBER, 2000, 0, 1e9, .help = "how many"}},
+    .repaired_by = BY_LINK_WORK,
+    .shows_if = IF_LIVE_LINK | IF_SOURCE_REACHABLE | IF_COUNTERS_INTACT,
+    /* The limit is 120 an hour, over up to 13 days. */
+    .range = {.key = "per_hour", 3500, 9000},
     .strike = set_rate,
     .repair = set_rate,
 };

@@ -1,6 +1,6 @@
+#include "twin/faults/fault.h"
 #include "twin/hardware/lanes.h"
 #include "twin/sim/counters.h"
-#include "twin/faults/fault.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
 {
@@ -26,6 +26,10 @@ const FaultKind FAULT_BER_DRIFT = {
                     .help = "the raw error ratio that it reaches; the counters' mean lags behind"},
                    {"over", PARAMETER_DURATION, 5 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long that takes"}},
+    .repaired_by = BY_OWN_NEW_MODULE,
+    .shows_if = IF_LIVE_LINK | IF_SOURCE_REACHABLE,
+    /* The loosest limit is 1e-5. */
+    .range = {.days = 3, "ber", 4e-5, 2e-4, .more = ", over: 1d"},
     .strike = strike,
     .repair = repair,
 };

@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 static void clear(TwinState *state, const TwinEvent *event)
 {
@@ -14,6 +14,8 @@ const FaultKind FAULT_COUNTERS_CLEARED = {
     .found_as = "counters-cleared",
     .target = TARGET_DEVICE,
     .before_end_s = 2 * HOUR_S,
+    .repaired_by = BY_NO_ACT,
+    .shows_if = IF_REACHABLE,
     .strike = clear,
     .repair = clear,
 };

@@ -1,6 +1,6 @@
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/links.h"
 
 /* A slip of the hand: another cable of the same kind, on the same tier. */
 static bool is_alike(const Twin *twin, PortId port, PortId other)
@@ -32,6 +32,8 @@ const FaultKind FAULT_CROSSED = {
     .target = TARGET_LINK,
     .paired = true,
     .recables = true,
+    .repaired_by = BY_RECABLING,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
     .strike = swap,
     .repair = swap,

@@ -10,6 +10,9 @@ const FaultKind FAULT_DARK = {
     .summary = "A cable passes no signal",
     .found_as = "dark",
     .target = TARGET_LINK,
+    .repaired_by = BY_LINK_WORK,
+    .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_cut,
     .repair = set_cut,
 };

@@ -10,6 +10,9 @@ const FaultKind FAULT_DEAD_MODULE = {
     .summary = "A module dies, and takes every link that it serves with it",
     .found_as = "dark",
     .target = TARGET_MODULE,
+    .repaired_by = BY_OWN_NEW_MODULE,
+    .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_dead,
     .repair = set_dead,
 };

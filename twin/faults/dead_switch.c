@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
 {
@@ -20,6 +20,9 @@ const FaultKind FAULT_DEAD_SWITCH = {
     .found_as = "missing-switch",
     .target = TARGET_SWITCH,
     .silences = true,
+    .repaired_by = BY_RESTORING_SWITCH,
+    .shows_if = IF_A_NEIGHBOUR_ANSWERS,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = strike,
     .repair = repair,
 };

@@ -1,6 +1,6 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/sim/counters.h"
 
 static void shift(TwinState *state, const TwinEvent *event)
 {
@@ -18,6 +18,10 @@ const FaultKind FAULT_DIM_LANE = {
     .target = TARGET_LINK,
     .parameters = {{"lane", PARAMETER_WHOLE, LANES - 1, 0, LANES - 1, .help = "which one"},
                    {"loss_db", PARAMETER_NUMBER, 4.5, 0, 30, .help = "the light that is lost"}},
+    .repaired_by = BY_OWN_NEW_MODULE,
+    .shows_if = IF_CABLED | IF_MODULE_ALIVE | IF_SOURCE_REACHABLE,
+    /* The limit is 3 dB, and lanes differ by 0.8. */
+    .range = {.key = "loss_db", 6.8, 7.5},
     .aim = select_optical,
     .strike = shift,
     .repair = shift,

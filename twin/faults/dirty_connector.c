@@ -1,7 +1,7 @@
-#include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 
 static void set_loss(TwinState *state, const TwinEvent *event)
 {
@@ -18,6 +18,10 @@ const FaultKind FAULT_DIRTY_CONNECTOR = {
     .found_as = "light-loss",
     .target = TARGET_LINK,
     .parameters = {{"loss_db", PARAMETER_NUMBER, 4, 0, 30, .help = "the light that is lost"}},
+    .repaired_by = BY_CLEANING | BY_LINK_WORK,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
+    /* The limit is 3.5 dB. */
+    .range = {.key = "loss_db", 7, 7.5},
     .aim = select_optical,
     .strike = set_loss,
     .repair = set_loss,

@@ -1,7 +1,7 @@
-#include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 
 /* Far enough past the end of its life that no receiver can lock to it. */
 static const double FINAL_WEAR = 1.5;
@@ -28,6 +28,10 @@ const FaultKind FAULT_DYING_LANE = {
                     .help = "which one; without lane 0 there is no link"},
                    {"over", PARAMETER_DURATION, 20 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long it takes to die"}},
+    .repaired_by = BY_OWN_NEW_MODULE,
+    .shows_if = IF_CABLED | IF_MODULE_ALIVE | IF_SOURCE_REACHABLE,
+    /* It fades by 10 dB; the limit is 3. */
+    .range = {.days = 2, .more = ", over: 1d"},
     .aim = select_optical,
     .strike = strike,
     .repair = repair,

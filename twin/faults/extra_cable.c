@@ -1,6 +1,6 @@
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/links.h"
 
 static bool is_on_another_switch(const Twin *twin, PortId port, PortId other)
 {
@@ -29,6 +29,8 @@ const FaultKind FAULT_EXTRA_CABLE = {
     .paired = true,
     .plugs = true,
     .recables = true,
+    .repaired_by = BY_RECABLING,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
     .strike = plug,
     .repair = plug,

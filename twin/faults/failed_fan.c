@@ -12,6 +12,8 @@ const FaultKind FAULT_FAILED_FAN = {
     .found_as = "failed-fan",
     .target = TARGET_SWITCH,
     .parameters = {{"fans", PARAMETER_WHOLE, 1, 1, 6, .help = "how many"}},
+    .repaired_by = BY_NEW_FAN,
+    .shows_if = IF_REACHABLE,
     .strike = set_failed,
     .repair = set_failed,
 };

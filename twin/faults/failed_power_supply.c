@@ -10,6 +10,8 @@ const FaultKind FAULT_FAILED_POWER_SUPPLY = {
     .summary = "One of a switch's two power supplies fails",
     .found_as = "failed-power-supply",
     .target = TARGET_SWITCH,
+    .repaired_by = BY_NEW_POWER_SUPPLY,
+    .shows_if = IF_REACHABLE,
     .strike = set_failed,
     .repair = set_failed,
 };

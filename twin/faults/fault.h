@@ -2,6 +2,7 @@
  * A new kind is one file in this folder and one row in catalogue.c. */
 #pragma once
 
+#include "models/base/dice.h"
 #include "twin/twin.h"
 
 /* What one strike of a fault hits: the first target of its events. */
@@ -39,13 +40,70 @@ typedef struct {
     const char *const *choices; /* NULL-terminated */
 } Parameter;
 
+/* The acts that repair a kind of fault, as bits. 0 is a kind that forgot to say. */
+typedef enum {
+    BY_CLEANING = 1 << 0,
+    BY_RESEATING = 1 << 1,
+    BY_NEW_MODULE = 1 << 2,     /* at either end of the link */
+    BY_OWN_NEW_MODULE = 1 << 3, /* only at the end that was hit */
+    BY_PORT_SETTINGS = 1 << 4,
+    BY_RESTORING_SWITCH = 1 << 5,
+    BY_NEW_POWER_SUPPLY = 1 << 6,
+    BY_NEW_FAN = 1 << 7,
+    BY_AIRFLOW = 1 << 8,
+    BY_FIRMWARE = 1 << 9,
+    BY_STARTING_MANAGER = 1 << 10,
+    BY_MANAGER_SETTINGS = 1 << 11,
+    BY_RECABLING = 1 << 12, /* once its cables are where they were built */
+    BY_NO_ACT = 1 << 13,    /* paperwork, or only a scenario's own `repair` */
+    BY_LINK_WORK = BY_RESEATING | BY_NEW_MODULE,
+} RepairedBy;
+
+/* What must hold for a kind of fault to show in the evidence, as bits. Where one does not, the
+ * oracle excuses a miss (scenarios/oracle/masks.c). */
+typedef enum {
+    IF_CABLED = 1 << 0,
+    IF_LINK_UP = 1 << 1,
+    IF_MODULE_ALIVE = 1 << 2,
+    IF_A_NEIGHBOUR_ANSWERS = 1 << 3,
+    IF_REACHABLE = 1 << 4,        /* the device that reports it */
+    IF_SOURCE_REACHABLE = 1 << 5, /* the end that has the fault, too */
+    IF_BOTH_REACHABLE = 1 << 6,
+    IF_COUNTERS_INTACT = 1 << 7,
+    IF_ALL_READ = 1 << 8,
+    IF_LIVE_LINK = IF_CABLED | IF_LINK_UP,
+} ShowsIf;
+
+typedef struct FaultKind FaultKind;
+
+/* How campaigns draw a kind: at least twice past the shipped limits, so that a miss is never a
+ * matter of noise. Whole numbers and choices are drawn without it. All may be left out. */
 typedef struct {
+    unsigned days;   /* that it needs to get there; 0 for one */
+    const char *key; /* the parameter that is drawn between `least` and `most` */
+    double least, most;
+    const char *unit;
+    const char *more; /* further keys, as ", over: 1d" */
+    bool to_the_end;  /* a drift goes on until the inspection */
+    double weight;    /* the chance that it is kept when drawn; 0 for always */
+    /* In place of all but `days` and `weight`: the keys as above, interned, or NULL if the fault
+     * cannot be brought so far there. `node` is the target, if that is a device. */
+    const char *(*draw)(const FaultKind *kind, const Twin *twin, NodeId node, Dice *dice);
+} FaultRange;
+
+/* The weight of faults of the site, which meet few others, and of those that hide many. */
+#define DRAWN_SELDOM 0.35
+
+struct FaultKind {
     const char *name;
     const char *summary;
     const char *found_as;   /* the rule that ought to report it */
     const char *fails_gate; /* instead, for one that only a commissioning test shows */
     Target target;
     Parameter parameters[EVENT_ARGUMENTS]; /* parameter i is the event's argument i */
+    unsigned repaired_by;                  /* of RepairedBy */
+    unsigned shows_if;                     /* of ShowsIf */
+    FaultRange range;
     bool paired;          /* it takes two targets; `aim` finds the second, unless both were named */
     bool plugs;           /* it puts cables into its targets, so they need modules */
     bool recables;        /* it changes which ports a cable joins */
@@ -57,7 +115,7 @@ typedef struct {
     bool (*aim)(const Twin *twin, TwinEvent *event);
     void (*strike)(TwinState *state, const TwinEvent *event);
     void (*repair)(TwinState *state, const TwinEvent *event);
-} FaultKind;
+};
 
 /* Those that an inspection finds, and those that only a gate does. NULL-terminated. */
 extern const FaultKind *const FAULT_KINDS[];

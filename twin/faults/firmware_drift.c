@@ -14,6 +14,8 @@ const FaultKind FAULT_FIRMWARE_DRIFT = {
     .summary = "A switch runs the firmware release before the fleet's",
     .found_as = "firmware-drift",
     .target = TARGET_SWITCH,
+    .repaired_by = BY_FIRMWARE,
+    .shows_if = IF_REACHABLE,
     .strike = set_release,
     .repair = set_release,
 };
@@ -23,6 +25,8 @@ const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
     .summary = "An adapter runs the firmware release before the fleet's",
     .found_as = "adapter-firmware-drift",
     .target = TARGET_ADAPTER,
+    .repaired_by = BY_FIRMWARE,
+    .shows_if = IF_REACHABLE,
     .strike = set_release,
     .repair = set_release,
 };

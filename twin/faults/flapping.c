@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
 {
@@ -18,6 +18,10 @@ const FaultKind FAULT_FLAPPING = {
     .found_as = "flapping",
     .target = TARGET_LINK,
     .parameters = {{"per_day", PARAMETER_NUMBER, 3, 0, 4000, .help = "how often it drops"}},
+    .repaired_by = BY_LINK_WORK,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE | IF_COUNTERS_INTACT,
+    /* The limit is 4 drops. */
+    .range = {.days = 2, "per_day", 5, 40},
     .strike = strike,
     .repair = repair,
 };

@@ -5,12 +5,13 @@
 #define SITE_FLAW(symbol, kind, words, gate, flaw)                                                 \
     static void set_##flaw(TwinState *state, const TwinEvent *event)                               \
     {                                                                                              \
-        state->flaws[flaw] = !event->repairs;                                                        \
+        state->flaws[flaw] = !event->repairs;                                                      \
     }                                                                                              \
     const FaultKind symbol = {.name = (kind),                                                      \
                               .summary = (words),                                                  \
                               .fails_gate = (gate),                                                \
                               .target = TARGET_SITE,                                               \
+                              .repaired_by = BY_NO_ACT,                                            \
                               .strike = set_##flaw,                                                \
                               .repair = set_##flaw}
 

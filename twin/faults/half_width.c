@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 enum { LAST_LANE = 1 << (LANES - 1) };
 
@@ -24,6 +24,8 @@ const FaultKind FAULT_HALF_WIDTH = {
     .summary = "One lane loses contact, and the link retrains at 2x",
     .found_as = "reduced-width",
     .target = TARGET_LINK,
+    .repaired_by = BY_LINK_WORK,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
     .strike = strike,
     .repair = repair,

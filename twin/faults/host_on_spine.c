@@ -1,6 +1,6 @@
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/links.h"
 
 static bool is_empty_spine_port(const Twin *twin, PortId port G_GNUC_UNUSED, PortId other)
 {
@@ -37,6 +37,8 @@ const FaultKind FAULT_HOST_ON_SPINE = {
     .target = TARGET_LINK,
     .plugs = true,
     .recables = true,
+    .repaired_by = BY_RECABLING,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
     .strike = swap,
     .repair = swap,

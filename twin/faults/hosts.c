@@ -6,13 +6,14 @@
     static void set_##member(TwinState *state, const TwinEvent *event)                             \
     {                                                                                              \
         state_node(state, event->targets[0])->host.member =                                        \
-            event->repairs ? 0 : (float)event->arguments[0];                                         \
+            event->repairs ? 0 : (float)event->arguments[0];                                       \
     }                                                                                              \
     const FaultKind symbol = {.name = (kind),                                                      \
                               .summary = (words),                                                  \
                               .fails_gate = (gate),                                                \
                               .target = TARGET_ADAPTER,                                            \
                               .parameters = {{__VA_ARGS__}},                                       \
+                              .repaired_by = BY_NO_ACT,                                            \
                               .strike = set_##member,                                              \
                               .repair = set_##member}
 

@@ -1,5 +1,7 @@
-#include "twin/sim/counters.h"
+#include "models/base/words.h"
 #include "twin/faults/fault.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 
 static void set_heat(TwinState *state, const TwinEvent *event)
 {
@@ -9,12 +11,34 @@ static void set_heat(TwinState *state, const TwinEvent *event)
         counters_clear_link(state, state_find_port(state, event->targets[0], number));
 }
 
+static const double MODULE_LIMIT_C = 70;
+
+/* Twice the rise that would bring the switch's hottest module to the limit. */
+static const char *draw_heat(const FaultKind *kind, const Twin *twin, NodeId node,
+                             Dice *dice G_GNUC_UNUSED)
+{
+    const TwinState *state = twin->state;
+    double hottest_c = NAN;
+    FOR_EACH_PORT (id, twin->as_built->topology, node) {
+        const TwinPort *port = state_port(state, id);
+        if (topology_is_cabled(twin->as_built->topology, id) &&
+            state_module(state, port)->medium == MEDIUM_OPTICAL)
+            hottest_c = fmax(
+                hottest_c, lanes_transmitter(state, port, lanes_warming_c(state, 0)).temperature_c);
+    }
+    double rise_c = ceil(2 * (MODULE_LIMIT_C - hottest_c));
+    return rise_c <= kind->parameters[0].most ? words_intern(", rise_c: %.0f", rise_c) : NULL;
+}
+
 const FaultKind FAULT_HOT_SWITCH = {
     .name = "hot-switch",
     .summary = "A switch breathes hot air, and its modules run over their rating",
     .found_as = "overheating",
     .target = TARGET_SWITCH,
     .parameters = {{"rise_c", PARAMETER_NUMBER, 22, 0, 50, .help = "how much hotter it runs"}},
+    .repaired_by = BY_AIRFLOW,
+    .shows_if = IF_REACHABLE,
+    .range = {.draw = draw_heat},
     .strike = set_heat,
     .repair = set_heat,
 };

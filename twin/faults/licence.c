@@ -35,6 +35,8 @@ const FaultKind FAULT_LICENCE_GAP = {
     .summary = "The fabric manager's licence cannot pass to a new operator",
     .found_as = "licence-not-assignable",
     .target = TARGET_SITE,
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_assignable,
     .repair = set_assignable,
 };
@@ -44,6 +46,8 @@ const FaultKind FAULT_LICENCE_EXPIRED = {
     .summary = "The licence runs out",
     .found_as = "licence-expired",
     .target = TARGET_SITE,
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_expiry,
     .repair = set_expiry,
 };
@@ -55,6 +59,8 @@ const FaultKind FAULT_LICENCE_TOO_SMALL = {
     .target = TARGET_SITE,
     .parameters = {{"short_by", PARAMETER_WHOLE, 1, 1, MAX_UNICAST_LID,
                     .help = "how many hosts it lacks"}},
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .aim = count_hosts,
     .strike = set_size,
     .repair = set_size,
@@ -65,6 +71,8 @@ const FaultKind FAULT_SUPPORT_GAP = {
     .summary = "The support contract cannot pass to a new operator",
     .found_as = "support-not-assignable",
     .target = TARGET_SITE,
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_support,
     .repair = set_support,
 };

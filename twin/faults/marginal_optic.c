@@ -1,7 +1,7 @@
-#include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 
 static const float EYE_CLOSURE_DB_PER_C = 0.1F;
 
@@ -31,6 +31,10 @@ const FaultKind FAULT_MARGINAL_OPTIC = {
     .target = TARGET_LINK,
     .parameters = {{"ber", PARAMETER_NUMBER, 1.5e-4, 1e-12, 1e-2,
                     .help = "its raw error ratio under full load"}},
+    .repaired_by = BY_OWN_NEW_MODULE,
+    .shows_if = IF_LIVE_LINK | IF_SOURCE_REACHABLE,
+    /* A fifth of that at the usual load. */
+    .range = {.days = 2, "ber", 2e-4, 4e-4},
     .aim = select_optical,
     .strike = strike,
     .repair = repair,

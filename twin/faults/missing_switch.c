@@ -11,6 +11,9 @@ const FaultKind FAULT_MISSING_SWITCH = {
     .found_as = "missing-switch",
     .target = TARGET_SWITCH,
     .silences = true,
+    .repaired_by = BY_RESTORING_SWITCH,
+    .shows_if = IF_A_NEIGHBOUR_ANSWERS,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_absent,
     .repair = set_absent,
 };

@@ -12,6 +12,9 @@ const FaultKind FAULT_MUTE_SWITCH = {
     .found_as = "unreadable",
     .target = TARGET_SWITCH,
     .silences = true,
+    .repaired_by = BY_RESTORING_SWITCH,
+    .shows_if = IF_A_NEIGHBOUR_ANSWERS,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_mute,
     .repair = set_mute,
 };

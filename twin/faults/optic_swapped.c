@@ -1,5 +1,5 @@
-#include "twin/faults/fault.h"
 #include "twin/assembly/identity.h"
+#include "twin/faults/fault.h"
 
 /* Spares come from another production line, so their serials meet none on the schedule. */
 static void set_serial(TwinState *state, const TwinEvent *event)
@@ -15,6 +15,8 @@ const FaultKind FAULT_OPTIC_SWAPPED = {
     .summary = "An optic is replaced, and nobody updates the collateral schedule",
     .found_as = "unscheduled-optic",
     .target = TARGET_OPTIC,
+    .repaired_by = BY_NO_ACT,
+    .shows_if = IF_CABLED | IF_MODULE_ALIVE | IF_REACHABLE,
     .strike = set_serial,
     .repair = set_serial,
 };

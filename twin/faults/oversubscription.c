@@ -1,3 +1,4 @@
+#include "models/base/words.h"
 #include "twin/faults/fault.h"
 
 static bool aim(const Twin *twin, TwinEvent *event G_GNUC_UNUSED)
@@ -36,6 +37,23 @@ static void withdraw(TwinState *state, const TwinEvent *event)
             thin_leaf(state, node, event->repairs ? 1 : (unsigned)event->arguments[0]);
 }
 
+/* Twice the claim of 1:1, on the fullest leaf. */
+static const char *draw_thinning(const FaultKind *kind G_GNUC_UNUSED, const Twin *twin,
+                                 NodeId node G_GNUC_UNUSED, Dice *dice)
+{
+    const Topology *topology = twin->as_built->topology;
+    unsigned uplinks = 0;
+    unsigned hosts = 0;
+    FOR_EACH_PORT (port, topology, layout_leaf(twin->layout, 1, 0)) {
+        uplinks += layout_is_uplink(twin->layout, port);
+        hosts += topology_is_cabled(topology, port) && !layout_is_uplink(twin->layout, port);
+    }
+    unsigned most_left = MAX(hosts / 2, 1);
+    return hosts < 2 ? NULL
+                     : words_intern(", ratio: %u",
+                                    (uplinks + most_left - 1) / most_left + dice_whole(dice, 0, 1));
+}
+
 const FaultKind FAULT_OVERSUBSCRIPTION = {
     .name = "oversubscription",
     .summary =
@@ -43,6 +61,9 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .found_as = "claim-not-met",
     .target = TARGET_SITE,
     .parameters = {{"ratio", PARAMETER_WHOLE, 2, 2, 64, .help = "one uplink in this many is left"}},
+    .repaired_by = BY_NO_ACT,
+    .shows_if = IF_ALL_READ,
+    .range = {.draw = draw_thinning, .weight = DRAWN_SELDOM},
     .aim = aim,
     .strike = withdraw,
     .repair = withdraw,

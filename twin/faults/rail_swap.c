@@ -1,5 +1,5 @@
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
+#include "twin/hardware/links.h"
 
 static bool aim(const Twin *twin, TwinEvent *event)
 {
@@ -24,6 +24,8 @@ const FaultKind FAULT_RAIL_SWAP = {
     .target = TARGET_HOST,
     .parameters = {{"rails", PARAMETER_PAIR, 0, 0, MAX_RAILS - 1, .help = "the two rails"}},
     .recables = true,
+    .repaired_by = BY_RECABLING,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
     .strike = swap,
     .repair = swap,

@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 static bool aim(const Twin *twin, TwinEvent *event)
 {
@@ -18,6 +18,8 @@ const FaultKind FAULT_REDUCED_SPEED = {
     .summary = "A port has its best speed disabled, and the link trains a generation lower",
     .found_as = "reduced-speed",
     .target = TARGET_LINK,
+    .repaired_by = BY_LINK_WORK | BY_PORT_SETTINGS,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
     .strike = set_speed,
     .repair = set_speed,

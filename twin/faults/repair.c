@@ -3,23 +3,18 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
+#include "twin/hardware/links.h"
 #include "twin/sm/manager.h"
 
 typedef enum { AT_NOTHING, AT_DEVICE, AT_LINK, AT_MODULE, AT_TWO_PORTS } Reach;
 
-/* Lists of fault kinds, with a space on either side of each. */
-#define DIRT " dirty-connector rx-power-drift "
-#define LOOSE DIRT "dark half-width flapping reduced-speed bad-packets "
-#define IN_THE_MODULE " dead-module ber-drift marginal-optic dying-lane dim-lane "
-
 typedef struct {
     const char *act;
     Reach reach;
-    const char *cures;
+    unsigned repairs;                                                    /* of RepairedBy */
     bool (*move)(TwinState *state, const PortId *ports, GError **error); /* for cables; or NULL */
-} Work;
+} ActKind;
 
 static bool swap_cables(TwinState *state, const PortId *ports, GError **error)
 {
@@ -48,31 +43,30 @@ static bool remove_cable(TwinState *state, const PortId *ports, GError **error)
 }
 
 /* clang-format off */
-#define ALL_WORKS(ROW) \
-    ROW("swap-cables", AT_TWO_PORTS, "", swap_cables) \
-    ROW("move-cable", AT_TWO_PORTS, "", move_cable) \
-    ROW("remove-cable", AT_LINK, "", remove_cable) \
-    ROW("clean-link", AT_LINK, DIRT, NULL) \
-    ROW("mend-link", AT_LINK, LOOSE, NULL) \
-    ROW("replace-module", AT_MODULE, LOOSE IN_THE_MODULE, NULL) \
-    ROW("configure-port", AT_LINK, " reduced-speed wrong-fec small-mtu ", NULL) \
-    ROW("restore-switch", AT_DEVICE, " dead-switch missing-switch mute-switch mad-loss ", NULL) \
-    ROW("replace-power-supply", AT_DEVICE, " failed-power-supply ", NULL) \
-    ROW("replace-fan", AT_DEVICE, " failed-fan ", NULL) \
-    ROW("restore-airflow", AT_DEVICE, " hot-switch ", NULL) \
-    ROW("update-firmware", AT_DEVICE, " firmware-drift adapter-firmware-drift ", NULL) \
-    ROW("start-manager", AT_NOTHING, " no-manager no-standby master-lost ", NULL) \
-    ROW("configure-manager", AT_NOTHING, \
-        " wrong-priority routing-fallback static-routing wrong-partition bad-sl-to-vl ", NULL)
+#define ALL_ACTS(ROW) \
+    ROW("swap-cables", AT_TWO_PORTS, 0, swap_cables) \
+    ROW("move-cable", AT_TWO_PORTS, 0, move_cable) \
+    ROW("remove-cable", AT_LINK, 0, remove_cable) \
+    ROW("clean-link", AT_LINK, BY_CLEANING, NULL) \
+    ROW("mend-link", AT_LINK, BY_RESEATING, NULL) \
+    ROW("replace-module", AT_MODULE, BY_NEW_MODULE | BY_OWN_NEW_MODULE, NULL) \
+    ROW("configure-port", AT_LINK, BY_PORT_SETTINGS, NULL) \
+    ROW("restore-switch", AT_DEVICE, BY_RESTORING_SWITCH, NULL) \
+    ROW("replace-power-supply", AT_DEVICE, BY_NEW_POWER_SUPPLY, NULL) \
+    ROW("replace-fan", AT_DEVICE, BY_NEW_FAN, NULL) \
+    ROW("restore-airflow", AT_DEVICE, BY_AIRFLOW, NULL) \
+    ROW("update-firmware", AT_DEVICE, BY_FIRMWARE, NULL) \
+    ROW("start-manager", AT_NOTHING, BY_STARTING_MANAGER, NULL) \
+    ROW("configure-manager", AT_NOTHING, BY_MANAGER_SETTINGS, NULL)
 /* clang-format on */
 
-#define AS_WORK(...) {__VA_ARGS__},
+#define AS_ACT(...) {__VA_ARGS__},
 #define AS_NAME(act, ...) act,
 
-static const Work WORKS[] = {ALL_WORKS(AS_WORK)};
-const char *const REPAIR_ACTS[] = {ALL_WORKS(AS_NAME) NULL};
+static const ActKind ACTS[] = {ALL_ACTS(AS_ACT)};
+const char *const REPAIR_ACTS[] = {ALL_ACTS(AS_NAME) NULL};
 
-static bool find_targets(const Twin *twin, const Work *work, const char *const *targets,
+static bool find_targets(const Twin *twin, const ActKind *work, const char *const *targets,
                          uint32_t *ids, GError **error)
 {
     static const struct {
@@ -99,24 +93,24 @@ static bool find_targets(const Twin *twin, const Work *work, const char *const *
            error_set(error, "those are one and the same port");
 }
 
-static bool touches(const TwinState *state, const Work *work, PortId visited, PortId port)
+static bool touches(const TwinState *state, const ActKind *work, PortId visited, PortId port)
 {
     uint32_t module = state_port(state, visited)->module;
     return port != NO_ID && (port == visited || (work->reach == AT_MODULE && module != NO_ID &&
                                                  state_port(state, port)->module == module));
 }
 
-static bool is_cured(const TwinState *state, const Work *work, uint32_t target,
-                     const Planted *planted)
+static bool is_repaired(const TwinState *state, const ActKind *work, uint32_t target,
+                        const Planted *planted)
 {
-    const char *kind = words_intern(" %s ", planted->kind->name);
+    unsigned ways = planted->kind->repaired_by & work->repairs;
     uint32_t hit = planted->strike.targets[0];
-    if (!planted_is_active(planted, state->now_s) || !strstr(work->cures, kind))
+    if (!planted_is_active(planted, state->now_s) || !ways)
         return false;
     if (work->reach == AT_NOTHING || work->reach == AT_DEVICE)
         return work->reach == AT_NOTHING || hit == target;
     return touches(state, work, target, hit) ||
-           (!strstr(IN_THE_MODULE, kind) &&
+           (ways != BY_OWN_NEW_MODULE &&
             touches(state, work, target, state_port(state, hit)->cable));
 }
 
@@ -143,11 +137,11 @@ static bool is_put_back(const Twin *twin, const Planted *planted)
     return as_built;
 }
 
-static void repair_faults(Twin *twin, const Work *work, uint32_t target)
+static void repair_faults(Twin *twin, const ActKind *work, uint32_t target)
 {
     for (unsigned i = 0; i < twin->ledger->len; i++) {
         Planted *planted = &g_array_index(twin->ledger, Planted, i);
-        if (is_cured(twin->state, work, target, planted)) {
+        if (is_repaired(twin->state, work, target, planted)) {
             TwinEvent event = planted->strike;
             event.repairs = true;
             planted->kind->repair(twin->state, &event);
@@ -164,7 +158,7 @@ bool twin_repair(Twin *twin, const char *act, const char *const *targets, GError
     if (index < 0)
         return error_set(error, "'%s' is no act on a fabric: %s", act,
                          words_suggest(act, REPAIR_ACTS));
-    const Work *work = &WORKS[index];
+    const ActKind *work = &ACTS[index];
     uint32_t ids[2] = {NO_ID, NO_ID};
     if (!find_targets(twin, work, targets, ids, error))
         return false;

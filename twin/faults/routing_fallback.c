@@ -15,6 +15,8 @@ const FaultKind FAULT_ROUTING_FALLBACK = {
     .summary = "The root GUID file names no switch that is there, and routing falls back to minhop",
     .found_as = "routing-fallback",
     .target = TARGET_SITE,
+    .repaired_by = BY_MANAGER_SETTINGS,
+    .range = {.weight = DRAWN_SELDOM},
     .aim = aim,
     .strike = set_roots,
     .repair = set_roots,

@@ -1,7 +1,7 @@
-#include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/lanes.h"
+#include "twin/sim/counters.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
 {
@@ -24,6 +24,10 @@ const FaultKind FAULT_RX_POWER_DRIFT = {
                     .help = "the light that is lost in the end"},
                    {"over", PARAMETER_DURATION, 30 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long that takes"}},
+    .repaired_by = BY_CLEANING | BY_LINK_WORK,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE,
+    /* The limit is 1 dB, over 7 days. */
+    .range = {.days = 9, "loss_db", 2.3, 2.7, .to_the_end = true},
     .aim = select_optical,
     .strike = strike,
     .repair = repair,

@@ -18,6 +18,8 @@ const FaultKind FAULT_SMALL_MTU = {
     .found_as = "small-mtu",
     .target = TARGET_LINK,
     .parameters = {{"bytes", PARAMETER_CHOICE, 2, .help = "its MTU", .choices = SIZES}},
+    .repaired_by = BY_PORT_SETTINGS,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .strike = set_mtu,
     .repair = set_mtu,
 };

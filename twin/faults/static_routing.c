@@ -17,6 +17,8 @@ const FaultKind FAULT_STATIC_ROUTING = {
     .summary = "The subnet manager is set to minhop, whatever the papers claim",
     .found_as = "routing-not-as-claimed",
     .target = TARGET_SITE,
+    .repaired_by = BY_MANAGER_SETTINGS,
+    .range = {.weight = DRAWN_SELDOM},
     .aim = aim,
     .strike = set_engine,
     .repair = set_engine,

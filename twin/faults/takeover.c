@@ -39,6 +39,9 @@ const FaultKind FAULT_STALE_RUNBOOK = {
     .target = TARGET_SITE,
     .parameters = {{"age", PARAMETER_DURATION, 310 * DAY_S, 0, 3650 * DAY_S,
                     .help = "their age when the fault starts"}},
+    .repaired_by = BY_NO_ACT,
+    /* The limit is 90 days. */
+    .range = {.key = "age", 180, 900, "d", .weight = DRAWN_SELDOM},
     .strike = freeze_runbooks,
     .repair = freeze_runbooks,
 };
@@ -52,6 +55,8 @@ const FaultKind FAULT_STALE_TAKEOVER = {
                     .help = "its age when the fault starts"},
                    {"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
                     .choices = PLANS}},
+    .repaired_by = BY_NO_ACT,
+    .range = {.key = "age", 180, 900, "d", .weight = DRAWN_SELDOM},
     .strike = freeze_plan,
     .repair = freeze_plan,
 };
@@ -63,6 +68,8 @@ const FaultKind FAULT_INCOMPLETE_TAKEOVER = {
     .target = TARGET_SITE,
     .parameters = {{"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
                     .choices = PLANS}},
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = withhold,
     .repair = withhold,
 };
@@ -72,6 +79,8 @@ const FaultKind FAULT_NO_ESCROW = {
     .summary = "Only the borrower holds the takeover package",
     .found_as = "takeover-not-escrowed",
     .target = TARGET_SITE,
+    .repaired_by = BY_NO_ACT,
+    .range = {.weight = DRAWN_SELDOM},
     .strike = set_escrow,
     .repair = set_escrow,
 };

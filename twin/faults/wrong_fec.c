@@ -1,5 +1,5 @@
-#include "twin/sim/counters.h"
 #include "twin/faults/fault.h"
+#include "twin/sim/counters.h"
 
 /* The event remembers the code to go back to. */
 static bool aim(const Twin *twin, TwinEvent *event)
@@ -22,6 +22,8 @@ const FaultKind FAULT_WRONG_FEC = {
     .summary = "A port is forced to a code without retransmission, or at EDR to none",
     .found_as = "wrong-fec",
     .target = TARGET_LINK,
+    .repaired_by = BY_PORT_SETTINGS,
+    .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
     .strike = set_fec,
     .repair = set_fec,

@@ -16,6 +16,8 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .summary = "An adapter is only a limited member of the partition that jobs run in",
     .found_as = "partition-membership",
     .target = TARGET_ADAPTER,
+    .repaired_by = BY_MANAGER_SETTINGS,
+    .shows_if = IF_REACHABLE,
     .strike = toggle_membership,
     .repair = toggle_membership,
 };

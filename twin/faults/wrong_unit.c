@@ -1,6 +1,6 @@
-#include "twin/hardware/links.h"
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/links.h"
 
 static bool is_elsewhere(const Twin *twin, uint32_t host, uint32_t other)
 {
@@ -34,6 +34,8 @@ const FaultKind FAULT_WRONG_UNIT = {
     .paired = true,
     .parts = MAX_RAILS,
     .recables = true,
+    .repaired_by = BY_RECABLING,
+    .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
     .strike = swap,
     .repair = swap,

@@ -4,6 +4,7 @@
 #include "inspector/repair/projection.h"
 #include "inspector/report/bench/curve.h"
 #include "inspector/report/bench/curves.h"
+#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 
 Doc *bench_doc(const Bench *bench)
@@ -71,7 +72,7 @@ static bool predict_repaired(const Repairs *repairs, const GPtrArray *names,
     g_auto(Job) job =
         job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len, before->gpus_per_node);
     Predictor repaired = supply_predictor(before->platform, before->settings, before->collective,
-                                        &job, fabric->network);
+                                          &job, fabric->network);
     *after = *before;
     memcpy(after->supplies, repaired.supplies, sizeof repaired.supplies);
     return true;
@@ -104,9 +105,9 @@ static GPtrArray *chosen_host_names(const Bench *bench)
     const char *order = NULL;
     g_autoptr(GArray) hosts = bench->source ? bench_hosts(bench, &order, NULL) : NULL;
     for (unsigned i = 0; i < length_of(hosts); i++)
-        g_ptr_array_add(
-            names,
-            (gpointer)bench->workbench.fabric.layout->hosts[g_array_index(hosts, uint32_t, i)].name);
+        g_ptr_array_add(names, (gpointer)bench->workbench.fabric.layout
+                                   ->hosts[g_array_index(hosts, uint32_t, i)]
+                                   .name);
     return names;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/commands/drill/drill.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/findings/summary.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "scenarios/drill/clues.h"

@@ -2,6 +2,7 @@
 
 #include "cli/common/bounds.h"
 #include "cli/common/replacing.h"
+#include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 

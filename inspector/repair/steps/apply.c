@@ -1,3 +1,4 @@
+#include "inspector/checks/all.h"
 #include "inspector/repair/steps/builder.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"
@@ -40,7 +41,8 @@ static GPtrArray *in_rank_order(const GPtrArray *steps)
     return sorted;
 }
 
-/* The subnet manager's sweep. With the old tables gone, a JobFabric computes the engine's new ones. */
+/* The subnet manager's sweep. With the old tables gone, a JobFabric computes the engine's new ones.
+ */
 static void sweep(const Snapshot *before, Snapshot *after, bool reset, bool activate)
 {
     const char *engine = routing_first_engine(snapshot_text(after, FIELD_ROUTING_ENGINES, 0));
@@ -57,9 +59,9 @@ static void sweep(const Snapshot *before, Snapshot *after, bool reset, bool acti
 }
 
 static Snapshot *repair_fabric(const Inspection *inspection, const GPtrArray *steps,
-                             const bool *fields, GArray *pasts)
+                               const bool *fields, GArray *pasts)
 {
-    const Finding *no_manager = inspection_find(inspection, "no-subnet-manager");
+    const Finding *no_manager = inspection_finding(inspection, &CHECK_NO_SUBNET_MANAGER);
     bool was_unmanaged = no_manager && no_manager->items->len > 0;
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     EditSet edit_set = {edits, .fields = fields, .unmanaged = was_unmanaged};

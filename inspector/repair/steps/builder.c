@@ -58,11 +58,6 @@ void builder_free(StepBuilder *builder)
     g_free(builder);
 }
 
-bool finding_is(const Finding *finding, const char *rule)
-{
-    return g_str_equal(finding->rule->check->id, rule);
-}
-
 static GHashTable *index_by_node(const Finding *finding)
 {
     GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -106,18 +101,17 @@ Step *builder_step(StepBuilder *builder, FindingItem found, const char *act, uns
 {
     const Act *cost = costs_act(builder->costs, act);
     Step *step = g_new(Step, 1);
-    *step =
-        (Step){.act = cost->id,
-               .place = found.item->place_count ? found.item->places[0] : (Place){.id = NO_ID},
-               .hours = times * cost->hours,
-               .parts = times * cost->parts,
-               .times = times,
-               .first_time = cost->first_time,
-               .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
-               .effect = g_new(StepEffect, 1)};
+    *step = (Step){.act = cost->id,
+                   .place = found.item->place_count ? found.item->places[0] : (Place){.id = NO_ID},
+                   .hours = times * cost->hours,
+                   .parts = times * cost->parts,
+                   .times = times,
+                   .first_time = cost->first_time,
+                   .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
+                   .effect = g_new(StepEffect, 1)};
     *step->effect = (StepEffect){.rank = builder->steps->len,
-                             .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
-                             .added_devices = g_array_ref(builder->added_devices)};
+                                 .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
+                                 .added_devices = g_array_ref(builder->added_devices)};
     step->serial = serial_at(builder->survey, &step->place);
     builder_close(builder, step, found);
     g_ptr_array_add(builder->steps, step);

@@ -6,8 +6,8 @@
 
 /* What one step changes in the evidence. */
 typedef struct StepEffect {
-    unsigned rank;     /* its place among all steps */
-    GArray *edits;     /* of Edit */
+    unsigned rank;         /* its place among all steps */
+    GArray *edits;         /* of Edit */
     GArray *added_devices; /* shared by all steps */
     /* A design that has the same fault is mended too. Otherwise NULL. */
     GArray *design_edits, *design_added_devices;
@@ -25,23 +25,22 @@ typedef struct StepBuilder {
     GPtrArray *steps;
     GHashTable *closed; /* the Items that have a step */
     GArray *added_devices;
-    NodeId *added_for; /* by node of the design; 0 until it has one */
-    bool *faulty_ports;   /* some item is about the readings of its link, or of its device */
+    NodeId *added_for;  /* by node of the design; 0 until it has one */
+    bool *faulty_ports; /* some item is about the readings of its link, or of its device */
     bool *faulty_nodes;
-    GHashTable *scheduled; /* a device's name and port to the Asset that the schedule has there */
-    GHashTable *promised;  /* a set: the ports that a step will put a cable in */
-    GHashTable *link_items;  /* see repair_links.c; NULL until it is needed */
-    GHashTable *models;    /* the healthy node or port that was found for each sort of one */
-    GHashTable *items_at;  /* a Finding to what builder_items_at looks up */
+    GHashTable *scheduled;  /* a device's name and port to the Asset that the schedule has there */
+    GHashTable *promised;   /* a set: the ports that a step will put a cable in */
+    GHashTable *link_items; /* see repair_links.c; NULL until it is needed */
+    GHashTable *models;     /* the healthy node or port that was found for each sort of one */
+    GHashTable *items_at;   /* a Finding to what builder_items_at looks up */
     bool resolved_planned, resolved_inferred; /* each is done at once for all items */
-    struct StepBuilder *pattern; /* for the design, if items were inferred in it; otherwise itself */
+    struct StepBuilder
+        *pattern; /* for the design, if items were inferred in it; otherwise itself */
 } StepBuilder;
 
 StepBuilder *builder_new(const Inspection *inspection, const Costs *costs, GPtrArray *steps);
 void builder_free(StepBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepBuilder, builder_free)
-
-bool finding_is(const Finding *finding, const char *rule);
 
 /* The finding's Items that have a place at the node, in their order. NULL if none has. */
 const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *finding, NodeId node);
@@ -61,7 +60,8 @@ void builder_locate(const StepBuilder *builder, Step *step, PortId port);
 void builder_find_faults(StepBuilder *builder);
 const Node *builder_node(const StepBuilder *builder, NodeId node); /* takes newcomers */
 NodeId builder_healthy_node(const StepBuilder *builder, const Node *like);
-PortId builder_healthy_link(const StepBuilder *builder, End near, End far); /* the end that is like `near` */
+PortId builder_healthy_link(const StepBuilder *builder, End near,
+                            End far); /* the end that is like `near` */
 void builder_renew_link(const StepBuilder *builder, Step *step, PortId port, unsigned groups);
 
 /* Cables, in repair_ends.c. */
@@ -77,7 +77,7 @@ Edit builder_new_cable(const StepBuilder *builder, End near, End far);
 void builder_equip_switch(StepBuilder *builder, GArray *edits, NodeId node);
 
 typedef struct {
-    End wanted;      /* the far end that a port should have instead; its number is 0 for none */
+    End wanted;        /* the far end that a port should have instead; its number is 0 for none */
     FindingItem found; /* the item whose first place the port is */
     bool reached, cable_used;
 } WantedEnd;

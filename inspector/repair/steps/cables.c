@@ -1,6 +1,7 @@
 /* Cables and switches that are not as the design has them. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/all.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -22,8 +23,8 @@ static bool ends_a_cycle(const StepBuilder *builder, const Item *item)
 }
 
 /* The place of another dark link that ends in the same cage as `place`, or NULL. */
-static const Place *dark_mate(const StepBuilder *builder, const Finding *finding, const Place *place,
-                              FindingItem *mate)
+static const Place *dark_mate(const StepBuilder *builder, const Finding *finding,
+                              const Place *place, FindingItem *mate)
 {
     const GPtrArray *items = builder_items_at(builder, finding, place->node);
     for (unsigned i = 0; place->on_switch && i < items->len; i++) {
@@ -137,7 +138,7 @@ static void gather_planes(StepBuilder *builder, FindingItem found)
 static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wishes)
 {
     const Match *match = builder->survey->comparison->match;
-    const Finding *dark = inspection_find(builder->inspection, "dark");
+    const Finding *dark = inspection_finding(builder->inspection, &CHECK_DARK);
     for (unsigned i = 0; dark && i < dark->items->len; i++) {
         if (!ends_a_cycle(builder, finding_item(dark, i)))
             continue;

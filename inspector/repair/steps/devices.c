@@ -1,12 +1,13 @@
 /* Whole devices: their fans, power supplies, cooling and firmware. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/checks/overheating.h"
 #include "models/base/words.h"
 
 static bool is_hot(const StepBuilder *builder, NodeId node)
 {
-    const Finding *overheating = inspection_find(builder->inspection, "overheating");
+    const Finding *overheating = inspection_finding(builder->inspection, &CHECK_OVERHEATING);
     return overheating && overheating_at(builder->survey, overheating->rule, node);
 }
 

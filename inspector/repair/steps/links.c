@@ -1,27 +1,16 @@
-/* Links that are up and unwell. One visit to a module cures all that ails the links it serves. */
+/* Links that are up and unwell. One visit to a module repairs all the links that it serves. */
 #include "inspector/repair/steps/builder.h"
 
 #include "inspector/checks/rates.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 
-/* From the least that a link can need to the most. */
-typedef enum { CURE_NONE, CURE_CLEAN, CURE_RESEAT, CURE_MODULE } Cure;
-
-static const struct {
-    const char *rule;
-    Cure cure;
-} CURES[] = {{"light-loss", CURE_CLEAN},     {"rx-power-drift", CURE_CLEAN},
-             {"reduced-width", CURE_RESEAT}, {"reduced-speed", CURE_RESEAT},
-             {"flapping", CURE_RESEAT},      {"link-errors", CURE_RESEAT},
-             {"high-ber", CURE_MODULE},      {"weak-lane", CURE_MODULE}};
-
-static Cure cure_for(const Finding *finding)
+/* REPAIR_NONE for a finding that no visit to a link closes. The three others are in rising order.
+ */
+static RepairKind link_work(const Finding *finding)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(CURES); i++)
-        if (finding_is(finding, CURES[i].rule))
-            return CURES[i].cure;
-    return CURE_NONE;
+    RepairKind kind = finding->rule->check->repair.kind;
+    return kind <= REPAIR_REPLACE_MODULE ? kind : REPAIR_NONE;
 }
 
 /* The same at both ends of a link. */
@@ -36,7 +25,7 @@ static GHashTable *index_link_items(const StepBuilder *builder)
     GHashTable *link_items = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (unsigned f = 0; f < builder->inspection->findings->len; f++) {
         const Finding *finding = builder->inspection->findings->pdata[f];
-        for (unsigned i = 0; cure_for(finding) && i < finding->items->len; i++) {
+        for (unsigned i = 0; link_work(finding) && i < finding->items->len; i++) {
             FindingItem found = {finding, finding_item(finding, i)};
             for (unsigned p = 0; p < found.item->place_count; p++) {
                 gpointer link = link_key(builder, found.item->places[p].id);
@@ -52,7 +41,7 @@ static GHashTable *index_link_items(const StepBuilder *builder)
 typedef struct {
     GArray *links;       /* of PortId */
     GArray *found_items; /* with repeats */
-    Cure cure;
+    RepairKind work;
     bool fading_only; /* so far nothing but the light is wrong */
 } Visit;
 
@@ -68,8 +57,8 @@ static void take_link(const StepBuilder *builder, Visit *visit, PortId port)
     for (unsigned i = 0; i < found_items->len; i++) {
         FindingItem found = g_array_index(found_items, FindingItem, i);
         g_array_append_val(visit->found_items, found);
-        visit->cure = MAX(visit->cure, cure_for(found.finding));
-        visit->fading_only &= finding_is(found.finding, "rx-power-drift");
+        visit->work = MAX(visit->work, link_work(found.finding));
+        visit->fading_only &= finding_has_trait(found.finding, TRAIT_NO_SYMPTOM_YET);
     }
 }
 
@@ -95,7 +84,8 @@ static PortId port_to_visit(const StepBuilder *builder, FindingItem found)
 {
     PortId near = found.item->places[0].id;
     PortId far = builder->survey->topology->ports[near].peer;
-    bool certain = finding_is(found.finding, "weak-lane") || mate_has_items(builder, near);
+    bool certain =
+        finding_has_trait(found.finding, TRAIT_NAMES_THE_END) || mate_has_items(builder, near);
     return !certain && mate_has_items(builder, far) ? far : near;
 }
 
@@ -141,9 +131,9 @@ static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
     const char *ports = words_list(labels, labels->len);
     const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
                        "rate, no drops and error ratios within limits";
-    if (visit->cure == CURE_MODULE)
+    if (visit->work == REPAIR_REPLACE_MODULE)
         step_describe(step, soak, "Replace the module%s in %s", labels->len > 2 ? "s" : "", ports);
-    else if (visit->cure == CURE_RESEAT)
+    else if (visit->work == REPAIR_RESEAT_LINK)
         step_describe(step, soak, "Reseat or replace the cable at %s", ports);
     else
         step_describe(step, "mlxlink -m shows the receive power back with its peers', and steady",
@@ -152,18 +142,19 @@ static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
 
 void repair_link(StepBuilder *builder, FindingItem found)
 {
-    static const char *const ACTS[] = {
-        [CURE_CLEAN] = "clean-link", [CURE_RESEAT] = "mend-link", [CURE_MODULE] = "replace-module"};
+    static const char *const ACTS[] = {[REPAIR_CLEAN_LINK] = "clean-link",
+                                       [REPAIR_RESEAT_LINK] = "mend-link",
+                                       [REPAIR_REPLACE_MODULE] = "replace-module"};
     if (!builder->link_items)
         builder->link_items = index_link_items(builder);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(PortId));
     g_autoptr(GArray) found_items = g_array_new(FALSE, FALSE, sizeof(FindingItem));
-    Visit visit = {links, found_items, cure_for(found.finding), .fading_only = true};
+    Visit visit = {links, found_items, link_work(found.finding), .fading_only = true};
     PortId port = port_to_visit(builder, found);
     take_module(builder, &visit, port);
-    if (visit.cure == CURE_RESEAT && links->len > 1) /* two cables seldom fail together */
-        visit.cure = CURE_MODULE;
-    Step *step = builder_step(builder, found, ACTS[visit.cure], (links->len + 1) / 2);
+    if (visit.work == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
+        visit.work = REPAIR_REPLACE_MODULE;
+    Step *step = builder_step(builder, found, ACTS[visit.work], (links->len + 1) / 2);
     for (unsigned i = 0; i < found_items->len; i++)
         builder_close(builder, step, g_array_index(found_items, FindingItem, i));
     step->moves_data = !visit.fading_only;

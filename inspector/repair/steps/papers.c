@@ -1,28 +1,20 @@
 /* Paperwork: the licence, the takeover package and the collateral schedule. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/checks/stock.h"
 #include "models/base/words.h"
 
 static void amend_terms(const Step *step, Evidence *evidence)
 {
     FindingItem found = g_array_index(step->closes, FindingItem, 0);
-    Site *site = &evidence->papers.site;
-    if (finding_is(found.finding, "licence-not-assignable"))
-        site->licence.assignable = ANSWER_YES;
-    else if (finding_is(found.finding, "support-not-assignable"))
-        site->licence.support_assignable = ANSWER_YES;
-    else if (finding_is(found.finding, "licence-expired"))
-        site->licence.expires = evidence->latest->taken + (Moment)365 * DAY_S;
-    else if (finding_is(found.finding, "licence-too-small"))
-        site->licence.nodes = (uint32_t)found.item->value;
-    else
-        site->takeover.escrowed = ANSWER_YES;
+    found.finding->rule->check->repair.amend(&evidence->papers.site, found.item,
+                                             evidence->latest->taken);
 }
 
 void repair_terms(StepBuilder *builder, FindingItem found)
 {
-    bool escrow = finding_is(found.finding, "takeover-not-escrowed");
+    bool escrow = found.finding->rule->check->repair.kind == REPAIR_ESCROW_PACKAGE;
     Step *step = builder_step(builder, found, escrow ? "escrow-package" : "amend-contract", 1);
     const char *fix = found.finding->rule->fix;
     step->effect->amend = amend_terms;
@@ -43,7 +35,7 @@ void repair_document(StepBuilder *builder, FindingItem found)
     Step *step = builder_step(builder, found, "write-document", 1);
     step->effect->amend = amend_document;
     step_describe(step, "The package holds it, and the site file has its new date",
-                  finding_is(found.finding, "takeover-incomplete")
+                  found.finding->rule->check->repair.kind == REPAIR_ADD_DOCUMENT
                       ? "Add the %s to the takeover package"
                       : "Update the %s in the takeover package",
                   found.item->subject);
@@ -56,7 +48,8 @@ static void enter_in_schedule(const Step *step, Evidence *evidence)
     g_array_append_val(evidence->papers.schedule, entered);
 }
 
-static Step *schedule_step(StepBuilder *builder, FindingItem found, const char *struck, const char *entered)
+static Step *schedule_step(StepBuilder *builder, FindingItem found, const char *struck,
+                           const char *entered)
 {
     Step *step = builder_step(builder, found, "amend-schedule", 1);
     step->place = (Place){.id = NO_ID};
@@ -81,7 +74,7 @@ void repair_missing_asset(StepBuilder *builder, FindingItem found)
 static GPtrArray *placeless_optics(const StepBuilder *builder, const Stock *stock)
 {
     const GArray *schedule = builder->survey->evidence->papers.schedule;
-    const Finding *missing = inspection_find(builder->inspection, "missing-asset");
+    const Finding *missing = inspection_finding(builder->inspection, &CHECK_MISSING_ASSET);
     g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; missing && i < missing->items->len; i++)
         g_hash_table_add(reported, (gpointer)finding_item(missing, i)->subject);
@@ -97,7 +90,8 @@ static GPtrArray *placeless_optics(const StepBuilder *builder, const Stock *stoc
     return serials;
 }
 
-static void schedule_optic(StepBuilder *builder, FindingItem found, const Stock *stock, GPtrArray *placeless)
+static void schedule_optic(StepBuilder *builder, FindingItem found, const Stock *stock,
+                           GPtrArray *placeless)
 {
     const Item *item = found.item;
     const Asset *replaced = NULL;
@@ -120,6 +114,6 @@ void repair_unscheduled_optics(StepBuilder *builder, FindingItem found)
     stock_take(&stock, builder->survey, &(Finding){0});
     g_autoptr(GPtrArray) placeless = placeless_optics(builder, &stock);
     for (unsigned i = 0; i < found.finding->items->len; i++)
-        schedule_optic(builder, (FindingItem){found.finding, finding_item(found.finding, i)}, &stock,
-                       placeless);
+        schedule_optic(builder, (FindingItem){found.finding, finding_item(found.finding, i)},
+                       &stock, placeless);
 }

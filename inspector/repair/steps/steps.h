@@ -2,8 +2,9 @@
  * fabric would then give. Any subset of the steps can be taken, in any order. */
 #pragma once
 
-#include "inspector/score/inspection.h"
+#include "inspector/findings/check.h"
 #include "inspector/repair/costs.h"
+#include "inspector/score/inspection.h"
 
 typedef struct {
     const Finding *finding;
@@ -18,11 +19,11 @@ typedef struct {
     Place place; /* where the technician goes; its device is NULL for paperwork */
     const char *serial;
     const char *from, *to;
-    unsigned times;        /* that the act is done, as for two fans */
-    double hours, parts;   /* of all those, if each works at once */
-    double first_time;     /* the chance that one does */
-    GArray *closes;        /* of FindingItem; never empty */
-    bool moves_data;       /* it can change what the network carries */
+    unsigned times;            /* that the act is done, as for two fans */
+    double hours, parts;       /* of all those, if each works at once */
+    double first_time;         /* the chance that one does */
+    GArray *closes;            /* of FindingItem; never empty */
+    bool moves_data;           /* it can change what the network carries */
     struct StepEffect *effect; /* private: what it changes in the evidence */
 } Step;
 
@@ -33,6 +34,9 @@ GPtrArray *steps_for(const Inspection *inspection, const Costs *costs, GPtrArray
 /* A copy of the inspection's evidence, after these steps. */
 Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps);
 
-/* Only the wiring and the readings that a JobFabric needs, after these steps. Much quicker. Nodes and
- * ports keep their indices, and the topology is the inspected one itself if no cable moves. */
+/* Only the wiring and the readings that a JobFabric needs, after these steps. Much quicker. Nodes
+ * and ports keep their indices, and the topology is the inspected one itself if no cable moves. */
 Snapshot *steps_apply_to_network(const Inspection *inspection, const GPtrArray *steps);
+
+/* Whether there is code that makes steps of this kind. */
+bool steps_know(RepairKind kind);

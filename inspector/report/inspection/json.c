@@ -1,9 +1,10 @@
 #include "inspector/report/inspection/json.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/findings/summary.h"
 #include "inspector/report/inspection/measured.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/inspection/since.h"
+#include "inspector/score/phrases.h"
 
 #include <inttypes.h>
 

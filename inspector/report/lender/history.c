@@ -1,7 +1,7 @@
 /* Errors and light over time, at the ports of a finding. */
-#include "inspector/findings/check.h"
 #include "inspector/checks/high_ber.h"
 #include "inspector/checks/light.h"
+#include "inspector/findings/check.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/lender/report.h"
 #include "models/base/words.h"
@@ -9,7 +9,7 @@
 enum { MOST_LINES = 40 };
 
 typedef struct {
-    const char *const *rules; /* whose findings it bears on */
+    CheckTrait trait; /* of the findings that it bears on */
     const char *title, *label;
     Scale scale;
     int worse; /* the way in which it gets so: 1 or -1 */
@@ -23,13 +23,11 @@ static Series light_history(const Survey *survey, PortId port)
     return history_series(survey->evidence->history, SERIES_RX_POWER_DBM, port);
 }
 
-static const Gauge GAUGES[] = {
-    {(const char *const[]){"high-ber", "weak-lane", "light-loss", "link-errors", "flapping", NULL},
-     "Bit errors over time", "Raw bit error ratio since the snapshot before", SCALE_DECADES, 1,
-     high_ber_history, high_ber_raw_limit, ""},
-    {(const char *const[]){"rx-power-drift", "weak-lane", "light-loss", NULL},
-     "Receive power over time", "Weakest lane (dBm)", SCALE_LINEAR, -1, light_history,
-     light_least_dbm, " dBm"}};
+static const Gauge GAUGES[] = {{TRAIT_PLOTS_ERRORS, "Bit errors over time",
+                                "Raw bit error ratio since the snapshot before", SCALE_DECADES, 1,
+                                high_ber_history, high_ber_raw_limit, ""},
+                               {TRAIT_PLOTS_LIGHT, "Receive power over time", "Weakest lane (dBm)",
+                                SCALE_LINEAR, -1, light_history, light_least_dbm, " dBm"}};
 
 typedef struct {
     const Place *place;
@@ -76,9 +74,9 @@ static void plot_gauge(const LenderReport *report, const Finding *finding, const
                  .y_label = gauge->label,
                  .x_scale = SCALE_DATES,
                  .y_scale = gauge->scale};
-    const char *others = shown < lines->len ? words_intern("The next %u of %s", shown - 1,
-                                                             words_number(lines->len))
-                                              : words_count(shown - 1, "other port");
+    const char *others =
+        shown < lines->len ? words_intern("The next %u of %s", shown - 1, words_number(lines->len))
+                           : words_count(shown - 1, "other port");
     for (unsigned i = shown; i-- > 0;) {
         const PortSeries *line = &g_array_index(lines, PortSeries, i);
         plot_line(&plot, i ? PEN_FAINT : PEN_MODEL,
@@ -97,6 +95,6 @@ static void plot_gauge(const LenderReport *report, const Finding *finding, const
 void lender_history(const LenderReport *report, const Finding *finding)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(GAUGES); i++)
-        if (words_index(finding->rule->check->id, GAUGES[i].rules) >= 0)
+        if (finding_has_trait(finding, GAUGES[i].trait))
             plot_gauge(report, finding, &GAUGES[i]);
 }

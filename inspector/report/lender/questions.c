@@ -1,14 +1,16 @@
 /* What a lender asks, answered for today and for closing. */
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "inspector/report/lender/report.h"
-#include "inspector/score/phrases.h"
 #include "inspector/reverify/since.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 typedef struct Question {
     const char *words;
-    void (*answer)(const LenderReport *report, const struct Question *question, const FabricState *state);
-    const char *rules[5]; /* whose findings make the answer no */
+    void (*answer)(const LenderReport *report, const struct Question *question,
+                   const FabricState *state);
+    LenderQuestion asks;
 } Question;
 
 static void answer_largest_job(const LenderReport *report, G_GNUC_UNUSED const Question *question,
@@ -36,30 +38,34 @@ static void answer_whole_cluster(const LenderReport *report, G_GNUC_UNUSED const
         doc_cell(doc, INK_BAD, "No: the job cannot run (modelled)%s", logged);
     else if (2 * state->busbw_GBps < state->design_GBps)
         doc_cell(doc, INK_BAD, "Barely: %s at %.1f%% of design (modelled)%s",
-                 words_count(state->gpus, "GPU"),
-                 percent_of(state->busbw_GBps, state->design_GBps), logged);
+                 words_count(state->gpus, "GPU"), percent_of(state->busbw_GBps, state->design_GBps),
+                 logged);
     else
         doc_cell(doc,
-                 fabric_state_least_GBps(state) >= FULL_SERVICE_SHARE * state->design_GBps ? INK_GOOD
-                                                                                       : INK_WARN,
+                 fabric_state_least_GBps(state) >= FULL_SERVICE_SHARE * state->design_GBps
+                     ? INK_GOOD
+                     : INK_WARN,
                  "Yes: %s at %.1f%% of design (modelled)%s", words_count(state->gpus, "GPU"),
                  percent_of(state->busbw_GBps, state->design_GBps), logged);
 }
 
 /* A waiver changes the score and not the facts, so each check is asked afresh. */
-static void answer_by_rules(const LenderReport *report, const Question *question, const FabricState *state)
+static void answer_by_rules(const LenderReport *report, const Question *question,
+                            const FabricState *state)
 {
     Doc *doc = report->doc;
     g_autoptr(GPtrArray) faults = g_ptr_array_new();
     g_autoptr(GPtrArray) lacks = g_ptr_array_new();
     bool blind = false;
-    for (const char *const *rule = question->rules; *rule; rule++) {
-        const Finding *reported = inspection_find(state->inspection, *rule);
+    for (const Check *const *check = CHECKS; *check; check++) {
+        if ((*check)->question != question->asks)
+            continue;
+        const Finding *reported = inspection_finding(state->inspection, *check);
         Finding *finding =
             reported ? inspection_check_again(state->inspection, reported->rule) : NULL;
         blind |= !finding || finding->coverage == COVERAGE_NONE;
         if (!finding) {
-            words_add_once(lacks, words_intern("the rules leave out %s", *rule));
+            words_add_once(lacks, words_intern("the rules leave out %s", (*check)->id));
             continue;
         }
         if (finding->items->len > 0)
@@ -79,17 +85,14 @@ static void answer_by_rules(const LenderReport *report, const Question *question
 }
 
 static const Question QUESTIONS[] = {
-    {"How large a job gets 95% of the bandwidth that it should?", answer_largest_job, {NULL}},
-    {"Can one job run on every available server?", answer_whole_cluster, {NULL}},
-    {"Does the collateral schedule match the equipment?",
-     answer_by_rules,
-     {"missing-asset", "unscheduled-optic"}},
+    {"How large a job gets 95% of the bandwidth that it should?", answer_largest_job,
+     QUESTION_NONE},
+    {"Can one job run on every available server?", answer_whole_cluster, QUESTION_NONE},
+    {"Does the collateral schedule match the equipment?", answer_by_rules, QUESTION_SCHEDULE},
     {"After a default, could a new operator keep the fabric manager and its support?",
-     answer_by_rules,
-     {"licence-not-assignable", "licence-expired", "licence-too-small", "support-not-assignable"}},
-    {"Is the takeover package complete, current and in escrow?",
-     answer_by_rules,
-     {"takeover-incomplete", "runbook-stale", "takeover-stale", "takeover-not-escrowed"}},
+     answer_by_rules, QUESTION_LICENCE},
+    {"Is the takeover package complete, current and in escrow?", answer_by_rules,
+     QUESTION_TAKEOVER},
 };
 
 void lender_questions(const LenderReport *report)

@@ -21,22 +21,17 @@ const Mark MARK_SOUND = {SQUARE, "#ccd8e2"};
 
 static const char *shape_for(const Rule *rule)
 {
-    static const struct {
-        const char *rule;
-        const char *path;
-    } SPECIAL[] = {{"dark", CROSS},           {"link-not-active", CROSS}, {"no-lid", FRAME},
-                   {"missing-switch", CROSS}, {"unreadable", FRAME},      {"reduced-width", DOWN},
-                   {"reduced-speed", DOWN},   {"weak-lane", DISC},        {"light-loss", DISC},
-                   {"rx-power-drift", DISC},  {"uneven-uplinks", LOZENGE}};
+    static const char *const SHAPES[] = {[SHAPE_CROSS] = CROSS,
+                                         [SHAPE_FRAME] = FRAME,
+                                         [SHAPE_DOWN] = DOWN,
+                                         [SHAPE_DISC] = DISC,
+                                         [SHAPE_LOZENGE] = LOZENGE};
     static const char *const BY_LAYER[LAYER_COUNT] = {[LAYER_INVENTORY] = PLUS,
                                                       [LAYER_CABLING] = DIAMOND,
                                                       [LAYER_HEALTH] = UP,
                                                       [LAYER_CONFIGURATION] = BARS,
                                                       [LAYER_TAKEOVER] = BARS};
-    for (size_t i = 0; i < G_N_ELEMENTS(SPECIAL); i++)
-        if (g_str_equal(rule->check->id, SPECIAL[i].rule))
-            return SPECIAL[i].path;
-    return BY_LAYER[rule->layer];
+    return rule->check->shape ? SHAPES[rule->check->shape] : BY_LAYER[rule->layer];
 }
 
 Mark mark_for(const Finding *finding, Presence presence)

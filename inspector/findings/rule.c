@@ -1,0 +1,24 @@
+#include "inspector/findings/rule.h"
+
+Rule *rules_find(const Rules *rules, const Check *check)
+{
+    for (unsigned i = 0; i < rules->rules->len; i++)
+        if (g_array_index(rules->rules, Rule, i).check == check)
+            return &g_array_index(rules->rules, Rule, i);
+    return NULL;
+}
+
+int rule_band(const Rule *rule, size_t count, size_t population)
+{
+    double share = (double)count / (double)MAX(MAX(population, count), 1);
+    int band = -1;
+    while (band + 1 < (int)rule->band_count && share > rule->bands[band + 1].over_share)
+        band++;
+    return band;
+}
+
+unsigned rule_deduction(const Rule *rule, size_t count, size_t population)
+{
+    int band = rule_band(rule, count, population);
+    return band < 0 ? 0 : rule->bands[band].points;
+}
