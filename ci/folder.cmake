@@ -14,7 +14,7 @@ endfunction()
 # Makes the current folder a static library that links the remaining arguments.
 function(ibtwin_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/twin/(hardware|mad|preload)/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/twin/(mad/|preload/|hardware/(lanes|links|planes|sensors|state)\\.c)")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
   ibtwin_sanitize(${name})

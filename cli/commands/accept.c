@@ -1,11 +1,13 @@
 #include "cli/common/command.h"
 
 #include "cli/common/replacing.h"
+#include "inspector/gates/judge.h"
 #include "inspector/report/accept.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/routing/pairs.h"
+#include "replay/io/json.h"
 #include "replay/io/table.h"
 #include "replay/trace/trace.h"
 #include "scenarios/commissioning/commissioning.h"

@@ -5,6 +5,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/slurm.h"
 #include "scenarios/campaign/summary.h"

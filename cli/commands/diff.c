@@ -1,8 +1,10 @@
 #include "cli/common/command.h"
 
+#include "inspector/diff/compare.h"
 #include "inspector/report/diff.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 static gboolean all;
 static gboolean exit_code;

@@ -1,7 +1,7 @@
 #include "cli/common/command.h"
 
-#include "scenarios/drill/drill.h"
 #include "scenarios/live/exec.h"
+#include "scenarios/source/drill.h"
 #include "twin/sm/manager.h"
 
 static gboolean cold;

@@ -5,7 +5,7 @@
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "replay/export.h"
-#include "scenarios/drill/drill.h"
+#include "scenarios/source/drill.h"
 
 /* Drawings show findings, so they are no part of export_evidence, which also feeds drills. */
 static bool export_drawings(const Evidence *evidence, Export *export, GError **error)

@@ -1,7 +1,9 @@
 #include "cli/common/command.h"
 
+#include "inspector/collect/link_read.h"
 #include "inspector/report/link/link.h"
 #include "models/base/error.h"
+#include "replay/io/json.h"
 
 static SourcePaths design;
 

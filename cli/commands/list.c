@@ -4,6 +4,8 @@
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
+#include "scenarios/scenario/read.h"
 
 enum { NAME_COLUMN = 2, DETAIL_COLUMN = 6, TEXT_COLUMN = 30 };
 

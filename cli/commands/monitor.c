@@ -2,6 +2,7 @@
 
 #include "inspector/report/monitor/monitor.h"
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "replay/io/scan.h"
 #include "scenarios/source/covenants.h"
 

@@ -7,6 +7,7 @@
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "replay/io/scan.h"
 
 #include <string.h>

@@ -3,8 +3,10 @@
 #include "cli/common/replacing.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "replay/io/scan.h"
 #include "scenarios/rehearsal/kit.h"
+#include "scenarios/rehearsal/prepare.h"
 #include "scenarios/rehearsal/report.h"
 
 enum { USUAL_WINDOW_S = 6 * HOUR_S };

@@ -2,7 +2,7 @@
 
 #include "cli/common/replacing.h"
 #include "inspector/rules/rules.h"
-#include "scenarios/source/checkpoints.h"
+#include "scenarios/suite/checkpoints.h"
 
 static char *record_path;
 

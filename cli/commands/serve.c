@@ -3,6 +3,7 @@
 #include "cli/common/bounds.h"
 #include "cli/common/stop.h"
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "replay/io/token.h"
 #include "scenarios/live/serve.h"
 #include "twin/preload/standin.h"

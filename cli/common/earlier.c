@@ -1,8 +1,10 @@
 #include "cli/common/earlier.h"
 
 #include "cli/common/reporting.h"
+#include "inspector/reverify/follow.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
+#include "replay/io/json.h"
 
 /* The site file and the schedule that the options name are today's, and would rewrite the past.
  * The design is what was financed, so it serves an earlier source that has none. */

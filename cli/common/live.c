@@ -1,5 +1,7 @@
 #include "cli/common/live.h"
 
+#include "replay/io/json.h"
+
 static bool print_time(const Options *options, const char *before, Moment now, GError **error)
 {
     if (options->json) {

@@ -1,5 +1,5 @@
-#include "cli/common/command.h"
 
+#include "cli/common/output.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 

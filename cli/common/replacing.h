@@ -2,7 +2,7 @@
  * mistake. Each function takes a NULL `path`, for an output that was not asked for. */
 #pragma once
 
-#include "cli/common/command.h"
+#include "cli/common/options.h"
 #include "replay/trace/trace.h"
 
 typedef enum {

@@ -1,9 +1,10 @@
 #include "cli/common/reporting.h"
 
+#include "inspector/report/inspection/text.h"
 #include "inspector/report/lender/lender.h"
 #include "inspector/report/plan/plan.h"
-#include "inspector/report/inspection/text.h"
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "scenarios/scenario/report.h"
 
 Inspection *reporting_inspect(const Source *source, const Rules *rules,
@@ -30,7 +31,8 @@ bool reporting_print(const Options *options, const Source *source, Projector *pr
         return false;
     if (output_wants_doc(options) &&
         !output_doc(options,
-                    lender_report(inspection, projections, source->title, options->all, error), error))
+                    lender_report(inspection, projections, source->title, options->all, error),
+                    error))
         return false;
     if (options->json) {
         g_autoptr(json_t) report = report_json(inspection, source->title);

@@ -5,22 +5,6 @@
 
 enum { SMALLEST_JOB_GPUS = 64, JOB_GROWTH = 4 };
 
-static AllReduce result_of(const Predictor *predictor)
-{
-    Prediction prediction = predictor_at(predictor, BENCHMARK_BYTES);
-    bool runs = isfinite(prediction.time_s);
-    return (AllReduce){supply_busbw_GBps(predictor, BENCHMARK_BYTES, prediction.time_s),
-                       runs ? ALGORITHM_NAMES[prediction.algorithm] : "none",
-                       runs ? predictor->supplies[prediction.algorithm].adapters : 0,
-                       supply_limit(predictor, &prediction)};
-}
-
-AllReduce benchmarks_all_reduce(const Platform *platform, const Job *job, Network *network)
-{
-    Predictor predictor = supply_predictor(platform, USUAL_SETTINGS, ALL_REDUCE, job, network);
-    return result_of(&predictor);
-}
-
 static int compare_sizes(gconstpointer a, gconstpointer b)
 {
     return (*(const unsigned *)a > *(const unsigned *)b) -
@@ -67,7 +51,7 @@ static Benchmark prepare(const DesignModel *design, unsigned nodes)
                      .design_is_claim = design_is_claim(design, nodes)};
     const char *refusal = fabric->refusal              ? fabric->refusal
                           : fabric->hosts->len < nodes ? "fewer than two hosts can take part"
-                                                      : NULL;
+                                                       : NULL;
     if (refusal)
         run.model = (AllReduce){.algorithm = "none",
                                 .limit = words_intern("the job cannot start: %s", refusal)};
@@ -83,7 +67,7 @@ Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes)
     if (run.model.limit)
         return run;
     g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
-    run.model = benchmarks_all_reduce(bench->platform, &job, bench->fabric.network);
+    run.model = all_reduce_predict(bench->platform, &job, bench->fabric.network);
     return run;
 }
 
@@ -118,7 +102,7 @@ static bool finish_runs(GArray *started, GArray *runs, GError **error)
         if (!one->run.model.limit) {
             solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
                                    solved ? error : NULL);
-            one->run.model = result_of(&one->predictor);
+            one->run.model = all_reduce_of(&one->predictor);
         }
         if (solved)
             g_array_append_val(runs, one->run);

@@ -2,16 +2,8 @@
  * it is the consequence of the findings. */
 #pragma once
 
+#include "inspector/bandwidth/all_reduce.h"
 #include "inspector/bandwidth/design_model.h"
-
-#define BENCHMARK_BYTES (UINT64_C(8) << 30)
-
-typedef struct {
-    double busbw_GBps; /* 0 if the job cannot run */
-    const char *algorithm;
-    unsigned channels; /* one for each adapter in use */
-    const char *limit; /* what holds it back, in words; interned */
-} AllReduce;
 
 typedef struct {
     unsigned gpus;
@@ -42,9 +34,6 @@ GArray *benchmarks_sizes(const JobModel *bench);
 
 /* One of them in closed form, which is quicker than SimGrid and within 1% of it. */
 Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes);
-
-/* A large all-reduce with NCCL's usual settings, in closed form. */
-AllReduce benchmarks_all_reduce(const Platform *platform, const Job *job, Network *network);
 
 /* While no link of the job is down, times the share of the time that none is. */
 static inline double benchmark_sustained_GBps(const Benchmark *run)

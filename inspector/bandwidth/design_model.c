@@ -1,8 +1,8 @@
 #include "inspector/bandwidth/design_model.h"
 
-#include "inspector/bandwidth/benchmarks.h"
-#include "inspector/checks/rates.h"
+#include "inspector/bandwidth/all_reduce.h"
 #include "inspector/bandwidth/measured.h"
+#include "inspector/checks/rates.h"
 #include "models/base/words.h"
 
 static double gbps_of(WholeRate rate)

@@ -1,6 +1,6 @@
 #include "inspector/bandwidth/measured.h"
 
-#include "inspector/bandwidth/benchmarks.h"
+#include "inspector/bandwidth/all_reduce.h"
 #include "models/base/words.h"
 
 const MeasuredRow *measured_headline(const Measurement *measurement)

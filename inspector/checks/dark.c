@@ -3,6 +3,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/link/optics.h"
 
 /* What the optics at a visible end say, which tells a technician what to bring. */

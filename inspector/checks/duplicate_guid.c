@@ -1,6 +1,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 #include <inttypes.h>
 

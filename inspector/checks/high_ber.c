@@ -8,6 +8,7 @@
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/labels.h"
 #include "models/link/ber.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"

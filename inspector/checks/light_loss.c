@@ -4,6 +4,7 @@
 #include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 enum { MAX_PATH_LOSS_DB, MAX_STEP_DB };
 enum { PORTS_LISTED = 4 };

@@ -5,6 +5,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 
 /* A GPU node has four adapters or more, and at most eight for jobs. */

@@ -4,6 +4,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 
 typedef struct {

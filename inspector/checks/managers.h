@@ -1,3 +1,4 @@
+/* What the checks of subnet managers offer to repair plans. */
 #pragma once
 
 #include "inspector/survey/survey.h"

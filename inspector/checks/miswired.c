@@ -3,6 +3,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 enum { PORTS_LISTED = 8 };
 

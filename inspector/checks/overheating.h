@@ -1,3 +1,4 @@
+/* What the check of temperatures offers to repair plans. */
 #pragma once
 
 #include "inspector/findings/rule.h"

@@ -3,6 +3,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "models/routing/compute.h"
 #include "models/routing/tables.h"
 
 static const char *configured_engine(const Survey *survey)

@@ -4,6 +4,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
 
 enum { CABLES_LISTED = 3 };
 

@@ -1,10 +1,11 @@
 /* What the tools themselves call wrong: a link's firmware, ibdiagnet, and test runs that died or
  * sank. They see things that no reading here shows, so their word is taken. */
-#include "inspector/bandwidth/deaths.h"
 #include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
+#include "inspector/findings/deaths.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/ibdiagnet/error_line.h"
 

@@ -1,4 +1,4 @@
-/* One cable of the attached fabric, read more closely than a collection reads any. */
+/* What was read of one cable, and finding its ends. */
 #pragma once
 
 #include "inspector/collect/query.h"
@@ -36,10 +36,6 @@ typedef struct {
     const char *planned;  /* the design's far end, if it is not in the fabric; interned, or NULL */
 } LinkReading;
 
-/* `name` is any that topology_lookup_port takes, a port GUID, or a LID with or without a port.
- * The design in `papers`, if there is one, supplies what a link that is down cannot say. */
-LinkReading *collect_link(const char *name, const Papers *papers, const Access *access,
-                          GError **error);
 void link_reading_free(LinkReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkReading, link_reading_free)
 

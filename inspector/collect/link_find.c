@@ -5,6 +5,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/evidence/planes/planes.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/lookup.h"
 
 /* "7 34", "lid 7 port 34", "lid-0x7 17/2", or an adapter's LID alone. */

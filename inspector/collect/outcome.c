@@ -2,6 +2,7 @@
 
 #include "inspector/survey/comparison.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 GPtrArray *outcome_silences(const Snapshot *snapshot)
 {

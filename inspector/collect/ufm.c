@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "models/evidence/merge.h"
 #include "models/evidence/planes/planes.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/ufm_rest.h"
 #include "replay/io/scan.h"
 #include "replay/io/token.h"

@@ -9,9 +9,9 @@ static AllReduce on_all_hosts(const JobModel *bench, const JobFabric *fabric)
 {
     if (fabric->refusal || fabric->hosts->len < 2)
         return (AllReduce){.limit = fabric->refusal ? fabric->refusal
-                                                   : "fewer than two hosts can take part"};
+                                                    : "fewer than two hosts can take part"};
     g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, bench->gpus_per_node);
-    return benchmarks_all_reduce(bench->platform, &job, fabric->network);
+    return all_reduce_predict(bench->platform, &job, fabric->network);
 }
 
 /* The design figure of a job on all the hosts that there should be. */
@@ -45,7 +45,8 @@ void bandwidth_remodel(Watch *watch)
         *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
     }
     const char *why_not = job_model_why_not_unasked(&bench);
-    AllReduce model = why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.fabric);
+    AllReduce model =
+        why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.fabric);
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     if (why_not)

@@ -4,6 +4,7 @@
 #include "inspector/diff/diff.h"
 #include "inspector/score/judgement.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/link/fec.h"
 
 /* What somebody sets. Which manager leads, and which engine it fell back on, follow from failures.

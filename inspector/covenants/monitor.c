@@ -1,6 +1,6 @@
 #include "inspector/covenants/watch.h"
 
-#include "inspector/score/judgement.h"
+#include "inspector/covenants/monitor.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -62,51 +62,6 @@ static Monitoring *monitoring_new(const Watch *watch, Moment first)
     for (CovenantId id = 0; id < COVENANT_COUNT; id++)
         covenant_open(&result->covenants[id], id, &watch->rules->covenants, result->from);
     return result;
-}
-
-void monitoring_free(Monitoring *monitoring)
-{
-    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
-        covenant_clear(&monitoring->covenants[id]);
-    g_array_unref(monitoring->modelled);
-    g_array_unref(monitoring->warnings);
-    g_ptr_array_unref(monitoring->notes);
-    g_free(monitoring);
-}
-
-unsigned monitoring_count(const Monitoring *monitoring, EpisodeKind kind)
-{
-    unsigned count = 0;
-    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
-        count += covenant_count(&monitoring->covenants[id], kind);
-    return count;
-}
-
-bool watch_excludes(const Watch *watch, const char *device)
-{
-    const GArray *exclusions = watch->known->papers.site.exclusions;
-    for (unsigned i = 0; i < length_of(exclusions); i++)
-        if (judgement_matches_device(g_array_index(exclusions, Exclusion, i).devices, device))
-            return true;
-    return false;
-}
-
-bool watch_covers(const Watch *watch, const Snapshot *snapshot, Field field)
-{
-    const Topology *topology = snapshot->topology;
-    bool of_nodes = FIELDS[field].scope == SCOPE_NODE;
-    double read = 0;
-    for (uint32_t row = 0; row < snapshot_rows(snapshot, field); row++)
-        read += snapshot_known(snapshot, field, row) &&
-                (of_nodes ? topology->nodes[row].kind == NODE_SWITCH
-                          : topology->ports[row].state != LINK_DOWN);
-    /* Of the fabric as last walked, or else a file on one switch would cover all that it shows. */
-    const Survey *survey = watch->survey;
-    Census planned =
-        survey->comparison ? topology_census(survey->comparison->design->topology) : survey->census;
-    Census census = survey->whole ? survey->census : planned;
-    return read > 0 && (survey->whole || survey->comparison) &&
-           read >= watch->rules->least_coverage * (of_nodes ? census.switches : 2 * census.links);
 }
 
 static bool same_column(const Snapshot *a, const Snapshot *b, Field field)

@@ -3,6 +3,7 @@
 #include "inspector/covenants/watch.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 /* A serial that was in the fabric before it was reported. */
 typedef struct {
@@ -131,7 +132,8 @@ static GHashTable *locate_optics(Watch *watch, const Snapshot *snapshot)
 
 /* Moves a stranger's place along with it. False if it is nowhere in the snapshot. `optics` is
  * filled in when it is first needed. */
-static bool follow(Watch *watch, const Snapshot *snapshot, UnreportedSerial *stranger, GHashTable **optics)
+static bool follow(Watch *watch, const Snapshot *snapshot, UnreportedSerial *stranger,
+                   GHashTable **optics)
 {
     if (g_ascii_strcasecmp(stranger->place->value.text, stranger->serial) == 0)
         return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "inspector/covenants/memory.h"
-#include "inspector/covenants/monitor.h"
+#include "inspector/covenants/monitoring.h"
 #include "inspector/survey/survey.h"
 
 /* Links that break a covenant, and those that might. */
@@ -15,6 +15,8 @@ typedef struct {
 
 typedef struct SerialWatch SerialWatch;
 typedef struct DriftWatch DriftWatch;
+
+typedef struct Watch Watch;
 
 struct Watch {
     const Evidence *known;

@@ -45,8 +45,6 @@ typedef struct {
     GPtrArray *notes; /* interned sentences: what could not be compared */
 } Diff;
 
-/* NULL, with an error, if the two have no device in common. */
-Diff *diff_new(const Snapshot *before, const Snapshot *after, GError **error);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 

@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/labels.h"
 
 Finding *finding_new(const Rule *rule)
 {

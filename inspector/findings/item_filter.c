@@ -1,6 +1,7 @@
 #include "inspector/findings/item_filter.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/lookup.h"
 
 ItemFilter item_filter_of(const Survey *survey, const char *text)

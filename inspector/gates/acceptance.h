@@ -49,9 +49,6 @@ typedef struct {
     GHashTable *failed_hosts;     /* the same by Host */
 } Acceptance;
 
-/* `only` is a gate to judge alone, so that nothing blocks it, or GATE_COUNT for all. */
-Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook, const Rules *rules,
-                             GateId only);
 void acceptance_free(Acceptance *acceptance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Acceptance, acceptance_free)
 

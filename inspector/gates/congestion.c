@@ -2,6 +2,7 @@
  * nothing may be dropped. */
 #include "inspector/gates/gate.h"
 #include "models/base/count.h"
+#include "models/fabric/labels.h"
 
 /* Senders that get more than this in all did not run at the same time. */
 static const double ROUNDING_ALLOWANCE = 1.05;

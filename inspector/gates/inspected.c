@@ -4,6 +4,7 @@
 #include "inspector/checks/catalogue.h"
 #include "inspector/findings/check.h"
 #include "inspector/score/phrases.h"
+#include "models/fabric/labels.h"
 
 /* Of a place in the fabric or in its design. */
 static void fail_place(Gate *gate, const Place *place)

@@ -1,7 +1,8 @@
 /* Each pair's bandwidth and latency, and the link that the slow pairs have in common. */
 #include "inspector/gates/gate.h"
 
-#include "inspector/bandwidth/deaths.h"
+#include "inspector/findings/deaths.h"
+#include "models/fabric/labels.h"
 
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 

@@ -1,6 +1,7 @@
 /* Placing what the hosts measured in the fabric. */
-#include "inspector/gates/gate.h"
 #include "inspector/bandwidth/job_model.h"
+#include "inspector/gates/gate.h"
+#include "models/fabric/labels.h"
 
 enum { HOSTS_LISTED = 4, LONGEST_HOST_NAME = 64 /* all of a node description */ };
 

@@ -2,13 +2,13 @@
  * leaves, and a long run. */
 #include "inspector/gates/gate.h"
 
-#include "inspector/bandwidth/deaths.h"
-#include "inspector/bandwidth/measured.h"
 #include "inspector/bandwidth/job_model.h"
+#include "inspector/bandwidth/measured.h"
+#include "inspector/findings/deaths.h"
 #include "models/evidence/locality.h"
-#include "models/nccl/timed_run.h"
 #include "models/nccl/shape.h"
 #include "models/nccl/supply.h"
+#include "models/nccl/timed_run.h"
 
 /* A log stands for a unit if it ran on this share of its hosts, and on no others. */
 static const double WHOLE_UNIT = 0.9;
@@ -114,8 +114,7 @@ static void judge_curve(const Units *units, const UnitLog *run)
     if (row->bytes < LEAST_PEAK_BYTES / 2 || log->collective_unsure ||
         !job_model_predict_log(
             &(JobModel){.platform = units->bench.platform,
-                         .platform_forced =
-                             units->gate->acceptance->evidence->papers.platform.name},
+                        .platform_forced = units->gate->acceptance->evidence->papers.platform.name},
             log, USUAL_SETTINGS, NULL, &healthy, &premise)) {
         test_lack(units->rates,
                   "a run up to 1 GiB or more, of a known collective on a known platform (%s)",
@@ -315,7 +314,7 @@ void judge_units(Gate *gate)
         job_model_open(&units.bench, gate->survey, ROUTES_AS_FOUND);
     if (gate->survey && !units.bench.why_not && gate->survey->layout->units > 0) {
         units.planned = (JobModel){gate->survey, .platform = units.bench.platform,
-                                    .fabric = job_model_design(&units.bench)};
+                                   .fabric = job_model_design(&units.bench)};
         judge_by_unit(&units, logs);
     } else {
         for (unsigned i = 0; i < logs->len; i++) {

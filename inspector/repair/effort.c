@@ -1,5 +1,6 @@
 #include "inspector/repair/effort.h"
 
+#include "inspector/repair/steps/step.h"
 #include "models/base/noise.h"
 
 #include <gsl/gsl_statistics_double.h>

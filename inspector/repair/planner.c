@@ -1,5 +1,7 @@
 #include "inspector/repair/planner.h"
 
+#include "models/fabric/layout/infer.h"
+
 void planner_open(Planner *planner, const Inspection *inspection, const Costs *costs, unsigned gpus)
 {
     unsigned sizes = inspection_benchmark_count(inspection);
@@ -41,8 +43,8 @@ bool planner_has_design(const Planner *planner)
 RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int routes)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    RepairedFabric repaired = {planner,
-                     .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
+    RepairedFabric repaired = {
+        planner, .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
     repaired.layout =
         layout_infer(repaired.snapshot, planner->inspection->survey->evidence->papers.site.hosts);
     job_model_fabric(&planner->bench, &repaired.fabric, repaired.snapshot, repaired.layout, routes);

@@ -1,6 +1,7 @@
 /* Asks the NCCL model what a large all-reduce would get once some steps are taken. */
 #pragma once
 
+#include "inspector/repair/steps/step.h"
 #include "inspector/repair/steps/steps.h"
 
 #define FULL_SERVICE_SHARE 0.95

@@ -1,5 +1,6 @@
 #include "inspector/repair/punch_list.h"
 
+#include "inspector/repair/steps/step.h"
 #include "models/base/words.h"
 #include "replay/io/table.h"
 

@@ -1,8 +1,10 @@
 #include "inspector/report/accept.h"
 
 #include "inspector/repair/punch_list.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "replay/io/table.h"
 
 enum { INDENT = 2, STATUS_COLUMN = 44, FIGURES_COLUMN = 58, SHOWN = 5, NAMES_SHOWN = 3 };

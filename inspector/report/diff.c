@@ -1,6 +1,7 @@
 #include "inspector/report/diff.h"
 
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { CHANGES_LISTED = 10, INDENT = 2 };
 

@@ -2,7 +2,6 @@
 #include "inspector/reverify/since.h"
 
 #include "inspector/bandwidth/measured.h"
-#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 /* A claim before a model, then the larger job, then the higher figure. */

@@ -1,9 +1,9 @@
 /* The earlier inspection is always read from its JSON, which alone holds the numbers as issued. */
 #include "inspector/reverify/since.h"
 
-#include "inspector/report/inspection/json.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { HIGHEST_NUMBER = 1 << 20 };
 

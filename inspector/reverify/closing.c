@@ -1,7 +1,6 @@
 /* Whether each closing condition is met. A rule's condition covers its new items too. */
 #include "inspector/reverify/since.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"

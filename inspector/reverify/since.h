@@ -2,8 +2,8 @@
  * An item that is no longer reported is fixed only if the later evidence shows as much. */
 #pragma once
 
-#include "inspector/score/inspection.h"
 #include "inspector/bandwidth/measured.h"
+#include "inspector/score/inspection.h"
 
 #include <jansson.h>
 
@@ -62,10 +62,6 @@ typedef struct Since {
     GPtrArray *notes;
 } Since;
 
-/* `report` is the earlier inspection's JSON. Gives the later findings their earlier numbers. NULL,
- * with an error, if it is no such report, is the more recent of the two, or is of another fabric.
- */
-Since *since_new(json_t *report, Inspection *later, GError **error);
 void since_free(Since *since);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Since, since_free)
 

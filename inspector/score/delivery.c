@@ -1,9 +1,9 @@
 #include "inspector/score/delivery.h"
 
 #include "inspector/bandwidth/benchmarks.h"
-#include "inspector/bandwidth/deaths.h"
 #include "inspector/bandwidth/measured.h"
-#include "inspector/score/phrases.h"
+#include "inspector/findings/deaths.h"
+#include "inspector/findings/rule.h"
 #include "models/base/words.h"
 
 static const char *failed_run(const Evidence *evidence)

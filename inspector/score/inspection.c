@@ -8,6 +8,7 @@
 #include "inspector/rules/rules.h"
 #include "inspector/score/delivery.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 static int compare_items(gconstpointer a, gconstpointer b)
 {

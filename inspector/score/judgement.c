@@ -4,6 +4,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/patterns.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 const Check CHECK_MANUAL = {.id = "manual",
                             .predicate = "found by hand",

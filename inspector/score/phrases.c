@@ -3,6 +3,7 @@
 #include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 static const double NOTICEABLE_AVAILABILITY = 0.9995;
 

@@ -38,9 +38,3 @@ enum { HASH_DIGITS = 12 };
 
 /* "'standard' (SHA-256 0123456789ab)" */
 const char *phrase_rules(const char *name, const char *sha256);
-
-/* `part` as a percentage of `whole`, rounded down to a tenth, so that 94.96 never reads as 95.0. */
-static inline double percent_of(double part, double whole)
-{
-    return floor(1000 * part / whole + 1e-9) / 10;
-}

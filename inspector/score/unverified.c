@@ -2,6 +2,7 @@
 
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 
 /* `listed` is the same labels as a set. */

@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/lookup.h"
 
 /* A switch is missing if the ports that should lead to it are down. One that is up and leads

@@ -1,6 +1,7 @@
 #include "inspector/survey/survey.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "replay/site/mapping.h"
 
 enum { NAMES_LISTED = 4 };

@@ -3,6 +3,7 @@
 #include "models/base/tally.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/layout/infer.h"
 
 static unsigned usual_mtu_bytes(const Snapshot *snapshot)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* An interned string: it lives as long as the process, and equal texts are equal pointers. */
@@ -41,3 +42,9 @@ const char *words_for_shell(const char *text);
 
 /* The text with control characters as escapes, so that it cannot steer a terminal. Free it. */
 char *words_printable(const char *text);
+
+/* `part` as a percentage of `whole`, rounded down to a tenth, so that 94.96 never reads as 95.0. */
+static inline double percent_of(double part, double whole)
+{
+    return floor(1000 * part / whole + 1e-9) / 10;
+}

@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
 
 /* A switch with hosts on it. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 #include <string.h>
 

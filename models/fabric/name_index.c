@@ -1,5 +1,7 @@
 #include "models/fabric/name_index.h"
 
+#include "models/fabric/labels.h"
+
 typedef struct {
     NodeName name;
     uint32_t value;

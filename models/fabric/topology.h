@@ -95,12 +95,6 @@ Census topology_census(const Topology *topology);
 /* Whether the node has ports, and all that are known are down. No walk of a fabric finds one. */
 bool topology_is_unplugged(const Topology *topology, NodeId node);
 
-/* The node's name, or its kind and GUID if it has none. Interned. */
-const char *topology_node_label(const Topology *topology, NodeId node);
-
-/* "leaf-3 port 34 (1/17/2)", or "gpu-007 mlx5_4" for an adapter's only port. Interned. */
-const char *topology_port_label(const Topology *topology, PortId port);
-
 static inline PortId topology_find_port(const Topology *topology, NodeId node, unsigned number)
 {
     const Node *owner = &topology->nodes[node];

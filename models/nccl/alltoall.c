@@ -1,6 +1,6 @@
 /* Every GPU sends a piece to every other. Four million flows would tell no more than their sums, so
  * each host link carries one flow, and one more goes from each leaf to each adapter. */
-#include "models/nccl/channels.h"
+#include "models/nccl/flows.h"
 
 typedef struct {
     PortId first;  /* an adapter on the leaf, which stands for them all */

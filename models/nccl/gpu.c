@@ -2,6 +2,8 @@
 
 #include "models/base/words.h"
 
+const char *const GENERATION_NAMES[] = {"volta", "ampere", "hopper", "blackwell", NULL};
+
 /* The first of each generation stands for it. */
 static const Gpu GPUS[] = {{"V100", "Tesla V100-SXM2", GPU_VOLTA, 6, 25, 25.781},
                            {"A100", "NVIDIA A100-SXM4", GPU_AMPERE, 12, 25, 25},

@@ -1,7 +1,11 @@
 /* The NVLinks of each SXM module, by NVIDIA's figures. */
 #pragma once
 
-#include "models/nccl/platform.h"
+#include <stdbool.h>
+
+/* NCCL has a set of tuning tables for each. */
+typedef enum { GPU_VOLTA, GPU_AMPERE, GPU_HOPPER, GPU_BLACKWELL, GPU_GENERATION_COUNT } Generation;
+extern const char *const GENERATION_NAMES[]; /* NULL-terminated */
 
 typedef struct {
     const char *model; /* the part of its name that tells it: "H100" */

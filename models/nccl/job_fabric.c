@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "models/routing/compute.h"
 
 /* Where ftree is asked for, its root GUID file is taken to be in order. */
 static void compute_tables(JobFabric *fabric, Routing engine)
@@ -9,7 +10,7 @@ static void compute_tables(JobFabric *fabric, Routing engine)
     bool refused = engine == ROUTING_FTREE && tables_ftree_refusal(fabric->snapshot, true);
     fabric->tables = tables_compute(fabric->snapshot, refused ? ROUTING_MINHOP : engine, true);
     fabric->routing = refused ? "computed minhop tables, since ftree refuses the fabric"
-                             : words_intern("computed %s tables", ROUTING_NAMES[engine]);
+                              : words_intern("computed %s tables", ROUTING_NAMES[engine]);
 }
 
 /* What most of the switches that say so do: 1 for adaptive routing, 0 for none, NaN if none says.
@@ -39,26 +40,26 @@ static void route_as_found(JobFabric *fabric)
     bool named = engine && !routing_is_adaptive(engine);
     fabric->tables = tables_recorded(fabric->snapshot);
     fabric->routing = named ? words_intern("the switches' own %s tables", engine)
-                           : "the tables that the subnet manager programmed";
+                            : "the tables that the subnet manager programmed";
     if (fabric->tables)
         return;
     compute_tables(fabric, named && g_str_equal(engine, "ftree") ? ROUTING_FTREE : ROUTING_MINHOP);
     if (!named)
         fabric->routing = "static routes, since adaptive routing is off in the switches (minhop's "
-                         "tables are assumed)";
+                          "tables are assumed)";
     fabric->routing_assumed = !named;
 }
 
 bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
-                int routes)
+                     int routes)
 {
     *fabric = (JobFabric){snapshot,
-                     layout,
-                     speed,
-                     .network = network_new(snapshot, layout, speed),
-                     .routing = "adaptive routing",
-                     .left_out = g_array_new(FALSE, FALSE, sizeof(LeftOut)),
-                     .refusal = job_start_refusal(snapshot)};
+                          layout,
+                          speed,
+                          .network = network_new(snapshot, layout, speed),
+                          .routing = "adaptive routing",
+                          .left_out = g_array_new(FALSE, FALSE, sizeof(LeftOut)),
+                          .refusal = job_start_refusal(snapshot)};
     fabric->hosts = job_available_hosts(snapshot, layout, fabric->left_out);
     if (routes == ROUTES_AS_FOUND) {
         route_as_found(fabric);

@@ -3,8 +3,6 @@
 #include "models/base/words.h"
 #include "models/nccl/gpu.h"
 
-const char *const GENERATION_NAMES[] = {"volta", "ampere", "hopper", "blackwell", NULL};
-
 const SiteParameterInfo SITE_PARAMETERS[] = {
     [SITE_NETWORK] = {"network", "factor on what each link delivers", 1, 0.01, 1.1, 0.05},
     [SITE_NVLINK] = {"nvlink", "factor on what NVLink delivers", 1, 0.01, 2, 0.05},

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "models/link/rate.h"
+#include "models/nccl/gpu.h"
 
 #include <stdbool.h>
-
-/* NCCL has a set of tuning tables for each. */
-typedef enum { GPU_VOLTA, GPU_AMPERE, GPU_HOPPER, GPU_BLACKWELL, GPU_GENERATION_COUNT } Generation;
-extern const char *const GENERATION_NAMES[]; /* NULL-terminated */
 
 /* How a site differs from a well-tuned one. */
 typedef enum {

@@ -4,60 +4,6 @@
 
 #include <glib.h>
 
-static bool has_nvls(const Predictor *job)
-{
-    return tuner_nvls_efficiency(job->platform->generation) > 0 && job->gpus_per_node > 1;
-}
-
-static bool can_run(const Predictor *job, Algorithm algorithm)
-{
-    bool reduces = job->collective == ALL_REDUCE;
-    bool nvls = has_nvls(job);
-    switch (algorithm) {
-    case ALGORITHM_RING:
-        return true;
-    case ALGORITHM_TREE:
-        return reduces;
-    case ALGORITHM_NVLS:
-        return nvls && (job->nodes == 1 || job->settings.sharp);
-    case ALGORITHM_NVLS_TREE:
-        return nvls && reduces && job->nodes > 1;
-    case ALGORITHM_SHARP:
-        return job->settings.sharp && job->nodes > 1;
-    default:
-        return false;
-    }
-}
-
-bool predictor_allows(const Predictor *predictor, Algorithm algorithm)
-{
-    if (predictor->collective == ALLTOALL)
-        return algorithm == ALGORITHM_SEND;
-    const Settings *settings = &predictor->settings;
-    bool any_protocol = algorithm == ALGORITHM_RING || algorithm == ALGORITHM_TREE;
-    return can_run(predictor, algorithm) &&
-           (settings->algorithm == ALGORITHM_ANY || settings->algorithm == algorithm) &&
-           (any_protocol || settings->protocol == PROTOCOL_ANY ||
-            settings->protocol == PROTOCOL_SIMPLE);
-}
-
-const char *predictor_refusal(const Predictor *predictor)
-{
-    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
-        if (predictor_allows(predictor, algorithm))
-            return NULL;
-    Algorithm forced = predictor->settings.algorithm;
-    if (predictor->collective != ALL_REDUCE &&
-        (forced == ALGORITHM_TREE || forced == ALGORITHM_NVLS_TREE))
-        return "trees serve only all_reduce";
-    if (can_run(predictor, forced))
-        return "only Ring and Tree have LL and LL128";
-    if (forced != ALGORITHM_SHARP && !has_nvls(predictor))
-        return "NVLS needs two or more GPUs a node, of Hopper or later";
-    return forced == ALGORITHM_NVLS ? "between nodes NVLS needs SHARP"
-                                    : "that algorithm needs two or more nodes";
-}
-
 /* The bytes that the busiest node sends for each byte of the message. */
 static double node_load(const Predictor *job, Algorithm algorithm)
 {

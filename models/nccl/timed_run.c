@@ -2,6 +2,8 @@
 
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
+#include "models/routing/compute.h"
 
 /* NCCL_IB_RETRY_CNT. NCCL's manual gives the job's patience as its product with RETRY_S. */
 enum { RETRIES = 7 };

@@ -4,4 +4,11 @@
 #include "models/nccl/constants.h"
 #include "models/nccl/tuner.h"
 
+typedef struct {
+    double time_s; /* INFINITY if nothing can run */
+    Algorithm algorithm;
+    Protocol protocol;
+    enum { BOUND_LATENCY, BOUND_GPUS, BOUND_FABRIC } bound;
+} Prediction;
+
 Prediction timing_of(const Constants *constants, const Predictor *job, Method method, double bytes);

@@ -2,7 +2,8 @@
  * Nothing here is fitted. */
 #pragma once
 
-#include "models/nccl/predict.h"
+#include "models/nccl/gpu.h"
+#include "models/nccl/predictor.h"
 
 typedef struct {
     Algorithm algorithm;
@@ -19,6 +20,12 @@ double tuner_latency_us(const Predictor *predictor, Method method);
 /* The bus bandwidth that NCCL grants the GPUs' kernels for a Ring or Tree, however fast the links
  * are; INFINITY for Ring/Simple. */
 double tuner_kernel_GBps(const Predictor *predictor, Method method);
+
+/* Whether the platform and the settings let this algorithm run the job at all. */
+bool predictor_allows(const Predictor *predictor, Algorithm algorithm);
+
+/* Why the platform and the settings leave no algorithm, or NULL if they leave one. */
+const char *predictor_refusal(const Predictor *predictor);
 
 /* The share of NVLink that NCCL expects of a reduction in the NVSwitch; 0 if there is none. */
 double tuner_nvls_efficiency(Generation generation);

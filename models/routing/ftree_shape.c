@@ -2,6 +2,7 @@
 #include "models/routing/ftree_shape.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 #define NO_INDEX UINT64_MAX
 

@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
 #include "models/link/fec.h"
 #include "models/routing/trunks.h"
 

@@ -1,6 +1,7 @@
 #include "models/routing/subnet.h"
 
 #include "models/fabric/graph.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/layout/layout.h"
 
 /* OpenSM keys its maps by GUIDs in network order, so on x86 and Arm the last byte counts most. */

@@ -18,15 +18,6 @@ typedef struct {
     uint32_t node_count;
 } Tables;
 
-/* Why OpenSM's ftree engine would refuse this fabric, so that it falls back to minhop; NULL if it
- * would not. `roots_given`: a root GUID file names the top tier. Interned. */
-const char *tables_ftree_refusal(const Snapshot *fabric, bool roots_given);
-
-/* Uses the fabric's LIDs. For ROUTING_ADAPTIVE these are the tables that packets which must stay
- * in order follow. If the shape of the fabric makes ftree refuse it, they are minhop's.
- * A port with no LID, or with one that another has already, gets no routes. */
-Tables *tables_compute(const Snapshot *fabric, Routing routing, bool roots_given);
-
 /* From FIELD_FORWARDING_TABLE. NULL unless every switch has one that is well formed. */
 Tables *tables_recorded(const Snapshot *fabric);
 
@@ -42,3 +33,6 @@ bool tables_trace(const Tables *tables, const Snapshot *fabric, PortId source, P
 
 void tables_free(Tables *tables);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tables, tables_free)
+
+/* Tables with no routes yet. */
+Tables *tables_new(const Topology *topology, unsigned lid_count);

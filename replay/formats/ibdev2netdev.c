@@ -5,8 +5,8 @@
  *     0000:18:00.0 mlx5_0 (MT4129 - MCX75310AAS) ConnectX-7 fw 28.39.1002 port 1 (ACTIVE) ==> ib0
  * (Up)
  */
-#include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 #define ROW                                                                                        \
@@ -25,7 +25,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     HostListing *listing = context;
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(scan_regex(ROW), file->lines[index], 0, &match))
-        return capture_stops_within(file, index) ? LINE_BROKEN : LINE_UNKNOWN;
+        return lines_stop_within(file, index) ? LINE_BROKEN : LINE_UNKNOWN;
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
     bool carries_ip = g_str_equal(groups[INTERFACE_STATE], "Up");
     ListedPort port = {.device = groups[DEVICE],
@@ -47,10 +47,10 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_ports(const TextFile *file, Recording *recording, GError **error)
 {
     HostListing listing = host_listing_open(file, recording);
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibdev2netdev prints it",
-                                        take_line, &listing, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibdev2netdev prints it", take_line, &listing, error);
     host_listing_close(&listing);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBDEV2NETDEV = {

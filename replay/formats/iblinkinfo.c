@@ -219,10 +219,10 @@ static bool read_links(const TextFile *file, Recording *recording, GError **erro
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(PortRow));
     Parser parser = {.rows = rows};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as iblinkinfo prints it",
-                                        take_line, &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as iblinkinfo prints it", take_line, &parser, error);
     infer_kinds(rows);
-    return end != CAPTURE_FAILED && port_rows_join(rows, end, file->path, recording, error);
+    return end != LINES_FAILED && port_rows_join(rows, end, file->path, recording, error);
 }
 
 const Reader READER_IBLINKINFO = {

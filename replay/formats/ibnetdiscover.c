@@ -6,7 +6,7 @@
  * Ports that are down are left out, so only a block that is known to be whole makes them down. */
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -173,7 +173,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     Cursor cursor = file->lines[index];
     uint64_t value = 0;
     parser->line = text_file_line(file, index);
-    parser->line_may_be_short = capture_stops_within(file, index);
+    parser->line_may_be_short = lines_stop_within(file, index);
     if (starts_link(cursor))
         return read_link(parser, cursor);
     if (scan_literal(&cursor, "vendid=") && scan_unsigned(&cursor, 16, &value)) {
@@ -225,16 +225,16 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     Parser parser = {
         .file = file, .snapshot = recording->snapshot, .block = NO_ID, .blocks = blocks};
-    CaptureEnd end =
-        capture_read_lines(file, recording, "a link or a device heading as ibnetdiscover prints it",
-                           take_line, &parser, error);
-    if (end == CAPTURE_FAILED)
+    LinesEnd end =
+        lines_read(file, recording, "a link or a device heading as ibnetdiscover prints it",
+                   take_line, &parser, error);
+    if (end == LINES_FAILED)
         return false;
     if (parser.contradicted)
         return error_at(error, file->path, parser.contradicted,
                         "an earlier line links one of these ports elsewhere; if the file "
                         "holds two dumps, split it");
-    judge_ending(&parser, recording, end == CAPTURE_CUT_OFF);
+    judge_ending(&parser, recording, end == LINES_CUT_OFF);
     return true;
 }
 

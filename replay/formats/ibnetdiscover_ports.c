@@ -68,9 +68,9 @@ static LineUse take_line(void *rows, const TextFile *file, unsigned index)
 static bool read_ports(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(PortRow));
-    CaptureEnd end = capture_read_lines(file, recording, "a port as ibnetdiscover -p prints it",
-                                        take_line, rows, error);
-    return end != CAPTURE_FAILED && port_rows_join(rows, end, file->path, recording, error);
+    LinesEnd end =
+        lines_read(file, recording, "a port as ibnetdiscover -p prints it", take_line, rows, error);
+    return end != LINES_FAILED && port_rows_join(rows, end, file->path, recording, error);
 }
 
 const Reader READER_IBNETDISCOVER_PORTS = {

@@ -175,14 +175,14 @@ static bool read_errors(const TextFile *file, Recording *recording, GError **err
                      .port = NO_ID,
                      .error_ports = error_ports};
     recording_count(recording, "ports", 0);
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibqueryerrors prints it",
-                                        take_line, &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibqueryerrors prints it", take_line, &parser, error);
     if (parser.hidden_known)
         zero_unlisted_errors(&parser);
-    if (end == CAPTURE_READ && !parser.hidden_known)
+    if (end == LINES_READ && !parser.hidden_known)
         recording_note(recording, file->path,
                        "the output is cut off before its end, so more ports may have errors.");
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBQUERYERRORS = {"ibqueryerrors", recognise, read_errors,

@@ -7,7 +7,7 @@
  * A table with rows missing would show routes as lost, so only whole tables are kept. */
 #include "models/base/words.h"
 #include "models/routing/tables.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 typedef struct {
@@ -117,13 +117,13 @@ static bool read_tables(const TextFile *file, Recording *recording, GError **err
 {
     g_autoptr(GString) table = g_string_new(NULL);
     Parser parser = {.recording = recording, .node = NO_ID, .table = table};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibroute prints it", take_line,
-                                        &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibroute prints it", take_line, &parser, error);
     recording_count(recording, "tables", parser.tables);
     if (parser.whole_tables < parser.tables)
         recording_note(recording, file->path, "%s cut off or trimmed, and not used.",
                        words_count(parser.tables - parser.whole_tables, "forwarding table"));
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBROUTE = {"ibroute", recognise, read_tables, .gathers = true,

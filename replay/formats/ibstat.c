@@ -1,7 +1,7 @@
 /* ibstat: a block for each adapter of a host, with one for each of its ports. */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 typedef enum {
@@ -119,7 +119,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
         return LINE_TAKEN;
     }
     const char *value = NULL;
-    g_autofree char *name = capture_split(line, ':', &value);
+    g_autofree char *name = line_split(line, ':', &value);
     if (scan_literal(&line, "Port ") && g_ascii_isdigit(*line))
         return line_whole_if(open_port(parser, line));
     int key = name ? words_index(name, KEYS) : -1;
@@ -134,14 +134,14 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_adapters(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.listing = host_listing_open(file, recording)};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibstat prints it", take_line,
-                                        &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibstat prints it", take_line, &parser, error);
     close_adapter(&parser);
     host_listing_close(&parser.listing);
     if (parser.short_blocks > 0)
         recording_note(recording, file->path, "the output is cut off within %s.",
                        words_count(parser.short_blocks, "adapter"));
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBSTAT = {"ibstat", recognise, read_adapters, .gathers = true,

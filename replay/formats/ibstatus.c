@@ -4,8 +4,8 @@
  *         default gid:  fe80:0000:0000:0000:b83f:d203:0012:3456
  *         rate:         200 Gb/sec (2X NDR) */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 enum { GID, BASE_LID, SM_LID, STATE, PHYSICAL_STATE, RATE, LINK_LAYER, KEY_COUNT };
@@ -56,12 +56,12 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
         return line_whole_if(whole);
     }
     const char *value = NULL;
-    g_autofree char *name = capture_split(line, ':', &value);
+    g_autofree char *name = line_split(line, ':', &value);
     int key = name ? words_index(name, KEYS) : -1;
     if (key < 0)
         return line_known_if(*line == '#');
     if (!parser->port.device || parser->values[key] ||
-        (capture_stops_within(file, index) && !scan_matches(value, "^(InfiniBand|Ethernet)$")))
+        (lines_stop_within(file, index) && !scan_matches(value, "^(InfiniBand|Ethernet)$")))
         return LINE_BROKEN;
     parser->values[key] = value;
     return line_known_if(key != RATE || listed_port_take_rate(&parser->port, value));
@@ -70,11 +70,11 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_ports(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.listing = host_listing_open(file, recording)};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibstatus prints it", take_line,
-                                        &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibstatus prints it", take_line, &parser, error);
     close_port(&parser);
     host_listing_close(&parser.listing);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBSTATUS = {"ibstatus", recognise, read_ports, .gathers = true,

@@ -1,6 +1,6 @@
 /* ibswinfo: a switch's name between rules of "=", then sections of "key | value" rows between
  * rules of "-". Several switches may follow one another. */
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -132,7 +132,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     Parser *parser = context;
     const char *line = file->lines[index];
     const char *value = NULL;
-    g_autofree char *key = capture_split(line, '|', &value);
+    g_autofree char *key = line_split(line, '|', &value);
     if (g_str_has_prefix(line, "---")) {
         close_section(parser, true);
     } else if (g_str_has_prefix(line, "===")) {
@@ -140,10 +140,10 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     } else if (!key && parser->awaits_title && scan_matches(line, "^\\w[\\w .,;:/()#@+-]*$")) {
         parser->awaits_title = false;
         parser->title = line;
-    } else if (!key || (*key && !capture_is_key(key))) {
+    } else if (!key || (*key && !line_is_key(key))) {
         return LINE_UNKNOWN;
     } else {
-        if (capture_stops_within(file, index))
+        if (lines_stop_within(file, index))
             return LINE_BROKEN;
         if (g_str_equal(key, "part number"))
             open_switch(parser, value);
@@ -159,12 +159,12 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_switches(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.recording = recording, .node = NO_ID};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibswinfo prints it", take_line,
-                                        &parser, error);
-    if (end == CAPTURE_READ && parser.in_section)
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibswinfo prints it", take_line, &parser, error);
+    if (end == LINES_READ && parser.in_section)
         recording_note(recording, file->path, "the output is cut off within a section.");
     close_section(&parser, false);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBSWINFO = {"ibswinfo", recognise, read_switches, .gathers = true,

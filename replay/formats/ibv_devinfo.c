@@ -1,8 +1,8 @@
 /* ibv_devinfo: "key: value" under each "hca_id:" and "port:". Only -v gives width and speed. Its
  * "transport: InfiniBand" is printed for Ethernet ports too, so the link layer decides. */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 typedef struct {
@@ -87,10 +87,10 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     Parser *parser = context;
     const char *line = file->lines[index];
     const char *value = NULL;
-    g_autofree char *key = capture_split(line, ':', &value);
-    if (!capture_is_key(key)) /* -v lists capabilities, one to a line */
+    g_autofree char *key = line_split(line, ':', &value);
+    if (!line_is_key(key)) /* -v lists capabilities, one to a line */
         return line_known_if(scan_matches(line, "^(#|[A-Z][A-Z0-9_ ]+$|qp_type|SUPPORT_)"));
-    if (capture_stops_within(file, index) && !scan_matches(value, "^(InfiniBand|Ethernet)$"))
+    if (lines_stop_within(file, index) && !scan_matches(value, "^(InfiniBand|Ethernet)$"))
         return LINE_BROKEN;
     if (g_str_equal(key, "hca_id")) {
         close_adapter(parser);
@@ -109,11 +109,11 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_adapters(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.listing = host_listing_open(file, recording)};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as ibv_devinfo prints it",
-                                        take_line, &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as ibv_devinfo prints it", take_line, &parser, error);
     close_adapter(&parser);
     host_listing_close(&parser.listing);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_IBV_DEVINFO = {"ibv_devinfo", recognise, read_adapters, .gathers = true,

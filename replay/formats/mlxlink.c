@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 #include "replay/io/terminal.h"
@@ -256,7 +256,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     Parser *parser = context;
     const char *line = file->lines[index];
     const char *value = NULL;
-    g_autofree char *key = capture_split(line, ':', &value);
+    g_autofree char *key = line_split(line, ':', &value);
     if (g_str_has_prefix(line, "-E- ")) {
         recording_note(parser->recording, file->path,
                        "mlxlink printed errors, and what it could not read is unknown.");
@@ -271,12 +271,12 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
         close_report(parser);
     if (!key)
         return line_known_if(terminal_rule(line) || *line == '#' ||
-                             (capture_is_key(line) && (g_str_has_suffix(line, " Info") ||
-                                                       (index + 1 < file->line_count &&
-                                                        terminal_rule(file->lines[index + 1])))));
-    if (!capture_is_key(key))
+                             (line_is_key(line) && (g_str_has_suffix(line, " Info") ||
+                                                    (index + 1 < file->line_count &&
+                                                     terminal_rule(file->lines[index + 1])))));
+    if (!line_is_key(key))
         return LINE_UNKNOWN;
-    if (capture_stops_within(file, index))
+    if (lines_stop_within(file, index))
         return LINE_BROKEN;
     g_hash_table_insert(parser->values, g_steal_pointer(&key), g_strdup(value));
     return LINE_TAKEN;
@@ -286,10 +286,10 @@ static bool read_text(const TextFile *file, Recording *recording, GError **error
 {
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Parser parser = {recording, file, .values = values};
-    CaptureEnd end = capture_read_lines(file, recording, "a line as mlxlink prints it", take_line,
-                                        &parser, error);
+    LinesEnd end =
+        lines_read(file, recording, "a line as mlxlink prints it", take_line, &parser, error);
     close_report(&parser);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 /* A value is a string, or {"values": [...]} with a string for each lane. */
@@ -322,7 +322,7 @@ static bool read_json(const TextFile *file, Recording *recording, GError **error
     Parser parser = {recording, file, .values = values};
     g_autoptr(GError) fault = NULL;
     for (unsigned index = 0;;) {
-        g_autoptr(json_t) report = capture_next_json(file, &index, recording, &fault);
+        g_autoptr(json_t) report = lines_next_json(file, &index, recording, &fault);
         if (!report)
             break;
         take_sections(&parser, json_object_get(json_object_get(report, "result"), "output"));

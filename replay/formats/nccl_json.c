@@ -2,7 +2,7 @@
  */
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/nccl_row.h"
 #include "replay/io/scan.h"
 
@@ -117,7 +117,7 @@ static bool read_runs(const TextFile *file, Recording *recording, GError **error
     bool any = false;
     for (unsigned index = 0;;) {
         unsigned first = index;
-        g_autoptr(json_t) run = capture_next_json(file, &index, recording, &fault);
+        g_autoptr(json_t) run = lines_next_json(file, &index, recording, &fault);
         if (!run)
             break;
         any |= take_run(run, file, first, recording);

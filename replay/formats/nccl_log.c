@@ -10,9 +10,9 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
 #include "replay/formats/nccl_deaths.h"
 #include "replay/formats/nccl_row.h"
+#include "replay/formats/recording.h"
 #include "replay/io/scan.h"
 #include "replay/io/terminal.h"
 
@@ -321,36 +321,3 @@ const Reader READER_NCCL_LOG = {"nccl-tests log", recognise, read_log, .may_be_v
                                              {.start = "# Using devices"},
                                              {"#  ", .holds = "algbw"},
                                              {"#  Rank ", .holds = " Pid "}}};
-
-GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error)
-{
-    g_auto(Capture) capture = {0};
-    if (!capture_read(file, &capture, error))
-        return NULL;
-    g_autoptr(GPtrArray) tests = measurements_new();
-    g_autoptr(GPtrArray) own_notes = g_ptr_array_new();
-    Unread unread = {0};
-    bool died = false;
-    for (unsigned i = 0; i < capture.others->len; i++)
-        unread_join(&unread, capture_unread(capture.others->pdata[i]));
-    for (unsigned i = 0; i < capture.recordings->len; i++) {
-        Recording *recording = &g_array_index(capture.recordings, Recording, i);
-        died |= recording->reader == &READER_NCCL_LOG && recording->probes;
-        unread_join(&unread, recording->unread);
-        g_ptr_array_extend(own_notes, recording->notes, NULL, NULL);
-        if (recording->tests)
-            g_ptr_array_extend_and_steal(tests, g_steal_pointer(&recording->tests));
-    }
-    if (tests->len == 0) {
-        error_at(error, file->path, 0, "%s",
-                 died ? "has no test to use: the job died before its first row; `ibtwin accept` "
-                        "says where"
-                      : "is no log of nccl-tests");
-        return NULL;
-    }
-    for (unsigned i = 0; i < own_notes->len; i++)
-        words_add_once(notes, own_notes->pdata[i]);
-    if (unread.count > 0)
-        words_add_once(notes, words_intern("%s: %s", file->path, unread_words(unread, "line")));
-    return g_steal_pointer(&tests);
-}

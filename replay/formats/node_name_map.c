@@ -1,6 +1,6 @@
 /* The node-name-map of infiniband-diags and OpenSM: lines of 0x0002c90300001234 "leaf-3". */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 static bool recognise(const TextFile *file)
@@ -30,8 +30,8 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_names(const TextFile *file, Recording *recording, GError **error)
 {
     recording->names = g_hash_table_new(NULL, NULL);
-    return capture_read_lines(file, recording, "a GUID and a name", take_line, recording, error) !=
-           CAPTURE_FAILED;
+    return lines_read(file, recording, "a GUID and a name", take_line, recording, error) !=
+           LINES_FAILED;
 }
 
 const Reader READER_NODE_NAME_MAP = {"node-name-map", recognise, .read = read_names};

@@ -5,7 +5,7 @@
  *              Link 1: <inactive>
  */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 #include <math.h>
@@ -72,9 +72,8 @@ static LineUse take_line(void *parser, const TextFile *file, unsigned index)
 
 static bool read_status(const TextFile *file, Recording *recording, GError **error)
 {
-    return capture_read_lines(file, recording,
-                              "a GPU, or under it a link's rate in GB/s or <inactive>", take_line,
-                              &(Parser){.recording = recording}, error) != CAPTURE_FAILED;
+    return lines_read(file, recording, "a GPU, or under it a link's rate in GB/s or <inactive>",
+                      take_line, &(Parser){.recording = recording}, error) != LINES_FAILED;
 }
 
 const Reader READER_NVLINK = {"nvidia-smi nvlink", recognise, read_status, .gathers = true,

@@ -3,7 +3,7 @@
  * between builds, and the command line can override them. */
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -79,7 +79,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     const char *whole = file->lines[index];
     g_autofree char *line = g_strdelimit(g_strndup(whole, strcspn(whole, "#")), "\t", ' ');
     const char *value = NULL;
-    g_autofree char *option = capture_split(g_strchomp(line), ' ', &value);
+    g_autofree char *option = line_split(g_strchomp(line), ' ', &value);
     if (*line && !scan_matches(option ? option : line, "^[a-z]\\w*$"))
         unread_add(&parser->recording->unread, text_file_line(file, index), NULL);
     return line_whole_if(!option || !reading_text(value) || take_option(parser, option, value));
@@ -88,12 +88,12 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_options(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {.recording = recording};
-    CaptureEnd end = capture_read_lines(file, recording, "a value that OpenSM takes for the option",
-                                        take_line, &parser, error);
+    LinesEnd end = lines_read(file, recording, "a value that OpenSM takes for the option",
+                              take_line, &parser, error);
     if (parser.qos) /* without it OpenSM programs no map */
         snapshot_set_text(recording->snapshot, FIELD_CONFIGURED_SL_TO_VL, 0,
                           parser.switch_sl_to_vl ? parser.switch_sl_to_vl : parser.sl_to_vl);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_OPENSM_CONF = {"opensm.conf", recognise, .read = read_options};

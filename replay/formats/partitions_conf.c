@@ -3,7 +3,7 @@
  *     storage=0x0001, ipoib, defmember=full : 0x0002c90300001234, ALL_SWITCHES=limited ; */
 #include "models/base/words.h"
 #include "models/fabric/wire.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
 #include <inttypes.h>
@@ -39,7 +39,7 @@ static bool open_definition(Parser *parser, const char *heading)
     parser->full_by_default = false;
     for (char **part = parts; *part; part++) {
         const char *value = NULL;
-        g_autofree char *name = capture_split(g_strstrip(*part), '=', &value);
+        g_autofree char *name = line_split(g_strstrip(*part), '=', &value);
         if (name && part == parts && (!parse_unsigned(value, 0, &key) || key > UINT16_MAX))
             return false;
         if (name && g_str_equal(name, "defmember"))
@@ -56,7 +56,7 @@ static bool take_member(Parser *parser, const char *member)
     static const char *const GROUPS[] = {
         "ALL", "ALL_CAS", "ALL_SWITCHES", "ALL_ROUTERS", "ALL_VCAS", "SELF", NULL};
     const char *membership = NULL;
-    g_autofree char *stated = capture_split(member, '=', &membership);
+    g_autofree char *stated = line_split(member, '=', &membership);
     const char *name = stated ? stated : member;
     bool full = stated ? is_full(membership) : parser->full_by_default;
     int group = words_index(name, GROUPS);
@@ -120,7 +120,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     for (char **piece = pieces; *piece; piece++) {
         const char *members = *piece;
         if (!parser->open) {
-            g_autofree char *heading = capture_split(*piece, ':', &members);
+            g_autofree char *heading = line_split(*piece, ':', &members);
             if (!heading && !strchr(*piece, '=')) {
                 known &= !*g_strstrip(*piece);
                 continue;
@@ -159,15 +159,15 @@ static bool read_partitions(const TextFile *file, Recording *recording, GError *
     g_autoptr(GString) members = g_string_new(NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     Parser parser = {.recording = recording, .partitions = partitions, .members = members};
-    CaptureEnd end = capture_read_lines(file, recording, "a partition or a list of its members",
-                                        take_line, &parser, error);
+    LinesEnd end = lines_read(file, recording, "a partition or a list of its members", take_line,
+                              &parser, error);
     g_tree_foreach(partitions, append_partition, text);
-    if (end == CAPTURE_CUT_OFF || parser.open) /* the lost members would look like intruders */
+    if (end == LINES_CUT_OFF || parser.open) /* the lost members would look like intruders */
         recording_note(recording, file->path,
                        "the last partition is cut off before its semicolon, so none is used.");
     else
         snapshot_set_text(recording->snapshot, FIELD_PARTITIONS, 0, text->str);
-    return end != CAPTURE_FAILED;
+    return end != LINES_FAILED;
 }
 
 const Reader READER_PARTITIONS_CONF = {"partitions.conf", recognise, .read = read_partitions};

@@ -2,7 +2,7 @@
  *
  *     # Port extended counters: Lid 2 port 5 (CapMask: 0x5300)
  *     SymbolErrorCounter:..............3 */
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -49,18 +49,18 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
         return line_whole_if(
             !(scan_literal(&cursor, "Port counters:") ||
               scan_literal(&cursor, "Port extended counters:")) ||
-            (!capture_stops_within(file, index) && take_heading(parser, cursor, file->path)));
+            (!lines_stop_within(file, index) && take_heading(parser, cursor, file->path)));
     }
     const char *value = NULL;
-    g_autofree char *name = capture_split(cursor, ':', &value);
-    if (!capture_is_key(name))
+    g_autofree char *name = line_split(cursor, ':', &value);
+    if (!line_is_key(name))
         return LINE_UNKNOWN;
     Field field = reading_counter_field(name);
     if (field == FIELD_COUNT || parser->port == NO_ID)
         return line_known_if(parser->has_heading);
     value += strspn(value, ".");
     uint64_t count = 0;
-    if (capture_stops_within(file, index) ||
+    if (lines_stop_within(file, index) ||
         !(parse_unsigned(value, 0, &count) || g_str_has_prefix(value, "N/A")))
         return LINE_BROKEN;
     if (parser->seen[field]) /* the next port's heading is lost */
@@ -73,8 +73,8 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
 static bool read_counters(const TextFile *file, Recording *recording, GError **error)
 {
     Parser parser = {recording, .port = NO_ID};
-    return capture_read_lines(file, recording, "a line as perfquery prints it", take_line, &parser,
-                              error) != CAPTURE_FAILED;
+    return lines_read(file, recording, "a line as perfquery prints it", take_line, &parser,
+                      error) != LINES_FAILED;
 }
 
 const Reader READER_PERFQUERY = {

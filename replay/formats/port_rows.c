@@ -154,7 +154,7 @@ static bool may_end_early(const Topology *topology, PortId last)
     return topology->ports[last].number == ending->port_count && ending->port_count != largest;
 }
 
-static void judge_listing(const Joiner *joiner, CaptureEnd end, PortId last, const char *path,
+static void judge_listing(const Joiner *joiner, LinesEnd end, PortId last, const char *path,
                           Recording *recording)
 {
     bool early = may_end_early(joiner->snapshot->topology, last);
@@ -174,7 +174,7 @@ static void judge_listing(const Joiner *joiner, CaptureEnd end, PortId last, con
         recording_note(recording, path,
                        "the listing links a port to two others, in %s; the first link is kept.",
                        words_count(joiner->disputed, "row"));
-    if (end == CAPTURE_READ && links > 0 && unlisted == 0 && !early && joiner->disputed == 0)
+    if (end == LINES_READ && links > 0 && unlisted == 0 && !early && joiner->disputed == 0)
         snapshot_note_whole(joiner->snapshot);
 }
 
@@ -183,7 +183,7 @@ static bool same_far_end(const RowEnd *a, const RowEnd *b)
     return a->number == b->number && a->guid == b->guid && (a->guid || a->lid == b->lid);
 }
 
-bool port_rows_join(const GArray *rows, CaptureEnd end, const char *path, Recording *recording,
+bool port_rows_join(const GArray *rows, LinesEnd end, const char *path, Recording *recording,
                     GError **error)
 {
     g_autoptr(GHashTable) by_port_guid = g_hash_table_new(NULL, NULL);

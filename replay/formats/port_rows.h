@@ -2,7 +2,7 @@
  * point at a device that is listed further down, so rows are gathered first and joined after. */
 #pragma once
 
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 
 typedef struct {
     NodeKind kind;
@@ -25,7 +25,7 @@ typedef struct {
 
 /* Fills the recording from an array of PortRow and judges whether the listing is the whole fabric.
  * Counts "ports", "adapter_ports", "unlinked_ports", "listed_switches" and "listed_links". */
-bool port_rows_join(const GArray *rows, CaptureEnd end, const char *path, Recording *recording,
+bool port_rows_join(const GArray *rows, LinesEnd end, const char *path, Recording *recording,
                     GError **error);
 
 /* iblinkinfo's row from its LID on, which ibqueryerrors prints too. */

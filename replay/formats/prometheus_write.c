@@ -2,6 +2,7 @@
 #include "replay/formats/writers.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 typedef struct {
     const char *name;
     Field field;

@@ -1,3 +1,4 @@
+#include "replay/formats/nccl_log.h"
 #include "replay/formats/recording.h"
 
 #include <string.h>

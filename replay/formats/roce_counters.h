@@ -1,3 +1,4 @@
+/* A RoCE adapter's pause and congestion counters, which the congestion gate reads. */
 #pragma once
 
 #include "replay/formats/recording.h"

@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/layout/layout.h"
 
 /* Slurm's files have no quoting, so a name that is no host name cannot be written. */

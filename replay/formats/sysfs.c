@@ -3,8 +3,8 @@
  *
  *     /sys/class/infiniband/mlx5_0/ports/1/counters/symbol_error:0
  *     counters/link_downed=0 */
-#include "replay/formats/capture.h"
 #include "replay/formats/host_listing.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/formats/roce_counters.h"
 #include "replay/io/scan.h"
@@ -73,7 +73,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     enum { DEVICE = 1, NUMBER, NAME, VALUE, MOST_PORTS = 256 };
     const Parser *parser = context;
     g_autoptr(GMatchInfo) match = NULL;
-    if (capture_stops_within(file, index))
+    if (lines_stop_within(file, index))
         return LINE_BROKEN;
     if (!g_regex_match(scan_regex(ROW), file->lines[index], 0, &match))
         return line_known_if(scan_matches(file->lines[index], "^(#|grep: |/sys/\\S+:)"));
@@ -96,8 +96,8 @@ static bool read_files(const TextFile *file, Recording *recording, GError **erro
 {
     g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(KernelPort));
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1 << 12);
-    if (capture_read_lines(file, recording, "a file's name and its value", take_line,
-                           &(Parser){ports, texts}, error) == CAPTURE_FAILED)
+    if (lines_read(file, recording, "a file's name and its value", take_line,
+                   &(Parser){ports, texts}, error) == LINES_FAILED)
         return false;
     HostListing listing = host_listing_open(file, recording);
     for (unsigned i = 0; i < ports->len; i++) {

@@ -4,7 +4,7 @@
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/link/fec.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 #include "replay/io/table.h"
@@ -203,7 +203,7 @@ static bool is_used(const Columns *columns, int column)
 static bool is_cut_off(const TextFile *file, const Row *heading, const Row *row,
                        const Columns *columns)
 {
-    if (!capture_stops_within(file, row->index))
+    if (!lines_stop_within(file, row->index))
         return false;
     const char *line = file->lines[row->index];
     for (const char *separator = ",;\t"; *separator; separator++)

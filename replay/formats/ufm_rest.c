@@ -4,7 +4,7 @@
 #include "replay/formats/ufm_rest.h"
 
 #include "models/base/error.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -250,7 +250,7 @@ static bool read_replies(const TextFile *file, Recording *recording, GError **er
     size_t total = 0;
     for (unsigned index = 0;;) {
         GError *fault = NULL;
-        g_autoptr(json_t) reply = capture_next_json(file, &index, recording, &fault);
+        g_autoptr(json_t) reply = lines_next_json(file, &index, recording, &fault);
         if (fault) {
             g_propagate_error(error, fault);
             return false;

@@ -5,11 +5,12 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/export.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
+#include "replay/intake/capture.h"
+#include "replay/io/xlsx.h"
 #include "replay/site/mapping.h"
 #include "replay/site/schedule.h"
 #include "replay/site/site.h"
-#include "replay/io/xlsx.h"
 #include "replay/trace/trace.h"
 
 #include <string.h>
@@ -356,7 +357,7 @@ bool intake_file(Intake *intake, GBytes *bytes, SourceFile *listed, GError **err
     if (intake->role <= ROLE_DESIGN &&
         trace_recognise(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
         read = take_trace(intake, bytes, listed, error);
-    else if (intake->role != ROLE_SITE && xlsx_recognise(bytes))
+    else if (intake->role != ROLE_SITE && archive_is_workbook(bytes))
         read = take_workbook(intake, bytes, listed, error);
     else
         read = take_text(intake, bytes, listed, error);

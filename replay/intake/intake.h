@@ -1,9 +1,9 @@
 /* The stages of sources_read: finding files, reading each, and assembling what they said. */
 #pragma once
 
-#include "replay/formats/recording.h"
 #include "replay/designs/designs.h"
-#include "replay/intake/sources.h"
+#include "replay/formats/recording.h"
+#include "replay/intake/source_paths.h"
 #include "replay/io/archive.h"
 
 /* What the user said that a file is. */

@@ -4,8 +4,9 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/fabric/fat_tree.h"
-#include "replay/site/platform_file.h"
+#include "replay/intake/sources.h"
 #include "replay/io/scan.h"
+#include "replay/site/platform_file.h"
 
 static void part_clear(gpointer part)
 {

@@ -2,19 +2,7 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
-
-/* Lists are NULL-terminated, and anything may be NULL. */
-typedef struct {
-    char **paths;   /* files, folders and archives */
-    char **pasted;  /* a text for each path, which then only names it; or NULL */
-    char **designs; /* the same, or a preset such as "h100-ndr:256" */
-    char *schedule;
-    char *site;
-    char *platform;       /* a shipped platform, or a platform file */
-    char *mapping;        /* which planned device is which */
-    char *columns;        /* what a cabling sheet calls its columns */
-    GPtrArray *conflicts; /* borrowed: see the Recording's */
-} SourcePaths;
+#include "replay/intake/source_paths.h"
 
 /* Adds one snapshot for each day that the recordings are from, and the papers, of which those named
  * by an option replace any others. Every file ends up in the evidence's list of files. A file that

@@ -3,10 +3,11 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "replay/io/xlsx.h"
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <libxml/parserInternals.h>
+#include <libxml/xmlreader.h>
 #include <locale.h>
 #include <string.h>
 
@@ -58,7 +59,7 @@ bool archive_recognise(GBytes *bytes)
     g_autoptr(Archive) archive = open_bytes(bytes);
     bool plain = next_entry(archive) && archive_format(archive) == ARCHIVE_FORMAT_RAW &&
                  archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE;
-    return !plain && !xlsx_recognise(bytes);
+    return !plain && !archive_is_workbook(bytes);
 }
 
 bool archive_zip_holds(GBytes *bytes, const char *member_path)
@@ -190,4 +191,9 @@ GBytes *archive_uncompress(const char *path, GBytes *bytes, int64_t most_bytes, 
                         &contents, error)
                ? g_steal_pointer(&contents)
                : NULL;
+}
+
+bool archive_is_workbook(GBytes *bytes)
+{
+    return archive_zip_holds(bytes, WORKBOOK_PART);
 }

@@ -30,3 +30,7 @@ bool archive_is_one_file(GBytes *bytes);
 
 /* What such a file holds, or else the bytes as they are. NULL if it is damaged or too large. */
 GBytes *archive_uncompress(const char *path, GBytes *bytes, int64_t most_bytes, GError **error);
+
+#define WORKBOOK_PART "xl/workbook.xml"
+
+bool archive_is_workbook(GBytes *bytes);

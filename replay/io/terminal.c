@@ -147,3 +147,9 @@ const char *terminal_program(const char *command)
 {
     return scan_group(command, "^(?:sudo +)?(?:[\\w./-]*/)?([A-Za-z][\\w.-]*)(?: |$)");
 }
+
+bool output_line_is_warning(const char *line)
+{
+    return (*line == 'i' && g_str_has_prefix(line, "ibwarn:")) ||
+           ((*line == 's' || *line == '/' || *line == '.') && strstr(line, "; umad ("));
+}

@@ -38,3 +38,6 @@ bool terminal_rule(const char *line);
 
 /* The name of the program that a command runs, interned; or NULL. Takes NULL. */
 const char *terminal_program(const char *command);
+
+/* Whether infiniband-diags wrote the line to standard error, about a request that failed. */
+bool output_line_is_warning(const char *line);

@@ -12,8 +12,6 @@
 #include <libxml/xmlreader.h>
 #include <string.h>
 
-#define WORKBOOK_PART "xl/workbook.xml"
-
 enum { MOST_SHEET_COLUMNS = 16384, LONGEST_FORMAT = 255 }; /* Excel's own */
 
 typedef struct {
@@ -273,11 +271,6 @@ static bool keep_part(const char *name, GBytes *contents, void *parts, GError **
 {
     g_hash_table_insert(parts, g_strdup(name), g_bytes_ref(contents));
     return true;
-}
-
-bool xlsx_recognise(GBytes *bytes)
-{
-    return archive_zip_holds(bytes, WORKBOOK_PART);
 }
 
 GPtrArray *xlsx_read(const char *path, GBytes *bytes, GError **error)

@@ -9,17 +9,6 @@ enum { SITE_FORMAT = 1 };
 /* Reads a site file's root, or a scenario's `site`, over what `site` already holds. */
 void site_read_yaml(Yaml mapping, Site *site);
 
-/* The part of that which is the inspector's: exclusions, waivers, manual findings and the
- * closing package. */
-void site_read_judgement(Yaml mapping, Site *site);
-
-/* The part under `monitoring`, and the same written out. */
-void site_read_loan(Yaml mapping, LoanRecord *loan);
-void site_write_loan(const LoanRecord *loan, GString *out);
-
-/* Replaces *into, if the list is present, with what `read` makes of each entry. */
-void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GArray *));
-
 /* Reads {gpus: GB/s, ...} into at most MAX_BANDWIDTH_CLAIMS figures, and returns how many. */
 unsigned site_read_bandwidth(Yaml mapping, BandwidthClaim *figures);
 

@@ -1,5 +1,6 @@
 /* The inspector's own entries in the site file. Each must say why, so that a reader can object. */
-#include "replay/site/site.h"
+#include "replay/site/lists.h"
+#include "replay/site/sections.h"
 
 static const char *required_text(Yaml mapping, const char *key)
 {
@@ -39,17 +40,6 @@ static void read_finding(Yaml entry, GArray *findings)
     finding.severity = yaml_choice(yaml_require(entry, "severity"), SEVERITY_NAMES, 0);
     finding.points = yaml_whole(yaml_require(entry, "points"), 0, 0, LAYER_POINTS);
     g_array_append_val(findings, finding);
-}
-
-void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GArray *))
-{
-    if (!yaml_present(list))
-        return;
-    g_clear_pointer(into, g_array_unref);
-    *into = g_array_new(FALSE, FALSE, size);
-    g_autoptr(GArray) entries = yaml_list(list);
-    for (unsigned i = 0; i < entries->len; i++)
-        read(yaml_at(entries, i), *into);
 }
 
 static void read_closing_rule(Yaml entry, GArray *rules)

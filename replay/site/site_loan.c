@@ -1,7 +1,8 @@
 /* The site file's `monitoring`: what has passed between borrower and lender since closing. */
-#include "replay/site/site.h"
 
 #include "models/base/words.h"
+#include "replay/site/lists.h"
+#include "replay/site/sections.h"
 
 static Moment required_date(Yaml mapping, const char *key)
 {

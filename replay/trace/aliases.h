@@ -4,43 +4,16 @@
 #pragma once
 
 #include "models/fabric/topology.h"
-
-typedef struct {
-    GBytes *key;
-    GHashTable *hosts;      /* each spelling of a host or chassis, to its alias */
-    GHashTable *host_keys;  /* what the spellings of one have in common, to what is known of it */
-    GHashTable *parts;      /* what follows a host's name, in lower case, to its alias */
-    GHashTable *references; /* a set: names of which it is not known what they name */
-    GHashTable *phrases;    /* everything to look for in prose, in lower case, to its alias */
-    size_t longest_phrase;
-} Aliases;
+#include "replay/trace/aliases_text.h"
 
 Aliases aliases_new(GBytes *key);
 void aliases_clear(Aliases *aliases);
 
 void aliases_learn_topology(Aliases *aliases, const Topology *topology);
 void aliases_learn_reference(Aliases *aliases, const char *name);
-void aliases_learn_phrase(Aliases *aliases, const char *phrase, const char *alias);
 
 /* Ends the learning of names. */
 void aliases_settle(Aliases *aliases);
 
 const char *alias_description(const Aliases *aliases, const Node *node);
 const char *alias_reference(const Aliases *aliases, const char *name);
-
-uint64_t alias_guid(const Aliases *aliases, uint64_t guid); /* 0 for 0 */
-
-/* `prefix` and fourteen hex digits, which are the same for the text in any case. */
-const char *alias_token(const Aliases *aliases, const char *prefix, const char *text);
-
-/* A serial's stand-in, which prose is then searched for too. */
-const char *alias_serial(Aliases *aliases, const char *serial);
-
-/* The text with its GUIDs replaced. */
-const char *alias_guids_in(const Aliases *aliases, const char *text);
-
-/* A sentence of ibtwin's, less the phrases learned, quotations, and words that look like names. */
-const char *alias_prose(const Aliases *aliases, const char *text);
-
-/* The same for a person's words, of which any might be a name. */
-const char *alias_words(const Aliases *aliases, const char *text);

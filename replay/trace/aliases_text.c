@@ -1,7 +1,8 @@
 /* Aliases for GUIDs and serials, and the search for names in prose. */
-#include "replay/trace/aliases.h"
 
+#include "replay/trace/aliases_text.h"
 #include "models/base/words.h"
+#include "models/fabric/names.h"
 
 #include <inttypes.h>
 #include <string.h>

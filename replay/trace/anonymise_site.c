@@ -3,6 +3,8 @@
 #include "replay/trace/anonymise_site.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
+#include "models/fabric/layout/infer.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "scenarios/campaign/campaign.h"
 
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/shrink.h"
 #include "scenarios/suite/workers.h"

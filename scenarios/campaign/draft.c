@@ -1,5 +1,7 @@
 #include "scenarios/campaign/draft.h"
 
+#include "scenarios/scenario/read.h"
+
 /* Counters that a repair has cleared must run for a day before they count as evidence. */
 enum { SOAK_DAYS = 2 };
 

@@ -3,6 +3,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "scenarios/campaign/fault_ranges.h"
 #include "twin/faults/select.h"
 

@@ -2,7 +2,9 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "replay/io/new_file.h"
+#include "scenarios/campaign/run.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * further line a run's outcome. Resuming and merging are both just reading them. */
 #pragma once
 
-#include "scenarios/campaign/campaign.h"
+#include "scenarios/campaign/settings.h"
 
 /* Makes the folder, and reads its journals. Refuses those of other settings or another build. */
 bool journal_open(Campaign *campaign, GError **error);

@@ -3,7 +3,9 @@
 #include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/oracle/ledger.h"
+#include "scenarios/scenario/read.h"
 
 typedef struct {
     Scenario *scenario;

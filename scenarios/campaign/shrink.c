@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/suite/workers.h"
 
 typedef struct {

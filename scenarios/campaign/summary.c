@@ -1,5 +1,7 @@
 #include "scenarios/campaign/summary.h"
 
+#include "inspector/report/inspection/json_parts.h"
+#include "replay/io/json.h"
 #include "scenarios/oracle/masks.h"
 
 static void add_fault(json_t *summary, const json_t *fault)

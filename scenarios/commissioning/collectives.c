@@ -1,10 +1,10 @@
 /* nccl-tests on each unit of a twin: the NCCL model, with what ails the hosts. */
-#include "scenarios/commissioning/commissioning.h"
 
-#include "inspector/bandwidth/benchmarks.h"
+#include "inspector/bandwidth/all_reduce.h"
 #include "models/base/words.h"
 #include "models/nccl/supply.h"
 #include "replay/formats/nccl_log.h"
+#include "scenarios/commissioning/tested.h"
 #include "scenarios/scenario/traffic_counters.h"
 
 static const double RUN_TO_RUN = 0.005;

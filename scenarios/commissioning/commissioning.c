@@ -2,29 +2,12 @@
 #include "scenarios/commissioning/commissioning.h"
 
 #include "inspector/gates/logbook.h"
-#include "models/base/noise.h"
-#include "twin/sim/counters.h"
+#include "scenarios/commissioning/tested.h"
+#include "twin/hardware/counters.h"
 #include "twin/sm/manager.h"
 
 /* The cold check is long enough to know an error ratio at any speed from EDR up. */
 enum { COLD_S = 2 * HOUR_S, SOAK_PARTS = 4, INCAST_S = 10 * MINUTE_S };
-
-TwinPort *tested_port(const TwinUnderTest *tested, PortId port)
-{
-    PortId own = port == NO_ID ? NO_ID : match_port(tested->match, port);
-    return own == NO_ID ? NULL : state_port(tested->twin->state, own);
-}
-
-TwinHost tested_host(const TwinUnderTest *tested, PortId port)
-{
-    const TwinPort *own = tested_port(tested, port);
-    return own ? state_node(tested->twin->state, own->node)->host : (TwinHost){0};
-}
-
-double tested_draw(const TwinUnderTest *tested, const char *purpose, uint64_t key)
-{
-    return noise_unit(noise_key(noise_key_text(tested->twin->state->seed, purpose), key));
-}
 
 static bool wait_and_look(Twin *twin, double duration_s, Evidence *evidence, GError **error)
 {

@@ -1,8 +1,8 @@
 /* perftest on a twin: pairs along the forwarding tables, and an incast in each unit. */
-#include "scenarios/commissioning/commissioning.h"
 
 #include "models/base/words.h"
 #include "models/routing/pairs.h"
+#include "scenarios/commissioning/tested.h"
 
 /* Assumptions: docs/accept.md. */
 static const double RUN_TO_RUN = 0.002;
@@ -25,8 +25,8 @@ static double adapter_gbps(const TwinUnderTest *tested, PortId port)
     return gbps_of(tested, port) * (1 - tested_host(tested, port).pcie_loss);
 }
 
-static void add_run(const TwinUnderTest *tested, ProbeKind kind, ProbePart part, PortId from, PortId to,
-                    double value)
+static void add_run(const TwinUnderTest *tested, ProbeKind kind, ProbePart part, PortId from,
+                    PortId to, double value)
 {
     const Snapshot *fabric = tested->bench.fabric.snapshot;
     double noise = 1 - RUN_TO_RUN * tested_draw(tested, "perftest", (uint64_t)from << 32 | to);
@@ -49,9 +49,9 @@ void tested_run_pairs(const TwinUnderTest *tested)
         const Pair *pair = &g_array_index(pairs, Pair, p);
         Path path;
         tables_trace(tables, fabric->snapshot, pair->from, pair->to, &path);
-        double gbps =
-            fmin(adapter_gbps(tested, pair->from), gbps_of(tested, path.senders[path.length - 1]) *
-                                                    (1 - tested_host(tested, pair->to).pcie_loss));
+        double gbps = fmin(adapter_gbps(tested, pair->from),
+                           gbps_of(tested, path.senders[path.length - 1]) *
+                               (1 - tested_host(tested, pair->to).pcie_loss));
         for (unsigned i = 0; i < path.length; i++)
             gbps = fmin(gbps, gbps_of(tested, path.senders[i]));
         add_run(tested, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
@@ -72,7 +72,8 @@ static void run_incast(const TwinUnderTest *tested, const PortId *ports, unsigne
     double full_gbps = adapter_gbps(tested, ports[RECEIVER]);
     for (const PortId *sender = ports + FIRST_SENDER; sender < ports + FIRST_SENDER + senders;
          sender++) {
-        add_run(tested, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER], full_gbps / senders);
+        add_run(tested, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER],
+                full_gbps / senders);
         if (tested_port(tested, *sender))
             tested_port(tested, *sender)->counters.xmit_wait += WAIT_TICKS_A_SENDER;
     }

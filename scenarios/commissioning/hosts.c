@@ -1,8 +1,8 @@
 /* What nvidia-smi and ptp4l would show on a twin's hosts. */
-#include "scenarios/commissioning/commissioning.h"
 
 #include "models/base/words.h"
 #include "models/nccl/gpu.h"
+#include "scenarios/commissioning/tested.h"
 
 /* Assumptions, but for the oscillators' drift in a day: docs/accept.md. */
 static const double LOCKED_NS[] = {20, 80};
@@ -24,7 +24,8 @@ static void add_probe(const TwinUnderTest *tested, const Host *host, Probe probe
 
 static TwinHost link_items_at(const TwinUnderTest *tested, const Host *host, unsigned rail)
 {
-    return tested_host(tested, layout_adapter_port(tested->bench.fabric.layout, host->adapters[rail]));
+    return tested_host(tested,
+                       layout_adapter_port(tested->bench.fabric.layout, host->adapters[rail]));
 }
 
 void tested_read_gpus(const TwinUnderTest *tested)
@@ -43,8 +44,8 @@ void tested_read_gpus(const TwinUnderTest *tested)
         }
 }
 
-static void add_clock(const TwinUnderTest *tested, const Host *host, ProbePart part, double worst_ns,
-                      double span_s, bool new_master)
+static void add_clock(const TwinUnderTest *tested, const Host *host, ProbePart part,
+                      double worst_ns, double span_s, bool new_master)
 {
     add_probe(
         tested, host,

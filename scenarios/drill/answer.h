@@ -2,7 +2,8 @@
 #pragma once
 
 #include "inspector/findings/item_filter.h"
-#include "scenarios/drill/drill.h"
+#include "scenarios/drill/solution.h"
+#include "scenarios/source/drill.h"
 
 enum { PASS_MARK = 80 };
 

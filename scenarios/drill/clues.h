@@ -2,7 +2,8 @@
  * words and commands are in each Check. */
 #pragma once
 
-#include "scenarios/drill/drill.h"
+#include "scenarios/drill/solution.h"
+#include "scenarios/source/drill.h"
 
 /* Adds a hint about the worst finding that `reported` (interned rule ids) lacks. False if that has
  * had all its hints, and so have the others. */

@@ -1,15 +1,17 @@
 /* What the trainee is handed: a briefing, the borrower's papers, and a form for the answer. */
-#include "scenarios/drill/drill.h"
+#include "scenarios/source/drill.h"
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
+#include "replay/designs/designs.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
+#include "replay/io/table.h"
 #include "replay/site/schedule.h"
 #include "replay/site/site.h"
-#include "replay/designs/designs.h"
-#include "replay/io/table.h"
 #include "scenarios/drill/scratch.h"
+#include "scenarios/drill/solution.h"
 
 #include <errno.h>
 #include <stdio.h>

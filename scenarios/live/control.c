@@ -7,8 +7,9 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
-#include "twin/sm/manager.h"
+#include "replay/io/json.h"
 #include "twin/faults/repair.h"
+#include "twin/sm/manager.h"
 
 #include <errno.h>
 #include <sys/socket.h>

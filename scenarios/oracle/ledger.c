@@ -2,6 +2,7 @@
 
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 #define NOWHERE "the site"
 

@@ -5,6 +5,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/lookup.h"
 
 enum { NAMES_LISTED = 4 };

@@ -1,3 +1,4 @@
+#include "replay/io/json.h"
 #include "scenarios/rehearsal/report.h"
 
 static json_t *remarks_json(const GArray *remarks, const char *key)

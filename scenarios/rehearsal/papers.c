@@ -4,6 +4,7 @@
 
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "scenarios/scenario/read.h"
 
 #define FAULTLESS "fabric: {preset: h100-ndr, nodes: 4}\nduration: 30d\n"
 

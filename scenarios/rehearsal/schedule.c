@@ -3,6 +3,7 @@
 #include "scenarios/rehearsal/visit.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 enum { NAMES_LISTED = 4 };
 
@@ -73,8 +74,8 @@ static void check_serial(Review *review, const Asset *asset)
         review->counts[asset->kind]++;
     } else if (!may_be_one_part(review, first, asset)) {
         visit_contradict(review->day, "serial-listed-twice",
-                       "%s is on the schedule twice: at %s and at %s", asset->serial, where(first),
-                       where(asset));
+                         "%s is on the schedule twice: at %s and at %s", asset->serial,
+                         where(first), where(asset));
     }
 }
 
@@ -85,8 +86,8 @@ static void check_place(const Review *review, const Asset *asset, NodeId node)
         return;
     if (asset->port > MAX(device->port_count, visit_switch_model(review->design, node)->radix)) {
         visit_contradict(review->day, "schedule-misfit",
-                       "%s is scheduled at %s, which that switch lacks", asset->serial,
-                       where(asset));
+                         "%s is scheduled at %s, which that switch lacks", asset->serial,
+                         where(asset));
         return;
     }
     const char *place = place_key(review, node, asset->kind == ASSET_SWITCH ? 0 : asset->port);
@@ -95,7 +96,7 @@ static void check_place(const Review *review, const Asset *asset, NodeId node)
         g_hash_table_insert(review->places, (gpointer)place, (gpointer)asset);
     else if (first->serial != asset->serial)
         visit_contradict(review->day, "schedule-misfit", "%s and %s are both scheduled at %s",
-                       first->serial, asset->serial, where(asset));
+                         first->serial, asset->serial, where(asset));
 }
 
 static void check_places(const Review *review, const GArray *schedule)
@@ -111,9 +112,9 @@ static void check_places(const Review *review, const GArray *schedule)
             g_ptr_array_add(strangers, (gpointer)asset->device);
     }
     if (strangers->len > 0)
-        visit_contradict(review->day, "schedule-misfit",
-                       "the schedule names %s that the design lacks: %s",
-                       words_count(strangers->len, "device"), words_list(strangers, NAMES_LISTED));
+        visit_contradict(
+            review->day, "schedule-misfit", "the schedule names %s that the design lacks: %s",
+            words_count(strangers->len, "device"), words_list(strangers, NAMES_LISTED));
 }
 
 /* Lists the places with nothing scheduled, if the schedule gives places at all. Otherwise it can
@@ -125,12 +126,12 @@ static void report_bare(const Review *review, AssetKind kind, const GPtrArray *b
     unsigned listed = review->counts[kind] + review->counts[ASSET_UNKNOWN];
     if (bare->len > 0 && 2 * bare->len < places)
         visit_contradict(review->day, "schedule-misfit", "nothing is scheduled for %s: %s",
-                       words_count(bare->len, noun), words_list(bare, NAMES_LISTED));
+                         words_count(bare->len, noun), words_list(bare, NAMES_LISTED));
     else if (listed * places_per_part < places ||
              (kind == ASSET_SWITCH && review->counts[kind] > places))
         visit_contradict(review->day, "schedule-misfit",
-                       "the design has %s, and the schedule lists %s", words_count(places, noun),
-                       words_count(review->counts[kind], ASSET_NAMES[kind]));
+                         "the design has %s, and the schedule lists %s", words_count(places, noun),
+                         words_count(review->counts[kind], ASSET_NAMES[kind]));
 }
 
 static void check_coverage(const Review *review)

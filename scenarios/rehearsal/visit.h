@@ -68,10 +68,10 @@ typedef struct {
 
 typedef struct {
     double allowed_s;
-    double needed_s;     /* NaN if the benchmarks could not be modelled */
-    double degraded_s;   /* the same, on a fabric that gives half the modelled bandwidth */
-    GArray *runs_planned;      /* of WindowRun */
-    const char *premise; /* what the model assumes, or why there is none */
+    double needed_s;      /* NaN if the benchmarks could not be modelled */
+    double degraded_s;    /* the same, on a fabric that gives half the modelled bandwidth */
+    GArray *runs_planned; /* of WindowRun */
+    const char *premise;  /* what the model assumes, or why there is none */
 } Window;
 
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
     GArray *contradictions; /* of Remark */
     GArray *foreseen;       /* of Remark: findings that the papers already show, by rule */
     GArray *missing;        /* of MissingPaper */
-    BestScore ceiling;        /* with all of them missing */
+    BestScore ceiling;      /* with all of them missing */
     GArray *access;         /* of AccessNeed */
     Queries queries;
     GArray *soaks; /* of Soak */
@@ -111,7 +111,6 @@ extern const Assumed ASSUMED;
 /* How nccl-tests is to be run. */
 enum { SWEEP_SMALLEST_BYTES = 8, SWEEP_ITERATIONS = 20, SWEEP_WARM_UPS = 5, SWEEP_REPEATS = 3 };
 
-Visit *visit_plan(const VisitRequest *request, GError **error);
 void visit_free(Visit *day);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Visit, visit_free)
 

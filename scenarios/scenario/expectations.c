@@ -4,6 +4,7 @@
 #include "inspector/findings/check.h"
 #include "inspector/findings/item_filter.h"
 #include "models/base/words.h"
+#include "replay/io/scan.h"
 #include "scenarios/oracle/ledger.h"
 
 /* Equal texts are an expectation met. */
@@ -216,4 +217,17 @@ bool outcomes_all_met(const GArray *outcomes)
         if (!outcome_at(outcomes, i)->met)
             return false;
     return true;
+}
+
+When expectations_read_when(Yaml key, const TwinSpan *span)
+{
+    When when = {.date = parse_moment(yaml_text(key, ""))};
+    if (when.date == MOMENT_UNKNOWN)
+        when.elapsed_s = yaml_duration_s(key, 0);
+    else if (span)
+        when.elapsed_s = when.date - span->start;
+    if (span && (when.elapsed_s < 0 || when.elapsed_s > span->duration_s))
+        yaml_fail(key, "%s is outside the scenario, which runs for %s from %s", yaml_text(key, ""),
+                  span_words(span->duration_s), moment_date(span->start));
+    return when;
 }

@@ -1,6 +1,7 @@
 /* What a scenario says should come out, and whether it did. */
 #pragma once
 
+#include "inspector/covenants/covenant.h"
 #include "inspector/gates/acceptance.h"
 #include "inspector/score/inspection.h"
 #include "replay/io/yaml.h"
@@ -86,3 +87,10 @@ bool outcomes_all_met(const GArray *outcomes);
 /* Adds an Outcome for each gate that is stated. */
 void expectations_check_gates(const Expectations *expectations, const Acceptance *acceptance,
                               GArray *outcomes);
+
+/* A status, or the days on which the covenant trips. */
+typedef struct {
+    CovenantId id;
+    CovenantStatus status;
+    GArray *trips; /* of When */
+} ExpectedCovenant;

@@ -5,10 +5,49 @@
 #include "inspector/findings/check.h"
 #include "replay/io/scan.h"
 #include "replay/site/site.h"
-#include "scenarios/source/covenants.h"
 
 #define INSPECTION_KEYS                                                                            \
     "total", "verdict", "layers", "findings", "ports", "all_reduce_GBps", "tolerance"
+
+static void expected_free(gpointer expected)
+{
+    g_array_unref(((ExpectedCovenant *)expected)->trips);
+    g_free(expected);
+}
+
+static ExpectedCovenant *read_expected(Yaml entry, CovenantId id, const TwinSpan *span)
+{
+    static const char *const WITHOUT_BREACH[] = {"kept", "incomplete", "not-assessed", NULL};
+    ExpectedCovenant *expected = g_new(ExpectedCovenant, 1);
+    *expected = (ExpectedCovenant){id, COVENANT_BREACHED, g_array_new(FALSE, FALSE, sizeof(When))};
+    g_autoptr(GArray) values = yaml_list(entry);
+    if (values->len == 0)
+        yaml_fail(entry, "'%s' needs the days on which it trips, or 'kept'", entry.key);
+    for (unsigned i = 0; i < values->len; i++) {
+        Yaml value = yaml_at(values, i);
+        if (values->len == 1 && !strpbrk(yaml_text(value, ""), "0123456789")) {
+            expected->status = yaml_choice(value, WITHOUT_BREACH, COVENANT_KEPT);
+        } else {
+            When when = expectations_read_when(value, span);
+            g_array_append_val(expected->trips, when);
+        }
+    }
+    return expected;
+}
+
+/* For Expectations.covenants; NULL if `mapping` is absent. */
+static GPtrArray *covenants_read_expected(Yaml mapping, const TwinSpan *span)
+{
+    if (!yaml_present(mapping))
+        return NULL;
+    yaml_allow(mapping, COVENANT_NAMES);
+    yaml_refuse_blanks(mapping);
+    GPtrArray *all = g_ptr_array_new_with_free_func(expected_free);
+    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
+        if (yaml_present(yaml_get(mapping, COVENANT_NAMES[id])))
+            g_ptr_array_add(all, read_expected(yaml_get(mapping, COVENANT_NAMES[id]), id, span));
+    return all;
+}
 
 static const double USUAL_TOLERANCE = 0.02;
 
@@ -96,19 +135,6 @@ static Expectations read_inspection(Yaml mapping, bool has_ledger, double tolera
     expectations.bandwidth_count =
         site_read_bandwidth(yaml_get(mapping, "all_reduce_GBps"), expectations.bandwidth);
     return expectations;
-}
-
-When expectations_read_when(Yaml key, const TwinSpan *span)
-{
-    When when = {.date = parse_moment(yaml_text(key, ""))};
-    if (when.date == MOMENT_UNKNOWN)
-        when.elapsed_s = yaml_duration_s(key, 0);
-    else if (span)
-        when.elapsed_s = when.date - span->start;
-    if (span && (when.elapsed_s < 0 || when.elapsed_s > span->duration_s))
-        yaml_fail(key, "%s is outside the scenario, which runs for %s from %s", yaml_text(key, ""),
-                  span_words(span->duration_s), moment_date(span->start));
-    return when;
 }
 
 static void read_checkpoints(Yaml mapping, bool is_repair, const TwinSpan *span,

@@ -1,6 +1,7 @@
 #include "scenarios/scenario/report.h"
 
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/oracle/ledger.h"
 
 enum { INDENT = 2, GAP = 3 };

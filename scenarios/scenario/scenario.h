@@ -54,18 +54,6 @@ typedef struct {
     Expectations expectations;
 } Scenario;
 
-/* A file, or else a library scenario's name. */
-Scenario *scenario_load(const char *name, GError **error);
-TextFile *scenario_open_text(const char *name, GError **error);
-Scenario *scenario_parse(const TextFile *file, GError **error);
-void scenario_free(Scenario *scenario);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
-
-/* A scenario that plants nothing in a twin of what the files hold. Takes the evidence over. */
-Scenario *scenario_of_recording(const char *name, Evidence *recorded, GError **error);
-
-bool scenario_recognise(const TextFile *file);
-
 /* The file's name, without its folder and extension. Interned. */
 const char *scenario_name_of(const char *path);
 
@@ -93,3 +81,8 @@ Snapshot *scenario_collect(const Twin *twin, GError **error);
 
 /* Leaves the evidence that a trainee would have. */
 void scenario_limit_to_drill(Scenario *scenario);
+
+void scenario_free(Scenario *scenario);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
+
+#define SEED_AS_WRITTEN INT64_MIN

@@ -22,52 +22,6 @@ Monitoring *covenants_monitor(const SourceRequest *request, const Source *source
     return second ? watch_finish(watch, error) : NULL;
 }
 
-/* A status, or the days on which the covenant trips. */
-typedef struct {
-    CovenantId id;
-    CovenantStatus status;
-    GArray *trips; /* of When */
-} Expected;
-
-static void expected_free(gpointer expected)
-{
-    g_array_unref(((Expected *)expected)->trips);
-    g_free(expected);
-}
-
-static Expected *read_expected(Yaml entry, CovenantId id, const TwinSpan *span)
-{
-    static const char *const WITHOUT_BREACH[] = {"kept", "incomplete", "not-assessed", NULL};
-    Expected *expected = g_new(Expected, 1);
-    *expected = (Expected){id, COVENANT_BREACHED, g_array_new(FALSE, FALSE, sizeof(When))};
-    g_autoptr(GArray) values = yaml_list(entry);
-    if (values->len == 0)
-        yaml_fail(entry, "'%s' needs the days on which it trips, or 'kept'", entry.key);
-    for (unsigned i = 0; i < values->len; i++) {
-        Yaml value = yaml_at(values, i);
-        if (values->len == 1 && !strpbrk(yaml_text(value, ""), "0123456789")) {
-            expected->status = yaml_choice(value, WITHOUT_BREACH, COVENANT_KEPT);
-        } else {
-            When when = expectations_read_when(value, span);
-            g_array_append_val(expected->trips, when);
-        }
-    }
-    return expected;
-}
-
-GPtrArray *covenants_read_expected(Yaml mapping, const TwinSpan *span)
-{
-    if (!yaml_present(mapping))
-        return NULL;
-    yaml_allow(mapping, COVENANT_NAMES);
-    yaml_refuse_blanks(mapping);
-    GPtrArray *all = g_ptr_array_new_with_free_func(expected_free);
-    for (CovenantId id = 0; id < COVENANT_COUNT; id++)
-        if (yaml_present(yaml_get(mapping, COVENANT_NAMES[id])))
-            g_ptr_array_add(all, read_expected(yaml_get(mapping, COVENANT_NAMES[id]), id, span));
-    return all;
-}
-
 /* Days are told as the scenario tells them: as dates, or from `start` if that is given. */
 static const char *days_words(const GArray *days, Moment start, const char *separator)
 {
@@ -82,7 +36,7 @@ static const char *days_words(const GArray *days, Moment start, const char *sepa
 }
 
 /* `expected` is NULL for a covenant that the scenario does not name. */
-static Outcome outcome_of(const Covenant *covenant, const Expected *expected, Moment start)
+static Outcome outcome_of(const Covenant *covenant, const ExpectedCovenant *expected, Moment start)
 {
     g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Moment));
     g_autoptr(GArray) trips = g_array_new(FALSE, FALSE, sizeof(Moment));
@@ -124,9 +78,10 @@ bool covenants_check(const SourceRequest *request, const Source *source, const R
     Moment start = source->twin ? source->scenario->start : source->evidence->first_taken;
     unsigned next = 0;
     for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
-        const Expected *expected = next < all->len && ((const Expected *)all->pdata[next])->id == id
-                                       ? all->pdata[next++]
-                                       : NULL;
+        const ExpectedCovenant *expected =
+            next < all->len && ((const ExpectedCovenant *)all->pdata[next])->id == id
+                ? all->pdata[next++]
+                : NULL;
         Outcome outcome = outcome_of(&monitoring->covenants[id], expected, start);
         if (expected || monitoring->covenants[id].status == COVENANT_BREACHED)
             g_array_append_val(outcomes, outcome);

@@ -9,9 +9,6 @@
 Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
                               const Rules *rules, Moment until, GError **error);
 
-/* For Expectations.covenants; NULL if `mapping` is absent. */
-GPtrArray *covenants_read_expected(Yaml mapping, const TwinSpan *span);
-
 /* Adds an Outcome for each covenant that the source's scenario names, and for any other breach. */
 bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
                      GArray *outcomes, GError **error);

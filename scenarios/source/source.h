@@ -5,8 +5,6 @@
 #include "replay/intake/sources.h"
 #include "scenarios/scenario/scenario.h"
 
-#define SEED_AS_WRITTEN INT64_MIN
-
 typedef struct {
     SourcePaths files;
     bool live;            /* read the attached fabric */

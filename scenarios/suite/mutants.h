@@ -1,7 +1,7 @@
 /* Small changes to the rules, which a good suite of scenarios notices. */
 #pragma once
 
-#include "scenarios/source/checkpoints.h"
+#include "scenarios/suite/checkpoints.h"
 
 enum { NO_RULE = -1 };
 

@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "scenarios/scenario/read.h"
 #include "scenarios/suite/engagement.h"
 
 #include <errno.h>

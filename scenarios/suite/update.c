@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/io/yaml_edit.h"
+#include "scenarios/scenario/read.h"
 
 static bool edit(GString *text, const Outcome *outcome, GError **error)
 {

@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/nccl/predict.h"
 #include "replay/io/table.h"
 
 #include <math.h>

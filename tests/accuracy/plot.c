@@ -1,5 +1,6 @@
 #include "tests/accuracy/plot.h"
 
+#include "models/nccl/predict.h"
 #include "tests/accuracy/curves.h"
 
 #include <math.h>

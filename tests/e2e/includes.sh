@@ -12,3 +12,16 @@ for include in '"twin/twin.h"' '<twin/twin.h>' '"../twin/twin.h"' '"models/../tw
     exits 1 "$check" tree
     says out "inspector/peek.c:1"
 done
+rm tree/inspector/peek.c
+
+# Inside the inspector, a check may use the survey and not the score. A new folder needs its place.
+mkdir tree/inspector/checks
+echo '#include "inspector/survey/survey.h"' >tree/inspector/checks/fair.c
+exits 0 "$check" tree
+echo '#include "inspector/score/score.h"' >tree/inspector/checks/peek.c
+exits 1 "$check" tree
+says out "inspector/checks/peek.c:1"
+rm tree/inspector/checks/peek.c
+mkdir tree/inspector/misc
+exits 1 "$check" tree
+says err "inspector/misc/ has no place"

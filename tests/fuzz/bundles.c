@@ -1,5 +1,6 @@
 /* Targets for files with checksums. The input is a bundle, which is packed as the reader wants. */
 #include "replay/designs/designs.h"
+#include "replay/io/archive.h"
 #include "replay/io/xlsx.h"
 #include "replay/trace/frames.h"
 #include "replay/trace/trace.h"
@@ -68,7 +69,7 @@ bool fuzz_trace(const Input *input, GError **error)
 bool fuzz_xlsx(const Input *input, GError **error)
 {
     g_autoptr(GBytes) workbook = zip_of(input->bytes);
-    if (!xlsx_recognise(workbook))
+    if (!archive_is_workbook(workbook))
         return NOT_RECOGNISED(error);
     g_autoptr(GPtrArray) sheets = xlsx_read("input", workbook, error);
     g_auto(Recording) plan = recording_new();

@@ -5,6 +5,7 @@
 #include "tests/fuzz/seeds.h"
 #include "tests/fuzz/stage.h"
 #include "twin/mad/administration.h"
+#include "twin/mad/agent.h"
 #include "twin/sm/manager.h"
 
 #include <infiniband/mad.h>

@@ -1,14 +1,17 @@
 /* Targets for what a site hands over: tools' output, plans and sheets. */
-#include "inspector/gates/acceptance.h"
 #include "inspector/bandwidth/measured.h"
+#include "inspector/gates/acceptance.h"
+#include "inspector/gates/judge.h"
 #include "models/evidence/merge.h"
 #include "models/evidence/planes/planes.h"
-#include "replay/formats/capture.h"
+#include "replay/designs/designs.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/nccl_log.h"
-#include "replay/formats/outputs.h"
+#include "replay/intake/capture.h"
+#include "replay/intake/nccl_logs.h"
+#include "replay/intake/outputs.h"
 #include "replay/site/mapping.h"
 #include "replay/site/schedule.h"
-#include "replay/designs/designs.h"
 #include "tests/fuzz/uses.h"
 
 static const Reader *recognise(const Input *input)

@@ -1,6 +1,8 @@
 /* Targets for files that refer to a result: an earlier report, a journal, an answer, repairs. */
 #include "inspector/repair/selection.h"
 #include "inspector/report/inspection/since.h"
+#include "inspector/reverify/follow.h"
+#include "replay/io/json.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/summary.h"
 #include "scenarios/drill/answer.h"

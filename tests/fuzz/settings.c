@@ -10,6 +10,7 @@
 #include "replay/io/yaml_edit.h"
 #include "replay/site/platform_file.h"
 #include "replay/site/site.h"
+#include "scenarios/scenario/read.h"
 #include "scenarios/suite/mutants.h"
 #include "tests/fuzz/uses.h"
 

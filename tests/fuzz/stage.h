@@ -2,7 +2,8 @@
 #pragma once
 
 #include "models/base/error.h"
-#include "scenarios/drill/drill.h"
+#include "scenarios/drill/solution.h"
+#include "scenarios/source/drill.h"
 #include "tests/fuzz/fuzz.h"
 
 #define NOT_RECOGNISED(error) error_set(error, "the input is of another format")

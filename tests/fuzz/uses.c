@@ -1,14 +1,16 @@
 #include "tests/fuzz/uses.h"
 
+#include "inspector/diff/compare.h"
 #include "inspector/diff/diff.h"
 #include "inspector/repair/projection.h"
 #include "inspector/report/inspection/json.h"
-#include "inspector/report/lender/lender.h"
 #include "inspector/report/inspection/text.h"
+#include "inspector/report/lender/lender.h"
+#include "replay/designs/designs.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/designs/designs.h"
 #include "replay/trace/anonymise.h"
+#include "scenarios/scenario/read.h"
 
 static void write_documents(Inspection *inspection, GString *out)
 {

@@ -1,7 +1,8 @@
 #include "tests/support/recordings.h"
 
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
+#include "replay/intake/capture.h"
 
 const char *fixture_text(const char *name)
 {

@@ -1,5 +1,7 @@
 #include "tests/support/snapshots.h"
 
+#include "models/fabric/labels.h"
+
 static void assert_same_readings(const Snapshot *a, size_t row_a, const Snapshot *b, size_t row_b,
                                  Scope scope, const char *where)
 {

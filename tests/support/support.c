@@ -5,6 +5,7 @@
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/recording.h"
+#include "scenarios/scenario/read.h"
 #include "tests/support/recordings.h"
 
 void assert_no_error(const GError *error)

@@ -3,8 +3,10 @@
 
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
-#include "twin/mad/administration.h"
+#include "twin/hardware/planes.h"
 #include "twin/hardware/sensors.h"
+#include "twin/mad/administration.h"
+#include "twin/mad/agent.h"
 #include "twin/sm/manager.h"
 
 #define SMALL "fabric: {preset: h100-ndr, nodes: 2}\nrouting: minhop\n"

@@ -89,7 +89,7 @@ TEST(text_is_no_archive)
     for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
         g_autoptr(GBytes) bytes = g_bytes_new_static(TEXTS[i], strlen(TEXTS[i]));
         assert_false(archive_recognise(bytes));
-        assert_false(xlsx_recognise(bytes));
+        assert_false(archive_is_workbook(bytes));
     }
 }
 
@@ -161,7 +161,7 @@ static GBytes *workbook(const char *properties, const char *first_sheet)
 static const char *sheets_of(const char *properties, const char *first_sheet)
 {
     g_autoptr(GBytes) bytes = workbook(properties, first_sheet);
-    assert_true(xlsx_recognise(bytes) && !archive_recognise(bytes));
+    assert_true(archive_is_workbook(bytes) && !archive_recognise(bytes));
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) tables = xlsx_read("p.xlsx", bytes, &error);
     g_autoptr(GString) text = g_string_new(tables ? NULL : error->message);

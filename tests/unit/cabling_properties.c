@@ -7,6 +7,7 @@
 
 #include "inspector/findings/check.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 #include "inspector/findings/check.h"
 #include "inspector/rules/rules.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/campaign/shrink.h"
 
 enum { DRAWN = 400 };

@@ -3,6 +3,7 @@
 
 #include "inspector/collect/collect.h"
 #include "inspector/rules/rules.h"
+#include "scenarios/rehearsal/prepare.h"
 #include "scenarios/rehearsal/visit.h"
 #include "twin/mad/agent.h"
 

@@ -1,5 +1,6 @@
 /* What changed between two snapshots. */
 #include "inspector/diff/diff.h"
+#include "inspector/diff/compare.h"
 #include "models/link/optics.h"
 #include "tests/support/support.h"
 

@@ -1,9 +1,10 @@
 /* Escaping, and the axes of plots. */
 
 #include "inspector/report/doc/doc.h"
+#include "inspector/report/doc/markdown.h"
+#include "inspector/report/doc/page.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/html/writer.h"
-#include "inspector/report/doc/markdown.h"
 #include "tests/support/support.h"
 
 TEST(only_the_format_is_markup)

@@ -2,6 +2,8 @@
 
 #include "models/base/words.h"
 #include "models/evidence/oversubscription.h"
+#include "models/fabric/labels.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/lookup.h"
 
 static unsigned count_tier(const Layout *layout, unsigned tier)

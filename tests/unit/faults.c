@@ -1,6 +1,7 @@
 /* Every fault kind: that it has a scenario, is found wherever it lands, and goes when repaired. */
 
 #include "scenarios/oracle/ledger.h"
+#include "scenarios/scenario/read.h"
 #include "tests/support/support.h"
 
 enum { SEEDS = 3 };

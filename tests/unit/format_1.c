@@ -5,7 +5,8 @@
 #include "inspector/findings/check.h"
 #include "inspector/rules/rules.h"
 #include "replay/site/site.h"
-#include "scenarios/drill/drill.h"
+#include "scenarios/scenario/read.h"
+#include "scenarios/source/drill.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,8 @@
 /* The map leaves out no link and no finding, with a design or without. */
 #include "inspector/report/map/map.h"
+#include "inspector/report/map/build.h"
 #include "inspector/report/map/grids.h"
+#include "inspector/report/map/tiles.h"
 #include "tests/support/support.h"
 
 #define TWO_UNITS "fabric: {preset: h100-ndr, nodes: 40}\nduration: 2d\n"

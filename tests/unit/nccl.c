@@ -1,6 +1,7 @@
 /* Jobs on faulty fabrics: what NCCL's layout makes of each fault. */
 #include "inspector/bandwidth/benchmarks.h"
 #include "models/evidence/locality.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/wire.h"
 #include "replay/io/hostlist.h"
 #include "tests/support/support.h"
@@ -48,7 +49,7 @@ static AllReduce all_reduce_on(const Snapshot *fabric, const char *platform, uns
 {
     g_auto(Placed) placed;
     place(&placed, fabric, nodes, ROUTING_ADAPTIVE);
-    return benchmarks_all_reduce(platform_find(platform), &placed.job, placed.fabric.network);
+    return all_reduce_predict(platform_find(platform), &placed.job, placed.fabric.network);
 }
 
 static double spine_share(const Snapshot *fabric, unsigned nodes, Collective collective,

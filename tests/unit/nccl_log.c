@@ -1,6 +1,7 @@
 /* The reader of nccl-tests logs, on a small log for each trap; and the writer. */
 #include "replay/formats/nccl_log.h"
 #include "models/base/words.h"
+#include "replay/intake/nccl_logs.h"
 #include "tests/support/support.h"
 
 #define HEADER                                                                                     \

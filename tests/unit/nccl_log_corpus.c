@@ -2,6 +2,7 @@
 #include "models/base/words.h"
 #include "models/nccl/shape.h"
 #include "replay/formats/nccl_log.h"
+#include "replay/intake/nccl_logs.h"
 #include "replay/io/scan.h"
 #include "replay/io/table.h"
 #include "tests/support/corpus.h"

@@ -2,6 +2,7 @@
 #include "inspector/report/bench/curve.h"
 #include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "tests/support/support.h"
 
 #define MIB(count) ((uint64_t)(count) << 20)

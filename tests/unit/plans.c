@@ -1,6 +1,7 @@
 #include "tests/support/corpus.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/match.h"
 #include "replay/designs/designs.h"
 

@@ -1,6 +1,7 @@
 /* Every sample among what terminals add, and with one line lost or garbled. */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
+#include "replay/intake/capture.h"
 #include "replay/io/scan.h"
 #include "tests/support/recordings.h"
 

@@ -1,6 +1,7 @@
 /* Every sample as people save it, cut off at every byte, and garbled. */
 #include "models/base/words.h"
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
+#include "replay/intake/capture.h"
 #include "tests/support/recordings.h"
 
 /* What a format can tell of a cut: always that links were lost, or that anything was. */

@@ -1,6 +1,7 @@
 /* The steps that a plan makes from the evidence, done on the twin itself. */
 
 #include "twin/faults/repair.h"
+#include "inspector/repair/steps/step.h"
 #include "inspector/repair/steps/steps.h"
 #include "models/base/error.h"
 #include "tests/support/support.h"

@@ -2,9 +2,11 @@
 
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/layout/infer.h"
+#include "models/routing/compute.h"
 #include "models/routing/network.h"
 #include "replay/intake/sources.h"
-#include "twin/assembly/identity.h"
+#include "twin/hardware/identity.h"
 
 /* With GUIDs, LIDs and an aggregation node on every switch. */
 static Snapshot *fabric_of(const char *preset, unsigned nodes)

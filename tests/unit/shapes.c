@@ -1,9 +1,11 @@
 /* The presets and their options. */
+#include "inspector/diff/compare.h"
 #include "inspector/diff/diff.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"
 #include "models/nccl/platform.h"
+#include "scenarios/scenario/read.h"
 #include "tests/support/support.h"
 
 #define DGX "fabric: {preset: h100-ndr, nodes: 4, hosts: dgx}\n"

@@ -4,9 +4,12 @@
 #include "inspector/bandwidth/job_model.h"
 #include "inspector/findings/check.h"
 #include "inspector/repair/punch_list.h"
+#include "inspector/repair/steps/step.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
+#include "models/fabric/layout/infer.h"
 #include "tests/support/corpus.h"
 
 #include <glib/gstdio.h>
@@ -61,7 +64,7 @@ static double all_reduce_GBps(const Snapshot *snapshot)
     g_auto(JobFabric) fabric;
     job_fabric_open(&fabric, snapshot, layout, SPEED_HDR, ROUTES_AS_FOUND);
     g_auto(Job) job = job_fabric_first_nodes(&fabric, fabric.hosts->len, layout->rails);
-    return benchmarks_all_reduce(platform_for_speed(SPEED_HDR), &job, fabric.network).busbw_GBps;
+    return all_reduce_predict(platform_for_speed(SPEED_HDR), &job, fabric.network).busbw_GBps;
 }
 
 static double all_reduce_after(const Case *before, const GPtrArray *steps)

@@ -3,14 +3,15 @@
 
 #include "models/base/error.h"
 #include "models/fabric/devices.h"
-#include "twin/hardware/links.h"
-#include "twin/sm/daemon.h"
-#include "twin/faults/fault.h"
-#include "twin/assembly/identity.h"
-#include "twin/sm/manager.h"
-#include "twin/assembly/optics.h"
+#include "models/fabric/layout/infer.h"
 #include "twin/assembly/papers.h"
 #include "twin/assembly/recorded.h"
+#include "twin/faults/fault.h"
+#include "twin/hardware/identity.h"
+#include "twin/hardware/links.h"
+#include "twin/hardware/optics.h"
+#include "twin/sm/daemon.h"
+#include "twin/sm/manager.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,19 +1,22 @@
 #include "twin/assembly/papers.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 #include "twin/faults/fault.h"
-#include "twin/assembly/identity.h"
+#include "twin/faults/schedule.h"
+#include "twin/faults/takeover.h"
+#include "twin/hardware/identity.h"
 
 enum { REFRESH_INTERVAL_S = 60 * DAY_S };
 
-void papers_schedule_optic(const Twin *twin, PortId port)
+/* The document whose refreshes the event stops or resumes; DOCUMENT_COUNT for any other event. */
+static Document takeover_frozen_by(const TwinEvent *event)
 {
-    const TwinPort *end = state_port(twin->state, port);
-    const TwinModule *module = state_module(twin->state, end);
-    Asset asset = {ASSET_OPTIC, words_keep(module->serial), words_keep(module->part),
-                   .device = topology_node_label(twin->as_built->topology, end->node), end->number};
-    g_array_append_val(twin->schedule, asset);
+    const FaultKind *kind = fault_kind_at(event->kind);
+    return kind == &FAULT_STALE_RUNBOOK    ? DOCUMENT_RUNBOOKS
+           : kind == &FAULT_STALE_TAKEOVER ? (Document)event->arguments[1]
+                                           : DOCUMENT_COUNT;
 }
 
 static void schedule_node(const Twin *twin, NodeId node)

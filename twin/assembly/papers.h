@@ -6,6 +6,3 @@
 /* Lists the hardware on the collateral schedule, and gives the site a licence and a takeover
  * package that are in order. */
 void papers_draw_up(Twin *twin);
-
-/* Adds the module in this port to the schedule. */
-void papers_schedule_optic(const Twin *twin, PortId port);

@@ -1,8 +1,8 @@
 #include "twin/assembly/recorded.h"
 
 #include "models/base/words.h"
+#include "twin/hardware/identity.h"
 #include "twin/hardware/lanes.h"
-#include "twin/assembly/identity.h"
 
 static void adopt_text(char *buffer, size_t size, const Snapshot *recording, Field field,
                        size_t row)
@@ -71,8 +71,8 @@ static void adopt_port(TwinState *state, const Snapshot *recording, PortId row)
     double uptime_s = (double)-state_node(state, port->node)->booted_s;
     if (uptime_s > 0)
         port->error_rates = (TwinErrorRates){(float)(port->counters.symbol_errors / uptime_s),
-                                    (float)(port->counters.rcv_errors / uptime_s),
-                                    (float)(port->counters.link_downed / uptime_s)};
+                                             (float)(port->counters.rcv_errors / uptime_s),
+                                             (float)(port->counters.link_downed / uptime_s)};
     adopt_configuration(port, recording, row);
     if (snapshot_known(recording, FIELD_FEC, row) &&
         fec_code(snapshot_number(recording, FIELD_FEC, row)))

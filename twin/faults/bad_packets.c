@@ -1,5 +1,5 @@
 #include "twin/faults/fault.h"
-#include "twin/sim/counters.h"
+#include "twin/hardware/counters.h"
 
 /* The damage is done before FEC is added, so the line's error ratios know nothing of it. */
 static void set_rate(TwinState *state, const TwinEvent *event)

@@ -1,6 +1,6 @@
 #include "twin/faults/fault.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 
 static void strike(TwinState *state, const TwinEvent *event)
 {

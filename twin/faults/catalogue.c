@@ -2,6 +2,7 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "twin/faults/takeover.h"
 
 /* Each row names a FaultKind that its own file defines. */
 /* clang-format off */

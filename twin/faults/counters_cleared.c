@@ -1,5 +1,5 @@
 #include "twin/faults/fault.h"
-#include "twin/sim/counters.h"
+#include "twin/hardware/counters.h"
 
 static void clear(TwinState *state, const TwinEvent *event)
 {

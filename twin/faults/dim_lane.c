@@ -1,6 +1,6 @@
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
-#include "twin/sim/counters.h"
+#include "twin/hardware/counters.h"
 
 static void shift(TwinState *state, const TwinEvent *event)
 {

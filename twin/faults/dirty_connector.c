@@ -1,7 +1,7 @@
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 
 static void set_loss(TwinState *state, const TwinEvent *event)
 {

@@ -1,7 +1,7 @@
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 
 /* Far enough past the end of its life that no receiver can lock to it. */
 static const double FINAL_WEAR = 1.5;

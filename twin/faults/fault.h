@@ -187,6 +187,3 @@ static inline bool planted_is_active(const Planted *planted, int64_t at_s)
 {
     return planted->at_s <= at_s && (planted->repair_s == NEVER || planted->repair_s > at_s);
 }
-
-/* The document whose refreshes the event stops or resumes; DOCUMENT_COUNT for any other event. */
-Document takeover_frozen_by(const TwinEvent *event);

@@ -1,5 +1,5 @@
 #include "twin/faults/fault.h"
-#include "twin/sim/counters.h"
+#include "twin/hardware/counters.h"
 
 enum { LAST_LANE = 1 << (LANES - 1) };
 

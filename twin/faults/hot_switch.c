@@ -1,7 +1,7 @@
 #include "models/base/words.h"
 #include "twin/faults/fault.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
-#include "twin/sim/counters.h"
 
 static void set_heat(TwinState *state, const TwinEvent *event)
 {

@@ -1,5 +1,5 @@
-#include "twin/assembly/identity.h"
 #include "twin/faults/fault.h"
+#include "twin/hardware/identity.h"
 
 /* Spares come from another production line, so their serials meet none on the schedule. */
 static void set_serial(TwinState *state, const TwinEvent *event)

@@ -4,10 +4,10 @@
 #include "models/base/error.h"
 #include "models/base/noise.h"
 #include "models/base/words.h"
-#include "twin/mad/managers.h"
+#include "twin/faults/schedule.h"
 #include "twin/faults/select.h"
-#include "twin/assembly/optics.h"
-#include "twin/assembly/papers.h"
+#include "twin/hardware/optics.h"
+#include "twin/mad/managers.h"
 
 typedef struct {
     Twin *twin;

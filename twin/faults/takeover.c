@@ -1,5 +1,5 @@
 /* What can be wrong with the takeover package. */
-#include "twin/faults/fault.h"
+#include "twin/faults/takeover.h"
 
 /* The documents but the runbooks, in the order of their enum. */
 static const char *const PLANS[] = {"topology", "configuration", "firmware", NULL};
@@ -84,11 +84,3 @@ const FaultKind FAULT_NO_ESCROW = {
     .strike = set_escrow,
     .repair = set_escrow,
 };
-
-Document takeover_frozen_by(const TwinEvent *event)
-{
-    const FaultKind *kind = fault_kind_at(event->kind);
-    return kind == &FAULT_STALE_RUNBOOK    ? DOCUMENT_RUNBOOKS
-           : kind == &FAULT_STALE_TAKEOVER ? (Document)event->arguments[1]
-                                           : DOCUMENT_COUNT;
-}

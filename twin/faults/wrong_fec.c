@@ -1,5 +1,5 @@
 #include "twin/faults/fault.h"
-#include "twin/sim/counters.h"
+#include "twin/hardware/counters.h"
 
 /* The event remembers the code to go back to. */
 static bool aim(const Twin *twin, TwinEvent *event)

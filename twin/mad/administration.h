@@ -2,42 +2,8 @@
  * chapter 15). Its records are read from the devices when they are asked for. */
 #pragma once
 
-#include "twin/mad/agent.h"
-
-/* A reply of any length, as the kernel hands one over after reassembly. `bytes` is from malloc. */
-typedef struct {
-    uint8_t *bytes;
-    size_t size;
-} Message;
+#include "twin/hardware/state.h"
+#include "twin/mad/message.h"
 
 /* `bytes` is NULL if the request is lost, as when no running master has that LID. */
 Message administration_answer(TwinState *state, const uint8_t *mad, unsigned destination_lid);
-
-/* A query, and the reply that is growing for it. */
-typedef struct {
-    TwinState *state;
-    const uint8_t *wanted; /* the record that was sent */
-    uint64_t mask;         /* which of its components count */
-    uint32_t modifier;
-    size_t record_size;
-    Message reply;
-    size_t capacity;
-    bool overflowed;
-} Query;
-
-enum { MOST_RECORDS = 1 << 20 };
-
-void administration_add(Query *query, const uint8_t *record);
-
-/* A port with a LID of its own: an end port, or a switch's port 0. */
-typedef struct {
-    unsigned lid;
-    PlanePort arrival;
-    uint8_t gid[16];
-} LidOwner;
-
-/* Finds the holder with the next LID above `holder->lid`. False after the last. */
-bool administration_next_owner(TwinState *state, LidOwner *owner);
-
-/* Adds the PathRecords that match. */
-void administration_paths(Query *query);

@@ -1,9 +1,8 @@
 /* PathRecords (InfiniBand Architecture Specification, volume 1, 15.2.5.16): the way that the
  * forwarding tables lead from one port to another, with its smallest MTU and its slowest link. */
-#include "twin/mad/administration.h"
 
 #include "models/fabric/wire.h"
-#include "twin/hardware/links.h"
+#include "twin/mad/sa_query.h"
 
 #include <infiniband/umad_sa.h>
 #include <stdlib.h>
@@ -44,7 +43,8 @@ static void narrow(const TwinState *state, const TwinPort *port, Bottleneck *lea
 }
 
 /* False for a missing route, a link that carries nothing, or a loop. */
-static bool walk(const TwinState *state, const LidOwner *from, const LidOwner *to, Bottleneck *least)
+static bool walk(const TwinState *state, const LidOwner *from, const LidOwner *to,
+                 Bottleneck *least)
 {
     unsigned lid = to->lid - to->arrival.plane * state->size.table_lids;
     PortId at = from->arrival.port;

@@ -2,7 +2,7 @@
  * setter acts on the 64 that were sent. Both return a MAD status. */
 #pragma once
 
-#include "twin/mad/agent.h"
+#include "twin/mad/request.h"
 
 #include <infiniband/mad.h>
 
@@ -30,8 +30,8 @@ unsigned arbitration_set(const Request *request, uint8_t *data);
 
 /* The port that a request names. */
 typedef struct {
-    PlanePort plane_port;  /* for a switch's port 0, the one by which the request came in */
-    TwinPort *port; /* NULL for port 0, and between the chips of a chassis */
+    PlanePort plane_port; /* for a switch's port 0, the one by which the request came in */
+    TwinPort *port;       /* NULL for port 0, and between the chips of a chassis */
     bool is_zero;
     bool has_address;       /* an end port, or port 0 */
     TwinSettings *settings; /* these two are NULL between chips */

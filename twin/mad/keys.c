@@ -1,8 +1,8 @@
 /* Key protection at its strictest: a request without the device's key is dropped, even a Get
  * (InfiniBand Architecture Specification, volume 1, section 14.2.4). Violations are not counted. */
-#include "twin/mad/agent.h"
 
 #include "models/fabric/wire.h"
+#include "twin/mad/request.h"
 
 #include <infiniband/mad.h>
 

@@ -1,8 +1,8 @@
 /* The performance management agent (InfiniBand Architecture Specification, volume 1, 16.1). */
-#include "twin/mad/agent.h"
 
 #include "models/fabric/wire.h"
 #include "twin/hardware/sensors.h"
+#include "twin/mad/request.h"
 
 #include <infiniband/mad.h>
 

@@ -2,7 +2,8 @@
  * reach its process by a local socket that takes only the same user's connections. */
 #pragma once
 
-#include "twin/mad/administration.h"
+#include "twin/hardware/state.h"
+#include "twin/mad/message.h"
 
 #include <infiniband/mad.h>
 

@@ -1,9 +1,9 @@
 /* NVIDIA's vendor class: firmware, and the access registers that hold optics and error ratios. */
-#include "twin/mad/agent.h"
 
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
 #include "twin/hardware/sensors.h"
+#include "twin/mad/request.h"
 
 #include <infiniband/mad.h>
 
@@ -150,8 +150,7 @@ static void physical_counters(const TwinState *state, const TwinPort *port, uint
 static void histogram(const TwinPort *port, uint8_t *data)
 {
     for (size_t bin = 0; bin < FEC_BINS; bin++)
-        wire_put(data, PPCNT_BINS + 8 * bin, 8,
-                 sensors_counter(port->counters.histogram[bin], 64));
+        wire_put(data, PPCNT_BINS + 8 * bin, 8, sensors_counter(port->counters.histogram[bin], 64));
 }
 
 static void port_counters(const TwinPort *port, uint8_t *data)
@@ -211,8 +210,8 @@ static unsigned read_port_register(const Request *request, uint8_t *data)
     if (!find_addressed(request, data, &plane_port))
         return IB_MAD_STS_INV_ATTR_VALUE;
     bool whole = planes_are_ports(request->state, request->node) && !asked_plane(request, data);
-    const TwinPort shown =
-        whole ? *state_port(request->state, plane_port.port) : planes_port(request->state, plane_port);
+    const TwinPort shown = whole ? *state_port(request->state, plane_port.port)
+                                 : planes_port(request->state, plane_port);
     const TwinPort *self = &shown;
     unsigned id = request->modifier;
     if (id == REGISTER_PLIB)

@@ -3,6 +3,7 @@
 
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
+#include "twin/mad/request.h"
 #include "twin/mad/resident.h"
 #include "twin/preload/standin.h"
 

@@ -1,8 +1,10 @@
 /* Stand-ins for libibumad's sending and receiving. The twin answers at once; replies wait in an
  * inbox. The layout calls (umad_size, umad_get_mad) stay the real library's. */
-#include "twin/preload/inbox.h"
+#include "twin/mad/administration.h"
+#include "twin/mad/agent.h"
 #include "twin/mad/managers.h"
 #include "twin/mad/resident.h"
+#include "twin/preload/inbox.h"
 #include "twin/preload/standin.h"
 
 #include <errno.h>

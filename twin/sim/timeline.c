@@ -4,10 +4,10 @@
 
 #include "models/flow/child.h"
 #include "models/flow/engine.h"
+#include "twin/faults/fault.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/links.h"
-#include "twin/sim/counters.h"
-#include "twin/faults/fault.h"
 #include "twin/sm/manager.h"
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "twin/sm/manager.h"
 
+#include "models/routing/compute.h"
+
 #include <string.h>
 
 enum { MASTER_PRIORITY = 15, STANDBY_PRIORITY = 14, USUAL_MANAGERS = 2 };

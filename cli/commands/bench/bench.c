@@ -1,8 +1,6 @@
 #include "cli/commands/bench/bench.h"
 
-#include "models/base/words.h"
-#include "replay/site/platform_file.h"
-#include "scenarios/live/exec.h"
+#include "replay/io/json.h"
 
 bool bench_print_json(const Bench *bench, json_t *result, GError **error)
 {
@@ -11,81 +9,3 @@ bool bench_print_json(const Bench *bench, json_t *result, GError **error)
     json_object_update_new(report, result);
     return output_json(report, error);
 }
-
-static int dispatch(const Bench *bench, GError **error)
-{
-    if (bench->options->output && !bench_options.calibrated)
-        return error_set(error, "-o goes with --calibrate");
-    if (output_wants_doc(bench->options) && bench_options.calibrated)
-        return error_set(error, "--calibrate has no page; --compare has");
-    if (bench_options.compared || bench_options.calibrated)
-        return bench_logs(bench, error);
-    return (bench_options.duration ? bench_in_time : bench_sweep)(bench, error);
-}
-
-static int run_without_fabric(Bench *bench, GError **error)
-{
-    const char *named = bench->options->source.files.platform;
-    const BenchOptions *typed = &bench_options;
-    if (typed->routing || typed->order || typed->hostfile ||
-        (typed->nodes && (typed->compared || typed->calibrated)))
-        return error_set(error, "--%s needs a SOURCE: the fabric that the job runs on",
-                         typed->routing    ? "routing"
-                         : typed->order    ? "order"
-                         : typed->hostfile ? "hostfile"
-                                           : "nodes");
-    Platform platform;
-    if (named && !platform_load(named, &platform, error))
-        return EXIT_BAD_INPUT;
-    bench->title = "A healthy fabric";
-    bench->workbench =
-        (JobModel){.platform = named ? &platform : NULL,
-                    .platform_forced = named != NULL,
-                    .platform_words = named ? words_intern("%s servers", platform.name) : NULL,
-                    .gpus_per_node = MOST_GPUS_PER_NODE};
-    int status = dispatch(bench, error);
-    bench->workbench.platform = NULL;
-    return status;
-}
-
-static int run_on_fabric(Bench *bench, GError **error)
-{
-    g_autoptr(Source) source = source_open(&bench->options->source, error);
-    if (!source)
-        return EXIT_BAD_INPUT;
-    if (!source->evidence->latest)
-        return error_set(
-            error,
-            "there is no recording of a fabric among these files; a log goes after --compare");
-    bench->source = source;
-    bench->title = source->title;
-    Survey *survey = survey_new(source->evidence, NULL);
-    job_model_open(&bench->workbench, survey, bench->request.routes);
-    const char *why_not = bench->workbench.why_not;
-    if (!why_not && bench->workbench.fabric.hosts->len == 0)
-        why_not = job_model_left_out_words(&bench->workbench.fabric);
-    int status =
-        why_not ? error_set(error, "no job can be modelled: %s", why_not) : dispatch(bench, error);
-    job_model_clear(&bench->workbench);
-    survey_free(survey);
-    return status;
-}
-
-static int run(const Options *options, GError **error)
-{
-    Bench bench = {.options = options};
-    if (!bench_request_parse(&bench.request, error))
-        return EXIT_BAD_INPUT;
-    const SourcePaths *files = &options->source.files;
-    bool has_fabric = files->paths || files->designs || exec_twin_time() != MOMENT_UNKNOWN;
-    return (has_fabric ? run_on_fabric : run_without_fabric)(&bench, error);
-}
-
-const Command COMMAND_BENCH = {
-    .name = "bench",
-    .arguments = "[SOURCE...]",
-    .summary = "Predict what nccl-tests would print, or judge what it did",
-    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_JSON | TAKES_PAGE | TAKES_OUTPUT,
-    .own_options = BENCH_OPTIONS,
-    .run = run,
-};

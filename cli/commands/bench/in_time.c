@@ -6,6 +6,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "models/evidence/locality.h"
+#include "models/fabric/layout/infer.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/nccl_log.h"
 #include "replay/io/scan.h"
@@ -37,8 +38,8 @@ static bool add_job(Timed *timed, Collective collective, const GArray *hosts, GE
     if (index == MOST_LOOPS || hosts->len < 2)
         return error_set(error, "--for takes at most %d jobs, each on two or more nodes",
                          MOST_LOOPS);
-    timed->jobs[index] =
-        job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len, bench_gpus_per_node(bench));
+    timed->jobs[index] = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
+                                      bench_gpus_per_node(bench));
     timed->result.hosts[index] = bench_host_list(bench, hosts);
     Loop *loop = &timed->timed_run.loops[timed->timed_run.loop_count++];
     uint64_t bytes =

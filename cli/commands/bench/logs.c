@@ -6,6 +6,8 @@
 #include "models/base/words.h"
 #include "models/nccl/calibrate.h"
 #include "replay/formats/nccl_log.h"
+#include "replay/intake/nccl_logs.h"
+#include "replay/io/json.h"
 #include "replay/site/platform_file.h"
 
 /* One test of a log, with the model of the same job. */

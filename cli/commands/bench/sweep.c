@@ -5,6 +5,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/formats/nccl_log.h"
+#include "replay/io/json.h"
 #include "replay/io/scan.h"
 
 /* A size too small to divide among the ranks is left out, where nccl-tests prints a row of zeros.
@@ -30,8 +31,8 @@ static bool model_on_fabric(const Bench *bench, Sweep *sweep, GError **error)
     g_autoptr(GArray) hosts = bench_hosts(bench, &order, error);
     if (!hosts)
         return false;
-    g_auto(Job) job =
-        job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len, bench_gpus_per_node(bench));
+    g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
+                                   bench_gpus_per_node(bench));
     sweep->premise = job_model_premise(&bench->workbench, job.gpus_per_node, order);
     sweep->hosts = bench_host_list(bench, hosts);
     if (!bench_predictor(bench, bench->request.collective, &job, job.node_count, &sweep->predictor,

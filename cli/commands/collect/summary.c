@@ -2,6 +2,7 @@
 
 #include "inspector/collect/outcome.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { SILENCES_LISTED = 10 };
 
@@ -10,7 +11,8 @@ static bool is_whole(const CollectResult *result)
     return snapshot_number(result->last, FIELD_WHOLE_FABRIC, 0);
 }
 
-static json_t *summary_json(const CollectRequest *request, const CollectResult *result, const GPtrArray *silences)
+static json_t *summary_json(const CollectRequest *request, const CollectResult *result,
+                            const GPtrArray *silences)
 {
     Census census = topology_census(result->last->topology);
     json_t *read = json_object();
@@ -89,8 +91,8 @@ static void print_silences(Page *page, const GPtrArray *silences)
                                  words_number(silences->len - SILENCES_LISTED)));
 }
 
-bool summary_print(const Options *options, const CollectRequest *request, const CollectResult *result,
-                   GError **error)
+bool summary_print(const Options *options, const CollectRequest *request,
+                   const CollectResult *result, GError **error)
 {
     g_autoptr(GPtrArray) silences = outcome_silences(result->last);
     if (options->json) {

@@ -3,8 +3,10 @@
 
 #include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/drill/clues.h"
 #include "scenarios/oracle/ledger.h"
 

@@ -1,5 +1,6 @@
 #include "cli/commands/test/test.h"
 
+#include "replay/io/json.h"
 #include "scenarios/suite/against/against.h"
 
 static bool print_report(const json_t *report, const Options *options, GError **error)

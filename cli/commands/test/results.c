@@ -1,7 +1,9 @@
 /* Each scenario's result: as text, as JSON and as JUnit XML. */
 #include "cli/commands/test/test.h"
 
+#include "inspector/report/inspection/json_parts.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "scenarios/scenario/report.h"
 
 enum { ROWS_SHOWN = 12, JUNIT_COLUMNS = 120 };

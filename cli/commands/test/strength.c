@@ -4,6 +4,7 @@
 
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 typedef struct {
     GPtrArray *rules; /* that no finding reached at all */

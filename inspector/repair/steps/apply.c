@@ -1,7 +1,9 @@
 #include "inspector/checks/all.h"
 #include "inspector/repair/steps/builder.h"
+#include "inspector/repair/steps/steps.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"
+#include "models/routing/compute.h"
 #include "models/routing/tables.h"
 
 /* What a JobFabric, its Network and its Jobs read. */

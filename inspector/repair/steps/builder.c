@@ -3,7 +3,51 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 
-static StepBuilder *works_on(const Survey *survey, StepBuilder shared)
+static void mark_link(StepBuilder *builder, PortId port)
+{
+    PortId peer = builder->survey->topology->ports[port].peer;
+    builder->faulty_ports[port] = builder->faulty_ports[peer == NO_ID ? port : peer] = true;
+}
+
+static void mark_item(StepBuilder *builder, const Rule *rule, const Item *item)
+{
+    if (rule->layer != LAYER_HEALTH && rule->layer != LAYER_CONFIGURATION)
+        return;
+    for (const Place *place = item->places; place < item->places + item->place_count; place++) {
+        if (place->layout != builder->survey->layout)
+            continue;
+        if (place->id != NO_ID) {
+            mark_link(builder, place->id);
+            continue;
+        }
+        builder->faulty_nodes[place->node] = true;
+        FOR_EACH_PORT (port, builder->survey->topology, place->node)
+            if (rule->layer == LAYER_HEALTH)
+                mark_link(builder, port);
+    }
+}
+
+/* An item that was waived is no healthier for it. */
+static void builder_find_faults(StepBuilder *builder)
+{
+    builder->faulty_ports = g_new0(bool, builder->survey->topology->port_count);
+    builder->faulty_nodes = g_new0(bool, builder->survey->topology->node_count);
+    const GPtrArray *findings = builder->inspection->findings;
+    for (unsigned f = 0; f < findings->len; f++) {
+        const Finding *finding = findings->pdata[f];
+        for (unsigned i = 0; i < finding->items->len; i++)
+            mark_item(builder, finding->rule, finding_item(finding, i));
+    }
+    const GArray *rulings = builder->inspection->judgement.rulings;
+    for (unsigned r = 0; r < rulings->len; r++) {
+        const GArray *items = g_array_index(rulings, Ruling, r).items;
+        for (unsigned i = 0; i < items->len; i++)
+            mark_item(builder, g_array_index(items, SetAside, i).rule,
+                      &g_array_index(items, SetAside, i).item);
+    }
+}
+
+static StepBuilder *builder_for(const Survey *survey, StepBuilder shared)
 {
     StepBuilder *builder = g_memdup2(&shared, sizeof shared);
     const Comparison *comparison = survey->comparison;
@@ -35,9 +79,9 @@ StepBuilder *builder_new(const Inspection *inspection, const Costs *costs, GPtrA
 {
     g_autoptr(GHashTable) closed = g_hash_table_new(NULL, NULL);
     const StepBuilder shared = {inspection, .costs = costs, .steps = steps, .closed = closed};
-    StepBuilder *builder = works_on(inspection->survey, shared);
+    StepBuilder *builder = builder_for(inspection->survey, shared);
     if (blames_design(inspection))
-        builder->pattern = works_on(inspection->survey->design, shared);
+        builder->pattern = builder_for(inspection->survey->design, shared);
     return builder;
 }
 
@@ -154,4 +198,26 @@ void step_set_text(Step *step, Field field, size_t row, const char *text)
 {
     Edit edit = {EDIT_SET, .set = {field, row, .cell.text = words_keep(text)}};
     g_array_append_val(step->effect->edits, edit);
+}
+
+End builder_end(const StepBuilder *builder, PortId port)
+{
+    const Port *end = &builder->survey->topology->ports[port];
+    return (End){.node = end->node, .number = end->number};
+}
+
+PortId builder_port(const StepBuilder *builder, End end)
+{
+    const Topology *topology = builder->survey->topology;
+    return end.node < topology->node_count ? topology_find_port(topology, end.node, end.number)
+                                           : NO_ID;
+}
+
+const Node *builder_node(const StepBuilder *builder, NodeId node)
+{
+    const Topology *topology = builder->survey->topology;
+    return node < topology->node_count
+               ? &topology->nodes[node]
+               : &g_array_index(builder->added_devices, AddedDevice, node - topology->node_count)
+                      .node;
 }

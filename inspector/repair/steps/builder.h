@@ -1,8 +1,10 @@
 /* What the files that turn each rule's items into steps share. */
 #pragma once
 
+#include "inspector/repair/costs.h"
 #include "inspector/repair/edits.h"
-#include "inspector/repair/steps/steps.h"
+#include "inspector/repair/steps/step.h"
+#include "inspector/score/inspection.h"
 
 /* What one step changes in the evidence. */
 typedef struct StepEffect {
@@ -56,8 +58,6 @@ void step_set_text(Step *step, Field field, size_t row, const char *text);
 /* Sends the technician to a port of the fabric. */
 void builder_locate(const StepBuilder *builder, Step *step, PortId port);
 
-/* Healthy models, in repair_models.c. */
-void builder_find_faults(StepBuilder *builder);
 const Node *builder_node(const StepBuilder *builder, NodeId node); /* takes newcomers */
 NodeId builder_healthy_node(const StepBuilder *builder, const Node *like);
 PortId builder_healthy_link(const StepBuilder *builder, End near,

@@ -3,6 +3,7 @@
 #include "inspector/repair/steps/builder.h"
 
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 static void reach(WantedEnd *wishes, GArray *ports, PortId port)
 {
@@ -38,7 +39,8 @@ static bool can_stay(const StepBuilder *builder, const WantedEnd *wishes, PortId
 }
 
 /* Lays the cable that `port` should have. A faulty cable takes its faults with it. */
-static void lay(const StepBuilder *builder, WantedEnd *wishes, PortId port, GArray *edits, GArray *moves)
+static void lay(const StepBuilder *builder, WantedEnd *wishes, PortId port, GArray *edits,
+                GArray *moves)
 {
     const Topology *topology = builder->survey->topology;
     const Position *positions = builder->survey->layout->positions;
@@ -102,7 +104,7 @@ static void untangle(StepBuilder *builder, WantedEnd *wishes, FindingItem found)
         return;
     bool ring = cables > 1 && ports->len == 2 * cables && edits->len == 2 * cables;
     Step *step = builder_step(builder, found, ring ? "swap-cables" : "move-cable",
-                            ring ? cables - 1 : edits->len - cables);
+                              ring ? cables - 1 : edits->len - cables);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     for (unsigned i = 0; i < ports->len; i++)
         builder_close(builder, step, wishes[g_array_index(ports, PortId, i)].found);

@@ -3,19 +3,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
-
-End builder_end(const StepBuilder *builder, PortId port)
-{
-    const Port *end = &builder->survey->topology->ports[port];
-    return (End){.node = end->node, .number = end->number};
-}
-
-PortId builder_port(const StepBuilder *builder, End end)
-{
-    const Topology *topology = builder->survey->topology;
-    return end.node < topology->node_count ? topology_find_port(topology, end.node, end.number)
-                                           : NO_ID;
-}
+#include "models/fabric/labels.h"
 
 const char *builder_label(const StepBuilder *builder, End end)
 {
@@ -36,7 +24,8 @@ static gpointer place_key(const char *name, unsigned port)
 static const char *serial_at(const StepBuilder *builder, const Node *node, unsigned port)
 {
     const Asset *asset = g_hash_table_lookup(builder->scheduled, place_key(node->name.exact, port));
-    asset = asset ? asset : g_hash_table_lookup(builder->scheduled, place_key(node->name.key, port));
+    asset =
+        asset ? asset : g_hash_table_lookup(builder->scheduled, place_key(node->name.key, port));
     return asset && names_fit(asset->device, node->name.full) ? asset->serial : NULL;
 }
 
@@ -150,7 +139,8 @@ Edit builder_new_cable(const StepBuilder *builder, End near, End far)
 void builder_equip_switch(StepBuilder *builder, GArray *edits, NodeId node)
 {
     const Topology *topology = builder->survey->topology;
-    NodeId like = g_array_index(builder->added_devices, AddedDevice, node - topology->node_count).like;
+    NodeId like =
+        g_array_index(builder->added_devices, AddedDevice, node - topology->node_count).like;
     if (like == NO_ID)
         return;
     FOR_EACH_PORT (port, topology, like) {

@@ -4,6 +4,7 @@
 #include "inspector/checks/all.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/labels.h"
 
 static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
 {

@@ -2,58 +2,6 @@
 #include "inspector/repair/steps/builder.h"
 #include "models/base/words.h"
 
-static void mark_link(StepBuilder *builder, PortId port)
-{
-    PortId peer = builder->survey->topology->ports[port].peer;
-    builder->faulty_ports[port] = builder->faulty_ports[peer == NO_ID ? port : peer] = true;
-}
-
-static void mark_item(StepBuilder *builder, const Rule *rule, const Item *item)
-{
-    if (rule->layer != LAYER_HEALTH && rule->layer != LAYER_CONFIGURATION)
-        return;
-    for (const Place *place = item->places; place < item->places + item->place_count; place++) {
-        if (place->layout != builder->survey->layout)
-            continue;
-        if (place->id != NO_ID) {
-            mark_link(builder, place->id);
-            continue;
-        }
-        builder->faulty_nodes[place->node] = true;
-        FOR_EACH_PORT (port, builder->survey->topology, place->node)
-            if (rule->layer == LAYER_HEALTH)
-                mark_link(builder, port);
-    }
-}
-
-/* An item that was waived is no healthier for it. */
-void builder_find_faults(StepBuilder *builder)
-{
-    builder->faulty_ports = g_new0(bool, builder->survey->topology->port_count);
-    builder->faulty_nodes = g_new0(bool, builder->survey->topology->node_count);
-    const GPtrArray *findings = builder->inspection->findings;
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++)
-            mark_item(builder, finding->rule, finding_item(finding, i));
-    }
-    const GArray *rulings = builder->inspection->judgement.rulings;
-    for (unsigned r = 0; r < rulings->len; r++) {
-        const GArray *items = g_array_index(rulings, Ruling, r).items;
-        for (unsigned i = 0; i < items->len; i++)
-            mark_item(builder, g_array_index(items, SetAside, i).rule,
-                      &g_array_index(items, SetAside, i).item);
-    }
-}
-
-const Node *builder_node(const StepBuilder *builder, NodeId node)
-{
-    const Topology *topology = builder->survey->topology;
-    return node < topology->node_count
-               ? &topology->nodes[node]
-               : &g_array_index(builder->added_devices, AddedDevice, node - topology->node_count).node;
-}
-
 static bool is_same_model(const Node *node, const Node *like)
 {
     return node->kind == like->kind && (!like->device_id || node->device_id == like->device_id);
@@ -144,7 +92,8 @@ PortId builder_healthy_link(const StepBuilder *builder, End near, End far)
 {
     const Topology *topology = builder->survey->topology;
     PortId own = builder_port(builder, near);
-    PeerSearch search = {{builder_node(builder, near.node), builder_node(builder, far.node)}, .best = NO_ID};
+    PeerSearch search = {{builder_node(builder, near.node), builder_node(builder, far.node)},
+                         .best = NO_ID};
     if (own != NO_ID && topology_is_cabled(topology, own))
         search.medium = snapshot_link_number(builder->survey->snapshot, FIELD_MEDIUM, own);
     consider(builder, &search, best_of_its_sort(builder, &search));
@@ -162,7 +111,7 @@ void builder_renew_link(const StepBuilder *builder, Step *step, PortId port, uns
     const Port *ports = builder->survey->topology->ports;
     PortId peer = ports[port].peer;
     PortId like = builder_healthy_link(builder, builder_end(builder, port),
-                                     builder_end(builder, peer == NO_ID ? port : peer));
+                                       builder_end(builder, peer == NO_ID ? port : peer));
     const Edit edits[] = {
         {EDIT_RENEW, .renew = {port, like, groups}},
         {EDIT_RENEW, .renew = {peer, like == NO_ID ? NO_ID : ports[like].peer, groups}}};

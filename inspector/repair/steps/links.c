@@ -4,6 +4,7 @@
 #include "inspector/checks/rates.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 /* REPAIR_NONE for a finding that no visit to a link closes. The three others are in rising order.
  */

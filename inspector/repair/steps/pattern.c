@@ -5,6 +5,7 @@
 #include "inspector/checks/cabling.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 static gpointer end_key(End end)
 {
@@ -53,7 +54,8 @@ static void add_cable(const StepBuilder *builder, GArray *edits, End near, End f
     g_array_append_val(edits, edit);
 }
 
-static void restore_host_link(StepBuilder *builder, FindingItem found, const Host *host, unsigned rail)
+static void restore_host_link(StepBuilder *builder, FindingItem found, const Host *host,
+                              unsigned rail)
 {
     const Layout *layout = builder->survey->layout;
     End leaf = take_free_port(builder, layout_leaf(layout, host->unit, rail),
@@ -132,7 +134,7 @@ void repair_inferred_miswired(StepBuilder *builder, FindingItem found)
         End home = {home_leaf(layout, item), .number = usual};
         PortId left = port_to_be_left(builder, finding, item, wishes, usual);
         home = left == NO_ID || is_free(builder, home) ? take_free_port(builder, home.node, usual)
-                                                     : builder_end(builder, left);
+                                                       : builder_end(builder, left);
         if (!home.number)
             continue;
         wishes[adapter->id] = (WantedEnd){home, .found = {finding, item}};
@@ -176,8 +178,8 @@ static NodeId whole_peer(const Layout *layout, NodeId node, const unsigned *own,
 
 /* Gives `node` up to `wanted` of the uplinks that `peer` has and it lacks; `own` counts those it
  * has. With `anywhere`, any switch above `peer` that has a free port will do. */
-static void copy_uplinks(StepBuilder *builder, NodeId node, NodeId peer, unsigned *own, unsigned wanted,
-                         bool anywhere, GArray *edits)
+static void copy_uplinks(StepBuilder *builder, NodeId node, NodeId peer, unsigned *own,
+                         unsigned wanted, bool anywhere, GArray *edits)
 {
     const Topology *topology = builder->survey->topology;
     g_autofree unsigned *due = count_uplinks(builder->survey->layout, peer);
@@ -225,7 +227,8 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem found)
 }
 
 /* The lost leaf is taken to be cabled like `peer`, another leaf of its unit. */
-static void restore_leaf(StepBuilder *builder, FindingItem found, unsigned unit, unsigned rail, NodeId peer)
+static void restore_leaf(StepBuilder *builder, FindingItem found, unsigned unit, unsigned rail,
+                         NodeId peer)
 {
     const Layout *layout = builder->survey->layout;
     const char *name = found.item->subject;

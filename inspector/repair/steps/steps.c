@@ -1,3 +1,4 @@
+#include "inspector/repair/steps/steps.h"
 #include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "inspector/repair/steps/builder.h"

@@ -4,6 +4,7 @@
 #include "inspector/checks/managers.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 #include "models/routing/tables.h"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/report/doc/doc.h"
+#include "inspector/report/doc/page.h"
 #include "models/nccl/timed_run.h"
 
 #include <jansson.h>

@@ -1,7 +1,7 @@
 #include "inspector/report/bench/curve.h"
 
-#include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { INDENT = 2, HOSTS_LISTED = 4, SIGN_COLUMN = 20, WORDS_COLUMN = 31 };
 

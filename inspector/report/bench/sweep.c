@@ -4,6 +4,7 @@
 #include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
 #include "replay/formats/nccl_log.h"
+#include "replay/io/json.h"
 
 static uint64_t size_at(const Sweep *sweep, unsigned index)
 {

@@ -3,6 +3,7 @@
 #include "inspector/report/html/plot.h"
 #include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { INDENT = 2, LIMIT_COLUMN = 34 };
 

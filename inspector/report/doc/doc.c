@@ -103,8 +103,3 @@ GString *doc_drawn_section(Doc *doc, const char *anchor, const char *title)
                                .anchor = anchor})
         ->markup;
 }
-
-Page doc_page(Doc *doc, BlockKind heading)
-{
-    return (Page){.doc = doc, .starts_sections = heading == BLOCK_SECTION};
-}

@@ -2,7 +2,10 @@
  * goes in is text, and each back end keeps it so. Strings are interned. */
 #pragma once
 
-#include "inspector/report/doc/page.h"
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum { INK_PLAIN, INK_BOLD, INK_DIM, INK_GOOD, INK_WARN, INK_BAD } Ink;
 
 typedef enum {
     BLOCK_SECTION,
@@ -66,10 +69,6 @@ void doc_number_cell(Doc *doc, double number);
 /* Adds a drawing, and returns the string to write it in with html_write. */
 GString *doc_drawing(Doc *doc);
 GString *doc_drawn_section(Doc *doc, const char *anchor, const char *title);
-
-/* A Page whose headings, paragraphs, bullets and lines become blocks, so that prose is written once
- * for the terminal and for documents. Its headings become blocks of the kind `heading`. */
-Page doc_page(Doc *doc, BlockKind heading);
 
 void doc_write_html(const Doc *doc, GString *out);
 void doc_write_markdown(const Doc *doc, GString *out);

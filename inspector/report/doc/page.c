@@ -3,6 +3,8 @@
 #include "inspector/report/doc/doc.h"
 #include "models/base/words.h"
 
+#include <math.h>
+
 /* Whatever is indented further belongs to what comes before it. */
 enum { MARGIN = 2 };
 
@@ -94,4 +96,9 @@ void page_heading(Page *page, const char *title)
                 title);
     else
         page_paragraph(page, 0, INK_BOLD, "%s", title);
+}
+
+Page doc_page(Doc *doc, BlockKind heading)
+{
+    return (Page){.doc = doc, .starts_sections = heading == BLOCK_SECTION};
 }

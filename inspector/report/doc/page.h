@@ -1,10 +1,10 @@
 /* Text for a terminal: wrapped, optionally coloured, and safe whatever a fabric calls its nodes. */
 #pragma once
 
+#include "inspector/report/doc/doc.h"
+
 #include <glib.h>
 #include <stdbool.h>
-
-typedef enum { INK_PLAIN, INK_BOLD, INK_DIM, INK_GOOD, INK_WARN, INK_BAD } Ink;
 
 typedef struct {
     GString *out;
@@ -34,3 +34,7 @@ void page_bullet(Page *page, unsigned indent, const char *text);
 
 /* A blank line and a bold title. */
 void page_heading(Page *page, const char *title);
+
+/* A Page whose headings, paragraphs, bullets and lines become blocks, so that prose is written once
+ * for the terminal and for documents. Its headings become blocks of the kind `heading`. */
+Page doc_page(Doc *doc, BlockKind heading);

@@ -1,6 +1,5 @@
-#include "inspector/report/inspection/text.h"
 
-#include "inspector/findings/check.h"
+#include "inspector/report/inspection/text_parts.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 

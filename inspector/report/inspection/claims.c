@@ -1,4 +1,4 @@
-#include "inspector/report/inspection/text.h"
+#include "inspector/report/inspection/text_parts.h"
 #include "models/base/words.h"
 
 enum { INDENT = 2, STATUS_COLUMN = 33, FOUND_COLUMN = 47 };

@@ -1,41 +1,13 @@
 #include "inspector/report/inspection/json.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/report/inspection/measured.h"
 #include "inspector/report/inspection/since.h"
 #include "inspector/score/phrases.h"
+#include "replay/io/json.h"
 
 #include <inttypes.h>
-
-json_t *json_text(const char *text)
-{
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
-json_t *json_figure(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *json_guid(uint64_t guid)
-{
-    return guid ? json_sprintf("0x%016" PRIx64, guid) : json_null();
-}
-
-json_t *json_moment(Moment moment)
-{
-    return moment == MOMENT_UNKNOWN ? json_null() : json_string(moment_iso8601(moment));
-}
-
-json_t *json_texts(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-    for (unsigned i = 0; i < texts->len; i++)
-        json_array_append_new(array, json_text(texts->pdata[i]));
-    return array;
-}
 
 static json_t *fabric_json(const Survey *survey)
 {
@@ -52,37 +24,6 @@ static json_t *fabric_json(const Survey *survey)
                                                  layout->units, "rails", layout->rails,
                                                  "rail_optimized", layout->rail_optimized));
     return fabric;
-}
-
-json_t *score_json(const Inspection *inspection, const Score *score)
-{
-    json_t *layers = json_array();
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const LayerScore *scored = &score->layers[layer];
-        json_t *points =
-            scored->result == RESULT_NOT_ASSESSED ? json_null() : json_integer(scored->score);
-        json_array_append_new(layers,
-                              json_pack("{ss so ss so}", "id", LAYER_NAMES[layer], "score", points,
-                                        "result", RESULT_NAMES[scored->result], "reason",
-                                        json_text(phrase_layer(inspection, layer))));
-    }
-    return json_pack("{si si ss ss? so}", "total", score->total, "out_of", score->out_of, "result",
-                     RESULT_NAMES[score->result], "reason", score->reason, "layers", layers);
-}
-
-json_t *item_json(const Item *item)
-{
-    json_t *ports = json_array();
-    for (const Place *place = item->places; place < item->places + item->place_count; place++)
-        json_array_append_new(ports,
-                              json_pack("{so so so so}", "device", json_text(place->device), "guid",
-                                        json_guid(place->guid), "port",
-                                        place->port ? json_integer(place->port) : json_null(),
-                                        "label", json_text(place->label)));
-    return json_pack("{so so so sb so so so}", "subject", json_text(item->subject), "detail",
-                     json_text(item->detail), "suspect", json_text(item->suspect), "inferred",
-                     item->inferred, "value", json_figure(item->value), "limit",
-                     json_figure(item->limit), "ports", ports);
 }
 
 static json_t *finding_json(const Finding *finding)
@@ -197,14 +138,6 @@ static json_t *map_findings(const GPtrArray *findings, json_t *(*convert)(const 
     return array;
 }
 
-void availability_json(json_t *benchmark, Availability availability, double busbw_GBps)
-{
-    json_object_update_new(benchmark,
-                           json_pack("{so so sb}", "availability", json_figure(availability.share),
-                                     "sustained_GBps", json_figure(availability.share * busbw_GBps),
-                                     "availability_at_most", availability.at_most));
-}
-
 static json_t *gpus_json(const Benchmarks *benchmarks)
 {
     if (!benchmarks->assumed)
@@ -234,11 +167,6 @@ static json_t *benchmarks_json(const Inspection *inspection)
     }
     measured_json(inspection->measured, array);
     return array;
-}
-
-json_t *rules_json(const char *name, const char *sha256)
-{
-    return json_pack("{so so}", "name", json_text(name), "sha256", json_text(sha256));
 }
 
 json_t *report_json(const Inspection *inspection, const char *title)

@@ -2,9 +2,9 @@
 
 #include "inspector/bandwidth/measured.h"
 #include "inspector/report/bench/curve.h"
-#include "inspector/report/inspection/json.h"
-#include "inspector/score/phrases.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 enum { INDENT = 2, DETAIL_INDENT = 6, FIGURES_COLUMN = 32 };
 

@@ -1,6 +1,6 @@
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/report/inspection/since.h"
-
-#include "inspector/report/inspection/json.h"
+#include "replay/io/json.h"
 
 enum { GUIDS_KEPT = 16 };
 

@@ -1,9 +1,9 @@
 #include "inspector/report/inspection/text.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/inspection/measured.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/inspection/since.h"
+#include "inspector/report/inspection/text_parts.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { ITEMS_LISTED = 4, INDENT = 2, FINDING_INDENT = 8 };

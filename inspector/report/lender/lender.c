@@ -1,40 +1,11 @@
 #include "inspector/report/lender/lender.h"
 
-#include "inspector/findings/check.h"
+#include "inspector/report/inspection/text.h"
+#include "inspector/report/inspection/text_parts.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/report/map/map.h"
-#include "inspector/score/phrases.h"
-#include "inspector/report/inspection/text.h"
 #include "inspector/reverify/since.h"
-#include "models/base/words.h"
-
-const char *const LAYER_TITLES[] = {"Inventory", "Cabling", "Link health", "Configuration",
-                                    "Takeover"};
-const Ink SEVERITY_INKS[] = {INK_BAD, INK_WARN, INK_PLAIN};
-
-bool lender_is_condition(const LenderReport *report, const Finding *finding)
-{
-    return length_of(report->closing->rules) > 0
-               ? closing_has_rule(report->closing, finding->rule->check->id)
-               : finding->rule->severity == SEVERITY_HIGH;
-}
-
-bool lender_projects_all(const LenderReport *report)
-{
-    const GPtrArray *left = report->after.inspection->findings;
-    for (unsigned i = 0; i < left->len; i++)
-        if (lender_is_condition(report, left->pdata[i]))
-            return false;
-    return true;
-}
-
-void lender_label_cell(const LenderReport *report, const Finding *finding)
-{
-    if (map_shows(finding))
-        doc_finding_cell(report->doc, finding_label(finding));
-    else
-        doc_cell(report->doc, INK_BOLD, "%s", finding_label(finding));
-}
+#include "inspector/score/phrases.h"
 
 static const MeasuredRun *full_run(const Inspection *inspection, unsigned gpus)
 {
@@ -47,19 +18,6 @@ static const MeasuredRun *full_run(const Inspection *inspection, unsigned gpus)
             latest = run;
     }
     return latest;
-}
-
-double fabric_state_least_GBps(const FabricState *state)
-{
-    return state->run ? fmin(state->busbw_GBps, state->run->busbw_GBps) : state->busbw_GBps;
-}
-
-const char *fabric_state_log_words(const FabricState *state)
-{
-    Moment taken = state->run->measurement->taken;
-    return words_intern(
-        "%.1f%% in a log %s", percent_of(state->run->busbw_GBps, state->design_GBps),
-        taken == MOMENT_UNKNOWN ? "without a date" : words_intern("of %s", moment_date(taken)));
 }
 
 static GPtrArray *closing_steps(const LenderReport *report)
@@ -78,7 +36,7 @@ static GPtrArray *closing_steps(const LenderReport *report)
 }
 
 static FabricState fabric_state_after(const Planner *planner, const GPtrArray *steps,
-                           const Inspection *inspection)
+                                      const Inspection *inspection)
 {
     if (!planner->modelled)
         return (FabricState){.inspection = inspection};
@@ -87,19 +45,19 @@ static FabricState fabric_state_after(const Planner *planner, const GPtrArray *s
     unsigned nodes = fabric->hosts->len;
     if (nodes < 2 || fabric->refusal)
         return (FabricState){.inspection = inspection,
-                        .modelled = true,
-                        .cannot_start = true,
-                        .design_GBps = planner_design_GBps(planner, planner->nodes)};
+                             .modelled = true,
+                             .cannot_start = true,
+                             .design_GBps = planner_design_GBps(planner, planner->nodes)};
     g_auto(Job) job = job_fabric_first_nodes(fabric, nodes, planner->bench.gpus_per_node);
     return (FabricState){.inspection = inspection,
-                    .modelled = true,
-                    .gpus = nodes * planner->bench.gpus_per_node,
-                    .busbw_GBps = repaired_yield(&repaired, fabric->hosts, nodes).busbw_GBps,
-                    .design_GBps = planner_design_GBps(planner, nodes),
-                    .run = full_run(inspection, nodes * planner->bench.gpus_per_node),
-                    .largest_job_gpus = repaired_largest_job(&repaired),
-                    .predictor = supply_predictor(planner->bench.platform, USUAL_SETTINGS,
-                                                  ALL_REDUCE, &job, fabric->network)};
+                         .modelled = true,
+                         .gpus = nodes * planner->bench.gpus_per_node,
+                         .busbw_GBps = repaired_yield(&repaired, fabric->hosts, nodes).busbw_GBps,
+                         .design_GBps = planner_design_GBps(planner, nodes),
+                         .run = full_run(inspection, nodes * planner->bench.gpus_per_node),
+                         .largest_job_gpus = repaired_largest_job(&repaired),
+                         .predictor = supply_predictor(planner->bench.platform, USUAL_SETTINGS,
+                                                       ALL_REDUCE, &job, fabric->network)};
 }
 
 static void write_sections(const LenderReport *report)
@@ -128,18 +86,20 @@ Doc *lender_report(const Inspection *inspection, const GArray *projections, cons
         return NULL;
     g_auto(Planner) planner;
     planner_open(&planner, inspection, costs, 0);
-    LenderReport report = {.doc =
-                           doc_new("Fabric inspection report", title, phrase_evidence(inspection),
-                                   inspection->survey->evidence->simulated),
-                       .all = all,
-                       .inspection = inspection,
-                       .projections = projections,
-                       .planner = &planner,
-                       .closing = since_closing_package(inspection),
-                       .now = fabric_state_after(&planner, NULL, inspection)};
+    LenderReport report = {.doc = doc_new("Fabric inspection report", title,
+                                          phrase_evidence(inspection),
+                                          inspection->survey->evidence->simulated),
+                           .all = all,
+                           .inspection = inspection,
+                           .projections = projections,
+                           .planner = &planner,
+                           .closing = since_closing_package(inspection),
+                           .now = fabric_state_after(&planner, NULL, inspection)};
     g_autoptr(GPtrArray) steps = report.steps = closing_steps(&report);
-    g_auto(ProjectedInspection) projected = steps->len > 0 ? sequel_open(&planner, steps) : (ProjectedInspection){0};
-    report.after = steps->len > 0 ? fabric_state_after(&planner, steps, projected.inspection) : report.now;
+    g_auto(ProjectedInspection) projected =
+        steps->len > 0 ? sequel_open(&planner, steps) : (ProjectedInspection){0};
+    report.after =
+        steps->len > 0 ? fabric_state_after(&planner, steps, projected.inspection) : report.now;
     write_sections(&report);
     return report.doc;
 }

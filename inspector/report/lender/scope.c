@@ -1,7 +1,8 @@
 /* What was looked at, with what, and what was not. */
+#include "inspector/report/inspection/text.h"
+#include "inspector/report/inspection/text_parts.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/score/phrases.h"
-#include "inspector/report/inspection/text.h"
 #include "models/base/words.h"
 
 static void write_row(Doc *doc, const char *item, const char *detail)

@@ -1,6 +1,8 @@
 #include "inspector/report/link/link.h"
 
+#include "models/fabric/labels.h"
 #include "models/link/optics.h"
+#include "replay/io/json.h"
 
 /* Each goes by the name that traces give it. */
 static const Field SHOWN[] = {FIELD_WIDTH,

@@ -2,6 +2,7 @@
 
 #include "inspector/collect/stages.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "models/link/ber.h"
 #include "models/link/optics.h"
 

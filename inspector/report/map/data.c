@@ -1,30 +1,16 @@
 #include "inspector/report/map/data.h"
 
+#include "inspector/report/map/columns.h"
+#include "inspector/report/map/data_readings.h"
 #include "inspector/report/map/marks.h"
-#include "inspector/report/doc/page.h"
+#include "inspector/report/map/tiles.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "replay/io/json.h"
 
 #include <string.h>
 #include <zlib.h>
-
-void deltas_add(Deltas *deltas, double value)
-{
-    if (!(fabs(value) < 1e12)) {
-        json_array_append_new(deltas->array, json_null());
-        return;
-    }
-    json_int_t whole = llrint(value);
-    json_array_append_new(deltas->array, json_integer(whole - deltas->last));
-    deltas->last = whole;
-}
-
-json_t *json_shown(const char *text)
-{
-    g_autofree char *printable = text ? words_printable(text) : NULL;
-    return printable ? json_string(printable) : json_null();
-}
 
 static const char *role_of(const MapDevice *device)
 {

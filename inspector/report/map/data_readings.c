@@ -1,11 +1,11 @@
-/* What was read at each end of a link, now and in the past. */
-#include "inspector/report/map/data.h"
+#include "inspector/report/map/data_readings.h"
 
 #include "inspector/checks/high_ber.h"
 #include "inspector/checks/light.h"
+#include "inspector/report/map/columns.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
-#include "models/link/optics.h"
+#include "replay/io/json.h"
 
 /* Readings and history take about 100 bytes a link. */
 enum { MOST_DETAILED = 8192 };

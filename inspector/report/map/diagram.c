@@ -1,6 +1,5 @@
 #include "inspector/report/map/diagram.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/map/marks.h"
 #include "models/base/words.h"
 

@@ -1,8 +1,8 @@
 /* Graphviz. Nodes carry positions, because dot is slow to lay out thousands of cables. */
 #include "inspector/report/map/map.h"
 
+#include "inspector/report/map/build.h"
 #include "inspector/report/map/diagram.h"
-#include "inspector/report/doc/page.h"
 #include "models/base/words.h"
 #include "replay/export.h"
 

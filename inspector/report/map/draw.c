@@ -2,7 +2,6 @@
 
 #include "inspector/report/html/writer.h"
 #include "inspector/report/map/marks.h"
-#include "inspector/report/doc/page.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
 
@@ -84,8 +83,8 @@ const char *grid_caption(const MapModel *model, const Grid *grid)
     Winner usual = usual_size(bundles);
     unsigned down = 0;
     for (unsigned i = 0; i < grid->spots->len; i++)
-        down += map_link(model, g_array_index(grid->spots, Spot, i).link)->presence ==
-                PRESENCE_ABSENT;
+        down +=
+            map_link(model, g_array_index(grid->spots, Spot, i).link)->presence == PRESENCE_ABSENT;
     const char *links = words_count(grid->spots->len, "link");
     if (down > 0)
         links = words_intern("%s (%s down)", links, words_number(down));

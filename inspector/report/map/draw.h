@@ -3,6 +3,7 @@
 #pragma once
 
 #include "inspector/report/map/grids.h"
+#include "inspector/report/map/tiles.h"
 
 typedef struct {
     int left; /* both are negative */

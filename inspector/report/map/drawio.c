@@ -3,6 +3,7 @@
 #include "inspector/report/map/map.h"
 
 #include "inspector/report/html/writer.h"
+#include "inspector/report/map/build.h"
 #include "inspector/report/map/diagram.h"
 #include "models/base/words.h"
 #include "replay/export.h"

@@ -1,5 +1,6 @@
 #include "inspector/report/map/grids.h"
 
+#include "inspector/report/map/tiles.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 
@@ -140,7 +141,8 @@ static int compare_first_rows(gconstpointer a, gconstpointer b)
 }
 
 /* Switches that these links do not join, such as two pods, are groups with a grid each. */
-static void arrange_uplinks(const MapModel *model, const DeviceOrder *order, unsigned tier, GPtrArray *tiles)
+static void arrange_uplinks(const MapModel *model, const DeviceOrder *order, unsigned tier,
+                            GPtrArray *tiles)
 {
     g_auto(Edges) edges;
     edges_init(&edges, model->devices->len);

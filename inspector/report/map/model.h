@@ -45,7 +45,6 @@ typedef struct {
     GArray *items;        /* of MapItem, in the order of the findings */
 } MapModel;
 
-MapModel *map_new(const Inspection *inspection);
 void map_free(MapModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MapModel, map_free)
 

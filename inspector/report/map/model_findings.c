@@ -3,7 +3,6 @@
 
 #include "inspector/checks/cabling.h"
 #include "inspector/report/map/map.h"
-#include "models/base/words.h"
 
 static bool is_placed(const Item *item)
 {
@@ -42,9 +41,9 @@ static uint32_t implied_device(MapModel *model, GHashTable *subjects, const char
         return GPOINTER_TO_UINT(known);
     uint32_t device =
         map_add_device(model, (MapDevice){.name = name,
-                                            .kind = position.tier ? NODE_SWITCH : NODE_ADAPTER,
-                                            .presence = PRESENCE_ABSENT,
-                                            .position = position});
+                                          .kind = position.tier ? NODE_SWITCH : NODE_ADAPTER,
+                                          .presence = PRESENCE_ABSENT,
+                                          .position = position});
     if (named)
         g_hash_table_insert(subjects, (gpointer)name, GUINT_TO_POINTER(device));
     return device;
@@ -115,10 +114,11 @@ static uint32_t link_of_port(MapModel *model, const Place *place, uint32_t devic
     if (!of_fabric && topology_is_cabled(topology, place->id))
         return map_add_planned_link(model, place->id, PRESENCE_ABSENT);
     return map_add_link(model, (MapEnd){device, place->port, of_fabric ? place->id : NO_ID},
-                          (MapEnd){NO_ID, 0, NO_ID}, PRESENCE_ABSENT);
+                        (MapEnd){NO_ID, 0, NO_ID}, PRESENCE_ABSENT);
 }
 
-static void place_item(MapModel *model, GHashTable *subjects, const Finding *finding, const Item *item)
+static void place_item(MapModel *model, GHashTable *subjects, const Finding *finding,
+                       const Item *item)
 {
     MapItem placed = {finding, item, g_array_new(FALSE, FALSE, sizeof(uint32_t)), NO_ID};
     for (const Place *place = item->places; place < item->places + item->place_count; place++) {

@@ -2,6 +2,7 @@
 #include "inspector/report/map/map.h"
 
 #include "inspector/report/html/writer.h"
+#include "inspector/report/map/build.h"
 #include "inspector/report/map/data.h"
 #include "inspector/report/map/draw.h"
 #include "inspector/report/map/marks.h"
@@ -55,7 +56,8 @@ static void write_grid(GString *out, const MapModel *model, const Grid *grid, un
 }
 
 /* `first` is the number of its first grid among all, by which the script knows it. */
-static void write_chapter(GString *out, const MapModel *model, const Chapter *chapter, unsigned first)
+static void write_chapter(GString *out, const MapModel *model, const Chapter *chapter,
+                          unsigned first)
 {
     g_autoptr(GString) folded = g_string_new(NULL);
     unsigned folded_count = 0;

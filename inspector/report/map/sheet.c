@@ -2,6 +2,7 @@
 #include "inspector/report/map/map.h"
 
 #include "inspector/report/html/writer.h"
+#include "inspector/report/map/build.h"
 #include "inspector/report/map/draw.h"
 #include "inspector/report/map/marks.h"
 #include "inspector/score/phrases.h"

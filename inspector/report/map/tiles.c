@@ -1,7 +1,7 @@
-/* Cuts a grid into pieces that fit a page. */
-#include "inspector/report/map/grids.h"
+#include "inspector/report/map/tiles.h"
 
 #include "models/base/words.h"
+#include "models/fabric/topology.h"
 
 enum { MOST_ROWS = 40, MOST_COLUMNS = 40 };
 

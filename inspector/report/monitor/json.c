@@ -1,3 +1,5 @@
+#include "replay/io/json.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/report/monitor/monitor.h"
 
 static json_t *date_json(Moment moment)
@@ -53,15 +55,16 @@ static json_t *episodes_json(const Covenant *covenant, EpisodeKind kind)
 
 static json_t *covenant_json(const Covenant *covenant)
 {
-    return json_pack(
-        "{ss ss ss ss ss ss ss so so so so so so so}", "id", covenant->name, "title",
-        covenant->title, "trigger", covenant->trigger, "action", covenant->action, "status",
-        COVENANT_STATUS_NAMES[covenant->status], "unit", covenant->unit, "limit_is",
-        covenant->is_floor ? "least" : "most", "next_due", date_json(covenant->next_due),
-        "breaches", episodes_json(covenant, EPISODE_BREACH), "unproven",
-        episodes_json(covenant, EPISODE_UNPROVEN), "pending",
-        episodes_json(covenant, EPISODE_PENDING), "mended", episodes_json(covenant, EPISODE_REPAIRED),
-        "gaps", gaps_json(covenant->gaps), "series", series_json(covenant->series));
+    return json_pack("{ss ss ss ss ss ss ss so so so so so so so}", "id", covenant->name, "title",
+                     covenant->title, "trigger", covenant->trigger, "action", covenant->action,
+                     "status", COVENANT_STATUS_NAMES[covenant->status], "unit", covenant->unit,
+                     "limit_is", covenant->is_floor ? "least" : "most", "next_due",
+                     date_json(covenant->next_due), "breaches",
+                     episodes_json(covenant, EPISODE_BREACH), "unproven",
+                     episodes_json(covenant, EPISODE_UNPROVEN), "pending",
+                     episodes_json(covenant, EPISODE_PENDING), "mended",
+                     episodes_json(covenant, EPISODE_REPAIRED), "gaps", gaps_json(covenant->gaps),
+                     "series", series_json(covenant->series));
 }
 
 static json_t *bandwidth_json(const Monitoring *monitoring)

@@ -1,7 +1,9 @@
 #include "inspector/report/plan/plan.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 
 static json_t *estimate_json(Estimate estimate)
 {
@@ -78,8 +80,8 @@ static json_t *target_json(const RepairPlan *plan)
     return json_pack("{so so so sb so}", "share", json_figure(plan->goal.share), "budget_hours",
                      json_figure(plan->goal.budget_hours), "met",
                      isnan(plan->goal.share) ? json_null() : json_boolean(plan_meets_target(plan)),
-                     "proven_cheapest", plan->reached.optimality == OPTIMALITY_CHEAPEST, "reachable_GBps",
-                     json_figure(plan->reached.reachable_GBps));
+                     "proven_cheapest", plan->reached.optimality == OPTIMALITY_CHEAPEST,
+                     "reachable_GBps", json_figure(plan->reached.reachable_GBps));
 }
 
 static json_t *shortfall_json(const Shortfall *shortfall)

@@ -2,6 +2,7 @@
  * names that whole hosts use. One fabric may have several such naming schemes. */
 #include "models/base/words.h"
 #include "models/fabric/layout/layout.h"
+#include "models/fabric/layout/stages.h"
 
 #include <string.h>
 
@@ -174,12 +175,4 @@ void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *d
         else
             put_on_rails(host, layout->rails, scheme, MAX_SCHEMES + i);
     }
-}
-
-NameIndex *layout_index_hosts(const Layout *layout)
-{
-    NameIndex *index = name_index_new();
-    for (uint32_t host = 0; layout && host < layout->host_count; host++)
-        name_index_add(index, name_parse(layout->hosts[host].name, false), host);
-    return index;
 }

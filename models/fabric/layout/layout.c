@@ -3,40 +3,7 @@
 #include "models/base/tally.h"
 #include "models/base/words.h"
 
-Layout *layout_of_tiers(Topology *topology)
-{
-    Layout *layout = g_new0(Layout, 1);
-    layout->topology = topology_ref(topology);
-    layout->positions = g_new(Position, topology->node_count);
-    for (NodeId node = 0; node < topology->node_count; node++)
-        layout->positions[node] = (Position){.rail = NO_RAIL, .host = NO_ID};
-    layout_find_tiers(layout);
-    return layout;
-}
-
-static void place_adapters(Layout *layout)
-{
-    for (uint32_t index = 0; index < layout->host_count; index++) {
-        const Host *host = &layout->hosts[index];
-        for (unsigned rail = 0; rail < layout->rails; rail++)
-            if (host->adapters[rail] != NO_ID)
-                layout->positions[host->adapters[rail]] =
-                    (Position){.unit = host->compute ? host->unit : 0,
-                               .rail = host->compute ? (int)rail : NO_RAIL,
-                               .host = index};
-    }
-}
-
-Layout *layout_infer(const Snapshot *snapshot, const GArray *declared)
-{
-    Layout *layout = layout_of_tiers(snapshot->topology);
-    layout_find_hosts(layout, snapshot, declared);
-    layout_find_units(layout);
-    layout_settle_numbering(layout);
-    layout_find_stripped_hosts(layout);
-    place_adapters(layout);
-    return layout;
-}
+#include <string.h>
 
 void layout_free(Layout *layout)
 {
@@ -94,4 +61,12 @@ unsigned layout_count_machines(const Layout *layout)
 {
     unsigned adapters = topology_census(layout->topology).adapters;
     return MAX(layout->host_count, (adapters + MAX_RAILS - 1) / MAX_RAILS);
+}
+
+NameIndex *layout_index_hosts(const Layout *layout)
+{
+    NameIndex *index = name_index_new();
+    for (uint32_t host = 0; layout && host < layout->host_count; host++)
+        name_index_add(index, name_parse(layout->hosts[host].name, false), host);
+    return index;
 }

@@ -2,7 +2,6 @@
  * units and rails. Every step goes by majority, so a few wrong cables do not bend the result. */
 #pragma once
 
-#include "models/evidence/snapshot.h"
 #include "models/fabric/name_index.h"
 
 enum { MAX_RAILS = 16, NO_RAIL = -1 };
@@ -61,12 +60,6 @@ typedef struct {
     NodeId *leaves; /* see layout_leaf */
 } Layout;
 
-/* Keeps a reference to the topology. `declared` holds HostDeclarations, and may be NULL. Costs
- * about one pass over the ports. */
-Layout *layout_infer(const Snapshot *snapshot, const GArray *declared);
-
-/* A layout with tiers, and no hosts. */
-Layout *layout_of_tiers(Topology *topology);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
@@ -108,14 +101,6 @@ unsigned layout_leaf_port(const Layout *layout, const Host *host);
 
 /* Whether the declarations, the names or the cabling suggest that the compute hosts have GPUs. */
 bool layout_shows_gpu_hosts(const Layout *layout);
-
-/* The stages of layout_infer. Each has its own file, and the two on roles share one. */
-void layout_find_tiers(Layout *layout);
-void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *declared);
-void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GArray *declared);
-void layout_find_units(Layout *layout);
-void layout_settle_numbering(Layout *layout);
-void layout_find_stripped_hosts(Layout *layout);
 
 /* A new index of the places in `hosts`, by name. `layout` may be NULL. */
 NameIndex *layout_index_hosts(const Layout *layout);

@@ -5,6 +5,7 @@
  * - Adapters that were made as one board have GUIDs a fixed distance apart, in every such host. */
 #include "models/base/tally.h"
 #include "models/fabric/layout/layout.h"
+#include "models/fabric/layout/stages.h"
 
 /* For each rail, the place among the host's adapters of the one that is on it. */
 typedef struct {

@@ -3,8 +3,8 @@
  */
 #include "models/base/patterns.h"
 #include "models/base/tally.h"
-#include "models/base/words.h"
 #include "models/fabric/layout/layout.h"
+#include "models/fabric/layout/stages.h"
 
 #include <string.h>
 

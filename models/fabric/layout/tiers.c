@@ -3,6 +3,7 @@
 #include "models/base/tally.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/layout.h"
+#include "models/fabric/layout/stages.h"
 
 enum { MOST_STRAYS = 2, FEWEST_RAIL_LEAVES = 4 };
 

@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/layout.h"
+#include "models/fabric/layout/stages.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  * what its module says as "Key: value". */
 #include "replay/formats/ibdiagnet/run.h"
 
-#include "replay/formats/capture.h"
 #include "replay/formats/ibdiagnet/values.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -58,10 +58,10 @@ static void read_value(Cursor cursor, Snapshot *snapshot, PortId port)
 static bool take_line(const char *line, Snapshot *snapshot, PortId port)
 {
     const char *value = NULL;
-    g_autofree char *key = capture_split(line, ':', &value);
+    g_autofree char *key = line_split(line, ':', &value);
     if (port != NO_ID)
         read_value(line, snapshot, port);
-    return capture_is_key(key);
+    return line_is_key(key);
 }
 
 static bool read_cables(const TextFile *file, Recording *recording, GError **error)

@@ -2,7 +2,7 @@
  * then its counters as "name=0x5". */
 #include "replay/formats/ibdiagnet/run.h"
 
-#include "replay/formats/capture.h"
+#include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -15,8 +15,8 @@ static bool recognise(const TextFile *file)
 static bool take_line(const char *line, Snapshot *snapshot, PortId port)
 {
     const char *value = NULL;
-    g_autofree char *name = capture_split(line, '=', &value);
-    if (!capture_is_key(name))
+    g_autofree char *name = line_split(line, '=', &value);
+    if (!line_is_key(name))
         return false;
     Field field = reading_counter_field(name);
     uint64_t count = 0;

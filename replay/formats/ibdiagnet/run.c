@@ -1,6 +1,7 @@
 #include "replay/formats/ibdiagnet/run.h"
 
 #include "models/base/error.h"
+#include "models/fabric/labels.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 #include "replay/io/terminal.h"

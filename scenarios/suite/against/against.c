@@ -1,7 +1,9 @@
 #include "scenarios/suite/against/against.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/rescore.h"
+#include "replay/io/json.h"
 #include "scenarios/suite/against/terms.h"
 #include "scenarios/suite/engagement.h"
 #include "scenarios/suite/workers.h"

@@ -1,5 +1,6 @@
 #include "scenarios/suite/against/terms.h"
 
+#include "inspector/gates/judge.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/commissioning/commissioning.h"
@@ -64,7 +65,8 @@ static const char *covenant_words(const Covenant *covenant)
                          : words_keep(status);
 }
 
-static GPtrArray *judge_covenants(const TermComparison *comparison, const Rules *rules, GError **error)
+static GPtrArray *judge_covenants(const TermComparison *comparison, const Rules *rules,
+                                  GError **error)
 {
     g_autoptr(Monitoring) monitoring =
         covenants_monitor(comparison->request, comparison->source, rules, MOMENT_UNKNOWN, error);
@@ -111,8 +113,8 @@ static void compare_section(const TermComparison *comparison, const Section *sec
     g_autoptr(GPtrArray) before = section->judge(comparison, diff->old, &error);
     g_autoptr(GPtrArray) after = before ? section->judge(comparison, diff->new, &error) : NULL;
     if (!after) {
-        words_add_once(comparison->notes, words_intern("The %ss were not compared: %s", section->kind,
-                                                    error_words(error)));
+        words_add_once(comparison->notes, words_intern("The %ss were not compared: %s",
+                                                       section->kind, error_words(error)));
         return;
     }
     unsigned first = comparison->shifts->len;
@@ -138,7 +140,8 @@ GArray *terms_shifts(const SourceRequest *request, const Source *source, const R
     static const Section SECTIONS[] = {
         {"gate", CHANGE_GATE, GATE_NAMES, judge_gates},
         {"covenant", CHANGE_COVENANT, COVENANT_NAMES, judge_covenants}};
-    TermComparison comparison = {request, source, diff, notes, g_array_new(FALSE, FALSE, sizeof(TermShift))};
+    TermComparison comparison = {request, source, diff, notes,
+                                 g_array_new(FALSE, FALSE, sizeof(TermShift))};
     g_array_set_clear_func(comparison.shifts, shift_clear);
     for (size_t i = 0; i < G_N_ELEMENTS(SECTIONS); i++)
         if (has_change(diff, SECTIONS[i].change))

@@ -1,0 +1,9 @@
+/* Reads one cable of the attached fabric, more closely than a collection reads any. */
+#pragma once
+
+#include "inspector/collect/link.h"
+
+/* `name` is any that topology_lookup_port takes, a port GUID, or a LID with or without a port.
+ * The design in `papers`, if there is one, supplies what a link that is down cannot say. */
+LinkReading *collect_link(const char *name, const Papers *papers, const Access *access,
+                          GError **error);

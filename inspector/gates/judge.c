@@ -1,0 +1,77 @@
+#include "inspector/gates/judge.h"
+
+#include "inspector/gates/gate.h"
+
+static void test_free(gpointer pointer)
+{
+    GateTest *test = pointer;
+    g_array_unref(test->defects);
+    g_ptr_array_unref(test->blocked);
+    g_ptr_array_unref(test->lacks);
+    g_ptr_array_unref(test->notes);
+    g_hash_table_unref(test->said);
+    g_free(test);
+}
+
+static void close_gate(const Gate *gate)
+{
+    Acceptance *acceptance = gate->acceptance;
+    for (unsigned i = 0; i < gate->failing_ports->len; i++) {
+        PortId port = g_array_index(gate->failing_ports, PortId, i);
+        const PortId ends[] = {port, gate->survey->topology->ports[port].peer};
+        for (size_t end = 0; end < 2; end++)
+            if (ends[end] != NO_ID && !acceptance->failed_ports[ends[end]])
+                acceptance->failed_ports[ends[end]] = GATE_NAMES[gate->id];
+    }
+    for (unsigned i = 0; i < gate->failing_hosts->len; i++) {
+        const Host *host = gate_host_named(gate, gate->failing_hosts->pdata[i]);
+        if (host && !g_hash_table_contains(acceptance->failed_hosts, host))
+            g_hash_table_insert(acceptance->failed_hosts, (gpointer)host,
+                                (gpointer)GATE_NAMES[gate->id]);
+    }
+}
+
+static PortId *index_lids(const Survey *survey)
+{
+    PortId *ports = g_new(PortId, MAX_UNICAST_LID + 1);
+    memset(ports, 0xff, (MAX_UNICAST_LID + 1) * sizeof *ports);
+    for (PortId port = 0; survey && port < survey->topology->port_count; port++) {
+        unsigned lid = snapshot_lid(survey->snapshot, port);
+        if (lid > 0 && lid <= MAX_UNICAST_LID &&
+            topology_owner(survey->topology, port)->kind == NODE_ADAPTER)
+            ports[lid] = port;
+    }
+    return ports;
+}
+
+Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook, const Rules *rules,
+                             GateId only)
+{
+    static GateJudge *const JUDGES[GATE_COUNT] = {judge_physical,   judge_topology, judge_pairs,
+                                                  judge_congestion, judge_nvlink,   judge_timing,
+                                                  judge_units};
+    Acceptance *acceptance = g_new(Acceptance, 1);
+    *acceptance = (Acceptance){
+        .evidence = evidence,
+        .logbook = logbook,
+        .rules = rules,
+        .inspection = evidence->latest ? inspect(evidence, rules) : NULL,
+        .failed_ports =
+            g_new0(const char *, evidence->latest ? evidence->latest->topology->port_count : 0),
+        .failed_hosts = g_hash_table_new(NULL, NULL)};
+    const Survey *survey = acceptance->inspection ? acceptance->inspection->survey : NULL;
+    g_autofree PortId *port_of_lid = index_lids(survey);
+    g_autoptr(NameIndex) host_names = layout_index_hosts(survey ? survey->layout : NULL);
+    for (GateId id = 0; id < GATE_COUNT; id++) {
+        if (only != GATE_COUNT && only != id)
+            continue;
+        g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortId));
+        g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+        Gate gate = {acceptance, id,    &rules->gates, evidence->probes, survey,
+                     ports,      hosts, port_of_lid,   host_names};
+        acceptance->tests[id] = g_ptr_array_new_with_free_func(test_free);
+        JUDGES[id](&gate);
+        close_gate(&gate);
+    }
+    return acceptance;
+}

@@ -1,0 +1,6 @@
+/* Joins the fabric, its design and the findings into the model of a map. */
+#pragma once
+
+#include "inspector/report/map/model.h"
+
+MapModel *map_new(const Inspection *inspection);

@@ -1,0 +1,19 @@
+/* A job's flows on the fabric, for one algorithm. */
+#pragma once
+
+#include "models/nccl/job.h"
+#include "models/routing/network.h"
+
+/* The size of the message that the flows are those of. Any other scales them. */
+#define CHANNELS_BYTES 0x1p33
+
+typedef struct {
+    Traffic *traffic;    /* owned; NULL if some two nodes that must talk cannot */
+    unsigned channels;   /* one for each adapter in use */
+    double seen_gbps;    /* the slowest rate that those adapters report; 0 if unknown */
+    const char *poorest; /* the node that found fewest, if it found fewer than it has GPUs */
+    unsigned as_poor;    /* the nodes that have as few, with that one */
+} Channels;
+
+/* Adds the flows of an alltoall. False if some two nodes cannot talk. */
+bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic);

@@ -1,0 +1,34 @@
+/* A job, and what the fabric offers each of its algorithms. */
+#pragma once
+
+#include "models/nccl/platform.h"
+#include "models/nccl/terms.h"
+
+/* What one algorithm gets of the fabric. All of it is 0 on one node, but for `usable`. */
+typedef struct {
+    bool usable;       /* false if two nodes that must talk cannot */
+    unsigned adapters; /* that each node uses: NCCL's search channels */
+    double seen_gbps;  /* the slowest rate that those adapters reported at the start */
+    /* The busiest link's time for each byte of the message, at full goodput and with no protocol
+     * overhead. NCCL's tuner knows nothing of it. */
+    double wire_s_per_byte;
+    const char *limit; /* that link, in words; or the node that has fewer adapters than the rest */
+    bool short_of_adapters;
+} Supply;
+
+typedef struct {
+    const Platform *platform;
+    Settings settings;
+    Collective collective;
+    unsigned nodes;
+    unsigned gpus_per_node;
+    double nvlink_share; /* what the weakest GPU has of its NVLink bandwidth: 1 if healthy */
+    double straggle_s;   /* how late the slowest host comes to each operation */
+    const char *weak_host, *late_host; /* whose those two are, or NULL */
+    Supply supplies[ALGORITHM_COUNT];
+} Predictor;
+
+static inline unsigned predictor_ranks(const Predictor *predictor)
+{
+    return predictor->nodes * predictor->gpus_per_node;
+}

@@ -1,0 +1,18 @@
+/* Hands each output in a file to its reader. */
+#pragma once
+
+#include "replay/formats/recording.h"
+
+typedef struct {
+    GArray *recordings; /* of Recording, in the capture's order */
+    GPtrArray *others;  /* of TextFile: the outputs that no reader knows, such as papers */
+} Capture;
+
+/* False if an output is broken. Clear `capture` in either case. */
+bool capture_read(TextFile *file, Capture *capture, GError **error);
+void capture_clear(Capture *capture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
+
+/* Counts the lines of an output that nothing could use. None is quoted, since it could be anything.
+ */
+Unread capture_unread(const TextFile *output);

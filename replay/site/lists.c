@@ -1,0 +1,12 @@
+#include "replay/site/lists.h"
+
+void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GArray *))
+{
+    if (!yaml_present(list))
+        return;
+    g_clear_pointer(into, g_array_unref);
+    *into = g_array_new(FALSE, FALSE, size);
+    g_autoptr(GArray) entries = yaml_list(list);
+    for (unsigned i = 0; i < entries->len; i++)
+        read(yaml_at(entries, i), *into);
+}

@@ -1,0 +1,123 @@
+#include "scenarios/suite/checkpoints.h"
+
+#include "inspector/gates/judge.h"
+#include "inspector/repair/selection.h"
+#include "models/base/error.h"
+#include "models/base/words.h"
+#include "scenarios/commissioning/commissioning.h"
+#include "scenarios/source/covenants.h"
+
+/* The model takes longer than the checks, so it runs only where it is asked about. */
+static GArray *check(const Expectations *expectations, Inspection *inspection, const Twin *twin,
+                     GError **error)
+{
+    if (expectations->bandwidth_count > 0 && !inspection->measured &&
+        !inspection_benchmark(inspection, error))
+        return NULL;
+    return expectations_check(expectations, inspection, twin);
+}
+
+static GArray *check_after_repairs(const CheckpointInspection *inspected, GError **error)
+{
+    const Planner *planner = projector_planner(inspected->projector, error);
+    if (!planner)
+        return NULL;
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    g_autoptr(GError) cause = NULL;
+    if (!selection_add_names(planner, inspected->checkpoint->key, steps, &cause)) {
+        error_at(error, inspected->source->scenario->path, inspected->checkpoint->line, "%s",
+                 error_words(cause));
+        return NULL;
+    }
+    return check(inspected->expectations, projector_after(inspected->projector, steps), NULL,
+                 error);
+}
+
+GArray *checkpoint_check(const CheckpointInspection *inspected, GError **error)
+{
+    const Checkpoint *checkpoint = inspected->checkpoint;
+    GArray *outcomes =
+        checkpoint && checkpoint->is_repair
+            ? check_after_repairs(inspected, error)
+            : check(inspected->expectations, inspected->inspection, inspected->source->twin, error);
+    for (unsigned i = 0; checkpoint && outcomes && i < outcomes->len; i++) {
+        Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+        const char *section = checkpoint->is_repair ? "after" : "at";
+        outcome->what = words_intern("%s %s: %s", section, checkpoint->key, outcome->what);
+        if (outcome->keys)
+            outcome->keys = words_intern("%s\n%s\n%s", section, checkpoint->key, outcome->keys);
+    }
+    return outcomes;
+}
+
+typedef struct {
+    GArray *outcomes;
+    CheckpointVisitor visit;
+    void *context;
+} CheckpointRun;
+
+static bool sit(const CheckpointRun *run, const CheckpointInspection *inspected, GError **error)
+{
+    g_autoptr(GArray) outcomes = checkpoint_check(inspected, error);
+    if (!outcomes)
+        return false;
+    g_array_append_vals(run->outcomes, outcomes->data, outcomes->len);
+    if (run->visit)
+        run->visit(inspected, run->context);
+    return true;
+}
+
+/* Played again from the start, so that the visit leaves no trace in later evidence. */
+static bool sit_earlier(const CheckpointRun *run, const SourceRequest *whole,
+                        const Checkpoint *checkpoint, const Rules *rules, GError **error)
+{
+    SourceRequest request = {
+        .files = whole->files, .seed = whole->seed, .until = &checkpoint->when};
+    g_autoptr(Source) source = source_open_scenario(&request, error);
+    if (!source)
+        return false;
+    g_autoptr(Inspection) inspection = inspect(source->evidence, rules);
+    return sit(
+        run,
+        &(CheckpointInspection){checkpoint, &checkpoint->expectations, source, inspection, NULL},
+        error);
+}
+
+static bool sit_gates(const CheckpointRun *run, const SourceRequest *request,
+                      const Expectations *expectations, const Rules *rules, GError **error)
+{
+    bool stated = false;
+    for (GateId gate = 0; gate < GATE_COUNT; gate++)
+        stated |= expectations->gates[gate] != UNSTATED;
+    if (!stated)
+        return true;
+    g_autoptr(GPtrArray) logbook = logbook_new();
+    g_autoptr(Source) source = commissioning_open(request, rules, logbook, error);
+    g_autoptr(Acceptance) acceptance =
+        source ? acceptance_judge(source->evidence, logbook, rules, GATE_COUNT) : NULL;
+    if (acceptance)
+        expectations_check_gates(expectations, acceptance, run->outcomes);
+    return acceptance != NULL;
+}
+
+GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
+                            Inspection *inspection, Projector *projector, CheckpointVisitor visit,
+                            void *context, GError **error)
+{
+    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+    const CheckpointRun run = {outcomes, visit, context};
+    const Expectations *whole = &source->scenario->expectations;
+    bool well = sit(&run, &(CheckpointInspection){NULL, whole, source, inspection, NULL}, error) &&
+                sit_gates(&run, request, whole, inspection->survey->rules, error);
+    for (unsigned i = 0; well && i < length_of(whole->checkpoints); i++) {
+        const Checkpoint *checkpoint = checkpoint_at(whole, i);
+        well = checkpoint->is_repair
+                   ? sit(&run,
+                         &(CheckpointInspection){checkpoint, &checkpoint->expectations, source,
+                                                 inspection, projector},
+                         error)
+                   : sit_earlier(&run, request, checkpoint, inspection->survey->rules, error);
+    }
+    well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
+    return well ? g_steal_pointer(&outcomes) : NULL;
+}

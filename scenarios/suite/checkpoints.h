@@ -1,0 +1,26 @@
+/* Every inspection that a scenario's expectations call for: at its end, at given times, and after
+ * given repairs. */
+#pragma once
+
+#include "inspector/repair/projector.h"
+#include "scenarios/source/source.h"
+
+/* One of them. What it points to is borrowed. */
+typedef struct {
+    const Checkpoint *checkpoint; /* NULL for the scenario's end */
+    const Expectations *expectations;
+    const Source *source;
+    Inspection *inspection; /* before any repair */
+    Projector *projector;   /* of that inspection, for a checkpoint after repairs */
+} CheckpointInspection;
+
+typedef void (*CheckpointVisitor)(const CheckpointInspection *inspected, void *context);
+
+/* An array of Outcome, or NULL. `source` was opened by `request`, and `inspection` is of it,
+ * like `prospects`. `visit` may be NULL. */
+GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
+                            Inspection *inspection, Projector *projector, CheckpointVisitor visit,
+                            void *context, GError **error);
+
+/* An array of Outcome, or NULL. */
+GArray *checkpoint_check(const CheckpointInspection *inspected, GError **error);

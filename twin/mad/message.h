@@ -1,0 +1,11 @@
+/* A reply that may be longer than one MAD. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A reply of any length, as the kernel hands one over after reassembly. `bytes` is from malloc. */
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+} Message;
