@@ -246,9 +246,20 @@ const Mask MASKS[] = {
     {0},
 };
 
+/* A finding that no fault was planted for needs what the faults that its rule finds need. */
+static unsigned conditions_of(const FaultSign *sign)
+{
+    if (sign->planted->kind)
+        return sign->planted->kind->shows_if;
+    unsigned conditions = 0;
+    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++)
+        conditions |= g_str_equal((*kind)->found_as, sign->rule) ? (*kind)->shows_if : 0;
+    return conditions;
+}
+
 bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign)
 {
     return (!mask->rules || g_strv_contains(mask->rules, sign->rule)) &&
-           (!mask->breaks || sign->planted->kind->shows_if & mask->breaks) &&
+           (!mask->breaks || conditions_of(sign) & mask->breaks) &&
            mask->applies(twin, sign);
 }
