@@ -1,13 +1,13 @@
 #include "replay/export.h"
 
 #include "models/base/words.h"
+#include "replay/designs/designs.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/site/schedule.h"
-#include "replay/site/site.h"
-#include "replay/designs/designs.h"
 #include "replay/io/file.h"
 #include "replay/io/new_file.h"
+#include "replay/site/schedule.h"
+#include "replay/site/site.h"
 
 #include <string.h>
 

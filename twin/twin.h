@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     TwinState *state;
     int state_fd;
-    pid_t sm_daemon; /* see attendant.h; 0 for none */
+    pid_t sm_daemon; /* see sm/daemon.h; 0 for none */
     /* The fabric as built, before any fault, with the state's own indices. */
     Snapshot *as_built;
     Layout *layout;
@@ -39,6 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Twin, twin_free)
 /* Moves the clock on, applying each fault when it is due. With `evidence`, adds the telemetry of
  * each whole day before the end. */
 bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **error);
+
+/* Brings `seen` up to date. Telemetry does so too, and its names must outlive a scope of words. */
+void twin_see_wiring(Twin *twin);
 
 /* What a collector would see now, read straight from the state. */
 Snapshot *twin_telemetry(Twin *twin);

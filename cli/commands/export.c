@@ -49,14 +49,15 @@ static int run(const Options *options, GError **error)
         !export_publish(export, written, error))
         return EXIT_BAD_INPUT;
     Page page = output_start();
-    for (unsigned i = 0; i < written->len; i++) {
-        page_write(&page, INK_PLAIN, "%s", (const char *)written->pdata[i]);
+    FOR_EACH_POINTER (const char, each, written) {
+        page_write(&page, INK_PLAIN, "%s", each);
         page_newline(&page);
     }
     output_page(&page, error);
     const GPtrArray *omissions = export_omissions(export);
-    for (unsigned i = 0; i < omissions->len; i++) /* apart from the paths, which scripts read */
-        g_printerr("%s\n", (const char *)omissions->pdata[i]);
+    FOR_EACH_POINTER (const char, omission,
+                      omissions) /* apart from the paths, which scripts read */
+        g_printerr("%s\n", omission);
     return EXIT_DONE;
 }
 

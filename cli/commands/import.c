@@ -36,11 +36,9 @@ static bool print_summary(const char *path, const Evidence *evidence, GError **e
     Page page = output_start();
     page_paragraph(&page, 0, INK_PLAIN, "%s %s to %s.", append ? "Added" : "Wrote",
                    words_count(evidence->snapshot_count, "snapshot"), path);
-    for (unsigned i = 0; i < evidence->files->len; i++) {
-        const SourceFile *file = &g_array_index(evidence->files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, evidence->files)
         if (file->skipped)
             page_bullet(&page, 2, words_intern("Skipped %s: %s", file->path, file->skipped));
-    }
     if (evidence->papers.platform.name)
         page_bullet(&page, 2, "A trace does not keep --platform: give it again with the trace.");
     for (unsigned i = 0; i < evidence->notes->len; i++)

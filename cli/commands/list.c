@@ -1,6 +1,5 @@
 #include "cli/common/command.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
@@ -78,14 +77,12 @@ static void list_faults(json_t *list)
 static void list_rules(json_t *list)
 {
     g_autoptr(Rules) rules = rules_load(NULL, NULL);
-    for (unsigned i = 0; i < rules->rules->len; i++) {
-        const Rule *rule = &g_array_index(rules->rules, Rule, i);
+    FOR_EACH (const Rule, rule, rules->rules)
         entry(list, rule->check->id,
               words_intern("%s, %s: %s%s%s", LAYER_NAMES[rule->layer],
                            SEVERITY_NAMES[rule->severity],
                            rule->check->noun ? rule->check->noun : "", rule->check->noun ? " " : "",
                            rule->check->predicate));
-    }
 }
 
 static const char *const TOPICS[] = {"scenarios", "presets", "faults", "rules", NULL};

@@ -56,8 +56,8 @@ static bool check_job(const Planner *planner, GError **error)
         return !(target || budget || gpus) ||
                error_set(error, "--target, --budget and --gpus need a model. %s",
                          planner->inspection->benchmarks.premise);
-    unsigned per_node = planner->bench.gpus_per_node;
-    unsigned most = planner->bench.fabric.hosts->len;
+    unsigned per_node = planner->job_model.gpus_per_node;
+    unsigned most = planner->job_model.fabric.hosts->len;
     return (gpus % (int)per_node == 0 && planner->nodes >= 2 && planner->nodes <= most) ||
            error_set(error, "--gpus must be a multiple of %u, from %u to %u", per_node,
                      2 * per_node, most * per_node);
@@ -72,8 +72,8 @@ static GPtrArray *chosen_steps(const Planner *planner, Goal goal, GError **error
         if (!selection_add_list(planner, *fix, steps, error))
             return NULL;
     double hours = 0;
-    for (unsigned i = 0; i < steps->len; i++)
-        hours += step_at(steps, i)->hours;
+    FOR_EACH_POINTER (const Step, step, steps)
+        hours += step->hours;
     if (hours > goal.budget_hours + 1e-9) {
         error_set(error, "the steps of --fix alone take %g hours, which is over the budget", hours);
         return NULL;

@@ -22,20 +22,21 @@ static void add_size(GArray *sizes, unsigned nodes)
 
 /* A job that was claimed on more nodes than are left runs on those that are. Where too few are left
  * for any, the sizes are of the jobs that cannot start. */
-GArray *benchmarks_sizes(const JobModel *bench)
+GArray *benchmarks_sizes(const JobModel *job_model)
 {
-    const JobFabric *fabric = &bench->fabric;
-    const Claims *claims = &bench->survey->evidence->papers.site.claims;
+    const JobFabric *fabric = &job_model->fabric;
+    const Claims *claims = &job_model->survey->evidence->papers.site.claims;
     unsigned hosts = fabric->hosts->len + (fabric->hosts->len < 2 ? fabric->left_out->len : 0);
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(unsigned));
     unsigned largest = 0;
     for (unsigned i = 0; i < claims->bandwidth_count; i++) {
-        add_size(sizes, MIN(claims->bandwidth[i].gpus / bench->gpus_per_node, hosts));
-        largest = MAX(largest, claims->bandwidth[i].gpus / bench->gpus_per_node);
+        add_size(sizes, MIN(claims->bandwidth[i].gpus / job_model->gpus_per_node, hosts));
+        largest = MAX(largest, claims->bandwidth[i].gpus / job_model->gpus_per_node);
     }
     for (unsigned gpus = SMALLEST_JOB_GPUS;
-         claims->bandwidth_count == 0 && gpus < hosts * bench->gpus_per_node; gpus *= JOB_GROWTH)
-        add_size(sizes, gpus / bench->gpus_per_node);
+         claims->bandwidth_count == 0 && gpus < hosts * job_model->gpus_per_node;
+         gpus *= JOB_GROWTH)
+        add_size(sizes, gpus / job_model->gpus_per_node);
     if (largest < LEAST_JOB_SHARE * hosts)
         add_size(sizes, hosts);
     g_array_sort(sizes, compare_sizes);
@@ -45,9 +46,9 @@ GArray *benchmarks_sizes(const JobModel *bench)
 /* Everything but the model's result, unless that is that the job cannot start. */
 static Benchmark prepare(const DesignModel *design, unsigned nodes)
 {
-    const JobModel *bench = design->bench;
-    const JobFabric *fabric = &bench->fabric;
-    Benchmark run = {nodes * bench->gpus_per_node, .design_GBps = design_GBps(design, nodes),
+    const JobModel *job_model = design->job_model;
+    const JobFabric *fabric = &job_model->fabric;
+    Benchmark run = {nodes * job_model->gpus_per_node, .design_GBps = design_GBps(design, nodes),
                      .design_is_claim = design_is_claim(design, nodes)};
     const char *refusal = fabric->refusal              ? fabric->refusal
                           : fabric->hosts->len < nodes ? "fewer than two hosts can take part"
@@ -56,18 +57,18 @@ static Benchmark prepare(const DesignModel *design, unsigned nodes)
         run.model = (AllReduce){.algorithm = "none",
                                 .limit = words_intern("the job cannot start: %s", refusal)};
     else
-        run.availability = stalls_availability(bench->stalls, fabric, fabric->hosts, nodes);
+        run.availability = stalls_availability(job_model->stalls, fabric, fabric->hosts, nodes);
     return run;
 }
 
 Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes)
 {
-    const JobModel *bench = design->bench;
+    const JobModel *job_model = design->job_model;
     Benchmark run = prepare(design, nodes);
     if (run.model.limit)
         return run;
-    g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
-    run.model = all_reduce_predict(bench->platform, &job, bench->fabric.network);
+    g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, nodes, job_model->gpus_per_node);
+    run.model = all_reduce_predict(job_model->platform, &job, job_model->fabric.network);
     return run;
 }
 
@@ -81,13 +82,14 @@ typedef struct {
 
 static Started start_run(const DesignModel *design, unsigned nodes)
 {
-    const JobModel *bench = design->bench;
+    const JobModel *job_model = design->job_model;
     Started one = {.run = prepare(design, nodes)};
     if (one.run.model.limit)
         return one;
-    g_auto(Job) job = job_fabric_first_nodes(&bench->fabric, nodes, bench->gpus_per_node);
-    Network *network = bench->fabric.network;
-    one.predictor = supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
+    g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, nodes, job_model->gpus_per_node);
+    Network *network = job_model->fabric.network;
+    one.predictor =
+        supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
     one.algorithm = predictor_at(&one.predictor, BENCHMARK_BYTES).algorithm;
     one.simulation = supply_simulate(&one.predictor, one.algorithm, &job, network);
     return one;
@@ -97,8 +99,7 @@ static Started start_run(const DesignModel *design, unsigned nodes)
 static bool finish_runs(GArray *started, GArray *runs, GError **error)
 {
     bool solved = true;
-    for (unsigned i = 0; i < started->len; i++) {
-        Started *one = &g_array_index(started, Started, i);
+    FOR_EACH (Started, one, started) {
         if (!one->run.model.limit) {
             solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
                                    solved ? error : NULL);
@@ -110,23 +111,21 @@ static bool finish_runs(GArray *started, GArray *runs, GError **error)
     return solved;
 }
 
-static void state_basis(const JobModel *bench, Benchmarks *benchmarks)
+static void state_basis(const JobModel *job_model, Benchmarks *benchmarks)
 {
-    const JobFabric *fabric = &bench->fabric;
+    const JobFabric *fabric = &job_model->fabric;
     benchmarks->premise =
-        job_model_premise(bench, bench->gpus_per_node, "the first hosts in topology order");
+        job_model_premise(job_model, job_model->gpus_per_node, "the first hosts in topology order");
     benchmarks->available_hosts = fabric->refusal ? 0 : fabric->hosts->len;
-    benchmarks->gpus_per_host = bench->gpus_per_node;
-    benchmarks->gpus_declared = bench->gpus_declared;
+    benchmarks->gpus_per_host = job_model->gpus_per_node;
+    benchmarks->gpus_declared = job_model->gpus_declared;
     benchmarks->left_out = g_ptr_array_new();
-    for (unsigned i = 0; i < fabric->left_out->len; i++)
-        g_ptr_array_add(
-            benchmarks->left_out,
-            (gpointer)fabric->layout->hosts[g_array_index(fabric->left_out, LeftOut, i).host].name);
+    FOR_EACH (const LeftOut, out, fabric->left_out)
+        g_ptr_array_add(benchmarks->left_out, (gpointer)fabric->layout->hosts[out->host].name);
     benchmarks->assumed = g_ptr_array_new();
-    if (bench->platform_assumed)
+    if (job_model->platform_assumed)
         words_add_once(benchmarks->assumed, "platform");
-    if (!bench->gpus_declared)
+    if (!job_model->gpus_declared)
         words_add_once(benchmarks->assumed, "gpus_per_host");
     if (fabric->routing_assumed)
         words_add_once(benchmarks->assumed, "routing");
@@ -134,17 +133,17 @@ static void state_basis(const JobModel *bench, Benchmarks *benchmarks)
 
 bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error)
 {
-    g_auto(JobModel) bench;
-    job_model_open(&bench, survey, ROUTES_AS_FOUND);
-    const char *why_not = job_model_why_not_unasked(&bench);
+    g_auto(JobModel) job_model;
+    job_model_open(&job_model, survey, ROUTES_AS_FOUND);
+    const char *why_not = job_model_why_not_unasked(&job_model);
     benchmarks->runs = g_array_new(FALSE, FALSE, sizeof(Benchmark));
     if (why_not) {
         benchmarks->premise = words_intern("Bandwidth was not modelled: %s.", why_not);
         return true;
     }
-    state_basis(&bench, benchmarks);
-    g_auto(DesignModel) design = design_model_open(&bench);
-    g_autoptr(GArray) sizes = benchmarks_sizes(&bench);
+    state_basis(&job_model, benchmarks);
+    g_auto(DesignModel) design = design_model_open(&job_model);
+    g_autoptr(GArray) sizes = benchmarks_sizes(&job_model);
     g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(Started));
     for (unsigned i = 0; i < sizes->len; i++) {
         Started one = start_run(&design, g_array_index(sizes, unsigned, i));

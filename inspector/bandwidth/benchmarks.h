@@ -30,7 +30,7 @@ void benchmarks_clear(Benchmarks *benchmarks);
 
 /* The sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else a few. The
  * last is the whole cluster, or nearly. */
-GArray *benchmarks_sizes(const JobModel *bench);
+GArray *benchmarks_sizes(const JobModel *job_model);
 
 /* One of them in closed form, which is quicker than SimGrid and within 1% of it. */
 Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes);

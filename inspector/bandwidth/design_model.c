@@ -11,10 +11,10 @@ static double gbps_of(WholeRate rate)
 }
 
 /* That of the host's best adapter. Where it is not known, the platform's. */
-static WholeRate whole_rate(const JobModel *bench, const Host *host)
+static WholeRate whole_rate(const JobModel *job_model, const Host *host)
 {
-    const Survey *survey = bench->survey;
-    const WholeRate usual = {bench->platform->speed, LANES};
+    const Survey *survey = job_model->survey;
+    const WholeRate usual = {job_model->platform->speed, job_model->platform->lanes};
     WholeRate best = {0};
     for (unsigned rail = 0; rail < survey->layout->rails && gbps_of(best) < gbps_of(usual);
          rail++) {
@@ -33,23 +33,23 @@ static WholeRate whole_rate(const JobModel *bench, const Host *host)
 
 static const Claims *claims_of(const DesignModel *model)
 {
-    return &model->bench->survey->evidence->papers.site.claims;
+    return &model->job_model->survey->evidence->papers.site.claims;
 }
 
-DesignModel design_model_open(const JobModel *bench)
+DesignModel design_model_open(const JobModel *job_model)
 {
-    const Layout *layout = bench->survey->layout;
-    DesignModel model = {bench, .rates = g_array_new(FALSE, FALSE, sizeof(WholeRate))};
+    const Layout *layout = job_model->survey->layout;
+    DesignModel model = {job_model, .rates = g_array_new(FALSE, FALSE, sizeof(WholeRate))};
     WholeRate slowest = {0};
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
         if (!host->compute)
             continue;
-        WholeRate rate = whole_rate(bench, host);
+        WholeRate rate = whole_rate(job_model, host);
         slowest = model.rates->len == 0 || gbps_of(rate) < gbps_of(slowest) ? rate : slowest;
         g_array_append_val(model.rates, slowest);
     }
     if (claims_of(&model)->oversubscription > 1)
-        model.thin = job_model_design(bench);
+        model.thin = job_model_design(job_model);
     return model;
 }
 
@@ -75,22 +75,22 @@ Predictor design_model_like(const DesignModel *model, const Predictor *job)
 {
     const GArray *rates = model->rates;
     WholeRate rate = rates->len ? g_array_index(rates, WholeRate, MIN(job->nodes, rates->len) - 1)
-                                : (WholeRate){job->platform->speed, LANES};
+                                : (WholeRate){job->platform->speed, job->platform->lanes};
     if (length_of(model->thin.hosts) >= job->nodes) {
         g_auto(Job) planned = job_fabric_first_nodes(&model->thin, job->nodes, job->gpus_per_node);
-        if (is_whole(&planned, model->bench->rails, rate))
+        if (is_whole(&planned, model->job_model->rails, rate))
             return supply_predictor(job->platform, job->settings, job->collective, &planned,
                                     model->thin.network);
     }
     return predictor_with_adapters(predictor_ideal(job->platform, job->settings, job->collective,
                                                    job->nodes, job->gpus_per_node),
-                                   MAX(model->bench->rails, 1), rate.speed, rate.width);
+                                   MAX(model->job_model->rails, 1), rate.speed, rate.width);
 }
 
 double design_whole_GBps(const DesignModel *model, unsigned nodes)
 {
-    const Predictor job = {model->bench->platform, USUAL_SETTINGS, ALL_REDUCE, MAX(nodes, 2),
-                           .gpus_per_node = model->bench->gpus_per_node};
+    const Predictor job = {model->job_model->platform, USUAL_SETTINGS, ALL_REDUCE, MAX(nodes, 2),
+                           .gpus_per_node = model->job_model->gpus_per_node};
     Predictor whole = design_model_like(model, &job);
     return supply_busbw_GBps(&whole, BENCHMARK_BYTES, predictor_at(&whole, BENCHMARK_BYTES).time_s);
 }
@@ -99,7 +99,7 @@ bool design_is_claim(const DesignModel *model, unsigned nodes)
 {
     const Claims *claims = claims_of(model);
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
-        if (claims->bandwidth[i].gpus >= LEAST_JOB_SHARE * nodes * model->bench->gpus_per_node)
+        if (claims->bandwidth[i].gpus >= LEAST_JOB_SHARE * nodes * model->job_model->gpus_per_node)
             return true;
     return false;
 }
@@ -124,7 +124,7 @@ static double claimed_GBps(const Claims *claims, unsigned gpus)
 double design_GBps(const DesignModel *model, unsigned nodes)
 {
     return design_is_claim(model, nodes)
-               ? claimed_GBps(claims_of(model), nodes * model->bench->gpus_per_node)
+               ? claimed_GBps(claims_of(model), nodes * model->job_model->gpus_per_node)
                : design_whole_GBps(model, nodes);
 }
 

@@ -14,12 +14,12 @@ typedef struct {
 } WholeRate;
 
 typedef struct {
-    const JobModel *bench; /* borrowed; it has a platform */
-    GArray *rates;          /* of WholeRate: the slowest among the first so many GPU hosts */
-    JobFabric thin;             /* the design, if it is declared to be oversubscribed; else no hosts */
+    const JobModel *job_model; /* borrowed; it has a platform */
+    GArray *rates;             /* of WholeRate: the slowest among the first so many GPU hosts */
+    JobFabric thin; /* the design, if it is declared to be oversubscribed; else no hosts */
 } DesignModel;
 
-DesignModel design_model_open(const JobModel *bench);
+DesignModel design_model_open(const JobModel *job_model);
 void design_model_clear(DesignModel *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DesignModel, design_model_clear)
 

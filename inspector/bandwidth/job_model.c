@@ -21,8 +21,7 @@ static Speed usual_host_speed(const Survey *survey)
 static const char *gpu_of_logs(const Evidence *evidence)
 {
     const char *gpu = NULL;
-    for (unsigned i = 0; i < evidence->measurements->len; i++) {
-        const Measurement *log = evidence->measurements->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, evidence->measurements) {
         if (log->gpu && platform_for_gpu(log->gpu))
             return log->gpu;
         gpu = gpu ? gpu : log->gpu;
@@ -37,28 +36,28 @@ const Platform *job_model_given_platform(const Papers *papers)
                                    : NULL;
 }
 
-static void choose_platform(JobModel *bench)
+static void choose_platform(JobModel *job_model)
 {
-    const Evidence *evidence = bench->survey->evidence;
+    const Evidence *evidence = job_model->survey->evidence;
     const char *basis = "";
-    bench->platform = job_model_given_platform(&evidence->papers);
-    bench->platform_forced = evidence->papers.platform.name != NULL;
-    if (!bench->platform) {
+    job_model->platform = job_model_given_platform(&evidence->papers);
+    job_model->platform_forced = evidence->papers.platform.name != NULL;
+    if (!job_model->platform) {
         const char *logged = gpu_of_logs(evidence);
-        bench->platform =
-            logged ? platform_for_gpu(logged) : platform_for_speed(usual_host_speed(bench->survey));
-        bench->platform_assumed = !logged;
+        job_model->platform = logged ? platform_for_gpu(logged)
+                                     : platform_for_speed(usual_host_speed(job_model->survey));
+        job_model->platform_assumed = !logged;
         basis = logged ? " (going by the logs)" : " (assumed from the link speed)";
     }
-    bench->platform_words =
-        bench->platform ? words_intern("%s servers%s", bench->platform->name, basis) : NULL;
+    job_model->platform_words =
+        job_model->platform ? words_intern("%s servers%s", job_model->platform->name, basis) : NULL;
 }
 
-bool job_model_fabric(const JobModel *bench, JobFabric *fabric, const Snapshot *snapshot,
-                     const Layout *layout, int routes)
+bool job_model_fabric(const JobModel *job_model, JobFabric *fabric, const Snapshot *snapshot,
+                      const Layout *layout, int routes)
 {
-    bool opened = job_fabric_open(fabric, snapshot, layout, bench->platform->speed, routes);
-    const GArray *exclusions = bench->survey->evidence->papers.site.exclusions;
+    bool opened = job_fabric_open(fabric, snapshot, layout, job_model->platform->speed, routes);
+    const GArray *exclusions = job_model->survey->evidence->papers.site.exclusions;
     if (length_of(exclusions) == 0)
         return opened;
     g_autoptr(Patterns) patterns = patterns_new();
@@ -78,19 +77,19 @@ bool job_model_fabric(const JobModel *bench, JobFabric *fabric, const Snapshot *
     return opened;
 }
 
-static const char *open_job_fabric(JobModel *bench, int routes)
+static const char *open_job_fabric(JobModel *job_model, int routes)
 {
-    const Survey *survey = bench->survey;
+    const Survey *survey = job_model->survey;
     if (!survey->whole)
         return "that takes the whole topology";
-    if (!bench->platform && gpu_of_logs(survey->evidence))
+    if (!job_model->platform && gpu_of_logs(survey->evidence))
         return words_intern("the logs name the GPU %s, and no known platform has it (--platform)",
                             gpu_of_logs(survey->evidence));
-    if (!bench->platform)
+    if (!job_model->platform)
         return "no known platform has host links of this speed";
-    if (!job_model_fabric(bench, &bench->fabric, survey->snapshot, survey->layout, routes))
+    if (!job_model_fabric(job_model, &job_model->fabric, survey->snapshot, survey->layout, routes))
         return "some switch has no recorded forwarding table";
-    return bench->fabric.hosts->len + bench->fabric.left_out->len == 0
+    return job_model->fabric.hosts->len + job_model->fabric.left_out->len == 0
                ? "the fabric has no named host with an adapter that is active"
                : NULL;
 }
@@ -105,38 +104,38 @@ static unsigned declared_gpus(const Layout *layout)
     return fewest;
 }
 
-void job_model_open(JobModel *bench, const Survey *survey, int routes)
+void job_model_open(JobModel *job_model, const Survey *survey, int routes)
 {
     unsigned rails =
         MAX(survey->layout->rails, survey->comparison ? survey->comparison->layout->rails : 0);
     unsigned declared = declared_gpus(survey->layout);
-    *bench = (JobModel){survey, .rails = rails,
-                         .gpus_per_node = declared ? declared : MIN(rails, MOST_GPUS_PER_NODE),
-                         .gpus_declared = declared > 0, .stalls = stalls_new(survey)};
-    choose_platform(bench);
-    bench->why_not = open_job_fabric(bench, routes);
+    *job_model = (JobModel){survey, .rails = rails,
+                            .gpus_per_node = declared ? declared : MIN(rails, MOST_GPUS_PER_NODE),
+                            .gpus_declared = declared > 0, .stalls = stalls_new(survey)};
+    choose_platform(job_model);
+    job_model->why_not = open_job_fabric(job_model, routes);
 }
 
-void job_model_clear(JobModel *bench)
+void job_model_clear(JobModel *job_model)
 {
-    job_fabric_clear(&bench->fabric);
-    g_clear_pointer(&bench->stalls, stalls_free);
+    job_fabric_clear(&job_model->fabric);
+    g_clear_pointer(&job_model->stalls, stalls_free);
 }
 
-const char *job_model_why_not_unasked(const JobModel *bench)
+const char *job_model_why_not_unasked(const JobModel *job_model)
 {
-    const Survey *survey = bench->survey;
+    const Survey *survey = job_model->survey;
     const Evidence *evidence = survey->evidence;
-    unsigned hosts = length_of(bench->fabric.hosts) + length_of(bench->fabric.left_out);
+    unsigned hosts = length_of(job_model->fabric.hosts) + length_of(job_model->fabric.left_out);
     bool asked = job_model_given_platform(&evidence->papers) || evidence->measurements->len > 0 ||
                  evidence->papers.site.claims.bandwidth_count > 0;
     if (survey->whole && !asked && !layout_shows_gpu_hosts(survey->layout))
         return "nothing shows that these hosts have GPUs; `hosts` in the site file can declare "
                "them";
-    if (survey->whole &&
-        ((bench->gpus_per_node < 2 && !bench->gpus_declared) || (!bench->why_not && hosts < 2)))
+    if (survey->whole && ((job_model->gpus_per_node < 2 && !job_model->gpus_declared) ||
+                          (!job_model->why_not && hosts < 2)))
         return "the fabric has no two named hosts with several rails";
-    return bench->why_not;
+    return job_model->why_not;
 }
 
 const char *job_model_left_out_words(const JobFabric *fabric)
@@ -162,58 +161,60 @@ const char *job_model_left_out_words(const JobFabric *fabric)
                         joined);
 }
 
-JobFabric job_model_design(const JobModel *bench)
+JobFabric job_model_design(const JobModel *job_model)
 {
-    const Comparison *comparison = bench->survey->comparison;
+    const Comparison *comparison = job_model->survey->comparison;
     JobFabric planned = {0};
     if (comparison && comparison->uncovered_cables == 0)
-        job_fabric_open(&planned, comparison->design, comparison->layout, bench->platform->speed,
-                   ROUTING_ADAPTIVE);
+        job_fabric_open(&planned, comparison->design, comparison->layout,
+                        job_model->platform->speed, ROUTING_ADAPTIVE);
     return planned;
 }
 
-const char *job_model_premise(const JobModel *bench, unsigned gpus_per_node, const char *hosts)
+const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node, const char *hosts)
 {
-    const char *caveat = bench->platform->caveat;
-    Speed found = bench->survey ? usual_host_speed(bench->survey) : SPEED_UNKNOWN;
+    const char *caveat = job_model->platform->caveat;
+    Speed found = job_model->survey ? usual_host_speed(job_model->survey) : SPEED_UNKNOWN;
     const char *mismatch =
-        found == SPEED_UNKNOWN || found == bench->platform->speed
+        found == SPEED_UNKNOWN || found == job_model->platform->speed
             ? ""
             : words_intern(" The platform's adapters are %s, but most host links here run at %s.",
-                           speed_name(bench->platform->speed), speed_name(found));
+                           speed_name(job_model->platform->speed), speed_name(found));
     bool gpus_assumed =
-        bench->survey && !bench->gpus_declared && gpus_per_node == bench->gpus_per_node;
-    const char *left_out = job_model_left_out_words(&bench->fabric);
-    const char *refusal = bench->fabric.refusal ? words_intern(" No new job can start, since %s.",
-                                                              bench->fabric.refusal)
-                                               : "";
+        job_model->survey && !job_model->gpus_declared && gpus_per_node == job_model->gpus_per_node;
+    const char *left_out = job_model_left_out_words(&job_model->fabric);
+    const char *refusal =
+        job_model->fabric.refusal
+            ? words_intern(" No new job can start, since %s.", job_model->fabric.refusal)
+            : "";
     return words_intern("Modelled, not measured: %s with %s each%s, %s, and %s.%s%s%s%s%s%s",
-                        bench->platform_words, words_count(gpus_per_node, "GPU"),
+                        job_model->platform_words, words_count(gpus_per_node, "GPU"),
                         gpus_assumed ? " (assumed, one for each rail)" : "",
-                        bench->survey ? bench->fabric.routing : "a fabric that never blocks", hosts,
-                        refusal, left_out ? " " : "", left_out ? left_out : "", mismatch,
+                        job_model->survey ? job_model->fabric.routing
+                                          : "a fabric that never blocks",
+                        hosts, refusal, left_out ? " " : "", left_out ? left_out : "", mismatch,
                         caveat ? " " : "", caveat ? caveat : "");
 }
 
-GArray *job_model_hosts_named(const JobModel *bench, const GPtrArray *names, GError **error)
+GArray *job_model_hosts_named(const JobModel *job_model, const GPtrArray *names, GError **error)
 {
-    const JobFabric *fabric = &bench->fabric;
+    const JobFabric *fabric = &job_model->fabric;
     g_autoptr(NameIndex) index = layout_index_hosts(fabric->layout);
     enum { UNUSABLE, FREE, TAKEN };
     g_autofree uint8_t *states = g_new0(uint8_t, fabric->layout->host_count + 1);
     for (unsigned i = 0; i < fabric->hosts->len; i++)
         states[g_array_index(fabric->hosts, uint32_t, i)] = FREE;
     g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (unsigned i = 0; i < names->len; i++) {
+    FOR_EACH_POINTER (const char, name, names) {
         uint32_t host = NO_ID;
-        NameFit fit = name_index_fits(index, name_parse(names->pdata[i], false), &host);
+        NameFit fit = name_index_fits(index, name_parse(name, false), &host);
         unsigned state = fit == NAME_FOUND ? states[host] : UNUSABLE;
         if (state != FREE) {
             error_set(error,
                       fit >= NAME_REPEATED ? "several hosts are called %s: give the whole name"
                       : state == TAKEN     ? "%s is listed twice"
                                            : "%s is no GPU host of this fabric that a job can use",
-                      (const char *)names->pdata[i]);
+                      name);
             return NULL;
         }
         states[host] = TAKEN;
@@ -223,32 +224,32 @@ GArray *job_model_hosts_named(const JobModel *bench, const GPtrArray *names, GEr
 }
 
 /* NULL, with the reason in `why`, if the log's hosts cannot be found in the fabric. */
-static GArray *hosts_of_log(const JobModel *bench, const Measurement *log, const char **why)
+static GArray *hosts_of_log(const JobModel *job_model, const Measurement *log, const char **why)
 {
     g_autoptr(GError) cause = NULL;
-    GArray *hosts = bench->survey && !bench->why_not && log->hosts->len > 0
-                        ? job_model_hosts_named(bench, log->hosts, &cause)
+    GArray *hosts = job_model->survey && !job_model->why_not && log->hosts->len > 0
+                        ? job_model_hosts_named(job_model, log->hosts, &cause)
                         : NULL;
-    *why = !bench->survey
+    *why = !job_model->survey
                ? ""
-               : words_intern(", since %s", cause            ? cause->message
-                                            : bench->why_not ? "this one cannot be modelled"
-                                                             : "the log's hosts are not known");
+               : words_intern(", since %s", cause                ? cause->message
+                                            : job_model->why_not ? "this one cannot be modelled"
+                                                                 : "the log's hosts are not known");
     return hosts;
 }
 
 /* Another GPU's model says nothing of a log, unless the user has chosen it. */
-static const Platform *platform_of_log(const JobModel *bench, const Measurement *log)
+static const Platform *platform_of_log(const JobModel *job_model, const Measurement *log)
 {
-    bool fits = bench->platform && (!log->gpu || bench->platform_forced ||
-                                    platform_has_gpu(bench->platform, log->gpu));
-    return fits ? bench->platform : platform_for_gpu(log->gpu);
+    bool fits = job_model->platform && (!log->gpu || job_model->platform_forced ||
+                                        platform_has_gpu(job_model->platform, log->gpu));
+    return fits ? job_model->platform : platform_for_gpu(log->gpu);
 }
 
-bool job_model_predict_log(const JobModel *bench, const Measurement *log, Settings settings,
+bool job_model_predict_log(const JobModel *job_model, const Measurement *log, Settings settings,
                            const GArray *hosts, Predictor *predictor, const char **premise)
 {
-    const Platform *platform = platform_of_log(bench, log);
+    const Platform *platform = platform_of_log(job_model, log);
     unsigned per_node = log->gpus_per_node ? log->gpus_per_node
                         : hosts            ? log->ranks / hosts->len
                                            : MIN(log->ranks, MOST_GPUS_PER_NODE);
@@ -264,7 +265,7 @@ bool job_model_predict_log(const JobModel *bench, const Measurement *log, Settin
     unsigned nodes = log->ranks / per_node;
     settings.gpus_per_thread = log->gpus_per_thread;
     const char *why = NULL;
-    g_autoptr(GArray) own = hosts ? NULL : hosts_of_log(bench, log, &why);
+    g_autoptr(GArray) own = hosts ? NULL : hosts_of_log(job_model, log, &why);
     const GArray *placed = hosts ? hosts : own && own->len == nodes ? own : NULL;
     const char *job = words_intern(
         "The model is %s of %s with %s each%s", words_count(nodes, "node"), platform->name,
@@ -275,10 +276,10 @@ bool job_model_predict_log(const JobModel *bench, const Measurement *log, Settin
         return true;
     }
     g_auto(Job) placed_job =
-        job_on_hosts(bench->fabric.snapshot, bench->fabric.layout, placed, nodes, per_node);
-    *predictor =
-        supply_predictor(platform, settings, log->collective, &placed_job, bench->fabric.network);
+        job_on_hosts(job_model->fabric.snapshot, job_model->fabric.layout, placed, nodes, per_node);
+    *predictor = supply_predictor(platform, settings, log->collective, &placed_job,
+                                  job_model->fabric.network);
     *premise = words_intern("%s, on %s hosts in this fabric, with its faults and %s.", job,
-                            hosts ? "the given" : "the log's own", bench->fabric.routing);
+                            hosts ? "the given" : "the log's own", job_model->fabric.routing);
     return true;
 }

@@ -24,33 +24,33 @@ typedef struct {
 const Platform *job_model_given_platform(const Papers *papers);
 
 /* `routes` is as for job_fabric_open. */
-void job_model_open(JobModel *bench, const Survey *survey, int routes);
-void job_model_clear(JobModel *bench);
+void job_model_open(JobModel *job_model, const Survey *survey, int routes);
+void job_model_clear(JobModel *job_model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobModel, job_model_clear)
 
 /* A stage of this fabric or of a repaired copy, without the hosts that the inspector has excluded.
  */
-bool job_model_fabric(const JobModel *bench, JobFabric *fabric, const Snapshot *snapshot,
-                     const Layout *layout, int routes);
+bool job_model_fabric(const JobModel *job_model, JobFabric *fabric, const Snapshot *snapshot,
+                      const Layout *layout, int routes);
 
 /* Why no bandwidth is modelled unless a command asks for just that, or NULL. */
-const char *job_model_why_not_unasked(const JobModel *bench);
+const char *job_model_why_not_unasked(const JobModel *job_model);
 
 /* "2 hosts must be left out, for ...: gpu-007 and gpu-008." NULL if none must. Interned. */
 const char *job_model_left_out_words(const JobFabric *fabric);
 
 /* The design as a stage, for the caller to clear. It has no hosts unless one covers the fabric. */
-JobFabric job_model_design(const JobModel *bench);
+JobFabric job_model_design(const JobModel *job_model);
 
 /* What a figure assumes, as a sentence. `hosts` ends it: "the first hosts in topology order". */
-const char *job_model_premise(const JobModel *bench, unsigned gpus_per_node, const char *hosts);
+const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node, const char *hosts);
 
 /* The hosts with these names, in any case and with or without a domain. NULL if one is unknown,
  * repeated, or has no adapter that works. */
-GArray *job_model_hosts_named(const JobModel *bench, const GPtrArray *names, GError **error);
+GArray *job_model_hosts_named(const JobModel *job_model, const GPtrArray *names, GError **error);
 
 /* The model of a measured job: on `hosts` if they are given, or else on the log's own. If neither
  * can be had it is a healthy fabric's, since faults on other hosts explain nothing. Either way
  * `premise` says what the model assumes, or why there is none. */
-bool job_model_predict_log(const JobModel *bench, const Measurement *log, Settings settings,
+bool job_model_predict_log(const JobModel *job_model, const Measurement *log, Settings settings,
                            const GArray *hosts, Predictor *predictor, const char **premise);

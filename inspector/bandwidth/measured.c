@@ -24,28 +24,28 @@ double measured_claim_GBps(const Claims *claims, const Measurement *measurement)
     return NAN;
 }
 
-Availability measured_availability(const JobModel *bench, const Measurement *log)
+Availability measured_availability(const JobModel *job_model, const Measurement *log)
 {
-    g_autoptr(GArray) hosts = !bench->why_not && log->hosts->len > 0
-                                  ? job_model_hosts_named(bench, log->hosts, NULL)
+    g_autoptr(GArray) hosts = !job_model->why_not && log->hosts->len > 0
+                                  ? job_model_hosts_named(job_model, log->hosts, NULL)
                                   : NULL;
-    return hosts ? stalls_availability(bench->stalls, &bench->fabric, hosts, hosts->len)
+    return hosts ? stalls_availability(job_model->stalls, &job_model->fabric, hosts, hosts->len)
                  : (Availability){.share = NAN};
 }
 
-static MeasuredRun run_of(const JobModel *bench, const Measurement *measurement)
+static MeasuredRun run_of(const JobModel *job_model, const Measurement *measurement)
 {
     const MeasuredRow *row = measured_headline(measurement);
     MeasuredRun run = {measurement,
                        row->bytes,
                        measurement_busbw_GBps(measurement, row->bytes, row->time_s[0]),
                        .modelled_GBps = NAN,
-                       .availability = measured_availability(bench, measurement),
+                       .availability = measured_availability(job_model, measurement),
                        .claim_GBps = measured_claim_GBps(
-                           &bench->survey->evidence->papers.site.claims, measurement)};
+                           &job_model->survey->evidence->papers.site.claims, measurement)};
     Predictor predictor;
-    bool modelled =
-        job_model_predict_log(bench, measurement, USUAL_SETTINGS, NULL, &predictor, &run.premise);
+    bool modelled = job_model_predict_log(job_model, measurement, USUAL_SETTINGS, NULL, &predictor,
+                                          &run.premise);
     if (modelled && !measurement->collective_unsure)
         run.modelled_GBps = measured_by_model_GBps(measurement, row->bytes, &predictor);
     run.shape = shape_judge(measurement, modelled ? &predictor : NULL);
@@ -56,11 +56,11 @@ GArray *measured_runs(const Survey *survey)
 {
     const GPtrArray *measurements = survey->evidence->measurements;
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(MeasuredRun));
-    g_auto(JobModel) bench = {0};
+    g_auto(JobModel) job_model = {0};
     if (measurements->len > 0)
-        job_model_open(&bench, survey, ROUTES_AS_FOUND);
+        job_model_open(&job_model, survey, ROUTES_AS_FOUND);
     for (unsigned i = 0; i < measurements->len; i++) {
-        MeasuredRun run = run_of(&bench, measurements->pdata[i]);
+        MeasuredRun run = run_of(&job_model, measurements->pdata[i]);
         g_array_append_val(runs, run);
     }
     return runs;
@@ -68,8 +68,8 @@ GArray *measured_runs(const Survey *survey)
 
 bool measured_has_wrong_results(const Measurement *log)
 {
-    for (unsigned i = 0; i < log->rows->len; i++)
-        if (measurement_row(log, i)->wrong[0] > 0 || measurement_row(log, i)->wrong[1] > 0)
+    FOR_EACH (const MeasuredRow, row, log->rows)
+        if (row->wrong[0] > 0 || row->wrong[1] > 0)
             return true;
     return log->failed;
 }

@@ -41,7 +41,7 @@ GArray *measured_runs(const Survey *survey);
 double measured_claim_GBps(const Claims *claims, const Measurement *measurement);
 
 /* Of a job on the log's hosts; not known unless the fabric has them all. */
-Availability measured_availability(const JobModel *bench, const Measurement *log);
+Availability measured_availability(const JobModel *job_model, const Measurement *log);
 
 /* The row of the largest size up to the modelled benchmarks'. */
 const MeasuredRow *measured_headline(const Measurement *measurement);

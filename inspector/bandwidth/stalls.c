@@ -49,7 +49,8 @@ typedef struct {
 } Loss;
 
 /* Both ends count the same drops, but one may have been restarted since. */
-static void add_link(Stalls *stalls, const JobFabric *fabric, PortId port, double stall_s, Loss *loss)
+static void add_link(Stalls *stalls, const JobFabric *fabric, PortId port, double stall_s,
+                     Loss *loss)
 {
     DropRate near = rate_at(stalls, fabric->snapshot, port);
     DropRate far = rate_at(stalls, fabric->snapshot, fabric->snapshot->topology->ports[port].peer);

@@ -1,14 +1,12 @@
 /* Whether a missed claim is a finding depends on what the other checks find, so this one has no
  * `run`: the inspection completes it after them. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/claims.h"
 #include "models/base/words.h"
 
 static const char *recheck_claim(const Recheck *recheck, const Item *item)
 {
-    for (unsigned i = 0; i < recheck->claims->len; i++) {
-        const Claim *claim = &g_array_index(recheck->claims, Claim, i);
+    FOR_EACH (const Claim, claim, recheck->claims) {
         if (!g_str_equal(claim->name, item->subject))
             continue;
         if (fabs(claim->claimed_value - item->limit) > 1e-6 * item->limit)
@@ -49,9 +47,7 @@ static void report(const Claim *claim, Finding *finding)
 
 void claims_report(const GArray *claims, GPtrArray *findings)
 {
-    for (unsigned f = 0; f < findings->len; f++) {
-        Finding *finding = findings->pdata[f];
+    FOR_EACH_POINTER (Finding, finding, findings)
         for (unsigned i = 0; finding->rule->check == &CHECK_CLAIM_NOT_MET && i < claims->len; i++)
             report(&g_array_index(claims, Claim, i), finding);
-    }
 }

@@ -1,5 +1,4 @@
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 
 #include <gsl/gsl_statistics_double.h>

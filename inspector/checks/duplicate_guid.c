@@ -1,5 +1,4 @@
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 

@@ -4,7 +4,6 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
 #include "inspector/checks/rates.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
@@ -59,15 +58,13 @@ static Ratios limits_for(const Survey *survey, PortId port, Speed former, Findin
         fec_known && !former ? snapshot_number(snapshot, FIELD_FEC, port) : FEC_RS544_PLR;
     if (finding)
         note_assumptions(finding, !speed, !fec_known, !medium);
-    for (unsigned i = 0; i < survey->rules->ber_limits->len; i++) {
-        const BerLimit *row = &g_array_index(survey->rules->ber_limits, BerLimit, i);
+    FOR_EACH (const BerLimit, row, survey->rules->ber_limits)
         if ((!row->speed || row->speed == (speed ? speed : SPEED_NDR)) &&
             (!row->process_nm || (model && model->process_nm == row->process_nm)) &&
             (!row->fec_modes ||
              (fec < FEC_OPCODES && row->fec_modes & (1U << fec | 1U << fec_limits_opcode(fec)))))
             return (Ratios){medium == MEDIUM_COPPER ? row->raw_copper : row->raw_optical,
                             row->effective, row->symbol};
-    }
     return (Ratios){NAN, NAN, NAN};
 }
 

@@ -1,6 +1,5 @@
 /* The fabric manager's licence and its support contract, as the site file declares them. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 
 /* The item to describe, or NULL: if the terms are not known, or are in order. */

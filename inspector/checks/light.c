@@ -30,7 +30,7 @@ static double slope_per_day(const Series *series)
            cblas_ddot(count, from_mean_s, 1, from_mean_s, 1);
 }
 
-/* An outage is no part of a trend. Light that comes back was mended, and a new trend starts. */
+/* An outage is no part of a trend. Light that comes back was repaired, and a new trend starts. */
 static void keep_lit_since_recovery(Series *series)
 {
     size_t count = 0;

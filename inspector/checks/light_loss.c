@@ -1,7 +1,6 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/counters.h"
 #include "inspector/checks/light.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"

@@ -2,7 +2,6 @@
  * whose link is down is on no walk of the fabric, so only its host's own listing shows it. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/labels.h"

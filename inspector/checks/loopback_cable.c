@@ -1,6 +1,5 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
-#include "inspector/findings/check.h"
 
 static void run(const Survey *survey, Finding *finding)
 {

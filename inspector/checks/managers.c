@@ -2,7 +2,6 @@
 #include "inspector/checks/managers.h"
 
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 #include "models/fabric/wire.h"

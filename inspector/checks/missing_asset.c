@@ -1,7 +1,6 @@
 /* A serial that was not seen is missing only if the place where it could be was read. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/stock.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -179,15 +178,13 @@ static void run(const Survey *survey, Finding *finding)
     const GArray *schedule = survey->evidence->papers.schedule;
     ScheduleCount count = schedule_count(schedule);
     finding->population = count.items - count.servers;
-    for (unsigned i = 0; i < schedule->len; i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (const Asset, asset, schedule)
         if (asset->serial && asset->kind != ASSET_SERVER &&
             !g_hash_table_contains(stock.seen, asset->serial))
             judge_asset(&search, asset);
-    }
     g_autoptr(GArray) lacking = lacking_items(&stock, finding);
-    for (unsigned i = 0; i < lacking->len; i++)
-        judge_asset(&search, &g_array_index(lacking, Asset, i));
+    FOR_EACH (Asset, each, lacking)
+        judge_asset(&search, each);
     judge_placeless(&search);
     note_figures(&search, count);
 }

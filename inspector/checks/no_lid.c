@@ -1,6 +1,5 @@
 /* No packet can be addressed to a port without a valid LID, whatever the state of its link. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 

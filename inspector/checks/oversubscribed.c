@@ -1,6 +1,5 @@
 /* A ratio that the site file declares is claim-not-met's to judge. A cabling plan declares none. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 
 enum { MAX_RATIO };

@@ -1,6 +1,5 @@
 /* The routing engine that runs, against the one that is configured and the one that is claimed. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/routing/compute.h"

@@ -1,6 +1,5 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/link/optics.h"

@@ -1,7 +1,6 @@
 /* A switch whose loss parts GPU nodes that are not cabled to it. A cable whose loss does the same
  * ends at such a switch, and is named under it. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
@@ -78,8 +77,7 @@ static void judge_switches(const Survey *survey, Finding *finding)
     edges_init(&trunks, survey->topology->node_count);
     edges_add_trunks(&trunks, survey->topology);
     g_autoptr(GArray) cuts = edges_cut_vertices(&trunks);
-    for (unsigned i = 0; i < cuts->len; i++) {
-        NodeId node = g_array_index(cuts, NodeId, i);
+    FOR_EACH_VALUE (NodeId, node, cuts) {
         Split split = split_without(survey->topology, node, host_links);
         g_autoptr(GPtrArray) bridges = split.bridges;
         if (split.parts < 2)

@@ -1,5 +1,4 @@
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "models/base/tally.h"
 #include "models/evidence/subnet.h"
 

@@ -62,8 +62,8 @@ static void fill_lots(Stock *stock, SerialFields fields, Pass pass)
     const Snapshot *snapshot = stock->survey->snapshot;
     const GArray *schedule = stock->survey->evidence->papers.schedule;
     g_autoptr(GHashTable) lots = queue_lots(stock, fields, pass == PART_WAS_NOT_READ);
-    for (size_t row = 0; g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, fields.serial);
-         row++) {
+    for (size_t row = 0;
+         g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, fields.serial); row++) {
         const char *serial = stock_serial(stock, fields.serial, row);
         const char *part = snapshot_text(snapshot, fields.part, row);
         if (!serial || g_hash_table_contains(stock->scheduled, serial) ||
@@ -103,8 +103,7 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
     stock->devices = name_index_of_labels(survey->topology);
     note_seen(stock, FIELD_MODULE_SERIAL);
     note_seen(stock, FIELD_DEVICE_SERIAL);
-    for (unsigned i = 0; i < schedule->len; i++) {
-        Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (Asset, asset, schedule) {
         if (!asset->serial || asset->kind == ASSET_SERVER)
             continue;
         g_hash_table_insert(stock->scheduled, (gpointer)asset->serial, asset);
@@ -116,7 +115,8 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
     }
     for (Pass pass = 0; pass < PASSES; pass++) {
         fill_lots(stock, (SerialFields){FIELD_MODULE_SERIAL, FIELD_MODULE_PART, ASSET_OPTIC}, pass);
-        fill_lots(stock, (SerialFields){FIELD_DEVICE_SERIAL, FIELD_DEVICE_PART, ASSET_SWITCH}, pass);
+        fill_lots(stock, (SerialFields){FIELD_DEVICE_SERIAL, FIELD_DEVICE_PART, ASSET_SWITCH},
+                  pass);
     }
     return true;
 }

@@ -1,6 +1,5 @@
 /* The package that a new operator would be given, as the site file declares it. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 

@@ -1,7 +1,6 @@
 /* What the tools themselves call wrong: a link's firmware, ibdiagnet, and test runs that died or
  * sank. They see things that no reading here shows, so their word is taken. */
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/deaths.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
@@ -130,8 +129,7 @@ static const char *sag_words(const Alarms *alarms, const char *path, double late
 static void report_sags(const Alarms *alarms)
 {
     const Evidence *evidence = alarms->survey->evidence;
-    for (unsigned i = 0; i < evidence->probes->len; i++) {
-        const Probe *run = probe_at(evidence->probes, i);
+    FOR_EACH (const Probe, run, evidence->probes) {
         const char *words =
             run->kind == PROBE_BANDWIDTH && run->part == PART_PLAIN && run->pair.early > 0
                 ? sag_words(alarms, run->path, run->pair.value / run->pair.early)
@@ -141,8 +139,7 @@ static void report_sags(const Alarms *alarms)
             keep_once(alarms, words);
         }
     }
-    for (unsigned i = 0; i < evidence->measurements->len; i++) {
-        const Measurement *log = evidence->measurements->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, evidence->measurements) {
         const char *words =
             log->early_s > 0 ? sag_words(alarms, log->path, log->early_s / log->late_s) : NULL;
         if (words) {

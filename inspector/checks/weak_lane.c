@@ -1,7 +1,6 @@
 /* A wearing laser is driven harder long before its light fades, so bias warns first. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 

@@ -1,6 +1,5 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
 

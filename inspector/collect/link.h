@@ -7,7 +7,7 @@
 #include "models/link/fec.h"
 
 typedef struct {
-    unsigned fewest; /* symbols that FEC mended in a codeword */
+    unsigned fewest; /* symbols that FEC repaired in a codeword */
     unsigned most;
     uint64_t codewords;
 } HistogramBin;

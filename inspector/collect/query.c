@@ -2,7 +2,6 @@
 
 #include "inspector/collect/local_ports.h"
 #include "models/base/error.h"
-#include "models/fabric/wire.h"
 
 #include <string.h>
 

@@ -5,48 +5,49 @@
 #include "inspector/bandwidth/measured.h"
 #include "models/base/words.h"
 
-static AllReduce on_all_hosts(const JobModel *bench, const JobFabric *fabric)
+static AllReduce on_all_hosts(const JobModel *job_model, const JobFabric *fabric)
 {
     if (fabric->refusal || fabric->hosts->len < 2)
         return (AllReduce){.limit = fabric->refusal ? fabric->refusal
                                                     : "fewer than two hosts can take part"};
-    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, bench->gpus_per_node);
-    return all_reduce_predict(bench->platform, &job, fabric->network);
+    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, job_model->gpus_per_node);
+    return all_reduce_predict(job_model->platform, &job, fabric->network);
 }
 
 /* The design figure of a job on all the hosts that there should be. */
-static DesignFigure cluster_design(const JobModel *bench)
+static DesignFigure cluster_design(const JobModel *job_model)
 {
-    g_auto(JobFabric) planned = bench->platform ? job_model_design(bench) : (JobFabric){0};
-    unsigned hosts = MAX(length_of(planned.hosts),
-                         length_of(bench->fabric.hosts) + length_of(bench->fabric.left_out));
-    DesignFigure design = {.gpus = hosts * bench->gpus_per_node, .busbw_GBps = NAN};
-    const Claims *claims = &bench->survey->evidence->papers.site.claims;
+    g_auto(JobFabric) planned = job_model->platform ? job_model_design(job_model) : (JobFabric){0};
+    unsigned hosts = MAX(length_of(planned.hosts), length_of(job_model->fabric.hosts) +
+                                                       length_of(job_model->fabric.left_out));
+    DesignFigure design = {.gpus = hosts * job_model->gpus_per_node, .busbw_GBps = NAN};
+    const Claims *claims = &job_model->survey->evidence->papers.site.claims;
     BandwidthClaim largest = {0};
     for (unsigned i = 0; i < claims->bandwidth_count; i++)
         largest = claims->bandwidth[i].gpus > largest.gpus ? claims->bandwidth[i] : largest;
     if (largest.gpus > 0 && largest.gpus >= LEAST_JOB_SHARE * design.gpus)
         return (DesignFigure){largest.gpus, largest.busbw_GBps, true};
-    if (job_model_why_not_unasked(bench))
+    if (job_model_why_not_unasked(job_model))
         return design;
-    g_auto(DesignModel) model = design_model_open(bench);
+    g_auto(DesignModel) model = design_model_open(job_model);
     design.busbw_GBps = design_whole_GBps(&model, hosts);
     return design;
 }
 
 void bandwidth_remodel(Watch *watch)
 {
-    g_auto(JobModel) bench;
-    job_model_open(&bench, watch->survey, ROUTES_AS_FOUND);
+    g_auto(JobModel) job_model;
+    job_model_open(&job_model, watch->survey, ROUTES_AS_FOUND);
     DesignFigure *design = &watch->result->design;
     if (isnan(design->busbw_GBps) ||
-        (design->is_claim && length_of(bench.fabric.hosts) * bench.gpus_per_node > design->gpus)) {
-        DesignFigure found = cluster_design(&bench);
+        (design->is_claim &&
+         length_of(job_model.fabric.hosts) * job_model.gpus_per_node > design->gpus)) {
+        DesignFigure found = cluster_design(&job_model);
         *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
     }
-    const char *why_not = job_model_why_not_unasked(&bench);
+    const char *why_not = job_model_why_not_unasked(&job_model);
     AllReduce model =
-        why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&bench, &bench.fabric);
+        why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&job_model, &job_model.fabric);
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     if (why_not)

@@ -40,8 +40,7 @@ static const char *objection(const Watch *watch, const Run *run)
 static GArray *counted_runs(const Watch *watch, GPtrArray *refused)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(Run));
-    for (unsigned i = 0; i < watch->known->measurements->len; i++) {
-        const Measurement *log = watch->known->measurements->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, watch->known->measurements) {
         const MeasuredRow *row = measured_headline(log);
         Run run = {log, measurement_busbw_GBps(log, row->bytes, row->time_s[0])};
         const char *why = objection(watch, &run);
@@ -95,8 +94,7 @@ static Deadline deadline_on(const Monitoring *result, Moment last, Moment day)
         words_intern("%s after %s, %s", words_count((uint64_t)limits->run_every_months, "month"),
                      since == last ? "the last run" : "monitoring began", moment_date(since))};
     for (CovenantId id = 0; id < COVENANT_RUN; id++)
-        for (unsigned i = 0; i < result->covenants[id].episodes->len; i++) {
-            const Episode *episode = result->covenants[id].episodes->pdata[i];
+        FOR_EACH_POINTER (const Episode, episode, result->covenants[id].episodes) {
             Moment tripped = day_of(episode->tripped);
             Moment due = day_of(tripped + (int64_t)limits->run_after_trigger_s);
             if (episode->kind == EPISODE_BREACH && tripped > last && tripped <= day &&

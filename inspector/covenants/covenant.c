@@ -102,8 +102,7 @@ void covenant_observe(Covenant *covenant, const Observation *seen)
 void covenant_need_two_readings(Covenant *covenant)
 {
     MetricPoint *lone = NULL;
-    for (unsigned i = 0; i < covenant->series->len; i++) {
-        MetricPoint *point = &g_array_index(covenant->series, MetricPoint, i);
+    FOR_EACH (MetricPoint, point, covenant->series) {
         if (point->state != POINT_UNKNOWN && lone)
             return;
         lone = point->state == POINT_UNKNOWN ? lone : point;
@@ -138,7 +137,7 @@ void covenant_close(Covenant *covenant, Moment to)
 unsigned covenant_count(const Covenant *covenant, EpisodeKind kind)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < covenant->episodes->len; i++)
-        count += ((const Episode *)covenant->episodes->pdata[i])->kind == kind;
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes)
+        count += episode->kind == kind;
     return count;
 }

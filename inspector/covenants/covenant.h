@@ -2,7 +2,6 @@
  * its limit. docs/monitor.md says how days count. Strings are interned. */
 #pragma once
 
-#include "inspector/findings/rule.h"
 #include "inspector/rules/rules.h"
 #include "models/base/calendar.h"
 

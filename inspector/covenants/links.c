@@ -2,7 +2,6 @@
 #include "inspector/covenants/watch.h"
 
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/score/judgement.h"
 #include "models/base/words.h"
 

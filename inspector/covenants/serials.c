@@ -148,8 +148,7 @@ static unsigned settle(Watch *watch, const Snapshot *snapshot, Moment now)
     SerialWatch *serials = watch->serials;
     g_autoptr(GHashTable) optics = NULL;
     unsigned left = 0;
-    for (unsigned i = 0; i < serials->strangers->len; i++) {
-        UnreportedSerial *stranger = &g_array_index(serials->strangers, UnreportedSerial, i);
+    FOR_EACH (UnreportedSerial, stranger, serials->strangers) {
         if (stranger->settled)
             continue;
         const SerialReport *report = g_hash_table_lookup(serials->reported, stranger->serial);

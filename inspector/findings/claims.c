@@ -26,14 +26,13 @@ static Damage damage_of(const GPtrArray *findings)
 {
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     double links = 0;
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         const Check *check = finding->rule->check;
         if (finding->items->len == 0 || !check->links_lost)
             continue;
         g_ptr_array_add(rules, (gpointer)check->id);
-        for (unsigned i = 0; i < finding->items->len; i++)
-            links += check->links_lost(finding_item(finding, i));
+        FOR_EACH (const Item, item, finding->items)
+            links += check->links_lost(item);
     }
     return (Damage){rules->len ? words_list(rules, rules->len) : NULL, links};
 }
@@ -44,7 +43,7 @@ static void leave_open(Claim *claim, const char *why)
     claim->remark = why;
 }
 
-/* One cause, one finding: a miss is the claim's own fault only if repairs would not mend it. */
+/* One cause, one finding: a miss is the claim's own fault only if repairs would not repair it. */
 static void judge_miss(const ClaimContext *context, Claim *claim, bool design_meets,
                        bool damage_may_do)
 {

@@ -69,8 +69,7 @@ static Winner shared_trait(const Survey *survey, const Finding *finding, Trait t
     g_autoptr(GPtrArray) first_met = g_ptr_array_new();
     g_autoptr(GHashTable) numbers =
         g_hash_table_new(NULL, NULL); /* so that ties fall the same way each run */
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         const char *last = NULL;
         for (unsigned p = 0; p < item->place_count; p++) {
             const char *value = trait(survey, &item->places[p]);

@@ -39,13 +39,11 @@ static bool job_ran_again(const GPtrArray *logs, const Probe *death)
 GPtrArray *deaths_standing(const Evidence *evidence, ProbeKind kind)
 {
     GPtrArray *deaths = g_ptr_array_new();
-    for (unsigned i = 0; i < evidence->probes->len; i++) {
-        const Probe *death = probe_at(evidence->probes, i);
+    FOR_EACH (const Probe, death, evidence->probes)
         if (death->kind == kind &&
             !(kind == PROBE_PAIR_DIED ? pair_ran_again(evidence->probes, death)
                                       : job_ran_again(evidence->measurements, death)))
             g_ptr_array_add(deaths, (gpointer)death);
-    }
     return deaths;
 }
 

@@ -7,11 +7,9 @@
 static GHashTable *index_places(Finding *finding)
 {
     GHashTable *items = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        Item *item = &g_array_index(finding->items, Item, i);
+    FOR_EACH (Item, item, finding->items)
         for (unsigned p = 0; p < item->place_count; p++)
             g_hash_table_insert(items, (gpointer)item->places[p].label, item);
-    }
     return items;
 }
 
@@ -34,15 +32,14 @@ static void fold_into(Finding *effect, Finding *cause)
     g_autofree unsigned *explained = g_new0(unsigned, cause->items->len + 1);
     g_autofree const char **details = g_new0(const char *, cause->items->len + 1);
     unsigned kept = 0;
-    for (unsigned i = 0; i < effect->items->len; i++) {
-        const Item *found = cause_of(causes, finding_item(effect, i));
-        if (!found || (check->outweighs &&
-                       check->outweighs(finding_item(effect, i), cause->rule->check, found))) {
-            g_array_index(effect->items, Item, kept++) = *finding_item(effect, i);
+    FOR_EACH (const Item, each, effect->items) {
+        const Item *found = cause_of(causes, each);
+        if (!found || (check->outweighs && check->outweighs(each, cause->rule->check, found))) {
+            g_array_index(effect->items, Item, kept++) = *each;
             continue;
         }
         explained[found - finding_item(cause, 0)]++;
-        details[found - finding_item(cause, 0)] = finding_item(effect, i)->detail;
+        details[found - finding_item(cause, 0)] = each->detail;
     }
     unsigned cost = finding_cost(effect);
     g_array_set_size(effect->items, kept);

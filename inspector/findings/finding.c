@@ -152,8 +152,8 @@ const char *finding_label(const Finding *finding)
 
 bool finding_is_inferred(const Finding *finding)
 {
-    for (unsigned i = 0; i < finding->items->len; i++)
-        if (!finding_item(finding, i)->inferred)
+    FOR_EACH (const Item, item, finding->items)
+        if (!item->inferred)
             return false;
     return finding->items->len > 0;
 }

@@ -1,10 +1,12 @@
 #include "inspector/findings/rule.h"
 
+#include "models/base/each.h"
+
 Rule *rules_find(const Rules *rules, const Check *check)
 {
-    for (unsigned i = 0; i < rules->rules->len; i++)
-        if (g_array_index(rules->rules, Rule, i).check == check)
-            return &g_array_index(rules->rules, Rule, i);
+    FOR_EACH (Rule, rule, rules->rules)
+        if (rule->check == check)
+            return rule;
     return NULL;
 }
 

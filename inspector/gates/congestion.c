@@ -78,13 +78,11 @@ static void judge_flows(const Gate *gate, GateTest *test, ProbePart part, double
                         const char *action, const char *evidence)
 {
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_BANDWIDTH, part);
-    for (unsigned i = 0; i < runs->len; i++) {
-        const Probe *run = runs->pdata[i];
+    FOR_EACH_POINTER (const Probe, run, runs)
         if (!test_block(test, gate_run_label(gate, run), blocker_of(gate, run)))
             hold_to_share(gate, test, run,
                           (Defect){.subject = gate_run_label(gate, run), .action = action},
                           run->pair.value, share);
-    }
     if (runs->len == 0)
         test_lack(test, "%s", evidence);
 }
@@ -93,9 +91,9 @@ static void judge_port_counters(Gate *gate, GateTest *test, const GPtrArray *inc
 {
     Moment from = G_MAXINT64;
     Moment to = MOMENT_UNKNOWN;
-    for (unsigned i = 0; i < incasts->len; i++) {
-        from = MIN(from, ((const Probe *)incasts->pdata[i])->taken);
-        to = MAX(to, ((const Probe *)incasts->pdata[i])->taken);
+    FOR_EACH_POINTER (const Probe, probe, incasts) {
+        from = MIN(from, probe->taken);
+        to = MAX(to, probe->taken);
     }
     const Topology *topology = gate->survey && incasts->len ? gate->survey->topology : NULL;
     g_auto(Interval) interval =
@@ -128,8 +126,7 @@ static void judge_roce_counters(const Gate *gate, GateTest *test)
 {
     double marks = NAN;
     double handled = NAN;
-    for (unsigned i = 0; i < gate->probes->len; i++) {
-        const Probe *probe = probe_at(gate->probes, i);
+    FOR_EACH (const Probe, probe, gate->probes) {
         if (probe->kind != PROBE_ROCE)
             continue;
         marks = fmax(marks, probe->roce.ecn_marks);

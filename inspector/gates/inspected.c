@@ -2,7 +2,6 @@
 #include "inspector/gates/gate.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/score/phrases.h"
 #include "models/fabric/labels.h"
 
@@ -39,12 +38,11 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
         return;
     Finding *effects = inspection_check_again(gate->acceptance->inspection, effect);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < effects->items->len; i++)
-        for (unsigned p = 0; p < finding_item(effects, i)->place_count; p++)
-            g_hash_table_add(places, (gpointer)finding_item(effects, i)->places[p].label);
+    FOR_EACH (const Item, each, effects->items)
+        for (unsigned p = 0; p < each->place_count; p++)
+            g_hash_table_add(places, (gpointer)each->places[p].label);
     finding_free(effects);
-    for (unsigned i = 0; i < cause->items->len; i++) {
-        const Item *item = finding_item(cause, i);
+    FOR_EACH (const Item, item, cause->items) {
         bool has_effect = false;
         for (unsigned p = 0; p < item->place_count; p++)
             has_effect |= g_hash_table_contains(places, item->places[p].label);
@@ -56,9 +54,9 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
 static void take_finding(Gate *gate, GateTest *test, const Finding *finding)
 {
     const Inspection *inspection = gate->acceptance->inspection;
-    for (unsigned i = 0; i < finding->items->len; i++)
-        if (!finding_item(finding, i)->of_a_run) /* the gate that the run is for judges it */
-            fail_item(gate, test, finding->rule, finding_item(finding, i));
+    FOR_EACH (const Item, item, finding->items)
+        if (!item->of_a_run) /* the gate that the run is for judges it */
+            fail_item(gate, test, finding->rule, item);
     for (const Check *const *cause = finding->rule->check->explained_by; *cause; cause++)
         if ((*cause)->gate != finding->rule->check->gate)
             fail_causes(gate, test, finding->rule, inspection_finding(inspection, *cause));
@@ -76,8 +74,7 @@ static bool bears_on(CheckGate which, const Check *check)
 /* What the inspector has set aside does not fail a gate, and the report must show that. */
 static void note_rulings(GateTest *test, const GArray *rulings, CheckGate which)
 {
-    for (unsigned r = 0; r < rulings->len; r++) {
-        const Ruling *ruling = &g_array_index(rulings, Ruling, r);
+    FOR_EACH (const Ruling, ruling, rulings) {
         bool applies = ruling->gaps > 0;
         for (unsigned i = 0; !applies && i < ruling->items->len; i++)
             applies = bears_on(which, g_array_index(ruling->items, SetAside, i).rule->check);

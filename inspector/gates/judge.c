@@ -16,8 +16,7 @@ static void test_free(gpointer pointer)
 static void close_gate(const Gate *gate)
 {
     Acceptance *acceptance = gate->acceptance;
-    for (unsigned i = 0; i < gate->failing_ports->len; i++) {
-        PortId port = g_array_index(gate->failing_ports, PortId, i);
+    FOR_EACH_VALUE (PortId, port, gate->failing_ports) {
         const PortId ends[] = {port, gate->survey->topology->ports[port].peer};
         for (size_t end = 0; end < 2; end++)
             if (ends[end] != NO_ID && !acceptance->failed_ports[ends[end]])

@@ -13,9 +13,9 @@ static const char *complaint_about(const Gate *gate, GateTest *test, const Probe
     const Gpu *known = gpu_find(gpu->model);
     double links = known ? known->nvlinks : 0;
     double GBps = known ? known->rated_GBps : 0;
-    for (unsigned i = 0; i < board->len; i++) {
-        links = fmax(links, ((const Probe *)board->pdata[i])->gpu.links);
-        GBps = fmax(GBps, ((const Probe *)board->pdata[i])->gpu.slowest_GBps);
+    FOR_EACH_POINTER (const Probe, probe, board) {
+        links = fmax(links, probe->gpu.links);
+        GBps = fmax(GBps, probe->gpu.slowest_GBps);
     }
     if (!known)
         test_note(test,
@@ -38,8 +38,8 @@ static unsigned gpus_due(const Gate *gate, const char *name, const GPtrArray *bo
     if (host && host->gpus)
         return host->gpus;
     double highest = 0;
-    for (unsigned i = 0; i < board->len; i++)
-        highest = fmax(highest, ((const Probe *)board->pdata[i])->gpu.index);
+    FOR_EACH_POINTER (const Probe, probe, board)
+        highest = fmax(highest, probe->gpu.index);
     bool has_eight_rails = gate->survey && gate->survey->layout->rails >= USUAL_BOARD;
     return highest >= SMALL_BOARD || has_eight_rails
                ? (unsigned)fmin(fmax(highest + 1, USUAL_BOARD), 1024)
@@ -50,8 +50,7 @@ static void judge_board(Gate *gate, GateTest *links, GateTest *domains, const ch
                         const GPtrArray *board)
 {
     unsigned failures = links->defects->len + domains->defects->len;
-    for (unsigned i = 0; i < board->len; i++) {
-        const Probe *gpu = board->pdata[i];
+    FOR_EACH_POINTER (const Probe, gpu, board) {
         const char *complaint = complaint_about(gate, links, gpu, board);
         links->passed += !complaint;
         if (complaint)
@@ -60,8 +59,8 @@ static void judge_board(Gate *gate, GateTest *links, GateTest *domains, const ch
     }
     unsigned due = gpus_due(gate, name, board);
     bool chosen = true;
-    for (unsigned i = 0; i < board->len; i++)
-        chosen &= ((const Probe *)board->pdata[i])->gpu.chosen > 0;
+    FOR_EACH_POINTER (const Probe, probe, board)
+        chosen &= probe->gpu.chosen > 0;
     if (board->len < due && chosen)
         test_lack(domains, "nvidia-smi nvlink -s without -i, which asked for only %s of %s",
                   words_count(board->len, "GPU"), name);
@@ -90,8 +89,7 @@ void judge_nvlink(Gate *gate)
     g_autoptr(GHashTable) boards =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < gate->probes->len; i++) {
-        const Probe *gpu = probe_at(gate->probes, i);
+    FOR_EACH (const Probe, gpu, gate->probes) {
         if (gpu->kind != PROBE_GPU)
             continue;
         const char *name = gate_host_of(gate, gpu);

@@ -151,14 +151,14 @@ static void blame(Pairing *pairing, GateTest *test, const SlowRun *run, const un
 static void locate(Pairing *pairing, GateTest *test, size_t port_count)
 {
     g_autofree unsigned *votes = g_new0(unsigned, port_count + 1);
-    for (unsigned s = 0; s < pairing->slow->len; s++) {
-        const Path *path = &g_array_index(pairing->slow, SlowRun, s).path;
+    FOR_EACH (SlowRun, run, pairing->slow) {
+        const Path *path = &run->path;
         for (unsigned i = 0; i < path->length; i++)
             votes[link_of(pairing, path->senders[i])] += !pairing->cleared[path->senders[i]];
     }
-    for (unsigned s = 0; s < pairing->slow->len; s++)
-        if (!is_explained(pairing, &g_array_index(pairing->slow, SlowRun, s)))
-            blame(pairing, test, &g_array_index(pairing->slow, SlowRun, s), votes);
+    FOR_EACH (SlowRun, slow_run, pairing->slow)
+        if (!is_explained(pairing, slow_run))
+            blame(pairing, test, slow_run, votes);
 }
 
 static void lack_links(const Pairing *pairing, GateTest *test)
@@ -192,8 +192,7 @@ static void judge_latencies(Pairing *pairing, GateTest *test)
     Gate *gate = pairing->gate;
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_LATENCY, PART_PLAIN);
     double worst_us = NAN;
-    for (unsigned i = 0; i < runs->len; i++) {
-        const Probe *run = runs->pdata[i];
+    FOR_EACH_POINTER (const Probe, run, runs) {
         Path path = path_of(pairing, run);
         if (!counts(gate, test, run, &path))
             continue;
@@ -218,8 +217,7 @@ static void fail_deaths(Pairing *pairing, GateTest *test)
 {
     g_autoptr(GPtrArray) deaths =
         deaths_standing(pairing->gate->acceptance->evidence, PROBE_PAIR_DIED);
-    for (unsigned i = 0; i < deaths->len; i++) {
-        const Probe *death = deaths->pdata[i];
+    FOR_EACH_POINTER (const Probe, death, deaths) {
         Path path = path_of(pairing, death);
         const char *label = gate_run_label(pairing->gate, death);
         if (!is_blocked(pairing->gate, test, label, &path))

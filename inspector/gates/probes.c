@@ -14,7 +14,7 @@ double gate_line_gbps(const Gate *gate, PortId port)
 {
     const Platform *platform = job_model_given_platform(&gate->acceptance->evidence->papers);
     double own = port == NO_ID ? 0 : snapshot_link_gbps(gate->survey->snapshot, port);
-    return own > 0 || !platform ? own : LANES * speed_lane_gbps(platform->speed);
+    return own > 0 || !platform ? own : platform->lanes * speed_lane_gbps(platform->speed);
 }
 
 const Host *gate_host_named(const Gate *gate, const char *name)
@@ -66,8 +66,7 @@ GPtrArray *gate_runs(const Gate *gate, ProbeKind kind, ProbePart part)
 {
     GPtrArray *runs = g_ptr_array_new();
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < gate->probes->len; i++) {
-        const Probe *run = probe_at(gate->probes, i);
+    FOR_EACH (const Probe, run, gate->probes) {
         if (run->kind != kind || run->part != part)
             continue;
         const char *key = run->pair.from_lid != run->pair.to_lid

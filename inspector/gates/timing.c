@@ -78,8 +78,7 @@ void judge_timing(Gate *gate)
     for (size_t t = 0; t < G_N_ELEMENTS(TESTS); t++) {
         GateTest *test = gate_test(gate, TESTS[t].name, "clock");
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-        for (unsigned i = 0; i < gate->probes->len; i++) {
-            const Probe *log = probe_at(gate->probes, i);
+        FOR_EACH (const Probe, log, gate->probes) {
             if (log->kind != PROBE_CLOCK || log->part != TESTS[t].part)
                 continue;
             const char *host = gate_host_of(gate, log);

@@ -17,7 +17,7 @@ enum { WORD_BYTES = 4, LEAST_PEAK_BYTES = 1 << 30 };
 
 typedef struct {
     Gate *gate;
-    JobModel bench;
+    JobModel job_model;
     JobModel planned; /* its stage has no hosts without a design of the whole fabric */
     GateTest *rates, *shapes, *locality, *timed_run;
     GHashTable *judged; /* the logs whose results were looked at */
@@ -113,7 +113,7 @@ static void judge_curve(const Units *units, const UnitLog *run)
         return;
     if (row->bytes < LEAST_PEAK_BYTES / 2 || log->collective_unsure ||
         !job_model_predict_log(
-            &(JobModel){.platform = units->bench.platform,
+            &(JobModel){.platform = units->job_model.platform,
                         .platform_forced = units->gate->acceptance->evidence->papers.platform.name},
             log, USUAL_SETTINGS, NULL, &healthy, &premise)) {
         test_lack(units->rates,
@@ -250,8 +250,7 @@ static void judge_unit(const Units *units, unsigned unit, const Unit *found)
 static void judge_by_unit(const Units *units, const GPtrArray *measurements)
 {
     g_autofree Unit *list = list_units(units->gate);
-    for (unsigned i = 0; i < measurements->len; i++) {
-        const Measurement *log = measurements->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, measurements) {
         unsigned unit = unit_of(units->gate, list, log);
         const Measurement **slot =
             &list[unit].logs[log->early_s > 0 ? COLLECTIVE_COUNT : log->collective];
@@ -290,13 +289,11 @@ static void fail_deaths(const Units *units)
 /* Corrupt data fails the gate even in a log that is of no use for anything else. */
 static void fail_wrong_results(const Units *units, const GPtrArray *logs)
 {
-    for (unsigned i = 0; i < logs->len; i++) {
-        const Measurement *log = logs->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, logs)
         if (measured_has_wrong_results(log) && !g_hash_table_contains(units->judged, log))
             test_fail(units->rates,
                       (Defect){log->path, "the run gave wrong results",
                                "Halve the unit until the host that corrupts data is found.", NULL});
-    }
 }
 
 void judge_units(Gate *gate)
@@ -304,29 +301,28 @@ void judge_units(Gate *gate)
     g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     Units units = {.gate = gate,
                    .judged = judged,
-                   .bench.platform = job_model_given_platform(&gate->acceptance->evidence->papers)};
+                   .job_model.platform =
+                       job_model_given_platform(&gate->acceptance->evidence->papers)};
     units.rates = gate_test(gate, "Collectives against their references", "run");
     units.shapes = gate_test(gate, "Curve shape", "run");
     units.locality = gate_test(gate, "Rail locality", "unit");
     units.timed_run = gate_test(gate, "Endurance", "unit");
     const GPtrArray *logs = gate->acceptance->evidence->measurements;
     if (gate->survey)
-        job_model_open(&units.bench, gate->survey, ROUTES_AS_FOUND);
-    if (gate->survey && !units.bench.why_not && gate->survey->layout->units > 0) {
-        units.planned = (JobModel){gate->survey, .platform = units.bench.platform,
-                                   .fabric = job_model_design(&units.bench)};
+        job_model_open(&units.job_model, gate->survey, ROUTES_AS_FOUND);
+    if (gate->survey && !units.job_model.why_not && gate->survey->layout->units > 0) {
+        units.planned = (JobModel){gate->survey, .platform = units.job_model.platform,
+                                   .fabric = job_model_design(&units.job_model)};
         judge_by_unit(&units, logs);
     } else {
-        for (unsigned i = 0; i < logs->len; i++) {
-            const Measurement *log = logs->pdata[i];
+        FOR_EACH_POINTER (const Measurement, log, logs)
             (log->early_s > 0 ? judge_loop : judge_curve)(&units, &(UnitLog){0, log->path, log});
-        }
         for (unsigned i = 0; i < gate->acceptance->tests[GATE_UNITS]->len; i++)
             test_lack(gate->acceptance->tests[GATE_UNITS]->pdata[i],
                       "the whole topology, and nccl-tests logs of each of its units");
     }
     fail_deaths(&units);
     fail_wrong_results(&units, logs);
-    job_model_clear(&units.bench);
+    job_model_clear(&units.job_model);
     job_model_clear(&units.planned);
 }

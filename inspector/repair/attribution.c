@@ -16,8 +16,7 @@ typedef struct {
 static double worth_GBps(const Game *game, uint64_t set)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    for (unsigned i = 0; i < game->planner->steps->len; i++) {
-        const Step *step = step_at(game->planner->steps, i);
+    FOR_EACH_POINTER (const Step, step, game->planner->steps) {
         bool wanted = false;
         for (unsigned p = 0; step->moves_data && p < game->count; p++)
             wanted |= (set >> p & 1) && step_closes(step, game->players[p]->finding);
@@ -69,10 +68,10 @@ Attribution attribution_make(const Planner *planner)
         Blame *blame = &g_array_index(result.blames, Blame, f);
         *blame = (Blame){findings->pdata[f], NAN};
         bool plays = false;
-        for (unsigned i = 0; i < planner->steps->len; i++)
-            if (step_closes(step_at(planner->steps, i), blame->finding)) {
+        FOR_EACH_POINTER (const Step, step, planner->steps)
+            if (step_closes(step, blame->finding)) {
                 blame->lost_GBps = 0;
-                plays |= step_at(planner->steps, i)->moves_data;
+                plays |= step->moves_data;
             }
         if (plays && game.count < MOST_PLAYERS)
             game.players[game.count++] = blame;

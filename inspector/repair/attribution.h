@@ -1,5 +1,5 @@
 /* How much of the lost bandwidth each finding explains. The worst fault hides the others, so each
- * gets what mending it adds, averaged over every order of mending: its Shapley value. */
+ * gets what repairing it adds, averaged over every order of repairing: its Shapley value. */
 #pragma once
 
 #include "inspector/repair/planner.h"
@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     double now_GBps, repaired_GBps; /* the blames add up to the difference */
-    GArray *blames;               /* of Blame, one for each finding, by number */
-    bool sampled;                 /* there were too many orders to try them all */
+    GArray *blames;                 /* of Blame, one for each finding, by number */
+    bool sampled;                   /* there were too many orders to try them all */
 } Attribution;
 
 Attribution attribution_make(const Planner *planner);

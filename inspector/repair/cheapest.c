@@ -1,5 +1,7 @@
 #include "inspector/repair/cheapest.h"
 
+#include "models/base/each.h"
+
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -96,8 +98,7 @@ static void cover_cores(Search *search, bool *taken, unsigned from, double cost)
         return;
     }
     const GArray *core = search->cores->pdata[from];
-    for (unsigned i = 0; i < core->len; i++) {
-        unsigned member = g_array_index(core, unsigned, i);
+    FOR_EACH_VALUE (unsigned, member, core) {
         taken[member] = true;
         cover_cores(search, taken, from + 1, cost + search->choice->costs[member]);
         taken[member] = false;

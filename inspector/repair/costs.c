@@ -15,9 +15,9 @@ extern const EmbeddedFile SHIPPED_COSTS[];
 
 const Act *costs_act(const Costs *costs, const char *id)
 {
-    for (unsigned i = 0; i < costs->acts->len; i++)
-        if (g_str_equal(g_array_index(costs->acts, Act, i).id, id))
-            return &g_array_index(costs->acts, Act, i);
+    FOR_EACH (Act, act, costs->acts)
+        if (g_str_equal(act->id, id))
+            return act;
     return NULL;
 }
 
@@ -34,8 +34,8 @@ static void read_acts(Yaml mapping, GArray *acts)
 {
     if (acts->len == 0) {
         g_autoptr(GArray) entries = yaml_entries(mapping);
-        for (unsigned i = 0; i < entries->len; i++)
-            g_array_append_val(acts, (Act){.id = words_keep(yaml_at(entries, i).key)});
+        FOR_EACH_VALUE (Yaml, yaml, entries)
+            g_array_append_val(acts, (Act){.id = words_keep(yaml.key)});
     }
     g_autofree const char **ids = g_new0(const char *, acts->len + 1);
     for (unsigned i = 0; i < acts->len; i++)

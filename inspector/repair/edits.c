@@ -128,7 +128,9 @@ static unsigned take_lid(Editor *editor, unsigned wanted)
 static const AddedDevice *added_device_of(const Editor *editor, NodeId node)
 {
     NodeId first = editor->original->topology->node_count;
-    return node < first ? NULL : &g_array_index(editor->edit_set->added_devices, AddedDevice, node - first);
+    return node < first
+               ? NULL
+               : &g_array_index(editor->edit_set->added_devices, AddedDevice, node - first);
 }
 
 /* The node in the copy, or NO_ID while it has not come back. */
@@ -208,15 +210,15 @@ static void make_edits(Editor *editor, EditKind first, EditKind end)
                                                                      plug};
     const GArray *edits = editor->edit_set->edits;
     for (EditKind kind = first; kind < end; kind++)
-        for (unsigned i = 0; i < edits->len; i++)
-            if (g_array_index(edits, Edit, i).kind == kind)
-                MAKE[kind](editor, &g_array_index(edits, Edit, i));
+        FOR_EACH (Edit, edit, edits)
+            if (edit->kind == kind)
+                MAKE[kind](editor, edit);
 }
 
 static bool moves_cables(const GArray *edits)
 {
-    for (unsigned i = 0; i < edits->len; i++)
-        if (g_array_index(edits, Edit, i).kind >= EDIT_UNPLUG)
+    FOR_EACH (const Edit, edit, edits)
+        if (edit->kind >= EDIT_UNPLUG)
             return true;
     return false;
 }
@@ -227,7 +229,8 @@ static void move_cables(Editor *editor)
     g_autoptr(Snapshot) renewed = editor->renewed = editor->copy;
     g_autoptr(GArray) pasts = editor->renewed_pasts =
         editor->pasts ? g_array_copy(editor->pasts) : NULL;
-    g_autofree NodeId *arrived = editor->arrived = g_new(NodeId, editor->edit_set->added_devices->len);
+    g_autofree NodeId *arrived = editor->arrived =
+        g_new(NodeId, editor->edit_set->added_devices->len);
     for (unsigned i = 0; i < editor->edit_set->added_devices->len; i++)
         arrived[i] = NO_ID;
     editor->copy = snapshot_copy_onto(renewed, topology, NULL);

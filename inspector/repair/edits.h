@@ -59,10 +59,10 @@ typedef struct {
 } Edit;
 
 typedef struct {
-    GArray *edits;           /* of Edit */
+    GArray *edits;               /* of Edit */
     const GArray *added_devices; /* of AddedDevice */
-    const bool *fields;      /* those to copy and edit; NULL for all */
-    bool unmanaged;          /* no subnet manager will activate a link that comes up */
+    const bool *fields;          /* those to copy and edit; NULL for all */
+    bool unmanaged;              /* no subnet manager will activate a link that comes up */
 } EditSet;
 
 /* An edited copy. If `pasts` is given, it gets for each port of the copy the port of the original

@@ -27,8 +27,7 @@ Effort effort_of(const GPtrArray *steps)
     double hours[DRAWS] = {0};
     double parts[DRAWS] = {0};
     uint64_t key = 0;
-    for (unsigned i = 0; i < steps->len; i++) {
-        const Step *step = steps->pdata[i];
+    FOR_EACH_POINTER (const Step, step, steps) {
         double chance = fmax(step->first_time, LEAST_CHANCE);
         effort.hours.least += step->hours;
         effort.parts.least += step->parts;

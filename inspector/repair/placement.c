@@ -4,20 +4,20 @@
 double *repaired_host_strengths(const RepairedFabric *repaired)
 {
     const JobFabric *fabric = &repaired->fabric;
-    const JobModel *bench = &repaired->planner->bench;
-    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, bench->gpus_per_node);
+    const JobModel *job_model = &repaired->planner->job_model;
+    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, job_model->gpus_per_node);
     g_autoptr(GArray) alone = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), 1);
     double *strengths = g_new0(double, job.node_count + 1);
     for (unsigned n = 0; n < job.node_count; n++) {
         for (unsigned a = 0; a < job.nodes[n].adapter_count; a++) {
             PortId port = job.nodes[n].adapters[a];
-            strengths[n] +=
-                fmin(network_capacity(fabric->network, port),
-                     network_capacity(fabric->network, fabric->snapshot->topology->ports[port].peer));
+            strengths[n] += fmin(
+                network_capacity(fabric->network, port),
+                network_capacity(fabric->network, fabric->snapshot->topology->ports[port].peer));
         }
         g_array_index(alone, uint32_t, 0) = g_array_index(fabric->hosts, uint32_t, n);
-        strengths[n] =
-            availability_apply(stalls_availability(bench->stalls, fabric, alone, 1), strengths[n]);
+        strengths[n] = availability_apply(stalls_availability(job_model->stalls, fabric, alone, 1),
+                                          strengths[n]);
     }
     return strengths;
 }
@@ -34,7 +34,8 @@ static double *unit_uplinks(const JobFabric *fabric)
             continue;
         double capacity = 0;
         FOR_EACH_PORT (port, layout->topology, node)
-            capacity += layout_is_uplink(layout, port) ? network_capacity(fabric->network, port) : 0;
+            capacity +=
+                layout_is_uplink(layout, port) ? network_capacity(fabric->network, port) : 0;
         worst[layout->positions[node].unit] = fmin(worst[layout->positions[node].unit], capacity);
     }
     return worst;
@@ -99,5 +100,5 @@ unsigned repaired_largest_job(const RepairedFabric *repaired)
     unsigned fails = candidates->len + 1;
     for (unsigned nodes = candidates->len; fails > passes + 1; nodes = (passes + fails) / 2)
         *(serves(repaired, candidates, nodes) ? &passes : &fails) = nodes;
-    return passes < 2 ? 0 : passes * repaired->planner->bench.gpus_per_node;
+    return passes < 2 ? 0 : passes * repaired->planner->job_model.gpus_per_node;
 }

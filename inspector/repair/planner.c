@@ -9,16 +9,16 @@ void planner_open(Planner *planner, const Inspection *inspection, const Costs *c
     planner->steps = steps_for(inspection, costs, planner->notes);
     if (!planner->modelled)
         return;
-    job_model_open(&planner->bench, inspection->survey, ROUTES_AS_FOUND);
-    planner->design = design_model_open(&planner->bench);
+    job_model_open(&planner->job_model, inspection->survey, ROUTES_AS_FOUND);
+    planner->design = design_model_open(&planner->job_model);
     gpus = gpus ? gpus : inspection_benchmark_at(inspection, sizes - 1)->gpus;
-    planner->nodes = gpus / planner->bench.gpus_per_node;
+    planner->nodes = gpus / planner->job_model.gpus_per_node;
 }
 
 void planner_clear(Planner *planner)
 {
     design_model_clear(&planner->design);
-    job_model_clear(&planner->bench);
+    job_model_clear(&planner->job_model);
     g_clear_pointer(&planner->steps, g_ptr_array_unref);
     g_clear_pointer(&planner->notes, g_ptr_array_unref);
 }
@@ -47,7 +47,8 @@ RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int
         planner, .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
     repaired.layout =
         layout_infer(repaired.snapshot, planner->inspection->survey->evidence->papers.site.hosts);
-    job_model_fabric(&planner->bench, &repaired.fabric, repaired.snapshot, repaired.layout, routes);
+    job_model_fabric(&planner->job_model, &repaired.fabric, repaired.snapshot, repaired.layout,
+                     routes);
     return repaired;
 }
 
@@ -60,20 +61,20 @@ void repaired_clear(RepairedFabric *repaired)
 
 Yield repaired_yield(const RepairedFabric *repaired, const GArray *hosts, unsigned nodes)
 {
-    const JobModel *bench = &repaired->planner->bench;
+    const JobModel *job_model = &repaired->planner->job_model;
     const JobFabric *fabric = &repaired->fabric;
     nodes = MIN(nodes, hosts->len);
     if (nodes < 2 || fabric->refusal)
         return (Yield){0};
     g_auto(Job) job =
-        job_on_hosts(fabric->snapshot, fabric->layout, hosts, nodes, bench->gpus_per_node);
+        job_on_hosts(fabric->snapshot, fabric->layout, hosts, nodes, job_model->gpus_per_node);
     Predictor predictor =
-        supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, fabric->network);
+        supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job, fabric->network);
     Prediction prediction = predictor_at(&predictor, BENCHMARK_BYTES);
     if (isinf(prediction.time_s))
         return (Yield){0};
     double wire_s = predictor.supplies[prediction.algorithm].wire_s_per_byte * BENCHMARK_BYTES;
-    Availability drops = stalls_availability(bench->stalls, fabric, hosts, nodes);
+    Availability drops = stalls_availability(job_model->stalls, fabric, hosts, nodes);
     return (Yield){availability_apply(
                        drops, supply_busbw_GBps(&predictor, BENCHMARK_BYTES, prediction.time_s)),
                    availability_apply(drops, supply_busbw_GBps(&predictor, BENCHMARK_BYTES,
@@ -88,8 +89,8 @@ double planner_GBps(const Planner *planner, const GPtrArray *steps)
 
 bool step_closes(const Step *step, const Finding *finding)
 {
-    for (unsigned i = 0; i < step->closes->len; i++)
-        if (g_array_index(step->closes, FindingItem, i).finding == finding)
+    FOR_EACH (const FindingItem, item, step->closes)
+        if (item->finding == finding)
             return true;
     return false;
 }

@@ -11,7 +11,7 @@ typedef struct {
     GPtrArray *steps;             /* all that the findings call for */
     GPtrArray *notes;
     bool modelled; /* if not, nothing below means anything */
-    JobModel bench;
+    JobModel job_model;
     DesignModel design;
     unsigned nodes; /* of the job that targets and attribution are about */
 } Planner;

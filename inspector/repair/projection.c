@@ -1,6 +1,5 @@
 #include "inspector/repair/projection.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/repair/selection.h"
 
 static Projection projection_after(Projector *projector, const char *package,
@@ -9,10 +8,9 @@ static Projection projection_after(Projector *projector, const char *package,
     const Planner *planner = &projector->planner;
     const Inspection *after = projector_after(projector, steps);
     Projection projection = {package, g_ptr_array_new(), steps->len, .score = after->score};
-    for (unsigned i = 0; i < steps->len; i++)
-        projection.hours += step_at(steps, i)->hours;
-    for (unsigned i = 0; i < planner->inspection->findings->len; i++) {
-        const Finding *finding = planner->inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Step, step, steps)
+        projection.hours += step->hours;
+    FOR_EACH_POINTER (const Finding, finding, planner->inspection->findings) {
         const Finding *later = inspection_finding(after, finding->rule->check);
         if (!finding->title && later && later->items->len == 0)
             g_ptr_array_add(projection.findings, (gpointer)finding_label(finding));
@@ -20,7 +18,7 @@ static Projection projection_after(Projector *projector, const char *package,
     if (!planner->modelled)
         return projection;
     g_auto(RepairedFabric) repaired = repaired_open(planner, steps, ROUTES_AS_FOUND);
-    projection.gpus = planner->nodes * planner->bench.gpus_per_node;
+    projection.gpus = planner->nodes * planner->job_model.gpus_per_node;
     projection.busbw_GBps =
         repaired_yield(&repaired, repaired.fabric.hosts, planner->nodes).busbw_GBps;
     projection.design_GBps = planner_design_GBps(planner, planner->nodes);

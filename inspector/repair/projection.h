@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *package; /* "high" or "closing" */
-    GPtrArray *findings; /* the labels of those that it mends */
+    GPtrArray *findings; /* the labels of those that it repairs */
     unsigned step_count;
     double hours;
     Score score;

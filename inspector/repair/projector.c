@@ -12,8 +12,9 @@ typedef struct {
 ProjectedInspection sequel_open(const Planner *planner, const GPtrArray *steps)
 {
     Evidence *evidence = steps_apply(planner->inspection, steps);
-    return (ProjectedInspection){evidence, inspect_within(evidence, planner->inspection->survey->rules,
-                                             planner->inspection->scope)};
+    return (ProjectedInspection){
+        evidence,
+        inspect_within(evidence, planner->inspection->survey->rules, planner->inspection->scope)};
 }
 
 void sequel_clear(ProjectedInspection *projected)
@@ -49,11 +50,9 @@ const Planner *projector_planner(Projector *projector, GError **error)
 Inspection *projector_after(Projector *projector, const GPtrArray *steps)
 {
     g_autoptr(GBytes) wanted = g_bytes_new(steps->pdata, steps->len * sizeof(gpointer));
-    for (unsigned i = 0; i < projector->kept->len; i++) {
-        const Kept *kept = projector->kept->pdata[i];
+    FOR_EACH_POINTER (const Kept, kept, projector->kept)
         if (g_bytes_equal(kept->steps, wanted))
             return kept->projected.inspection;
-    }
     if (projector->kept->len == MOST_KEPT)
         g_ptr_array_remove_index(projector->kept, 0);
     Kept *kept = g_new(Kept, 1);

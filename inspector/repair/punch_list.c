@@ -21,8 +21,8 @@ const char *punch_list_rack(const char *device)
 static const char *findings_closed(const Step *step)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (unsigned i = 0; i < step->closes->len; i++)
-        words_add_once(labels, finding_label(g_array_index(step->closes, FindingItem, i).finding));
+    FOR_EACH (const FindingItem, item, step->closes)
+        words_add_once(labels, finding_label(item->finding));
     g_ptr_array_sort(labels, words_compare_indirect);
     return words_list(labels, labels->len);
 }

@@ -23,7 +23,8 @@ static int routes_in(const Planner *planner, unsigned world)
 }
 
 /* Opens the fabric after `steps`, which may be NULL, unless the last world's will do. */
-static void enter(RepairedFabric *fabric, const Planner *planner, const GPtrArray *steps, unsigned world)
+static void enter(RepairedFabric *fabric, const Planner *planner, const GPtrArray *steps,
+                  unsigned world)
 {
     if (world > 0 && routes_in(planner, world) == routes_in(planner, world - 1))
         return;
@@ -32,7 +33,8 @@ static void enter(RepairedFabric *fabric, const Planner *planner, const GPtrArra
 }
 
 /* Every other world has its ranks out of order. */
-static Yield yield_in(const RepairedFabric *fabric, const GArray *hosts, unsigned nodes, unsigned world)
+static Yield yield_in(const RepairedFabric *fabric, const GArray *hosts, unsigned nodes,
+                      unsigned world)
 {
     g_autoptr(GArray) ranked =
         g_array_set_size(g_array_copy((GArray *)hosts), MIN(nodes, hosts->len));
@@ -66,8 +68,8 @@ static GArray *job_sizes(const Planner *planner)
     GArray *sizes = g_array_new(FALSE, FALSE, sizeof(Recovery));
     unsigned smaller = 0;
     for (unsigned i = 0; i < inspection_benchmark_count(planner->inspection); i++) {
-        unsigned nodes =
-            inspection_benchmark_at(planner->inspection, i)->gpus / planner->bench.gpus_per_node;
+        unsigned nodes = inspection_benchmark_at(planner->inspection, i)->gpus /
+                         planner->job_model.gpus_per_node;
         if (nodes != planner->nodes)
             g_array_append_val(sizes, (Recovery){.nodes = nodes});
         smaller += nodes < planner->nodes;

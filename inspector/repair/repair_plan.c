@@ -33,9 +33,9 @@ static void model_bandwidth(RepairPlan *plan)
     g_auto(RepairedFabric) before = repaired_open(planner, NULL, ROUTES_AS_FOUND);
     g_auto(RepairedFabric) after = repaired_open(planner, plan->steps, ROUTES_AS_FOUND);
     plan->recoveries = ranges_recoveries(planner, plan->steps);
-    for (unsigned i = 0; i < plan->recoveries->len; i++)
-        if (g_array_index(plan->recoveries, Recovery, i).nodes == planner->nodes)
-            plan->job = g_array_index(plan->recoveries, Recovery, i);
+    FOR_EACH (const Recovery, recovery, plan->recoveries)
+        if (recovery->nodes == planner->nodes)
+            plan->job = *recovery;
     plan->largest_job_before = repaired_largest_job(&before);
     plan->largest_job_after = repaired_largest_job(&after);
     plan->attribution = attribution_make(planner);
@@ -45,11 +45,12 @@ static void model_bandwidth(RepairPlan *plan)
         plan->drained = ranges_on_hosts(planner, plan->drain.rest);
 }
 
-void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps, Goal goal)
+void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps,
+               Goal goal)
 {
-    *plan =
-        (RepairPlan){planner, costs, steps, .goal = goal,
-               .pursued = planner->modelled && !(isnan(goal.share) && isnan(goal.budget_hours))};
+    *plan = (RepairPlan){planner, costs, steps, .goal = goal,
+                         .pursued =
+                             planner->modelled && !(isnan(goal.share) && isnan(goal.budget_hours))};
     unsigned given = steps->len;
     if (plan->pursued)
         plan->reached = target_pursue(planner, goal, steps);

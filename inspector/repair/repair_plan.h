@@ -37,7 +37,8 @@ typedef struct {
 } RepairPlan;
 
 /* Takes `steps`, and adds to them what the goal needs. */
-void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps, Goal goal);
+void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps,
+               Goal goal);
 void plan_clear(RepairPlan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RepairPlan, plan_clear)
 

@@ -1,6 +1,5 @@
 #include "inspector/repair/selection.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/item_filter.h"
 #include "inspector/reverify/since.h"
 #include "models/base/error.h"
@@ -32,8 +31,7 @@ static bool names_finding(const Name *name, const Finding *finding)
 
 static bool names_step(const Name *name, const Step *step)
 {
-    for (unsigned i = 0; i < step->closes->len; i++) {
-        const FindingItem *found = &g_array_index(step->closes, FindingItem, i);
+    FOR_EACH (const FindingItem, found, step->closes) {
         const Item *item = found->item;
         if (names_finding(name, found->finding) || item_filter_fits(&name->place, item))
             return true;
@@ -50,8 +48,7 @@ static bool explain_nothing(const Planner *planner, const Name *name, GError **e
     const GPtrArray *checked = planner->inspection->checked;
     g_autoptr(GPtrArray) known = g_ptr_array_new_null_terminated(checked->len, NULL, TRUE);
     bool is_known = is_called(name, "all") || words_index(name->text, SEVERITY_NAMES) >= 0;
-    for (unsigned i = 0; i < checked->len; i++) {
-        const Finding *finding = checked->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, checked) {
         is_known |= names_finding(name, finding);
         if (finding->number)
             g_ptr_array_add(known, (gpointer)finding->rule->check->id);

@@ -3,11 +3,11 @@
 #include "inspector/repair/ranges.h"
 #include "models/base/words.h"
 
-static double modelled_GBps(const JobModel *bench, const MeasuredRun *run)
+static double modelled_GBps(const JobModel *job_model, const MeasuredRun *run)
 {
     Predictor predictor;
     const char *premise = NULL;
-    return job_model_predict_log(bench, run->measurement, USUAL_SETTINGS, NULL, &predictor,
+    return job_model_predict_log(job_model, run->measurement, USUAL_SETTINGS, NULL, &predictor,
                                  &premise)
                ? measured_by_model_GBps(run->measurement, run->bytes, &predictor)
                : NAN;
@@ -39,9 +39,10 @@ static void split(Shortfall *shortfall, double repaired_GBps)
     shortfall->explained_GBps =
         contradicts ? 0 : CLAMP(shortfall->healthy_GBps - faulty_GBps, 0, missing_GBps);
     shortfall->unexplained_GBps = missing_GBps - shortfall->explained_GBps;
-    shortfall->promised_GBps = contradicts ? 0
-                                           : CLAMP(measured_GBps * (repaired_GBps / faulty_GBps - 1),
-                                                   0, shortfall->explained_GBps);
+    shortfall->promised_GBps = contradicts
+                                   ? 0
+                                   : CLAMP(measured_GBps * (repaired_GBps / faulty_GBps - 1), 0,
+                                           shortfall->explained_GBps);
     if (contradicts)
         caution(shortfall, "The run beats the model of the faulty fabric by more than the model's "
                            "error, so the findings cannot have held it back. Nothing is promised.");
@@ -67,8 +68,7 @@ GArray *shortfalls_split(const Inspection *before, const Survey *after)
     job_model_open(&repaired, after, ROUTES_AS_FOUND);
     repaired.platform = faulty.platform;
     const JobModel healthy = {.platform = faulty.platform};
-    for (unsigned i = 0; i < before->measured->len; i++) {
-        const MeasuredRun *run = &g_array_index(before->measured, MeasuredRun, i);
+    FOR_EACH (const MeasuredRun, run, before->measured) {
         Shortfall shortfall = {run, NAN, NAN, NAN, NAN, g_ptr_array_new()};
 
         if (!isnan(run->modelled_GBps)) {

@@ -35,10 +35,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TargetSearch, quest_clear)
 static TargetSearch quest_open(const Planner *planner, Goal goal, GPtrArray *given)
 {
     TargetSearch search = {planner, given, g_ptr_array_new(),
-                   .costs = g_new0(double, planner->steps->len + 1)};
+                           .costs = g_new0(double, planner->steps->len + 1)};
     g_autoptr(GHashTable) already = steps_as_set(given);
-    for (unsigned i = 0; i < planner->steps->len; i++) {
-        const Step *step = step_at(planner->steps, i);
+    FOR_EACH_POINTER (const Step, step, planner->steps) {
         if (!step->moves_data || g_hash_table_contains(already, step))
             continue;
         search.costs[search.candidates->len] =
@@ -90,8 +89,8 @@ static Optimality find_cheapest(TargetSearch *search, bool *taken)
 static bool is_affordable(const TargetSearch *search, const bool *taken, double budget_hours)
 {
     g_autoptr(GPtrArray) steps = steps_of(search, taken);
-    for (unsigned i = 0; i < steps->len; i++)
-        budget_hours -= step_at(steps, i)->hours;
+    FOR_EACH_POINTER (const Step, step, steps)
+        budget_hours -= step->hours;
     return !(budget_hours < -1e-9);
 }
 
@@ -216,7 +215,8 @@ Drain target_drain(const RepairedFabric *as_it_is, double share)
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < suspects->len; i++) {
-        uint32_t host = g_array_index(fabric->hosts, uint32_t, g_array_index(suspects, unsigned, i));
+        uint32_t host =
+            g_array_index(fabric->hosts, uint32_t, g_array_index(suspects, unsigned, i));
         if (drained[i])
             g_ptr_array_add(names, (gpointer)fabric->layout->hosts[host].name);
     }

@@ -11,7 +11,7 @@ typedef struct {
 } Goal;
 
 typedef struct {
-    Optimality optimality;         /* of the steps, among the sets that get as far */
+    Optimality optimality; /* of the steps, among the sets that get as far */
     double reachable_GBps; /* with every step taken */
 } TargetResult;
 

@@ -90,11 +90,9 @@ static void punch_list_text(Page *page, const Acceptance *acceptance, bool all)
         for (unsigned i = 0; acceptance->tests[gate] && i < acceptance->tests[gate]->len; i++)
             defects_text(page, gate, acceptance->tests[gate]->pdata[i], all);
     page_newline(page);
-    for (unsigned i = 0; i < acceptance->evidence->files->len; i++) {
-        const SourceFile *file = &g_array_index(acceptance->evidence->files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, acceptance->evidence->files)
         if (file->skipped)
             page_paragraph(page, 0, INK_DIM, "Skipped %s: %s", file->path, file->skipped);
-    }
     page_paragraph(page, 0, INK_DIM, "Judged by the rules %s.",
                    phrase_rules(acceptance->rules->name, acceptance->rules->sha256));
 }
@@ -124,8 +122,7 @@ void acceptance_text(Page *page, const Acceptance *acceptance, const char *title
 static void gate_doc(Doc *doc, GateId gate, const GPtrArray *tests, bool all)
 {
     Page page = doc_page(doc, BLOCK_HEADING);
-    for (unsigned i = 0; i < tests->len; i++) {
-        const GateTest *test = tests->pdata[i];
+    FOR_EACH_POINTER (const GateTest, test, tests) {
         if (test->notes->len + test->lacks->len + test->blocked->len > 0)
             doc_heading(doc, "Gate %u: %s", gate + 1, test->name);
         remarks_text(&page, test, all);
@@ -172,13 +169,11 @@ Doc *acceptance_doc(const Acceptance *acceptance, const char *title, bool all)
 static json_t *test_json(const GateTest *test)
 {
     json_t *defects = json_array();
-    for (unsigned i = 0; i < test->defects->len; i++) {
-        const Defect *defect = defect_at(test, i);
+    FOR_EACH (const Defect, defect, test->defects)
         json_array_append_new(
             defects, json_pack("{so so so so}", "subject", json_text(defect->subject), "detail",
                                json_text(defect->detail), "action", json_text(defect->action),
                                "device", json_text(defect->device)));
-    }
     return json_pack("{ss ss ss si so so so so}", "name", test->name, "status",
                      GATE_STATUS_NAMES[test_status(test)], "noun", test->noun, "passed",
                      test->passed, "defects", defects, "blocked", json_texts(test->blocked),
@@ -212,11 +207,9 @@ void acceptance_punch_list(const Acceptance *acceptance, GString *out)
     for (GateId gate = 0; gate < GATE_COUNT; gate++)
         for (unsigned t = 0; acceptance->tests[gate] && t < acceptance->tests[gate]->len; t++) {
             const GateTest *test = acceptance->tests[gate]->pdata[t];
-            for (unsigned i = 0; i < test->defects->len; i++) {
-                const Defect *defect = defect_at(test, i);
+            FOR_EACH (const Defect, defect, test->defects)
                 CSV_APPEND(out, GATE_NAMES[gate], test->name, defect->device,
                            punch_list_rack(defect->device), defect->subject, defect->detail,
                            defect->action);
-            }
         }
 }

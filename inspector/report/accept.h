@@ -3,8 +3,8 @@
 
 #include "inspector/gates/acceptance.h"
 #include "inspector/report/doc/doc.h"
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 
 void acceptance_text(Page *page, const Acceptance *acceptance, const char *title, bool all);
 Doc *acceptance_doc(const Acceptance *acceptance, const char *title, bool all);

@@ -29,8 +29,8 @@ static const struct {
 static unsigned count_of(const Diff *diff, ChangeKind kind)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < diff->changes->len; i++)
-        count += g_array_index(diff->changes, Change, i).kind == kind;
+    FOR_EACH (const Change, change, diff->changes)
+        count += change->kind == kind;
     return count;
 }
 
@@ -97,8 +97,8 @@ json_t *diff_json(const Diff *diff, const char *const titles[2])
     for (ChangeKind kind = 0; kind < CHANGE_KINDS; kind++)
         json_object_set_new(counts, KINDS[kind].id, json_integer(count_of(diff, kind)));
     json_t *changes = json_array();
-    for (unsigned i = 0; i < diff->changes->len; i++)
-        json_array_append_new(changes, change_json(&g_array_index(diff->changes, Change, i)));
+    FOR_EACH (Change, change, diff->changes)
+        json_array_append_new(changes, change_json(change));
     return json_pack("{si so so so so so}", "schema", JSON_SCHEMA, "before",
                      side_json(titles[0], diff->before), "after", side_json(titles[1], diff->after),
                      "counts", counts, "changes", changes, "notes", json_texts(diff->notes));

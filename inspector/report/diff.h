@@ -1,9 +1,9 @@
-/* A diff as text and as JSON. docs/output.md lists the keys. */
+/* A diff as text and as JSON. docs/reports.md lists the keys. */
 #pragma once
 
 #include "inspector/diff/diff.h"
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 
 /* `titles` name the two recordings. Without `all`, a long list is cut short. */
 void diff_text(Page *page, const Diff *diff, const char *const titles[2], bool all);

@@ -36,12 +36,10 @@ DesignFigure since_design_figure(const Baseline *earlier, const Inspection *late
 static bool was_handed_in_before(const Baseline *earlier, const Evidence *evidence,
                                  const char *path)
 {
-    for (unsigned i = 0; i < evidence->files->len; i++) {
-        const SourceFile *file = &g_array_index(evidence->files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, evidence->files)
         if (file->path == path && file->sha256 &&
             g_hash_table_contains(earlier->file_hashes, file->sha256))
             return true;
-    }
     return false;
 }
 

@@ -34,11 +34,9 @@ static unsigned count_unlisted(const Inspection *later, const Finding *finding)
     Finding *again = inspection_check_again(later, finding->rule);
     unsigned count = again->items->len - finding->items->len;
     finding_free(again);
-    for (unsigned r = 0; r < later->judgement.rulings->len; r++) {
-        const Ruling *ruling = &g_array_index(later->judgement.rulings, Ruling, r);
+    FOR_EACH (const Ruling, ruling, later->judgement.rulings)
         for (unsigned i = 0; ruling->exclusion && i < ruling->items->len; i++)
             count -= g_array_index(ruling->items, SetAside, i).rule == finding->rule;
-    }
     return count;
 }
 
@@ -46,10 +44,10 @@ static Condition judge_rule(const Since *since, const Inspection *later, const c
 {
     unsigned counts[ITEM_STATUSES] = {0};
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (unsigned i = 0; i < since->findings->len; i++)
-        if (g_str_equal(since_finding(since, i)->rule, rule)) {
-            tracked_count(since_finding(since, i), counts);
-            g_ptr_array_add(labels, (gpointer)tracked_label(since_finding(since, i)));
+    FOR_EACH (Tracked, tracked, since->findings)
+        if (g_str_equal(tracked->rule, rule)) {
+            tracked_count(tracked, counts);
+            g_ptr_array_add(labels, (gpointer)tracked_label(tracked));
         }
     const char *tally = labels->len ? words_intern("%s: %s", words_list(labels, labels->len),
                                                    since_count_words(counts))
@@ -101,26 +99,22 @@ static void note_easing(Since *since, const Inspection *later, const Closing *no
 static GArray *earlier_high_rules(const Since *since)
 {
     GArray *rules = g_array_new(FALSE, FALSE, sizeof(const char *));
-    for (unsigned i = 0; i < since->findings->len; i++) {
-        const Tracked *tracked = since_finding(since, i);
+    FOR_EACH (const Tracked, tracked, since->findings)
         if (!tracked->is_new && tracked->severity == SEVERITY_HIGH &&
             !closing_has_rule(&(Closing){.rules = rules}, tracked->rule))
             g_array_append_val(rules, tracked->rule);
-    }
     return rules;
 }
 
 /* Meeting the conditions must not read as a clean bill while such a finding stands. */
 static void note_high_findings(Since *since, const Inspection *later, const Closing *closing)
 {
-    for (unsigned i = 0; i < later->findings->len; i++) {
-        const Finding *finding = later->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, later->findings)
         if (finding->rule->severity == SEVERITY_HIGH &&
             !closing_has_rule(closing, finding->rule->check->id))
             words_add_once(since->notes,
                            words_intern("%s (%s) is a high finding that no condition covers.",
                                         finding_label(finding), finding_summary(finding)));
-    }
 }
 
 void since_judge_closing(Since *since, const Inspection *later)
@@ -149,8 +143,7 @@ void since_judge_closing(Since *since, const Inspection *later)
         words_add_once(since->notes, "The later evidence is simulated and the earlier is not: a "
                                      "repair in a twin meets no condition.");
     since->status = CONDITION_MET;
-    for (unsigned i = 0; i < since->conditions->len; i++) {
-        Condition *condition = &g_array_index(since->conditions, Condition, i);
+    FOR_EACH (Condition, condition, since->conditions) {
         if (rehearsal && condition->status == CONDITION_MET)
             condition->status = CONDITION_NOT_KNOWN;
         since->status = MIN(since->status, condition->status);

@@ -15,8 +15,8 @@ typedef struct {
 static GHashTable *index_items(const Places *places, const Finding *finding)
 {
     GHashTable *index = places_index_new();
-    for (unsigned i = 0; i < finding->items->len; i++)
-        places_index(places, index, finding_item(finding, i), finding_item(finding, i));
+    FOR_EACH (const Item, item, finding->items)
+        places_index(places, index, item, item);
     return index;
 }
 
@@ -27,15 +27,12 @@ static Sightings sightings_of(const Inspection *later, const Recheck *recheck,
     Sightings sightings = {index_items(places, recheck->finding), index_items(places, reported),
                            places_index_new(), places_index_new()};
     const GArray *rulings = later->judgement.rulings;
-    for (unsigned r = 0; r < rulings->len; r++) {
-        const Ruling *ruling = &g_array_index(rulings, Ruling, r);
-        for (unsigned i = 0; i < ruling->items->len; i++)
-            if (g_array_index(ruling->items, SetAside, i).rule == reported->rule)
-                places_index(places, sightings.set_aside,
-                             &g_array_index(ruling->items, SetAside, i).item, ruling);
-    }
-    for (unsigned i = 0; i < recheck->finding->gaps->len; i++)
-        places_index_gap(places, sightings.gaps, finding_gap_at(recheck->finding, i));
+    FOR_EACH (const Ruling, ruling, rulings)
+        FOR_EACH (SetAside, aside, ruling->items)
+            if (aside->rule == reported->rule)
+                places_index(places, sightings.set_aside, &aside->item, ruling);
+    FOR_EACH (const Gap, gap, recheck->finding->gaps)
+        places_index_gap(places, sightings.gaps, gap);
     return sightings;
 }
 
@@ -71,8 +68,8 @@ static void recheck_items(const Inspection *later, Recheck recheck, const Findin
     Finding *again = inspection_check_again(later, reported->rule);
     recheck.finding = again;
     Sightings sightings = sightings_of(later, &recheck, reported);
-    for (unsigned i = 0; i < tracked->items->len; i++)
-        judge_item(&recheck, &sightings, tracked_item(tracked, i));
+    FOR_EACH (TrackedItem, item, tracked->items)
+        judge_item(&recheck, &sightings, item);
     g_hash_table_unref(sightings.found);
     g_hash_table_unref(sightings.reported);
     g_hash_table_unref(sightings.set_aside);
@@ -85,23 +82,20 @@ static void add_new_items(const Places *places, const Finding *reported, Tracked
     if (!reported->rule->check->noun && tracked->items->len > 0)
         return;
     g_autoptr(GHashTable) known = places_index_new();
-    for (unsigned i = 0; i < tracked->items->len; i++)
-        places_index(places, known, &tracked_item(tracked, i)->item, tracked);
-    for (unsigned i = 0; i < reported->items->len; i++)
-        if (!places_find(places, known, finding_item(reported, i)))
-            g_array_append_val(tracked->items,
-                               ((TrackedItem){*finding_item(reported, i), ITEM_NEW, NULL}));
+    FOR_EACH (TrackedItem, item, tracked->items)
+        places_index(places, known, &item->item, tracked);
+    FOR_EACH (const Item, each, reported->items)
+        if (!places_find(places, known, each))
+            g_array_append_val(tracked->items, ((TrackedItem){*each, ITEM_NEW, NULL}));
 }
 
 /* A manual finding goes by its title. One that has its number already is another's. */
 static Finding *counterpart(const Inspection *later, const Tracked *tracked)
 {
-    for (unsigned i = 0; i < later->checked->len; i++) {
-        Finding *finding = later->checked->pdata[i];
+    FOR_EACH_POINTER (Finding, finding, later->checked)
         if (g_str_equal(finding->rule->check->id, tracked->rule) &&
             (!finding->title || (!finding->number && finding->title == tracked->summary)))
             return finding;
-    }
     return NULL;
 }
 
@@ -130,8 +124,8 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
 static void follow_findings(Since *since, Inspection *later)
 {
     g_auto(Places) places = places_of(later->survey);
-    for (unsigned i = 0; i < later->findings->len; i++)
-        ((Finding *)later->findings->pdata[i])->number = 0;
+    FOR_EACH_POINTER (Finding, each, later->findings)
+        each->number = 0;
     g_array_sort(since->findings, compare_numbers);
     unsigned last = 0;
     for (unsigned i = 0; i < since->findings->len; i++) {
@@ -140,8 +134,7 @@ static void follow_findings(Since *since, Inspection *later)
                since_finding(since, i));
         last = since_finding(since, i)->number;
     }
-    for (unsigned i = 0; i < later->findings->len; i++) {
-        Finding *finding = later->findings->pdata[i];
+    FOR_EACH_POINTER (Finding, finding, later->findings) {
         if (finding->number)
             continue;
         finding->number = ++last;

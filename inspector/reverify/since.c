@@ -20,8 +20,8 @@ const char *tracked_label(const Tracked *tracked)
 
 void tracked_count(const Tracked *tracked, unsigned counts[ITEM_STATUSES])
 {
-    for (unsigned i = 0; i < tracked->items->len; i++)
-        counts[tracked_item(tracked, i)->status]++;
+    FOR_EACH (const TrackedItem, item, tracked->items)
+        counts[item->status]++;
 }
 
 const char *since_count_words(const unsigned counts[ITEM_STATUSES])

@@ -67,8 +67,8 @@ static BerLimit read_row(Yaml mapping, bool whole)
     if (speed && row.speed == SPEED_UNKNOWN)
         yaml_fail(yaml_get(mapping, "speed"), "'%s' is no InfiniBand speed, such as NDR", speed);
     g_autoptr(GArray) modes = yaml_list(yaml_get(mapping, "fec"));
-    for (unsigned i = 0; i < modes->len; i++)
-        row.fec_modes |= 1U << yaml_whole(yaml_at(modes, i), 0, 0, FEC_OPCODES - 1);
+    FOR_EACH_VALUE (Yaml, yaml, modes)
+        row.fec_modes |= 1U << yaml_whole(yaml, 0, 0, FEC_OPCODES - 1);
     bool any = false;
     for (unsigned r = 0; r < BER_RATIOS; r++) {
         Yaml value = (whole ? yaml_require : yaml_get)(mapping, BER_RATIO_NAMES[r]);
@@ -86,9 +86,9 @@ static void refuse_shadowed(Yaml mapping, const GArray *above, BerLimit *row)
 {
     for (unsigned r = 0; r < BER_RATIOS; r++) {
         uint32_t left = fec_set(row);
-        for (unsigned i = 0; i < above->len; i++)
-            if (!isnan(*ber_ratio(row_at(above, i), r)))
-                left &= ~modes_covered(row_at(above, i), row);
+        FOR_EACH (BerLimit, limit, above)
+            if (!isnan(*ber_ratio(limit, r)))
+                left &= ~modes_covered(limit, row);
         if (!left && !isnan(*ber_ratio(row, r)))
             yaml_fail(mapping,
                       "this row's '%s' can never apply: every link that it fits (%s) fits a row "

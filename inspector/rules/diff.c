@@ -1,7 +1,6 @@
 #include "inspector/rules/diff.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/rules/ber_limits.h"
 #include "inspector/rules/terms.h"
 #include "models/base/words.h"
@@ -110,8 +109,8 @@ static void compare_terms(RulesDiff *diff, ChangeKind kind, size_t offset, GArra
 static void compare_order(RulesDiff *diff)
 {
     const Rule *last = NULL;
-    for (unsigned i = 0; i < diff->new->rules->len; i++) {
-        const Rule *rule = rules_find(diff->old, g_array_index(diff->new->rules, Rule, i).check);
+    FOR_EACH (const Rule, each, diff->new->rules) {
+        const Rule *rule = rules_find(diff->old, each->check);
         if (rule && last && rule < last) {
             compare(diff, (RulesChange){CHANGE_ORDER, .key = "order of the rules"},
                     words_intern("%s before %s", rule->check->id, last->check->id), "after it");

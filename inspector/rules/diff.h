@@ -1,7 +1,6 @@
 /* What differs between two sets of rules, value by value, and the rules that lie between them. */
 #pragma once
 
-#include "inspector/findings/rule.h"
 #include "inspector/rules/rules.h"
 
 typedef enum {

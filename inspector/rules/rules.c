@@ -1,7 +1,6 @@
 #include "inspector/rules/rules.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/rules/ber_limits.h"
 #include "inspector/rules/terms.h"
 #include "models/base/embedded.h"
@@ -113,8 +112,7 @@ static void read_rules(Yaml mapping, Rules *rules)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < entries->len; i++) {
-        Yaml entry = yaml_at(entries, i);
+    FOR_EACH_VALUE (Yaml, entry, entries) {
         GError *unknown = NULL;
         const Check *check = check_find(entry.key, &unknown);
         yaml_fail_with(entry, &unknown);

@@ -21,9 +21,8 @@ static const char *failed_run(const Evidence *evidence)
 static const char *hosts_left_out(const JobFabric *fabric, bool partitions_are_wrong)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < fabric->left_out->len; i++)
-        count += partitions_are_wrong ||
-                 g_array_index(fabric->left_out, LeftOut, i).obstacle != OBSTACLE_PARTITION;
+    FOR_EACH (const LeftOut, out, fabric->left_out)
+        count += partitions_are_wrong || out->obstacle != OBSTACLE_PARTITION;
     return count ? words_intern("a job must leave out %s", words_count(count, "host")) : NULL;
 }
 
@@ -67,17 +66,18 @@ static double log_design_GBps(const Survey *survey, const DesignModel *design,
                               const Measurement *log)
 {
     double claim = measured_claim_GBps(&survey->evidence->papers.site.claims, log);
-    if (!isnan(claim) || !design->bench)
+    if (!isnan(claim) || !design->job_model)
         return claim;
-    const JobModel *bench = design->bench;
-    unsigned nodes = log->ranks / bench->gpus_per_node;
-    if ((log->gpus_per_node && log->gpus_per_node != bench->gpus_per_node) ||
-        (log->gpu && !bench->platform_forced && !platform_has_gpu(bench->platform, log->gpu)))
+    const JobModel *job_model = design->job_model;
+    unsigned nodes = log->ranks / job_model->gpus_per_node;
+    if ((log->gpus_per_node && log->gpus_per_node != job_model->gpus_per_node) ||
+        (log->gpu && !job_model->platform_forced &&
+         !platform_has_gpu(job_model->platform, log->gpu)))
         return NAN;
     if (design_is_claim(design, nodes))
         return design_GBps(design, nodes);
-    const Predictor job = {bench->platform, USUAL_SETTINGS, ALL_REDUCE, nodes,
-                           .gpus_per_node = bench->gpus_per_node};
+    const Predictor job = {job_model->platform, USUAL_SETTINGS, ALL_REDUCE, nodes,
+                           .gpus_per_node = job_model->gpus_per_node};
     Predictor whole = design_model_like(design, &job);
     return measured_by_model_GBps(log, measured_headline(log)->bytes, &whole);
 }
@@ -87,8 +87,7 @@ static const char *measured_shortfall(const Survey *survey, const DesignModel *d
                                       unsigned *most_gpus)
 {
     const GPtrArray *logs = survey->evidence->measurements;
-    for (unsigned i = 0; i < logs->len; i++) {
-        const Measurement *log = logs->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, logs) {
         double due = is_fair(survey, log) && !is_superseded(survey, log)
                          ? log_design_GBps(survey, design, log)
                          : NAN;
@@ -97,8 +96,8 @@ static const char *measured_shortfall(const Survey *survey, const DesignModel *d
         const MeasuredRow *row = measured_headline(log);
         const char *why =
             shortfall(survey, log->ranks, measurement_busbw_GBps(log, row->bytes, row->time_s[0]),
-                      design->bench ? measured_availability(design->bench, log)
-                                    : (Availability){.share = NAN},
+                      design->job_model ? measured_availability(design->job_model, log)
+                                        : (Availability){.share = NAN},
                       "measured", due, "design");
         if (why)
             return why;
@@ -110,12 +109,12 @@ static const char *measured_shortfall(const Survey *survey, const DesignModel *d
 /* A low claim excuses nothing, so the hosts are held to what they would get when whole as well. */
 static const char *modelled_shortfall(const DesignModel *design, unsigned measured_gpus)
 {
-    const Survey *survey = design->bench->survey;
-    g_autoptr(GArray) sizes = benchmarks_sizes(design->bench);
+    const Survey *survey = design->job_model->survey;
+    g_autoptr(GArray) sizes = benchmarks_sizes(design->job_model);
     const char *why = NULL;
     for (unsigned i = sizes->len; !why && i-- > 0;) {
         unsigned nodes = g_array_index(sizes, unsigned, i);
-        if (measured_gpus >= LEAST_JOB_SHARE * nodes * design->bench->gpus_per_node)
+        if (measured_gpus >= LEAST_JOB_SHARE * nodes * design->job_model->gpus_per_node)
             break;
         Benchmark run = benchmarks_estimate(design, nodes);
         why = shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
@@ -135,19 +134,19 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     const char *why = failed_run(survey->evidence);
     if (why)
         return why;
-    g_auto(JobModel) bench;
-    job_model_open(&bench, survey, ROUTES_AS_FOUND);
-    bool modelled = !job_model_why_not_unasked(&bench);
-    if (modelled && bench.fabric.refusal)
-        return words_intern("no job can start, since %s", bench.fabric.refusal);
-    why = modelled ? hosts_left_out(&bench.fabric, partitions_are_wrong) : NULL;
-    g_auto(DesignModel) design = modelled ? design_model_open(&bench) : (DesignModel){0};
+    g_auto(JobModel) job_model;
+    job_model_open(&job_model, survey, ROUTES_AS_FOUND);
+    bool modelled = !job_model_why_not_unasked(&job_model);
+    if (modelled && job_model.fabric.refusal)
+        return words_intern("no job can start, since %s", job_model.fabric.refusal);
+    why = modelled ? hosts_left_out(&job_model.fabric, partitions_are_wrong) : NULL;
+    g_auto(DesignModel) design = modelled ? design_model_open(&job_model) : (DesignModel){0};
     unsigned measured_gpus = 0;
     why = why ? why : measured_shortfall(survey, &design, &measured_gpus);
     if (why || modelled)
         return why ? why : modelled_shortfall(&design, measured_gpus);
     /* Hosts with GPUs whose bandwidth nothing shows have not been seen to deliver. */
-    return measured_gpus == 0 && survey->layout->rails > 1 && !bench.platform &&
+    return measured_gpus == 0 && survey->layout->rails > 1 && !job_model.platform &&
                    layout_shows_gpu_hosts(survey->layout)
                ? "its bandwidth could not be modelled, and no log is held to a claim"
                : NULL;

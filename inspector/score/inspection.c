@@ -2,7 +2,6 @@
 
 #include "inspector/bandwidth/measured.h"
 #include "inspector/checks/all.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/common_cause.h"
 #include "inspector/findings/explanation.h"
 #include "inspector/rules/rules.h"
@@ -19,8 +18,7 @@ static int compare_items(gconstpointer a, gconstpointer b)
 static Score score_checked(const Inspection *inspection)
 {
     const Rules *rules = inspection->survey->rules;
-    for (unsigned i = 0; i < inspection->checked->len; i++) {
-        Finding *finding = inspection->checked->pdata[i];
+    FOR_EACH_POINTER (Finding, finding, inspection->checked) {
         double read = 1 - (double)finding->gaps->len / (double)MAX(finding->population, 1);
         if (!finding->needs)
             finding->coverage = read < rules->least_coverage ? COVERAGE_PARTIAL : COVERAGE_FULL;
@@ -46,8 +44,7 @@ static Finding *run_check(const Survey *survey, const Rule *rule)
 static void number_findings(Inspection *inspection)
 {
     for (Severity severity = SEVERITY_HIGH; severity <= SEVERITY_LOW; severity++)
-        for (unsigned i = 0; i < inspection->checked->len; i++) {
-            Finding *finding = inspection->checked->pdata[i];
+        FOR_EACH_POINTER (Finding, finding, inspection->checked) {
             if (finding->rule->severity == severity && finding->items->len > 0) {
                 g_ptr_array_add(inspection->findings, finding);
                 common_cause_note(inspection->survey, finding);
@@ -105,9 +102,8 @@ Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                      .findings = g_ptr_array_new(),
                      .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
                      .scope = scope};
-    for (unsigned i = 0; i < rules->rules->len; i++)
-        g_ptr_array_add(inspection->checked,
-                        run_check(inspection->survey, &g_array_index(rules->rules, Rule, i)));
+    FOR_EACH (Rule, rule, rules->rules)
+        g_ptr_array_add(inspection->checked, run_check(inspection->survey, rule));
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
     claims_report(inspection->claims, inspection->checked);
     if (scope)
@@ -153,11 +149,9 @@ bool inspection_benchmark(Inspection *inspection, GError **error)
 
 const Finding *inspection_find(const Inspection *inspection, const char *rule)
 {
-    for (unsigned i = 0; i < inspection->checked->len; i++) {
-        const Finding *finding = inspection->checked->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (g_str_equal(finding->rule->check->id, rule))
             return finding;
-    }
     return NULL;
 }
 

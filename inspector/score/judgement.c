@@ -1,7 +1,6 @@
 #include "inspector/score/judgement.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "models/base/patterns.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -56,8 +55,8 @@ static void set_aside_items(GArray *rulings, const Patterns *patterns, bool by_s
                             Finding *finding)
 {
     unsigned kept = 0;
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        SetAside aside = {finding->rule, *finding_item(finding, i)};
+    FOR_EACH (const Item, item, finding->items) {
+        SetAside aside = {finding->rule, *item};
         unsigned first =
             first_of(match_places(patterns, &aside.item),
                      by_subject ? patterns_match(patterns, aside.item.subject) : NO_PATTERN);
@@ -72,10 +71,10 @@ static void set_aside_items(GArray *rulings, const Patterns *patterns, bool by_s
 static void set_aside_gaps(GArray *rulings, const Patterns *patterns, Finding *finding)
 {
     unsigned kept = 0;
-    for (unsigned i = 0; i < finding->gaps->len; i++) {
-        unsigned first = match_gap(patterns, finding_gap_at(finding, i));
+    FOR_EACH (const Gap, gap, finding->gaps) {
+        unsigned first = match_gap(patterns, gap);
         if (first == NO_PATTERN)
-            g_array_index(finding->gaps, Gap, kept++) = *finding_gap_at(finding, i);
+            g_array_index(finding->gaps, Gap, kept++) = *gap;
         else
             g_array_index(rulings, Ruling, first).gaps++;
     }
@@ -91,8 +90,7 @@ static void add_ruling(GArray *rulings, Ruling ruling)
 static void exclude(GArray *rulings, const GArray *exclusions, GPtrArray *findings)
 {
     g_autoptr(Patterns) patterns = patterns_new();
-    for (unsigned i = 0; i < exclusions->len; i++) {
-        const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
+    FOR_EACH (const Exclusion, exclusion, exclusions) {
         if (!exclusion->proposed)
             patterns_add(patterns, exclusion->devices, rulings->len);
         add_ruling(rulings, (Ruling){.exclusion = exclusion,

@@ -1,6 +1,5 @@
 #include "inspector/score/phrases.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -93,11 +92,9 @@ const char *phrase_finding(const Finding *finding)
 const char *phrase_layer(const Inspection *inspection, Layer layer)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const Finding *finding = inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
         if (finding->rule->layer == layer)
             g_string_append_printf(text, "%s%s", text->len ? "; " : "", phrase_finding(finding));
-    }
     const LayerScore *scored = &inspection->score.layers[layer];
     const Rules *rules = inspection->survey->rules;
     if (scored->result == RESULT_FAIL)
@@ -120,8 +117,8 @@ const char *phrase_shortfall(const Finding *finding)
     if (finding->gaps->len == 0 || finding->coverage == COVERAGE_NONE)
         return finding->needs ? words_intern("needs %s", finding->needs) : NULL;
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    for (unsigned i = 0; i < finding->gaps->len; i++)
-        words_add_once(reasons, finding_gap_at(finding, i)->reason);
+    FOR_EACH (const Gap, gap, finding->gaps)
+        words_add_once(reasons, gap->reason);
     const Check *check = finding->rule->check;
     const char *noun = check->looks_at ? check->looks_at : check->noun;
     return words_intern("%s of %s: %s", words_number(finding->gaps->len),

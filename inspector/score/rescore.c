@@ -1,7 +1,6 @@
 #include "inspector/score/rescore.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 
 static unsigned count_of(const Finding *finding)
 {
@@ -58,8 +57,8 @@ static bool moves_limits(const RulesChange *change, const Check *check)
 
 static GArray *crossings_of(const Rescore *rescore, const RulesDiff *diff, const Check *check)
 {
-    for (unsigned i = 0; i < diff->changes->len; i++)
-        if (moves_limits(rules_change_at(diff, i), check) && rules_find(diff->old, check) &&
+    FOR_EACH (const RulesChange, change, diff->changes)
+        if (moves_limits(change, check) && rules_find(diff->old, check) &&
             rules_find(diff->new, check))
             return margins_crossings(rescore->before->survey, rescore->after->survey, check);
     return g_array_new(FALSE, FALSE, sizeof(Crossing));
@@ -105,14 +104,12 @@ static void try_change(Rescore *rescore, const RulesDiff *diff, unsigned change,
     g_autoptr(Inspection) trial = inspect(start->survey->evidence, blend);
     if (rescore->score_moved && scores_differ(&start->score, &trial->score))
         add_cause(rescore->causes, change);
-    for (unsigned i = 0; i < rescore->shifts->len; i++) {
-        Shift *shift = rescore_shift(rescore, i);
+    FOR_EACH (Shift, shift, rescore->shifts)
         if (findings_differ(start, trial, shift->check) ||
             (shift->crossings->len > 0 &&
              moves_limits(rules_change_at(diff, change), shift->check) &&
              crosses(shift, start, trial)))
             add_cause(shift->causes, change);
-    }
 }
 
 /* Whether the rule's severity and deductions are in use: also for what is unread, or explained. */
@@ -135,8 +132,8 @@ static bool could_matter(const Rescore *rescore, const RulesChange *change)
     const Finding *after = inspection_find(rescore->after, rule);
     if (!before || !after)
         return true;
-    for (unsigned i = 0; i < rescore->shifts->len; i++)
-        if (rescore_shift(rescore, i)->check == change->check)
+    FOR_EACH (const Shift, shift, rescore->shifts)
+        if (shift->check == change->check)
             return true;
     if (moves_limits(change, change->check))
         return before->gaps->len != after->gaps->len || before->coverage != after->coverage;

@@ -1,9 +1,9 @@
 /* One piece of evidence under two sets of rules: what moves, and which changed value moves it. */
 #pragma once
 
-#include "inspector/score/inspection.h"
 #include "inspector/findings/margins.h"
 #include "inspector/rules/diff.h"
+#include "inspector/score/inspection.h"
 
 /* A rule whose finding differs, or one of whose limits something crosses. */
 typedef struct {

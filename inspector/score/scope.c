@@ -1,7 +1,6 @@
 #include "inspector/score/scope.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -77,11 +76,9 @@ void scope_withhold_verdict(const InspectionScope *scope, Score *score)
 
 bool scope_is_incomplete(const InspectionScope *scope, const GPtrArray *findings)
 {
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, findings)
         if (finding->coverage != COVERAGE_FULL &&
             (finding->rule->required || g_hash_table_contains(scope->checks, finding->rule->check)))
             return true;
-    }
     return false;
 }

@@ -55,7 +55,7 @@ static Result layer_result(const Rules *rules, const Losses *losses)
     if (losses->required_whole < losses->required)
         return RESULT_INCOMPLETE;
     return score < rules->layer.pass || losses->high || losses->blind ? RESULT_CONDITIONS
-                                                                        : RESULT_PASS;
+                                                                      : RESULT_PASS;
 }
 
 /* The best and the worst that the whole fabric could score, given what is not known. */
@@ -102,19 +102,19 @@ static const char *reason_to_fail(const Rules *rules, const Losses *accounts, Sc
                             rules->wrecked_layer, guessed ? INFERRED : "");
     }
     if (range.best < rules->total.conditions)
-        return words_intern(
-            "the total %s %u%s", range.unfinished ? "cannot reach" : "is under",
-            rules->total.conditions,
-            range.best + range.inferred_lost >= rules->total.conditions ? INFERRED : "");
+        return words_intern("the total %s %u%s", range.unfinished ? "cannot reach" : "is under",
+                            rules->total.conditions,
+                            range.best + range.inferred_lost >= rules->total.conditions ? INFERRED
+                                                                                        : "");
     return NULL;
 }
 
 static const char *reason_for_conditions(const Rules *rules, ScoreRange range)
 {
     if (range.high)
-        return words_intern(
-            "%s to close%s", words_count(range.high, "high finding"),
-            range.inferred_high ? words_intern(", %u inferred", range.inferred_high) : "");
+        return words_intern("%s to close%s", words_count(range.high, "high finding"),
+                            range.inferred_high ? words_intern(", %u inferred", range.inferred_high)
+                                                : "");
     if (range.best < rules->total.pass)
         return words_intern("the total is under %u", rules->total.pass);
     if (range.blind)
@@ -127,10 +127,8 @@ static const char *reason_for_conditions(const Rules *rules, ScoreRange range)
 Score score_findings(const Rules *rules, const GPtrArray *findings)
 {
     Losses accounts[LAYER_COUNT] = {0};
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, findings)
         account_for(&accounts[finding->rule->layer], finding);
-    }
     Score score = {0};
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         score.layers[layer] =

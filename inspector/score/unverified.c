@@ -61,12 +61,11 @@ static void list_idle(const Survey *survey, const LabelList *devices)
 static void list_reported(const GPtrArray *findings, const LabelList *devices,
                           const LabelList *ports)
 {
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         if (!finding_has_trait(finding, TRAIT_HIDES_READINGS))
             continue;
-        for (unsigned i = 0; i < finding->items->len; i++) {
-            const Place *place = finding_item(finding, i)->places;
+        FOR_EACH (const Item, item, finding->items) {
+            const Place *place = item->places;
             list_add(place->port ? ports : devices, place->label);
         }
     }

@@ -1,5 +1,7 @@
 #include "models/base/patterns.h"
 
+#include "models/base/each.h"
+
 #include <string.h>
 
 typedef struct {
@@ -51,11 +53,9 @@ unsigned patterns_match(const Patterns *patterns, const char *name)
     unsigned first = g_hash_table_lookup_extended(patterns->plain, folded, NULL, &plain)
                          ? GPOINTER_TO_UINT(plain)
                          : NO_PATTERN;
-    for (unsigned i = 0; i < patterns->wildcards->len; i++) {
-        const Wildcard *wildcard = &g_array_index(patterns->wildcards, Wildcard, i);
+    FOR_EACH (const Wildcard, wildcard, patterns->wildcards)
         if (g_pattern_spec_match_string(wildcard->spec, folded))
             return MIN(wildcard->number, first);
-    }
     return first;
 }
 

@@ -5,12 +5,49 @@
 enum { CHUNK_BYTES = 1 << 16 };
 
 /* Not GLib's own table, which leaks each time that it grows, and takes a lock. */
+static GHashTable *kept;
+static GStringChunk *for_ever;
+
+/* The strings that were first seen in the open scope. NULL outside one. */
+static GPtrArray *scoped;
+
 const char *words_keep(const char *text)
 {
-    static GStringChunk *kept;
-    if (!kept)
-        kept = g_string_chunk_new(CHUNK_BYTES);
-    return text ? g_string_chunk_insert_const(kept, text) : NULL;
+    if (!text)
+        return NULL;
+    if (!kept) {
+        kept = g_hash_table_new(g_str_hash, g_str_equal);
+        for_ever = g_string_chunk_new(CHUNK_BYTES);
+    }
+    char *copy = g_hash_table_lookup(kept, text);
+    if (copy)
+        return copy;
+    copy = scoped ? g_strdup(text) : g_string_chunk_insert(for_ever, text);
+    if (scoped)
+        g_ptr_array_add(scoped, copy);
+    g_hash_table_add(kept, copy);
+    return copy;
+}
+
+static void forget(gpointer text)
+{
+    g_hash_table_remove(kept, text);
+    g_free(text);
+}
+
+void words_open_scope(void)
+{
+    scoped = scoped ? scoped : g_ptr_array_new_with_free_func(forget);
+}
+
+void words_close_scope(void)
+{
+    g_clear_pointer(&scoped, g_ptr_array_unref);
+}
+
+unsigned words_kept_count(void)
+{
+    return kept ? g_hash_table_size(kept) : 0;
 }
 
 const char *words_intern_va(const char *format, va_list args)

@@ -1,14 +1,24 @@
 /* Words for people: ordering names, counting things, suggesting a spelling. */
 #pragma once
 
+#include "models/base/each.h"
+
 #include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 
-/* An interned string: it lives as long as the process, and equal texts are equal pointers. */
+/* An interned string: equal texts are equal pointers, and no caller frees one. It lives as long as
+ * the process, unless it was first made in a scope. */
 const char *words_keep(const char *text); /* NULL for NULL */
 const char *words_intern(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *words_intern_va(const char *format, va_list args) G_GNUC_PRINTF(1, 0);
+
+/* For work that a long-lived process repeats, such as a request to `serve`. Closing frees the
+ * strings that were first interned since the opening, so nothing may hold on to those. Scopes do
+ * not nest: opening or closing twice does nothing. */
+void words_open_scope(void);
+void words_close_scope(void);
+unsigned words_kept_count(void);
 
 /* Appends an interned sentence to `sentences`, unless it is there already. */
 void words_add_once(GPtrArray *sentences, const char *sentence);

@@ -93,8 +93,7 @@ static double cut_gbps(Net *net, GCompareFunc order)
     igraph_integer_t trunks = igraph_vector_size(&net->capacities);
     double room = net->hosts_gbps / 2;
     g_array_sort(net->leaves, order);
-    for (unsigned i = 0; i < net->leaves->len; i++) {
-        const Leaf *leaf = &g_array_index(net->leaves, Leaf, i);
+    FOR_EACH (const Leaf, leaf, net->leaves) {
         double sending = MIN(room, leaf->gbps);
         room -= sending;
         if (sending > 0)

@@ -100,9 +100,9 @@ static PortId *follow_ports(History *history, const Topology *now)
     match_by_name(match);
     for (PortId port = 0; port < now->port_count; port++)
         earlier[port] = match_port(match, port);
-    for (unsigned i = 0; i < history->frames->len; i++)
+    FOR_EACH (Frame, frame, history->frames)
         for (SeriesKind kind = 0; kind < SERIES_COUNT; kind++)
-            reindex(&frame_at(history, i)->values[kind], earlier, now->port_count);
+            reindex(&frame->values[kind], earlier, now->port_count);
     return earlier;
 }
 
@@ -126,9 +126,9 @@ static void restart_changed_paths(History *history, const Snapshot *now, const P
         if (!moved && !module_changed(before, now, earlier, port) &&
             !module_changed(before, now, earlier, peer))
             continue;
-        for (unsigned i = 0; i < history->frames->len; i++)
-            if (frame_at(history, i)->values[SERIES_RX_POWER_DBM])
-                frame_at(history, i)->values[SERIES_RX_POWER_DBM][port] = NAN;
+        FOR_EACH (const Frame, frame, history->frames)
+            if (frame->values[SERIES_RX_POWER_DBM])
+                frame->values[SERIES_RX_POWER_DBM][port] = NAN;
     }
 }
 

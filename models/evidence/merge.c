@@ -45,8 +45,7 @@ static void enter_port(const Merger *merger, PortId port)
 
 static void enter_touched(const Merger *merger)
 {
-    for (unsigned i = 0; i < merger->touched->len; i++) {
-        NodeId node = g_array_index(merger->touched, NodeId, i);
+    FOR_EACH_VALUE (NodeId, node, merger->touched) {
         if (node == NO_ID)
             continue;
         roster_update(merger->roster, node);

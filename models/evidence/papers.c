@@ -24,11 +24,9 @@ ScheduleCount schedule_count(const GArray *schedule)
 
 bool schedule_is_plain(const GArray *schedule)
 {
-    for (unsigned i = 0; i < schedule->len; i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (const Asset, asset, schedule)
         if (!asset->serial || asset->unit_cost > 0 || asset->location)
             return false;
-    }
     return true;
 }
 const char *const DOCUMENT_NAMES[] = {"topology", "configuration", "firmware", "runbooks", NULL};

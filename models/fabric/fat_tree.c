@@ -91,7 +91,7 @@ static bool count_units(const Sizing *sizing)
     counts->unit_nodes = shape->unit_nodes ? shape->unit_nodes : sizing->model->radix / 2;
     unsigned fewest = divide_up(shape->nodes, counts->unit_nodes);
     counts->units = shape->units ? shape->units : fewest;
-    counts->leaves = counts->units * FAT_TREE_RAILS;
+    counts->leaves = counts->units * sizing->shape->preset->rails;
     if (counts->units < fewest)
         return refuse(sizing, "units", "%s need %s of %u", words_count(shape->nodes, "node"),
                       words_count(fewest, "unit"), counts->unit_nodes);
@@ -128,14 +128,15 @@ static bool count_three_tiers(const Sizing *sizing)
     FatTreeCounts *counts = sizing->counts;
     unsigned spines = sizing->shape->spines;
     unsigned radix = sizing->model->radix;
-    unsigned reach = radix / 2 / (spines ? counts->uplinks / spines : 1) / FAT_TREE_RAILS;
+    unsigned reach =
+        radix / 2 / (spines ? counts->uplinks / spines : 1) / sizing->shape->preset->rails;
     if (counts->units < 2)
         return refuse(sizing, "tiers",
                       "three tiers need two units or more: add nodes, or give 'units'");
     if (reach == 0)
         return refuse(sizing, "spines", "a pod of %s cannot take even one unit's uplinks",
                       words_count(spines, "spine"));
-    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * FAT_TREE_RAILS;
+    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * sizing->shape->preset->rails;
     counts->pod_spines =
         spines ? spines : switches_above(counts->pod_leaves, counts->uplinks, radix / 2);
     counts->pods = divide_up(counts->leaves, counts->pod_leaves);
@@ -161,7 +162,7 @@ static bool check_size(const Sizing *sizing)
     const char *nodes = words_count(sizing->shape->nodes, "node");
     guint64 switches =
         counts->leaves + (guint64)counts->pod_spines * (counts->pods + counts->group_cores);
-    guint64 lids = (guint64)sizing->shape->nodes * FAT_TREE_RAILS + 2 * switches;
+    guint64 lids = (guint64)sizing->shape->nodes * sizing->shape->preset->rails + 2 * switches;
     if (lids > MAX_UNICAST_LID)
         return refuse(sizing, "nodes", "%s need %s, and a subnet has %s", nodes,
                       words_count(lids, "LID"), words_number(MAX_UNICAST_LID));
@@ -206,8 +207,9 @@ static void add_switches(Builder *builder)
 {
     const FatTreeCounts *counts = &builder->counts;
     for (unsigned leaf = 0; leaf < counts->leaves; leaf++)
-        add_switch(builder, words_intern("leaf-su%02u-r%u", leaf / FAT_TREE_RAILS + 1,
-                                         leaf % FAT_TREE_RAILS));
+        add_switch(builder,
+                   words_intern("leaf-su%02u-r%u", leaf / builder->shape->preset->rails + 1,
+                                leaf % builder->shape->preset->rails));
     for (unsigned spine = 0; spine < counts->pods * counts->pod_spines; spine++)
         add_switch(builder, words_intern("spine-%02u", spine + 1));
     for (unsigned core = 0; core < counts->pod_spines * counts->group_cores; core++)
@@ -219,7 +221,8 @@ static void add_cable(Builder *builder, NodeId a, unsigned a_port, NodeId b, uns
     Topology *topology = builder->design->topology;
     const PortId ends[] = {topology_port(topology, a, a_port), topology_port(topology, b, b_port)};
     topology_connect(topology, ends[0], ends[1]);
-    snapshot_set_rate(builder->design, ends[0], LANES, builder->shape->preset->speed);
+    snapshot_set_rate(builder->design, ends[0], builder->shape->preset->lanes,
+                      builder->shape->preset->speed);
     Copper needed = topology->nodes[a].kind == NODE_SWITCH ? COPPER_UPLINKS : COPPER_ALL;
     for (size_t i = 0; builder->shape->copper >= needed && i < G_N_ELEMENTS(ends); i++)
         snapshot_set_number(builder->design, FIELD_MEDIUM, ends[i], MEDIUM_COPPER);
@@ -247,10 +250,10 @@ static void add_hosts(Builder *builder)
     for (unsigned unit = 0; unit < builder->counts.units; unit++) {
         unsigned slots = slots_in_unit(builder, unit) - (shape->manager_slot && unit == 0);
         for (unsigned slot = 0; slot < slots; slot++, host++)
-            for (unsigned rail = 0; rail < FAT_TREE_RAILS; rail++)
+            for (unsigned rail = 0; rail < builder->shape->preset->rails; rail++)
                 add_adapter(builder,
                             words_intern("gpu-%03u %s", host, shape->preset->adapters[rail]),
-                            unit * FAT_TREE_RAILS + rail, slot);
+                            unit * builder->shape->preset->rails + rail, slot);
     }
     for (unsigned i = 0; shape->manager_slot && i < MANAGER_HOSTS * MANAGER_PORTS; i++)
         add_adapter(builder,

@@ -3,12 +3,12 @@
 
 #include "models/evidence/snapshot.h"
 
-enum { FAT_TREE_RAILS = 8 };
-
 typedef struct {
     const char *name; /* also the name of its NCCL platform */
     const char *summary;
     Speed speed;
+    unsigned lanes;              /* of a link */
+    unsigned rails;              /* a host has an adapter on each */
     const char *const *adapters; /* by rail, as the host's driver names them */
     /* By rail: the other rail in the same cage of a DGX. NULL if its DGX has no twin-port cages. */
     const uint8_t *dgx_mates;

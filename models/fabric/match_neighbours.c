@@ -77,8 +77,8 @@ static unsigned trial_agreement(const Match *match, NodeId start, NodeId candida
     match_pair(trial, start, candidate, MATCH_NEIGHBOURS);
     g_array_append_val(queue, start);
     unsigned agreeing = 0;
-    for (unsigned head = 0; head < queue->len; head++)
-        FOR_EACH_PORT (port, match->from, g_array_index(queue, NodeId, head)) {
+    FOR_EACH_VALUE (NodeId, node, queue)
+        FOR_EACH_PORT (port, match->from, node) {
             PortId far = match->from->ports[port].peer;
             PortId found = far == NO_ID ? NO_ID : port_in_its_place(trial, far);
             if (found == NO_ID || match->to->ports[found].number != match->from->ports[far].number)

@@ -3,25 +3,27 @@
 #include "models/fabric/fat_tree.h"
 
 /* The gaps in the numbering are each server's storage and management adapters. */
-static const char *const IN_ORDER[FAT_TREE_RAILS] = {"mlx5_0", "mlx5_1", "mlx5_2", "mlx5_3",
-                                                     "mlx5_4", "mlx5_5", "mlx5_6", "mlx5_7"};
-static const char *const A100[FAT_TREE_RAILS] = {"mlx5_0", "mlx5_1", "mlx5_2", "mlx5_3",
-                                                 "mlx5_6", "mlx5_7", "mlx5_8", "mlx5_9"};
-static const char *const H100[FAT_TREE_RAILS] = {"mlx5_0", "mlx5_3", "mlx5_4",  "mlx5_5",
-                                                 "mlx5_6", "mlx5_9", "mlx5_10", "mlx5_11"};
+static const char *const IN_ORDER[] = {"mlx5_0", "mlx5_1", "mlx5_2", "mlx5_3",
+                                       "mlx5_4", "mlx5_5", "mlx5_6", "mlx5_7"};
+static const char *const A100[] = {"mlx5_0", "mlx5_1", "mlx5_2", "mlx5_3",
+                                   "mlx5_6", "mlx5_7", "mlx5_8", "mlx5_9"};
+static const char *const H100[] = {"mlx5_0", "mlx5_3", "mlx5_4",  "mlx5_5",
+                                   "mlx5_6", "mlx5_9", "mlx5_10", "mlx5_11"};
 
 /* The DGX H100 user guide's port mapping. */
-static const uint8_t H100_MATES[FAT_TREE_RAILS] = {3, 2, 1, 0, 7, 6, 5, 4};
+static const uint8_t H100_MATES[] = {3, 2, 1, 0, 7, 6, 5, 4};
 
 const Preset PRESETS[] = {
-    {"v100-edr", "8 V100 GPUs a node, 100G ConnectX-5, 36-port Switch-IB 2", SPEED_EDR, IN_ORDER,
+    {"v100-edr", "8 V100 GPUs a node, 100G ConnectX-5, 36-port Switch-IB 2", SPEED_EDR, 4, 8,
+     IN_ORDER, NULL},
+    {"a100-hdr", "8 A100 GPUs a node, 200G ConnectX-6, 40-port Quantum", SPEED_HDR, 4, 8, A100,
      NULL},
-    {"a100-hdr", "8 A100 GPUs a node, 200G ConnectX-6, 40-port Quantum", SPEED_HDR, A100, NULL},
-    {"h100-ndr", "8 H100 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, H100,
+    {"h100-ndr", "8 H100 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, 4, 8, H100,
      H100_MATES},
-    {"b200-ndr", "8 B200 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, H100,
+    {"b200-ndr", "8 B200 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, 4, 8, H100,
      H100_MATES},
-    {"b300-xdr", "8 B300 GPUs a node, 800G ConnectX-8, 144-port Q3400", SPEED_XDR, IN_ORDER, NULL},
+    {"b300-xdr", "8 B300 GPUs a node, 800G ConnectX-8, 144-port Q3400", SPEED_XDR, 4, 8, IN_ORDER,
+     NULL},
     {0},
 };
 

@@ -2,6 +2,7 @@
  * attribute, which may be absent or repeated. A topology is built once, then shared unchanged. */
 #pragma once
 
+#include "models/base/each.h"
 #include "models/fabric/names.h"
 
 #include <glib.h>

@@ -1,6 +1,5 @@
 #include "models/flow/traffic.h"
 
-#include "models/flow/child.h"
 #include "models/flow/engine.h"
 
 struct Traffic {

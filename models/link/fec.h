@@ -31,7 +31,7 @@ enum { FEC_SYMBOL_BITS = 10, FEC_BINS = 16 };
 typedef struct {
     const char *name;
     unsigned symbols;     /* ten-bit symbols in a codeword */
-    unsigned correctable; /* symbols that the decoder can mend */
+    unsigned correctable; /* symbols that the decoder can repair */
     bool retransmits;     /* PLR: the link itself resends what FEC rejects */
 } FecCode;
 

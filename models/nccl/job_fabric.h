@@ -25,11 +25,12 @@ typedef struct {
  * else that the subnet manager runs. False only if recorded tables are asked for and some switch
  * has none. */
 bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
-                int routes);
+                     int routes);
 void job_fabric_clear(JobFabric *fabric);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobFabric, job_fabric_clear)
 
-static inline Job job_fabric_first_nodes(const JobFabric *fabric, unsigned nodes, unsigned gpus_per_node)
+static inline Job job_fabric_first_nodes(const JobFabric *fabric, unsigned nodes,
+                                         unsigned gpus_per_node)
 {
     return job_on_hosts(fabric->snapshot, fabric->layout, fabric->hosts, nodes, gpus_per_node);
 }

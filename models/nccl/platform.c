@@ -1,7 +1,6 @@
 #include "models/nccl/platform.h"
 
 #include "models/base/words.h"
-#include "models/nccl/gpu.h"
 
 const SiteParameterInfo SITE_PARAMETERS[] = {
     [SITE_NETWORK] = {"network", "factor on what each link delivers", 1, 0.01, 1.1, 0.05},
@@ -25,11 +24,11 @@ const char PLATFORM_UNFITTED[] = "The model was fitted to no measurement of this
 /* NVLink is 6 x 20, 12 x 20, 18 x 20.6 and 18 x 40.1 GB/s, as in NCCL 2.30.7's src/graph/topo.h.
  * The first row of a speed is the usual platform for that speed. */
 static const Platform PLATFORMS[] = {
-    {"v100-edr", "V100", GPU_VOLTA, SPEED_EDR, 120, PLATFORM_UNFITTED, WELL_TUNED},
-    {"a100-hdr", "A100", GPU_AMPERE, SPEED_HDR, 240, NULL, WELL_TUNED},
-    {"h100-ndr", "H100 H200", GPU_HOPPER, SPEED_NDR, 370.8, NULL, WELL_TUNED},
-    {"b200-ndr", "B200", GPU_BLACKWELL, SPEED_NDR, 721.8, NULL, WELL_TUNED},
-    {"b300-xdr", "B300", GPU_BLACKWELL, SPEED_XDR, 721.8, PLATFORM_UNFITTED, WELL_TUNED},
+    {"v100-edr", "V100", GPU_VOLTA, SPEED_EDR, 4, 8, 120, PLATFORM_UNFITTED, WELL_TUNED},
+    {"a100-hdr", "A100", GPU_AMPERE, SPEED_HDR, 4, 8, 240, NULL, WELL_TUNED},
+    {"h100-ndr", "H100 H200", GPU_HOPPER, SPEED_NDR, 4, 8, 370.8, NULL, WELL_TUNED},
+    {"b200-ndr", "B200", GPU_BLACKWELL, SPEED_NDR, 4, 8, 721.8, NULL, WELL_TUNED},
+    {"b300-xdr", "B300", GPU_BLACKWELL, SPEED_XDR, 4, 8, 721.8, PLATFORM_UNFITTED, WELL_TUNED},
 };
 
 const char *const PLATFORM_NAMES[] = {"v100-edr", "a100-hdr", "h100-ndr",

@@ -32,9 +32,11 @@ typedef struct {
     const char *name;
     const char *gpus; /* the models that it stands for, with spaces between: "H100 H200" */
     Generation generation;
-    Speed speed;        /* of an adapter, which has four lanes */
-    double nvlink_GBps; /* one GPU, one way, as NCCL counts it */
-    const char *caveat; /* why its figures deserve less trust, or NULL */
+    Speed speed;          /* of an adapter */
+    unsigned lanes;       /* of its link */
+    unsigned domain_gpus; /* that NVLink joins in a full server, each with an adapter */
+    double nvlink_GBps;   /* one GPU, one way, as NCCL counts it */
+    const char *caveat;   /* why its figures deserve less trust, or NULL */
     double site[SITE_PARAMETER_COUNT];
 } Platform;
 

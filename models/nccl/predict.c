@@ -1,7 +1,5 @@
 #include "models/nccl/predict.h"
 
-#include "models/nccl/timing.h"
-
 #include <glib.h>
 
 /* The bytes that the busiest node sends for each byte of the message. */
@@ -41,7 +39,7 @@ Predictor predictor_ideal(const Platform *platform, Settings settings, Collectiv
                           unsigned nodes, unsigned gpus_per_node)
 {
     Predictor job = {platform, settings, collective, nodes, gpus_per_node, .nvlink_share = 1};
-    return predictor_with_adapters(job, gpus_per_node, platform->speed, LANES);
+    return predictor_with_adapters(job, gpus_per_node, platform->speed, platform->lanes);
 }
 
 Predictor predictor_with_adapters(Predictor ideal, unsigned adapters, Speed speed, unsigned width)

@@ -241,8 +241,7 @@ static ShapeVerdict judge_results(const Measurement *measurement)
     ShapeVerdict verdict = bare(SIGN_PRESENT, "The log's footer says that its check FAILED.");
     unsigned unchecked = 0;
     double most = 0;
-    for (unsigned i = 0; i < measurement->rows->len; i++) {
-        const MeasuredRow *row = measurement_row(measurement, i);
+    FOR_EACH (const MeasuredRow, row, measurement->rows) {
         double wrong = fmax(row->wrong[0], row->wrong[1]); /* alltoall checks only one column */
         unchecked += isnan(wrong) != 0;
         if (!(wrong > 0))

@@ -1,4 +1,4 @@
-/* What the shape of a measured curve says about the cluster: docs/nccl-logs.md. */
+/* What the shape of a measured curve says about the cluster: docs/bandwidth.md. */
 #pragma once
 
 #include "models/evidence/measurement.h"

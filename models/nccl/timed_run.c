@@ -276,8 +276,7 @@ double loop_drift(const Loop *loop)
 {
     double first = NAN;
     double last = NAN;
-    for (unsigned i = 0; i < loop->phases->len; i++) {
-        const Phase *phase = &g_array_index(loop->phases, Phase, i);
+    FOR_EACH (const Phase, phase, loop->phases) {
         last = phase->kind == PHASE_RUNNING ? phase->busbw_GBps : last;
         first = isnan(first) ? last : first;
     }

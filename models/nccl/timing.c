@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
-/* A full node has eight GPUs and adapters, and needs two channels for each to keep them busy. */
-enum { FULL_NODE = 8, FULL_CHANNELS = 2 * FULL_NODE };
+/* It takes two channels to keep a GPU and its adapter busy. */
+enum { CHANNELS_PER_GPU = 2 };
 
 /* The rest of what LL and LL128 send is flags. */
 static const double PAYLOAD[PROTOCOL_COUNT] = {0.5, 120.0 / 128, 1};
@@ -19,7 +19,8 @@ static double nvlink_GBps(const Predictor *job)
 
 static double full_node_wire_GBps(const Predictor *job)
 {
-    return FULL_NODE * link_goodput_bytes_per_s(job->platform->speed, LANES) / 1e9;
+    return job->platform->domain_gpus *
+           link_goodput_bytes_per_s(job->platform->speed, job->platform->lanes) / 1e9;
 }
 
 static double ring_GBps(const double *k, const Predictor *job)
@@ -65,7 +66,8 @@ static double channel_share(const Predictor *job, Algorithm algorithm)
                        ? 1
                        : (double)job->supplies[algorithm].adapters / job->gpus_per_node;
     unsigned limit = job->settings.channels;
-    return limit > 0 ? MIN(share, (double)limit / FULL_CHANNELS) : share;
+    return limit > 0 ? MIN(share, (double)limit / (CHANNELS_PER_GPU * job->platform->domain_gpus))
+                     : share;
 }
 
 static double gpus_s_per_byte(const double *k, const Predictor *job, Method method)

@@ -60,7 +60,7 @@ static double channel_GBps(const Predictor *job, Algorithm algorithm)
     if (job->nodes == 1)
         return job->platform->nvlink_GBps / search_channels(job, algorithm);
     double gbps = job->supplies[algorithm].seen_gbps;
-    return 0.12 * (gbps > 0 ? gbps : LANES * speed_lane_gbps(job->platform->speed));
+    return 0.12 * (gbps > 0 ? gbps : job->platform->lanes * speed_lane_gbps(job->platform->speed));
 }
 
 double tuner_kernel_GBps(const Predictor *predictor, Method method)

@@ -136,10 +136,9 @@ static void route_to_hosts(Walk *walk)
     const Subnet *subnet = walk->tree->subnet;
     const GArray *leaves = walk->tree->leaves;
     unsigned fullest = 0;
-    for (unsigned i = 0; i < leaves->len; i++)
-        fullest = MAX(fullest, subnet->switches[g_array_index(leaves, SwitchId, i)].host_count);
-    for (unsigned i = 0; i < leaves->len; i++) {
-        SwitchId id = g_array_index(leaves, SwitchId, i);
+    FOR_EACH_VALUE (SwitchId, id, leaves)
+        fullest = MAX(fullest, subnet->switches[id].host_count);
+    FOR_EACH_VALUE (SwitchId, id, leaves) {
         const Switch *leaf = &subnet->switches[id];
         for (unsigned j = 0; j < leaf->endpoint_count; j++)
             if (leaf->endpoints[j].is_host)

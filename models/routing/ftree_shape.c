@@ -135,9 +135,9 @@ static void index_switches(Tree *tree)
     tree->switches[first].index = with_digit(0, 0, tree->leaf_rank);
     g_hash_table_add(taken, &tree->switches[first].index);
     g_array_append_val(queue, first);
-    for (unsigned head = 0; head < queue->len; head++) {
-        index_neighbours(tree, g_array_index(queue, SwitchId, head), WAY_DOWN, taken, queue);
-        index_neighbours(tree, g_array_index(queue, SwitchId, head), WAY_UP, taken, queue);
+    FOR_EACH_VALUE (SwitchId, id, queue) {
+        index_neighbours(tree, id, WAY_DOWN, taken, queue);
+        index_neighbours(tree, id, WAY_UP, taken, queue);
     }
 }
 

@@ -78,8 +78,7 @@ GArray *pairs_plan(const Snapshot *fabric, const Layout *layout, const Tables *t
          round++) {
         before = pairs->len;
         g_autoptr(GArray) free_senders = g_array_copy(ends);
-        for (unsigned i = 0; i < ends->len; i++) {
-            PortId to = g_array_index(ends, PortId, i);
+        FOR_EACH_VALUE (PortId, to, ends) {
             Pair pair = {take_sender(&planning, free_senders, to, round), to, round};
             if (pair.from != NO_ID)
                 g_array_append_val(pairs, pair);

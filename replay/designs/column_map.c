@@ -21,8 +21,8 @@ static GPtrArray *read_patterns(Yaml list)
 {
     GPtrArray *patterns = g_ptr_array_new();
     g_autoptr(GArray) values = yaml_list(list);
-    for (unsigned i = 0; i < values->len; i++)
-        g_ptr_array_add(patterns, (gpointer)lower_case(yaml_text(yaml_at(values, i), "")));
+    FOR_EACH_VALUE (Yaml, yaml, values)
+        g_ptr_array_add(patterns, (gpointer)lower_case(yaml_text(yaml, "")));
     return patterns;
 }
 
@@ -30,9 +30,9 @@ static GHashTable *read_adapters(Yaml mapping)
 {
     GHashTable *adapters = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned i = 0; i < entries->len; i++)
-        g_hash_table_insert(adapters, (gpointer)lower_case(yaml_at(entries, i).key),
-                            (gpointer)yaml_text(yaml_at(entries, i), NULL));
+    FOR_EACH_VALUE (Yaml, yaml, entries)
+        g_hash_table_insert(adapters, (gpointer)lower_case(yaml.key),
+                            (gpointer)yaml_text(yaml, NULL));
     return adapters;
 }
 

@@ -5,9 +5,9 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
-#include "replay/formats/readings.h"
 #include "replay/designs/columns.h"
 #include "replay/designs/notation.h"
+#include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
 #include <string.h>
@@ -274,8 +274,8 @@ bool plan_sheet_read(const Table *table, const ColumnMap *map, Recording *record
     if (!sheet_columns_find(table, map, &sheet.columns))
         return error_at(error, table->path, 0, "no row has headings for two devices and two ports");
     g_autoptr(GArray) entries = survey(&sheet, table);
-    for (unsigned i = 0; i < entries->len; i++)
-        if (!add_cable(&sheet, &g_array_index(entries, Entry, i), error))
+    FOR_EACH (Entry, entry, entries)
+        if (!add_cable(&sheet, entry, error))
             return false;
     note_assumptions(&sheet);
     return true;

@@ -8,8 +8,8 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/formats/ibdiagnet/values.h"
 #include "replay/designs/notation.h"
+#include "replay/formats/ibdiagnet/values.h"
 
 #include <string.h>
 

@@ -201,13 +201,11 @@ static bool is_switch(GHashTable *guids, const RowEnd *end)
 static void infer_kinds(GArray *rows)
 {
     g_autoptr(GHashTable) guids = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (unsigned i = 0; i < rows->len; i++) {
-        const PortRow *row = &g_array_index(rows, PortRow, i);
+    FOR_EACH (const PortRow, row, rows) {
         note_port(guids, row, &row->near);
         note_port(guids, row, &row->far);
     }
-    for (unsigned i = 0; i < rows->len; i++) {
-        PortRow *row = &g_array_index(rows, PortRow, i);
+    FOR_EACH (PortRow, row, rows) {
         if (row->near.kind == NODE_UNKNOWN)
             row->near.kind = is_switch(guids, &row->near) ? NODE_SWITCH : NODE_ADAPTER;
         if (is_switch(guids, &row->far))

@@ -159,11 +159,10 @@ static void zero_unlisted_errors(const Parser *parser)
 {
     static const Field ERRORS[] = {FIELD_SYMBOL_ERRORS, FIELD_LINK_RECOVERIES, FIELD_LINK_DOWNED,
                                    FIELD_RCV_ERRORS, FIELD_XMIT_DISCARDS};
-    for (unsigned i = 0; i < parser->error_ports->len; i++)
+    FOR_EACH_VALUE (PortId, port, parser->error_ports)
         for (size_t e = 0; e < G_N_ELEMENTS(ERRORS); e++)
             if (!parser->hidden[ERRORS[e]])
-                reading_set(parser->recording->snapshot, ERRORS[e],
-                            g_array_index(parser->error_ports, PortId, i), "0");
+                reading_set(parser->recording->snapshot, ERRORS[e], port, "0");
 }
 
 static bool read_errors(const TextFile *file, Recording *recording, GError **error)

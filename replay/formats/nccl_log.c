@@ -12,7 +12,6 @@
 #include "models/base/words.h"
 #include "replay/formats/nccl_deaths.h"
 #include "replay/formats/nccl_row.h"
-#include "replay/formats/recording.h"
 #include "replay/io/scan.h"
 #include "replay/io/terminal.h"
 
@@ -293,8 +292,7 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error)
                .notes = notes};
     read_lines(&log);
     Moment last = recording->snapshot->taken;
-    for (unsigned i = 0; i < measurements->len; i++) {
-        Measurement *test = measurements->pdata[i];
+    FOR_EACH_POINTER (Measurement, test, measurements) {
         test->modelled = is_modelled(file);
         last = MAX(last, test->taken);
     }
@@ -303,8 +301,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error)
         refuse(&log, error);
         return false;
     }
-    for (unsigned i = 0; i < deaths->len; i++)
-        recording_add_probe(recording, file, g_array_index(deaths, Probe, i));
+    FOR_EACH (const Probe, probe, deaths)
+        recording_add_probe(recording, file, *probe);
     for (unsigned i = 0; i < notes->len; i++)
         words_add_once(recording->notes, notes->pdata[i]);
     if (is_modelled(file))

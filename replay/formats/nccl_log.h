@@ -1,4 +1,4 @@
-/* The logs of nccl-tests: docs/nccl-logs.md. */
+/* The logs of nccl-tests: docs/bandwidth.md. */
 #pragma once
 
 #include "models/evidence/measurement.h"

@@ -56,8 +56,8 @@ void nccl_log_write(const Measurement *curve, GString *out)
 {
     write_header(curve, out);
     double sum_GBps = 0;
-    for (unsigned i = 0; i < curve->rows->len; i++)
-        sum_GBps += write_row(curve, measurement_row(curve, i), out);
+    FOR_EACH (const MeasuredRow, row, curve->rows)
+        sum_GBps += write_row(curve, row, out);
     g_string_append_printf(out, "# Avg bus bandwidth    : %g\n",
                            sum_GBps / MAX(2 * curve->rows->len, 1));
 }

@@ -89,8 +89,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
         else if (strstr(program, "selected best master clock") && !isnan(clock->last_locked_s))
             clock->has_new_master = true;
     }
-    for (unsigned i = 0; i < clocks->len; i++)
-        recording_add_probe(recording, file, g_array_index(clocks, Clock, i).probe);
+    FOR_EACH (const Clock, each, clocks)
+        recording_add_probe(recording, file, each->probe);
     return true;
 }
 

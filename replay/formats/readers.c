@@ -85,8 +85,7 @@ static const GArray *openings_starting(guchar first)
 const Opening *reader_opening(const char *line, const Reader **reader)
 {
     const GArray *list = openings_starting(*line);
-    for (unsigned i = 0; i < list->len; i++) {
-        const Listed *listed = &g_array_index(list, Listed, i);
+    FOR_EACH (const Listed, listed, list) {
         if (g_str_has_prefix(line, listed->opening->start) &&
             (!listed->opening->holds || strstr(line, listed->opening->holds))) {
             *reader = listed->reader;

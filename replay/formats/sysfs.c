@@ -100,8 +100,7 @@ static bool read_files(const TextFile *file, Recording *recording, GError **erro
                    &(Parser){ports, texts}, error) == LINES_FAILED)
         return false;
     HostListing listing = host_listing_open(file, recording);
-    for (unsigned i = 0; i < ports->len; i++) {
-        const KernelPort *read = &g_array_index(ports, KernelPort, i);
+    FOR_EACH (const KernelPort, read, ports) {
         PortId port = host_listing_add(&listing, &read->listed);
         for (Field field = 0; port != NO_ID && field < FIELD_COUNT; field++)
             if (read->counters[field])

@@ -39,8 +39,7 @@ bool capture_read(TextFile *file, Capture *capture, GError **error)
     g_autoptr(GPtrArray) outputs = outputs_of(file);
     g_autoptr(GError) void_run = NULL;
     bool any_read = false;
-    for (unsigned i = 0; i < outputs->len; i++) {
-        TextFile *output = outputs->pdata[i];
+    FOR_EACH_POINTER (TextFile, output, outputs) {
         const Reader *reader = reader_for(output);
         if (!reader) {
             g_ptr_array_add(capture->others, text_file_ref(output));

@@ -18,13 +18,11 @@ static Part main_fabric(const Intake *intake)
     if (is_whole(intake->evidence->latest))
         return (Part){.snapshot = intake->evidence->latest, .path = "the trace"};
     Part largest = {0};
-    for (unsigned i = 0; i < intake->parts->len; i++) {
-        const Part *part = &g_array_index(intake->parts, Part, i);
+    FOR_EACH (const Part, part, intake->parts)
         if (is_whole(part->snapshot) &&
             (!largest.snapshot ||
              part->snapshot->topology->node_count > largest.snapshot->topology->node_count))
             largest = *part;
-    }
     return largest;
 }
 
@@ -94,8 +92,8 @@ void intake_keep_one_fabric(Intake *intake)
     const Topology *fabric = chosen.snapshot->topology;
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL); /* on any day */
     add_guids(known, fabric);
-    for (unsigned i = 0; i < intake->parts->len; i++) {
-        const Snapshot *snapshot = g_array_index(intake->parts, Part, i).snapshot;
+    FOR_EACH (const Part, each, intake->parts) {
+        const Snapshot *snapshot = each->snapshot;
         if (is_whole(snapshot) && shares_a_switch(snapshot->topology, fabric))
             add_guids(known, snapshot->topology);
     }

@@ -87,8 +87,8 @@ static void keep_recording(Intake *intake, const Recording *recording, SourceFil
     listed->skipped = recording->skipped;
     if (listed->skipped || (as_design && !design_is_wanted(intake, listed)))
         return;
-    for (unsigned i = 0; i < recording->notes->len; i++)
-        evidence_note(intake->evidence, "%s", (const char *)recording->notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, recording->notes)
+        evidence_note(intake->evidence, "%s", note);
     intake->evidence->simulated |= recording->simulated && !as_design;
     if (as_design)
         listed->format = words_intern("%s, as the design", listed->format);
@@ -190,8 +190,8 @@ static bool take_plan(Intake *intake, const Table *table, const TextFile *topo, 
     for (unsigned i = 0; i < grown.count_count; i++)
         if (!g_str_equal(grown.counts[i].name, "cables"))
             add_count(listed, grown.counts[i].name, grown.counts[i].value);
-    for (unsigned i = 0; i < grown.notes->len; i++)
-        evidence_note(intake->evidence, "%s", (const char *)grown.notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, grown.notes)
+        evidence_note(intake->evidence, "%s", note);
     snapshot_unref(intake->sheets.snapshot);
     intake->sheets.snapshot = snapshot_ref(grown.snapshot);
     return true;
@@ -277,8 +277,7 @@ static bool take_capture(Intake *intake, TextFile *file, SourceFile *listed, GEr
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
     Unread unread = {0};
-    for (unsigned i = 0; i < capture.recordings->len; i++) {
-        const Recording *recording = &g_array_index(capture.recordings, Recording, i);
+    FOR_EACH (const Recording, recording, capture.recordings) {
         SourceFile output = {.path = listed->path};
         if (!take_recording(intake, recording, &output, error))
             return false;

@@ -17,8 +17,7 @@ GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error)
     bool died = false;
     for (unsigned i = 0; i < capture.others->len; i++)
         unread_join(&unread, capture_unread(capture.others->pdata[i]));
-    for (unsigned i = 0; i < capture.recordings->len; i++) {
-        Recording *recording = &g_array_index(capture.recordings, Recording, i);
+    FOR_EACH (Recording, recording, capture.recordings) {
         died |= recording->reader == &READER_NCCL_LOG && recording->probes;
         unread_join(&unread, recording->unread);
         g_ptr_array_extend(own_notes, recording->notes, NULL, NULL);

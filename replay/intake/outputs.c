@@ -162,8 +162,7 @@ static void split_by_host(const Splitter *splitter, Lines lines)
                            ((Line){line->text + length, line->index, line->time}));
     }
     *splitter->stripped = true;
-    for (unsigned i = 0; i < labels->len; i++) {
-        const char *label = labels->pdata[i];
+    FOR_EACH_POINTER (const char, label, labels) {
         GArray *own = g_hash_table_lookup(by_label, label);
         Splitter on_host = *splitter;
         on_host.shells++;

@@ -142,15 +142,13 @@ bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error)
 
 bool sources_are_papers(const Evidence *evidence, GError **error)
 {
-    for (unsigned i = 0; i < evidence->files->len; i++) {
-        const SourceFile *file = &g_array_index(evidence->files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, evidence->files)
         if (file->recording)
             return error_at(
                 error, file->path, 0,
                 "%s; with no recording of the fabric there is nothing to inspect, and a "
                 "twin is made of the plan only if papers are all that you name",
                 file->skipped ? file->skipped : "it shows no devices");
-    }
     return true;
 }
 

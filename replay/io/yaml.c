@@ -191,19 +191,17 @@ Yaml yaml_require(Yaml mapping, const char *key)
 void yaml_allow(Yaml mapping, const char *const *keys)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned i = 0; i < entries->len; i++) {
-        Yaml entry = yaml_at(entries, i);
+    FOR_EACH_VALUE (Yaml, entry, entries)
         if (!g_strv_contains(keys, entry.key))
             yaml_fail(entry, "unknown key '%s': %s", entry.key, words_suggest(entry.key, keys));
-    }
 }
 
 void yaml_refuse_blanks(Yaml mapping)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned i = 0; i < entries->len; i++)
-        if (!yaml_present(yaml_at(entries, i)))
-            yaml_fail(yaml_at(entries, i), "'%s' has no value", yaml_at(entries, i).key);
+    FOR_EACH_VALUE (Yaml, yaml, entries)
+        if (!yaml_present(yaml))
+            yaml_fail(yaml, "'%s' has no value", yaml.key);
 }
 
 GArray *yaml_list(Yaml value)

@@ -1,5 +1,7 @@
 #include "replay/site/lists.h"
 
+#include "models/base/each.h"
+
 void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GArray *))
 {
     if (!yaml_present(list))
@@ -7,6 +9,6 @@ void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GA
     g_clear_pointer(into, g_array_unref);
     *into = g_array_new(FALSE, FALSE, size);
     g_autoptr(GArray) entries = yaml_list(list);
-    for (unsigned i = 0; i < entries->len; i++)
-        read(yaml_at(entries, i), *into);
+    FOR_EACH_VALUE (Yaml, yaml, entries)
+        read(yaml, *into);
 }

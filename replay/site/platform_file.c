@@ -30,12 +30,14 @@ static const char *caveat_of(const Platform *platform)
     return PLATFORM_UNFITTED;
 }
 
+/* A platform file does not state these counts. */
+static const Platform USUAL_SERVER = {.gpus = "", .speed = SPEED_EDR, .lanes = 4, .domain_gpus = 8};
+
 static Platform read_platform(Yaml root)
 {
     YAML_ALLOW(root, "format", "name", "extends", "generation", "speed", "nvlink_GBps", "site");
     int base = yaml_choice(yaml_get(root, "extends"), PLATFORM_NAMES, -1);
-    Platform platform = base < 0 ? (Platform){.gpus = "", .speed = SPEED_EDR}
-                                 : *platform_find(PLATFORM_NAMES[base]);
+    Platform platform = base < 0 ? USUAL_SERVER : *platform_find(PLATFORM_NAMES[base]);
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
         platform.site[i] = SITE_PARAMETERS[i].usual;
     Yaml (*get)(Yaml, const char *) = base < 0 ? yaml_require : yaml_get;

@@ -75,7 +75,8 @@ static Asset asset_in(const ScheduleParser *parser, const Row *row)
 }
 
 /* Gives how many it added. A row of several items may list several serials. */
-static unsigned add_serials(const ScheduleParser *parser, Asset asset, const char *cell, bool several)
+static unsigned add_serials(const ScheduleParser *parser, Asset asset, const char *cell,
+                            bool several)
 {
     g_auto(GStrv) texts = g_strsplit_set(cell ? cell : "", several ? ",;\n" : "", -1);
     unsigned before = parser->assets->len;
@@ -150,8 +151,8 @@ static const char *key_of(const Asset *asset)
 void schedule_join(GArray *schedule, const GArray *more)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < schedule->len; i++)
-        g_hash_table_add(listed, (gpointer)key_of(&g_array_index(schedule, Asset, i)));
+    FOR_EACH (Asset, asset, schedule)
+        g_hash_table_add(listed, (gpointer)key_of(asset));
     for (unsigned i = 0; i < more->len; i++)
         if (!g_hash_table_contains(listed, key_of(&g_array_index(more, Asset, i))))
             g_array_append_val(schedule, g_array_index(more, Asset, i));
@@ -163,8 +164,7 @@ void schedule_write(const GArray *assets, GString *out)
                                            "Port", "Quantity", "Unit cost", "Location"};
     size_t columns = G_N_ELEMENTS(HEADINGS) - (schedule_is_plain(assets) ? 3 : 0);
     csv_append_row(out, HEADINGS, columns);
-    for (unsigned i = 0; i < assets->len; i++) {
-        const Asset *asset = &g_array_index(assets, Asset, i);
+    FOR_EACH (const Asset, asset, assets) {
         const char *cells[] = {ASSET_NAMES[asset->kind],
                                asset->serial,
                                asset->part,

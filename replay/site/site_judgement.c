@@ -11,11 +11,10 @@ static void read_exclusion(Yaml entry, GArray *exclusions)
 {
     YAML_ALLOW(entry, "devices", "reason", "proposed");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "devices"));
-    for (unsigned i = 0; i < patterns->len; i++)
-        g_array_append_val(
-            exclusions,
-            ((Exclusion){yaml_text(yaml_at(patterns, i), ""), required_text(entry, "reason"),
-                         yaml_flag(yaml_get(entry, "proposed"), false)}));
+    FOR_EACH_VALUE (Yaml, yaml, patterns)
+        g_array_append_val(exclusions,
+                           ((Exclusion){yaml_text(yaml, ""), required_text(entry, "reason"),
+                                        yaml_flag(yaml_get(entry, "proposed"), false)}));
 }
 
 static void read_waiver(Yaml entry, GArray *waivers)

@@ -27,8 +27,8 @@ static void read_window(Yaml entry, GArray *windows)
         g_array_append_val(windows, window);
     else if (patterns->len == 0)
         yaml_fail(devices, "'devices' names none: leave it out for a window that covers all");
-    for (unsigned i = 0; i < patterns->len; i++) {
-        window.devices = yaml_text(yaml_at(patterns, i), "");
+    FOR_EACH_VALUE (Yaml, yaml, patterns) {
+        window.devices = yaml_text(yaml, "");
         g_array_append_val(windows, window);
     }
 }
@@ -64,8 +64,8 @@ static void read_explanation(Yaml entry, GArray *explanations)
 static void add_refreshes(Yaml dates, Document document, GArray *refreshes)
 {
     g_autoptr(GArray) entries = yaml_list(dates);
-    for (unsigned i = 0; i < entries->len; i++) {
-        Refresh refresh = {document, yaml_date(yaml_at(entries, i), MOMENT_UNKNOWN)};
+    FOR_EACH_VALUE (Yaml, yaml, entries) {
+        Refresh refresh = {document, yaml_date(yaml, MOMENT_UNKNOWN)};
         if (refresh.date != MOMENT_UNKNOWN)
             g_array_append_val(refreshes, refresh);
     }

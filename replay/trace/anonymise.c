@@ -206,8 +206,7 @@ static void share_snapshots(Anonymiser *anonymiser, Evidence *shared)
     g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     g_autoptr(Topology) topology = NULL;
     g_autoptr(Snapshot) original = NULL;
-    for (unsigned i = 0; i < anonymiser->held->len; i++) {
-        const Held *held = &g_array_index(anonymiser->held, Held, i);
+    FOR_EACH (const Held, held, anonymiser->held) {
         g_autoptr(Snapshot) last = original;
         const Snapshot *base = base_for(last, held->topology);
         ByteCursor cursor = cursor_over(held->readings);
@@ -271,18 +270,16 @@ static void share_files(Aliases *aliases, const GArray *files, GArray *shared)
         file->path = alias;
         file->sha256 = alias_token(aliases, "withheld-", file->sha256);
     }
-    for (unsigned i = 0; i < shared->len; i++) {
-        SourceFile *file = &g_array_index(shared, SourceFile, i);
+    FOR_EACH (SourceFile, file, shared)
         file->skipped = alias_prose(aliases, file->skipped);
-    }
 }
 
 static void learn_measurements(Aliases *aliases, const GPtrArray *measurements)
 {
     for (const char *const *name = COLLECTIVE_NAMES; *name; name++)
         aliases_learn_phrase(aliases, *name, *name); /* in a note, they look like hosts' names */
-    for (unsigned i = 0; i < measurements->len; i++) {
-        const GPtrArray *hosts = ((const Measurement *)measurements->pdata[i])->hosts;
+    FOR_EACH_POINTER (const Measurement, measurement, measurements) {
+        const GPtrArray *hosts = measurement->hosts;
         for (unsigned host = 0; host < hosts->len; host++)
             aliases_learn_reference(aliases, hosts->pdata[host]);
     }
@@ -304,8 +301,8 @@ static void share_measurements(const Aliases *aliases, const GPtrArray *measurem
 
 static void share_probes(const Aliases *aliases, const GArray *probes, GArray *shared)
 {
-    for (unsigned i = 0; i < probes->len; i++) {
-        Probe probe = *probe_at(probes, i);
+    FOR_EACH (const Probe, each, probes) {
+        Probe probe = *each;
         probe.path = alias_words(aliases, probe.path);
         probe.model = alias_gpu(aliases, probe.model);
         probe.host = probe.host ? alias_reference(aliases, probe.host) : NULL;
@@ -318,9 +315,9 @@ void anonymiser_finish(Anonymiser *anonymiser, const Evidence *original, Evidenc
     Aliases *aliases = &anonymiser->aliases;
     learn_papers(aliases, &original->papers);
     learn_measurements(aliases, original->measurements);
-    for (unsigned i = 0; i < original->probes->len; i++)
-        if (probe_at(original->probes, i)->host)
-            aliases_learn_reference(aliases, probe_at(original->probes, i)->host);
+    FOR_EACH (const Probe, probe, original->probes)
+        if (probe->host)
+            aliases_learn_reference(aliases, probe->host);
     aliases_settle(aliases);
     share_snapshots(anonymiser, shared);
     share_papers(anonymiser, &original->papers, &shared->papers);

@@ -151,8 +151,7 @@ GArray *frames_list(const char *path, GBytes *bytes, GError **error)
         return NULL;
     /* Checking everything first keeps any part of a damaged file out of the evidence. */
     g_autoptr(GString) contents = g_string_new(NULL);
-    for (unsigned i = 0; i < frames->len; i++) {
-        const Frame *frame = &g_array_index(frames, Frame, i);
+    FOR_EACH (const Frame, frame, frames) {
         if (!frame_unpack(frame, contents)) {
             frames_damaged(error, path, frame->offset, "fails its checksum");
             return NULL;

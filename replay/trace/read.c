@@ -88,8 +88,7 @@ bool trace_replay(const char *path, GBytes *bytes, Evidence *evidence, SnapshotT
     if (!frames)
         return false;
     g_auto(Replay) replay = {evidence, tap, end, .skipped = g_ptr_array_new()};
-    for (unsigned i = 0; i < frames->len; i++) {
-        const Frame *frame = &g_array_index(frames, Frame, i);
+    FOR_EACH (const Frame, frame, frames) {
         if (!take_record(&replay, path, frame, error))
             return false;
         end->size = frame_end(frame);

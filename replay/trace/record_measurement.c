@@ -22,8 +22,7 @@ void measurement_encode(const Measurement *measurement, GString *out)
     for (unsigned i = 0; i < measurement->hosts->len; i++)
         put_text(out, measurement->hosts->pdata[i]);
     put_number(out, measurement->rows->len);
-    for (unsigned i = 0; i < measurement->rows->len; i++) {
-        const MeasuredRow *row = measurement_row(measurement, i);
+    FOR_EACH (const MeasuredRow, row, measurement->rows) {
         put_number(out, row->bytes);
         for (unsigned column = 0; column < 2; column++) {
             put_real(out, row->time_s[column]);

@@ -26,9 +26,9 @@ static void decode_design(ByteCursor *cursor, Papers *papers, GPtrArray *skipped
 static void encode_pins(const GArray *pins, GString *out)
 {
     put_number(out, pins->len);
-    for (unsigned i = 0; i < pins->len; i++) {
-        put_text(out, g_array_index(pins, Pin, i).planned);
-        put_text(out, g_array_index(pins, Pin, i).actual);
+    FOR_EACH (const Pin, pin, pins) {
+        put_text(out, pin->planned);
+        put_text(out, pin->actual);
     }
 }
 
@@ -46,8 +46,7 @@ static void decode_pins(ByteCursor *cursor, GArray **pins)
 static void encode_schedule(const GArray *schedule, GString *out)
 {
     put_number(out, schedule->len);
-    for (unsigned i = 0; i < schedule->len; i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (const Asset, asset, schedule) {
         put_number(out, asset->kind);
         put_text(out, asset->serial);
         put_text(out, asset->part);

@@ -31,7 +31,7 @@ bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GEr
  * in its port, so such faults strike before any other. */
 bool draft_strikes_first(const FaultKind *kind);
 
-/* The scenario without its `expect`. With `repaired`, every fault is mended after the day of the
+/* The scenario without its `expect`. With `repaired`, every fault is repaired after the day of the
  * inspection, which is put off. Free it. */
 char *draft_text(const Draft *draft, bool repaired);
 

@@ -88,10 +88,12 @@ static PortId draw_port_near(Drawing *drawing, const Planted *earlier)
     case 0:
         return topology_find_port(topology, end->node, end->number + (end->number % 2 ? 1 : -1));
     case 1:
-        return host == NO_ID ? NO_ID
-                             : layout_adapter_port(twin->layout,
-                                                   twin->layout->hosts[host].adapters[dice_whole(
-                                                       &drawing->dice, 0, FAT_TREE_RAILS - 1)]);
+        return host == NO_ID
+                   ? NO_ID
+                   : layout_adapter_port(
+                         twin->layout,
+                         twin->layout->hosts[host].adapters[dice_whole(
+                             &drawing->dice, 0, drawing->draft->fabric.preset->rails - 1)]);
     case 2:
         return draw_port_of(drawing, end->node, false);
     default:

@@ -4,7 +4,7 @@
 #include "twin/hardware/lanes.h"
 
 /* Any lane, rail, size or document will do, and a few fans, optics or hosts. */
-static void draw_choice(GString *text, const Parameter *parameter, Dice *dice)
+static void draw_choice(GString *text, const Parameter *parameter, unsigned rails, Dice *dice)
 {
     unsigned least = (unsigned)parameter->least;
     if (parameter->type == PARAMETER_CHOICE) {
@@ -15,8 +15,8 @@ static void draw_choice(GString *text, const Parameter *parameter, Dice *dice)
         g_string_append_printf(text, ", %s: %u", parameter->name,
                                dice_whole(dice, least, MIN(least + 3, (unsigned)parameter->most)));
     } else if (parameter->type == PARAMETER_PAIR) {
-        unsigned first = dice_whole(dice, 0, FAT_TREE_RAILS - 1);
-        unsigned second = (first + dice_whole(dice, 1, FAT_TREE_RAILS - 1)) % FAT_TREE_RAILS;
+        unsigned first = dice_whole(dice, 0, rails - 1);
+        unsigned second = (first + dice_whole(dice, 1, rails - 1)) % rails;
         g_string_append_printf(text, ", %s: [%u, %u]", parameter->name, first, second);
     }
 }
@@ -29,7 +29,7 @@ const char *fault_range_draw(const FaultKind *kind, Dice *dice, unsigned days, c
         return range->draw(kind, twin, node, dice);
     g_autoptr(GString) text = g_string_new(NULL);
     for (unsigned i = 0; i < EVENT_ARGUMENTS && kind->parameters[i].name; i++)
-        draw_choice(text, &kind->parameters[i], dice);
+        draw_choice(text, &kind->parameters[i], twin->layout->rails, dice);
     if (range->key)
         g_string_append_printf(text, range->most > 100 ? ", %s: %.0f%s" : ", %s: %.3g%s",
                                range->key, dice_between(dice, range->least, range->most),

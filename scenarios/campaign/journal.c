@@ -88,7 +88,7 @@ bool journal_read(Campaign *campaign, GError **error)
 bool journal_open(Campaign *campaign, GError **error)
 {
     campaign->outcomes = g_new0(char *, campaign->runs + 1);
-    /* An inspector that was mended halfway must not inherit the old one's outcomes. */
+    /* An inspector that was repaired halfway must not inherit the old one's outcomes. */
     g_autoptr(GBytes) program = file_read("/proc/self/exe", error);
     if (!program)
         return false;

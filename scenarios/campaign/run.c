@@ -1,6 +1,5 @@
 #include "scenarios/campaign/run.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
@@ -90,8 +89,7 @@ static json_t *judge_strike(const Play *play, const Planted *strike, json_t *fai
 {
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     const char *fate = NULL;
-    for (unsigned i = 0; i < play->audit.signs->len; i++) {
-        const FaultSign *sign = &g_array_index(play->audit.signs, FaultSign, i);
+    FOR_EACH (const FaultSign, sign, play->audit.signs) {
         if (strike_of(sign) != strike)
             continue;
         if (sign_is_missed(sign))
@@ -129,8 +127,7 @@ static bool lost_evidence(const Play *fewer, const Play *more, const char *rule)
 {
     const GArray *lists[] = {fewer->audit.signs, fewer->audit.consequences};
     for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
-        for (unsigned i = 0; i < lists[l]->len; i++) {
-            const FaultSign *sign = &g_array_index(lists[l], FaultSign, i);
+        FOR_EACH (const FaultSign, sign, lists[l]) {
             const Mask *mask = sign->found && g_str_equal(sign->rule, rule)
                                    ? ledger_mask(more->twin, more->inspection, sign)
                                    : NULL;
@@ -155,8 +152,7 @@ static void judge_rise(const Play *fewer, const Play *more, const DraftFault *la
                        json_t *failures)
 {
     unsigned excused = 0;
-    for (unsigned i = 0; i < fewer->inspection->findings->len; i++) {
-        const Finding *before = fewer->inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, before, fewer->inspection->findings) {
         const Finding *now = inspection_finding(more->inspection, before->rule->check);
         if (lost_evidence(fewer, more, before->rule->check->id))
             excused += fall(before->points, now->points);
@@ -196,11 +192,9 @@ json_t *trial_run(const Draft *draft, const Rules *rules, GError **error)
         return NULL;
     json_t *faults = json_array();
     json_t *failures = json_array();
-    for (unsigned i = 0; i < whole.twin->ledger->len; i++) {
-        const Planted *planted = &g_array_index(whole.twin->ledger, Planted, i);
+    FOR_EACH (const Planted, planted, whole.twin->ledger)
         if (!planted->continues)
             json_array_append_new(faults, judge_strike(&whole, planted, failures));
-    }
     judge_alarms(&whole, failures);
     if (draft->fault_count > 0)
         judge_rise(&fewer, &whole, &draft->faults[draft->fault_count - 1], failures);

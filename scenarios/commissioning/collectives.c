@@ -27,8 +27,8 @@ static TwinHost worst_of(const TwinUnderTest *tested, const Job *job)
 static Predictor predictor_for(const TwinUnderTest *tested, const Job *job, Collective collective)
 {
     TwinHost worst = worst_of(tested, job);
-    Predictor predictor = supply_predictor(tested->bench.platform, USUAL_SETTINGS, collective, job,
-                                           tested->bench.fabric.network);
+    Predictor predictor = supply_predictor(tested->job_model.platform, USUAL_SETTINGS, collective,
+                                           job, tested->job_model.fabric.network);
     predictor.nvlink_share = 1 - worst.nvlink_loss;
     predictor.straggle_s = worst.late_s;
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
@@ -67,7 +67,8 @@ static bool run_unit(const TwinUnderTest *tested, const Job *job, double loop_s,
         if (sweep)
             evidence_add_measurement(tested->evidence, sweep);
     }
-    g_auto(TimedRun) run = {.fabric = &tested->bench.fabric, .duration_s = loop_s, .loop_count = 1};
+    g_auto(TimedRun) run = {
+        .fabric = &tested->job_model.fabric, .duration_s = loop_s, .loop_count = 1};
     run.loops[0] = (Loop){
         .job = job, .predictor = predictor_for(tested, job, ALL_REDUCE), .bytes = BENCHMARK_BYTES};
     g_autoptr(Measurement) loop =
@@ -86,7 +87,7 @@ static bool run_unit(const TwinUnderTest *tested, const Job *job, double loop_s,
 
 bool tested_run_collectives(const TwinUnderTest *tested, double loop_s, GError **error)
 {
-    const JobFabric *fabric = &tested->bench.fabric;
+    const JobFabric *fabric = &tested->job_model.fabric;
     for (unsigned unit = 1; unit <= fabric->layout->units; unit++) {
         g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         for (unsigned i = 0; i < fabric->hosts->len; i++)
@@ -95,7 +96,7 @@ bool tested_run_collectives(const TwinUnderTest *tested, double loop_s, GError *
         if (hosts->len < 2)
             continue;
         g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
-                                       tested->bench.gpus_per_node);
+                                       tested->job_model.gpus_per_node);
         if (!run_unit(tested, &job, loop_s, error))
             return false;
     }

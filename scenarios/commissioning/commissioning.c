@@ -1,7 +1,6 @@
 /* The order of the tests on a twin, and the snapshots between them. */
 #include "scenarios/commissioning/commissioning.h"
 
-#include "inspector/gates/logbook.h"
 #include "scenarios/commissioning/tested.h"
 #include "twin/hardware/counters.h"
 #include "twin/sm/manager.h"
@@ -62,9 +61,9 @@ static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GErro
     match_by_guid(match);
     match_by_name(match);
     TwinUnderTest tested = {.twin = twin, .evidence = evidence, .match = match};
-    job_model_open(&tested.bench, survey, ROUTES_AS_FOUND);
-    bool well = tested.bench.why_not || run_host_tests(&tested, &rules->gates, error);
-    job_model_clear(&tested.bench);
+    job_model_open(&tested.job_model, survey, ROUTES_AS_FOUND);
+    bool well = tested.job_model.why_not || run_host_tests(&tested, &rules->gates, error);
+    job_model_clear(&tested.job_model);
     survey_free(survey);
     snapshot_unref(held);
     return well;

@@ -16,7 +16,7 @@ enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, MOST_SENDERS = 16 };
 
 static double gbps_of(const TwinUnderTest *tested, PortId sender)
 {
-    return network_capacity(tested->bench.fabric.network, sender) * 8 / 1e9;
+    return network_capacity(tested->job_model.fabric.network, sender) * 8 / 1e9;
 }
 
 /* What its link and its PCIe slot let an adapter send, or receive. */
@@ -28,7 +28,7 @@ static double adapter_gbps(const TwinUnderTest *tested, PortId port)
 static void add_run(const TwinUnderTest *tested, ProbeKind kind, ProbePart part, PortId from,
                     PortId to, double value)
 {
-    const Snapshot *fabric = tested->bench.fabric.snapshot;
+    const Snapshot *fabric = tested->job_model.fabric.snapshot;
     double noise = 1 - RUN_TO_RUN * tested_draw(tested, "perftest", (uint64_t)from << 32 | to);
     Probe probe = {.kind = kind,
                    .part = part,
@@ -42,7 +42,7 @@ static void add_run(const TwinUnderTest *tested, ProbeKind kind, ProbePart part,
 
 void tested_run_pairs(const TwinUnderTest *tested)
 {
-    const JobFabric *fabric = &tested->bench.fabric;
+    const JobFabric *fabric = &tested->job_model.fabric;
     g_autoptr(Tables) tables = tables_recorded(fabric->snapshot);
     g_autoptr(GArray) pairs = tables ? pairs_plan(fabric->snapshot, fabric->layout, tables) : NULL;
     for (unsigned p = 0; p < length_of(pairs); p++) {
@@ -77,8 +77,8 @@ static void run_incast(const TwinUnderTest *tested, const PortId *ports, unsigne
         if (tested_port(tested, *sender))
             tested_port(tested, *sender)->counters.xmit_wait += WAIT_TICKS_A_SENDER;
     }
-    TwinPort *last_hop =
-        tested_port(tested, tested->bench.fabric.snapshot->topology->ports[ports[RECEIVER]].peer);
+    TwinPort *last_hop = tested_port(
+        tested, tested->job_model.fabric.snapshot->topology->ports[ports[RECEIVER]].peer);
     if (last_hop && flaws[FLAW_SHORT_LIFETIME])
         last_hop->counters.xmit_discards += DISCARDS_A_SENDER * senders;
     double free_gbps =
@@ -91,7 +91,7 @@ static void run_incast(const TwinUnderTest *tested, const PortId *ports, unsigne
 
 void tested_run_incasts(const TwinUnderTest *tested)
 {
-    const Layout *layout = tested->bench.fabric.layout;
+    const Layout *layout = tested->job_model.fabric.layout;
     for (unsigned unit = 1; unit <= layout->units; unit++) {
         PortId ports[FIRST_SENDER + MOST_SENDERS];
         unsigned count = 0;

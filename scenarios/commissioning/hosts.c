@@ -22,25 +22,26 @@ static void add_probe(const TwinUnderTest *tested, const Host *host, Probe probe
     g_array_append_val(tested->evidence->probes, probe);
 }
 
-static TwinHost link_items_at(const TwinUnderTest *tested, const Host *host, unsigned rail)
+static TwinHost faults_at(const TwinUnderTest *tested, const Host *host, unsigned rail)
 {
     return tested_host(tested,
-                       layout_adapter_port(tested->bench.fabric.layout, host->adapters[rail]));
+                       layout_adapter_port(tested->job_model.fabric.layout, host->adapters[rail]));
 }
 
 void tested_read_gpus(const TwinUnderTest *tested)
 {
-    const Layout *layout = tested->bench.fabric.layout;
-    const Gpu *gpu = gpu_of_generation(tested->bench.platform->generation);
+    const Layout *layout = tested->job_model.fabric.layout;
+    const Gpu *gpu = gpu_of_generation(tested->job_model.platform->generation);
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        for (unsigned index = 0; host->compute && index < MOST_GPUS_PER_NODE; index++) {
-            TwinHost link_items = link_items_at(tested, host, index);
+        for (unsigned index = 0; host->compute && index < tested->job_model.platform->domain_gpus;
+             index++) {
+            TwinHost faults = faults_at(tested, host, index);
             add_probe(tested, host,
                       (Probe){.kind = PROBE_GPU,
                               .model = words_keep(gpu->name),
                               .gpu = {index, gpu->nvlinks,
-                                      fmax((double)gpu->nvlinks - link_items.nvlinks_down, 0),
-                                      gpu->shown_GBps * (1 - link_items.nvlink_loss), 0}});
+                                      fmax((double)gpu->nvlinks - faults.nvlinks_down, 0),
+                                      gpu->shown_GBps * (1 - faults.nvlink_loss), 0}});
         }
 }
 
@@ -56,7 +57,7 @@ static void add_clock(const TwinUnderTest *tested, const Host *host, ProbePart p
 
 void tested_read_clocks(const TwinUnderTest *tested, double holdover_s)
 {
-    const Layout *layout = tested->bench.fabric.layout;
+    const Layout *layout = tested->job_model.fabric.layout;
     const bool *flaws = tested->twin->state->flaws;
     const Host *steadiest = NULL;
     double least_ns = INFINITY;
@@ -66,7 +67,7 @@ void tested_read_clocks(const TwinUnderTest *tested, double holdover_s)
         double idle_ns =
             LOCKED_NS[0] + (LOCKED_NS[1] - LOCKED_NS[0]) * tested_draw(tested, host->name, 0);
         for (unsigned rail = 0; rail < layout->rails; rail++)
-            idle_ns += link_items_at(tested, host, rail).clock_noise_ns;
+            idle_ns += faults_at(tested, host, rail).clock_noise_ns;
         add_clock(tested, host, PART_PLAIN, idle_ns, SAMPLES, false);
         add_clock(tested, host, PART_LOADED,
                   UNDER_LOAD * idle_ns + QUEUED_NS * flaws[FLAW_UNPRIORITISED_PTP], SAMPLES, false);

@@ -8,8 +8,8 @@
 typedef struct {
     Twin *twin;
     Evidence *evidence;
-    JobModel bench; /* on the fabric as it was after the soak */
-    Match *match;   /* from that to the twin */
+    JobModel job_model; /* on the fabric as it was after the soak */
+    Match *match;       /* from that to the twin */
 } TwinUnderTest;
 
 static inline Moment tested_now(const TwinUnderTest *tested)

@@ -1,7 +1,6 @@
 #include "scenarios/drill/answer.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 
 /* How a finding's credit is earned, and the share of the marks that the verdict carries. */
@@ -50,11 +49,10 @@ static void read_finding(Yaml mapping, const Survey *survey, Grade *grade)
     entry->reported = true;
     entry->severity = yaml_choice(yaml_require(mapping, "severity"), SEVERITY_NAMES, 0);
     g_autoptr(GArray) names = yaml_list(yaml_get(mapping, "ports"));
-    for (unsigned i = 0; i < names->len; i++) {
-        ItemFilter filter = item_filter_of(survey, yaml_text(yaml_at(names, i), ""));
+    FOR_EACH_VALUE (Yaml, yaml, names) {
+        ItemFilter filter = item_filter_of(survey, yaml_text(yaml, ""));
         if (!item_filter_is_known(&filter))
-            yaml_fail(yaml_at(names, i), "'%s' is no port or device of this fabric or its plan",
-                      filter.text);
+            yaml_fail(yaml, "'%s' is no port or device of this fabric or its plan", filter.text);
         g_array_append_val(entry->namings, filter);
     }
 }
@@ -71,8 +69,8 @@ static bool read_answer(const TextFile *answer, const Survey *survey, Grade *gra
         yaml_fail(verdict, "give a 'verdict': pass, pass-with-conditions, incomplete or fail");
     grade->verdict = yaml_choice(verdict, RESULT_NAMES, 0);
     g_autoptr(GArray) findings = yaml_list(yaml_get(root, "findings"));
-    for (unsigned i = 0; i < findings->len; i++)
-        read_finding(yaml_at(findings, i), survey, grade);
+    FOR_EACH_VALUE (Yaml, finding, findings)
+        read_finding(finding, survey, grade);
     return yaml_finish(yaml, error);
 }
 
@@ -82,8 +80,7 @@ static double match_places(Entry *entry)
     const Finding *finding = entry->finding;
     g_autofree bool *used = g_new0(bool, entry->namings->len + 1);
     unsigned placed = 0;
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         bool named = false;
         for (unsigned n = 0; n < entry->namings->len; n++)
             if (item_filter_fits(&g_array_index(entry->namings, ItemFilter, n), item))
@@ -124,17 +121,15 @@ Grade *grade_answer(const TextFile *answer, const Drill *drill, const Solution *
     g_autoptr(Grade) grade = g_new0(Grade, 1);
     grade->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(grade->entries, entry_clear);
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const Finding *finding = inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
         entry_for(grade, finding->rule->check->id)->finding = finding;
-    }
     if (!read_answer(answer, inspection->survey, grade, error))
         return NULL;
     double credit = 0;
-    for (unsigned i = 0; i < grade->entries->len; i++)
-        credit += credit_for(&g_array_index(grade->entries, Entry, i), grade);
-    for (unsigned i = 0; i < drill->hints->len; i++)
-        grade->hint_cost += hint_cost(&g_array_index(drill->hints, Hint, i));
+    FOR_EACH (Entry, entry, grade->entries)
+        credit += credit_for(entry, grade);
+    FOR_EACH (Hint, hint, drill->hints)
+        grade->hint_cost += hint_cost(hint);
     grade->right_verdict = grade->verdict == inspection->score.result;
     double share =
         (1 - FOR_THE_VERDICT) * (grade->entries->len ? credit / grade->entries->len : 1) +

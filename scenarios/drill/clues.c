@@ -1,12 +1,11 @@
 #include "scenarios/drill/clues.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "scenarios/drill/scratch.h"
 #include "scenarios/live/exec.h"
 #include "twin/sm/daemon.h"
 
-struct ClueBench {
+struct ClueShell {
     const Solution *solution;
     Scratch *folder;
     GStrv environment;
@@ -15,8 +14,8 @@ struct ClueBench {
 static unsigned level_reached(const Drill *drill, const char *rule)
 {
     unsigned level = 0;
-    for (unsigned i = 0; i < drill->hints->len; i++)
-        level += g_array_index(drill->hints, Hint, i).rule == rule;
+    FOR_EACH (const Hint, hint, drill->hints)
+        level += hint->rule == rule;
     return level;
 }
 
@@ -69,23 +68,23 @@ const char *hint_words(const Hint *hint, const Solution *solution)
                        : "Start outside the units.";
 }
 
-ClueBench *clues_open(const Solution *solution, GError **error)
+ClueShell *clues_open(const Solution *solution, GError **error)
 {
-    g_autoptr(ClueBench) bench = g_new0(ClueBench, 1);
-    bench->solution = solution;
-    bench->environment =
+    g_autoptr(ClueShell) clues = g_new0(ClueShell, 1);
+    clues->solution = solution;
+    clues->environment =
         sm_daemon_start(solution->twin, error) ? exec_environment(solution->twin, error) : NULL;
-    bench->folder = bench->environment ? scratch_new(g_get_tmp_dir(), error) : NULL;
-    return bench->folder && drill_write_material(bench->folder->path, solution, error)
-               ? g_steal_pointer(&bench)
+    clues->folder = clues->environment ? scratch_new(g_get_tmp_dir(), error) : NULL;
+    return clues->folder && drill_write_material(clues->folder->path, solution, error)
+               ? g_steal_pointer(&clues)
                : NULL;
 }
 
-void clues_close(ClueBench *bench)
+void clues_close(ClueShell *clues)
 {
-    g_clear_pointer(&bench->folder, scratch_free);
-    g_strfreev(bench->environment);
-    g_free(bench);
+    g_clear_pointer(&clues->folder, scratch_free);
+    g_strfreev(clues->environment);
+    g_free(clues);
 }
 
 static const char *template_for(const CheckHint *hint, bool files_only, const Place *place)
@@ -139,13 +138,13 @@ static const char *command_for(const Finding *finding, const Item *item, bool fi
     return words_keep(command);
 }
 
-Clue clue_for(const ClueBench *bench, const Finding *finding, const Item *item)
+Clue clue_for(const ClueShell *clues, const Finding *finding, const Item *item)
 {
-    Clue clue = {command_for(finding, item, bench->solution->scenario->drill.files_only), ""};
+    Clue clue = {command_for(finding, item, clues->solution->scenario->drill.files_only), ""};
     char *shell[] = {(char *)"/bin/sh", (char *)"-c", (char *)clue.command, NULL};
     g_autofree char *printed = NULL;
-    if (g_spawn_sync(bench->folder->path, shell, bench->environment, G_SPAWN_STDERR_TO_DEV_NULL,
-                     scratch_lend, bench->folder, &printed, NULL, NULL, NULL))
+    if (g_spawn_sync(clues->folder->path, shell, clues->environment, G_SPAWN_STDERR_TO_DEV_NULL,
+                     scratch_lend, clues->folder, &printed, NULL, NULL, NULL))
         clue.lines = words_keep(g_strchomp(printed));
     return clue;
 }

@@ -13,15 +13,15 @@ bool hint_take(Drill *drill, const Solution *solution, const GPtrArray *reported
 const char *hint_words(const Hint *hint, const Solution *solution);
 
 /* A scratch copy of the trainee's folder, with access to the twin. */
-typedef struct ClueBench ClueBench;
+typedef struct ClueShell ClueShell;
 
-ClueBench *clues_open(const Solution *solution, GError **error);
-void clues_close(ClueBench *bench);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClueBench, clues_close)
+ClueShell *clues_open(const Solution *solution, GError **error);
+void clues_close(ClueShell *clues);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClueShell, clues_close)
 
 typedef struct {
     const char *command; /* both are interned */
     const char *lines;   /* what it really printed; "" if nothing, as when the tool is missing */
 } Clue;
 
-Clue clue_for(const ClueBench *bench, const Finding *finding, const Item *item);
+Clue clue_for(const ClueShell *clues, const Finding *finding, const Item *item);

@@ -32,6 +32,8 @@ static unsigned say(Reply *reply, unsigned status, const char *text)
 static Snapshot *observe(Reply *reply)
 {
     state_lock(reply->view->state);
+    twin_see_wiring(reply->view);
+    words_open_scope(); /* readings differ at each scrape, for as long as the twin lives */
     Snapshot *snapshot = twin_telemetry(reply->view);
     state_unlock(reply->view->state);
     reply->time = snapshot->taken;
@@ -125,8 +127,8 @@ static unsigned answer(Reply *reply, const char *token, const char *method, cons
     return say(reply, g_str_equal(path, "/") ? MHD_HTTP_OK : MHD_HTTP_NOT_FOUND, INDEX);
 }
 
-enum MHD_Result serve_route(Twin *view, const char *token, struct MHD_Connection *connection,
-                            const char *method, const char *path)
+static enum MHD_Result respond(Twin *view, const char *token, struct MHD_Connection *connection,
+                               const char *method, const char *path)
 {
     Reply reply = {view, connection, PLAIN_TEXT, g_string_new(NULL), MOMENT_UNKNOWN};
     unsigned status = answer(&reply, token, method, path);
@@ -146,5 +148,13 @@ enum MHD_Result serve_route(Twin *view, const char *token, struct MHD_Connection
                                 "Basic realm=\"ibtwin\"");
     enum MHD_Result queued = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
+    return queued;
+}
+
+enum MHD_Result serve_route(Twin *view, const char *token, struct MHD_Connection *connection,
+                            const char *method, const char *path)
+{
+    enum MHD_Result queued = respond(view, token, connection, method, path);
+    words_close_scope();
     return queued;
 }

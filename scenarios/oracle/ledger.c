@@ -1,6 +1,5 @@
 #include "scenarios/oracle/ledger.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -89,10 +88,8 @@ static const char *label_of(const Twin *twin, const Place *place)
 static GHashTable *found_entries(const Twin *twin, const Inspection *inspection)
 {
     GHashTable *entries = g_hash_table_new(NULL, NULL);
-    for (unsigned f = 0; f < inspection->findings->len; f++) {
-        const Finding *finding = inspection->findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++) {
-            const Item *item = finding_item(finding, i);
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings) {
+        FOR_EACH (const Item, item, finding->items) {
             bool was_there =
                 item->in_design &&
                 inspection->survey->evidence->papers.design_as_built; /* in the recording */
@@ -227,13 +224,12 @@ Audit ledger_audit(const Twin *twin, const Inspection *inspection)
     Audit audit = {g_array_new(FALSE, FALSE, sizeof(FaultSign)),
                    g_array_new(FALSE, FALSE, sizeof(FaultSign)),
                    g_array_new(FALSE, FALSE, sizeof(Difference))};
-    for (unsigned i = 0; i < twin->ledger->len; i++)
-        if (planted_is_active(&g_array_index(twin->ledger, Planted, i), twin->state->now_s))
-            add_signs(audit.signs, twin, &g_array_index(twin->ledger, Planted, i));
+    FOR_EACH (Planted, planted, twin->ledger)
+        if (planted_is_active(planted, twin->state->now_s))
+            add_signs(audit.signs, twin, planted);
     g_autoptr(GHashTable) found = found_entries(twin, inspection);
     g_autoptr(GHashTable) unplanted = found_entries(twin, inspection);
-    for (unsigned i = 0; i < audit.signs->len; i++) {
-        FaultSign *sign = &g_array_index(audit.signs, FaultSign, i);
+    FOR_EACH (FaultSign, sign, audit.signs) {
         sign->found = g_hash_table_contains(found, entry_of(sign->rule, sign->place));
         sign->mask = sign->found ? NULL : ledger_mask(twin, inspection, sign);
         g_hash_table_remove(unplanted, entry_of(sign->rule, sign->place));
@@ -255,12 +251,10 @@ GArray *ledger_compare(const Twin *twin, const Inspection *inspection)
     g_auto(Audit) audit = ledger_audit(twin, inspection);
     GArray *differences = g_array_ref(audit.false_alarms);
     g_autoptr(GHashTable) missed = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < audit.signs->len; i++) {
-        const FaultSign *sign = &g_array_index(audit.signs, FaultSign, i);
+    FOR_EACH (const FaultSign, sign, audit.signs)
         if (sign_is_missed(sign) && g_hash_table_add(missed, entry_of(sign->rule, sign->place)))
             g_array_append_val(differences,
                                ((Difference){words_keep(sign->rule), sign->place, true}));
-    }
     g_array_sort(differences, compare_differences);
     return differences;
 }

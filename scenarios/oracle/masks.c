@@ -260,6 +260,5 @@ static unsigned conditions_of(const FaultSign *sign)
 bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign)
 {
     return (!mask->rules || g_strv_contains(mask->rules, sign->rule)) &&
-           (!mask->breaks || conditions_of(sign) & mask->breaks) &&
-           mask->applies(twin, sign);
+           (!mask->breaks || conditions_of(sign) & mask->breaks) && mask->applies(twin, sign);
 }

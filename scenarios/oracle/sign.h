@@ -2,8 +2,8 @@
  * looks at what the inspector made of it. */
 #pragma once
 
-#include "twin/faults/fault.h"
 #include "scenarios/oracle/truth.h"
+#include "twin/faults/fault.h"
 
 /* Indices are the twin's. */
 typedef struct {

@@ -3,7 +3,8 @@
 
 #include "models/base/words.h"
 
-static GPtrArray *add_permit(Visit *day, const char *purpose, const char *needs, const char *command)
+static GPtrArray *add_permit(Visit *day, const char *purpose, const char *needs,
+                             const char *command)
 {
     AccessNeed permit = {purpose, needs, g_ptr_array_new()};
     if (command)
@@ -42,8 +43,7 @@ static void add_benchmarks(Visit *day)
                                      "Every GPU host, drained for the window, with nccl-tests "
                                      "built for MPI. The lines are Slurm's.",
                                      NULL);
-    for (unsigned i = 0; i < runs_planned->len; i++) {
-        const WindowRun *trial = &g_array_index(runs_planned, WindowRun, i);
+    FOR_EACH (const WindowRun, trial, runs_planned) {
         const char *name = COLLECTIVE_NAMES[trial->collective];
         words_add_once(
             commands,
@@ -78,8 +78,9 @@ void visit_list_access(Visit *day, const SourcePaths *files)
                             master ? master : "the master's host"),
                NULL);
     add_benchmarks(day);
-    add_permit(day, "Judge it", "No access.",
-               words_intern("ibtwin inspect %s",
-                            paper_arguments(files, day->window.runs_planned->len ? "visit.trace *.log"
-                                                                           : "visit.trace")));
+    add_permit(
+        day, "Judge it", "No access.",
+        words_intern("ibtwin inspect %s",
+                     paper_arguments(files, day->window.runs_planned->len ? "visit.trace *.log"
+                                                                          : "visit.trace")));
 }

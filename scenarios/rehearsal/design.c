@@ -2,7 +2,6 @@
 #include "scenarios/rehearsal/visit.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
@@ -109,8 +108,7 @@ static void check_claims(Visit *day, const Survey *survey)
 {
     g_autoptr(GPtrArray) no_damage = g_ptr_array_new();
     g_autoptr(GArray) claims = claims_verify(survey, no_damage);
-    for (unsigned i = 0; i < claims->len; i++) {
-        const Claim *claim = &g_array_index(claims, Claim, i);
+    FOR_EACH (const Claim, claim, claims) {
         if (claim->status == CLAIM_NOT_MET)
             visit_contradict(day, CHECK_CLAIM_NOT_MET.id,
                              "%s: the claim is %s, and the design gives %s%s%s", claim->name,

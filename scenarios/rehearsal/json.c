@@ -4,11 +4,9 @@
 static json_t *remarks_json(const GArray *remarks, const char *key)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < remarks->len; i++) {
-        const Remark *remark = &g_array_index(remarks, Remark, i);
+    FOR_EACH (const Remark, remark, remarks)
         json_array_append_new(
             array, json_pack("{ss so}", key, remark->kind, "text", json_text(remark->text)));
-    }
     return array;
 }
 
@@ -22,24 +20,20 @@ static json_t *ceiling_json(const BestScore *ceiling)
 static json_t *missing_json(const GArray *missing)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < missing->len; i++) {
-        const MissingPaper *paper = &g_array_index(missing, MissingPaper, i);
+    FOR_EACH (const MissingPaper, paper, missing)
         json_array_append_new(array,
                               json_pack("{ss ss so}", "paper", paper->key, "text", paper->name,
                                         "at_best", ceiling_json(&paper->ceiling)));
-    }
     return array;
 }
 
 static json_t *access_json(const GArray *list)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < list->len; i++) {
-        const AccessNeed *permit = &g_array_index(list, AccessNeed, i);
+    FOR_EACH (const AccessNeed, permit, list)
         json_array_append_new(array, json_pack("{ss so so}", "purpose", permit->purpose, "needs",
                                                json_text(permit->needs), "commands",
                                                json_texts(permit->commands)));
-    }
     return array;
 }
 
@@ -56,21 +50,18 @@ static json_t *queries_json(const Queries *queries)
 static json_t *soaks_json(const GArray *soaks)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < soaks->len; i++) {
-        const Soak *soak = &g_array_index(soaks, Soak, i);
+    FOR_EACH (const Soak, soak, soaks)
         json_array_append_new(array,
                               json_pack("{ss si si ss sf sf}", "speed", speed_name(soak->speed),
                                         "width", soak->width, "links", soak->links, "claim",
                                         soak->claim, "ber", soak->ber, "soak_s", soak->soak_s));
-    }
     return array;
 }
 
 static json_t *window_json(const Window *window)
 {
     json_t *runs = json_array();
-    for (unsigned i = 0; i < window->runs_planned->len; i++) {
-        const WindowRun *trial = &g_array_index(window->runs_planned, WindowRun, i);
+    FOR_EACH (const WindowRun, trial, window->runs_planned)
         json_array_append_new(
             runs, json_pack("{ss si si sb so so so so}", "collective",
                             COLLECTIVE_NAMES[trial->collective], "gpus", trial->gpus, "runs",
@@ -78,7 +69,6 @@ static json_t *window_json(const Window *window)
                             json_figure(trial->claimed_GBps), "busbw_GBps",
                             json_figure(trial->busbw_GBps), "sweep_s", json_figure(trial->sweep_s),
                             "total_s", json_figure(trial->total_s)));
-    }
     return json_pack("{sf so so so so so}", "allowed_s", window->allowed_s, "needed_s",
                      json_figure(window->needed_s), "at_half_bandwidth_s",
                      json_figure(window->degraded_s), "fits",

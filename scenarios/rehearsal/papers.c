@@ -2,7 +2,6 @@
  * under the same rules. */
 #include "scenarios/rehearsal/visit.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "scenarios/scenario/read.h"
 
@@ -147,11 +146,9 @@ static BestScore ceiling_of(const Evidence *trial, const Rules *rules)
 {
     g_autoptr(Inspection) inspection = inspect(trial, rules);
     BestScore ceiling = {inspection->score, g_ptr_array_new()};
-    for (unsigned i = 0; i < inspection->checked->len; i++) {
-        const Finding *finding = inspection->checked->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (finding->coverage != COVERAGE_FULL)
             g_ptr_array_add(ceiling.unchecked, (gpointer)finding->rule->check->id);
-    }
     return ceiling;
 }
 

@@ -12,10 +12,9 @@ static bool read_files(Visit *day, const SourcePaths *files, GError **error)
     day->given = evidence_new();
     if (!sources_read(&lenient, day->given, error))
         return false;
-    for (unsigned i = 0; i < conflicts->len; i++)
-        visit_contradict(day, "port-used-twice", "%s", (const char *)conflicts->pdata[i]);
-    for (unsigned i = 0; i < day->given->files->len; i++) {
-        const SourceFile *file = &g_array_index(day->given->files, SourceFile, i);
+    FOR_EACH_POINTER (const char, conflict, conflicts)
+        visit_contradict(day, "port-used-twice", "%s", conflict);
+    FOR_EACH (const SourceFile, file, day->given->files) {
         if (file->broken)
             visit_contradict(day, "broken-file", "%s: %s", file->path, file->skipped);
         else if (file->skipped)
@@ -108,8 +107,7 @@ static void inspect_expected(Visit *day, const VisitRequest *request)
 static void note_foreseen(Visit *day)
 {
     const GPtrArray *findings = day->inspection->findings;
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         for (unsigned i = 0;
              finding->rule->layer == LAYER_TAKEOVER && !finding->title && i < finding->items->len;
              i++) {

@@ -66,8 +66,7 @@ void visit_count_queries(Visit *day)
 static BerLimit strictest_limits(const Rules *rules, Speed speed)
 {
     BerLimit strictest = {.raw_optical = NAN, .effective = NAN, .symbol = NAN};
-    for (unsigned i = 0; i < rules->ber_limits->len; i++) {
-        const BerLimit *row = &g_array_index(rules->ber_limits, BerLimit, i);
+    FOR_EACH (const BerLimit, row, rules->ber_limits) {
         if (row->speed && row->speed != speed)
             continue;
         strictest.raw_optical =

@@ -1,8 +1,8 @@
 /* The plan for the day, for people and for programs. */
 #pragma once
 
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 #include "scenarios/rehearsal/visit.h"
 
 /* Without `all`, only the first few contradictions of each kind are listed. */

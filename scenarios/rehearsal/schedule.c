@@ -103,8 +103,7 @@ static void check_places(const Review *review, const GArray *schedule)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) strangers = g_ptr_array_new();
-    for (unsigned i = 0; i < schedule->len; i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (const Asset, asset, schedule) {
         if (node_of(review, asset) != NO_ID)
             check_place(review, asset, node_of(review, asset));
         else if (asset->device && !name_index_knows(review->nodes, asset->device) &&

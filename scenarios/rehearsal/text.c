@@ -43,15 +43,13 @@ static void write_summary(Page *page, const Visit *day)
 static void write_remarks(Page *page, const GArray *remarks, bool all)
 {
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-    for (unsigned i = 0; i < remarks->len; i++)
-        words_add_once(kinds, g_array_index(remarks, Remark, i).kind);
+    FOR_EACH (const Remark, each, remarks)
+        words_add_once(kinds, each->kind);
     for (unsigned k = 0; k < kinds->len; k++) {
         unsigned count = 0;
-        for (unsigned i = 0; i < remarks->len; i++) {
-            const Remark *remark = &g_array_index(remarks, Remark, i);
+        FOR_EACH (const Remark, remark, remarks)
             if (remark->kind == kinds->pdata[k] && (++count <= LISTED || all))
                 page_bullet(page, INDENT, words_intern("%s [%s]", remark->text, remark->kind));
-        }
         if (count > LISTED && !all)
             page_paragraph(page, 2 * INDENT, INK_DIM, "and %s more of this kind (--all)",
                            words_number(count - LISTED));
@@ -79,8 +77,7 @@ static const char *ceiling_words(const Score *score)
 static void write_missing(Page *page, const Visit *day)
 {
     page_heading(page, "Papers still missing");
-    for (unsigned i = 0; i < day->missing->len; i++) {
-        const MissingPaper *paper = &g_array_index(day->missing, MissingPaper, i);
+    FOR_EACH (const MissingPaper, paper, day->missing) {
         const GPtrArray *unchecked = paper->ceiling.unchecked;
         page_bullet(page, INDENT, paper->name);
         page_paragraph(
@@ -101,12 +98,11 @@ static void write_missing(Page *page, const Visit *day)
 static void write_access(Page *page, const Visit *day)
 {
     page_heading(page, "Access and commands");
-    for (unsigned i = 0; i < day->access->len; i++) {
-        const AccessNeed *permit = &g_array_index(day->access, AccessNeed, i);
+    FOR_EACH (const AccessNeed, permit, day->access) {
         page_bullet(page, INDENT, words_intern("%s. %s", permit->purpose, permit->needs));
-        for (unsigned c = 0; c < permit->commands->len; c++) {
+        FOR_EACH_POINTER (const char, command, permit->commands) {
             page_tab(page, 3 * INDENT);
-            page_write(page, INK_BOLD, "%s", (const char *)permit->commands->pdata[c]);
+            page_write(page, INK_BOLD, "%s", command);
             page_newline(page);
         }
     }
@@ -150,14 +146,12 @@ static void write_soaks(Page *page, const Visit *day)
     page_heading(page, "Soak");
     write_row(page, INK_DIM, COLUMNS,
               (const char *const[]){"Links", "BER", "under", "Time without an error", NULL});
-    for (unsigned i = 0; i < day->soaks->len; i++) {
-        const Soak *soak = &g_array_index(day->soaks, Soak, i);
+    FOR_EACH (const Soak, soak, day->soaks)
         write_row(page, INK_PLAIN, COLUMNS,
                   (const char *const[]){words_intern("%s %ux %s", words_number(soak->links),
                                                      soak->width, speed_name(soak->speed)),
                                         soak->claim, words_intern("%g", soak->ber),
                                         duration(soak->soak_s), NULL});
-    }
     page_paragraph(
         page, INDENT, INK_PLAIN,
         "Each gives 95%% confidence for one link, at the strictest limit that the rules "
@@ -174,8 +168,7 @@ static void write_window(Page *page, const Visit *day)
         write_row(page, INK_DIM, COLUMNS,
                   (const char *const[]){"Benchmark", "GPUs", "Runs", "Claimed", "Modelled", "Sweep",
                                         "In all", NULL});
-    for (unsigned i = 0; i < window->runs_planned->len; i++) {
-        const WindowRun *trial = &g_array_index(window->runs_planned, WindowRun, i);
+    FOR_EACH (const WindowRun, trial, window->runs_planned)
         write_row(page, INK_PLAIN, COLUMNS,
                   (const char *const[]){words_intern("%s%s", COLLECTIVE_NAMES[trial->collective],
                                                      trial->each_unit ? ", unit by unit" : ""),
@@ -185,7 +178,6 @@ static void write_window(Page *page, const Visit *day)
                                             : words_intern("%.0f GB/s", trial->claimed_GBps),
                                         words_intern("%.0f GB/s", trial->busbw_GBps),
                                         duration(trial->sweep_s), duration(trial->total_s), NULL});
-    }
     if (window->runs_planned->len > 0) {
         page_paragraph(page, INDENT, window->needed_s <= window->allowed_s ? INK_GOOD : INK_BAD,
                        "%s is needed of %s; %s if the fabric gives half the modelled bandwidth.",

@@ -1,7 +1,6 @@
 /* Setting an inspection against what was expected of it. */
 #include "scenarios/scenario/expectations.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/item_filter.h"
 #include "models/base/words.h"
 #include "replay/io/scan.h"
@@ -57,8 +56,7 @@ static void check_places(const ExpectedFinding *wanted, const Survey *survey,
     g_autofree bool *named = g_new0(bool, finding->items->len + 1);
     g_autoptr(GString) list = g_string_new(NULL);
     unsigned first = outcomes->len;
-    for (unsigned n = 0; n < wanted->ports->len; n++) {
-        const char *name = wanted->ports->pdata[n];
+    FOR_EACH_POINTER (const char, name, wanted->ports) {
         ItemFilter filter = item_filter_of(survey, name);
         bool found = false;
         for (unsigned i = 0; i < finding->items->len; i++)
@@ -90,9 +88,8 @@ static void check_places(const ExpectedFinding *wanted, const Survey *survey,
 static void check_words(const ExpectedFinding *wanted, const Finding *finding, GArray *outcomes)
 {
     const char *said = finding->items->len ? finding_item(finding, 0)->detail : NULL;
-    for (unsigned i = 0; i < finding->items->len; i++)
-        if (finding_item(finding, i)->detail &&
-            strstr(finding_item(finding, i)->detail, wanted->says))
+    FOR_EACH (const Item, item, finding->items)
+        if (item->detail && strstr(item->detail, wanted->says))
             said = wanted->says;
     add_outcome(outcomes, words_intern("words of %s", wanted->rule), NULL, wanted->says,
                 said ? said : "nothing");
@@ -102,10 +99,8 @@ static void check_words(const ExpectedFinding *wanted, const Finding *finding, G
 static int count_items(const Inspection *inspection, const char *rule)
 {
     int count = 0;
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const Finding *finding = inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
         count += g_str_equal(finding->rule->check->id, rule) ? (int)finding->items->len : 0;
-    }
     return count;
 }
 
@@ -139,14 +134,13 @@ static void check_finding(const ExpectedFinding *wanted, const Inspection *inspe
 static void check_findings(const GArray *expected, const Inspection *inspection, GArray *outcomes)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned i = 0; i < expected->len; i++) {
-        const ExpectedFinding *wanted = &g_array_index(expected, ExpectedFinding, i);
+    FOR_EACH (const ExpectedFinding, wanted, expected) {
         check_finding(wanted, inspection, outcomes);
         g_hash_table_add(listed, (gpointer)wanted->rule);
     }
     unsigned before = outcomes->len;
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const char *rule = ((const Finding *)inspection->findings->pdata[i])->rule->check->id;
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings) {
+        const char *rule = finding->rule->check->id;
         if (g_hash_table_add(listed, (gpointer)rule))
             add_figure(outcomes, words_intern("finding %s", rule),
                        words_intern("findings\n%s", rule), 0, count_items(inspection, rule));
@@ -158,12 +152,10 @@ static void check_findings(const GArray *expected, const Inspection *inspection,
 static void check_ledger(const Inspection *inspection, const Twin *twin, GArray *outcomes)
 {
     g_autoptr(GArray) differences = ledger_compare(twin, inspection);
-    for (unsigned i = 0; i < differences->len; i++) {
-        const Difference *difference = &g_array_index(differences, Difference, i);
+    FOR_EACH (const Difference, difference, differences)
         add_outcome(outcomes, words_intern("%s at %s", difference->rule, difference->place), NULL,
                     difference->missed ? "found" : "not found",
                     difference->missed ? "not found" : "found");
-    }
     if (differences->len == 0)
         add_outcome(outcomes, "ports", NULL, "as planted", "as planted");
 }
@@ -213,8 +205,8 @@ void expectations_check_gates(const Expectations *expectations, const Acceptance
 
 bool outcomes_all_met(const GArray *outcomes)
 {
-    for (unsigned i = 0; i < outcomes->len; i++)
-        if (!outcome_at(outcomes, i)->met)
+    FOR_EACH (const Outcome, outcome, outcomes)
+        if (!outcome->met)
             return false;
     return true;
 }

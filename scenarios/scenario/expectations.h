@@ -77,11 +77,6 @@ typedef struct {
 GArray *expectations_check(const Expectations *expectations, const Inspection *inspection,
                            const Twin *twin);
 
-static inline const Outcome *outcome_at(const GArray *outcomes, unsigned index)
-{
-    return &g_array_index(outcomes, Outcome, index);
-}
-
 bool outcomes_all_met(const GArray *outcomes);
 
 /* Adds an Outcome for each gate that is stated. */

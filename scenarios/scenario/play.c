@@ -5,14 +5,13 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/scenario/twin_runs.h"
+#include "twin/assembly/recorded.h"
 #include "twin/mad/agent.h"
 #include "twin/sm/manager.h"
-#include "twin/assembly/recorded.h"
 
 static bool plant_faults(const Scenario *scenario, Twin *twin, GError **error)
 {
-    for (unsigned i = 0; i < scenario->faults->len; i++) {
-        const ScenarioFault *fault = &g_array_index(scenario->faults, ScenarioFault, i);
+    FOR_EACH (const ScenarioFault, fault, scenario->faults) {
         g_autoptr(GError) cause = NULL;
         if (!twin_plant(twin, &fault->order, &cause))
             return error_at(error, scenario->path, fault->line, "%s", error_words(cause));

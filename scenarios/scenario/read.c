@@ -23,8 +23,8 @@ static GStrv read_paths(Yaml list, const Scenario *scenario)
     g_autoptr(GArray) entries = yaml_list(list);
     g_autofree char *folder = g_path_get_dirname(scenario->path);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    for (unsigned i = 0; i < entries->len; i++) {
-        const char *path = yaml_text(yaml_at(entries, i), "");
+    FOR_EACH_VALUE (Yaml, yaml, entries) {
+        const char *path = yaml_text(yaml, "");
         bool as_given =
             g_path_is_absolute(path) || g_str_equal(folder, ".") || is_preset_design(path);
         g_strv_builder_add(paths, as_given ? path : words_intern("%s/%s", folder, path));
@@ -105,12 +105,12 @@ static void refuse_twin_keys(Yaml root)
 {
     static const char *const ALLOWED[] = {"format", "description", "fabric", "expect", NULL};
     g_autoptr(GArray) entries = yaml_entries(root);
-    for (unsigned i = 0; i < entries->len; i++)
-        if (!g_strv_contains(ALLOWED, yaml_at(entries, i).key))
+    FOR_EACH_VALUE (Yaml, yaml, entries)
+        if (!g_strv_contains(ALLOWED, yaml.key))
             yaml_fail(
-                yaml_at(entries, i),
+                yaml,
                 "a recording is inspected as it is, and takes no '%s'; 'from' makes a twin of it",
-                yaml_at(entries, i).key);
+                yaml.key);
 }
 
 static void read_fabric(Yaml mapping, Scenario *scenario)
@@ -182,9 +182,8 @@ static void read_root(Yaml root, Scenario *scenario)
     scenario->benchmark_days = twin_runs_read(yaml_get(root, "benchmarks"),
                                               &(TwinSpan){scenario->start, scenario->duration_s});
     g_autoptr(GArray) faults = yaml_list(yaml_get(root, "faults"));
-    for (unsigned i = 0; i < faults->len; i++) {
-        ScenarioFault fault = {scenario_read_fault(yaml_at(faults, i), scenario->duration_s),
-                               yaml_at(faults, i).line};
+    FOR_EACH_VALUE (Yaml, yaml, faults) {
+        ScenarioFault fault = {scenario_read_fault(yaml, scenario->duration_s), yaml.line};
         g_array_append_val(scenario->faults, fault);
     }
     expectations_read(

@@ -2,7 +2,6 @@
 #include "scenarios/scenario/expectations.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "replay/io/scan.h"
 #include "replay/site/site.h"
 
@@ -23,8 +22,7 @@ static ExpectedCovenant *read_expected(Yaml entry, CovenantId id, const TwinSpan
     g_autoptr(GArray) values = yaml_list(entry);
     if (values->len == 0)
         yaml_fail(entry, "'%s' needs the days on which it trips, or 'kept'", entry.key);
-    for (unsigned i = 0; i < values->len; i++) {
-        Yaml value = yaml_at(values, i);
+    FOR_EACH_VALUE (Yaml, value, values) {
         if (values->len == 1 && !strpbrk(yaml_text(value, ""), "0123456789")) {
             expected->status = yaml_choice(value, WITHOUT_BREACH, COVENANT_KEPT);
         } else {
@@ -66,8 +64,8 @@ static GPtrArray *read_texts(Yaml list)
 {
     GPtrArray *texts = yaml_present(list) ? g_ptr_array_new() : NULL;
     g_autoptr(GArray) elements = yaml_list(list);
-    for (unsigned i = 0; i < elements->len; i++)
-        g_ptr_array_add(texts, (gpointer)yaml_text(yaml_at(elements, i), ""));
+    FOR_EACH_VALUE (Yaml, yaml, elements)
+        g_ptr_array_add(texts, (gpointer)yaml_text(yaml, ""));
     return texts;
 }
 
@@ -103,8 +101,8 @@ static GArray *read_findings(Yaml mapping)
     GArray *findings = g_array_new(FALSE, FALSE, sizeof(ExpectedFinding));
     g_array_set_clear_func(findings, finding_clear);
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned i = 0; i < entries->len; i++) {
-        ExpectedFinding expected = read_finding(yaml_require(mapping, yaml_at(entries, i).key));
+    FOR_EACH_VALUE (Yaml, yaml, entries) {
+        ExpectedFinding expected = read_finding(yaml_require(mapping, yaml.key));
         g_array_append_val(findings, expected);
     }
     return findings;
@@ -141,8 +139,8 @@ static void read_checkpoints(Yaml mapping, bool is_repair, const TwinSpan *span,
                              Expectations *whole)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned i = 0; i < entries->len; i++) {
-        Yaml entry = yaml_require(mapping, yaml_at(entries, i).key);
+    FOR_EACH_VALUE (Yaml, yaml, entries) {
+        Yaml entry = yaml_require(mapping, yaml.key);
         YAML_ALLOW(entry, INSPECTION_KEYS);
         Checkpoint checkpoint = {
             .key = entry.key,

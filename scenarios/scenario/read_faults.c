@@ -89,8 +89,8 @@ static void read_names(Yaml mapping, const char *const *keys, FaultOrder *order)
 {
     g_autoptr(GArray) names = yaml_list(yaml_get(mapping, keys[0]));
     order->names = g_ptr_array_new();
-    for (unsigned i = 0; i < names->len; i++)
-        g_ptr_array_add(order->names, (gpointer)yaml_text(yaml_at(names, i), ""));
+    FOR_EACH_VALUE (Yaml, yaml, names)
+        g_ptr_array_add(order->names, (gpointer)yaml_text(yaml, ""));
     for (const char *const *key = keys + 1; *key; key++)
         if (yaml_present(yaml_get(mapping, *key)))
             yaml_fail(yaml_get(mapping, *key),

@@ -22,9 +22,9 @@ void outcomes_table(Page *page, const GArray *outcomes, unsigned most)
     const Outcome heading = {.what = "", .expected = "expected", .actual = "actual"};
     g_autoptr(GPtrArray) unmet = g_ptr_array_new();
     unsigned widths[2] = {0, strlen(heading.expected)};
-    for (unsigned i = 0; i < outcomes->len; i++)
-        if (!outcome_at(outcomes, i)->met)
-            g_ptr_array_add(unmet, (gpointer)outcome_at(outcomes, i));
+    FOR_EACH (const Outcome, outcome, outcomes)
+        if (!outcome->met)
+            g_ptr_array_add(unmet, (gpointer)outcome);
     for (unsigned i = 0; i < MIN(unmet->len, most); i++) {
         widths[0] = MAX(widths[0], strlen(((Outcome *)unmet->pdata[i])->what));
         widths[1] = MAX(widths[1], strlen(((Outcome *)unmet->pdata[i])->expected));
@@ -41,8 +41,8 @@ void outcomes_text(Page *page, const GArray *outcomes)
     if (outcomes->len == 0)
         return;
     unsigned unmet = 0;
-    for (unsigned i = 0; i < outcomes->len; i++)
-        unmet += !outcome_at(outcomes, i)->met;
+    FOR_EACH (const Outcome, outcome, outcomes)
+        unmet += !outcome->met;
     page_newline(page);
     if (unmet == 0) {
         page_paragraph(page, 0, INK_GOOD, "Expectations: all %u met", outcomes->len);
@@ -55,12 +55,10 @@ void outcomes_text(Page *page, const GArray *outcomes)
 json_t *outcomes_json(const GArray *outcomes)
 {
     json_t *checks = json_array();
-    for (unsigned i = 0; i < outcomes->len; i++) {
-        const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+    FOR_EACH (const Outcome, outcome, outcomes)
         json_array_append_new(checks, json_pack("{so so so sb}", "what", json_text(outcome->what),
                                                 "expected", json_text(outcome->expected), "actual",
                                                 json_text(outcome->actual), "met", outcome->met));
-    }
     return json_pack("{sb so}", "met", outcomes_all_met(outcomes), "checks", checks);
 }
 

@@ -1,8 +1,8 @@
 /* What `run` adds to an inspection's report. */
 #pragma once
 
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 #include "scenarios/scenario/expectations.h"
 
 /* One line if all are met; otherwise those that are not, expected and actual side by side. */

@@ -1,6 +1,5 @@
 #include "scenarios/scenario/traffic_counters.h"
 
-#include "models/fabric/match.h"
 #include "scenarios/scenario/scenario.h"
 
 /* The length of a PortXmitWait tick is the device's own choice. This is an assumption. */

@@ -7,7 +7,8 @@
 
 /* Moves the twin on by the run's duration, with no other traffic, and adds what the collector then
  * reads to `evidence`. The run must have been on that evidence's latest snapshot. */
-bool traffic_counters_add(Twin *twin, const TimedRun *timed_run, Evidence *evidence, GError **error);
+bool traffic_counters_add(Twin *twin, const TimedRun *timed_run, Evidence *evidence,
+                          GError **error);
 
 /* Only adds the traffic to the counters. `match` leads from the run's topology to the twin's. */
 void carry_count(TwinState *state, const Match *match, const TimedRun *timed_run);

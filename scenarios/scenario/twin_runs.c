@@ -14,12 +14,11 @@ GArray *twin_runs_read(Yaml list, const TwinSpan *span)
     GArray *days = g_array_new(FALSE, FALSE, sizeof(int64_t));
     g_autoptr(GArray) entries = yaml_list(list);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < entries->len; i++) {
-        int64_t at_s = expectations_read_when(yaml_at(entries, i), span).elapsed_s;
+    FOR_EACH_VALUE (Yaml, yaml, entries) {
+        int64_t at_s = expectations_read_when(yaml, span).elapsed_s;
         int64_t day = at_s / DAY_S;
         if (at_s % DAY_S != 0)
-            yaml_fail(yaml_at(entries, i),
-                      "a benchmark runs a whole number of days after the start");
+            yaml_fail(yaml, "a benchmark runs a whole number of days after the start");
         if (g_hash_table_add(seen, GINT_TO_POINTER((int)day)))
             g_array_append_val(days, day);
     }
@@ -28,20 +27,20 @@ GArray *twin_runs_read(Yaml list, const TwinSpan *span)
 }
 
 /* NULL if the job cannot run. */
-static Measurement *run_on(const JobModel *bench)
+static Measurement *run_on(const JobModel *job_model)
 {
-    if (bench->why_not || bench->fabric.hosts->len < 2)
+    if (job_model->why_not || job_model->fabric.hosts->len < 2)
         return NULL;
-    g_auto(Job) job =
-        job_fabric_first_nodes(&bench->fabric, bench->fabric.hosts->len, bench->gpus_per_node);
-    Predictor predictor =
-        supply_predictor(bench->platform, USUAL_SETTINGS, ALL_REDUCE, &job, bench->fabric.network);
+    g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, job_model->fabric.hosts->len,
+                                             job_model->gpus_per_node);
+    Predictor predictor = supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job,
+                                           job_model->fabric.network);
     g_autoptr(Measurement) run = measurement_new();
-    run->taken = bench->survey->snapshot->taken;
+    run->taken = job_model->survey->snapshot->taken;
     run->path = words_intern("the twin's simulated run of %s", moment_date(run->taken));
     run->collective = ALL_REDUCE;
     run->ranks = predictor_ranks(&predictor);
-    run->gpus_per_node = bench->gpus_per_node;
+    run->gpus_per_node = job_model->gpus_per_node;
     for (uint64_t bytes = SMALLEST_BYTES; bytes <= BENCHMARK_BYTES; bytes *= SIZE_FACTOR) {
         double time_s = predictor_at(&predictor, (double)bytes).time_s;
         if (!measured_time_is_possible(time_s))
@@ -57,16 +56,16 @@ static void benchmark(const Scenario *scenario, Snapshot *now, Evidence *evidenc
     seen->papers.site.platform = scenario->site.platform;
     evidence_add(seen, now);
     Survey *survey = survey_new(seen, NULL);
-    JobModel bench;
-    job_model_open(&bench, survey, ROUTES_AS_FOUND);
-    g_autoptr(Measurement) run = run_on(&bench);
+    JobModel job_model;
+    job_model_open(&job_model, survey, ROUTES_AS_FOUND);
+    g_autoptr(Measurement) run = run_on(&job_model);
     if (run)
         evidence_add_measurement(evidence, run);
     evidence_note(
         evidence, "%s",
         run ? "The twin's benchmarks are simulated: no hardware ran them."
             : words_intern("The twin could not run its benchmark of %s.", moment_date(now->taken)));
-    job_model_clear(&bench);
+    job_model_clear(&job_model);
     survey_free(survey);
 }
 

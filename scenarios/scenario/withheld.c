@@ -18,8 +18,8 @@ Withheld withheld_read(Yaml list)
 {
     Withheld withheld = {0};
     g_autoptr(GArray) names = yaml_list(list);
-    for (unsigned i = 0; i < names->len; i++)
-        withheld.kinds[yaml_choice(yaml_at(names, i), NAMES, 0)] = true;
+    FOR_EACH_VALUE (Yaml, yaml, names)
+        withheld.kinds[yaml_choice(yaml, NAMES, 0)] = true;
     return withheld;
 }
 

@@ -47,11 +47,9 @@ static Outcome outcome_of(const Covenant *covenant, const ExpectedCovenant *expe
         told_from = when.date ? told_from : start;
         g_array_append_val(wanted, day);
     }
-    for (unsigned i = 0; i < covenant->episodes->len; i++) {
-        const Episode *episode = covenant->episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes)
         if (episode->kind == EPISODE_BREACH)
             g_array_append_val(trips, episode->tripped);
-    }
     const char *status = COVENANT_STATUS_NAMES[covenant->status];
     Outcome outcome = {.what = words_intern("covenant %s", covenant->name),
                        .expected = !expected     ? "no breach"

@@ -2,7 +2,6 @@
 #include "scenarios/source/drill.h"
 
 #include "models/base/error.h"
-#include "models/base/noise.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 #include "scenarios/scenario/read.h"

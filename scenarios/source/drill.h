@@ -1,4 +1,4 @@
-/* A drill: a case whose faults a trainee has to find. docs/drills.md is the reference. */
+/* A drill: a case whose faults a trainee has to find. docs/guides/training.md is the reference. */
 #pragma once
 
 #include "inspector/score/inspection.h"

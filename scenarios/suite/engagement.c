@@ -20,11 +20,6 @@ bool engagement_is_part(const char *path)
     return opening ? reader_for(opening) != NULL : engagement_is_whole(path);
 }
 
-static const SourceFile *file_at(const Evidence *evidence, unsigned index)
-{
-    return &g_array_index(evidence->files, SourceFile, index);
-}
-
 /* A file in the folder itself, which could not be a whole engagement, shows that the folder is one.
  * Traces list the files that they were made from, wherever those were. */
 static bool is_loose(const SourceFile *file, const char *folder)
@@ -42,8 +37,7 @@ static const char *sign_of_several(const Evidence *evidence, const char *path)
     const char *sign = NULL;
     unsigned traces = 0;
     unsigned sites = 0;
-    for (unsigned i = 0; i < evidence->files->len; i++) {
-        const SourceFile *file = file_at(evidence, i);
+    FOR_EACH (const SourceFile, file, evidence->files) {
         if (is_loose(file, folder))
             return NULL;
         traces += g_strcmp0(file->format, "trace") == 0;
@@ -61,9 +55,9 @@ static void note_left_out(const Evidence *evidence, GPtrArray *notes)
 {
     const SourceFile *first = NULL;
     unsigned count = 0;
-    for (unsigned i = 0; i < evidence->files->len; i++)
-        if ((file_at(evidence, i)->foreign || file_at(evidence, i)->broken) && count++ == 0)
-            first = file_at(evidence, i);
+    FOR_EACH (const SourceFile, file, evidence->files)
+        if ((file->foreign || file->broken) && count++ == 0)
+            first = file;
     if (first)
         words_add_once(notes, words_intern("Left out %s%s %s: %s", words_count(count, "file"),
                                            count > 1 ? ", the first being" : ",", first->path,

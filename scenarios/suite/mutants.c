@@ -1,7 +1,6 @@
 /* Making the mutants. */
 #include "scenarios/suite/mutants.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/rules/ber_limits.h"
 #include "models/base/words.h"
 
@@ -189,8 +188,8 @@ bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error)
     YAML_ALLOW(yaml_root(yaml), "format", "equivalents");
     Yaml mapping = yaml_require(yaml_root(yaml), "equivalents");
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    for (unsigned e = 0; e < entries->len; e++) {
-        Yaml entry = yaml_require(mapping, yaml_at(entries, e).key);
+    FOR_EACH_VALUE (Yaml, each, entries) {
+        Yaml entry = yaml_require(mapping, each.key);
         bool used = false;
         for (unsigned i = 0; i < mutants->len; i++)
             if (g_pattern_match_simple(entry.key, mutant_at(mutants, i)->id)) {

@@ -2,8 +2,6 @@
  * first, to see whether the mutant could make any difference to this evidence. */
 #include "scenarios/suite/mutants.h"
 
-#include "inspector/findings/check.h"
-
 /* What a check finds before any folding or judgement. */
 static Finding *facts_under(const Survey *survey, const Rules *rules, int index)
 {
@@ -54,9 +52,10 @@ static bool fails_under(const CheckpointInspection *inspected, const Rules *rule
     without_model.bandwidth_count = 0; /* which no rule bears on */
     g_autoptr(Inspection) inspection = inspect(inspected->source->evidence, rules);
     g_auto(Projector) projector = {.inspection = inspection};
-    g_autoptr(GArray) outcomes = checkpoint_check(
-        &(CheckpointInspection){inspected->checkpoint, &without_model, inspected->source, inspection, &projector},
-        NULL);
+    g_autoptr(GArray) outcomes =
+        checkpoint_check(&(CheckpointInspection){inspected->checkpoint, &without_model,
+                                                 inspected->source, inspection, &projector},
+                         NULL);
     return !outcomes || !outcomes_all_met(outcomes);
 }
 

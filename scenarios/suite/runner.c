@@ -35,8 +35,8 @@ static GArray *check_scenario(Runner *runner, const char *path, GArray **replace
         return NULL;
     g_autoptr(Inspection) inspection = inspect(source->evidence, runner->rules);
     g_auto(Projector) projector = {.inspection = inspection};
-    g_autoptr(GArray) outcomes =
-        checkpoints_inspect(&request, source, inspection, &projector, note_checkpoint, runner, error);
+    g_autoptr(GArray) outcomes = checkpoints_inspect(&request, source, inspection, &projector,
+                                                     note_checkpoint, runner, error);
     bool updated = false;
     if (!outcomes ||
         (replaced && !update_expectations(source->scenario, inspection, outcomes, &updated, error)))

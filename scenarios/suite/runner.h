@@ -33,11 +33,6 @@ bool runner_run(Runner *runner, GError **error);
 void runner_clear(Runner *runner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
 
-static inline const TestResult *runner_result(const Runner *runner, unsigned index)
-{
-    return &g_array_index(runner->results, TestResult, index);
-}
-
 static inline bool test_passed(const TestResult *result)
 {
     return !result->error && outcomes_all_met(result->outcomes);

@@ -67,9 +67,8 @@ static void note_named(const char *scenario, GHashTable *named)
     for (const char *const *key = (const char *const[]){"recording", "from", "design", NULL};
          yaml && *key; key++) {
         g_autoptr(GArray) paths = yaml_list(yaml_get(yaml_get(yaml_root(yaml), "fabric"), *key));
-        for (unsigned i = 0; i < paths->len; i++)
-            g_hash_table_add(named,
-                             g_canonicalize_filename(yaml_text(yaml_at(paths, i), ""), folder));
+        FOR_EACH_VALUE (Yaml, path, paths)
+            g_hash_table_add(named, g_canonicalize_filename(yaml_text(path, ""), folder));
     }
 }
 
@@ -108,8 +107,7 @@ static void add_engagements(const Search *search, const GPtrArray *scenarios,
             g_hash_table_add(above_scenarios,
                              (gpointer)words_intern("%.*s", (int)(end - path), path));
     }
-    for (unsigned i = 0; i < others->len; i++) {
-        const char *path = others->pdata[i];
+    FOR_EACH_POINTER (const char, path, others) {
         const char *widest = widest_outside(above_scenarios, path);
         if (!g_hash_table_contains(search->paths, widest) && !is_named(path, named) &&
             (widest == path ? engagement_is_whole(path) : engagement_is_part(path)))

@@ -30,8 +30,7 @@ static GArray *first_outcomes(const Scenario *scenario, const Inspection *inspec
 static bool edit_all(GString *text, const char *path, const GArray *outcomes, bool *changed,
                      GError **error)
 {
-    for (unsigned i = 0; i < outcomes->len; i++) {
-        const Outcome *outcome = outcome_at(outcomes, i);
+    FOR_EACH (const Outcome, outcome, outcomes) {
         if (outcome->met || !outcome->keys)
             continue;
         if (!edit(text, outcome, error))

@@ -84,8 +84,8 @@ static const char *collective_of(const Point *point)
 static GPtrArray *distinct(const GArray *points, Key *key)
 {
     GPtrArray *names = g_ptr_array_new();
-    for (unsigned i = 0; i < points->len; i++)
-        words_add_once(names, key(point_at(points, i)));
+    FOR_EACH (const Point, point, points)
+        words_add_once(names, key(point));
     return names;
 }
 
@@ -94,8 +94,7 @@ static Errors shipped_errors(const GArray *points, Key *key, const char *name, c
 {
     Constants shipped = constants_shipped();
     Errors errors = errors_new();
-    for (unsigned i = 0; i < points->len; i++) {
-        const Point *point = point_at(points, i);
+    FOR_EACH (const Point, point, points) {
         const double *site = sites ? model_site(sites, point->site) : NULL;
         if (!key || key(point) == name)
             errors_add(&errors, point, point_modelled_s(point, &shipped, site));
@@ -121,8 +120,7 @@ static Errors leave_each_site_out(const GArray *points)
     for (unsigned site = 0; site < sites->len; site++) {
         Model model = model_fit(points, sites->pdata[site]);
         g_auto(Errors) own = errors_new();
-        for (unsigned i = 0; i < points->len; i++) {
-            const Point *point = point_at(points, i);
+        FOR_EACH (const Point, point, points) {
             if (point->site != sites->pdata[site])
                 continue;
             double time_s = point_modelled_s(point, &model.constants, NULL);
@@ -140,8 +138,7 @@ static Errors leave_each_site_out(const GArray *points)
 static void judge_calibration(const GArray *points, const Point *choice, Errors *errors)
 {
     g_autoptr(GArray) samples = g_array_new(false, false, sizeof(Sample));
-    for (unsigned i = 0; i < points->len; i++) {
-        const Point *point = point_at(points, i);
+    FOR_EACH (const Point, point, points) {
         if (point->site != choice->site || point->job.nodes != choice->job.nodes)
             continue;
         if (point < choice)
@@ -152,11 +149,9 @@ static void judge_calibration(const GArray *points, const Point *choice, Errors 
     Calibration calibration =
         calibrate(choice->job.platform, &g_array_index(samples, Sample, 0), samples->len);
     Constants shipped = constants_shipped();
-    for (unsigned i = 0; i < points->len; i++) {
-        const Point *point = point_at(points, i);
+    FOR_EACH (const Point, point, points)
         if (point->site == choice->site && point->job.nodes != choice->job.nodes)
             errors_add(errors, point, point_modelled_s(point, &shipped, calibration.platform.site));
-    }
 }
 
 static Errors calibrate_on_each_node_count(const GArray *points)
@@ -166,9 +161,9 @@ static Errors calibrate_on_each_node_count(const GArray *points)
     g_autoptr(GPtrArray) sites = distinct(points, site_of);
     for (unsigned site = 0; site < sites->len; site++) {
         g_auto(Errors) own = errors_new();
-        for (unsigned i = 0; i < points->len; i++)
-            if (point_at(points, i)->site == sites->pdata[site])
-                judge_calibration(points, point_at(points, i), &own);
+        FOR_EACH (const Point, point, points)
+            if (point->site == sites->pdata[site])
+                judge_calibration(points, point, &own);
         if (own.large->len > 0)
             print_row(sites->pdata[site], &own);
         g_array_append_vals(all.large, own.large->data, own.large->len);

@@ -1,5 +1,6 @@
 #include "tests/accuracy/plot.h"
 
+#include "models/base/each.h"
 #include "models/nccl/predict.h"
 #include "tests/accuracy/curves.h"
 
@@ -121,8 +122,7 @@ static void draw_series(const Panel *panel, unsigned index, const GArray *points
     g_string_append_printf(out, "<g color='%s' fill='currentColor'><text x='6' y='%u'>%s</text>\n",
                            COLOURS[index], 14 + 13 * index, panel->series[index].label);
     const Point *last = NULL;
-    for (unsigned i = 0; i < points->len; i++) {
-        const Point *point = point_at(points, i);
+    FOR_EACH (const Point, point, points) {
         double x = x_of(panel, point->bytes);
         if (!g_str_equal(point->curve, panel->series[index].curve) || x < 0 || x > WIDTH)
             continue;

@@ -51,8 +51,8 @@ static double *weights_of(const GArray *points)
     double *weights = g_new(double, points->len);
     for (unsigned i = 0; i < points->len; i++) {
         unsigned fellows = 0;
-        for (unsigned j = 0; j < points->len; j++)
-            fellows += point_at(points, j)->site == point_at(points, i)->site;
+        FOR_EACH (const Point, point, points)
+            fellows += point->site == point_at(points, i)->site;
         weights[i] = MIN(1, sqrt(usual_points / fellows));
     }
     return weights;
@@ -82,9 +82,9 @@ static GArray *start_from_priors(Model *model)
 Model model_fit(const GArray *points, const char *left_out)
 {
     g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Point));
-    for (unsigned i = 0; i < points->len; i++)
-        if (point_at(points, i)->site != left_out)
-            g_array_append_vals(kept, point_at(points, i), 1);
+    FOR_EACH (const Point, point, points)
+        if (point->site != left_out)
+            g_array_append_vals(kept, point, 1);
     Trial trial = {.points = kept};
     g_autoptr(GArray) unknowns = start_from_priors(&trial.model);
     g_autofree double *weights = weights_of(kept);

@@ -25,8 +25,7 @@ static GBytes *zip_of(GBytes *bundle)
     archive_write_zip_set_compression_store(archive);
     archive_write_set_bytes_per_block(archive, 0);
     archive_write_open(archive, packed, NULL, keep_block, NULL);
-    for (unsigned i = 0; i < members->len; i++) {
-        const Member *member = &g_array_index(members, Member, i);
+    FOR_EACH (const Member, member, members) {
         if (!*member->name)
             continue; /* libarchive cannot write it */
         struct archive_entry *entry = archive_entry_new();
@@ -49,10 +48,8 @@ static GBytes *trace_of(GBytes *bundle)
         return g_bytes_ref(bundle); /* which tries the header and the labels */
     GString *trace = g_string_new(NULL);
     frames_put_header(trace);
-    for (unsigned i = 0; i < members->len; i++) {
-        const Member *record = &g_array_index(members, Member, i);
+    FOR_EACH (const Member, record, members)
         frames_put(trace, trace->len, g_ascii_strtoull(record->name, NULL, 10), record->contents);
-    }
     return g_string_free_to_bytes(trace);
 }
 

@@ -1,4 +1,4 @@
-/* Fuzz targets, which libFuzzer drives and an ordinary test replays: docs/fuzzing.md. */
+/* Fuzz targets, which libFuzzer drives and an ordinary test replays: docs/campaigns.md. */
 #pragma once
 
 #include "replay/formats/recording.h"

@@ -104,8 +104,7 @@ static GString *trace_records(void)
     g_autoptr(GArray) frames = frames_list(path, trace, NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     GString *bundle = g_string_new(NULL);
-    for (unsigned i = 0; i < frames->len; i++) {
-        const Frame *frame = &g_array_index(frames, Frame, i);
+    FOR_EACH (const Frame, frame, frames) {
         frame_unpack(frame, record);
         bundle_add(bundle, words_number(frame->kind), record->str, record->len);
     }

@@ -90,8 +90,8 @@ bool fuzz_equivalents(const Input *input, GError **error)
     static GArray *mutants;
     if (!mutants)
         mutants = mutants_of(sample()->rules);
-    for (unsigned i = 0; i < mutants->len; i++)
-        g_array_index(mutants, Mutant, i).excuse = NULL;
+    FOR_EACH (Mutant, mutant, mutants)
+        mutant->excuse = NULL;
     return mutants_excuse(mutants, input->text, error);
 }
 

@@ -63,8 +63,8 @@ uint64_t recording_counted(const Recording *recording, const char *name)
 const char *recording_notes(const Recording *recording)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < recording->notes->len; i++)
-        g_string_append_printf(text, "%s\n", (const char *)recording->notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, recording->notes)
+        g_string_append_printf(text, "%s\n", note);
     return words_keep(text->str);
 }
 

@@ -1,7 +1,5 @@
 #include "tests/support/support.h"
 
-#include "inspector/findings/check.h"
-#include "inspector/rules/rules.h"
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/formats/recording.h"
@@ -128,10 +126,8 @@ const Finding *case_finding(const Case *subject, const char *rule)
 void assert_found_as_planted(const Case *subject)
 {
     g_autoptr(GArray) differences = ledger_compare(subject->twin, subject->inspection);
-    for (unsigned i = 0; i < differences->len; i++) {
-        const Difference *difference = &g_array_index(differences, Difference, i);
+    FOR_EACH (const Difference, difference, differences)
         print_error("%s: %s at %s\n", difference->missed ? "missed" : "false alarm",
                     difference->rule, difference->place);
-    }
     assert_int_equal(differences->len, 0);
 }

@@ -42,8 +42,8 @@ static GString *unpacked(GBytes *trace)
     g_autoptr(GArray) frames = frames_list("t", trace, NULL);
     g_autoptr(GString) contents = g_string_new(NULL);
     GString *all = g_string_new(NULL);
-    for (unsigned i = 0; i < frames->len; i++) {
-        assert_true(frame_unpack(&g_array_index(frames, Frame, i), contents));
+    FOR_EACH (Frame, frame, frames) {
+        assert_true(frame_unpack(frame, contents));
         g_string_append_len(all, contents->str, (gssize)contents->len);
     }
     return g_string_ascii_down(all);
@@ -138,10 +138,10 @@ TEST(no_name_guid_or_serial_is_left)
     g_autoptr(GString) after = unpacked(shared);
     g_autoptr(GPtrArray) secrets = secrets_of(subject->evidence->latest);
     unsigned findable = 0;
-    for (unsigned i = 0; i < secrets->len; i++) {
-        findable += holds(before, secrets->pdata[i]);
-        if (holds(after, secrets->pdata[i]))
-            fail_msg("'%s' is left", (const char *)secrets->pdata[i]);
+    FOR_EACH_POINTER (const char, secret, secrets) {
+        findable += holds(before, secret);
+        if (holds(after, secret))
+            fail_msg("'%s' is left", secret);
     }
     assert_true(findable > 1000);
 

@@ -5,7 +5,6 @@
 #include "replay/intake/sources.h"
 #include "tests/support/corpus.h"
 
-#include "inspector/findings/check.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 
@@ -35,10 +34,8 @@ static PlaceSet *places_found(Snapshot *fabric, Snapshot *design)
     g_autoptr(Case) subject = case_of(fabric, design);
     PlaceSet *places = g_hash_table_new(NULL, NULL);
 
-    for (unsigned f = 0; f < subject->inspection->findings->len; f++) {
-        const Finding *finding = subject->inspection->findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++) {
-            const Item *item = finding_item(finding, i);
+    FOR_EACH_POINTER (const Finding, finding, subject->inspection->findings) {
+        FOR_EACH (const Item, item, finding->items) {
             /* Errors stay with the port that counted them, wherever its cable goes. */
             bool one_end = finding->rule->check->limits[0] != NULL;
             for (unsigned p = 0; p < (one_end ? 1 : MAX(item->place_count, 1)); p++)
@@ -238,10 +235,10 @@ TEST(damage_to_any_real_dump_is_found_and_nothing_else)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
         g_ptr_array_add(names, (gpointer)FILES[i]);
-    for (unsigned i = 0; i < names->len; i++) {
-        g_autoptr(Snapshot) dump = corpus_dump(names->pdata[i]);
-        if (check_damage(names->pdata[i], dump, dump, EVERY_CHANGE) == 0)
-            fail_msg("nothing was planted in %s", (const char *)names->pdata[i]);
+    FOR_EACH_POINTER (const char, each, names) {
+        g_autoptr(Snapshot) dump = corpus_dump(each);
+        if (check_damage(each, dump, dump, EVERY_CHANGE) == 0)
+            fail_msg("nothing was planted in %s", each);
     }
 }
 

@@ -1,7 +1,6 @@
 #include "tests/support/support.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/rules/rules.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
@@ -77,8 +76,7 @@ static Draft narrow_then(const char *kind, const char *arguments)
 static Rules *rules_that_reward(const char *id)
 {
     Rules *rules = rules_load(NULL, NULL);
-    for (unsigned i = 0; i < rules->rules->len; i++) {
-        Rule *rule = &g_array_index(rules->rules, Rule, i);
+    FOR_EACH (Rule, rule, rules->rules) {
         if (!g_str_equal(rule->check->id, id))
             continue;
         rule->band_count = 2;

@@ -99,8 +99,8 @@ TEST(an_optic_behind_a_dark_link_is_unverified_and_not_missing)
 
     /* A schedule need not say where anything is. */
     GArray *schedule = played->evidence->papers.schedule;
-    for (unsigned i = 0; i < schedule->len; i++)
-        g_array_index(schedule, Asset, i).device = NULL;
+    FOR_EACH (Asset, asset, schedule)
+        asset->device = NULL;
     case_reinspect(played);
     assert_string_equal(case_findings(played), "dark=2 unscheduled-optic=1");
 }

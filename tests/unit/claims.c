@@ -19,12 +19,10 @@ static const Claim *claim_of(const Case *subject, const char *key)
 static const char *doubts(const Case *subject)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < subject->inspection->claims->len; i++) {
-        const Claim *claim = &g_array_index(subject->inspection->claims, Claim, i);
+    FOR_EACH (const Claim, claim, subject->inspection->claims)
         if (claim->status != CLAIM_CONFIRMED)
             g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", claim->key,
                                    CLAIM_STATUS_NAMES[claim->status]);
-    }
     return words_keep(text->str);
 }
 

@@ -42,16 +42,12 @@ static const char *told(const char *days, int64_t slip_s)
     static const char *const KINDS[] = {"breach", "unproven", "pending", "mended"};
     Covenant covenant = lived(days, slip_s);
     const char *words = COVENANT_STATUS_NAMES[covenant.status];
-    for (unsigned i = 0; i < covenant.episodes->len; i++) {
-        const Episode *episode = covenant.episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant.episodes)
         words = words_intern("%s, %s %s %s %s %s", words, KINDS[episode->kind],
                              day_words(episode->started), day_words(episode->tripped),
                              day_words(episode->due), day_words(episode->ended));
-    }
-    for (unsigned i = 0; i < covenant.gaps->len; i++) {
-        const CovenantGap *gap = &g_array_index(covenant.gaps, CovenantGap, i);
+    FOR_EACH (const CovenantGap, gap, covenant.gaps)
         words = words_intern("%s, gap %s %s", words, day_words(gap->from), day_words(gap->to));
-    }
     covenant_clear(&covenant);
     return words;
 }

@@ -69,10 +69,9 @@ TEST(wear_comes_at_the_published_rates)
     for (scenario->seed = 1; scenario->seed <= 10; scenario->seed++) {
         g_autoptr(Twin) twin = scenario_build(scenario, NULL);
         REQUIRE(twin);
-        for (unsigned i = 0; i < twin->ledger->len; i++)
+        FOR_EACH (const Planted, planted, twin->ledger)
             for (size_t k = 0; k < 2; k++)
-                counts[k] +=
-                    0.1 * g_str_equal(g_array_index(twin->ledger, Planted, i).kind->name, kinds[k]);
+                counts[k] += 0.1 * g_str_equal(planted->kind->name, kinds[k]);
     }
     assert_near(counts[0], a_year[0], 0.25);
     assert_near(counts[1], a_year[1], 0.25);

@@ -2,7 +2,6 @@
 #include "tests/support/format_1.h"
 
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/rules/rules.h"
 #include "replay/site/site.h"
 #include "scenarios/scenario/read.h"

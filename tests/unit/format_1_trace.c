@@ -68,8 +68,8 @@ static void list_snapshot(const Snapshot *snapshot, const char *title)
         if (column_line(snapshot, field))
             g_ptr_array_add(lines, (gpointer)column_line(snapshot, field));
     g_ptr_array_sort(lines, words_compare_indirect);
-    for (unsigned i = 0; i < lines->len; i++)
-        list("  %s", (const char *)lines->pdata[i]);
+    FOR_EACH_POINTER (const char, line, lines)
+        list("  %s", line);
 }
 
 static void list_day(Snapshot *snapshot, void *context G_GNUC_UNUSED)

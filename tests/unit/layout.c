@@ -93,8 +93,8 @@ static bool is_undecided(const Case *subject)
 static bool accuses(const Case *subject, const char *device)
 {
     const Finding *finding = case_finding(subject, "miswired");
-    for (unsigned i = 0; i < finding->items->len; i++)
-        if (strstr(finding_item(finding, i)->subject, words_intern("node-0 %s ", device)))
+    FOR_EACH (const Item, item, finding->items)
+        if (strstr(item->subject, words_intern("node-0 %s ", device)))
             return true;
     return false;
 }

@@ -11,10 +11,9 @@ static void assert_each_link_has_one_cell(const MapModel *model)
 {
     g_autoptr(GPtrArray) chapters = grids_arrange(model);
     g_autofree unsigned *cells = g_new0(unsigned, model->links->len);
-    for (unsigned c = 0; c < chapters->len; c++) {
-        const GPtrArray *grids = ((const Chapter *)chapters->pdata[c])->grids;
-        for (unsigned g = 0; g < grids->len; g++) {
-            const Grid *grid = grids->pdata[g];
+    FOR_EACH_POINTER (const Chapter, chapter, chapters) {
+        const GPtrArray *grids = chapter->grids;
+        FOR_EACH_POINTER (const Grid, grid, grids) {
             assert_in_range(grid->rows->len, 1, 40);
             assert_in_range(grid->columns->len, 1, 40);
             for (unsigned i = 0; !grid->summary && i < grid->spots->len; i++)
@@ -28,8 +27,8 @@ static void assert_each_link_has_one_cell(const MapModel *model)
 static unsigned links_that_are(const MapModel *model, Presence presence)
 {
     unsigned count = 0;
-    for (unsigned link = 0; link < model->links->len; link++)
-        count += map_link(model, link)->presence == presence;
+    FOR_EACH (const MapLink, each, model->links)
+        count += each->presence == presence;
     return count;
 }
 
@@ -39,10 +38,8 @@ static void assert_whole(const Inspection *inspection)
     assert_each_link_has_one_cell(model);
     assert_int_equal(links_that_are(model, PRESENCE_SEEN), inspection->survey->census.links);
     unsigned items = 0;
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const Finding *finding = inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
         items += map_shows(finding) ? finding->items->len : 0;
-    }
     assert_int_equal(model->items->len, items);
 }
 

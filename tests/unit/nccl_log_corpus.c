@@ -66,10 +66,8 @@ TEST(every_log_reads_as_its_catalogue_says)
         if (test->gpu)
             assert_contains(test->gpu, cell(sources, i, "gpu"));
         double peak_GBps = 0;
-        for (unsigned r = 0; r < test->rows->len; r++) {
-            const MeasuredRow *row = measurement_row(test, r);
+        FOR_EACH (const MeasuredRow, row, test->rows)
             peak_GBps = fmax(peak_GBps, measurement_busbw_GBps(test, row->bytes, row->time_s[0]));
-        }
         assert_near(peak_GBps, parse_real(cell(sources, i, "peak_oop_busbw")), 0.002);
         compared++;
     }

@@ -29,8 +29,7 @@ static Measurement *healthy(uint64_t from_bytes, uint64_t to_bytes)
 static Measurement *slowed(uint64_t from_bytes, uint64_t to_bytes, double first, double second)
 {
     Measurement *test = healthy(8, MIB(16384));
-    for (unsigned i = 0; i < test->rows->len; i++) {
-        MeasuredRow *row = &g_array_index(test->rows, MeasuredRow, i);
+    FOR_EACH (MeasuredRow, row, test->rows) {
         if (row->bytes >= from_bytes && row->bytes <= to_bytes) {
             row->time_s[0] *= first;
             row->time_s[1] *= second;

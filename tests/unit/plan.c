@@ -20,9 +20,9 @@ typedef struct {
 static Deal deal_of(const Planner *planner, const Costs *costs, const GPtrArray *steps)
 {
     Deal deal = {.GBps = planner_GBps(planner, steps)};
-    for (unsigned i = 0; i < steps->len; i++) {
-        deal.hours += step_at(steps, i)->hours;
-        deal.cost += step_at(steps, i)->hours * costs->hourly_rate + step_at(steps, i)->parts;
+    FOR_EACH_POINTER (const Step, step, steps) {
+        deal.hours += step->hours;
+        deal.cost += step->hours * costs->hourly_rate + step->parts;
     }
     return deal;
 }
@@ -61,8 +61,7 @@ static void compare_with_every_set(const Planner *planner, const Costs *costs)
         double budget_hours = all_hours * (double)(level + 1) / 5;
         double least_cost = INFINITY;
         double most_GBps = 0;
-        for (unsigned set = 0; set < deals->len; set++) {
-            Deal deal = g_array_index(deals, Deal, set);
+        FOR_EACH_VALUE (Deal, deal, deals) {
             least_cost = deal.GBps >= needed_GBps ? fmin(least_cost, deal.cost) : least_cost;
             most_GBps = deal.hours <= budget_hours + 1e-9 ? fmax(most_GBps, deal.GBps) : most_GBps;
         }

@@ -99,8 +99,7 @@ static Gleaned read_bytes(const char *bytes, size_t size, const Reader *reader)
         return result;
     for (unsigned i = 0; i < capture.others->len; i++)
         result.unread += capture_unread(capture.others->pdata[i]).count;
-    for (unsigned i = 0; i < capture.recordings->len; i++) {
-        Recording *recording = &g_array_index(capture.recordings, Recording, i);
+    FOR_EACH (Recording, recording, capture.recordings) {
         result.unread += recording->unread.count;
         if (recording->reader != reader)
             continue;

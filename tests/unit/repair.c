@@ -34,9 +34,8 @@ TEST(a_plan_mends_every_fault_that_it_has_steps_for)
         for (unsigned i = 0; i < steps->len; i++)
             if (!take_step(played->twin, steps->pdata[i], &error))
                 fail_msg("%s: %s", (*kind)->name, error_words(error));
-        for (unsigned i = 0; i < played->twin->ledger->len; i++)
-            if (planted_is_active(&g_array_index(played->twin->ledger, Planted, i),
-                                  played->twin->state->now_s))
+        FOR_EACH (Planted, planted, played->twin->ledger)
+            if (planted_is_active(planted, played->twin->state->now_s))
                 fail_msg("%s outlives '%s'", (*kind)->name, ((Step *)steps->pdata[0])->action);
         repaired++;
     }

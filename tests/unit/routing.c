@@ -62,14 +62,12 @@ static void assert_shortest_paths(const Snapshot *fabric, const Tables *tables)
     g_autoptr(GArray) hosts = host_ports(topology);
     REQUIRE(hosts->len > 1);
     NodeId leaf = NO_ID;
-    for (unsigned i = 0; i < hosts->len; i++) {
-        PortId source = g_array_index(hosts, PortId, i);
+    FOR_EACH_VALUE (PortId, source, hosts) {
         if (topology_neighbour(topology, source) == leaf)
             continue;
         leaf = topology_neighbour(topology, source);
         g_autofree uint32_t *hops = hops_to(topology, leaf);
-        for (unsigned j = 0; j < hosts->len; j++) {
-            PortId destination = g_array_index(hosts, PortId, j);
+        FOR_EACH_VALUE (PortId, destination, hosts) {
             uint32_t shortest = hops[topology_neighbour(topology, destination)];
             Path path;
             bool arrives = tables_trace(tables, fabric, source, destination, &path);
@@ -162,8 +160,8 @@ static const char *lids_per_uplink(const Snapshot *fabric, Routing routing, bool
     unsigned most = 0;
     for (NodeId leaf = 0; strstr(topology->nodes[leaf].description, "leaf"); leaf++) {
         unsigned counts[NO_ROUTE + 1] = {0};
-        for (unsigned i = 0; i < hosts->len; i++)
-            counts[tables->ports[leaf][snapshot_lid(fabric, g_array_index(hosts, PortId, i))]]++;
+        FOR_EACH_VALUE (PortId, host, hosts)
+            counts[tables->ports[leaf][snapshot_lid(fabric, host)]]++;
         FOR_EACH_PORT (port, topology, leaf)
             if (topology_is_trunk(topology, port)) {
                 least = MIN(least, counts[topology->ports[port].number]);

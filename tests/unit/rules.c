@@ -1,10 +1,9 @@
 /* Rules files that extend the shipped one, and rescoring under them. */
 #include "tests/support/support.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/doc/markdown.h"
-#include "inspector/score/rescore.h"
 #include "inspector/rules/ber_limits.h"
+#include "inspector/score/rescore.h"
 #include "models/base/words.h"
 
 #define HEAD "name: mine\nextends: standard\n"
@@ -178,8 +177,7 @@ static void assert_crosses(const Case *subject, const char *rule, const char *ea
         assert_int_equal((tightens ? shift->added : shift->removed)->len, 1);
         assert_int_not_equal(shift->causes->len, 0);
         bool matched = false;
-        for (unsigned i = 0; i < shift->crossings->len; i++) {
-            const Crossing *crossing = &g_array_index(shift->crossings, Crossing, i);
+        FOR_EACH (const Crossing, crossing, shift->crossings) {
             double strict = tightens ? crossing->new_limit : crossing->old_limit;
             double easy = tightens ? crossing->old_limit : crossing->new_limit;
             assert_int_equal(crossing->now_beyond, tightens);

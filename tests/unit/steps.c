@@ -2,7 +2,6 @@
 
 #include "inspector/repair/steps/steps.h"
 #include "inspector/bandwidth/job_model.h"
-#include "inspector/findings/check.h"
 #include "inspector/repair/punch_list.h"
 #include "inspector/repair/steps/step.h"
 #include "inspector/rules/rules.h"
@@ -34,8 +33,8 @@ static GPtrArray *steps_closing(const GPtrArray *steps, uint64_t numbers)
     for (unsigned s = 0; s < steps->len; s++) {
         const Step *step = steps->pdata[s];
         bool wanted = false;
-        for (unsigned i = 0; i < step->closes->len; i++)
-            wanted |= numbers >> g_array_index(step->closes, FindingItem, i).finding->number & 1;
+        FOR_EACH (const FindingItem, item, step->closes)
+            wanted |= numbers >> item->finding->number & 1;
         if (wanted)
             g_ptr_array_add(chosen, steps->pdata[s]);
     }
@@ -160,9 +159,9 @@ TEST(one_module_serves_two_links)
     assert_string_equal(case_findings(played), "dark=2 high-ber=1 reduced-width=1");
     g_autoptr(GPtrArray) steps = steps_of(played, NULL);
     assert_int_equal(steps->len, 2);
-    for (unsigned i = 0; i < steps->len; i++) {
-        assert_string_equal(((Step *)steps->pdata[i])->act, "replace-module");
-        assert_int_equal(((Step *)steps->pdata[i])->closes->len, 2);
+    FOR_EACH_POINTER (Step, step, steps) {
+        assert_string_equal(step->act, "replace-module");
+        assert_int_equal(step->closes->len, 2);
     }
 }
 
@@ -184,8 +183,8 @@ TEST(a_cable_that_moves_takes_its_fault_with_it)
 static unsigned count_items(const Case *subject)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < subject->inspection->findings->len; i++)
-        count += ((Finding *)subject->inspection->findings->pdata[i])->items->len;
+    FOR_EACH_POINTER (Finding, finding, subject->inspection->findings)
+        count += finding->items->len;
     return count;
 }
 
@@ -195,11 +194,9 @@ static unsigned count_dark_at_restored_switch(const Case *before, const Case *af
     const char *restored = finding_item(case_finding(before, "missing-switch"), 0)->subject;
     const Finding *dark = case_finding(after, "dark");
     unsigned count = 0;
-    for (unsigned i = 0; i < dark->items->len; i++) {
-        const Item *item = finding_item(dark, i);
+    FOR_EACH (const Item, item, dark->items)
         count += strstr(item->detail, "miswired") &&
                  (item->places[0].device == restored || item->places[1].device == restored);
-    }
     return count;
 }
 
@@ -233,8 +230,7 @@ TEST(any_subset_closes_its_own_items_in_any_order)
             g_autoptr(GPtrArray) reversed = g_ptr_array_new();
             g_autoptr(GPtrArray) moving = g_ptr_array_new();
             unsigned closed = 0;
-            for (unsigned i = 0; i < steps->len; i++) {
-                Step *step = steps->pdata[i];
+            FOR_EACH_POINTER (Step, step, steps) {
                 if (g_rand_boolean(random))
                     continue;
                 g_ptr_array_add(chosen, step);
@@ -269,7 +265,7 @@ static const char *const SLOWING_FAULTS[] = {"dark, tier: host",
                                              "marginal-optic",
                                              "static-routing"};
 
-/* `repaired` has a bit for each fault that the twin mends before the end. */
+/* `repaired` has a bit for each fault that the twin repairs before the end. */
 static Case *play_random(uint32_t seed, unsigned repaired)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -302,8 +298,7 @@ static bool was_planted_at(const Twin *twin, const Planted *planted, const Place
 /* Whether the twin's ledger has a repair of the fault behind an item. */
 static bool was_repaired(const Twin *twin, FindingItem found)
 {
-    for (unsigned i = 0; i < twin->ledger->len; i++) {
-        const Planted *planted = &g_array_index(twin->ledger, Planted, i);
+    FOR_EACH (const Planted, planted, twin->ledger) {
         if (planted->repair_s == NEVER ||
             !g_str_equal(planted->kind->found_as, found.finding->rule->check->id))
             continue;
@@ -327,13 +322,13 @@ TEST(estimates_match_the_twin_after_the_same_repairs)
         g_autoptr(Case) repaired = play_random(seed, g_rand_int_range(random, 1, 1 << MOST_FAULTS));
         g_autoptr(GPtrArray) steps = steps_of(broken, NULL);
         g_autoptr(GPtrArray) same = g_ptr_array_new();
-        for (unsigned s = 0; s < steps->len; s++) {
-            const GArray *closes = ((Step *)steps->pdata[s])->closes;
+        FOR_EACH_POINTER (Step, step, steps) {
+            const GArray *closes = step->closes;
             bool done = false;
-            for (unsigned i = 0; i < closes->len; i++)
-                done |= was_repaired(repaired->twin, g_array_index(closes, FindingItem, i));
+            FOR_EACH (const FindingItem, item, closes)
+                done |= was_repaired(repaired->twin, *item);
             if (done)
-                g_ptr_array_add(same, steps->pdata[s]);
+                g_ptr_array_add(same, step);
         }
 
         double truth = all_reduce_GBps(repaired->evidence->latest);

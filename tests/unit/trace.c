@@ -117,8 +117,8 @@ static unsigned count_records(GBytes *bytes, RecordKind kind)
 {
     g_autoptr(GArray) frames = frames_list("t", bytes, NULL);
     unsigned count = 0;
-    for (unsigned i = 0; i < frames->len; i++)
-        count += g_array_index(frames, Frame, i).kind == kind;
+    FOR_EACH (const Frame, frame, frames)
+        count += frame->kind == kind;
     return count;
 }
 
@@ -237,8 +237,7 @@ static GBytes *rewritten(GBytes *bytes, Edit edit, void *context)
     g_autoptr(GString) contents = g_string_new(NULL);
     GString *out = g_string_new(NULL);
     frames_put_header(out);
-    for (unsigned i = 0; i < frames->len; i++) {
-        Frame frame = g_array_index(frames, Frame, i);
+    FOR_EACH_VALUE (Frame, frame, frames) {
         assert_true(frame_unpack(&frame, contents));
         edit(&frame.kind, contents, context);
         frames_put(out, out->len, frame.kind, contents);

@@ -34,8 +34,8 @@ TEST(alpha_1s_fabric_has_the_parts_of_a_real_one)
     assert_int_equal(twin->state->module_count, 5120);
     assert_int_equal(g_hash_table_size(twin->as_built->topology->by_guid), 96 + 96 + 2048);
     g_autoptr(GHashTable) serials = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < twin->schedule->len; i++)
-        g_hash_table_add(serials, (gpointer)g_array_index(twin->schedule, Asset, i).serial);
+    FOR_EACH (const Asset, asset, twin->schedule)
+        g_hash_table_add(serials, (gpointer)asset->serial);
     assert_int_equal(g_hash_table_size(serials), 96 + 5120);
 }
 

@@ -234,8 +234,7 @@ static GPtrArray *group_by_host(const Twin *twin, const GArray *candidates)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func(links_free);
     g_ptr_array_set_size(groups, (int)twin->layout->host_count);
-    for (unsigned i = 0; i < candidates->len; i++) {
-        PortId port = g_array_index(candidates, uint32_t, i);
+    FOR_EACH_VALUE (PortId, port, candidates) {
         uint32_t host = select_host_of(twin, port);
         if (host == NO_ID)
             continue;
@@ -310,8 +309,8 @@ static Planting planting_start(Twin *twin)
                          .hit_nodes = g_new0(bool, twin->state->size.nodes),
                          .hit_hosts = g_new0(bool, twin->layout->host_count),
                          .events = g_array_new(FALSE, FALSE, sizeof(TwinEvent))};
-    for (unsigned i = 0; i < twin->ledger->len; i++)
-        mark_hit(&planting, &g_array_index(twin->ledger, Planted, i));
+    FOR_EACH (Planted, planted, twin->ledger)
+        mark_hit(&planting, planted);
     return planting;
 }
 
@@ -334,8 +333,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planting, planting_finish)
 void twin_plant_each(Twin *twin, const GArray *orders)
 {
     g_auto(Planting) planting = planting_start(twin);
-    for (unsigned i = 0; i < orders->len; i++) {
-        const AimedOrder *aimed = &g_array_index(orders, AimedOrder, i);
+    FOR_EACH (const AimedOrder, aimed, orders) {
         planting_take(&planting, &aimed->order);
         strike(&planting, aimed->target, true);
     }

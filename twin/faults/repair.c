@@ -139,8 +139,7 @@ static bool is_put_back(const Twin *twin, const Planted *planted)
 
 static void repair_faults(Twin *twin, const ActKind *work, uint32_t target)
 {
-    for (unsigned i = 0; i < twin->ledger->len; i++) {
-        Planted *planted = &g_array_index(twin->ledger, Planted, i);
+    FOR_EACH (Planted, planted, twin->ledger) {
         if (is_repaired(twin->state, work, target, planted)) {
             TwinEvent event = planted->strike;
             event.repairs = true;

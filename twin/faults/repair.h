@@ -1,5 +1,5 @@
-/* Physical acts on a running twin, in the vocabulary of repair plans. An act mends the faults that
- * it would mend on site, and says nothing of whether there were any. */
+/* Physical acts on a running twin, in the vocabulary of repair plans. An act repairs the faults
+ * that it would repair on site, and says nothing of whether there were any. */
 #pragma once
 
 #include "twin/twin.h"

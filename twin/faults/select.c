@@ -1,7 +1,6 @@
 #include "twin/faults/select.h"
 
 #include "models/base/error.h"
-#include "models/base/noise.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/lookup.h"
 
@@ -123,8 +122,7 @@ static void keep_first_batch(const TwinState *state, GArray *ports)
 {
     const char *batch = NULL;
     unsigned kept = 0;
-    for (unsigned i = 0; i < ports->len; i++) {
-        PortId port = g_array_index(ports, uint32_t, i);
+    FOR_EACH_VALUE (PortId, port, ports) {
         const char *own = device_serial_batch(state_module(state, state_port(state, port))->serial);
         batch = batch ? batch : own;
         if (own == batch)

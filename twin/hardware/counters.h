@@ -8,7 +8,7 @@
  * `every_port`. */
 void counters_advance(TwinState *state, int64_t until_s, bool every_port);
 
-/* Clears the counters at both ends, as whoever mends a link does to see whether that helped. */
+/* Clears the counters at both ends, as whoever repairs a link does to see whether that helped. */
 void counters_clear_link(TwinState *state, PortId port);
 
 /* Clears those of every port of a device. */

@@ -52,9 +52,9 @@ bool planes_find(const TwinState *state, PlanePort beside, unsigned number, Plan
     if (number < 1 || number > planes_port_count(state, beside.node))
         return false;
     bool grouped = planes_are_ports(state, beside.node);
-    *found =
-        (PlanePort){beside.node, grouped ? (number - 1) % PLANES : beside.plane, number,
-                 state_find_port(state, beside.node, grouped ? (number - 1) / PLANES + 1 : number)};
+    *found = (PlanePort){
+        beside.node, grouped ? (number - 1) % PLANES : beside.plane, number,
+        state_find_port(state, beside.node, grouped ? (number - 1) / PLANES + 1 : number)};
     return true;
 }
 
@@ -90,7 +90,7 @@ static double traffic_share(double words, unsigned plane, unsigned width)
     return plane == 0 ? words - share * (width - 1) : plane < width ? share : 0;
 }
 
-/* What FEC cannot mend rises so steeply with the raw errors that the noisiest plane has it all.
+/* What FEC cannot correct rises so steeply with the raw errors that the noisiest plane has it all.
  * Every plane counts the times that the cable went down. */
 static TwinCounters plane_counters(const TwinState *state, const TwinPort *port, unsigned plane)
 {

@@ -8,7 +8,7 @@
 static const double SENSOR_NOISE_DB = 0.04;
 
 void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,
-                            uint16_t microwatts[LANES])
+                           uint16_t microwatts[LANES])
 {
     double rx_dbm[LANES];
     lanes_rx_dbm(state, state_port(state, port), state->now_s, warming_c, rx_dbm);

@@ -43,7 +43,7 @@ ModuleReadings sensors_module(const TwinState *state, PortId port);
 
 /* The received power alone. The port must have an optical module. */
 void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,
-                            uint16_t microwatts[LANES]);
+                           uint16_t microwatts[LANES]);
 
 BerReadings sensors_ber(const TwinState *state, const TwinCounters *counters);
 

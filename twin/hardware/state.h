@@ -130,7 +130,7 @@ typedef struct {
     int64_t cleared_s;
     double bits; /* received on all lanes */
     double raw_errors[LANES];
-    double histogram[FEC_BINS]; /* codewords, by how many symbols FEC mended in them */
+    double histogram[FEC_BINS]; /* codewords, by how many symbols FEC repaired in them */
     double effective_errors;
     double symbol_errors;
     double rcv_errors;

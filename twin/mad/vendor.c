@@ -159,7 +159,7 @@ static void port_counters(const TwinPort *port, uint8_t *data)
     data[PPCNT_LINK_DOWNED] = sensors_counter(port->counters.link_downed, 8);
 }
 
-/* One bin for each number of symbols that the code can mend. */
+/* One bin for each number of symbols that the code can correct. */
 static void histogram_bins(const TwinPort *port, uint8_t *data)
 {
     bool strong = port->fec == FEC_RS544 || port->fec == FEC_RS544_PLR;

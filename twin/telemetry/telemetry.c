@@ -5,9 +5,9 @@
 #include "models/evidence/subnet.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/links.h"
-#include "twin/mad/managers.h"
 #include "twin/hardware/planes.h"
 #include "twin/hardware/sensors.h"
+#include "twin/mad/managers.h"
 #include "twin/sm/manager.h"
 
 static NodeId see_node(Topology *seen, const TwinNode *node)
@@ -30,9 +30,11 @@ static bool is_visible(const TwinState *state, PortId port)
     return peer != NO_ID && state_node(state, state_port(state, peer)->node)->reachable;
 }
 
-static void see_wiring(Twin *twin)
+void twin_see_wiring(Twin *twin)
 {
     const TwinState *state = twin->state;
+    if (twin->seen && twin->seen_epoch == state->wiring_epoch)
+        return;
     g_clear_pointer(&twin->seen, topology_unref);
     twin->seen = topology_new();
     twin->seen_epoch = state->wiring_epoch;
@@ -152,9 +154,9 @@ static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, Por
     snapshot_set_number(snapshot, FIELD_FEC, row, self->fec);
     read_error_counts(snapshot, row, state, port);
     for (unsigned plane = 0; plane < planes_up(state, self); plane++) {
-        TwinCounters counters = state->planar
-                                    ? planes_port(state, planes_port_on(state, port, plane)).counters
-                                    : self->counters;
+        TwinCounters counters =
+            state->planar ? planes_port(state, planes_port_on(state, port, plane)).counters
+                          : self->counters;
         BerReadings readings = sensors_ber(state, &counters);
         keep_worse(snapshot, FIELD_RAW_BER, row, readings.raw_ber);
         keep_worse(snapshot, FIELD_EFFECTIVE_BER, row, readings.effective_ber);
@@ -223,8 +225,7 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
 
 static Snapshot *start_snapshot(Twin *twin)
 {
-    if (!twin->seen || twin->seen_epoch != twin->state->wiring_epoch)
-        see_wiring(twin);
+    twin_see_wiring(twin);
     Snapshot *snapshot = snapshot_new(twin->seen);
     snapshot->taken = twin->state->start + twin->state->now_s;
     return snapshot;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/common/command.h"
-#include "inspector/report/bench/bench.h"
 #include "inspector/bandwidth/job_model.h"
+#include "inspector/report/bench/bench.h"
 #include "models/base/error.h"
 
 /* As they were typed. Each is NULL, 0 or false if it was not. */
@@ -39,7 +39,7 @@ typedef struct {
     const Options *options;
     BenchRequest request;
     Source *source; /* NULL without a fabric */
-    JobModel workbench;
+    JobModel job_model;
     const char *title;
 } Bench;
 
@@ -64,7 +64,7 @@ int bench_sweep(const Bench *bench, GError **error);
 int bench_in_time(const Bench *bench, GError **error);
 int bench_logs(const Bench *bench, GError **error);
 
-/* The fabric once every finding is mended. NULL if there is none, or nothing to mend. */
+/* The fabric once every finding is repaired. NULL if there is none, or nothing to mend. */
 typedef struct Repairs Repairs;
 Repairs *repairs_open(const Bench *bench);
 void repairs_free(Repairs *repairs);

@@ -30,13 +30,13 @@ static int run_without_fabric(Bench *bench, GError **error)
     if (named && !platform_load(named, &platform, error))
         return EXIT_BAD_INPUT;
     bench->title = "A healthy fabric";
-    bench->workbench =
+    bench->job_model =
         (JobModel){.platform = named ? &platform : NULL,
                    .platform_forced = named != NULL,
                    .platform_words = named ? words_intern("%s servers", platform.name) : NULL,
                    .gpus_per_node = MOST_GPUS_PER_NODE};
     int status = dispatch(bench, error);
-    bench->workbench.platform = NULL;
+    bench->job_model.platform = NULL;
     return status;
 }
 
@@ -52,13 +52,13 @@ static int run_on_fabric(Bench *bench, GError **error)
     bench->source = source;
     bench->title = source->title;
     Survey *survey = survey_new(source->evidence, NULL);
-    job_model_open(&bench->workbench, survey, bench->request.routes);
-    const char *why_not = bench->workbench.why_not;
-    if (!why_not && bench->workbench.fabric.hosts->len == 0)
-        why_not = job_model_left_out_words(&bench->workbench.fabric);
+    job_model_open(&bench->job_model, survey, bench->request.routes);
+    const char *why_not = bench->job_model.why_not;
+    if (!why_not && bench->job_model.fabric.hosts->len == 0)
+        why_not = job_model_left_out_words(&bench->job_model.fabric);
     int status =
         why_not ? error_set(error, "no job can be modelled: %s", why_not) : dispatch(bench, error);
-    job_model_clear(&bench->workbench);
+    job_model_clear(&bench->job_model);
     survey_free(survey);
     return status;
 }

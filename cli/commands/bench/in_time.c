@@ -33,7 +33,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Timed, timed_clear)
 static bool add_job(Timed *timed, Collective collective, const GArray *hosts, GError **error)
 {
     const Bench *bench = timed->bench;
-    const JobFabric *fabric = &bench->workbench.fabric;
+    const JobFabric *fabric = &bench->job_model.fabric;
     unsigned index = timed->timed_run.loop_count;
     if (index == MOST_LOOPS || hosts->len < 2)
         return error_set(error, "--for takes at most %d jobs, each on two or more nodes",
@@ -100,7 +100,7 @@ static bool set_up(Timed *timed, GError **error)
         fine = add_incident(&timed->timed_run, *flap, true, error);
     for (char **slowing = bench_options.slowings; fine && slowing && *slowing; slowing++)
         fine = add_incident(&timed->timed_run, *slowing, false, error);
-    timed->result.premise = job_model_premise(&bench->workbench, bench_gpus_per_node(bench), order);
+    timed->result.premise = job_model_premise(&bench->job_model, bench_gpus_per_node(bench), order);
     return fine;
 }
 
@@ -144,13 +144,13 @@ int bench_in_time(const Bench *bench, GError **error)
 
     g_autoptr(Snapshot) before = snapshot_ref(bench->source->evidence->latest);
     g_auto(Timed) timed = {
-        bench, .timed_run = {.fabric = &bench->workbench.fabric, .duration_s = duration_s},
+        bench, .timed_run = {.fabric = &bench->job_model.fabric, .duration_s = duration_s},
         .result = {.title = bench->title}};
     timed.result.timed_run = &timed.timed_run;
     if (!set_up(&timed, error) || !timed_run_run(&timed.timed_run, error))
         return EXIT_BAD_INPUT;
     timed.result.spine_share =
-        locality_spine_share(bench->workbench.fabric.layout, timed.timed_run.sent_bytes);
+        locality_spine_share(bench->job_model.fabric.layout, timed.timed_run.sent_bytes);
     if (on_twin && !count_on_twin(&timed, before, error))
         return EXIT_BAD_INPUT;
 

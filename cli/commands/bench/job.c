@@ -13,7 +13,7 @@ GArray *bench_hosts_listed(const Bench *bench, const char *list, GError **error)
     if (!hostlist_expand(list, names, error) ||
         (names->len == 0 && !error_set(error, "the list of hosts is empty")))
         return NULL;
-    return job_model_hosts_named(&bench->workbench, names, error);
+    return job_model_hosts_named(&bench->job_model, names, error);
 }
 
 static GArray *hosts_in_file(const Bench *bench, const char *path, GError **error)
@@ -23,7 +23,7 @@ static GArray *hosts_in_file(const Bench *bench, const char *path, GError **erro
     if (!file || !hostlist_read(file, names, error) ||
         (names->len == 0 && !error_at(error, path, 0, "lists no host")))
         return NULL;
-    GArray *hosts = job_model_hosts_named(&bench->workbench, names, error);
+    GArray *hosts = job_model_hosts_named(&bench->job_model, names, error);
     g_prefix_error(error, "%s: ", path);
     return hosts;
 }
@@ -47,7 +47,7 @@ static int compare_hosts(gconstpointer a, gconstpointer b)
 GArray *bench_hosts(const Bench *bench, const char **words, GError **error)
 {
     const BenchOptions *typed = &bench_options;
-    const JobFabric *fabric = &bench->workbench.fabric;
+    const JobFabric *fabric = &bench->job_model.fabric;
     uint64_t count = fabric->hosts->len;
     bool counted = !typed->hostfile && (!typed->nodes || parse_unsigned(typed->nodes, 10, &count));
     GArray *hosts = counted           ? first_hosts(fabric, count, error)
@@ -60,9 +60,9 @@ GArray *bench_hosts(const Bench *bench, const char **words, GError **error)
     else if (hosts && typed->order)
         g_array_sort(hosts, compare_hosts);
     *words = words_intern("%s hosts in %s order",
-                          !counted                    ? "the given"
+                          !counted                     ? "the given"
                           : count < fabric->hosts->len ? "the first"
-                                                      : "all",
+                                                       : "all",
                           shuffled                  ? "shuffled"
                           : counted || typed->order ? "topology"
                                                     : "their");
@@ -73,16 +73,16 @@ const char *bench_host_list(const Bench *bench, const GArray *hosts)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned i = 0; i < hosts->len; i++)
-        g_ptr_array_add(
-            names,
-            (gpointer)bench->workbench.fabric.layout->hosts[g_array_index(hosts, uint32_t, i)].name);
+        g_ptr_array_add(names, (gpointer)bench->job_model.fabric.layout
+                                   ->hosts[g_array_index(hosts, uint32_t, i)]
+                                   .name);
     return hostlist_compress(names);
 }
 
 unsigned bench_gpus_per_node(const Bench *bench)
 {
     return bench_options.gpus_per_node ? (unsigned)bench_options.gpus_per_node
-                                       : bench->workbench.gpus_per_node;
+                                       : bench->job_model.gpus_per_node;
 }
 
 /* The host of "gpu-007=50%", or NULL if it is not in this job. Without a fabric, any name is. */
@@ -97,7 +97,7 @@ static const char *afflicted(const Bench *bench, const Job *job, const char *fau
     for (unsigned i = 0; hosts && i < hosts->len; i++)
         for (unsigned node = 0; node < job->node_count; node++)
             if (job->nodes[node].name ==
-                bench->workbench.fabric.layout->hosts[g_array_index(hosts, uint32_t, i)].name)
+                bench->job_model.fabric.layout->hosts[g_array_index(hosts, uint32_t, i)].name)
                 return job->nodes[node].name;
     return NULL;
 }
@@ -106,14 +106,14 @@ bool bench_predictor(const Bench *bench, Collective collective, const Job *job, 
                      Predictor *predictor, GError **error)
 {
     const BenchRequest *request = &bench->request;
-    const JobModel *workbench = &bench->workbench;
+    const JobModel *job_model = &bench->job_model;
     unsigned gpus = bench_gpus_per_node(bench);
     if (nodes * gpus < 2)
         return error_set(error, "a collective needs two GPUs");
     *predictor =
-        job ? supply_predictor(workbench->platform, request->settings, collective, job,
-                               workbench->fabric.network)
-            : predictor_ideal(workbench->platform, request->settings, collective, nodes, gpus);
+        job ? supply_predictor(job_model->platform, request->settings, collective, job,
+                               job_model->fabric.network)
+            : predictor_ideal(job_model->platform, request->settings, collective, nodes, gpus);
     predictor->weak_host = afflicted(bench, job, bench_options.weak_nvlink, error);
     predictor->late_host = afflicted(bench, job, bench_options.straggler, error);
     predictor->nvlink_share = predictor->weak_host ? request->nvlink_share : 1;
@@ -126,6 +126,6 @@ bool bench_predictor(const Bench *bench, Collective collective, const Job *job, 
            error_set(
                error,
                "NCCL cannot run %s with that algorithm and protocol on %s of %s with %s each: %s",
-               COLLECTIVE_NAMES[collective], words_count(nodes, "node"), workbench->platform->name,
+               COLLECTIVE_NAMES[collective], words_count(nodes, "node"), job_model->platform->name,
                words_count(gpus, "GPU"), refusal);
 }

@@ -52,7 +52,7 @@ static bool pair_logs(const Bench *bench, const GPtrArray *logs, Pair *pairs, GE
     for (unsigned i = 0; i < logs->len; i++) {
         pairs[i].log = logs->pdata[i];
         pairs[i].modelled =
-            job_model_predict_log(&bench->workbench, pairs[i].log, bench->request.settings, hosts,
+            job_model_predict_log(&bench->job_model, pairs[i].log, bench->request.settings, hosts,
                                   &pairs[i].predictor, &pairs[i].premise);
         Prediction any = pairs[i].modelled ? predictor_at(&pairs[i].predictor, 1) : (Prediction){0};
         if (isinf(any.time_s)) {

@@ -26,7 +26,7 @@ struct Repairs {
     Costs *costs;
     Planner planner;
     ProjectedInspection projected;
-    JobModel workbench;
+    JobModel job_model;
 };
 
 Repairs *repairs_open(const Bench *bench)
@@ -43,13 +43,13 @@ Repairs *repairs_open(const Bench *bench)
     repairs->projected = sequel_open(&repairs->planner, repairs->planner.steps);
     /* Recorded tables would not use a link that comes back. */
     int routes = bench->request.routes == ROUTES_RECORDED ? ROUTES_AS_FOUND : bench->request.routes;
-    job_model_open(&repairs->workbench, repairs->projected.inspection->survey, routes);
-    return repairs->workbench.why_not ? NULL : g_steal_pointer(&repairs);
+    job_model_open(&repairs->job_model, repairs->projected.inspection->survey, routes);
+    return repairs->job_model.why_not ? NULL : g_steal_pointer(&repairs);
 }
 
 void repairs_free(Repairs *repairs)
 {
-    job_model_clear(&repairs->workbench);
+    job_model_clear(&repairs->job_model);
     sequel_clear(&repairs->projected);
     planner_clear(&repairs->planner);
     inspection_free(repairs->inspection);
@@ -58,17 +58,18 @@ void repairs_free(Repairs *repairs)
     g_free(repairs);
 }
 
-/* The same job on the same hosts. Their own faults stay, since no repair of the fabric mends them.
+/* The same job on the same hosts. Their own faults stay, since no repair of the fabric repairs
+ * them.
  */
 static bool predict_repaired(const Repairs *repairs, const GPtrArray *names,
                              const Predictor *before, Predictor *after)
 {
     g_autoptr(GArray) hosts = repairs && before && names->len == before->nodes
-                                  ? job_model_hosts_named(&repairs->workbench, names, NULL)
+                                  ? job_model_hosts_named(&repairs->job_model, names, NULL)
                                   : NULL;
     if (!hosts)
         return false;
-    const JobFabric *fabric = &repairs->workbench.fabric;
+    const JobFabric *fabric = &repairs->job_model.fabric;
     g_auto(Job) job =
         job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len, before->gpus_per_node);
     Predictor repaired = supply_predictor(before->platform, before->settings, before->collective,
@@ -83,7 +84,7 @@ static bool predict_design(const Bench *bench, const Predictor *job, Predictor *
 {
     if (!bench->source || !job)
         return false;
-    g_auto(DesignModel) model = design_model_open(&bench->workbench);
+    g_auto(DesignModel) model = design_model_open(&bench->job_model);
     *design = design_model_like(&model, job);
     return true;
 }
@@ -105,7 +106,7 @@ static GPtrArray *chosen_host_names(const Bench *bench)
     const char *order = NULL;
     g_autoptr(GArray) hosts = bench->source ? bench_hosts(bench, &order, NULL) : NULL;
     for (unsigned i = 0; i < length_of(hosts); i++)
-        g_ptr_array_add(names, (gpointer)bench->workbench.fabric.layout
+        g_ptr_array_add(names, (gpointer)bench->job_model.fabric.layout
                                    ->hosts[g_array_index(hosts, uint32_t, i)]
                                    .name);
     return names;

@@ -26,14 +26,14 @@ static GArray *sizes_of(const BenchRequest *request, unsigned ranks)
 
 static bool model_on_fabric(const Bench *bench, Sweep *sweep, GError **error)
 {
-    const JobFabric *fabric = &bench->workbench.fabric;
+    const JobFabric *fabric = &bench->job_model.fabric;
     const char *order = NULL;
     g_autoptr(GArray) hosts = bench_hosts(bench, &order, error);
     if (!hosts)
         return false;
     g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
                                    bench_gpus_per_node(bench));
-    sweep->premise = job_model_premise(&bench->workbench, job.gpus_per_node, order);
+    sweep->premise = job_model_premise(&bench->job_model, job.gpus_per_node, order);
     sweep->hosts = bench_host_list(bench, hosts);
     if (!bench_predictor(bench, bench->request.collective, &job, job.node_count, &sweep->predictor,
                          error))
@@ -48,14 +48,14 @@ static bool model_on_fabric(const Bench *bench, Sweep *sweep, GError **error)
 static bool model_without_fabric(const Bench *bench, Sweep *sweep, GError **error)
 {
     uint64_t nodes = 0;
-    if (!bench->workbench.platform || !parse_unsigned(bench_options.nodes, 10, &nodes) ||
+    if (!bench->job_model.platform || !parse_unsigned(bench_options.nodes, 10, &nodes) ||
         nodes < 1 || nodes > MOST_IDEAL_NODES)
         return error_set(error,
                          "name a SOURCE; or for a healthy fabric, give --platform and a number of "
                          "--nodes up to %d",
                          MOST_IDEAL_NODES);
     sweep->premise =
-        job_model_premise(&bench->workbench, bench_gpus_per_node(bench), "healthy hosts");
+        job_model_premise(&bench->job_model, bench_gpus_per_node(bench), "healthy hosts");
     return bench_predictor(bench, bench->request.collective, NULL, nodes, &sweep->predictor, error);
 }
 

@@ -34,8 +34,8 @@ typedef struct {
     GPtrArray *warnings;
 } CollectResult;
 
-bool summary_print(const Options *options, const CollectRequest *request, const CollectResult *result,
-                   GError **error);
+bool summary_print(const Options *options, const CollectRequest *request,
+                   const CollectResult *result, GError **error);
 
 /* A Pace's watch: keeps a line of progress on a terminal, and stops at a signal. */
 bool progress_watch(const Pace *pace);

@@ -74,11 +74,9 @@ static bool show_status(const Drill *drill, const Solution *solution, const char
     page_paragraph(&page, 0, INK_BOLD, "%s, for %s: %s", solution->scenario->drill.title,
                    drill->trainee,
                    drill->submitted ? "handed in; see 'ibtwin drill debrief'" : "open");
-    for (unsigned i = 0; i < drill->hints->len; i++) {
-        const Hint *hint = &g_array_index(drill->hints, Hint, i);
+    FOR_EACH (const Hint, hint, drill->hints)
         page_bullet(&page, 2,
                     words_intern("%s (%u marks)", hint_words(hint, solution), hint_cost(hint)));
-    }
     if (remark)
         page_paragraph(&page, 0, INK_PLAIN, "%s", remark);
     return output_page(&page, error);

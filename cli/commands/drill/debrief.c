@@ -1,7 +1,6 @@
 /* The marks, and how each fault gave itself away. */
 #include "cli/commands/drill/drill.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/phrases.h"
@@ -31,9 +30,8 @@ static GPtrArray *items_to_show(const Entry *entry, bool all)
 static GPtrArray *missed_subjects(const Entry *entry)
 {
     GPtrArray *subjects = g_ptr_array_new();
-    for (unsigned i = 0; i < entry->missed->len; i++)
-        g_ptr_array_add(subjects,
-                        (gpointer)((const Item *)entry->missed->pdata[i])->places[0].label);
+    FOR_EACH_POINTER (const Item, item, entry->missed)
+        g_ptr_array_add(subjects, (gpointer)item->places[0].label);
     return subjects;
 }
 
@@ -57,8 +55,7 @@ static GPtrArray *red_herrings(const Solution *solution)
 {
     const Twin *twin = solution->twin;
     GPtrArray *sentences = g_ptr_array_new();
-    for (unsigned i = 0; i < twin->ledger->len; i++) {
-        const Planted *planted = &g_array_index(twin->ledger, Planted, i);
+    FOR_EACH (const Planted, planted, twin->ledger) {
         g_autoptr(GPtrArray) places = ledger_places(twin, planted);
         bool active = planted_is_active(planted, twin->state->now_s);
         if (!active || !is_in_a_finding(solution->inspection, planted, places))
@@ -73,9 +70,9 @@ static GPtrArray *red_herrings(const Solution *solution)
     return sentences;
 }
 
-static void clue_text(Page *page, const ClueBench *bench, const Finding *finding, const Item *item)
+static void clue_text(Page *page, const ClueShell *clues, const Finding *finding, const Item *item)
 {
-    Clue clue = clue_for(bench, finding, item);
+    Clue clue = clue_for(clues, finding, item);
     page_bullet(page, INDENT,
                 item->detail ? words_intern("%s: %s", item->subject, item->detail) : item->subject);
     page_tab(page, CLUE_INDENT);
@@ -90,7 +87,7 @@ static void clue_text(Page *page, const ClueBench *bench, const Finding *finding
     }
 }
 
-static void entry_text(Page *page, const ClueBench *bench, const Entry *entry, bool all)
+static void entry_text(Page *page, const ClueShell *clues, const Entry *entry, bool all)
 {
     const Finding *finding = entry->finding;
     page_newline(page);
@@ -117,14 +114,14 @@ static void entry_text(Page *page, const ClueBench *bench, const Entry *entry, b
     page_paragraph(page, INDENT, INK_PLAIN, "%s", finding->rule->why);
     g_autoptr(GPtrArray) items = items_to_show(entry, all);
     for (unsigned i = 0; i < items->len; i++)
-        clue_text(page, bench, finding, items->pdata[i]);
+        clue_text(page, clues, finding, items->pdata[i]);
     if (items->len < finding->items->len)
         page_paragraph(page, INDENT, INK_DIM,
                        "and %u more, which 'ibtwin drill debrief --all' shows",
                        finding->items->len - items->len);
 }
 
-static void debrief_text(Page *page, const ClueBench *bench, const Solution *solution,
+static void debrief_text(Page *page, const ClueShell *clues, const Solution *solution,
                          const Grade *grade, bool all)
 {
     const Score *score = &solution->inspection->score;
@@ -152,8 +149,8 @@ static void debrief_text(Page *page, const ClueBench *bench, const Solution *sol
             page_bullet(page, INDENT,
                         words_intern("%s: %s", check->rule->check->id, phrase_shortfall(check)));
     }
-    for (unsigned i = 0; i < grade->entries->len; i++)
-        entry_text(page, bench, grade_entry(grade, i), all);
+    FOR_EACH (const Entry, entry, grade->entries)
+        entry_text(page, clues, entry, all);
     g_autoptr(GPtrArray) herrings = red_herrings(solution);
     if (herrings->len > 0)
         page_heading(page, "There, but no finding");
@@ -161,7 +158,7 @@ static void debrief_text(Page *page, const ClueBench *bench, const Solution *sol
         page_bullet(page, INDENT, herrings->pdata[i]);
 }
 
-static Doc *debrief_doc(const ClueBench *bench, const Drill *drill, const Solution *solution,
+static Doc *debrief_doc(const ClueShell *clues, const Drill *drill, const Solution *solution,
                         const Grade *grade, bool all)
 {
     Doc *doc = doc_new("Drill debrief", solution->scenario->drill.title,
@@ -173,16 +170,16 @@ static Doc *debrief_doc(const ClueBench *bench, const Drill *drill, const Soluti
     doc_figure(doc, grade->invented ? INK_WARN : INK_PLAIN, "Invented",
                words_number(grade->invented), "with no evidence");
     Page page = doc_page(doc, BLOCK_SECTION);
-    debrief_text(&page, bench, solution, grade, all);
+    debrief_text(&page, clues, solution, grade, all);
     return doc;
 }
 
-static json_t *entry_json(const ClueBench *bench, const Entry *entry, bool all)
+static json_t *entry_json(const ClueShell *shell, const Entry *entry, bool all)
 {
     json_t *clues = json_array();
     g_autoptr(GPtrArray) items = items_to_show(entry, all);
     for (unsigned i = 0; i < items->len; i++) {
-        Clue clue = clue_for(bench, entry->finding, items->pdata[i]);
+        Clue clue = clue_for(shell, entry->finding, items->pdata[i]);
         json_array_append_new(clues,
                               json_pack("{so so so}", "item", item_json(items->pdata[i]), "command",
                                         json_text(clue.command), "lines", json_text(clue.lines)));
@@ -195,12 +192,12 @@ static json_t *entry_json(const ClueBench *bench, const Entry *entry, bool all)
         json_texts(missed), "wrong_ports", json_texts(entry->wrong), "clues", clues);
 }
 
-static json_t *debrief_json(const ClueBench *bench, const Drill *drill, const Solution *solution,
+static json_t *debrief_json(const ClueShell *clues, const Drill *drill, const Solution *solution,
                             const Grade *grade, bool all)
 {
     json_t *entries = json_array();
-    for (unsigned i = 0; i < grade->entries->len; i++)
-        json_array_append_new(entries, entry_json(bench, grade_entry(grade, i), all));
+    FOR_EACH (const Entry, entry, grade->entries)
+        json_array_append_new(entries, entry_json(clues, entry, all));
     g_autoptr(GPtrArray) herrings = red_herrings(solution);
     return json_pack(
         "{si so so si sb si si si si si si si ss ss so so}", "schema", JSON_SCHEMA, "title",
@@ -216,17 +213,17 @@ static json_t *debrief_json(const ClueBench *bench, const Drill *drill, const So
 bool debrief_print(const Options *options, const Drill *drill, const Solution *solution,
                    const Grade *grade, GError **error)
 {
-    g_autoptr(ClueBench) bench = clues_open(solution, error);
-    if (!bench)
+    g_autoptr(ClueShell) clues = clues_open(solution, error);
+    if (!clues)
         return false;
     if (output_wants_doc(options) &&
-        !output_doc(options, debrief_doc(bench, drill, solution, grade, options->all), error))
+        !output_doc(options, debrief_doc(clues, drill, solution, grade, options->all), error))
         return false;
     if (options->json) {
-        g_autoptr(json_t) report = debrief_json(bench, drill, solution, grade, options->all);
+        g_autoptr(json_t) report = debrief_json(clues, drill, solution, grade, options->all);
         return output_json(report, error);
     }
     Page page = output_start();
-    debrief_text(&page, bench, solution, grade, options->all);
+    debrief_text(&page, clues, solution, grade, options->all);
     return output_page(&page, error);
 }

@@ -56,11 +56,9 @@ static bool has_passed_course(const GArray *attempts, const char *trainee)
 {
     for (const EmbeddedFile *file = COURSE; file->name; file++) {
         bool passed = false;
-        for (unsigned i = 0; i < attempts->len; i++) {
-            const Attempt *attempt = &g_array_index(attempts, Attempt, i);
+        FOR_EACH (const Attempt, attempt, attempts)
             passed |= attempt->passed && attempt->cells[0] == trainee &&
                       g_strcmp0(attempt->shipped, file->name) == 0;
-        }
         if (!passed)
             return false;
     }
@@ -77,8 +75,7 @@ int results_print(char *const *folders, const char *output_path, GError **error)
     CSV_APPEND(sheet, "trainee", "folder", "case", "seed", "result", "hints", "marks", "found",
                "missed", "invented", "missed_ports", "wrong_ports", "wrong_severities", "verdict",
                "course");
-    for (unsigned i = 0; i < attempts->len; i++) {
-        Attempt *attempt = &g_array_index(attempts, Attempt, i);
+    FOR_EACH (Attempt, attempt, attempts) {
         attempt->cells[COURSE_COLUMN] =
             has_passed_course(attempts, attempt->cells[0]) ? "passed" : "not passed";
         csv_append_row(sheet, attempt->cells, COLUMNS);

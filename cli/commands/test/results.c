@@ -55,8 +55,7 @@ void results_summary(Page *page, const Runner *runner)
 json_t *results_json(const Runner *runner, const Options *options)
 {
     json_t *scenarios = json_array();
-    for (unsigned i = 0; i < runner->results->len; i++) {
-        const TestResult *result = runner_result(runner, i);
+    FOR_EACH (const TestResult, result, runner->results)
         json_array_append_new(
             scenarios,
             json_pack("{so so sb sb so so so}", "name", json_text(result->entry->name), "path",
@@ -64,7 +63,6 @@ json_t *results_json(const Runner *runner, const Options *options)
                       result->updated != NULL, "error", json_text(result->error), "expect",
                       result->error ? json_null() : outcomes_json(result->outcomes), "reproduce",
                       json_text(reproduction(result, options))));
-    }
     return json_pack("{si so si si so}", "schema", JSON_SCHEMA, "rules",
                      rules_json(runner->rules->name, runner->rules->sha256), "passed",
                      runner->results->len - runner->failures, "failed", runner->failures,
@@ -102,9 +100,9 @@ bool results_write_junit(const Runner *runner, const Options *options, const cha
 {
     unsigned errors = 0;
     double seconds = 0;
-    for (unsigned i = 0; i < runner->results->len; i++) {
-        errors += runner_result(runner, i)->error != NULL;
-        seconds += runner_result(runner, i)->seconds;
+    FOR_EACH (const TestResult, result, runner->results) {
+        errors += result->error != NULL;
+        seconds += result->seconds;
     }
     g_autoptr(GString) out =
         g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
@@ -115,8 +113,8 @@ bool results_write_junit(const Runner *runner, const Options *options, const cha
         "      <property name=\"rules_sha256\" value=\"%s\"/>\n    </properties>\n",
         runner->results->len, runner->failures - errors, errors, seconds, xml(runner->rules->name),
         runner->rules->sha256);
-    for (unsigned i = 0; i < runner->results->len; i++)
-        junit_case(out, runner_result(runner, i), options);
+    FOR_EACH (const TestResult, test_result, runner->results)
+        junit_case(out, test_result, options);
     g_string_append(out, "  </testsuite>\n</testsuites>\n");
     return file_write(path, out, error);
 }

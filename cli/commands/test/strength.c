@@ -2,7 +2,6 @@
  * notices. */
 #include "cli/commands/test/test.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
@@ -94,16 +93,15 @@ unsigned mutation_survivors(const Runner *runner)
 static void list_excused(Page *page, const Runner *runner)
 {
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    for (unsigned i = 0; i < runner->mutants->len; i++)
-        if (mutant_at(runner->mutants, i)->excuse)
-            words_add_once(reasons, mutant_at(runner->mutants, i)->excuse);
-    for (unsigned r = 0; r < reasons->len; r++) {
+    FOR_EACH (const Mutant, mutant, runner->mutants)
+        if (mutant->excuse)
+            words_add_once(reasons, mutant->excuse);
+    FOR_EACH_POINTER (const char, reason, reasons) {
         g_autoptr(GPtrArray) ids = g_ptr_array_new();
-        for (unsigned i = 0; i < runner->mutants->len; i++)
-            if (mutant_at(runner->mutants, i)->excuse == reasons->pdata[r])
-                g_ptr_array_add(ids, (gpointer)mutant_at(runner->mutants, i)->id);
-        page_paragraph(page, 2, INK_DIM, "Listed: %s. %s", words_list(ids, 2),
-                       (const char *)reasons->pdata[r]);
+        FOR_EACH (const Mutant, each, runner->mutants)
+            if (each->excuse == reason)
+                g_ptr_array_add(ids, (gpointer)each->id);
+        page_paragraph(page, 2, INK_DIM, "Listed: %s. %s", words_list(ids, 2), reason);
     }
 }
 

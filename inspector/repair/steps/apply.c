@@ -68,8 +68,8 @@ static Snapshot *repair_fabric(const Inspection *inspection, const GPtrArray *st
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     EditSet edit_set = {edits, .fields = fields, .unmanaged = was_unmanaged};
     bool reset = false;
-    for (unsigned i = 0; i < steps->len; i++) {
-        const StepEffect *effect = ((const Step *)steps->pdata[i])->effect;
+    FOR_EACH_POINTER (const Step, step, steps) {
+        const StepEffect *effect = step->effect;
         g_array_append_vals(edits, effect->edits->data, effect->edits->len);
         edit_set.added_devices = effect->added_devices;
         edit_set.unmanaged &= !effect->starts_manager;
@@ -92,8 +92,8 @@ static Snapshot *repair_design(Snapshot *design, const GPtrArray *steps)
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     EditSet edit_set = {.edits = edits};
-    for (unsigned i = 0; i < steps->len; i++) {
-        const StepEffect *effect = ((const Step *)steps->pdata[i])->effect;
+    FOR_EACH_POINTER (const Step, step, steps) {
+        const StepEffect *effect = step->effect;
         if (effect->design_edits) {
             g_array_append_vals(edits, effect->design_edits->data, effect->design_edits->len);
             edit_set.added_devices = effect->design_added_devices;
@@ -105,8 +105,8 @@ static Snapshot *repair_design(Snapshot *design, const GPtrArray *steps)
 static GArray *strike_from(const GArray *schedule, const GPtrArray *steps)
 {
     g_autoptr(GHashTable) struck = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < steps->len; i++)
-        g_hash_table_add(struck, (gpointer)((const Step *)steps->pdata[i])->effect->strikes);
+    FOR_EACH_POINTER (const Step, step, steps)
+        g_hash_table_add(struck, (gpointer)step->effect->strikes);
     GArray *kept = g_array_sized_new(FALSE, FALSE, sizeof(Asset), schedule->len);
     g_hash_table_remove(struck, NULL);
     for (unsigned i = 0; i < schedule->len; i++) {
@@ -145,10 +145,8 @@ Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps)
     after->notes = g_ptr_array_copy(before->notes, NULL, NULL);
     after->files = g_array_copy(before->files);
     after->tap = NULL;
-    for (unsigned i = 0; i < sorted->len; i++) {
-        const Step *step = sorted->pdata[i];
+    FOR_EACH_POINTER (const Step, step, sorted)
         if (step->effect->amend)
             step->effect->amend(step, after);
-    }
     return after;
 }

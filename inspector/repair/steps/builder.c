@@ -1,6 +1,5 @@
 #include "inspector/repair/steps/builder.h"
 
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 
 static void mark_link(StepBuilder *builder, PortId port)
@@ -33,17 +32,14 @@ static void builder_find_faults(StepBuilder *builder)
     builder->faulty_ports = g_new0(bool, builder->survey->topology->port_count);
     builder->faulty_nodes = g_new0(bool, builder->survey->topology->node_count);
     const GPtrArray *findings = builder->inspection->findings;
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++)
-            mark_item(builder, finding->rule, finding_item(finding, i));
-    }
+    FOR_EACH_POINTER (const Finding, finding, findings)
+        FOR_EACH (const Item, item, finding->items)
+            mark_item(builder, finding->rule, item);
     const GArray *rulings = builder->inspection->judgement.rulings;
-    for (unsigned r = 0; r < rulings->len; r++) {
-        const GArray *items = g_array_index(rulings, Ruling, r).items;
-        for (unsigned i = 0; i < items->len; i++)
-            mark_item(builder, g_array_index(items, SetAside, i).rule,
-                      &g_array_index(items, SetAside, i).item);
+    FOR_EACH (const Ruling, ruling, rulings) {
+        const GArray *items = ruling->items;
+        FOR_EACH (SetAside, aside, items)
+            mark_item(builder, aside->rule, &aside->item);
     }
 }
 
@@ -66,12 +62,10 @@ static StepBuilder *builder_for(const Survey *survey, StepBuilder shared)
 
 static bool blames_design(const Inspection *inspection)
 {
-    for (unsigned f = 0; f < inspection->findings->len; f++) {
-        const Finding *finding = inspection->findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++)
-            if (finding_item(finding, i)->in_design)
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
+        FOR_EACH (const Item, item, finding->items)
+            if (item->in_design)
                 return true;
-    }
     return false;
 }
 
@@ -105,8 +99,7 @@ void builder_free(StepBuilder *builder)
 static GHashTable *index_by_node(const Finding *finding)
 {
     GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         for (unsigned p = 0; p < item->place_count; p++) {
             gpointer node = GUINT_TO_POINTER(item->places[p].node);
             if (!g_hash_table_contains(index, node))

@@ -11,7 +11,7 @@ typedef struct StepEffect {
     unsigned rank;         /* its place among all steps */
     GArray *edits;         /* of Edit */
     GArray *added_devices; /* shared by all steps */
-    /* A design that has the same fault is mended too. Otherwise NULL. */
+    /* A design that has the same fault is repaired too. Otherwise NULL. */
     GArray *design_edits, *design_added_devices;
     bool starts_manager;
     bool resets_routing; /* the configured engine runs afterwards */
@@ -32,7 +32,7 @@ typedef struct StepBuilder {
     bool *faulty_nodes;
     GHashTable *scheduled;  /* a device's name and port to the Asset that the schedule has there */
     GHashTable *promised;   /* a set: the ports that a step will put a cable in */
-    GHashTable *link_items; /* see repair_links.c; NULL until it is needed */
+    GHashTable *link_items; /* see links.c; NULL until it is needed */
     GHashTable *models;     /* the healthy node or port that was found for each sort of one */
     GHashTable *items_at;   /* a Finding to what builder_items_at looks up */
     bool resolved_planned, resolved_inferred; /* each is done at once for all items */
@@ -64,7 +64,7 @@ PortId builder_healthy_link(const StepBuilder *builder, End near,
                             End far); /* the end that is like `near` */
 void builder_renew_link(const StepBuilder *builder, Step *step, PortId port, unsigned groups);
 
-/* Cables, in repair_ends.c. */
+/* Cables, in cable_ends.c. */
 End builder_end(const StepBuilder *builder, PortId port);
 PortId builder_port(const StepBuilder *builder, End end); /* NO_ID if the snapshot lacks it */
 End builder_planned_end(StepBuilder *builder, PortId planned);

@@ -1,5 +1,5 @@
-/* Cables that are in each other's ports form rings and chains. None of a tangle's cables can go
- * home until another has left, so each tangle is one step. */
+/* Cables that are in each other's ports form rings and chains. None of a cycle's cables can go
+ * home until another has left, so each cycle is one step. */
 #include "inspector/repair/steps/builder.h"
 
 #include "models/base/words.h"
@@ -17,8 +17,7 @@ static GArray *ports_of_cycle(const StepBuilder *builder, WantedEnd *wishes, Por
 {
     GArray *ports = g_array_new(FALSE, FALSE, sizeof(PortId));
     reach(wishes, ports, first);
-    for (unsigned i = 0; i < ports->len; i++) {
-        PortId port = g_array_index(ports, PortId, i);
+    FOR_EACH_VALUE (PortId, port, ports) {
         reach(wishes, ports, builder->survey->topology->ports[port].peer);
         reach(wishes, ports, builder_port(builder, wishes[port].wanted));
     }
@@ -91,8 +90,8 @@ static void untangle(StepBuilder *builder, WantedEnd *wishes, FindingItem found)
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
     unsigned cables = 0;
-    for (unsigned i = 0; i < ports->len; i++) {
-        Edit edit = {EDIT_UNPLUG, .unplug = g_array_index(ports, PortId, i)};
+    FOR_EACH_VALUE (PortId, port, ports) {
+        Edit edit = {EDIT_UNPLUG, .unplug = port};
         if (topology_starts_cable(builder->survey->topology, edit.unplug)) {
             g_array_append_val(edits, edit);
             cables++;
@@ -106,18 +105,18 @@ static void untangle(StepBuilder *builder, WantedEnd *wishes, FindingItem found)
     Step *step = builder_step(builder, found, ring ? "swap-cables" : "move-cable",
                               ring ? cables - 1 : edits->len - cables);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
-    for (unsigned i = 0; i < ports->len; i++)
-        builder_close(builder, step, wishes[g_array_index(ports, PortId, i)].found);
+    FOR_EACH_VALUE (PortId, each, ports)
+        builder_close(builder, step, wishes[each].found);
     step->moves_data = true;
     describe(builder, step, moves, ring);
 }
 
 void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wishes)
 {
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Place *place = finding_item(finding, i)->places;
+    FOR_EACH (const Item, item, finding->items) {
+        const Place *place = item->places;
         if (place->layout == builder->survey->layout && !wishes[place->id].reached &&
-            wishes[place->id].found.item == finding_item(finding, i))
+            wishes[place->id].found.item == item)
             untangle(builder, wishes, wishes[place->id].found);
     }
 }

@@ -41,7 +41,7 @@ static const Place *dark_mate(const StepBuilder *builder, const Finding *finding
     return NULL;
 }
 
-/* The tangle's own step moves the cables that there are, and leaves this one to be laid. */
+/* The cycle's own step moves the cables that there are, and leaves this one to be laid. */
 static void complete_cycle(StepBuilder *builder, FindingItem found)
 {
     const Topology *plan = builder->survey->comparison->match->from;
@@ -170,11 +170,9 @@ void repair_miswired(StepBuilder *builder, FindingItem found)
             wishes[port].wanted =
                 builder_planned_end(builder, comparison->match->from->ports[planned].peer);
     }
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items)
         if (!item->inferred && comparison->standings[item->places[0].id] == CABLE_MISWIRED)
             wishes[item->places[0].id].found = (FindingItem){finding, item};
-    }
     leave_out_dark_cables(builder, wishes);
     builder_resolve_cycles(builder, finding, wishes);
 }

@@ -1,4 +1,4 @@
-/* What is mended takes the readings of its nearest healthy likeness in the same fabric. */
+/* What is repaired takes the readings of its nearest healthy likeness in the same fabric. */
 #include "inspector/repair/steps/builder.h"
 #include "models/base/words.h"
 

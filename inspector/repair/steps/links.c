@@ -2,7 +2,6 @@
 #include "inspector/repair/steps/builder.h"
 
 #include "inspector/checks/rates.h"
-#include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -24,8 +23,7 @@ static gpointer link_key(const StepBuilder *builder, PortId port)
 static GHashTable *index_link_items(const StepBuilder *builder)
 {
     GHashTable *link_items = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    for (unsigned f = 0; f < builder->inspection->findings->len; f++) {
-        const Finding *finding = builder->inspection->findings->pdata[f];
+    FOR_EACH_POINTER (const Finding, finding, builder->inspection->findings) {
         for (unsigned i = 0; link_work(finding) && i < finding->items->len; i++) {
             FindingItem found = {finding, finding_item(finding, i)};
             for (unsigned p = 0; p < found.item->place_count; p++) {
@@ -55,8 +53,7 @@ static void take_link(const StepBuilder *builder, Visit *visit, PortId port)
         return;
     g_autoptr(GArray) found_items = stolen;
     g_array_append_val(visit->links, port);
-    for (unsigned i = 0; i < found_items->len; i++) {
-        FindingItem found = g_array_index(found_items, FindingItem, i);
+    FOR_EACH_VALUE (FindingItem, found, found_items) {
         g_array_append_val(visit->found_items, found);
         visit->work = MAX(visit->work, link_work(found.finding));
         visit->fading_only &= finding_has_trait(found.finding, TRAIT_NO_SYMPTOM_YET);
@@ -67,8 +64,8 @@ static void take_module(const StepBuilder *builder, Visit *visit, PortId port)
 {
     take_link(builder, visit, port);
     take_link(builder, visit, survey_module_mate(builder->survey, port));
-    for (unsigned i = 0; i < visit->found_items->len; i++) {
-        const Item *item = g_array_index(visit->found_items, FindingItem, i).item;
+    FOR_EACH (const FindingItem, finding_item, visit->found_items) {
+        const Item *item = finding_item->item;
         for (unsigned p = 0; p < item->place_count; p++)
             take_link(builder, visit, item->places[p].id);
     }
@@ -125,10 +122,8 @@ static void name_ends(const StepBuilder *builder, Step *step, PortId port)
 static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (unsigned i = 0; i < visit->links->len; i++)
-        g_ptr_array_add(labels,
-                        (gpointer)topology_port_label(builder->survey->topology,
-                                                      g_array_index(visit->links, PortId, i)));
+    FOR_EACH_VALUE (PortId, port, visit->links)
+        g_ptr_array_add(labels, (gpointer)topology_port_label(builder->survey->topology, port));
     const char *ports = words_list(labels, labels->len);
     const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
                        "rate, no drops and error ratios within limits";
@@ -156,11 +151,10 @@ void repair_link(StepBuilder *builder, FindingItem found)
     if (visit.work == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
         visit.work = REPAIR_REPLACE_MODULE;
     Step *step = builder_step(builder, found, ACTS[visit.work], (links->len + 1) / 2);
-    for (unsigned i = 0; i < found_items->len; i++)
-        builder_close(builder, step, g_array_index(found_items, FindingItem, i));
+    FOR_EACH (const FindingItem, item, found_items)
+        builder_close(builder, step, *item);
     step->moves_data = !visit.fading_only;
-    for (unsigned i = 0; i < links->len; i++) {
-        PortId link = g_array_index(links, PortId, i);
+    FOR_EACH_VALUE (PortId, link, links) {
         if (visit.fading_only)
             builder_renew_link(builder, step, link, READ_LIGHT);
         else

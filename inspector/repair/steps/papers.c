@@ -79,14 +79,12 @@ static GPtrArray *placeless_optics(const StepBuilder *builder, const Stock *stoc
     for (unsigned i = 0; missing && i < missing->items->len; i++)
         g_hash_table_add(reported, (gpointer)finding_item(missing, i)->subject);
     GPtrArray *serials = g_ptr_array_new();
-    for (unsigned i = 0; i < schedule->len; i++) {
-        const Asset *asset = &g_array_index(schedule, Asset, i);
+    FOR_EACH (const Asset, asset, schedule)
         if (asset->serial && !asset->device &&
             (asset->kind == ASSET_OPTIC || asset->kind == ASSET_UNKNOWN) &&
             !g_hash_table_contains(stock->seen, asset->serial) &&
             !g_hash_table_contains(reported, asset->serial))
             g_ptr_array_add(serials, (gpointer)asset->serial);
-    }
     return serials;
 }
 
@@ -113,7 +111,6 @@ void repair_unscheduled_optics(StepBuilder *builder, FindingItem found)
     g_auto(Stock) stock;
     stock_take(&stock, builder->survey, &(Finding){0});
     g_autoptr(GPtrArray) placeless = placeless_optics(builder, &stock);
-    for (unsigned i = 0; i < found.finding->items->len; i++)
-        schedule_optic(builder, (FindingItem){found.finding, finding_item(found.finding, i)},
-                       &stock, placeless);
+    FOR_EACH (const Item, item, found.finding->items)
+        schedule_optic(builder, (FindingItem){found.finding, item}, &stock, placeless);
 }

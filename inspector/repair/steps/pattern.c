@@ -123,8 +123,7 @@ void repair_inferred_miswired(StepBuilder *builder, FindingItem found)
         return;
     builder->resolved_inferred = true;
     g_autofree WantedEnd *wishes = g_new0(WantedEnd, layout->topology->port_count);
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         if (!item->inferred || item->in_design != found.item->in_design ||
             g_hash_table_contains(builder->closed, item))
             continue;
@@ -214,10 +213,9 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem found)
     Step *step = builder_step(builder, found, "mend-link", lacking);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     g_autoptr(GPtrArray) uppers = g_ptr_array_new();
-    for (unsigned i = 0; i < edits->len; i++)
+    FOR_EACH (const Edit, edit, edits)
         words_add_once(uppers,
-                       topology_node_label(builder->survey->topology,
-                                           g_array_index(edits, Edit, i).plug.ends[1].node));
+                       topology_node_label(builder->survey->topology, edit->plug.ends[1].node));
     step->from = step->place.device;
     step->to = words_list(uppers, uppers->len);
     step->moves_data = true;

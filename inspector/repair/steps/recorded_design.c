@@ -1,5 +1,5 @@
 /* Where the design is only a recording, breaks in the pattern were found in the recording. Their
- * steps mend that, and are carried over to the fabric here. */
+ * steps repair that, and are carried over to the fabric here. */
 #include "inspector/repair/steps/builder.h"
 
 /* `twins` has the fabric's newcomer for each of the recording's, or 0. */
@@ -22,8 +22,7 @@ void builder_carry_over(StepBuilder *builder, Step *step)
     effect->edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     effect->added_devices = g_array_ref(builder->added_devices);
     g_autofree NodeId *twins = g_new0(NodeId, effect->design_added_devices->len + 1);
-    for (unsigned i = 0; i < effect->design_edits->len; i++) {
-        Edit edit = g_array_index(effect->design_edits, Edit, i);
+    FOR_EACH_VALUE (Edit, edit, effect->design_edits) {
         if (edit.kind == EDIT_UNPLUG) {
             edit.unplug = match_port(builder->survey->comparison->match, edit.unplug);
         } else if (edit.kind == EDIT_RESTORE) {

@@ -1,5 +1,4 @@
 #include "inspector/repair/steps/steps.h"
-#include "inspector/findings/check.h"
 #include "inspector/findings/summary.h"
 #include "inspector/repair/steps/builder.h"
 #include "models/base/words.h"
@@ -62,8 +61,7 @@ static void add_steps(StepBuilder *builder, const Finding *finding, GPtrArray *n
 {
     const CheckRepair *repair = &finding->rule->check->repair;
     unsigned open = 0;
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         if (!g_hash_table_contains(builder->closed, item))
             add_step(builder, &MAKERS[repair->kind], (FindingItem){finding, item});
         open += !g_hash_table_contains(builder->closed, item);

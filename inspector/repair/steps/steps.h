@@ -2,7 +2,6 @@
  * fabric would then give. Any subset of the steps can be taken, in any order. */
 #pragma once
 
-#include "inspector/findings/check.h"
 #include "inspector/repair/costs.h"
 #include "inspector/score/inspection.h"
 

@@ -83,8 +83,8 @@ void repair_priorities(StepBuilder *builder, FindingItem found)
 {
     NodeId master = rightful_master(builder->survey);
     Step *step = builder_step(builder, found, "configure-manager", 1);
-    for (unsigned i = 0; i < found.finding->items->len; i++)
-        builder_close(builder, step, (FindingItem){found.finding, finding_item(found.finding, i)});
+    FOR_EACH (const Item, item, found.finding->items)
+        builder_close(builder, step, (FindingItem){found.finding, item});
     set_managers(builder->survey, step, master, NO_ID);
     step_describe(step, "sminfo names it as the master, at priority 15",
                   "Give the subnet manager on %s priority 15, and the others less",
@@ -124,12 +124,12 @@ void repair_routing_claim(StepBuilder *builder, FindingItem found)
                   "Set routing_engine to %s, and restart the subnet manager", step->to);
 }
 
-/* One change to the subnet manager's files mends every device that it programs. */
+/* One change to the subnet manager's files repairs every device that it programs. */
 static Step *reprogram(StepBuilder *builder, FindingItem found)
 {
     Step *step = builder_step(builder, found, "configure-manager", 1);
-    for (unsigned i = 0; i < found.finding->items->len; i++)
-        builder_close(builder, step, (FindingItem){found.finding, finding_item(found.finding, i)});
+    FOR_EACH (const Item, item, found.finding->items)
+        builder_close(builder, step, (FindingItem){found.finding, item});
     if (step->closes->len > 1)
         step->place = (Place){.id = NO_ID};
     step->serial = NULL;
@@ -140,10 +140,8 @@ void repair_partitions(StepBuilder *builder, FindingItem found)
 {
     Step *step = reprogram(builder, found);
     step->moves_data = true;
-    for (unsigned i = 0; i < found.finding->items->len; i++) {
-        const Item *item = finding_item(found.finding, i);
+    FOR_EACH (const Item, item, found.finding->items)
         step_set_text(step, FIELD_PKEYS, item->places[0].id, item->due.text);
-    }
     step_describe(step, "smpquery pkeys shows the intended keys",
                   "Correct partitions.conf for %s, and have the subnet manager sweep",
                   step->place.label ? step->place.label
@@ -153,8 +151,7 @@ void repair_partitions(StepBuilder *builder, FindingItem found)
 void repair_sl_to_vl(StepBuilder *builder, FindingItem found)
 {
     Step *step = reprogram(builder, found);
-    for (unsigned i = 0; i < found.finding->items->len; i++) {
-        const Item *item = finding_item(found.finding, i);
+    FOR_EACH (const Item, item, found.finding->items) {
         bool usable = item->due.text && !sl_to_vl_drops(item->due.text);
         const char *map = usable ? item->due.text : sl_to_vl_text(PLAIN_SL_TO_VL);
         if (item->place_count == 0) {
@@ -180,8 +177,8 @@ static void give_lids(const Snapshot *snapshot, Step *step)
     for (PortId port = 0; port < topology->port_count; port++)
         taken[snapshot_lid(snapshot, port)] = true;
     unsigned lid = 1;
-    for (unsigned i = 0; i < step->closes->len; i++) {
-        const Item *item = g_array_index(step->closes, FindingItem, i).item;
+    FOR_EACH (const FindingItem, finding_item, step->closes) {
+        const Item *item = finding_item->item;
         for (const Place *place = item->places; place < item->places + item->place_count; place++) {
             PortId port =
                 place->id == NO_ID ? topology_next_port(topology, place->node, 0) : place->id;
@@ -212,8 +209,7 @@ void repair_not_active(StepBuilder *builder, FindingItem found)
     if (!snapshot_link_waits(snapshot, found.item->places[0].id))
         return;
     Step *step = builder_step(builder, found, "configure-manager", 1);
-    for (unsigned i = 0; i < found.finding->items->len; i++) {
-        const Item *item = finding_item(found.finding, i);
+    FOR_EACH (const Item, item, found.finding->items) {
         if (!snapshot_link_waits(snapshot, item->places[0].id))
             continue;
         builder_close(builder, step, (FindingItem){found.finding, item});

@@ -81,10 +81,8 @@ void curve_text(Page *page, const Measurement *measurement, const Predictor *pre
     page_write(page, INK_DIM, "%11s %11s %8s %11s %8s %7s  %s", "size", "us", "busbw", "us",
                "busbw", "ratio", "modelled as");
     page_newline(page);
-    for (unsigned i = 0; i < measurement->rows->len; i++) {
-        const MeasuredRow *row = measurement_row(measurement, i);
+    FOR_EACH (const MeasuredRow, row, measurement->rows)
         write_row(page, row->bytes, pair_of(measurement, row, predictor));
-    }
     page_paragraph(page, INDENT, INK_DIM,
                    "Out of place, in GB/s. The verdicts take the faster of the log's two columns.");
     page_newline(page);
@@ -143,11 +141,9 @@ static json_t *row_json(const Measurement *measurement, const MeasuredRow *row, 
 json_t *curve_json(const Measurement *measurement, const Predictor *predictor)
 {
     json_t *rows = json_array();
-    for (unsigned i = 0; i < measurement->rows->len; i++) {
-        const MeasuredRow *row = measurement_row(measurement, i);
+    FOR_EACH (const MeasuredRow, row, measurement->rows)
         json_array_append_new(rows,
                               row_json(measurement, row, pair_of(measurement, row, predictor)));
-    }
     CurveShape shape = shape_judge(measurement, predictor);
     json_t *curve = curve_summary_json(measurement, &shape);
     json_object_set_new(curve, "rows", rows);

@@ -148,11 +148,9 @@ void curves_verdicts(Doc *doc, const CurveShape *shape)
 const Measurement *curves_find_log(const GPtrArray *logs, const Predictor *job)
 {
     const Measurement *latest = NULL;
-    for (unsigned i = 0; i < logs->len; i++) {
-        const Measurement *log = logs->pdata[i];
+    FOR_EACH_POINTER (const Measurement, log, logs)
         if (log->collective == job->collective && log->ranks == predictor_ranks(job) &&
             (!latest || log->taken >= latest->taken))
             latest = log;
-    }
     return latest;
 }

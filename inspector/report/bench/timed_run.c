@@ -9,11 +9,6 @@ enum { INDENT = 2, LIMIT_COLUMN = 34 };
 
 static const char *const PHASE_NAMES[] = {"running", "stalled", "ended"};
 
-static const Phase *phase_at(const Loop *loop, unsigned index)
-{
-    return &g_array_index(loop->phases, Phase, index);
-}
-
 /* Over the whole time, stalls and all. */
 static double mean_busbw_GBps(const TimedResult *result, const Loop *loop)
 {
@@ -41,8 +36,7 @@ static void draw_phases(Doc *doc, const Loop *loop)
                  .y_scale = SCALE_FROM_ZERO};
     plot_line(&plot, PEN_MODEL, "Modelled");
     doc_table(doc, ">From (s)|>To (s)|>GB/s|Limit");
-    for (unsigned i = 0; i < loop->phases->len; i++) {
-        const Phase *phase = phase_at(loop, i);
+    FOR_EACH (const Phase, phase, loop->phases) {
         plot_point(&plot, phase->from_s, phase->busbw_GBps);
         plot_point(&plot, phase->to_s, phase->busbw_GBps);
         doc_number_cell(doc, phase->from_s);
@@ -61,8 +55,8 @@ static void write_phases(Page *page, const Loop *loop)
 {
     page_write(page, INK_DIM, "%10s %10s %9s   %s", "from (s)", "to (s)", "GB/s", "limit");
     page_newline(page);
-    for (unsigned i = 0; i < loop->phases->len; i++)
-        write_phase(page, phase_at(loop, i));
+    FOR_EACH (const Phase, phase, loop->phases)
+        write_phase(page, phase);
 }
 
 static void write_loop(Page *page, const TimedResult *result, unsigned index)
@@ -114,13 +108,11 @@ static json_t *loop_json(const TimedResult *result, unsigned index)
 {
     const Loop *loop = &result->timed_run->loops[index];
     json_t *phases = json_array();
-    for (unsigned i = 0; i < loop->phases->len; i++) {
-        const Phase *phase = phase_at(loop, i);
+    FOR_EACH (const Phase, phase, loop->phases)
         json_array_append_new(phases,
                               json_pack("{ss sf sf sf so}", "state", PHASE_NAMES[phase->kind],
                                         "from_s", phase->from_s, "to_s", phase->to_s, "busbw_GBps",
                                         phase->busbw_GBps, "limit", json_text(phase->limit)));
-    }
     return json_pack(
         "{ss si sI so ss so so sI so sb so}", "collective",
         COLLECTIVE_NAMES[loop->predictor.collective], "gpus", predictor_ranks(&loop->predictor),

@@ -60,8 +60,7 @@ void doc_write_markdown(const Doc *doc, GString *out)
     g_string_append_printf(out, "%s\n", markdown_prose(doc->basis, false));
     BlockKind last = BLOCK_PARAGRAPH;
     bool in_list = false;
-    for (unsigned i = 0; i < doc->blocks->len; i++) {
-        const Block *block = doc_block(doc, i);
+    FOR_EACH (const Block, block, doc->blocks) {
         if (block->kind == BLOCK_DRAWING)
             continue;
         if (block->kind == BLOCK_CODE) {

@@ -1,6 +1,5 @@
 #include "inspector/report/doc/page.h"
 
-#include "inspector/report/doc/doc.h"
 #include "models/base/words.h"
 
 #include <math.h>

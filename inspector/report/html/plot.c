@@ -159,8 +159,7 @@ static void write_key(GString *out, const Plot *plot)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     html_write(out, "<ul class=\"key\">");
-    for (unsigned i = 0; i < plot->traces->len; i++) {
-        const Trace *trace = trace_at(plot, i);
+    FOR_EACH (const Trace, trace, plot->traces) {
         if ((trace->points->len == 0 && isnan(trace->level)) ||
             !g_hash_table_add(listed, (gpointer)trace->label))
             continue;
@@ -182,11 +181,11 @@ static void write_plot(GString *out, const Plot *plot, const Axis *x, const Axis
     plot_write_x_ticks(out, x, HEIGHT);
     write_y_ticks(out, y);
     html_write(out, "\n<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">\n", WIDTH, HEIGHT);
-    for (unsigned i = 0; i < plot->traces->len; i++)
-        write_line(out, plot, trace_at(plot, i), x, y);
+    FOR_EACH (Trace, trace, plot->traces)
+        write_line(out, plot, trace, x, y);
     html_write(out, "</svg>");
-    for (unsigned i = 0; i < plot->traces->len; i++)
-        write_markers(out, plot, trace_at(plot, i), x, y);
+    FOR_EACH (Trace, each, plot->traces)
+        write_markers(out, plot, each, x, y);
     html_write(out, "</svg></div>\n<p class=\"x\">%s</p>",
                x->scale == SCALE_DATES ? plot_dates_label(x) : plot->x_label);
     write_key(out, plot);

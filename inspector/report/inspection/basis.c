@@ -10,14 +10,11 @@ void report_text_judgement(Page *page, const Inspection *inspection)
     const GArray *rulings = inspection->judgement.rulings;
     if (rulings->len > 0)
         page_heading(page, "Exclusions and waivers");
-    for (unsigned i = 0; i < rulings->len; i++) {
-        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+    FOR_EACH (const Ruling, ruling, rulings) {
         page_bullet(page, INDENT, phrase_ruling(ruling));
-        for (unsigned n = 0; n < ruling->items->len; n++) {
-            const SetAside *aside = &g_array_index(ruling->items, SetAside, n);
+        FOR_EACH (const SetAside, aside, ruling->items)
             page_bullet(page, 2 * INDENT,
                         words_intern("%s: %s", aside->rule->check->id, aside->item.subject));
-        }
     }
 }
 
@@ -36,8 +33,7 @@ static void write_file(Page *page, const SourceFile *file)
 static void write_files(Page *page, const GArray *files, bool skipped, bool every_file)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < files->len; i++) {
-        const SourceFile *file = &g_array_index(files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, files) {
         if ((file->skipped != NULL) != skipped)
             continue;
         if (count++ == 0)

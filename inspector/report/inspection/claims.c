@@ -19,8 +19,7 @@ void report_text_claims(Page *page, const Inspection *inspection)
 {
     if (inspection->claims->len > 0)
         page_heading(page, "Design claims");
-    for (unsigned i = 0; i < inspection->claims->len; i++) {
-        const Claim *claim = &g_array_index(inspection->claims, Claim, i);
+    FOR_EACH (const Claim, claim, inspection->claims) {
         page_tab(page, INDENT);
         page_write(page, INK_PLAIN, "%-17s %s", claim->name, claim->claimed);
         page_tab(page, STATUS_COLUMN);

@@ -30,8 +30,8 @@ static json_t *finding_json(const Finding *finding)
 {
     const Rule *rule = finding->rule;
     json_t *items = json_array();
-    for (unsigned i = 0; i < finding->items->len; i++)
-        json_array_append_new(items, item_json(finding_item(finding, i)));
+    FOR_EACH (const Item, item, finding->items)
+        json_array_append_new(items, item_json(item));
     return json_pack("{ss ss ss ss si si sb so so so so so}", "id", finding_label(finding), "rule",
                      rule->check->id, "layer", LAYER_NAMES[rule->layer], "severity",
                      SEVERITY_NAMES[rule->severity], "count", finding->items->len, "points",
@@ -60,8 +60,7 @@ static json_t *check_json(const Finding *finding)
 static json_t *ruling_json(const Ruling *ruling)
 {
     json_t *items = json_array();
-    for (unsigned i = 0; i < ruling->items->len; i++) {
-        const SetAside *aside = &g_array_index(ruling->items, SetAside, i);
+    FOR_EACH (const SetAside, aside, ruling->items) {
         json_t *item = item_json(&aside->item);
         json_object_set_new(item, "rule", json_string(aside->rule->check->id));
         json_array_append_new(items, item);
@@ -83,9 +82,8 @@ static json_t *judgement_json(const Inspection *inspection)
 {
     const Score *without = &inspection->unjudged_score;
     json_t *rulings = json_array();
-    for (unsigned i = 0; i < inspection->judgement.rulings->len; i++)
-        json_array_append_new(
-            rulings, ruling_json(&g_array_index(inspection->judgement.rulings, Ruling, i)));
+    FOR_EACH (Ruling, ruling, inspection->judgement.rulings)
+        json_array_append_new(rulings, ruling_json(ruling));
     return json_pack("{s{si si ss} so}", "score_without", "total", without->total, "out_of",
                      without->out_of, "result", RESULT_NAMES[without->result], "rulings", rulings);
 }
@@ -93,8 +91,7 @@ static json_t *judgement_json(const Inspection *inspection)
 static json_t *files_json(const GArray *files)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < files->len; i++) {
-        const SourceFile *file = &g_array_index(files, SourceFile, i);
+    FOR_EACH (const SourceFile, file, files) {
         json_t *counts = json_object();
         for (unsigned c = 0; c < file->count_count; c++)
             json_object_set_new(counts, file->counts[c].name,
@@ -119,14 +116,12 @@ static json_t *design_json(const Comparison *comparison)
 static json_t *claims_json(const GArray *claims)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < claims->len; i++) {
-        const Claim *claim = &g_array_index(claims, Claim, i);
+    FOR_EACH (const Claim, claim, claims)
         json_array_append_new(array, json_pack("{ss ss so so ss? ss?}", "claim", claim->key,
                                                "status", CLAIM_STATUS_NAMES[claim->status],
                                                "claimed", json_figure(claim->claimed_value),
                                                "found", json_figure(claim->found_value), "detail",
                                                claim->found, "remark", claim->remark));
-    }
     return array;
 }
 

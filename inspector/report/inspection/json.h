@@ -1,4 +1,4 @@
-/* The report as JSON. Keys may be added, and are never renamed or removed: docs/output.md. */
+/* The report as JSON. Keys may be added, and are never renamed or removed: docs/reports.md. */
 #pragma once
 
 #include "inspector/score/inspection.h"

@@ -8,8 +8,7 @@ void projections_text(Page *page, const GArray *projections)
 {
     if (projections->len > 0)
         page_heading(page, "After repairs (projected)");
-    for (unsigned i = 0; i < projections->len; i++) {
-        const Projection *projection = &g_array_index(projections, Projection, i);
+    FOR_EACH (const Projection, projection, projections) {
         const char *bandwidth =
             projection->gpus == 0
                 ? ""
@@ -37,8 +36,7 @@ void projections_text(Page *page, const GArray *projections)
 json_t *projections_json(const GArray *projections)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < projections->len; i++) {
-        const Projection *projection = &g_array_index(projections, Projection, i);
+    FOR_EACH (const Projection, projection, projections) {
         json_t *bandwidth =
             projection->gpus == 0
                 ? json_null()

@@ -1,4 +1,4 @@
-/* A re-inspection as text and as JSON: docs/reverification.md and docs/output.md. */
+/* A re-inspection as text and as JSON: docs/repairs.md and docs/reports.md. */
 #pragma once
 
 #include "inspector/report/doc/page.h"

@@ -49,8 +49,7 @@ static json_t *tracked_json(const Tracked *tracked)
 {
     json_t *items = json_array();
     ItemStatus worst = ITEM_FIXED;
-    for (unsigned i = 0; i < tracked->items->len; i++) {
-        const TrackedItem *entry = tracked_item(tracked, i);
+    FOR_EACH (const TrackedItem, entry, tracked->items) {
         json_t *item = item_json(&entry->item);
         json_object_set_new(item, "status", json_string(ITEM_NAMES[entry->status]));
         json_object_set_new(item, "reason", json_text(entry->reason));
@@ -70,14 +69,12 @@ static json_t *closing_json(const Since *since)
 {
     static const char *const ORIGINS[] = {"site", "earlier", "high-findings"};
     json_t *conditions = json_array();
-    for (unsigned i = 0; i < since->conditions->len; i++) {
-        const Condition *condition = &g_array_index(since->conditions, Condition, i);
+    FOR_EACH (const Condition, condition, since->conditions)
         json_array_append_new(conditions, json_pack("{ss so ss so}", "kind",
                                                     condition->rule ? "fix" : "bandwidth", "rule",
                                                     json_text(condition->rule), "status",
                                                     CONDITION_NAMES[condition->status], "reason",
                                                     json_text(condition->reason)));
-    }
     return json_pack("{ss ss so}", "status", CONDITION_NAMES[since->status], "origin",
                      ORIGINS[since->origin], "conditions", conditions);
 }
@@ -90,9 +87,9 @@ void since_json(const Inspection *inspection, json_t *report)
         return;
     json_t *findings = json_array();
     unsigned counts[ITEM_STATUSES] = {0};
-    for (unsigned i = 0; i < since->findings->len; i++) {
-        json_array_append_new(findings, tracked_json(since_finding(since, i)));
-        tracked_count(since_finding(since, i), counts);
+    FOR_EACH (Tracked, tracked, since->findings) {
+        json_array_append_new(findings, tracked_json(tracked));
+        tracked_count(tracked, counts);
     }
     const Baseline *earlier = &since->earlier;
     json_object_set_new(report, "since",

@@ -28,8 +28,7 @@ static void write_conditions(Page *page, const Since *since)
                                    ? g_ascii_strup(CONDITION_WORDS[since->status], -1)
                                    : g_strdup("none");
     page_heading(page, words_intern("Closing conditions: %s", verdict));
-    for (unsigned i = 0; i < since->conditions->len; i++) {
-        const Condition *condition = &g_array_index(since->conditions, Condition, i);
+    FOR_EACH (const Condition, condition, since->conditions) {
         page_tab(page, INDENT);
         page_write(page, CONDITION_INKS[condition->status], "%s",
                    CONDITION_WORDS[condition->status]);
@@ -48,8 +47,7 @@ static void write_items(Page *page, const Tracked *tracked, ItemStatus status, b
     tracked_count(tracked, counts);
     bool telling = status != ITEM_FIXED && counts[status] < tracked->items->len;
     unsigned met = 0;
-    for (unsigned i = 0; i < tracked->items->len; i++) {
-        const TrackedItem *entry = tracked_item(tracked, i);
+    FOR_EACH (const TrackedItem, entry, tracked->items) {
         if (entry->status != status || !(every_item || telling || entry->reason))
             continue;
         if (met++ < ITEMS_LISTED || every_item)
@@ -95,8 +93,8 @@ void since_text_summary(Page *page, const Inspection *inspection)
                      ? "Since the earlier inspection"
                      : words_intern("Since the inspection of %s", moment_date(earlier->taken)));
     unsigned counts[ITEM_STATUSES] = {0};
-    for (unsigned i = 0; i < since->findings->len; i++)
-        tracked_count(since_finding(since, i), counts);
+    FOR_EACH (Tracked, tracked, since->findings)
+        tracked_count(tracked, counts);
     page_paragraph(page, INDENT, INK_PLAIN,
                    "%s scored %u/%u then, and scores %u/%u now. Items: %s.", earlier->name,
                    earlier->total, earlier->out_of, inspection->score.total,
@@ -116,6 +114,6 @@ void since_text(Page *page, const Inspection *inspection, bool every_item)
         return;
     write_conditions(page, since);
     since_text_summary(page, inspection);
-    for (unsigned i = 0; i < since->findings->len; i++)
-        write_finding(page, since_finding(since, i), every_item);
+    FOR_EACH (Tracked, tracked, since->findings)
+        write_finding(page, tracked, every_item);
 }

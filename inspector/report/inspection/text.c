@@ -80,9 +80,8 @@ static void write_finding(Page *page, const Finding *finding, bool every_item)
     page_write(page, INK_BOLD, "%s", phrase_finding(finding));
     page_paragraph(page, FINDING_INDENT, INK_DIM, "[%s, %s -%u]", rule->check->id,
                    LAYER_NAMES[rule->layer], finding->points);
-    for (unsigned i = 0; i < finding->notes->len; i++)
-        page_paragraph(page, FINDING_INDENT, INK_PLAIN, "%s",
-                       (const char *)finding->notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, finding->notes)
+        page_paragraph(page, FINDING_INDENT, INK_PLAIN, "%s", note);
     write_items(page, finding, every_item);
     if (!rule->why)
         return;
@@ -172,13 +171,11 @@ void report_text_notes(Page *page, const Inspection *inspection, bool every_item
     write_unverified(page, &inspection->unverified, every_item);
     for (unsigned i = 0; i < inspection->notes->len; i++)
         page_bullet(page, INDENT, inspection->notes->pdata[i]);
-    for (unsigned i = 0; i < inspection->checked->len; i++) {
-        const Finding *finding = inspection->checked->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         for (unsigned n = 0; finding->items->len == 0 && n < finding->notes->len; n++)
             page_bullet(page, INDENT,
                         words_intern("%s: %s", finding->rule->check->id,
                                      (const char *)finding->notes->pdata[n]));
-    }
     if (inspection->benchmarks.premise && inspection_benchmark_count(inspection) == 0)
         page_bullet(page, INDENT, inspection->benchmarks.premise);
     page_bullet(page, INDENT,

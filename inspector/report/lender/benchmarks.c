@@ -2,8 +2,8 @@
 #include "inspector/report/bench/curve.h"
 #include "inspector/report/bench/curves.h"
 #include "inspector/report/lender/report.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/plan/plan.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { LEAST_PLOTTED_BYTES = 1 << 20 };
@@ -24,9 +24,8 @@ static void write_plot(const LenderReport *report)
     const Predictor *now = &report->now.predictor;
     Curves curves = {
         .modelled = now,
-        .repaired = report->steps->len > 0 && !report->after.cannot_start
-                        ? &report->after.predictor
-                        : NULL,
+        .repaired =
+            report->steps->len > 0 && !report->after.cannot_start ? &report->after.predictor : NULL,
         .repairs = report->after.gpus == report->now.gpus
                        ? "at closing"
                        : words_intern("at closing, on %s", words_count(report->after.gpus, "GPU")),

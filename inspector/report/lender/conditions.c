@@ -1,9 +1,8 @@
 /* What is to be done before closing and after it, and what became of an earlier report's list. */
-#include "inspector/findings/check.h"
-#include "inspector/report/lender/report.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/inspection/since.h"
 #include "inspector/report/inspection/text.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { DAYS_AFTER_CLOSING = 60 };
@@ -13,8 +12,7 @@ static unsigned write_tasks(const LenderReport *report, bool before_closing)
     Doc *doc = report->doc;
     const GPtrArray *findings = report->inspection->findings;
     unsigned count = 0;
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         if (lender_is_condition(report, finding) != before_closing)
             continue;
         if (count++ == 0)
@@ -38,13 +36,13 @@ static void write_projections(const LenderReport *report)
         return;
     doc_heading(doc, "What the repairs would bring (projected)");
     doc_table(doc, "Repairs|Findings closed|>Work (hours)|>Score|Result|Modelled bandwidth");
-    for (unsigned i = 0; i < report->projections->len; i++) {
-        const Projection *projection = &g_array_index(report->projections, Projection, i);
+    FOR_EACH (const Projection, projection, report->projections) {
         doc_cell(doc, INK_PLAIN, "%s",
                  g_str_equal(projection->package, "high") ? "High findings" : "Closing package");
         doc_cell(doc, INK_PLAIN, "%s",
-                 projection->findings->len ? words_list(projection->findings, projection->findings->len)
-                                        : "none");
+                 projection->findings->len
+                     ? words_list(projection->findings, projection->findings->len)
+                     : "none");
         doc_number_cell(doc, projection->hours);
         doc_cell(doc, INK_BOLD, "%s", phrase_points(&projection->score));
         doc_cell(doc, result_ink(projection->score.result), "%s",
@@ -62,8 +60,7 @@ static void write_projections(const LenderReport *report)
 static void write_waived(const LenderReport *report)
 {
     const GArray *rulings = report->inspection->judgement.rulings;
-    for (unsigned i = 0; i < rulings->len; i++) {
-        const Ruling *ruling = &g_array_index(rulings, Ruling, i);
+    FOR_EACH (const Ruling, ruling, rulings) {
         if (!ruling->waiver || ruling->items->len == 0)
             continue;
         const char *rule = g_array_index(ruling->items, SetAside, 0).rule->check->id;
@@ -124,8 +121,8 @@ void lender_conditions(const LenderReport *report)
     if (write_tasks(report, false) == 0)
         doc_paragraph(doc, "Nothing.");
     write_projections(report);
-    for (unsigned i = 0; i < report->planner->notes->len; i++)
-        doc_note(doc, "%s", (const char *)report->planner->notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, report->planner->notes)
+        doc_note(doc, "%s", note);
 }
 
 void lender_since(const LenderReport *report)
@@ -141,8 +138,7 @@ void lender_since(const LenderReport *report)
                 CONDITION_WORDS[since->status]);
         doc_table(doc, "Condition|Standing|Why");
     }
-    for (unsigned i = 0; i < since->conditions->len; i++) {
-        const Condition *condition = &g_array_index(since->conditions, Condition, i);
+    FOR_EACH (const Condition, condition, since->conditions) {
         doc_cell(doc, INK_PLAIN, "%s", condition->rule ? condition->rule : "bandwidth");
         doc_cell(doc, CONDITION_INKS[condition->status], "%s", CONDITION_WORDS[condition->status]);
         doc_cell(doc, INK_PLAIN, "%s", condition->reason);
@@ -151,8 +147,7 @@ void lender_since(const LenderReport *report)
     since_text_summary(&page, report->inspection);
     if (since->findings->len > 0)
         doc_table(doc, "No.|Severity|As first reported|Now");
-    for (unsigned i = 0; i < since->findings->len; i++) {
-        const Tracked *tracked = since_finding(since, i);
+    FOR_EACH (const Tracked, tracked, since->findings) {
         unsigned counts[ITEM_STATUSES] = {0};
         tracked_count(tracked, counts);
         doc_cell(doc, INK_BOLD, "%s", tracked_label(tracked));
@@ -161,6 +156,6 @@ void lender_since(const LenderReport *report)
         doc_cell(doc, counts[ITEM_FIXED] == tracked->items->len ? INK_GOOD : INK_WARN, "%s",
                  since_count_words(counts));
     }
-    for (unsigned i = 0; i < since->findings->len; i++)
-        since_text_items(&page, since_finding(since, i), report->all);
+    FOR_EACH (Tracked, finding, since->findings)
+        since_text_items(&page, finding, report->all);
 }

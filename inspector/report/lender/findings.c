@@ -1,5 +1,4 @@
-/* The findings: in brief for the lender, and item by item for whoever mends them. */
-#include "inspector/findings/check.h"
+/* The findings: in brief for the lender, and item by item for whoever repairs them. */
 #include "inspector/report/lender/report.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
@@ -16,8 +15,7 @@ void lender_findings(const LenderReport *report)
         return;
     }
     doc_table(doc, "No.|Severity|Finding|Why it matters|Fix");
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         const Rule *rule = finding->rule;
         lender_label_cell(report, finding);
         doc_cell(doc, SEVERITY_INKS[rule->severity], "%s", SEVERITY_NAMES[rule->severity]);
@@ -52,15 +50,14 @@ void lender_items(const LenderReport *report)
     const GPtrArray *findings = report->inspection->findings;
     if (findings->len > 0)
         doc_section(doc, "Findings in detail");
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *finding = findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, findings) {
         const Rule *rule = finding->rule;
         doc_heading(doc, "%s: %s", finding_label(finding), phrase_finding(finding));
         doc_note(doc, "%s, less %s. Severity %s, by the rule %s.", LAYER_TITLES[rule->layer],
                  words_count(finding->points, "point"), SEVERITY_NAMES[rule->severity],
                  rule->check->id);
-        for (unsigned n = 0; n < finding->notes->len; n++)
-            doc_paragraph(doc, "%s", (const char *)finding->notes->pdata[n]);
+        FOR_EACH_POINTER (const char, note, finding->notes)
+            doc_paragraph(doc, "%s", note);
         lender_history(report, finding);
         write_items(report, finding);
     }

@@ -1,7 +1,6 @@
 /* Errors and light over time, at the ports of a finding. */
 #include "inspector/checks/high_ber.h"
 #include "inspector/checks/light.h"
-#include "inspector/findings/check.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/lender/report.h"
 #include "models/base/words.h"
@@ -46,8 +45,7 @@ static int worst_first(gconstpointer a, gconstpointer b)
 static GArray *series_of(const Survey *survey, const Finding *finding, const Gauge *gauge)
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(PortSeries));
-    for (unsigned i = 0; i < finding->items->len; i++) {
-        const Item *item = finding_item(finding, i);
+    FOR_EACH (const Item, item, finding->items) {
         PortSeries worst = {.badness = -INFINITY};
         for (const Place *place = item->places; place < item->places + item->place_count; place++) {
             if (place->layout != survey->layout || place->id == NO_ID)

@@ -23,12 +23,10 @@ static const MeasuredRun *full_run(const Inspection *inspection, unsigned gpus)
 static GPtrArray *closing_steps(const LenderReport *report)
 {
     GPtrArray *steps = g_ptr_array_new();
-    for (unsigned i = 0; i < report->planner->steps->len; i++) {
-        Step *step = report->planner->steps->pdata[i];
+    FOR_EACH_POINTER (Step, step, report->planner->steps) {
         bool needed = false;
-        for (unsigned c = 0; c < step->closes->len; c++)
-            needed |=
-                lender_is_condition(report, g_array_index(step->closes, FindingItem, c).finding);
+        FOR_EACH (const FindingItem, item, step->closes)
+            needed |= lender_is_condition(report, item->finding);
         if (needed)
             g_ptr_array_add(steps, step);
     }
@@ -48,15 +46,15 @@ static FabricState fabric_state_after(const Planner *planner, const GPtrArray *s
                              .modelled = true,
                              .cannot_start = true,
                              .design_GBps = planner_design_GBps(planner, planner->nodes)};
-    g_auto(Job) job = job_fabric_first_nodes(fabric, nodes, planner->bench.gpus_per_node);
+    g_auto(Job) job = job_fabric_first_nodes(fabric, nodes, planner->job_model.gpus_per_node);
     return (FabricState){.inspection = inspection,
                          .modelled = true,
-                         .gpus = nodes * planner->bench.gpus_per_node,
+                         .gpus = nodes * planner->job_model.gpus_per_node,
                          .busbw_GBps = repaired_yield(&repaired, fabric->hosts, nodes).busbw_GBps,
                          .design_GBps = planner_design_GBps(planner, nodes),
-                         .run = full_run(inspection, nodes * planner->bench.gpus_per_node),
+                         .run = full_run(inspection, nodes * planner->job_model.gpus_per_node),
                          .largest_job_gpus = repaired_largest_job(&repaired),
-                         .predictor = supply_predictor(planner->bench.platform, USUAL_SETTINGS,
+                         .predictor = supply_predictor(planner->job_model.platform, USUAL_SETTINGS,
                                                        ALL_REDUCE, &job, fabric->network)};
 }
 

@@ -1,6 +1,5 @@
 /* What a lender asks, answered for today and for closing. */
 #include "inspector/checks/catalogue.h"
-#include "inspector/findings/check.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/reverify/since.h"
 #include "inspector/score/phrases.h"

@@ -57,8 +57,7 @@ static void write_claims(Doc *doc, const GArray *claims)
         return;
     doc_heading(doc, "The borrower's claims");
     doc_table(doc, "Claim|Claimed|Standing|Found");
-    for (unsigned i = 0; i < claims->len; i++) {
-        const Claim *claim = &g_array_index(claims, Claim, i);
+    FOR_EACH (const Claim, claim, claims) {
         doc_cell(doc, INK_PLAIN, "%s", claim->name);
         doc_cell(doc, INK_PLAIN, "%s", claim->claimed);
         doc_cell(doc, CLAIM_STANDINGS[claim->status].ink, "%s",
@@ -70,12 +69,12 @@ static void write_claims(Doc *doc, const GArray *claims)
 static const char *servers_words(const LenderReport *report)
 {
     const Benchmarks *basis = &report->inspection->benchmarks;
-    const char *left_out = job_model_left_out_words(&report->planner->bench.fabric);
+    const char *left_out = job_model_left_out_words(&report->planner->job_model.fabric);
     return words_intern(
         "%s available to jobs, with %s (%s): %s.%s%s", words_count(basis->available_hosts, "host"),
         words_count((guint64)basis->available_hosts * basis->gpus_per_host, "GPU"),
         basis->gpus_declared ? "as declared" : "assumed, one for each rail",
-        report->planner->bench.platform_words, left_out ? " " : "", left_out ? left_out : "");
+        report->planner->job_model.platform_words, left_out ? " " : "", left_out ? left_out : "");
 }
 
 static const char *schedule_words(ScheduleCount count)

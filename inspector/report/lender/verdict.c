@@ -1,8 +1,8 @@
 /* The first page: two sentences, a few figures and the layers. */
-#include "inspector/report/lender/report.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/inspection/since.h"
 #include "inspector/report/inspection/text.h"
+#include "inspector/report/lender/report.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { FINDINGS_NAMED = 3 };
@@ -37,11 +37,9 @@ static const char *standing_sentence(const LenderReport *report)
 static GPtrArray *high_findings(const Inspection *inspection)
 {
     GPtrArray *summaries = g_ptr_array_new();
-    for (unsigned i = 0; i < inspection->findings->len; i++) {
-        const Finding *finding = inspection->findings->pdata[i];
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
         if (finding->rule->severity == SEVERITY_HIGH)
             g_ptr_array_add(summaries, (gpointer)phrase_finding(finding));
-    }
     return summaries;
 }
 
@@ -59,9 +57,10 @@ static const char *substance_sentence(const LenderReport *report)
         return words_intern("No job can start on it, and %s.", findings);
     return words_intern("A job on %s%s gets a modelled %.1f%% of the design bandwidth%s, and %s.",
                         words_count(now->gpus, "GPU"),
-                        report->planner->bench.gpus_declared ? "" : " (an assumed count)",
+                        report->planner->job_model.gpus_declared ? "" : " (an assumed count)",
                         percent_of(now->busbw_GBps, now->design_GBps),
-                        now->run ? words_intern(" (%s)", fabric_state_log_words(now)) : "", findings);
+                        now->run ? words_intern(" (%s)", fabric_state_log_words(now)) : "",
+                        findings);
 }
 
 static void write_score(Doc *doc, const char *label, const Score *score)
@@ -90,8 +89,8 @@ static void write_figures(const LenderReport *report)
                    words_intern("of design, %s", GBps < now->busbw_GBps ? "in a log" : "modelled"));
     }
     unsigned counts[SEVERITY_LOW + 1] = {0};
-    for (unsigned i = 0; i < inspection->findings->len; i++)
-        counts[((const Finding *)inspection->findings->pdata[i])->rule->severity]++;
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
+        counts[finding->rule->severity]++;
     doc_figure(doc, counts[SEVERITY_HIGH] ? INK_BAD : INK_PLAIN, "Findings",
                words_number(inspection->findings->len),
                words_intern("%u high, %u medium, %u low", counts[0], counts[1], counts[2]));

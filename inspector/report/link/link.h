@@ -2,8 +2,8 @@
 #pragma once
 
 #include "inspector/collect/link.h"
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 
 /* With mlxlink's sections and labels, so that the reader of mlxlink's output takes it too. */
 void link_text(Page *page, const LinkReading *reading);

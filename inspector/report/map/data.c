@@ -75,8 +75,8 @@ static json_t *side_json(const MapModel *model, unsigned side)
     const Snapshot *snapshot = model->inspection->survey->snapshot;
     Deltas devices = deltas_new();
     json_t *columns = json_pack("{sos[]s[]s[]}", "device", devices.array, "port", "guid", "serial");
-    for (uint32_t link = 0; link < model->links->len; link++) {
-        MapEnd end = map_link(model, link)->ends[side];
+    FOR_EACH (const MapLink, each, model->links) {
+        MapEnd end = each->ends[side];
         bool read = end.port != NO_ID;
         uint64_t guid = read ? snapshot->topology->ports[end.port].guid : 0;
         deltas_add(&devices, end.device == NO_ID ? NAN : (double)end.device);
@@ -94,15 +94,13 @@ static json_t *side_json(const MapModel *model, unsigned side)
 static json_t *grids_json(const GPtrArray *chapters)
 {
     json_t *grids = json_array();
-    for (unsigned c = 0; c < chapters->len; c++) {
-        const GPtrArray *tiles = ((const Chapter *)chapters->pdata[c])->grids;
-        for (unsigned t = 0; t < tiles->len; t++) {
-            const Grid *grid = tiles->pdata[t];
+    FOR_EACH_POINTER (const Chapter, chapter, chapters) {
+        const GPtrArray *tiles = chapter->grids;
+        FOR_EACH_POINTER (const Grid, grid, tiles) {
             Deltas rows = deltas_new();
             Deltas columns = deltas_new();
             Deltas links = deltas_new();
-            for (unsigned i = 0; i < grid->spots->len; i++) {
-                Spot spot = g_array_index(grid->spots, Spot, i);
+            FOR_EACH_VALUE (Spot, spot, grid->spots) {
                 deltas_add(&rows, spot.row);
                 deltas_add(&columns, spot.column);
                 deltas_add(&links, spot.link);
@@ -118,8 +116,7 @@ static json_t *grids_json(const GPtrArray *chapters)
 static json_t *items_json(const MapModel *model)
 {
     json_t *items = json_array();
-    for (unsigned i = 0; i < model->items->len; i++) {
-        const MapItem *placed = &g_array_index(model->items, MapItem, i);
+    FOR_EACH (const MapItem, placed, model->items) {
         json_t *links = json_array();
         for (unsigned l = 0; l < placed->links->len; l++)
             json_array_append_new(links, json_integer(g_array_index(placed->links, uint32_t, l)));
@@ -173,9 +170,9 @@ static json_t *findings_json(const GPtrArray *findings)
 const char *map_data_write(GString *out, const MapModel *model, const GPtrArray *chapters)
 {
     json_t *states = json_array();
-    for (uint32_t link = 0; link < model->links->len; link++)
-        json_array_append_new(states, json_string(state_of(model->inspection->survey->snapshot,
-                                                           map_link(model, link))));
+    FOR_EACH (MapLink, each, model->links)
+        json_array_append_new(states,
+                              json_string(state_of(model->inspection->survey->snapshot, each)));
 
     g_autoptr(json_t) data = json_pack(
         "{sisosos[oo]sososo}", "cell", CELL_PX, "devices", devices_json(model), "states", states,

@@ -39,8 +39,8 @@ static GArray *choose_links(const MapModel *model)
     if (count <= MOST_DETAILED)
         return chosen;
     g_autofree bool *taken = g_new0(bool, count);
-    for (unsigned i = 0; i < model->items->len; i++) {
-        const GArray *links = g_array_index(model->items, MapItem, i).links;
+    FOR_EACH (const MapItem, item, model->items) {
+        const GArray *links = item->links;
         for (unsigned l = 0; l < links->len && chosen->len < MOST_DETAILED; l++) {
             uint32_t link = g_array_index(links, uint32_t, l);
             if (!taken[link])

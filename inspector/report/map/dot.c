@@ -38,8 +38,8 @@ static void end_with_state(GString *out, const Finding *finding, Presence presen
 static void write_nodes(GString *out, const Diagram *diagram)
 {
     glong letters = 0;
-    for (unsigned i = 0; i < diagram->boxes->len; i++) {
-        g_autofree char *name = words_printable(g_array_index(diagram->boxes, Box, i).name);
+    FOR_EACH (const Box, boxe, diagram->boxes) {
+        g_autofree char *name = words_printable(boxe->name);
         letters = MAX(letters, g_utf8_strlen(name, -1));
     }
     double width = (double)diagram->widest * (double)(letters * LETTER_POINTS + PADDING_POINTS);
@@ -67,8 +67,7 @@ void map_write_dot(GString *out, const Inspection *inspection)
                            "  edge [color=\"%s\" fontsize=10];\n",
                            map_title(model), diagram_colour(NULL, PRESENCE_SEEN));
     write_nodes(out, &diagram);
-    for (unsigned i = 0; i < diagram.lines->len; i++) {
-        const Line *line = &g_array_index(diagram.lines, Line, i);
+    FOR_EACH (const Line, line, diagram.lines) {
         g_string_append_printf(out, "  n%u -- n%u [", line->boxes[0], line->boxes[1]);
         write_attribute(out, "from", map_end_label(model, line->link->ends[0]));
         write_attribute(out, "to", map_end_label(model, line->link->ends[1]));

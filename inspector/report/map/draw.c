@@ -23,8 +23,8 @@ static char *shown_label(const char *label)
 static int margin_px(const GArray *headings)
 {
     unsigned most = 0;
-    for (unsigned i = 0; i < headings->len; i++) {
-        g_autofree char *label = shown_label(g_array_index(headings, Heading, i).label);
+    FOR_EACH (const Heading, heading, headings) {
+        g_autofree char *label = shown_label(heading->label);
         unsigned letters = 0;
         for (const char *at = label; *at; at = g_utf8_next_char(at))
             letters += 1 + g_unichar_iswide(g_utf8_get_char(at));
@@ -72,8 +72,8 @@ static GArray *bundles_of(const MapModel *model, const Grid *grid)
 static Winner usual_size(const GArray *bundles)
 {
     g_autoptr(Tally) tally = tally_new();
-    for (unsigned i = 0; i < bundles->len; i++)
-        tally_add(tally, g_array_index(bundles, Bundle, i).count);
+    FOR_EACH (const Bundle, bundle, bundles)
+        tally_add(tally, bundle->count);
     return tally_close(tally);
 }
 
@@ -82,9 +82,8 @@ const char *grid_caption(const MapModel *model, const Grid *grid)
     g_autoptr(GArray) bundles = bundles_of(model, grid);
     Winner usual = usual_size(bundles);
     unsigned down = 0;
-    for (unsigned i = 0; i < grid->spots->len; i++)
-        down +=
-            map_link(model, g_array_index(grid->spots, Spot, i).link)->presence == PRESENCE_ABSENT;
+    FOR_EACH (const Spot, spot, grid->spots)
+        down += map_link(model, spot->link)->presence == PRESENCE_ABSENT;
     const char *links = words_count(grid->spots->len, "link");
     if (down > 0)
         links = words_intern("%s (%s down)", links, words_number(down));
@@ -103,8 +102,8 @@ static const Finding *heading_finding(const MapModel *model, const GArray *headi
 bool grid_is_marked(const MapModel *model, const Grid *grid)
 {
     bool marked = false;
-    for (unsigned i = 0; i < grid->spots->len; i++) {
-        const MapLink *link = map_link(model, g_array_index(grid->spots, Spot, i).link);
+    FOR_EACH (const Spot, spot, grid->spots) {
+        const MapLink *link = map_link(model, spot->link);
         marked |= link->finding || link->presence != PRESENCE_SEEN;
     }
     for (unsigned i = 0; i < grid->rows->len; i++)
@@ -166,8 +165,7 @@ void grid_draw(GString *out, const MapModel *model, const Grid *grid)
     draw_headings(out, model, grid->rows, false);
     draw_headings(out, model, grid->columns, true);
     draw_sound_cells(out, bundles);
-    for (unsigned i = 0; i < bundles->len; i++) {
-        const Bundle *bundle = &g_array_index(bundles, Bundle, i);
+    FOR_EACH (const Bundle, bundle, bundles) {
         int x = (int)bundle->first.column * CELL_PX;
         int y = (int)bundle->first.row * CELL_PX;
         if (!is_sound(bundle))

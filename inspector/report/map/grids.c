@@ -208,8 +208,8 @@ GPtrArray *grids_arrange(const MapModel *model)
         arrange_unit(model, unit, units);
     DeviceOrder order = order_devices(model);
     unsigned tiers = 0;
-    for (uint32_t device = 0; device < model->devices->len; device++)
-        tiers = MAX(tiers, map_device(model, device)->position.tier);
+    FOR_EACH (const MapDevice, each, model->devices)
+        tiers = MAX(tiers, each->position.tier);
     for (unsigned tier = 1; tier < tiers; tier++) {
         const char *lower = tier_name(tier);
         const char *upper = tier_name(tier + 1);

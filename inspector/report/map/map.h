@@ -1,4 +1,4 @@
-/* Pictures of an inspected fabric. Each appends to `out`. docs/map.md says how to read them. */
+/* Pictures of an inspected fabric. Each appends to `out`. docs/reports.md says how to read them. */
 #pragma once
 
 #include "inspector/score/inspection.h"

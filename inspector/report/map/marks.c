@@ -1,6 +1,5 @@
 #include "inspector/report/map/marks.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/html/writer.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
@@ -56,8 +55,8 @@ GArray *marks_legend(const MapModel *model)
                                            [PRESENCE_UNREAD] = "not read, or only at one end"};
     GArray *legend = g_array_new(FALSE, FALSE, sizeof(LegendEntry));
     const Finding *last = NULL;
-    for (unsigned i = 0; i < model->items->len; i++) {
-        const Finding *finding = g_array_index(model->items, MapItem, i).finding;
+    FOR_EACH (const MapItem, item, model->items) {
+        const Finding *finding = item->finding;
         if (finding == last)
             continue;
         last = finding;
@@ -69,8 +68,8 @@ GArray *marks_legend(const MapModel *model)
         g_array_append_val(legend, entry);
     }
     bool used[G_N_ELEMENTS(MEANINGS)] = {false};
-    for (uint32_t link = 0; link < model->links->len; link++)
-        used[map_link(model, link)->presence] |= !map_link(model, link)->finding;
+    FOR_EACH (const MapLink, each, model->links)
+        used[each->presence] |= !each->finding;
     for (Presence presence = 0; presence < G_N_ELEMENTS(MEANINGS); presence++) {
         LegendEntry entry = {mark_for(NULL, presence), MEANINGS[presence], NULL};
         if (used[presence])

@@ -26,8 +26,7 @@ uint32_t map_add_link(MapModel *model, MapEnd a, MapEnd b, Presence presence)
 uint32_t map_link_at(const MapModel *model, uint32_t device, unsigned number)
 {
     const GArray *links = map_device(model, device)->links;
-    for (unsigned i = 0; i < links->len; i++) {
-        uint32_t index = g_array_index(links, uint32_t, i);
+    FOR_EACH_VALUE (uint32_t, index, links) {
         const MapEnd *ends = map_link(model, index)->ends;
         for (const MapEnd *end = ends; end < ends + 2; end++)
             if (end->device == device && end->number == number)
@@ -58,10 +57,10 @@ uint32_t map_add_planned_link(MapModel *model, PortId planned, Presence presence
 
 void map_free(MapModel *model)
 {
-    for (unsigned i = 0; i < model->devices->len; i++)
-        g_array_unref(map_device(model, i)->links);
-    for (unsigned i = 0; i < model->items->len; i++)
-        g_array_unref(g_array_index(model->items, MapItem, i).links);
+    FOR_EACH (const MapDevice, device, model->devices)
+        g_array_unref(device->links);
+    FOR_EACH (const MapItem, item, model->items)
+        g_array_unref(item->links);
     g_array_unref(model->devices);
     g_array_unref(model->order);
     g_array_unref(model->links);

@@ -11,9 +11,8 @@ static bool is_placed(const Item *item)
 
 bool map_shows(const Finding *finding)
 {
-    for (unsigned i = 0; i < finding->items->len; i++)
-        if (is_placed(finding_item(finding, i)) ||
-            (finding_item(finding, i)->inferred && finding->rule->check->noun))
+    FOR_EACH (const Item, item, finding->items)
+        if (is_placed(item) || (item->inferred && finding->rule->check->noun))
             return true;
     return false;
 }
@@ -22,13 +21,10 @@ bool map_shows(const Finding *finding)
 static GHashTable *unplaced_subjects(const GPtrArray *findings)
 {
     GHashTable *subjects = g_hash_table_new(NULL, NULL);
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++)
-            if (!is_placed(finding_item(finding, i)))
-                g_hash_table_insert(subjects, (gpointer)finding_item(finding, i)->subject,
-                                    GUINT_TO_POINTER(NO_ID));
-    }
+    FOR_EACH_POINTER (const Finding, finding, findings)
+        FOR_EACH (const Item, item, finding->items)
+            if (!is_placed(item))
+                g_hash_table_insert(subjects, (gpointer)item->subject, GUINT_TO_POINTER(NO_ID));
     return subjects;
 }
 
@@ -146,9 +142,7 @@ void map_place_findings(MapModel *model)
     const GPtrArray *findings = model->inspection->findings;
     g_autoptr(GHashTable) subjects = unplaced_subjects(findings);
     add_implied_links(model, subjects);
-    for (unsigned f = 0; f < findings->len; f++) {
-        const Finding *finding = findings->pdata[f];
-        for (unsigned i = 0; i < finding->items->len; i++)
-            place_item(model, subjects, finding, finding_item(finding, i));
-    }
+    FOR_EACH_POINTER (const Finding, finding, findings)
+        FOR_EACH (const Item, item, finding->items)
+            place_item(model, subjects, finding, item);
 }

@@ -16,8 +16,7 @@ static void write_legend(GString *out, const MapModel *model)
 {
     g_autoptr(GArray) legend = marks_legend(model);
     html_write(out, "<ul class=\"map-legend\">\n");
-    for (unsigned i = 0; i < legend->len; i++) {
-        const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+    FOR_EACH (const LegendEntry, entry, legend) {
         html_write(out, "<li><svg width=\"%d\" height=\"%d\" aria-hidden=\"true\">", CELL_PX,
                    CELL_PX);
         mark_write(out, entry->mark, 0, 0);

@@ -22,8 +22,7 @@ static int write_line(GString *out, int y, int size, const char *text)
 static int write_legend(GString *out, int y, const MapModel *model)
 {
     g_autoptr(GArray) legend = marks_legend(model);
-    for (unsigned i = 0; i < legend->len; i++) {
-        const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+    FOR_EACH (const LegendEntry, entry, legend) {
         y += LINE_PX;
         mark_write(out, entry->mark, MARGIN_PX, y - 11);
         html_write(out, "<text x=\"%d\" y=\"%d\">%s</text>\n", MARGIN_PX + LINE_PX, y, entry->text);
@@ -37,8 +36,7 @@ static int write_chapter(GString *out, int y, const MapModel *model, const Chapt
     y = write_line(out, y, 12, chapter->key);
     int x = MARGIN_PX;
     int bottom = y;
-    for (unsigned i = 0; i < chapter->grids->len; i++) {
-        const Grid *grid = chapter->grids->pdata[i];
+    FOR_EACH_POINTER (const Grid, grid, chapter->grids) {
         const char *caption = grid_caption(model, grid);
         Bounds bounds = grid_bounds(grid);
         int letters = (int)MAX(g_utf8_strlen(grid->title, -1), g_utf8_strlen(caption, -1));

@@ -54,8 +54,7 @@ static Grid *part_of(const Grid *grid, Span rows, Span columns)
     part->summary = grid->summary;
     g_autofree uint32_t *new_rows = g_new0(uint32_t, grid->rows->len);
     g_autofree uint32_t *new_columns = g_new0(uint32_t, grid->columns->len);
-    for (unsigned i = 0; i < grid->spots->len; i++) {
-        Spot spot = g_array_index(grid->spots, Spot, i);
+    FOR_EACH_VALUE (Spot, spot, grid->spots) {
         if (spot.row >= rows.first && spot.row < rows.end && spot.column >= columns.first &&
             spot.column < columns.end) {
             new_rows[spot.row] = new_columns[spot.column] = true;
@@ -64,10 +63,8 @@ static Grid *part_of(const Grid *grid, Span rows, Span columns)
     }
     keep_used(grid->rows, new_rows, part->rows);
     keep_used(grid->columns, new_columns, part->columns);
-    for (unsigned i = 0; i < part->spots->len; i++) {
-        Spot *spot = &g_array_index(part->spots, Spot, i);
+    FOR_EACH (Spot, spot, part->spots)
         *spot = (Spot){new_rows[spot->row], new_columns[spot->column], spot->link};
-    }
     return part;
 }
 

@@ -11,33 +11,28 @@ static json_t *series_json(const GArray *series)
 {
     static const char *const STATES[] = {"unknown", "within", "beyond"};
     json_t *points = json_array();
-    for (unsigned i = 0; i < series->len; i++) {
-        const MetricPoint *point = point_at(series, i);
+    FOR_EACH (const MetricPoint, point, series)
         json_array_append_new(points,
                               json_pack("{so so so ss}", "time", json_moment(point->taken), "value",
                                         json_figure(point->value), "limit",
                                         json_figure(point->limit), "state", STATES[point->state]));
-    }
     return points;
 }
 
 static json_t *gaps_json(const GArray *gaps)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < gaps->len; i++) {
-        const CovenantGap *gap = &g_array_index(gaps, CovenantGap, i);
+    FOR_EACH (const CovenantGap, gap, gaps)
         json_array_append_new(list,
                               json_pack("{so so so}", "from", json_moment(gap->from), "to",
                                         json_moment(gap->to), "reason", json_text(gap->reason)));
-    }
     return list;
 }
 
 static json_t *episodes_json(const Covenant *covenant, EpisodeKind kind)
 {
     json_t *list = json_array();
-    for (unsigned i = 0; i < covenant->episodes->len; i++) {
-        const Episode *episode = covenant->episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes) {
         if (episode->kind != kind)
             continue;
         json_array_append_new(
@@ -70,13 +65,11 @@ static json_t *covenant_json(const Covenant *covenant)
 static json_t *bandwidth_json(const Monitoring *monitoring)
 {
     json_t *warnings = json_array();
-    for (unsigned i = 0; i < monitoring->warnings->len; i++) {
-        const BandwidthWarning *warning = &g_array_index(monitoring->warnings, BandwidthWarning, i);
+    FOR_EACH (const BandwidthWarning, warning, monitoring->warnings)
         json_array_append_new(warnings, json_pack("{so so so so}", "from", date_json(warning->from),
                                                   "to", date_json(warning->to), "lowest_share",
                                                   json_figure(warning->lowest_share), "limit",
                                                   json_text(warning->limit)));
-    }
     DesignFigure design = monitoring->design;
     return json_pack("{ss si so sb so so}", "origin", "model", "gpus", design.gpus, "design_GBps",
                      json_figure(design.busbw_GBps), "design_is_claim", design.is_claim, "warnings",

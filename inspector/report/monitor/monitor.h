@@ -1,10 +1,10 @@
-/* The covenants' report. docs/output.md describes the JSON. */
+/* The covenants' report. docs/reports.md describes the JSON. */
 #pragma once
 
 #include "inspector/covenants/monitor.h"
 #include "inspector/report/doc/doc.h"
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 
 void monitor_text(Page *page, const Monitoring *monitoring, const char *title, bool all);
 json_t *monitor_json(const Monitoring *monitoring, const char *title);

@@ -20,10 +20,8 @@ void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *
          covenant < monitoring->covenants + COVENANT_COUNT; covenant++) {
         doubtful +=
             covenant->status == COVENANT_INCOMPLETE || covenant->status == COVENANT_NOT_ASSESSED;
-        for (unsigned i = 0; i < covenant->episodes->len; i++) {
-            const Episode *episode = covenant->episodes->pdata[i];
+        FOR_EACH_POINTER (const Episode, episode, covenant->episodes)
             open += episode->kind == EPISODE_BREACH && !episode->ended;
-        }
     }
     if (breaches > 0)
         page_paragraph(page, 0, INK_BAD, "%s: %s OF COVENANT, %s still open", title,
@@ -142,8 +140,8 @@ static void write_repaired(const Report *report)
 {
     g_autoptr(GArray) entries = entries_of(report->monitoring, EPISODE_REPAIRED);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    for (unsigned i = 0; i < entries->len; i++) {
-        const Episode *episode = g_array_index(entries, Entry, i).episode;
+    FOR_EACH (const Entry, entry, entries) {
+        const Episode *episode = entry->episode;
         g_ptr_array_add(lines, (gpointer)words_intern("%s: %s.",
                                                       days_words(episode->started, episode->ended),
                                                       episode->summary));
@@ -164,14 +162,12 @@ static void write_warnings(const Report *report)
                    100 * monitoring->rules->covenants.least_modelled,
                    design_figure_origin(monitoring->design), monitoring->design.busbw_GBps);
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    for (unsigned i = 0; i < monitoring->warnings->len; i++) {
-        const BandwidthWarning *warning = &g_array_index(monitoring->warnings, BandwidthWarning, i);
+    FOR_EACH (const BandwidthWarning, warning, monitoring->warnings)
         g_ptr_array_add(lines, (gpointer)words_intern("%s: down to %.1f%%%s%s.",
                                                       days_words(warning->from, warning->to),
                                                       percent_of(warning->lowest_share, 1),
                                                       warning->limit ? ". The limit: " : "",
                                                       warning->limit ? warning->limit : ""));
-    }
     write_lines(report, INDENT, lines);
 }
 
@@ -183,8 +179,7 @@ static void write_gaps(const Report *report)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
         const Covenant *covenant = &report->monitoring->covenants[id];
-        for (unsigned i = 0; i < covenant->gaps->len; i++) {
-            const CovenantGap *gap = &g_array_index(covenant->gaps, CovenantGap, i);
+        FOR_EACH (const CovenantGap, gap, covenant->gaps) {
             gpointer line =
                 (gpointer)words_intern("%s: %s", days_words(gap->from, gap->to), gap->reason);
             if (!g_hash_table_contains(hit, line)) {
@@ -195,10 +190,9 @@ static void write_gaps(const Report *report)
         }
     }
     g_ptr_array_sort(lines, words_compare_indirect);
-    for (unsigned i = 0; i < lines->len; i++)
-        lines->pdata[i] = (gpointer)words_intern(
-            "%s. For %s.", (const char *)lines->pdata[i],
-            words_list(g_hash_table_lookup(hit, lines->pdata[i]), COVENANT_COUNT));
+    FOR_EACH_POINTER (const char, each, lines)
+        each = (gpointer)words_intern("%s. For %s.", each,
+                                      words_list(g_hash_table_lookup(hit, each), COVENANT_COUNT));
     Report longer = {report->page, report->monitoring, MAX(report->most, 2 * COVENANT_COUNT)};
     write_section(&longer, "Gaps in the evidence", lines);
 }

@@ -54,14 +54,12 @@ static void mark_series(Row *row, const GArray *series, int64_t reach_s)
 static void mark_covenant(Row *row, const Covenant *covenant, Moment end)
 {
     mark_series(row, covenant->series, covenant->max_gap_s == INT64_MAX ? 0 : covenant->max_gap_s);
-    for (unsigned i = 0; i < covenant->gaps->len; i++) {
-        const CovenantGap *gap = &g_array_index(covenant->gaps, CovenantGap, i);
+    FOR_EACH (const CovenantGap, gap, covenant->gaps) {
         bool from_reading = row->marks[(gap->from - row->first_day) / row->step_s] != MARK_NONE;
         Moment first = MIN(day_of(gap->from) + (from_reading ? DAY_S : 0), gap->to);
         mark(row, first, gap->to == end ? end : MAX(day_of(gap->to) - 1, first), MARK_GAP);
     }
-    for (unsigned i = 0; i < covenant->episodes->len; i++) {
-        const Episode *episode = covenant->episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes) {
         Moment last = episode->ended ? day_of(episode->ended) - 1
                                      : MAX(covenant->last_read, episode->tripped);
         if (episode->kind == EPISODE_BREACH)
@@ -91,10 +89,8 @@ static const Ink INKS[] = {INK_GOOD, INK_WARN, INK_WARN, INK_BAD};
 static unsigned count_open_breaches(const Covenant *covenant)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < covenant->episodes->len; i++) {
-        const Episode *episode = covenant->episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes)
         count += episode->kind == EPISODE_BREACH && episode->ended == MOMENT_UNKNOWN;
-    }
     return count;
 }
 

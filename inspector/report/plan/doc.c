@@ -1,8 +1,8 @@
 #include "inspector/report/plan/plan.h"
 
 #include "inspector/report/html/plot.h"
-#include "inspector/score/phrases.h"
 #include "inspector/report/inspection/text.h"
+#include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { STEPS_LISTED = 200 };
@@ -66,8 +66,7 @@ static void write_recoveries(Doc *doc, const RepairPlan *plan)
         "Modelled all-reduce of %s once the repairs are verified, with the 10th to 90th percentile",
         words_bytes(BENCHMARK_BYTES));
     doc_table(doc, ">GPUs|>Design (GB/s)|>Now (GB/s)|>After (GB/s)|>Gain (GB/s)|>After, of design");
-    for (unsigned i = 0; i < plan->recoveries->len; i++) {
-        const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
+    FOR_EACH (const Recovery, row, plan->recoveries) {
         const Estimate estimates[] = {row->before, row->after, row->gain};
         doc_cell(doc, INK_PLAIN, "%s", plan_gpus_words(plan, row->nodes));
         doc_number_cell(doc, row->design_GBps);

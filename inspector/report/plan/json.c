@@ -1,6 +1,5 @@
 #include "inspector/report/plan/plan.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
@@ -14,13 +13,11 @@ static json_t *estimate_json(Estimate estimate)
 static json_t *step_json(const Step *step, const Milestone *milestone)
 {
     json_t *closes = json_array();
-    for (unsigned i = 0; i < step->closes->len; i++) {
-        const FindingItem *found = &g_array_index(step->closes, FindingItem, i);
+    FOR_EACH (const FindingItem, found, step->closes)
         json_array_append_new(closes,
                               json_pack("{ss ss so}", "finding", finding_label(found->finding),
                                         "rule", found->finding->rule->check->id, "subject",
                                         json_text(found->item->subject)));
-    }
     return json_pack(
         "{ss so so so so so so so so so so so}", "act", step->act, "action",
         json_text(step->action), "place", json_text(step->place.label), "serial",
@@ -34,13 +31,11 @@ static json_t *step_json(const Step *step, const Milestone *milestone)
 static json_t *attribution_json(const Attribution *shares)
 {
     json_t *blames = json_array();
-    for (unsigned i = 0; i < shares->blames->len; i++) {
-        const Blame *blame = &g_array_index(shares->blames, Blame, i);
+    FOR_EACH (const Blame, blame, shares->blames)
         json_array_append_new(blames,
                               json_pack("{ss ss so}", "finding", finding_label(blame->finding),
                                         "rule", blame->finding->rule->check->id, "lost_GBps",
                                         json_figure(blame->lost_GBps)));
-    }
     return json_pack("{so so sb so}", "now_GBps", json_figure(shares->now_GBps), "mended_GBps",
                      json_figure(shares->repaired_GBps), "sampled", shares->sampled, "findings",
                      blames);
@@ -53,21 +48,19 @@ static json_t *drain_json(const RepairPlan *plan)
                ? json_null()
                : json_pack("{so si si so so}", "exclude", json_text(drain->hosts), "hosts",
                            drain->host_count, "gpus_left",
-                           drain->rest->len * plan->planner->bench.gpus_per_node, "design_GBps",
+                           drain->rest->len * plan->planner->job_model.gpus_per_node, "design_GBps",
                            json_figure(drain->design_GBps), "busbw", estimate_json(plan->drained));
 }
 
 static json_t *bandwidth_json(const RepairPlan *plan)
 {
-    unsigned gpus_per_node = plan->planner->bench.gpus_per_node;
+    unsigned gpus_per_node = plan->planner->job_model.gpus_per_node;
     json_t *jobs = json_array();
-    for (unsigned i = 0; i < plan->recoveries->len; i++) {
-        const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
+    FOR_EACH (const Recovery, row, plan->recoveries)
         json_array_append_new(
             jobs, json_pack("{si so so so so}", "gpus", row->nodes * gpus_per_node, "design_GBps",
                             json_figure(row->design_GBps), "before", estimate_json(row->before),
                             "after", estimate_json(row->after), "gain", estimate_json(row->gain)));
-    }
     return json_pack("{ss ss si so s{si si} so so}", "origin", "model", "design_origin",
                      planner_design_origin(plan->planner), "gpus", plan->job.nodes * gpus_per_node,
                      "jobs", jobs, "largest_job_gpus", "before", plan->largest_job_before, "after",
@@ -117,9 +110,8 @@ json_t *plan_json(const RepairPlan *plan, const char *title)
     for (unsigned i = 0; i < plan->steps->len; i++)
         json_array_append_new(steps, step_json(step_at(plan->steps, i), &plan->milestones[i]));
     json_t *measured = json_array();
-    for (unsigned i = 0; i < plan->shortfalls->len; i++)
-        json_array_append_new(measured,
-                              shortfall_json(&g_array_index(plan->shortfalls, Shortfall, i)));
+    FOR_EACH (Shortfall, shortfall, plan->shortfalls)
+        json_array_append_new(measured, shortfall_json(shortfall));
     const Rules *rules = plan->planner->inspection->survey->rules;
     return json_pack("{si so so so so so so so so so so so}", "schema", JSON_SCHEMA, "name",
                      json_text(title), "rules", rules_json(rules->name, rules->sha256), "before",

@@ -1,10 +1,10 @@
-/* A remediation plan, and the outlooks that end an inspection's report. */
+/* A repair plan, and the projections that end an inspection's report. */
 #pragma once
 
 #include "inspector/repair/repair_plan.h"
 #include "inspector/report/doc/doc.h"
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 
 /* Lists the first few steps of each run, unless `every_step`. */
 void plan_text(Page *page, const RepairPlan *plan, const char *title, bool every_step);

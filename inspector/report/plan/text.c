@@ -10,7 +10,7 @@ static const double NOTHING_GBPS = 0.05;
 
 const char *plan_gpus_words(const RepairPlan *plan, unsigned nodes)
 {
-    return words_number((guint64)nodes * plan->planner->bench.gpus_per_node);
+    return words_number((guint64)nodes * plan->planner->job_model.gpus_per_node);
 }
 
 static const char *estimate_words(Estimate estimate)
@@ -48,12 +48,14 @@ void plan_text_goal(Page *page, const RepairPlan *plan)
     const char *budget =
         isnan(goal->budget_hours) ? "" : words_intern(" within %g hours", goal->budget_hours);
     static const char *const PROOFS[] = {
-        [OPTIMALITY_ROUGH] = (" With so many steps the search is coarse: some may be needless, and a "
-                          "better set may exist."),
+        [OPTIMALITY_ROUGH] =
+            (" With so many steps the search is coarse: some may be needless, and a "
+             "better set may exist."),
         [OPTIMALITY_MINIMAL] = " No step can be left out, but a cheaper set may exist.",
         [OPTIMALITY_CHEAPEST] = " The search finds no cheaper steps."};
     Optimality optimality = plan->reached.optimality;
-    const char *proof = plan->steps->len > 0 || optimality == OPTIMALITY_ROUGH ? PROOFS[optimality] : "";
+    const char *proof =
+        plan->steps->len > 0 || optimality == OPTIMALITY_ROUGH ? PROOFS[optimality] : "";
     bool sure = optimality == OPTIMALITY_CHEAPEST || isnan(goal->budget_hours);
     if (isnan(goal->share))
         page_paragraph(page, 0, INK_PLAIN, "That is the most %s%s.%s",
@@ -107,8 +109,7 @@ static void write_recoveries(Page *page, const RepairPlan *plan)
     page_write(page, INK_DIM, "%8s %7s   %-*s %-*s %-*s %s", "GPUs", "design", TABLE_WIDTH, "now",
                TABLE_WIDTH, "after", TABLE_WIDTH, "gain", "of design");
     page_newline(page);
-    for (unsigned i = 0; i < plan->recoveries->len; i++) {
-        const Recovery *row = &g_array_index(plan->recoveries, Recovery, i);
+    FOR_EACH (const Recovery, row, plan->recoveries) {
         page_write(page, INK_PLAIN, "%8s %7.1f   %-*s %-*s %-*s %8.1f%%",
                    plan_gpus_words(plan, row->nodes), row->design_GBps, TABLE_WIDTH,
                    estimate_words(row->before), TABLE_WIDTH, estimate_words(row->after),
@@ -126,8 +127,7 @@ static void write_attribution(Page *page, const RepairPlan *plan)
     g_autoptr(GPtrArray) unknown = g_ptr_array_new();
     page_heading(page, words_intern("What each finding costs %s GPUs (modelled)",
                                     plan_gpus_words(plan, plan->job.nodes)));
-    for (unsigned i = 0; i < shares->blames->len; i++) {
-        const Blame *blame = &g_array_index(shares->blames, Blame, i);
+    FOR_EACH (const Blame, blame, shares->blames) {
         if (fabs(blame->lost_GBps) >= NOTHING_GBPS)
             page_paragraph(page, INDENT, INK_PLAIN, "%s: %.1f GB/s for %s",
                            finding_label(blame->finding), blame->lost_GBps,
@@ -212,8 +212,8 @@ static void write_shortfall(Page *page, const Shortfall *shortfall)
             "and %.1f is unexplained. By the model, these steps give back at most %.1f.",
             shortfall->healthy_GBps, shortfall->explained_GBps, shortfall->unexplained_GBps,
             shortfall->promised_GBps);
-    for (unsigned i = 0; i < shortfall->cautions->len; i++)
-        page_paragraph(page, INDENT, INK_WARN, "%s", (const char *)shortfall->cautions->pdata[i]);
+    FOR_EACH_POINTER (const char, caution, shortfall->cautions)
+        page_paragraph(page, INDENT, INK_WARN, "%s", caution);
     page_paragraph(page, INDENT, INK_DIM, "%s", run->premise);
 }
 
@@ -242,8 +242,8 @@ void plan_text_losses(Page *page, const RepairPlan *plan)
 {
     if (plan->planner->modelled && plan->attribution.blames->len > 0)
         write_attribution(page, plan);
-    for (unsigned i = 0; i < plan->shortfalls->len; i++)
-        write_shortfall(page, &g_array_index(plan->shortfalls, Shortfall, i));
+    FOR_EACH (Shortfall, shortfall, plan->shortfalls)
+        write_shortfall(page, shortfall);
 }
 
 void plan_text_ending(Page *page, const RepairPlan *plan)

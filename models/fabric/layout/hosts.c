@@ -44,8 +44,7 @@ static GArray *group_adapters(const Layout *layout)
 
     GArray *hosts = g_array_new(FALSE, TRUE, sizeof(Host));
     Host *host = NULL;
-    for (unsigned i = 0; i < named->len; i++) {
-        NodeId adapter = g_array_index(named, NodeId, i);
+    FOR_EACH_VALUE (NodeId, adapter, named) {
         const NodeName *name = &topology->nodes[adapter].name;
         if (!host || host->name != name->host) {
             g_array_set_size(hosts, hosts->len + 1);

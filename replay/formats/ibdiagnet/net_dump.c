@@ -206,8 +206,7 @@ static bool join_ports(Parser *parser, bool whole, GError **error)
 {
     Snapshot *snapshot = parser->recording->snapshot;
     unsigned switches = topology_census(parser->topology).switches;
-    for (unsigned i = 0; i < parser->listed->len; i++) {
-        const Listed *listed = &g_array_index(parser->listed, Listed, i);
+    FOR_EACH (const Listed, listed, parser->listed) {
         PortId port = listed->port;
         PortId peer = neighbour(parser, listed, whole);
         if (peer == NO_ID)

@@ -1,6 +1,5 @@
 #include "scenarios/suite/against/against.h"
 
-#include "inspector/findings/check.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/rescore.h"
 #include "replay/io/json.h"
@@ -59,8 +58,7 @@ static json_t *crossing_json(const Crossing *crossing)
 static json_t *items_json(const GPtrArray *items, GHashTable *crossed)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < items->len; i++) {
-        const Item *item = items->pdata[i];
+    FOR_EACH_POINTER (const Item, item, items) {
         bool crosses = g_hash_table_contains(crossed, item->subject);
         for (unsigned p = 0; p < item->place_count; p++)
             crosses |= g_hash_table_contains(crossed, item->places[p].label);
@@ -75,8 +73,7 @@ static json_t *shift_json(const RulesDiff *diff, const Shift *shift)
 {
     json_t *crossings = json_array();
     g_autoptr(GHashTable) crossed = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < shift->crossings->len; i++) {
-        const Crossing *crossing = &g_array_index(shift->crossings, Crossing, i);
+    FOR_EACH (const Crossing, crossing, shift->crossings) {
         json_array_append_new(crossings, crossing_json(crossing));
         g_hash_table_add(crossed, (gpointer)crossing->place.label);
         g_hash_table_add(crossed, (gpointer)crossing->place.device);
@@ -91,13 +88,11 @@ static json_t *shift_json(const RulesDiff *diff, const Shift *shift)
 static json_t *terms_json(const RulesDiff *diff, const GArray *shifts)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < shifts->len; i++) {
-        const TermShift *shift = &g_array_index(shifts, TermShift, i);
+    FOR_EACH (const TermShift, shift, shifts)
         json_array_append_new(array,
                               json_pack("{ss ss ss ss so}", "kind", shift->kind, "name",
                                         shift->name, "old", shift->before, "new", shift->after,
                                         "causes", causes_json(diff, shift->causes)));
-    }
     return array;
 }
 
@@ -115,8 +110,8 @@ static json_t *compare_one(unsigned index, void *context, GError **error)
     g_autoptr(Rescore) rescore = rescore_new(source->evidence, round->diff);
     g_autoptr(GArray) terms = terms_shifts(&request, source, round->diff, notes);
     json_t *findings = json_array();
-    for (unsigned i = 0; i < rescore->shifts->len; i++)
-        json_array_append_new(findings, shift_json(round->diff, rescore_shift(rescore, i)));
+    FOR_EACH (Shift, shift, rescore->shifts)
+        json_array_append_new(findings, shift_json(round->diff, shift));
     bool changed = rescore->score_moved || rescore->shifts->len > 0 || terms->len > 0;
     return json_pack("{ss so so so so so so}", "status", changed ? "changed" : "unchanged", "old",
                      score_json(rescore->before, &rescore->before->score), "new",
@@ -146,8 +141,8 @@ json_t *against_compare(const GArray *suite, const RulesDiff *diff, unsigned job
                         unsigned timeout_s, GError **error)
 {
     json_t *changes = json_array();
-    for (unsigned i = 0; i < diff->changes->len; i++)
-        json_array_append_new(changes, change_json(rules_change_at(diff, i)));
+    FOR_EACH (const RulesChange, change, diff->changes)
+        json_array_append_new(changes, change_json(change));
     Round round = {
         suite, diff, json_array(),
         json_pack("{si si si si}", "changed", 0, "unchanged", 0, "failed", 0, "verdicts", 0)};

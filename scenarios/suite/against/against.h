@@ -1,9 +1,9 @@
 /* Two sets of rules over a suite. Each source is compared in a process of its own, so the result is
- * JSON (docs/output.md), from which the text and the Markdown are written. */
+ * JSON (docs/reports.md), from which the text and the Markdown are written. */
 #pragma once
 
-#include "inspector/report/inspection/json.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/inspection/json.h"
 #include "inspector/rules/diff.h"
 #include "scenarios/suite/json_fields.h"
 #include "scenarios/suite/suite.h"

@@ -28,8 +28,8 @@ static const char *gate_words(const Acceptance *acceptance, GateId gate)
 {
     const GPtrArray *tests = acceptance->tests[gate];
     unsigned defects = 0;
-    for (unsigned i = 0; i < tests->len; i++)
-        defects += ((const GateTest *)tests->pdata[i])->defects->len;
+    FOR_EACH_POINTER (const GateTest, test, tests)
+        defects += test->defects->len;
     const char *status = GATE_STATUS_NAMES[gate_status(acceptance, gate)];
     return defects ? words_intern("%s, %s", status, words_count(defects, "defect"))
                    : words_keep(status);
@@ -53,8 +53,7 @@ static GPtrArray *judge_gates(const TermComparison *comparison, const Rules *rul
 static const char *covenant_words(const Covenant *covenant)
 {
     g_autoptr(GPtrArray) breaches = g_ptr_array_new();
-    for (unsigned i = 0; i < covenant->episodes->len; i++) {
-        const Episode *episode = covenant->episodes->pdata[i];
+    FOR_EACH_POINTER (const Episode, episode, covenant->episodes) {
         const char *due = episode->due ? words_intern(" (due %s)", moment_date(episode->due)) : "";
         if (episode->kind == EPISODE_BREACH)
             g_ptr_array_add(breaches,
@@ -93,8 +92,8 @@ static void try_change(const TermComparison *comparison, const Section *section,
 
 static bool has_change(const RulesDiff *diff, ChangeKind kind)
 {
-    for (unsigned i = 0; i < diff->changes->len; i++)
-        if (rules_change_at(diff, i)->kind == kind)
+    FOR_EACH (const RulesChange, change, diff->changes)
+        if (change->kind == kind)
             return true;
     return false;
 }

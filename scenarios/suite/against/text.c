@@ -79,8 +79,8 @@ static void write_changed(Page *page, const json_t *source, bool every_item)
         write_line(page, INDENT, INK_PLAIN, against_term(json_array_get(terms, i)));
         write_causes(page, json_array_get(terms, i), unsaid);
     }
-    for (unsigned i = 0; i < unsaid->len; i++)
-        write_line(page, INDENT, INK_WARN, words_intern("because of %s", (char *)unsaid->pdata[i]));
+    FOR_EACH_POINTER (char, each, unsaid)
+        write_line(page, INDENT, INK_WARN, words_intern("because of %s", each));
 }
 
 static void write_source(Page *page, const json_t *source, bool every_item)

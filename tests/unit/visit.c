@@ -67,8 +67,8 @@ TEST(the_soak_is_when_the_inspector_first_trusts_a_ratio)
     g_autoptr(Rules) rules = rules_load(NULL, NULL);
     g_autoptr(Visit) day = plan_for("fabric: {preset: h100-ndr, nodes: 2}\nduration: 1d\n", rules);
     double longest_s = 0;
-    for (unsigned i = 0; i < day->soaks->len; i++)
-        longest_s = fmax(longest_s, g_array_index(day->soaks, Soak, i).soak_s);
+    FOR_EACH (const Soak, soak, day->soaks)
+        longest_s = fmax(longest_s, soak->soak_s);
     g_autoptr(Case) early =
         case_play("fabric: {preset: h100-ndr, nodes: 2}\nduration: %.0fs", longest_s - 5);
     g_autoptr(Case) late =
