@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands of the README and the guides do what those pages show.
+# The commands of the README, the guides and the worked examples do what those pages show.
 root=$(cd "$(dirname "$0")/../.." && pwd)
 # shellcheck source=tests/support/e2e.sh
 source "$(dirname "$0")/../support/e2e.sh"
@@ -7,7 +7,8 @@ source "$(dirname "$0")/../support/e2e.sh"
 PATH=$(dirname "$IBTWIN"):$PATH
 manual=$root/tests/support/manual.py
 
-"$manual" run "$root/README.md" "$root"/docs/guides/*.md
+"$manual" run "$root/README.md" "$root"/docs/guides/*.md \
+    "$root"/docs/{scoring,repairs,bandwidth}.md
 
 cat >wrong.md <<'PAGE'
 ```text file=a/words
