@@ -190,9 +190,10 @@ static void write_gaps(const Report *report)
         }
     }
     g_ptr_array_sort(lines, words_compare_indirect);
-    FOR_EACH_POINTER (const char, each, lines)
-        each = (gpointer)words_intern("%s. For %s.", each,
-                                      words_list(g_hash_table_lookup(hit, each), COVENANT_COUNT));
+    for (unsigned i = 0; i < lines->len; i++)
+        lines->pdata[i] = (gpointer)words_intern(
+            "%s. For %s.", (const char *)lines->pdata[i],
+            words_list(g_hash_table_lookup(hit, lines->pdata[i]), COVENANT_COUNT));
     Report longer = {report->page, report->monitoring, MAX(report->most, 2 * COVENANT_COUNT)};
     write_section(&longer, "Gaps in the evidence", lines);
 }
