@@ -16,8 +16,12 @@ typedef enum {
     SPEED_COUNT
 } Speed;
 
-/* The lanes whose readings are kept. 8x and 12x links exist, but not in GPU fabrics. */
+/* The most lanes that a port has storage for: no link's own width. 8x and 12x links exist, but not
+ * in GPU fabrics. */
 enum { LANES = 4 };
+
+/* The width of a link whose own is not known. */
+enum { USUAL_WIDTH = 4 };
 
 enum { FULL_MTU_BYTES = 4096 };
 

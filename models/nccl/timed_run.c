@@ -38,8 +38,8 @@ static void epoch_open(Epoch *epoch, const TimedRun *timed_run, double now_s)
             continue;
         if (incident->down_s == 0) {
             unsigned width = snapshot_link_number(epoch->snapshot, FIELD_WIDTH, incident->port);
-            snapshot_set_rate(epoch->snapshot, incident->port, MAX((width ? width : LANES) / 2, 1),
-                              SPEED_UNKNOWN);
+            snapshot_set_rate(epoch->snapshot, incident->port,
+                              MAX((width ? width : USUAL_WIDTH) / 2, 1), SPEED_UNKNOWN);
         } else if (now_s < incident->at_s + incident->down_s) {
             swept |= now_s >= incident->at_s + SWEEP_S &&
                      topology_is_trunk(fabric->snapshot->topology, incident->port);

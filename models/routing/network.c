@@ -54,7 +54,7 @@ static double sending_capacity(const Snapshot *snapshot, PortId port, Speed assu
         return 0;
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
-    return link_goodput_bytes_per_s(speed ? speed : assumed_speed, width ? width : LANES) *
+    return link_goodput_bytes_per_s(speed ? speed : assumed_speed, width ? width : USUAL_WIDTH) *
            link_mtu_efficiency(snapshot_link_number(snapshot, FIELD_MTU_BYTES, port)) *
            retransmission_efficiency(snapshot, snapshot->topology->ports[port].peer);
 }

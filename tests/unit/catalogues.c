@@ -45,8 +45,8 @@ static bool has_parameter(const FaultKind *kind, const char *name)
 
 static const char *lack_of_kind(const FaultKind *kind)
 {
-    return !kind->summary                   ? "a summary"
-           : !kind->strike || !kind->repair ? "a function to strike, and one to repair"
+    return !kind->summary ? "a summary"
+           : !kind->apply ? "a function to strike and repair it"
            : !kind->fails_gate && !(kind->found_as && check_find(kind->found_as, NULL))
                ? "the rule or the gate that finds it"
            : !kind->repaired_by ? "what repairs it, or BY_NO_ACT"

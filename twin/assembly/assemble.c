@@ -32,14 +32,14 @@ static void build_port(TwinState *state, const Snapshot *as_built, PortId port, 
     const Port *planned = &as_built->topology->ports[port];
     bool linked = planned->peer != NO_ID;
     TwinPort *self = state_port(state, port);
-    *self = (TwinPort){.node = planned->node,
-                       .number = planned->number,
-                       .guid = planned->guid,
-                       .lid = snapshot_lid(as_built, port),
-                       .cable = planned->peer,
-                       .best_width = linked ? snapshot_number(as_built, FIELD_WIDTH, port) : LANES,
-                       .best_speed =
-                           linked ? snapshot_number(as_built, FIELD_SPEED, port) : node_speed};
+    *self = (TwinPort){
+        .node = planned->node,
+        .number = planned->number,
+        .guid = planned->guid,
+        .lid = snapshot_lid(as_built, port),
+        .cable = planned->peer,
+        .best_width = linked ? snapshot_number(as_built, FIELD_WIDTH, port) : USUAL_WIDTH,
+        .best_speed = linked ? snapshot_number(as_built, FIELD_SPEED, port) : node_speed};
     self->best_fec = links_usual_fec(self->best_speed);
     self->mtu_bytes = FULL_MTU_BYTES;
     state_port_table(state, self->node)[self->number - 1] = port;

@@ -13,6 +13,5 @@ const FaultKind FAULT_BAD_SL_TO_VL = {
     .target = TARGET_DEVICE,
     .repaired_by = BY_MANAGER_SETTINGS,
     .shows_if = IF_REACHABLE,
-    .strike = toggle_lane,
-    .repair = toggle_lane,
+    .apply = toggle_lane,
 };

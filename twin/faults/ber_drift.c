@@ -1,20 +1,15 @@
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
 
-static void strike(TwinState *state, const TwinEvent *event)
+static void set_penalty(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
-    ramp_start(&port->penalty_db, state->now_s,
-               lanes_penalty_for(state, port, ALL_LANES, event->arguments[0], state->load),
-               (int64_t)event->arguments[1], ALL_LANES);
-}
-
-static void repair(TwinState *state, const TwinEvent *event)
-{
-    TwinPort *port = state_port(state, event->targets[0]);
-    port->penalty_db = (Ramp){0};
-    counters_clear_link(state, event->targets[0]);
+    if (event->repairs)
+        port->penalty_db = (Ramp){0};
+    else
+        ramp_start(&port->penalty_db, state->now_s,
+                   lanes_penalty_for(state, port, event->arguments[0], state->load),
+                   (int64_t)event->arguments[1], ALL_LANES);
 }
 
 const FaultKind FAULT_BER_DRIFT = {
@@ -27,9 +22,9 @@ const FaultKind FAULT_BER_DRIFT = {
                    {"over", PARAMETER_DURATION, 5 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long that takes"}},
     .repaired_by = BY_OWN_NEW_MODULE,
+    .repair_clears_link = true,
     .shows_if = IF_LIVE_LINK | IF_SOURCE_REACHABLE,
     /* The loosest limit is 1e-5. */
     .range = {.days = 3, "ber", 4e-5, 2e-4, .more = ", over: 1d"},
-    .strike = strike,
-    .repair = repair,
+    .apply = set_penalty,
 };

@@ -3,8 +3,9 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "twin/faults/takeover.h"
+#include "twin/hardware/counters.h"
 
-/* Each row names a FaultKind that its own file defines. */
+/* Each row names a FaultKind that another file in this folder defines. */
 /* clang-format off */
 #define KINDS(ROW) \
     ROW(FAULT_RAIL_SWAP) \
@@ -86,6 +87,14 @@ const FaultKind *fault_kind_at(size_t index)
     size_t first = G_N_ELEMENTS(FAULT_KINDS) - 1;
     return index < first ? FAULT_KINDS[index]
                          : GATE_FAULT_KINDS[MIN(index - first, G_N_ELEMENTS(GATE_FAULT_KINDS) - 1)];
+}
+
+void fault_apply(TwinState *state, const TwinEvent *event)
+{
+    const FaultKind *kind = fault_kind_at(event->kind);
+    kind->apply(state, event);
+    if (event->repairs && kind->repair_clears_link)
+        counters_clear_link(state, event->targets[0]);
 }
 
 const char *const TARGET_WORDS[] = {[TARGET_SITE] = "the site",

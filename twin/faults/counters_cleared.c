@@ -16,6 +16,5 @@ const FaultKind FAULT_COUNTERS_CLEARED = {
     .before_end_s = 2 * HOUR_S,
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_REACHABLE,
-    .strike = clear,
-    .repair = clear,
+    .apply = clear,
 };

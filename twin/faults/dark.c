@@ -13,6 +13,5 @@ const FaultKind FAULT_DARK = {
     .repaired_by = BY_LINK_WORK,
     .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_cut,
-    .repair = set_cut,
+    .apply = set_cut,
 };

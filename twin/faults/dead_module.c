@@ -13,6 +13,5 @@ const FaultKind FAULT_DEAD_MODULE = {
     .repaired_by = BY_OWN_NEW_MODULE,
     .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_dead,
-    .repair = set_dead,
+    .apply = set_dead,
 };

@@ -1,17 +1,14 @@
 #include "twin/faults/fault.h"
 #include "twin/hardware/counters.h"
 
-static void strike(TwinState *state, const TwinEvent *event)
-{
-    state_node(state, event->targets[0])->off = true;
-}
-
-static void repair(TwinState *state, const TwinEvent *event)
+static void set_power(TwinState *state, const TwinEvent *event)
 {
     TwinNode *node = state_node(state, event->targets[0]);
-    node->off = false;
-    node->booted_s = state->now_s;
-    counters_clear_node(state, event->targets[0]);
+    node->off = !event->repairs;
+    if (event->repairs) {
+        node->booted_s = state->now_s;
+        counters_clear_node(state, event->targets[0]);
+    }
 }
 
 const FaultKind FAULT_DEAD_SWITCH = {
@@ -23,6 +20,5 @@ const FaultKind FAULT_DEAD_SWITCH = {
     .repaired_by = BY_RESTORING_SWITCH,
     .shows_if = IF_A_NEIGHBOUR_ANSWERS,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = strike,
-    .repair = repair,
+    .apply = set_power,
 };

@@ -34,6 +34,5 @@ const FaultKind FAULT_DUPLICATE_GUID = {
     .shows_if = IF_BOTH_REACHABLE,
     .range = {.weight = DRAWN_SELDOM},
     .aim = aim,
-    .strike = set_guid,
-    .repair = set_guid,
+    .apply = set_guid,
 };

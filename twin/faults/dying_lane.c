@@ -1,21 +1,18 @@
 #include "twin/faults/fault.h"
 #include "twin/faults/select.h"
-#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
 
 /* Far enough past the end of its life that no receiver can lock to it. */
 static const double FINAL_WEAR = 1.5;
 
-static void strike(TwinState *state, const TwinEvent *event)
+static void set_wear(TwinState *state, const TwinEvent *event)
 {
-    ramp_start(&state_port(state, event->targets[0])->laser_wear, state->now_s, FINAL_WEAR,
-               (int64_t)event->arguments[1], 1U << (unsigned)event->arguments[0]);
-}
-
-static void repair(TwinState *state, const TwinEvent *event)
-{
-    state_port(state, event->targets[0])->laser_wear = (Ramp){0};
-    counters_clear_link(state, event->targets[0]);
+    Ramp *wear = &state_port(state, event->targets[0])->laser_wear;
+    if (event->repairs)
+        *wear = (Ramp){0};
+    else
+        ramp_start(wear, state->now_s, FINAL_WEAR, (int64_t)event->arguments[1],
+                   1U << (unsigned)event->arguments[0]);
 }
 
 const FaultKind FAULT_DYING_LANE = {
@@ -29,10 +26,10 @@ const FaultKind FAULT_DYING_LANE = {
                    {"over", PARAMETER_DURATION, 20 * DAY_S, 0, 3650 * DAY_S,
                     .help = "how long it takes to die"}},
     .repaired_by = BY_OWN_NEW_MODULE,
+    .repair_clears_link = true,
     .shows_if = IF_CABLED | IF_MODULE_ALIVE | IF_SOURCE_REACHABLE,
     /* It fades by 10 dB; the limit is 3. */
     .range = {.days = 2, .more = ", over: 1d"},
     .aim = select_optical,
-    .strike = strike,
-    .repair = repair,
+    .apply = set_wear,
 };

@@ -32,6 +32,5 @@ const FaultKind FAULT_EXTRA_CABLE = {
     .repaired_by = BY_RECABLING,
     .shows_if = IF_LIVE_LINK | IF_BOTH_REACHABLE,
     .aim = aim,
-    .strike = plug,
-    .repair = plug,
+    .apply = plug,
 };

@@ -14,6 +14,5 @@ const FaultKind FAULT_FAILED_FAN = {
     .parameters = {{"fans", PARAMETER_WHOLE, 1, 1, 6, .help = "how many"}},
     .repaired_by = BY_NEW_FAN,
     .shows_if = IF_REACHABLE,
-    .strike = set_failed,
-    .repair = set_failed,
+    .apply = set_failed,
 };

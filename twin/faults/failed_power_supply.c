@@ -12,6 +12,5 @@ const FaultKind FAULT_FAILED_POWER_SUPPLY = {
     .target = TARGET_SWITCH,
     .repaired_by = BY_NEW_POWER_SUPPLY,
     .shows_if = IF_REACHABLE,
-    .strike = set_failed,
-    .repair = set_failed,
+    .apply = set_failed,
 };

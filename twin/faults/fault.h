@@ -1,5 +1,5 @@
 /* Faults. A fault only changes hardware or papers; counters, routes, bandwidth and score follow.
- * A new kind is one file in this folder and one row in catalogue.c. */
+ * A new kind is a FaultKind in this folder and one row in catalogue.c. Kinds are static. */
 #pragma once
 
 #include "models/base/dice.h"
@@ -102,7 +102,8 @@ struct FaultKind {
     Target target;
     Parameter parameters[EVENT_ARGUMENTS]; /* parameter i is the event's argument i */
     unsigned repaired_by;                  /* of RepairedBy */
-    unsigned shows_if;                     /* of ShowsIf */
+    bool repair_clears_link; /* the technician then clears the counters at both ends */
+    unsigned shows_if;       /* of ShowsIf */
     FaultRange range;
     bool paired;          /* it takes two targets; `aim` finds the second, unless both were named */
     bool plugs;           /* it puts cables into its targets, so they need modules */
@@ -113,8 +114,8 @@ struct FaultKind {
 
     /* Optional. Turns the event's first target into the ports to hit; false if it cannot be hit. */
     bool (*aim)(const Twin *twin, TwinEvent *event);
-    void (*strike)(TwinState *state, const TwinEvent *event);
-    void (*repair)(TwinState *state, const TwinEvent *event);
+    /* Makes the change, or undoes it if the event is a repair. */
+    void (*apply)(TwinState *state, const TwinEvent *event);
 };
 
 /* Those that an inspection finds, and those that only a gate does. NULL-terminated. */
@@ -123,6 +124,9 @@ extern const FaultKind *const GATE_FAULT_KINDS[];
 
 /* Counts through both lists. NULL past their end. */
 const FaultKind *fault_kind_at(size_t index);
+
+/* Strikes or repairs, as the event says. Links must be trained afterwards. */
+void fault_apply(TwinState *state, const TwinEvent *event);
 
 /* NULL, with an error that suggests the nearest name, for an unknown kind. */
 const FaultKind *fault_kind_find(const char *name, GError **error);
@@ -168,7 +172,8 @@ typedef struct {
 } Planted;
 
 /* Chooses the targets, queues the events and writes the ledger. A selector passes over whatever
- * earlier orders have hit, so appending an order moves no other. */
+ * earlier orders have hit, so appending an order moves no other. False, with `error` set, if a name
+ * is unknown or too few targets can be hit; the strikes that were placed by then stay. */
 bool twin_plant(Twin *twin, const FaultOrder *order, GError **error);
 
 typedef struct {

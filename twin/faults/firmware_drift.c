@@ -16,8 +16,7 @@ const FaultKind FAULT_FIRMWARE_DRIFT = {
     .target = TARGET_SWITCH,
     .repaired_by = BY_FIRMWARE,
     .shows_if = IF_REACHABLE,
-    .strike = set_release,
-    .repair = set_release,
+    .apply = set_release,
 };
 
 const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
@@ -27,6 +26,5 @@ const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
     .target = TARGET_ADAPTER,
     .repaired_by = BY_FIRMWARE,
     .shows_if = IF_REACHABLE,
-    .strike = set_release,
-    .repair = set_release,
+    .apply = set_release,
 };

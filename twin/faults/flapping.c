@@ -1,15 +1,9 @@
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
 
-static void strike(TwinState *state, const TwinEvent *event)
+static void set_rate(TwinState *state, const TwinEvent *event)
 {
-    state_port(state, event->targets[0])->drops_per_day = (float)event->arguments[0];
-}
-
-static void repair(TwinState *state, const TwinEvent *event)
-{
-    state_port(state, event->targets[0])->drops_per_day = 0;
-    counters_clear_link(state, event->targets[0]);
+    state_port(state, event->targets[0])->drops_per_day =
+        event->repairs ? 0 : (float)event->arguments[0];
 }
 
 const FaultKind FAULT_FLAPPING = {
@@ -19,9 +13,9 @@ const FaultKind FAULT_FLAPPING = {
     .target = TARGET_LINK,
     .parameters = {{"per_day", PARAMETER_NUMBER, 3, 0, 4000, .help = "how often it drops"}},
     .repaired_by = BY_LINK_WORK,
+    .repair_clears_link = true,
     .shows_if = IF_LIVE_LINK | IF_REACHABLE | IF_COUNTERS_INTACT,
     /* The limit is 4 drops. */
     .range = {.days = 2, "per_day", 5, 40},
-    .strike = strike,
-    .repair = repair,
+    .apply = set_rate,
 };

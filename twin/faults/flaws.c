@@ -12,8 +12,7 @@
                               .fails_gate = (gate),                                                \
                               .target = TARGET_SITE,                                               \
                               .repaired_by = BY_NO_ACT,                                            \
-                              .strike = set_##flaw,                                                \
-                              .repair = set_##flaw}
+                              .apply = set_##flaw}
 
 SITE_FLAW(FAULT_NO_CONGESTION_CONTROL, "no-congestion-control",
           "Senders are not told to slow down, so an incast blocks the flows beside it",

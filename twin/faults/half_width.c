@@ -1,22 +1,15 @@
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
-
-enum { LAST_LANE = 1 << (LANES - 1) };
 
 static bool aim(const Twin *twin, TwinEvent *event)
 {
-    return state_port(twin->state, event->targets[0])->best_width == LANES;
+    return state_port(twin->state, event->targets[0])->best_width == USUAL_WIDTH;
 }
 
-static void strike(TwinState *state, const TwinEvent *event)
+static void set_last_lane(TwinState *state, const TwinEvent *event)
 {
-    state_port(state, event->targets[0])->dead_lanes |= LAST_LANE;
-}
-
-static void repair(TwinState *state, const TwinEvent *event)
-{
-    state_port(state, event->targets[0])->dead_lanes &= ~LAST_LANE;
-    counters_clear_link(state, event->targets[0]);
+    TwinPort *port = state_port(state, event->targets[0]);
+    unsigned last = 1U << (port->best_width - 1);
+    port->dead_lanes = event->repairs ? port->dead_lanes & ~last : port->dead_lanes | last;
 }
 
 const FaultKind FAULT_HALF_WIDTH = {
@@ -25,8 +18,8 @@ const FaultKind FAULT_HALF_WIDTH = {
     .found_as = "reduced-width",
     .target = TARGET_LINK,
     .repaired_by = BY_LINK_WORK,
+    .repair_clears_link = true,
     .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
-    .strike = strike,
-    .repair = repair,
+    .apply = set_last_lane,
 };

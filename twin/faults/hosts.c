@@ -14,8 +14,7 @@
                               .target = TARGET_ADAPTER,                                            \
                               .parameters = {{__VA_ARGS__}},                                       \
                               .repaired_by = BY_NO_ACT,                                            \
-                              .strike = set_##member,                                              \
-                              .repair = set_##member}
+                              .apply = set_##member}
 
 HOST_FAULT(FAULT_SLOW_PCIE, "slow-pcie", "An adapter's PCIe slot trains at half its lanes",
            "point-to-point", pcie_loss, "loss", PARAMETER_NUMBER, 0.5, 0, 0.99,

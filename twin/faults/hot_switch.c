@@ -5,9 +5,9 @@
 
 static void set_heat(TwinState *state, const TwinEvent *event)
 {
-    state_node(state, event->targets[0])->heat_c = event->repairs ? 0 : (float)event->arguments[0];
-    for (unsigned number = 1;
-         event->repairs && number <= state_node(state, event->targets[0])->port_count; number++)
+    TwinNode *node = state_node(state, event->targets[0]);
+    node->heat_c = event->repairs ? 0 : (float)event->arguments[0];
+    for (unsigned number = 1; event->repairs && number <= node->port_count; number++)
         counters_clear_link(state, state_find_port(state, event->targets[0], number));
 }
 
@@ -39,6 +39,5 @@ const FaultKind FAULT_HOT_SWITCH = {
     .repaired_by = BY_AIRFLOW,
     .shows_if = IF_REACHABLE,
     .range = {.draw = draw_heat},
-    .strike = set_heat,
-    .repair = set_heat,
+    .apply = set_heat,
 };

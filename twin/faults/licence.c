@@ -37,8 +37,7 @@ const FaultKind FAULT_LICENCE_GAP = {
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_assignable,
-    .repair = set_assignable,
+    .apply = set_assignable,
 };
 
 const FaultKind FAULT_LICENCE_EXPIRED = {
@@ -48,8 +47,7 @@ const FaultKind FAULT_LICENCE_EXPIRED = {
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_expiry,
-    .repair = set_expiry,
+    .apply = set_expiry,
 };
 
 const FaultKind FAULT_LICENCE_TOO_SMALL = {
@@ -62,8 +60,7 @@ const FaultKind FAULT_LICENCE_TOO_SMALL = {
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
     .aim = count_hosts,
-    .strike = set_size,
-    .repair = set_size,
+    .apply = set_size,
 };
 
 const FaultKind FAULT_SUPPORT_GAP = {
@@ -73,6 +70,5 @@ const FaultKind FAULT_SUPPORT_GAP = {
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_support,
-    .repair = set_support,
+    .apply = set_support,
 };

@@ -17,6 +17,5 @@ const FaultKind FAULT_MAD_LOSS = {
     .shows_if = IF_A_NEIGHBOUR_ANSWERS,
     /* The limit is 2 of an adapter's 15 requests. */
     .range = {.key = "share", 0.6, 0.7, .weight = DRAWN_SELDOM},
-    .strike = set_loss,
-    .repair = set_loss,
+    .apply = set_loss,
 };

@@ -43,8 +43,7 @@ const FaultKind FAULT_NO_MANAGER = {
     .repaired_by = BY_STARTING_MANAGER,
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = stop_all,
-    .repair = stop_all,
+    .apply = stop_all,
 };
 
 const FaultKind FAULT_NO_STANDBY = {
@@ -56,8 +55,7 @@ const FaultKind FAULT_NO_STANDBY = {
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
     .aim = has_standby,
-    .strike = stop_standbys,
-    .repair = stop_standbys,
+    .apply = stop_standbys,
 };
 
 const FaultKind FAULT_MASTER_LOST = {
@@ -69,8 +67,7 @@ const FaultKind FAULT_MASTER_LOST = {
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
     .aim = has_standby,
-    .strike = stop_master,
-    .repair = stop_master,
+    .apply = stop_master,
 };
 
 const FaultKind FAULT_WRONG_PRIORITY = {
@@ -82,6 +79,5 @@ const FaultKind FAULT_WRONG_PRIORITY = {
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
     .aim = has_standby,
-    .strike = swap_priorities,
-    .repair = swap_priorities,
+    .apply = swap_priorities,
 };

@@ -14,6 +14,5 @@ const FaultKind FAULT_MISSING_SWITCH = {
     .repaired_by = BY_RESTORING_SWITCH,
     .shows_if = IF_A_NEIGHBOUR_ANSWERS,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_absent,
-    .repair = set_absent,
+    .apply = set_absent,
 };

@@ -15,6 +15,5 @@ const FaultKind FAULT_MUTE_SWITCH = {
     .repaired_by = BY_RESTORING_SWITCH,
     .shows_if = IF_A_NEIGHBOUR_ANSWERS,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_mute,
-    .repair = set_mute,
+    .apply = set_mute,
 };

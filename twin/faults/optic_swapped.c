@@ -17,6 +17,5 @@ const FaultKind FAULT_OPTIC_SWAPPED = {
     .target = TARGET_OPTIC,
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_CABLED | IF_MODULE_ALIVE | IF_REACHABLE,
-    .strike = set_serial,
-    .repair = set_serial,
+    .apply = set_serial,
 };

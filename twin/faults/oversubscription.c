@@ -65,6 +65,5 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .shows_if = IF_ALL_READ,
     .range = {.draw = draw_thinning, .weight = DRAWN_SELDOM},
     .aim = aim,
-    .strike = withdraw,
-    .repair = withdraw,
+    .apply = withdraw,
 };

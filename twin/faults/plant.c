@@ -190,7 +190,7 @@ static void commit(Planting *planting, TwinEvent event, bool continues)
 }
 
 /* False if the target cannot be hit, or must be untouched and is not. */
-static bool strike_with(Planting *planting, uint32_t target, uint32_t partner, bool only_untouched)
+static bool strike(Planting *planting, uint32_t target, uint32_t partner, bool only_untouched)
 {
     const FaultOrder *order = planting->order;
     const TwinState *state = planting->twin->state;
@@ -218,12 +218,7 @@ static bool strike_with(Planting *planting, uint32_t target, uint32_t partner, b
     return count > 0;
 }
 
-static bool strike(Planting *planting, uint32_t target, bool only_untouched)
-{
-    return strike_with(planting, target, NO_ID, only_untouched);
-}
-
-static void links_free(gpointer links)
+static void group_free(gpointer links)
 {
     if (links)
         g_array_unref(links);
@@ -232,7 +227,7 @@ static void links_free(gpointer links)
 /* By host: an array of its candidate links, in their order; or NULL. */
 static GPtrArray *group_by_host(const Twin *twin, const GArray *candidates)
 {
-    GPtrArray *groups = g_ptr_array_new_with_free_func(links_free);
+    GPtrArray *groups = g_ptr_array_new_with_free_func(group_free);
     g_ptr_array_set_size(groups, (int)twin->layout->host_count);
     FOR_EACH_VALUE (PortId, port, candidates) {
         uint32_t host = select_host_of(twin, port);
@@ -250,7 +245,7 @@ static unsigned strike_first(Planting *planting, const GArray *targets, unsigned
 {
     unsigned struck = 0;
     for (unsigned i = 0; i < targets->len && struck < most; i++)
-        struck += strike(planting, g_array_index(targets, uint32_t, i), true);
+        struck += strike(planting, g_array_index(targets, uint32_t, i), NO_ID, true);
     return struck;
 }
 
@@ -295,7 +290,7 @@ static bool plant_named(Planting *planting, GError **error)
         bool has_partner = step == 2 && i + 1 < targets->len;
         uint32_t target = g_array_index(targets, uint32_t, i);
         uint32_t partner = has_partner ? g_array_index(targets, uint32_t, i + 1) : NO_ID;
-        if (target == partner || !strike_with(planting, target, partner, false))
+        if (target == partner || !strike(planting, target, partner, false))
             return error_set(error, "%s cannot happen to '%s' in this fabric", order->kind->name,
                              (const char *)order->names->pdata[i]);
     }
@@ -314,7 +309,7 @@ static Planting planting_start(Twin *twin)
     return planting;
 }
 
-static void planting_take(Planting *planting, const FaultOrder *order)
+static void planting_set_order(Planting *planting, const FaultOrder *order)
 {
     planting->order = order;
     planting->key = order_key(planting->twin, order);
@@ -334,17 +329,17 @@ void twin_plant_each(Twin *twin, const GArray *orders)
 {
     g_auto(Planting) planting = planting_start(twin);
     FOR_EACH (const AimedOrder, aimed, orders) {
-        planting_take(&planting, &aimed->order);
-        strike(&planting, aimed->target, true);
+        planting_set_order(&planting, &aimed->order);
+        strike(&planting, aimed->target, NO_ID, true);
     }
 }
 
 bool twin_plant(Twin *twin, const FaultOrder *order, GError **error)
 {
     g_auto(Planting) planting = planting_start(twin);
-    planting_take(&planting, order);
+    planting_set_order(&planting, order);
     if (order->kind->target == TARGET_SITE)
-        return strike(&planting, NO_ID, false) ||
+        return strike(&planting, NO_ID, NO_ID, false) ||
                error_set(error, "%s cannot happen in this fabric", order->kind->name);
     return order->names ? plant_named(&planting, error) : plant_selected(&planting, error);
 }

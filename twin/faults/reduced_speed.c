@@ -1,5 +1,4 @@
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
 
 static bool aim(const Twin *twin, TwinEvent *event)
 {
@@ -9,8 +8,6 @@ static bool aim(const Twin *twin, TwinEvent *event)
 static void set_speed(TwinState *state, const TwinEvent *event)
 {
     state_port(state, event->targets[0])->lost_generations = !event->repairs;
-    if (event->repairs)
-        counters_clear_link(state, event->targets[0]);
 }
 
 const FaultKind FAULT_REDUCED_SPEED = {
@@ -19,8 +16,8 @@ const FaultKind FAULT_REDUCED_SPEED = {
     .found_as = "reduced-speed",
     .target = TARGET_LINK,
     .repaired_by = BY_LINK_WORK | BY_PORT_SETTINGS,
+    .repair_clears_link = true,
     .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
-    .strike = set_speed,
-    .repair = set_speed,
+    .apply = set_speed,
 };

@@ -7,11 +7,11 @@
 #include "twin/hardware/links.h"
 #include "twin/sm/manager.h"
 
-typedef enum { AT_NOTHING, AT_DEVICE, AT_LINK, AT_MODULE, AT_TWO_PORTS } Reach;
+typedef enum { AT_NOTHING, AT_DEVICE, AT_LINK, AT_MODULE, AT_TWO_PORTS } ActTarget;
 
 typedef struct {
-    const char *act;
-    Reach reach;
+    const char *name;
+    ActTarget target;
     unsigned repairs;                                                    /* of RepairedBy */
     bool (*move)(TwinState *state, const PortId *ports, GError **error); /* for cables; or NULL */
 } ActKind;
@@ -61,12 +61,12 @@ static bool remove_cable(TwinState *state, const PortId *ports, GError **error)
 /* clang-format on */
 
 #define AS_ACT(...) {__VA_ARGS__},
-#define AS_NAME(act, ...) act,
+#define AS_NAME(name, ...) name,
 
 static const ActKind ACTS[] = {ALL_ACTS(AS_ACT)};
 const char *const REPAIR_ACTS[] = {ALL_ACTS(AS_NAME) NULL};
 
-static bool find_targets(const Twin *twin, const ActKind *work, const char *const *targets,
+static bool find_targets(const Twin *twin, const ActKind *act, const char *const *targets,
                          uint32_t *ids, GError **error)
 {
     static const struct {
@@ -77,15 +77,15 @@ static bool find_targets(const Twin *twin, const ActKind *work, const char *cons
                  [AT_LINK] = {1, "one port"},
                  [AT_MODULE] = {1, "one port"},
                  [AT_TWO_PORTS] = {2, "two ports"}};
-    if (g_strv_length((char **)targets) != TAKES[work->reach].count)
-        return error_set(error, "%s takes %s; put a name with a space in quotes", work->act,
-                         TAKES[work->reach].words);
+    if (g_strv_length((char **)targets) != TAKES[act->target].count)
+        return error_set(error, "%s takes %s; put a name with a space in quotes", act->name,
+                         TAKES[act->target].words);
     const Topology *topology = twin->as_built->topology;
     for (unsigned i = 0; targets[i]; i++) {
-        if (!(work->reach == AT_DEVICE ? topology_lookup_node : topology_lookup_port)(
+        if (!(act->target == AT_DEVICE ? topology_lookup_node : topology_lookup_port)(
                 topology, targets[i], &ids[i], error))
             return false;
-        PortId peer = work->reach == AT_DEVICE ? NO_ID : topology->ports[ids[i]].peer;
+        PortId peer = act->target == AT_DEVICE ? NO_ID : topology->ports[ids[i]].peer;
         if (peer != NO_ID && !topology_is_cabled(topology, ids[i]))
             return error_set(error, "'%s' is inside a switch", targets[i]);
     }
@@ -93,25 +93,25 @@ static bool find_targets(const Twin *twin, const ActKind *work, const char *cons
            error_set(error, "those are one and the same port");
 }
 
-static bool touches(const TwinState *state, const ActKind *work, PortId visited, PortId port)
+static bool touches(const TwinState *state, const ActKind *act, PortId visited, PortId port)
 {
     uint32_t module = state_port(state, visited)->module;
-    return port != NO_ID && (port == visited || (work->reach == AT_MODULE && module != NO_ID &&
+    return port != NO_ID && (port == visited || (act->target == AT_MODULE && module != NO_ID &&
                                                  state_port(state, port)->module == module));
 }
 
-static bool is_repaired(const TwinState *state, const ActKind *work, uint32_t target,
+static bool is_repaired(const TwinState *state, const ActKind *act, uint32_t target,
                         const Planted *planted)
 {
-    unsigned ways = planted->kind->repaired_by & work->repairs;
+    unsigned ways = planted->kind->repaired_by & act->repairs;
     uint32_t hit = planted->strike.targets[0];
     if (!planted_is_active(planted, state->now_s) || !ways)
         return false;
-    if (work->reach == AT_NOTHING || work->reach == AT_DEVICE)
-        return work->reach == AT_NOTHING || hit == target;
-    return touches(state, work, target, hit) ||
+    if (act->target == AT_NOTHING || act->target == AT_DEVICE)
+        return act->target == AT_NOTHING || hit == target;
+    return touches(state, act, target, hit) ||
            (ways != BY_OWN_NEW_MODULE &&
-            touches(state, work, target, state_port(state, hit)->cable));
+            touches(state, act, target, state_port(state, hit)->cable));
 }
 
 /* A repair that the scenario has yet to make would undo this one. */
@@ -128,7 +128,7 @@ static void close_entry(TwinState *state, Planted *planted)
     }
 }
 
-static bool is_put_back(const Twin *twin, const Planted *planted)
+static bool is_cabled_as_built(const Twin *twin, const Planted *planted)
 {
     bool as_built = planted_is_active(planted, twin->state->now_s) && planted->kind->recables;
     for (unsigned i = 0; as_built && i < planted->port_count; i++)
@@ -137,34 +137,34 @@ static bool is_put_back(const Twin *twin, const Planted *planted)
     return as_built;
 }
 
-static void repair_faults(Twin *twin, const ActKind *work, uint32_t target)
+static void repair_faults(Twin *twin, const ActKind *act, uint32_t target)
 {
     FOR_EACH (Planted, planted, twin->ledger) {
-        if (is_repaired(twin->state, work, target, planted)) {
+        if (is_repaired(twin->state, act, target, planted)) {
             TwinEvent event = planted->strike;
             event.repairs = true;
-            planted->kind->repair(twin->state, &event);
+            fault_apply(twin->state, &event);
             close_entry(twin->state, planted);
-        } else if (work->move && is_put_back(twin, planted)) {
+        } else if (act->move && is_cabled_as_built(twin, planted)) {
             close_entry(twin->state, planted);
         }
     }
 }
 
-bool twin_repair(Twin *twin, const char *act, const char *const *targets, GError **error)
+bool twin_repair(Twin *twin, const char *name, const char *const *targets, GError **error)
 {
-    int index = words_index(act, REPAIR_ACTS);
+    int index = words_index(name, REPAIR_ACTS);
     if (index < 0)
-        return error_set(error, "'%s' is no act on a fabric: %s", act,
-                         words_suggest(act, REPAIR_ACTS));
-    const ActKind *work = &ACTS[index];
+        return error_set(error, "'%s' is no act on a fabric: %s", name,
+                         words_suggest(name, REPAIR_ACTS));
+    const ActKind *act = &ACTS[index];
     uint32_t ids[2] = {NO_ID, NO_ID};
-    if (!find_targets(twin, work, targets, ids, error))
+    if (!find_targets(twin, act, targets, ids, error))
         return false;
     state_lock(twin->state);
-    bool done = !work->move || work->move(twin->state, ids, error);
+    bool done = !act->move || act->move(twin->state, ids, error);
     if (done) {
-        repair_faults(twin, work, ids[0]);
+        repair_faults(twin, act, ids[0]);
         links_train(twin->state);
         manager_notice(twin->state);
     }

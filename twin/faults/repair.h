@@ -7,5 +7,6 @@
 /* NULL-terminated. */
 extern const char *const REPAIR_ACTS[];
 
-/* `targets` is NULL-terminated, and names the ports or the device that the act takes. */
-bool twin_repair(Twin *twin, const char *act, const char *const *targets, GError **error);
+/* Does the act called `name`. `targets` is NULL-terminated, and names the ports or the device that
+ * it takes. False, with `error` set and nothing changed, if the act or a target is wrong. */
+bool twin_repair(Twin *twin, const char *name, const char *const *targets, GError **error);

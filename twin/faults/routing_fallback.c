@@ -18,6 +18,5 @@ const FaultKind FAULT_ROUTING_FALLBACK = {
     .repaired_by = BY_MANAGER_SETTINGS,
     .range = {.weight = DRAWN_SELDOM},
     .aim = aim,
-    .strike = set_roots,
-    .repair = set_roots,
+    .apply = set_roots,
 };

@@ -148,15 +148,15 @@ GArray *select_candidates(const Twin *twin, const FaultOrder *order, uint64_t ke
         return NULL;
     bool (*allows)(const Selector *, uint32_t) = allows_port;
     uint32_t count = twin->state->size.ports;
-    Target kind = order->kind->target;
-    if (select_hits_devices(kind)) {
+    Target type = order->kind->target;
+    if (select_hits_devices(type)) {
         bool adapters =
-            kind == TARGET_ADAPTER || (kind == TARGET_DEVICE && order->tier == TIER_HOST);
+            type == TARGET_ADAPTER || (type == TARGET_DEVICE && order->tier == TIER_HOST);
         allows = adapters ? allows_adapter : allows_switch;
         count = twin->state->size.nodes;
-    } else if (kind == TARGET_EMPTY_PORT) {
+    } else if (type == TARGET_EMPTY_PORT) {
         allows = allows_empty_port;
-    } else if (kind == TARGET_HOST) {
+    } else if (type == TARGET_HOST) {
         allows = allows_host;
         count = twin->layout->host_count;
     }
@@ -181,32 +181,32 @@ static bool find_host(const Layout *layout, const char *name, uint32_t *host, GE
                      name);
 }
 
-static bool find_named(const Twin *twin, Target target, const char *name, uint32_t *found,
+static bool find_named(const Twin *twin, Target target, const char *name, uint32_t *id,
                        GError **error)
 {
     const Topology *topology = twin->as_built->topology;
     if (target == TARGET_HOST)
-        return find_host(twin->layout, name, found, error);
+        return find_host(twin->layout, name, id, error);
     if (target == TARGET_SWITCH)
-        return find_switch(twin, name, found, error);
+        return find_switch(twin, name, id, error);
     if (select_hits_devices(target))
-        return topology_lookup_node(topology, name, found, error) &&
-               (target == TARGET_DEVICE || topology->nodes[*found].kind == NODE_ADAPTER ||
+        return topology_lookup_node(topology, name, id, error) &&
+               (target == TARGET_DEVICE || topology->nodes[*id].kind == NODE_ADAPTER ||
                 error_set(error, "'%s' is no adapter", name));
     if (target == TARGET_EMPTY_PORT)
-        return topology_lookup_port(topology, name, found, error) &&
-               (select_is_empty_port(twin, *found) ||
+        return topology_lookup_port(topology, name, id, error) &&
+               (select_is_empty_port(twin, *id) ||
                 error_set(error, "'%s' is no empty port of a switch", name));
-    return topology_lookup_port(topology, name, found, error) &&
-           (topology_is_cabled(topology, *found) || error_set(error, "'%s' has no cable", name));
+    return topology_lookup_port(topology, name, id, error) &&
+           (topology_is_cabled(topology, *id) || error_set(error, "'%s' has no cable", name));
 }
 
 GArray *select_named(const Twin *twin, const FaultOrder *order, GError **error)
 {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (unsigned i = 0; i < order->names->len; i++) {
+    FOR_EACH_POINTER (const char, name, order->names) {
         uint32_t target = NO_ID;
-        if (!find_named(twin, order->kind->target, order->names->pdata[i], &target, error))
+        if (!find_named(twin, order->kind->target, name, &target, error))
             return NULL;
         g_array_append_val(targets, target);
     }

@@ -1,4 +1,5 @@
-/* Choosing what a fault hits. */
+/* Choosing what a fault hits. The caller unrefs the arrays; NULL, with `error` set, means that a
+ * name in the order is unknown, or names the wrong kind of thing. */
 #pragma once
 
 #include "twin/faults/fault.h"

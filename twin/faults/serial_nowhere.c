@@ -1,6 +1,6 @@
 #include "twin/faults/fault.h"
 
-static void list(TwinState *state, const TwinEvent *event)
+static void list_phantom_optics(TwinState *state, const TwinEvent *event)
 {
     state->phantom_optics +=
         event->repairs ? -(unsigned)event->arguments[0] : (unsigned)event->arguments[0];
@@ -15,6 +15,5 @@ const FaultKind FAULT_SERIAL_NOWHERE = {
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = list,
-    .repair = list,
+    .apply = list_phantom_optics,
 };

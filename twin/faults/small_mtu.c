@@ -20,6 +20,5 @@ const FaultKind FAULT_SMALL_MTU = {
     .parameters = {{"bytes", PARAMETER_CHOICE, 2, .help = "its MTU", .choices = SIZES}},
     .repaired_by = BY_PORT_SETTINGS,
     .shows_if = IF_LIVE_LINK | IF_REACHABLE,
-    .strike = set_mtu,
-    .repair = set_mtu,
+    .apply = set_mtu,
 };

@@ -20,6 +20,5 @@ const FaultKind FAULT_STATIC_ROUTING = {
     .repaired_by = BY_MANAGER_SETTINGS,
     .range = {.weight = DRAWN_SELDOM},
     .aim = aim,
-    .strike = set_engine,
-    .repair = set_engine,
+    .apply = set_engine,
 };

@@ -2,7 +2,7 @@
 #include "twin/faults/takeover.h"
 
 /* The documents but the runbooks, in the order of their enum. */
-static const char *const PLANS[] = {"topology", "configuration", "firmware", NULL};
+static const char *const DOCUMENTS[] = {"topology", "configuration", "firmware", NULL};
 
 /* A document without a date of its own is refreshed on time. */
 static void freeze(TwinState *state, const TwinEvent *event, Document document)
@@ -16,7 +16,7 @@ static void freeze_runbooks(TwinState *state, const TwinEvent *event)
     freeze(state, event, DOCUMENT_RUNBOOKS);
 }
 
-static void freeze_plan(TwinState *state, const TwinEvent *event)
+static void freeze_document(TwinState *state, const TwinEvent *event)
 {
     freeze(state, event, (Document)event->arguments[1]);
 }
@@ -42,8 +42,7 @@ const FaultKind FAULT_STALE_RUNBOOK = {
     .repaired_by = BY_NO_ACT,
     /* The limit is 90 days. */
     .range = {.key = "age", 180, 900, "d", .weight = DRAWN_SELDOM},
-    .strike = freeze_runbooks,
-    .repair = freeze_runbooks,
+    .apply = freeze_runbooks,
 };
 
 const FaultKind FAULT_STALE_TAKEOVER = {
@@ -54,11 +53,10 @@ const FaultKind FAULT_STALE_TAKEOVER = {
     .parameters = {{"age", PARAMETER_DURATION, 310 * DAY_S, 0, 3650 * DAY_S,
                     .help = "its age when the fault starts"},
                    {"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
-                    .choices = PLANS}},
+                    .choices = DOCUMENTS}},
     .repaired_by = BY_NO_ACT,
     .range = {.key = "age", 180, 900, "d", .weight = DRAWN_SELDOM},
-    .strike = freeze_plan,
-    .repair = freeze_plan,
+    .apply = freeze_document,
 };
 
 const FaultKind FAULT_INCOMPLETE_TAKEOVER = {
@@ -67,11 +65,10 @@ const FaultKind FAULT_INCOMPLETE_TAKEOVER = {
     .found_as = "takeover-incomplete",
     .target = TARGET_SITE,
     .parameters = {{"document", PARAMETER_CHOICE, DOCUMENT_CONFIGURATION, .help = "which one",
-                    .choices = PLANS}},
+                    .choices = DOCUMENTS}},
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = withhold,
-    .repair = withhold,
+    .apply = withhold,
 };
 
 const FaultKind FAULT_NO_ESCROW = {
@@ -81,6 +78,5 @@ const FaultKind FAULT_NO_ESCROW = {
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
     .range = {.weight = DRAWN_SELDOM},
-    .strike = set_escrow,
-    .repair = set_escrow,
+    .apply = set_escrow,
 };

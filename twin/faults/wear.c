@@ -15,7 +15,7 @@ typedef struct {
 } Wear;
 
 /* Each part has its own time to failure, so a longer run only adds to a shorter one. */
-static void expose(const Wear *wear, const char *kind, uint32_t target, double per_year)
+static void draw_failure(const Wear *wear, const char *kind, uint32_t target, double per_year)
 {
     uint64_t key = noise_key(noise_key_text(wear->twin->state->seed, kind), target);
     double at_s = -log(noise_unit(key)) / (per_year * wear->pace) * YEAR_S;
@@ -35,17 +35,17 @@ void twin_plant_wear(Twin *twin, double pace, int64_t duration_s)
     const TwinState *state = twin->state;
     for (NodeId node = 0; node < state->size.nodes; node++)
         if (state_node(state, node)->tier == 1)
-            expose(&wear, "dead-switch", node, LEAVES_PER_YEAR);
+            draw_failure(&wear, "dead-switch", node, LEAVES_PER_YEAR);
     for (PortId port = 0; port < state->size.ports; port++) {
         if (!topology_is_cabled(twin->as_built->topology, port))
             continue;
         if (state_owner(state, port)->kind == NODE_ADAPTER)
-            expose(&wear, "dark", port, HOST_LINKS_PER_YEAR);
+            draw_failure(&wear, "dark", port, HOST_LINKS_PER_YEAR);
         const TwinPort *self = state_port(state, port);
         if (self->module_lane > 0 || state_module(state, self)->medium != MEDIUM_OPTICAL)
             continue;
-        expose(&wear, "dying-lane", port, MODULES_PER_YEAR * SINGLE_LANE_SHARE);
-        expose(&wear, "dead-module", port, MODULES_PER_YEAR * (1 - SINGLE_LANE_SHARE));
+        draw_failure(&wear, "dying-lane", port, MODULES_PER_YEAR * SINGLE_LANE_SHARE);
+        draw_failure(&wear, "dead-module", port, MODULES_PER_YEAR * (1 - SINGLE_LANE_SHARE));
     }
     twin_plant_each(twin, failures);
 }

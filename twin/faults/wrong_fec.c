@@ -1,5 +1,4 @@
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
 
 /* The event remembers the code to go back to. */
 static bool aim(const Twin *twin, TwinEvent *event)
@@ -13,8 +12,6 @@ static void set_fec(TwinState *state, const TwinEvent *event)
     TwinPort *port = state_port(state, event->targets[0]);
     Fec usual = (Fec)event->arguments[0];
     port->best_fec = event->repairs ? usual : usual > FEC_RS544 ? FEC_RS544 : FEC_NONE;
-    if (event->repairs)
-        counters_clear_link(state, event->targets[0]);
 }
 
 const FaultKind FAULT_WRONG_FEC = {
@@ -23,8 +20,8 @@ const FaultKind FAULT_WRONG_FEC = {
     .found_as = "wrong-fec",
     .target = TARGET_LINK,
     .repaired_by = BY_PORT_SETTINGS,
+    .repair_clears_link = true,
     .shows_if = IF_LIVE_LINK | IF_REACHABLE,
     .aim = aim,
-    .strike = set_fec,
-    .repair = set_fec,
+    .apply = set_fec,
 };

@@ -18,6 +18,5 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .target = TARGET_ADAPTER,
     .repaired_by = BY_MANAGER_SETTINGS,
     .shows_if = IF_REACHABLE,
-    .strike = toggle_membership,
-    .repair = toggle_membership,
+    .apply = toggle_membership,
 };

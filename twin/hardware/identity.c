@@ -55,7 +55,7 @@ static void add_aggregation_node(Snapshot *built, NodeId owner, Speed speed)
     topology->ports[port].guid = guid;
     topology_connect(topology, port,
                      topology_port(topology, owner, topology->nodes[owner].port_count + 1));
-    snapshot_set_rate(built, port, LANES, speed);
+    snapshot_set_rate(built, port, USUAL_WIDTH, speed);
 }
 
 static void complete_ports(Snapshot *built, NodeId node, Speed speed)
@@ -73,7 +73,7 @@ static void complete_ports(Snapshot *built, NodeId node, Speed speed)
         }
         unsigned width = snapshot_link_number(built, FIELD_WIDTH, port);
         Speed stated = snapshot_link_number(built, FIELD_SPEED, port);
-        snapshot_set_rate(built, port, width ? width : LANES, stated ? stated : speed);
+        snapshot_set_rate(built, port, width ? width : USUAL_WIDTH, stated ? stated : speed);
     }
 }
 

@@ -21,7 +21,7 @@ static const double NEGLIGIBLE_MARGIN_DB = 6.9; /* about 1e-14, far below any fl
 
 enum { WARMEST_HOUR = 15 };
 
-double ramp_value(const Ramp *ramp, int64_t at_s, unsigned lane)
+static double ramp_value(const Ramp *ramp, int64_t at_s, unsigned lane)
 {
     if (!(ramp->lanes >> lane & 1))
         return 0;
@@ -165,8 +165,7 @@ bool lanes_are_steady(const TwinState *state, const TwinPort *port)
     return steady;
 }
 
-double lanes_penalty_for(const TwinState *state, const TwinPort *port, unsigned lanes, double ber,
-                         double load)
+double lanes_penalty_for(const TwinState *state, const TwinPort *port, double ber, double load)
 {
     double margin_db[LANES];
     open_margins_db(state, port, state->now_s, FULL_LOAD_RISE_C * load, margin_db);
@@ -175,8 +174,7 @@ double lanes_penalty_for(const TwinState *state, const TwinPort *port, unsigned 
                         overheating_db(state, port, FULL_LOAD_RISE_C * state->load);
     double open_ber = 0;
     for (unsigned lane = 0; lane < LANES; lane++)
-        if (lanes >> lane & 1)
-            open_ber +=
-                SENSITIVITY_BER * pow(10, -DECADES_PER_DB * (margin_db[lane] + steeper_db)) / LANES;
+        open_ber +=
+            SENSITIVITY_BER * pow(10, -DECADES_PER_DB * (margin_db[lane] + steeper_db)) / LANES;
     return fmax(log10(ber / open_ber) / DECADES_PER_DB, 0);
 }

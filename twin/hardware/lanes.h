@@ -46,11 +46,9 @@ void lanes_raw_ber(const TwinState *state, const TwinPort *port, int64_t at_s, d
 /* Whether the lanes keep their floor error ratios until the hardware or the load changes. */
 bool lanes_are_steady(const TwinState *state, const TwinPort *port);
 
-/* The eye closure on `lanes` that would give the port as a whole this raw error ratio at `load`. */
-double lanes_penalty_for(const TwinState *state, const TwinPort *port, unsigned lanes, double ber,
-                         double load);
-
-double ramp_value(const Ramp *ramp, int64_t at_s, unsigned lane);
+/* The eye closure on every lane that would give the port as a whole this raw error ratio at `load`.
+ */
+double lanes_penalty_for(const TwinState *state, const TwinPort *port, double ber, double load);
 
 /* Starts the ramp towards `to`, from where it stands. */
 void ramp_start(Ramp *ramp, int64_t now_s, double to, int64_t over_s, unsigned lanes);

@@ -46,7 +46,7 @@ static void put_rate(const TwinPort *port, uint8_t *data)
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_SUPPORTED_F, supported.widths);
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_ENABLED_F, enabled.widths);
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_ACTIVE_F,
-                  width_to_code(port->width ? port->width : LANES));
+                  width_to_code(port->width ? port->width : USUAL_WIDTH));
     put_speeds(supported.speeds, IB_PORT_LINK_SPEED_SUPPORTED_F, IB_PORT_LINK_SPEED_EXT_SUPPORTED_F,
                data);
     put_speeds(enabled.speeds, IB_PORT_LINK_SPEED_ENABLED_F, IB_PORT_LINK_SPEED_EXT_ENABLED_F,

@@ -25,8 +25,7 @@ static void apply_due_events(TwinState *state, bool lanes_changed)
         const TwinEvent *event = state_event(state, state->next_event);
         if (event->at_s > state->now_s)
             break;
-        const FaultKind *kind = fault_kind_at(event->kind);
-        (event->repairs ? kind->repair : kind->strike)(state, event);
+        fault_apply(state, event);
     }
     if (state->next_event > first || lanes_changed) {
         links_train(state);

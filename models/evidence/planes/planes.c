@@ -190,7 +190,7 @@ static void settle_port(const Fold *fold, PortId id)
                                                       : LINK_UNREAD;
     if (count.strays > 0)
         snapshot_set_number(fold->into, FIELD_STRAY_PLANES, id, count.strays);
-    if (on_chips && (count.unread == 0 || count.lanes >= LANES))
+    if (on_chips && (count.unread == 0 || count.lanes >= PLANES))
         snapshot_set_rate(fold->into, id, count.lanes, SPEED_UNKNOWN);
 }
 
