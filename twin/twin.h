@@ -31,26 +31,31 @@ typedef struct {
     PortId *seen_ports; /* by port of `seen`: the state's port */
 } Twin;
 
-/* Makes hardware of a design, inventing whatever it does not state. */
+/* Makes hardware of a design, inventing whatever it does not state. The design is copied. Free the
+ * twin with twin_free. NULL, with `error` set, if the design has no adapter or does not fit one
+ * subnet, or there is no memory for it. */
 Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **error);
 void twin_free(Twin *twin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Twin, twin_free)
 
 /* Moves the clock on, applying each fault when it is due. With `evidence`, adds the telemetry of
- * each whole day before the end. */
+ * each whole day before the end. False, with `error` set, if the simulation's process fails. */
 bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **error);
 
-/* Brings `seen` up to date. Telemetry does so too, and its names must outlive a scope of words. */
+/* Brings `seen` up to date, as telemetry does. Call it before words_open_scope, since `seen` keeps
+ * the names that it interns. */
 void twin_see_wiring(Twin *twin);
 
-/* What a collector would see now, read straight from the state. */
+/* What a collector would see now, read straight from the state. The caller unrefs it. */
 Snapshot *twin_telemetry(Twin *twin);
 
-/* The part of that which a history keeps, which is far quicker to read. */
+/* The part of that which a history keeps, which is far quicker to read. The caller unrefs it. */
 Snapshot *twin_telemetry_for_history(Twin *twin);
 
-/* Fills in the papers that the borrower would hand over now, leaving the rest of the site alone. */
+/* Fills in the papers that the borrower would hand over now, leaving the rest of the site alone.
+ * Any design or schedule in them is overwritten, not freed. Free the new ones with papers_clear. */
 void twin_papers(const Twin *twin, Papers *papers);
 
-/* An array of Refresh: the versions of the takeover package before those that it has now. */
+/* An array of Refresh: the versions of the takeover package before those that it has now. The
+ * caller unrefs it. */
 GArray *twin_takeover_refreshes(const Twin *twin);

@@ -61,6 +61,7 @@ typedef enum {
     FIELD_LINK_STATUS, /* the firmware's troubleshooting opcode, 0 for no issue, and its words */
     FIELD_LINK_ADVICE,
 
+    /* PortCounters. The twin walks these in order, errors and drops first. */
     FIELD_SYMBOL_ERRORS,
     FIELD_LINK_RECOVERIES,
     FIELD_LINK_DOWNED,

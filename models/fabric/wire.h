@@ -1,12 +1,15 @@
 /* Management datagram layouts that libibmad has no fields for. Offsets are in bytes, and values
- * big-endian. The vendor registers are as mstflint (GPL-2 or BSD) defines them. */
+ * big-endian. Sections are those of the InfiniBand Architecture Specification, volume 1. Names that
+ * end in _ext are nodes of tools_layouts/adb/prm/switch/ext/register_access_table.adb in mstflint
+ * (GPL-2 or BSD). */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* PortInfo. A switch states these for all its ports in its port 0. */
+/* PortInfo (14.2.5.6). The bits of CapabilityMask and CapabilityMask2 are the IB_PORT_CAP ones of
+ * rdma-core's libibmad/iba_types.h. A switch states them for all its ports in its port 0. */
 enum {
     PORT_CAP_IS_SM = 0x2,
     PORT_CAP_SL_MAPPING = 0x40,
@@ -43,11 +46,12 @@ enum { PKEY_FULL = 0x8000, PKEY_NUMBER = 0x7fff, PKEYS_PER_BLOCK = 32 };
 enum { SERVICE_LEVELS = 16, VL_MANAGEMENT = 15 };
 enum { ROUTES_PER_BLOCK = 64 };
 
-/* The performance agent's ClassPortInfo. */
+/* The performance agent's ClassPortInfo: the IB_PM bits of iba_types.h. */
 enum { PMA_CAP_EXTENDED = 1 << 9, PMA_CAP_EXTENDED_NO_IETF = 1 << 10, PMA_CAP_XMIT_WAIT = 1 << 12 };
 enum { PMA_CAP2_EXTENDED_ERRORS = 1 << 1 };
 
-/* The vendor class. These offsets count from the start of the MAD. */
+/* The vendor class, with the attributes that mstflint's mtcr_ul/mtcr_ib_ofed.c sends. These offsets
+ * count from the start of the MAD. */
 enum {
     VENDOR_CLASS = 0x0a,
     VENDOR_GENERAL_INFO = 0x17,
@@ -81,17 +85,25 @@ enum {
     TEXT_SIZE = 16, /* of a PSID, and of a module's vendor, part and serial */
 };
 
-/* From here on, offsets count from the start of the register. */
+/* From here on, offsets count from the start of the register. A port's register opens with
+ * `local_port`, and then `pnat` and `lp_msb` in one byte. */
 enum { REGISTER_LOCAL_PORT = 1, REGISTER_PORT_FLAGS = 2, PORT_FLAG_IB_NUMBER = 0x40 };
 
 /* The bit of a register's first eight bytes, counted from the lowest, at which its four bits of
- * `plane_ind` lie (mstflint's register_access_table.adb). 0 there means an adapter's whole port. */
+ * `plane_ind` lie (in ppcnt_reg_ext, pphcr_ext, pddr_reg_ext and pmlp_reg_ext). 0 there means an
+ * adapter's whole port. */
 static inline unsigned register_plane_shift(unsigned id)
 {
     return id == REGISTER_PPCNT ? 8 : id == REGISTER_PPHCR ? 36 : 40;
 }
+
+/* plib_reg_ext. */
 enum { PLIB_SIZE = 16, PLIB_IB_PORT = 2 };
+
+/* pmlp_reg_ext, with a lane_2_module_mapping_ext for each lane. */
 enum { PMLP_SIZE = 64, PMLP_WIDTH = 3, PMLP_LANES = 4 };
+
+/* msgi_ext. */
 enum {
     MSGI_SIZE = 128,
     MSGI_SERIAL = 0,
@@ -100,9 +112,13 @@ enum {
     MSGI_PART_SIZE = 20
 };
 
+/* fore_ext. */
 enum { FORE_SIZE = 12, FORE_UNDER_LIMIT = 0, FORE_OVER_LIMIT = 4 }; /* 16 bits, one a fan */
+
+/* mtmp_ext. */
 enum { MTMP_SIZE = 32, MTMP_TEMPERATURE = 6, MTMP_STEPS_PER_C = 8 };
-/* mstflint leaves these bits unnamed; the meanings are those that ibswinfo worked out. */
+
+/* msps_ext. mstflint leaves these bits unnamed; the meanings are those that ibswinfo worked out. */
 enum {
     MSPS_SIZE = 160,
     MSPS_SUPPLIES = 2,
@@ -110,13 +126,18 @@ enum {
     MSPS_PRESENT = 5,
     MSPS_POWERED = 1
 };
+
+/* pphcr_ext, as far as its first 16 bins. */
 enum { PPHCR_SIZE = 80, PPHCR_TYPE = 0, PPHCR_BIN_COUNT = 5, PPHCR_BINS = 16 };
 
+/* pddr_reg_ext. Its page starts at byte 8, which these offsets include. */
 enum {
     PDDR_SIZE = 256,
     PDDR_FLAGS = 4,
     PDDR_FLAG_MICROWATTS = 0x20,
     PDDR_PAGE = 7,
+
+    /* pddr_operation_info_page_ext */
     PDDR_PAGE_OPERATION = 0,
     PDDR_PROTOCOL = 9,
     PDDR_STATE = 12,
@@ -124,9 +145,13 @@ enum {
     PDDR_WIDTH = 28,
     PDDR_SPEED = 30,
     PDDR_FEC = 36,
+
+    /* pddr_troubleshooting_page_ext */
     PDDR_PAGE_TROUBLESHOOTING = 1,
     PDDR_STATUS_OPCODE = 14,
     PDDR_STATUS_MESSAGE = 20, /* text, to the end of the register */
+
+    /* pddr_module_info_ext */
     PDDR_PAGE_MODULE = 3,
     PDDR_TECHNOLOGY = 8,
     PDDR_CABLE_TYPE = 12, /* the high four bits */
@@ -147,6 +172,7 @@ enum {
     PDDR_BIAS_SCALING = 162, /* bits 2 and 3: a power of two */
 };
 
+/* `cable_type` of pddr_module_info_ext. */
 enum {
     CABLE_ACTIVE = 1,
     CABLE_OPTICAL_MODULE = 2,
@@ -157,22 +183,27 @@ enum {
     CABLE_LASER_SOURCE = 8
 };
 
-/* CMIS media technologies, as a set: 10 to 15 and 18 to 20 are copper. */
+/* Its `cable_technology`, a CMIS media technology. As a set: 10 to 15 and 18 to 20 are copper. */
 enum {
     TECHNOLOGIES_OF_COPPER = 0x1cfc00,
     TECHNOLOGY_PASSIVE_COPPER = 10,
     TECHNOLOGY_ACTIVE_COPPER = 12
 };
 
+/* `cable_identifier` of pddr_module_info_ext. */
 enum { IDENTIFIER_FIRST_CMIS = 5, IDENTIFIER_OSFP = 8 };
 
+/* In the common header's Status (13.4.2). */
 enum { MAD_STATUS_BUSY = 1 };
 
+/* ppcnt_reg_ext. Its group starts at byte 8, which these offsets include. */
 enum {
     PPCNT_SIZE = 256,
     PPCNT_GROUP = 3,
     PPCNT_FLAGS = 4,
     PPCNT_FLAG_CLEAR = 0x80, /* acts even on a Get */
+
+    /* phys_layer_stat_cntrs_ext */
     PPCNT_GROUP_PHYSICAL = 0x16,
     PPCNT_WINDOW_MS = 8,
     PPCNT_RECEIVED_BITS = 16,
@@ -184,9 +215,13 @@ enum {
     PPCNT_SYMBOL_BER = 114,
     PPCNT_LANE_BER = 116,
     PPCNT_EFFECTIVE_ERRORS = 132,
+
+    /* IB_portcntrs_attribute_grp_data_ext */
     PPCNT_GROUP_PORT = 0x20,
     PPCNT_LINK_RECOVERIES = 10,
     PPCNT_LINK_DOWNED = 11,
+
+    /* ppcnt_rs_fec_histograms_counters_ext */
     PPCNT_GROUP_HISTOGRAM = 0x23,
     PPCNT_BINS = 8, /* 64 bits each */
 };

@@ -19,14 +19,6 @@
 /* OpenSM's default for eight data lanes: SL n on VL n modulo 8. */
 #define USUAL_SL_TO_VL 0x0123456701234567ULL
 
-static Speed fastest_link(const Snapshot *as_built, NodeId node)
-{
-    Speed speed = SPEED_SDR;
-    FOR_EACH_PORT (port, as_built->topology, node)
-        speed = MAX(speed, snapshot_number(as_built, FIELD_SPEED, port));
-    return speed;
-}
-
 static void build_port(TwinState *state, const Snapshot *as_built, PortId port, Speed node_speed)
 {
     const Port *planned = &as_built->topology->ports[port];
@@ -63,7 +55,7 @@ static void build_node(TwinState *state, const Snapshot *as_built, NodeId node, 
                        .port_count = planned->port_count};
     g_strlcpy(self->description, planned->description, sizeof self->description);
 
-    Speed speed = fastest_link(as_built, node);
+    Speed speed = identity_node_speed(as_built, node, SPEED_SDR);
     const DeviceModel *model = device_by_id(planned->device_id);
     model = model ? model : device_for_speed(planned->kind, speed);
     g_strlcpy(self->psid, model->psid, sizeof self->psid);
@@ -98,11 +90,11 @@ static bool mark_as_simulated(TwinNode *node)
  * switches, so that no fault can take every mark out of a dump. */
 static void mark_descriptions(TwinState *state)
 {
-    static const NodeKind BEARERS[] = {NODE_AGGREGATION, NODE_SWITCH, NODE_ADAPTER};
+    static const NodeKind KINDS_TO_MARK[] = {NODE_AGGREGATION, NODE_SWITCH, NODE_ADAPTER};
     bool marked = false;
-    for (size_t i = 0; !marked && i < G_N_ELEMENTS(BEARERS); i++)
+    for (size_t i = 0; !marked && i < G_N_ELEMENTS(KINDS_TO_MARK); i++)
         for (NodeId node = 0; node < state->size.nodes; node++)
-            if (state_node(state, node)->kind == BEARERS[i])
+            if (state_node(state, node)->kind == KINDS_TO_MARK[i])
                 marked |= mark_as_simulated(state_node(state, node));
 }
 

@@ -11,7 +11,7 @@
 enum { REFRESH_INTERVAL_S = 60 * DAY_S };
 
 /* The document whose refreshes the event stops or resumes; DOCUMENT_COUNT for any other event. */
-static Document takeover_frozen_by(const TwinEvent *event)
+static Document document_frozen_by(const TwinEvent *event)
 {
     const FaultKind *kind = fault_kind_at(event->kind);
     return kind == &FAULT_STALE_RUNBOOK    ? DOCUMENT_RUNBOOKS
@@ -111,7 +111,7 @@ static bool was_frozen(const TwinState *state, Document document, int64_t at_s)
     bool frozen = false;
     for (uint32_t i = 0; i < state->next_event; i++) {
         const TwinEvent *event = state_event(state, i);
-        if (takeover_frozen_by(event) != document)
+        if (document_frozen_by(event) != document)
             continue;
         if (event->repairs)
             frozen &= event->at_s > at_s;
@@ -138,7 +138,7 @@ GArray *twin_takeover_refreshes(const Twin *twin)
                 add_earlier(refreshes, &now, document, state->start + at_s);
     for (uint32_t i = 0; i < state->next_event; i++) {
         const TwinEvent *event = state_event(state, i);
-        Document document = takeover_frozen_by(event);
+        Document document = document_frozen_by(event);
         int64_t age_s =
             document == DOCUMENT_COUNT || event->repairs ? 0 : (int64_t)event->arguments[0];
         add_earlier(refreshes, &now, document, state->start + event->at_s - age_s);

@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "twin/hardware/identity.h"
 #include "twin/hardware/lanes.h"
+#include "twin/hardware/sensors.h"
 
 static void adopt_text(char *buffer, size_t size, const Snapshot *recording, Field field,
                        size_t row)
@@ -23,15 +24,6 @@ static void adopt_node(TwinNode *node, const Snapshot *recording, NodeId row)
     node->failed_power_supplies =
         MIN(snapshot_number(recording, FIELD_FAILED_POWER_SUPPLIES, row), 1);
     node->failed_fans = MIN(snapshot_number(recording, FIELD_FAILED_FANS, row), 8);
-}
-
-static void adopt_counters(TwinCounters *counters, const Snapshot *recording, PortId row)
-{
-    counters->symbol_errors = (double)snapshot_number(recording, FIELD_SYMBOL_ERRORS, row);
-    counters->rcv_errors = (double)snapshot_number(recording, FIELD_RCV_ERRORS, row);
-    counters->link_recoveries = (double)snapshot_number(recording, FIELD_LINK_RECOVERIES, row);
-    counters->link_downed = (double)snapshot_number(recording, FIELD_LINK_DOWNED, row);
-    counters->xmit_discards = (double)snapshot_number(recording, FIELD_XMIT_DISCARDS, row);
 }
 
 static void adopt_lanes(const TwinState *state, TwinPort *port, const Snapshot *recording,
@@ -67,7 +59,10 @@ static void adopt_port(TwinState *state, const Snapshot *recording, PortId row)
 {
     TwinPort *port = state_port(state, row);
     TwinModule *module = state_module(state, port);
-    adopt_counters(&port->counters, recording, row);
+    /* Errors and drops are adopted. Waits and traffic start at zero. */
+    for (Field field = FIELD_SYMBOL_ERRORS; field <= FIELD_XMIT_DISCARDS; field++)
+        *sensors_counter_slot(&port->counters, field) =
+            (double)snapshot_number(recording, field, row);
     double uptime_s = (double)-state_node(state, port->node)->booted_s;
     if (uptime_s > 0)
         port->error_rates = (TwinErrorRates){(float)(port->counters.symbol_errors / uptime_s),

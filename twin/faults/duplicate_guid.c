@@ -17,8 +17,7 @@ static void set_guid(TwinState *state, const TwinEvent *event)
     TwinNode *node = state_node(state, event->targets[0]);
     uint64_t guid = state_node(state, event->targets[!event->repairs])->factory_guid;
     for (unsigned number = 1; node->kind != NODE_SWITCH && number <= node->port_count; number++)
-        state_port(state, state_find_port(state, event->targets[0], number))->guid +=
-            guid - node->guid;
+        state_port_at(state, event->targets[0], number)->guid += guid - node->guid;
     node->guid = guid;
     state->wiring_epoch++;
 }

@@ -15,7 +15,7 @@ static void thin_leaf(TwinState *state, NodeId leaf, unsigned ratio)
     unsigned count = 0;
     NodeId last = NO_ID;
     for (unsigned number = 1; number <= state_node(state, leaf)->port_count; number++) {
-        TwinPort *port = state_port(state, state_find_port(state, leaf, number));
+        TwinPort *port = state_port_at(state, leaf, number);
         if (port->cable == NO_ID || state_owner(state, port->cable)->tier < 2)
             continue;
         NodeId spine = state_port(state, port->cable)->node;

@@ -5,8 +5,7 @@ static void toggle_membership(TwinState *state, const TwinEvent *event)
 {
     for (unsigned number = 1; number <= state_node(state, event->targets[0])->port_count;
          number++) {
-        uint16_t *keys =
-            state_port(state, state_find_port(state, event->targets[0], number))->pkeys;
+        uint16_t *keys = state_port_at(state, event->targets[0], number)->pkeys;
         keys[keys[1] != 0] ^= PKEY_FULL;
     }
 }

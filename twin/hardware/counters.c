@@ -95,5 +95,5 @@ void counters_clear_link(TwinState *state, PortId port)
 void counters_clear_node(TwinState *state, NodeId node)
 {
     for (unsigned number = 1; number <= state_node(state, node)->port_count; number++)
-        counters_clear(state, state_port(state, state_find_port(state, node, number)));
+        counters_clear(state, state_port_at(state, node, number));
 }

@@ -25,8 +25,7 @@ void identity_firmware(TwinNode *node, const char *version)
         node->firmware[i] = g_ascii_strtoull(parts[i], NULL, 10);
 }
 
-/* The generation of the fastest link of a node, or else of the whole design. */
-static Speed node_speed(const Snapshot *design, NodeId node, Speed fallback)
+Speed identity_node_speed(const Snapshot *design, NodeId node, Speed fallback)
 {
     Speed speed = SPEED_UNKNOWN;
     FOR_EACH_PORT (port, design->topology, node)
@@ -129,11 +128,12 @@ Snapshot *identity_complete(const Snapshot *design, uint64_t seed, GError **erro
 {
     Speed fastest = SPEED_UNKNOWN;
     for (NodeId node = 0; node < design->topology->node_count; node++)
-        fastest = MAX(fastest, node_speed(design, node, SPEED_UNKNOWN));
+        fastest = MAX(fastest, identity_node_speed(design, node, SPEED_UNKNOWN));
 
     g_autoptr(Snapshot) built = snapshot_copy(design);
     for (NodeId node = 0; node < design->topology->node_count; node++)
-        complete_node(built, node, node_speed(design, node, fastest ? fastest : SPEED_NDR), seed);
+        complete_node(built, node, identity_node_speed(design, node, fastest ? fastest : SPEED_NDR),
+                      seed);
     if (topology_census(built->topology).adapters == 0) {
         error_set(error, "a twin needs at least one host adapter");
         return NULL;

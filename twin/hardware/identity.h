@@ -4,9 +4,13 @@
 #include "twin/hardware/state.h"
 
 /* A copy of the design in which every node has a GUID, a device id and all its ports, every link
- * a rate, everything a LID, and each switch of a design without GUIDs its aggregation node. NULL
- * if it has no adapter to run the tools on, or does not fit one subnet. */
+ * a rate, everything a LID, and each switch of a design without GUIDs its aggregation node. The
+ * caller unrefs it. NULL, with `error` set, if it has no adapter to run the tools on, or does not
+ * fit one subnet. */
 Snapshot *identity_complete(const Snapshot *design, uint64_t seed, GError **error);
+
+/* The generation of a node's fastest link, or `fallback` if none has a known speed. */
+Speed identity_node_speed(const Snapshot *design, NodeId node, Speed fallback);
 
 /* A serial number as NVIDIA writes them: year and week of manufacture, a factory code and a
  * running number. No two `number`s below 2,600,000 give the same one. */

@@ -178,3 +178,10 @@ double lanes_penalty_for(const TwinState *state, const TwinPort *port, double be
             SENSITIVITY_BER * pow(10, -DECADES_PER_DB * (margin_db[lane] + steeper_db)) / LANES;
     return fmax(log10(ber / open_ber) / DECADES_PER_DB, 0);
 }
+
+/* A link that has narrowed gathered some of its bits on lanes that are now idle. */
+double lanes_bits_each(const TwinState *state, const TwinPort *port, unsigned width)
+{
+    double window_s = (double)(state->now_s - port->counters.cleared_s);
+    return fmin(port->counters.bits / width, speed_lane_gbps(port->best_speed) * 1e9 * window_s);
+}

@@ -50,5 +50,8 @@ bool lanes_are_steady(const TwinState *state, const TwinPort *port);
  */
 double lanes_penalty_for(const TwinState *state, const TwinPort *port, double ber, double load);
 
+/* The bits that each of `width` lanes has received since the counters were cleared. */
+double lanes_bits_each(const TwinState *state, const TwinPort *port, unsigned width);
+
 /* Starts the ramp towards `to`, from where it stands. */
 void ramp_start(Ramp *ramp, int64_t now_s, double to, int64_t over_s, unsigned lanes);

@@ -176,7 +176,7 @@ static PortId choose_management_port(const TwinState *state)
 {
     PortId fallback = NO_ID;
     for (PortId port = 0; port < state->size.ports; port++) {
-        if (state_node(state, state_port(state, port)->node)->kind != NODE_ADAPTER)
+        if (state_owner(state, port)->kind != NODE_ADAPTER)
             continue;
         PortId peer = links_peer(state, port);
         if (peer != NO_ID && answers_well(state_owner(state, port)) &&
@@ -197,7 +197,7 @@ static void mark_reachable(TwinState *state)
         abort();
     size_t pending = 0;
     leaving[pending++] = state->management_port;
-    state_node(state, state_port(state, state->management_port)->node)->reachable = true;
+    state_owner(state, state->management_port)->reachable = true;
     while (pending > 0) {
         PortId arrival = links_peer(state, leaving[--pending]);
         NodeId next = arrival == NO_ID ? NO_ID : state_port(state, arrival)->node;

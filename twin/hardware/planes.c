@@ -1,6 +1,7 @@
 #include "twin/hardware/planes.h"
 
 #include "models/fabric/devices.h"
+#include "twin/hardware/lanes.h"
 #include "twin/hardware/links.h"
 
 /* Far above the blocks in which GUIDs are handed out, so that no chip meets another device's. */
@@ -47,12 +48,12 @@ unsigned planes_port_count(const TwinState *state, NodeId node)
                                            : count;
 }
 
-bool planes_find(const TwinState *state, PlanePort beside, unsigned number, PlanePort *found)
+bool planes_find(const TwinState *state, PlanePort beside, unsigned number, PlanePort *plane_port)
 {
     if (number < 1 || number > planes_port_count(state, beside.node))
         return false;
     bool grouped = planes_are_ports(state, beside.node);
-    *found = (PlanePort){
+    *plane_port = (PlanePort){
         beside.node, grouped ? (number - 1) % PLANES : beside.plane, number,
         state_find_port(state, beside.node, grouped ? (number - 1) / PLANES + 1 : number)};
     return true;
@@ -106,9 +107,7 @@ static TwinCounters plane_counters(const TwinState *state, const TwinPort *port,
         own.raw_errors[lane] = lane == 0 ? whole->raw_errors[plane] : 0;
     for (unsigned bin = 0; bin < FEC_BINS; bin++)
         own.histogram[bin] /= width;
-    /* A link that has narrowed gathered some of its bits on planes that are now down. */
-    own.bits = fmin(whole->bits / width, speed_lane_gbps(port->best_speed) * 1e9 *
-                                             (double)(state->now_s - whole->cleared_s));
+    own.bits = lanes_bits_each(state, port, width);
     own.xmit_words = traffic_share(whole->xmit_words, plane, width);
     own.rcv_words = traffic_share(whole->rcv_words, plane, width);
     return own;

@@ -20,9 +20,9 @@ bool planes_are_ports(const TwinState *state, NodeId node);
 PlanePort planes_port_on(const TwinState *state, PortId port, unsigned plane);
 
 /* The port with this number on the same chip or adapter as `beside`. False if there is none. */
-bool planes_find(const TwinState *state, PlanePort beside, unsigned number, PlanePort *found);
+bool planes_find(const TwinState *state, PlanePort beside, unsigned number, PlanePort *plane_port);
 
-/* Moves to the far end of the socket's link. False if that is down. */
+/* Moves to the far end of the port's link. False if that is down. */
 bool planes_cross(const TwinState *state, PlanePort *plane_port);
 
 unsigned planes_port_count(const TwinState *state, NodeId node);
@@ -30,7 +30,7 @@ unsigned planes_port_count(const TwinState *state, NodeId node);
 /* The port as it reports itself: its number, addresses, width and its share of the counters. */
 TwinPort planes_port(const TwinState *state, PlanePort plane_port);
 
-/* The GUID of the chip, aggregation node or adapter that the socket is on. */
+/* The GUID of the chip, aggregation node or adapter that the port is on. */
 uint64_t planes_node_guid(const TwinState *state, PlanePort plane_port);
 
 /* Each plane's chips have a block of LIDs as long as the first's. */

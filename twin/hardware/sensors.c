@@ -22,15 +22,12 @@ void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c
 ModuleReadings sensors_module(const TwinState *state, PortId port)
 {
     const TwinPort *self = state_port(state, port);
-    if (state_module(state, self)->medium != MEDIUM_OPTICAL)
-        return (ModuleReadings){0};
-    double warming_c = lanes_warming_c(state, state->now_s);
-    Transmitter sent = lanes_transmitter(state, self, warming_c);
-    ModuleReadings readings = {.temperature = (int16_t)(fmin(sent.temperature_c, 127) * 256)};
-    sensors_rx_microwatts(state, port, warming_c, readings.rx_microwatts);
+    Transmitter sent = lanes_transmitter(state, self, lanes_warming_c(state, state->now_s));
+    ModuleReadings readings = {.temperature =
+                                   (int16_t)(fmin(sent.temperature_c, 127) * MODULE_STEPS_PER_C)};
     for (unsigned lane = 0; lane < LANES; lane++) {
         readings.tx_microwatts[lane] = microwatts_from_dbm(sent.tx_dbm[lane]);
-        readings.bias[lane] = (uint16_t)(sent.bias_ma[lane] * 500);
+        readings.bias[lane] = (uint16_t)(sent.bias_ma[lane] * BIAS_STEPS_PER_MA);
     }
     return readings;
 }
@@ -59,4 +56,26 @@ int16_t sensors_chip_temperature(const TwinState *state, NodeId node)
     double now_c =
         idle_c + lanes_warming_c(state, state->now_s) + lanes_air_c(state_node(state, node));
     return (int16_t)(now_c * MTMP_STEPS_PER_C);
+}
+
+static const size_t COUNTER_OFFSETS[] = {
+    [FIELD_SYMBOL_ERRORS] = offsetof(TwinCounters, symbol_errors),
+    [FIELD_LINK_RECOVERIES] = offsetof(TwinCounters, link_recoveries),
+    [FIELD_LINK_DOWNED] = offsetof(TwinCounters, link_downed),
+    [FIELD_RCV_ERRORS] = offsetof(TwinCounters, rcv_errors),
+    [FIELD_XMIT_DISCARDS] = offsetof(TwinCounters, xmit_discards),
+    [FIELD_XMIT_WAIT] = offsetof(TwinCounters, xmit_wait),
+    [FIELD_XMIT_WORDS] = offsetof(TwinCounters, xmit_words),
+    [FIELD_RCV_WORDS] = offsetof(TwinCounters, rcv_words),
+};
+
+double *sensors_counter_slot(TwinCounters *counters, Field field)
+{
+    return G_STRUCT_MEMBER_P(counters, COUNTER_OFFSETS[field]);
+}
+
+double sensors_port_counter(const TwinCounters *counters, Field field)
+{
+    double count = G_STRUCT_MEMBER(double, counters, COUNTER_OFFSETS[field]);
+    return field == FIELD_SYMBOL_ERRORS ? count - counters->symbol_errors_reset : count;
 }

@@ -1,5 +1,5 @@
 /* What a port reports of itself, in the hardware's own units. The agent puts these into MADs and
- * telemetry puts them into snapshots, so that both tell the same story. */
+ * telemetry puts them into snapshots, so that both give the same readings. */
 #pragma once
 
 #include "models/link/ber.h"
@@ -10,11 +10,12 @@
 /* -10.4 dBm, as in a recorded multimode OSFP. */
 enum { RX_LOW_ALARM_MICROWATTS = 91 };
 
+enum { MODULE_STEPS_PER_C = 256, BIAS_STEPS_PER_MA = 500 };
+
 typedef struct {
-    int16_t temperature; /* in 1/256 C */
-    uint16_t rx_microwatts[LANES];
+    int16_t temperature;
     uint16_t tx_microwatts[LANES];
-    uint16_t bias[LANES]; /* in 2 uA */
+    uint16_t bias[LANES];
 } ModuleReadings;
 
 typedef struct {
@@ -38,10 +39,10 @@ static inline const TwinModule *sensors_module_in(const TwinState *state, PortId
 /* Of a switch's chip, in 1/8 C. */
 int16_t sensors_chip_temperature(const TwinState *state, NodeId node);
 
-/* All zeros for passive copper, which has no sensors. The port must have a module. */
+/* The port must have an optical module: copper has no sensors. */
 ModuleReadings sensors_module(const TwinState *state, PortId port);
 
-/* The received power alone. The port must have an optical module. */
+/* Likewise. Received power is read apart, since a history needs nothing else of the sensors. */
 void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,
                            uint16_t microwatts[LANES]);
 
@@ -54,8 +55,11 @@ static inline uint64_t sensors_counter(double expected, unsigned bits)
     return expected >= (double)most ? most : (uint64_t)expected;
 }
 
-/* As the performance agent counts them, since it was last reset. */
-static inline double sensors_symbol_errors(const TwinCounters *counters)
-{
-    return counters->symbol_errors - counters->symbol_errors_reset;
-}
+/* The counters of PortCounters are the Fields from the first of these to the last. */
+enum { FIRST_PORT_COUNTER = FIELD_SYMBOL_ERRORS, LAST_PORT_COUNTER = FIELD_RCV_WORDS };
+
+/* Where `counters` keeps one of those. */
+double *sensors_counter_slot(TwinCounters *counters, Field field);
+
+/* What it has counted since the performance agent last reset it. */
+double sensors_port_counter(const TwinCounters *counters, Field field);

@@ -34,12 +34,13 @@ static void init_lock(pthread_mutex_t *lock)
 TwinState *state_create(TwinSize size, int *fd)
 {
     size_t bytes = sizeof(TwinState);
-    size_t nodes_at = reserve(&bytes, size.nodes, sizeof(TwinNode));
-    size_t ports_at = reserve(&bytes, size.ports, sizeof(TwinPort));
-    size_t port_table_at = reserve(&bytes, size.ports, sizeof(PortId));
-    size_t modules_at = reserve(&bytes, size.modules, sizeof(TwinModule));
-    size_t events_at = reserve(&bytes, size.events, sizeof(TwinEvent));
-    size_t tables_at = reserve(&bytes, size.tables, TABLE_SIZE);
+    TwinOffsets at;
+    at.nodes = reserve(&bytes, size.nodes, sizeof(TwinNode));
+    at.ports = reserve(&bytes, size.ports, sizeof(TwinPort));
+    at.port_table = reserve(&bytes, size.ports, sizeof(PortId));
+    at.modules = reserve(&bytes, size.modules, sizeof(TwinModule));
+    at.events = reserve(&bytes, size.events, sizeof(TwinEvent));
+    at.tables = reserve(&bytes, size.tables, TABLE_SIZE);
 
     *fd = memfd_create("ibtwin", MFD_CLOEXEC);
     TwinState *state = *fd >= 0 && ftruncate(*fd, (off_t)bytes) == 0 ? map_block(*fd, bytes) : NULL;
@@ -48,12 +49,7 @@ TwinState *state_create(TwinSize size, int *fd)
     snprintf(state->version, sizeof state->version, "%s", IBTWIN_VERSION);
     state->bytes = bytes;
     state->size = size;
-    state->nodes_at = nodes_at;
-    state->ports_at = ports_at;
-    state->port_table_at = port_table_at;
-    state->modules_at = modules_at;
-    state->events_at = events_at;
-    state->tables_at = tables_at;
+    state->at = at;
     init_lock(&state->lock);
     sem_init(&state->daemons.sweep_wanted, true, 0);
     return state;

@@ -1,5 +1,6 @@
 /* The twin's ground truth: one block without pointers, in a shared mapping. Copying it is memcpy,
- * and sharing it is mmap. Node and port indices are those of the topology it was built from. */
+ * and sharing it is mmap. Node and port indices are those of the topology it was built from.
+ * The accessors return pointers into the block. */
 #pragma once
 
 #include "models/evidence/papers.h"
@@ -54,7 +55,8 @@ typedef struct {
     TwinSettings settings;
 } TwinSwitch;
 
-/* What ails an adapter's host, or the GPU beside it, and no MAD shows. All is 0 when healthy. */
+/* What is wrong with an adapter's host, or the GPU beside it, and no MAD shows. All is 0 when
+ * healthy. */
 typedef struct {
     float pcie_loss; /* these three are shares of the bandwidth */
     float nvlink_loss;
@@ -218,6 +220,11 @@ typedef struct {
     uint32_t table_lids; /* the highest LID as built, plus 1 */
 } TwinSize;
 
+/* Where each array starts in the block. */
+typedef struct {
+    size_t nodes, ports, port_table, modules, events, tables;
+} TwinOffsets;
+
 typedef struct {
     PortId port; /* of an adapter, or any one of a switch */
     uint8_t priority;
@@ -258,8 +265,7 @@ typedef struct {
     size_t bytes;
     pthread_mutex_t lock;
     TwinSize size;
-    size_t nodes_at, ports_at, port_table_at, modules_at, events_at,
-        tables_at; /* offsets into the block */
+    TwinOffsets at;
 
     uint64_t seed;
     Moment start;
@@ -287,10 +293,11 @@ typedef struct {
     NodeId node_of_lid[MAX_UNICAST_LID + 1];
 } TwinState;
 
-/* A zeroed block in a new memory file, whose descriptor goes to `fd`. NULL with errno set. */
+/* A zeroed block in a new memory file, whose descriptor goes to `fd`. The caller closes that, and
+ * ends with state_unmap. NULL with errno set. */
 TwinState *state_create(TwinSize size, int *fd);
 
-/* Maps another process's block. NULL with errno set. */
+/* Maps another process's block, until state_unmap. NULL with errno set. */
 TwinState *state_attach(const char *path);
 void state_unmap(TwinState *state);
 
@@ -305,28 +312,28 @@ static inline void *state_part(const TwinState *state, size_t offset)
 
 static inline TwinNode *state_node(const TwinState *state, NodeId node)
 {
-    return (TwinNode *)state_part(state, state->nodes_at) + node;
+    return (TwinNode *)state_part(state, state->at.nodes) + node;
 }
 
 static inline TwinPort *state_port(const TwinState *state, PortId port)
 {
-    return (TwinPort *)state_part(state, state->ports_at) + port;
+    return (TwinPort *)state_part(state, state->at.ports) + port;
 }
 
 static inline PortId *state_port_table(const TwinState *state, NodeId node)
 {
-    return (PortId *)state_part(state, state->port_table_at) + state_node(state, node)->port_table;
+    return (PortId *)state_part(state, state->at.port_table) + state_node(state, node)->port_table;
 }
 
 static inline TwinEvent *state_event(const TwinState *state, uint32_t event)
 {
-    return (TwinEvent *)state_part(state, state->events_at) + event;
+    return (TwinEvent *)state_part(state, state->at.events) + event;
 }
 
 /* A switch's linear forwarding table: a port number for each LID. */
 static inline uint8_t *state_table(const TwinState *state, NodeId node)
 {
-    return (uint8_t *)state_part(state, state->tables_at) +
+    return (uint8_t *)state_part(state, state->at.tables) +
            (size_t)state_node(state, node)->table * TABLE_SIZE;
 }
 
@@ -345,7 +352,7 @@ static inline TwinNode *state_owner(const TwinState *state, PortId port)
 /* NULL for an empty cage or an internal port. */
 static inline TwinModule *state_module(const TwinState *state, const TwinPort *port)
 {
-    TwinModule *modules = state_part(state, state->modules_at);
+    TwinModule *modules = state_part(state, state->at.modules);
     return port->module == NO_ID ? NULL : modules + port->module;
 }
 
@@ -354,4 +361,10 @@ static inline PortId state_find_port(const TwinState *state, NodeId node, unsign
 {
     bool exists = number >= 1 && number <= state_node(state, node)->port_count;
     return exists ? state_port_table(state, node)[number - 1] : NO_ID;
+}
+
+/* The node must have a port with this number. */
+static inline TwinPort *state_port_at(const TwinState *state, NodeId node, unsigned number)
+{
+    return state_port(state, state_find_port(state, node, number));
 }

@@ -42,8 +42,8 @@ static bool matches(const Query *query, const RecordKind *kind, const uint8_t *r
 }
 
 /* A record starts with its LID, and then `key`, of four bytes, says which of that LID's it is. */
-static void offer(Query *query, const RecordKind *kind, const LidOwner *owner, uint32_t key,
-                  uint32_t modifier)
+static void offer_record(Query *query, const RecordKind *kind, const LidOwner *owner, uint32_t key,
+                         uint32_t modifier)
 {
     uint8_t record[LARGEST_RECORD] = {0};
     wire_put(record, 0, 2, owner->lid);
@@ -81,13 +81,13 @@ static unsigned last_port(const Query *query, const LidOwner *owner)
 
 static void list_one(Query *query, const RecordKind *kind, const LidOwner *owner)
 {
-    offer(query, kind, owner, 0, 0);
+    offer_record(query, kind, owner, 0, 0);
 }
 
 static void list_ports(Query *query, const RecordKind *kind, const LidOwner *owner)
 {
     FOR_EACH_NUMBER (number, query, owner)
-        offer(query, kind, owner, number << 24, number);
+        offer_record(query, kind, owner, number << 24, number);
 }
 
 static void list_maps(Query *query, const RecordKind *kind, const LidOwner *owner)
@@ -95,21 +95,21 @@ static void list_maps(Query *query, const RecordKind *kind, const LidOwner *owne
     unsigned inputs = is_switch(query, owner) ? last_port(query, owner) : 0;
     FOR_EACH_NUMBER (out, query, owner)
         for (unsigned in = 0; in <= inputs; in++)
-            offer(query, kind, owner, in << 24 | out << 16, in << 8 | out);
+            offer_record(query, kind, owner, in << 24 | out << 16, in << 8 | out);
 }
 
 static void list_keys(Query *query, const RecordKind *kind, const LidOwner *owner)
 {
     FOR_EACH_NUMBER (number, query, owner)
         for (unsigned block = 0; block < PARTITION_SLOTS / PKEYS_PER_BLOCK; block++)
-            offer(query, kind, owner, block << 16 | number << 8, number << 16 | block);
+            offer_record(query, kind, owner, block << 16 | number << 8, number << 16 | block);
 }
 
 static void list_arbitration(Query *query, const RecordKind *kind, const LidOwner *owner)
 {
     FOR_EACH_NUMBER (number, query, owner)
         for (unsigned block = 1; block <= 4; block++)
-            offer(query, kind, owner, number << 24 | block << 16, block << 16 | number);
+            offer_record(query, kind, owner, number << 24 | block << 16, block << 16 | number);
 }
 
 static void list_routes(Query *query, const RecordKind *kind, const LidOwner *owner)
@@ -117,7 +117,7 @@ static void list_routes(Query *query, const RecordKind *kind, const LidOwner *ow
     unsigned top = state_node(query->state, owner->arrival.node)->as_switch.table_top;
     top = planes_lid(query->state, top, owner->arrival.plane);
     for (unsigned block = 0; block <= top / ROUTES_PER_BLOCK; block++)
-        offer(query, kind, owner, block << 16, block);
+        offer_record(query, kind, owner, block << 16, block);
 }
 
 static void list_links(Query *query, const RecordKind *kind, const LidOwner *owner)
@@ -129,8 +129,8 @@ static void list_links(Query *query, const RecordKind *kind, const LidOwner *own
             !planes_cross(query->state, &far) || !state_node(query->state, far.node)->reachable)
             continue;
         agent_subnet_read(query->state, far, IB_ATTR_PORT_INFO, 0, info);
-        offer(query, kind, owner,
-              number << 24 | far.number << 16 | mad_get_field(info, 0, IB_PORT_LID_F), 0);
+        offer_record(query, kind, owner,
+                     number << 24 | far.number << 16 | mad_get_field(info, 0, IB_PORT_LID_F), 0);
     }
 }
 
@@ -174,24 +174,19 @@ static unsigned search(Query *query, const RecordKind *kind)
     return query->overflowed ? UMAD_SA_STATUS_NO_RESOURCES : UMAD_SA_STATUS_SUCCESS;
 }
 
-static unsigned class_port_info(uint8_t *data)
-{
-    mad_set_field(data, 0, IB_CPI_BASEVER_F, 1);
-    mad_set_field(data, 0, IB_CPI_CLASSVER_F, UMAD_SA_CLASS_VERSION);
-    mad_set_field(data, 0, IB_CPI_CAPMASK_F, UMAD_SA_CAP_MASK_IS_PORTINFO_CAP_MASK_MATCH_SUP);
-    mad_set_field(data, 0, IB_CPI_CAPMASK2_F,
-                  UMAD_SA_CAP_MASK2_IS_FULL_PORTINFO_REC_SUP | UMAD_SA_CAP_MASK2_IS_EXT_SPEEDS_SUP);
-    mad_set_field(data, 0, IB_CPI_RESP_TIME_VALUE_F, RESPONSE_TIME);
-    return IB_MAD_STS_OK;
-}
-
 /* Returns a MAD status. A Get must find exactly one record. */
 static unsigned serve(Query *query, unsigned method, unsigned attribute)
 {
     if (method != IB_MAD_METHOD_GET && method != IB_MAD_METHOD_GET_TABLE)
         return IB_MAD_STS_METHOD_NOT_SUPPORTED;
-    if (attribute == CLASS_PORT_INFO && method == IB_MAD_METHOD_GET)
-        return class_port_info(query->reply.bytes + IB_SA_DATA_OFFS);
+    if (attribute == CLASS_PORT_INFO && method == IB_MAD_METHOD_GET) {
+        put_class_port_info(query->reply.bytes + IB_SA_DATA_OFFS, UMAD_SA_CLASS_VERSION,
+                            UMAD_SA_CAP_MASK_IS_PORTINFO_CAP_MASK_MATCH_SUP,
+                            UMAD_SA_CAP_MASK2_IS_FULL_PORTINFO_REC_SUP |
+                                UMAD_SA_CAP_MASK2_IS_EXT_SPEEDS_SUP,
+                            RESPONSE_TIME);
+        return IB_MAD_STS_OK;
+    }
     for (const RecordKind *kind = KINDS; kind < KINDS + G_N_ELEMENTS(KINDS); kind++) {
         if (kind->id != attribute)
             continue;

@@ -5,5 +5,6 @@
 #include "twin/hardware/state.h"
 #include "twin/mad/message.h"
 
-/* `bytes` is NULL if the request is lost, as when no running master has that LID. */
+/* The caller frees `bytes`, which is NULL if the request is lost, as when no running master has
+ * that LID. */
 Message administration_answer(TwinState *state, const uint8_t *mad, unsigned destination_lid);

@@ -35,7 +35,7 @@ static bool is_chosen(const Query *query, unsigned component)
     return query->mask >> component & 1;
 }
 
-static void narrow(const TwinState *state, const TwinPort *port, Bottleneck *least)
+static void narrow_to_port(const TwinState *state, const TwinPort *port, Bottleneck *least)
 {
     least->gbps =
         MIN(least->gbps, speed_lane_gbps(port->speed) * (state->planar ? 1 : port->width));
@@ -52,7 +52,7 @@ static bool walk(const TwinState *state, const LidOwner *from, const LidOwner *t
         NodeId node = state_port(state, at)->node;
         bool is_switch = state_node(state, node)->kind == NODE_SWITCH;
         if (is_switch ? node == to->arrival.node : at == to->arrival.port) {
-            narrow(state, state_port(state, at), least);
+            narrow_to_port(state, state_port(state, at), least);
             return true;
         }
         PortId out = is_switch   ? state_find_port(state, node, state_route(state, node, lid))
@@ -60,7 +60,7 @@ static bool walk(const TwinState *state, const LidOwner *from, const LidOwner *t
                                  : NO_ID;
         if (out == NO_ID || !state_port(state, out)->active)
             return false;
-        narrow(state, state_port(state, out), least);
+        narrow_to_port(state, state_port(state, out), least);
         at = state_port(state, out)->cable;
     }
     return false;
@@ -89,7 +89,7 @@ static unsigned shared_key(const Query *query, const LidOwner *from, const LidOw
     return 0;
 }
 
-static double size_of(unsigned offset, unsigned code)
+static double value_of_code(unsigned offset, unsigned code)
 {
     return offset != RATE               ? code
            : code < G_N_ELEMENTS(RATES) ? RATES[code].lanes * speed_lane_gbps(RATES[code].speed)
@@ -103,15 +103,15 @@ static unsigned select_code(const Query *query, unsigned component, unsigned off
     unsigned selector = is_chosen(query, component) && is_chosen(query, component - 1)
                             ? query->wanted[offset] >> UMAD_SA_SELECTOR_SHIFT
                             : UMAD_SA_SELECTOR_LARGEST_AVAIL;
-    double bound = size_of(offset, umad_sa_get_rate_mtu_or_life(query->wanted[offset]));
+    double bound = value_of_code(offset, umad_sa_get_rate_mtu_or_life(query->wanted[offset]));
     unsigned best = 0;
     for (unsigned code = 1; code < G_N_ELEMENTS(RATES); code++) {
-        double size = size_of(offset, code);
+        double size = value_of_code(offset, code);
         bool allowed[] = {[UMAD_SA_SELECTOR_GREATER_THAN] = size > bound,
                           [UMAD_SA_SELECTOR_LESS_THAN] = size < bound,
                           [UMAD_SA_SELECTOR_EXACTLY] = size == bound && size == most,
                           [UMAD_SA_SELECTOR_LARGEST_AVAIL] = true};
-        if (allowed[selector] && size <= most && size > size_of(offset, best))
+        if (allowed[selector] && size <= most && size > value_of_code(offset, best))
             best = code;
     }
     return best;

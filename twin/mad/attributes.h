@@ -1,5 +1,6 @@
-/* The subnet management attributes that have files of their own. A getter fills 64 zeroed bytes; a
- * setter acts on the 64 that were sent. Both return a MAD status. */
+/* What the subnet management attributes share: the port that a request names, and PortInfo. A
+ * getter fills 64 zeroed bytes; a setter acts on the 64 that were sent. Both return a MAD status.
+ */
 #pragma once
 
 #include "twin/mad/request.h"
@@ -12,21 +13,6 @@ enum { PARTITION_SLOTS = 128, SWITCH_PARTITION_SLOTS = 8, ENFORCEMENT_SLOTS = 32
 
 unsigned port_info_get(const Request *request, uint8_t *data);
 unsigned port_info_set(const Request *request, uint8_t *data);
-
-/* The rates that PortInfo shows as supported, and as enabled. */
-TwinRates port_info_supported(const TwinPort *port);
-TwinRates port_info_enabled(const TwinPort *port);
-
-unsigned switch_info_get(const Request *request, uint8_t *data);
-unsigned switch_info_set(const Request *request, uint8_t *data);
-unsigned forwarding_table_get(const Request *request, uint8_t *data);
-unsigned forwarding_table_set(const Request *request, uint8_t *data);
-unsigned partition_keys_get(const Request *request, uint8_t *data);
-unsigned partition_keys_set(const Request *request, uint8_t *data);
-unsigned sl_to_vl_get(const Request *request, uint8_t *data);
-unsigned sl_to_vl_set(const Request *request, uint8_t *data);
-unsigned arbitration_get(const Request *request, uint8_t *data);
-unsigned arbitration_set(const Request *request, uint8_t *data);
 
 /* The port that a request names. */
 typedef struct {
@@ -43,13 +29,3 @@ bool attributes_find_port(const Request *request, unsigned number, NamedPort *na
 
 /* The port as it reports itself. */
 TwinPort attributes_shown_port(const Request *request, const NamedPort *named);
-
-static inline TwinNode *request_node(const Request *request)
-{
-    return state_node(request->state, request->node);
-}
-
-static inline bool request_is_to_switch(const Request *request)
-{
-    return request_node(request)->kind == NODE_SWITCH;
-}

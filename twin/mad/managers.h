@@ -50,7 +50,8 @@ void manager_notice(TwinState *state);
  * only a failover must wait. */
 void manager_notice_at_once(TwinState *state);
 
-/* Has the attendant make the sweep that is due, if there are both. Call it without the lock. */
+/* If a sweep is due and the SM daemon runs, wakes it and waits for the sweep. Call it without the
+ * lock. */
 void manager_await_sweep(TwinState *state);
 
 /* Whether all traffic follows the forwarding tables. Debian's OpenSM has no adaptive routing. */

@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A reply of any length, as the kernel hands one over after reassembly. `bytes` is from malloc. */
+/* A reply of any length, as the kernel hands one over after reassembly. The receiver frees `bytes`
+ * with free(). */
 typedef struct {
     uint8_t *bytes;
     size_t size;

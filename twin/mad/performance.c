@@ -1,4 +1,5 @@
-/* The performance management agent (InfiniBand Architecture Specification, volume 1, 16.1). */
+/* The performance management agent (InfiniBand Architecture Specification, volume 1, 16.1): class
+ * 0x04, with PortCounters (0x12), PortRcvErrorDetails and PortCountersExtended (0x1D). */
 
 #include "models/fabric/wire.h"
 #include "twin/hardware/sensors.h"
@@ -6,76 +7,79 @@
 
 #include <infiniband/mad.h>
 
-enum { WORDS_PER_PACKET = 1024 };
+enum { WORDS_PER_PACKET = 1024, RESPONSE_TIME = 18 };
 
-static void class_port_info(uint8_t *data)
+/* Where a counter lies in PortCounters or in PortCountersExtended, and its bits of CounterSelect,
+ * with CounterSelect2 above them. Words and packets are one count, so either's bit resets both. */
+typedef struct {
+    enum MAD_FIELDS value;
+    uint32_t select;
+    enum MAD_FIELDS packets; /* of a data counter; otherwise 0 */
+} CounterLayout;
+
+static const struct {
+    Field field;
+    CounterLayout legacy, extended;
+} COUNTERS[] = {
+    {FIELD_SYMBOL_ERRORS, {IB_PC_ERR_SYM_F, 0x1, 0}, {IB_PC_EXT_ERR_SYM_F, 0x10000, 0}},
+    {FIELD_LINK_RECOVERIES,
+     {IB_PC_LINK_RECOVERS_F, 0x2, 0},
+     {IB_PC_EXT_LINK_RECOVERS_F, 0x20000, 0}},
+    {FIELD_LINK_DOWNED, {IB_PC_LINK_DOWNED_F, 0x4, 0}, {IB_PC_EXT_LINK_DOWNED_F, 0x40000, 0}},
+    {FIELD_RCV_ERRORS, {IB_PC_ERR_RCV_F, 0x8, 0}, {IB_PC_EXT_ERR_RCV_F, 0x80000, 0}},
+    {FIELD_XMIT_DISCARDS, {IB_PC_XMT_DISCARDS_F, 0x40, 0}, {IB_PC_EXT_XMT_DISCARDS_F, 0x400000, 0}},
+    {FIELD_XMIT_WAIT, {IB_PC_XMT_WAIT_F, 0x10000, 0}, {IB_PC_EXT_XMT_WAIT_F, 0x10000000, 0}},
+    {FIELD_XMIT_WORDS,
+     {IB_PC_XMT_BYTES_F, 0x5000, IB_PC_XMT_PKTS_F},
+     {IB_PC_EXT_XMT_BYTES_F, 0x5, IB_PC_EXT_XMT_PKTS_F}},
+    {FIELD_RCV_WORDS,
+     {IB_PC_RCV_BYTES_F, 0xa000, IB_PC_RCV_PKTS_F},
+     {IB_PC_EXT_RCV_BYTES_F, 0xa, IB_PC_EXT_RCV_PKTS_F}},
+};
+
+static void put_counter(uint8_t *data, enum MAD_FIELDS at, double count, unsigned bits)
 {
-    mad_set_field(data, 0, IB_CPI_BASEVER_F, 1);
-    mad_set_field(data, 0, IB_CPI_CLASSVER_F, 1);
-    mad_set_field(data, 0, IB_CPI_CAPMASK_F, PMA_CAP_EXTENDED | PMA_CAP_XMIT_WAIT);
-    mad_set_field(data, 0, IB_CPI_CAPMASK2_F, PMA_CAP2_EXTENDED_ERRORS);
-    mad_set_field(data, 0, IB_CPI_RESP_TIME_VALUE_F, 18);
+    if (bits == 64)
+        mad_set_field64(data, 0, at, sensors_counter(count, bits));
+    else
+        mad_set_field(data, 0, at, sensors_counter(count, bits));
 }
 
 static void put_counters(const TwinCounters *counters, bool extended, uint8_t *data)
 {
-    const struct {
-        double value;
-        enum MAD_FIELDS legacy;
-        unsigned legacy_bits;
-        enum MAD_FIELDS extended;
-    } rows[] = {
-        {sensors_symbol_errors(counters), IB_PC_ERR_SYM_F, 16, IB_PC_EXT_ERR_SYM_F},
-        {counters->link_recoveries, IB_PC_LINK_RECOVERS_F, 8, IB_PC_EXT_LINK_RECOVERS_F},
-        {counters->link_downed, IB_PC_LINK_DOWNED_F, 8, IB_PC_EXT_LINK_DOWNED_F},
-        {counters->rcv_errors, IB_PC_ERR_RCV_F, 16, IB_PC_EXT_ERR_RCV_F},
-        {counters->xmit_discards, IB_PC_XMT_DISCARDS_F, 16, IB_PC_EXT_XMT_DISCARDS_F},
-        {counters->xmit_wait, IB_PC_XMT_WAIT_F, 32, IB_PC_EXT_XMT_WAIT_F},
-        {counters->xmit_words, IB_PC_XMT_BYTES_F, 32, IB_PC_EXT_XMT_BYTES_F},
-        {counters->rcv_words, IB_PC_RCV_BYTES_F, 32, IB_PC_EXT_RCV_BYTES_F},
-        {counters->xmit_words / WORDS_PER_PACKET, IB_PC_XMT_PKTS_F, 32, IB_PC_EXT_XMT_PKTS_F},
-        {counters->rcv_words / WORDS_PER_PACKET, IB_PC_RCV_PKTS_F, 32, IB_PC_EXT_RCV_PKTS_F},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        if (extended)
-            mad_set_field64(data, 0, rows[i].extended, sensors_counter(rows[i].value, 64));
-        else
-            mad_set_field(data, 0, rows[i].legacy,
-                          sensors_counter(rows[i].value, rows[i].legacy_bits));
+    for (size_t i = 0; i < G_N_ELEMENTS(COUNTERS); i++) {
+        const CounterLayout *layout = extended ? &COUNTERS[i].extended : &COUNTERS[i].legacy;
+        unsigned bits = extended ? 64 : FIELDS[COUNTERS[i].field].legacy_bits;
+        double count = sensors_port_counter(counters, COUNTERS[i].field);
+        put_counter(data, layout->value, count, bits);
+        if (layout->packets)
+            put_counter(data, layout->packets, count / WORDS_PER_PACKET, bits);
+    }
 }
 
-/* Each row has its bits of CounterSelect, with CounterSelect2 above them. The legacy counter and
- * the extended one are the same count, and so are words and packets. */
+/* The legacy counter and the extended one are the same count. The physical layer goes on counting
+ * symbol errors, so those are not zeroed. */
 static void reset_counters(TwinCounters *counters, bool extended, uint8_t *data)
 {
     enum MAD_FIELDS second = extended ? IB_PC_EXT_COUNTER_SELECT2_F : IB_PC_COUNTER_SELECT2_F;
     uint32_t chosen =
         mad_get_field(data, 0, IB_PC_COUNTER_SELECT_F) | mad_get_field(data, 0, second) << 16;
-    const struct {
-        double *counter;
-        double to;
-        uint32_t legacy;
-        uint32_t extended;
-    } rows[] = {
-        {&counters->symbol_errors_reset, counters->symbol_errors, 0x1, 0x10000},
-        {&counters->link_recoveries, 0, 0x2, 0x20000},
-        {&counters->link_downed, 0, 0x4, 0x40000},
-        {&counters->rcv_errors, 0, 0x8, 0x80000},
-        {&counters->xmit_discards, 0, 0x40, 0x400000},
-        {&counters->xmit_words, 0, 0x5000, 0x5},
-        {&counters->rcv_words, 0, 0xa000, 0xa},
-        {&counters->xmit_wait, 0, 0x10000, 0x10000000},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        if (chosen & (extended ? rows[i].extended : rows[i].legacy))
-            *rows[i].counter = rows[i].to;
+    for (size_t i = 0; i < G_N_ELEMENTS(COUNTERS); i++) {
+        if (!(chosen & (extended ? COUNTERS[i].extended : COUNTERS[i].legacy).select))
+            continue;
+        if (COUNTERS[i].field == FIELD_SYMBOL_ERRORS)
+            counters->symbol_errors_reset = counters->symbol_errors;
+        else
+            *sensors_counter_slot(counters, COUNTERS[i].field) = 0;
+    }
 }
 
 unsigned agent_performance(const Request *request)
 {
     uint8_t *data = request->mad + IB_PC_DATA_OFFS;
     if (request->attribute == CLASS_PORT_INFO && !request->sets) {
-        class_port_info(memset(data, 0, IB_PC_DATA_SZ));
+        put_class_port_info(memset(data, 0, IB_PC_DATA_SZ), 1, PMA_CAP_EXTENDED | PMA_CAP_XMIT_WAIT,
+                            PMA_CAP2_EXTENDED_ERRORS, RESPONSE_TIME);
         return IB_MAD_STS_OK;
     }
     bool extended = request->attribute == IB_GSI_PORT_COUNTERS_EXT;
@@ -88,7 +92,7 @@ unsigned agent_performance(const Request *request)
     if (number > 0 && !planes_find(request->state, plane_port, number, &plane_port))
         return IB_MAD_STS_INV_ATTR_VALUE;
     /* A switch's port 0 counts nothing. */
-    bool counts = number > 0 || state_node(request->state, request->node)->kind != NODE_SWITCH;
+    bool counts = number > 0 || !request_is_to_switch(request);
     if (request->sets && counts && !details && plane_port.port != NO_ID)
         reset_counters(&state_port(request->state, plane_port.port)->counters, extended, data);
 

@@ -1,4 +1,5 @@
-/* Reading PortInfo (InfiniBand Architecture Specification, volume 1, 14.2.5.6). */
+/* Getting and setting PortInfo, attribute 0x15 (InfiniBand Architecture Specification, volume 1,
+ * 14.2.5.6). */
 #include "twin/mad/attributes.h"
 
 #include "models/fabric/wire.h"
@@ -13,7 +14,7 @@ static const enum MAD_FIELDS KEPT_FIELDS[] = {
     IB_PORT_PART_EN_OUTB_F,   IB_PORT_SUBN_TIMEOUT_F,  IB_PORT_OVERRUN_ERR_F,
     IB_PORT_LOCAL_PHYS_ERR_F, IB_PORT_MKEY_LEASE_F};
 
-TwinRates port_info_supported(const TwinPort *port)
+static TwinRates supported_rates(const TwinPort *port)
 {
     return (TwinRates){
         .widths = width_to_code(1) | width_to_code(port->best_width) |
@@ -21,9 +22,9 @@ TwinRates port_info_supported(const TwinPort *port)
         .speeds = links_supported_speeds(port)};
 }
 
-TwinRates port_info_enabled(const TwinPort *port)
+static TwinRates enabled_rates(const TwinPort *port)
 {
-    TwinRates supported = port_info_supported(port);
+    TwinRates supported = supported_rates(port);
     TwinRates ordered = port->ordered;
     return (TwinRates){.widths = supported.widths &
                                  (ordered.widths ? ordered.widths : ~port->barred.widths),
@@ -41,8 +42,8 @@ static void put_speeds(unsigned speeds, enum MAD_FIELDS legacy, enum MAD_FIELDS 
 
 static void put_rate(const TwinPort *port, uint8_t *data)
 {
-    TwinRates supported = port_info_supported(port);
-    TwinRates enabled = port_info_enabled(port);
+    TwinRates supported = supported_rates(port);
+    TwinRates enabled = enabled_rates(port);
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_SUPPORTED_F, supported.widths);
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_ENABLED_F, enabled.widths);
     mad_set_field(data, 0, IB_PORT_LINK_WIDTH_ACTIVE_F,
@@ -119,5 +120,164 @@ unsigned port_info_get(const Request *request, uint8_t *data)
          i++)
         mad_set_field(data, 0, KEPT_FIELDS[i],
                       mad_get_field(named.settings->info, 0, KEPT_FIELDS[i]));
+    return IB_MAD_STS_OK;
+}
+
+enum { NO_EXTENDED_SPEEDS = 30 };
+
+/* What a Set asks for. In the fields of rates and states, 0 asks for no change. */
+typedef struct {
+    unsigned lid;
+    unsigned lmc;
+    unsigned mtu;
+    unsigned state;
+    unsigned physical_state;
+    TwinRates rates;
+} PortChange;
+
+/* XDR has a field that Debian's tools do not know, so it goes with NDR. */
+static unsigned ordered_speeds(uint8_t *data, unsigned enabled)
+{
+    unsigned legacy = mad_get_field(data, 0, IB_PORT_LINK_SPEED_ENABLED_F);
+    unsigned extended = mad_get_field(data, 0, IB_PORT_LINK_SPEED_EXT_ENABLED_F);
+    unsigned slow = (1U << SPEED_FDR) - 1;
+    unsigned speeds = enabled;
+    if (legacy) {
+        speeds = (speeds & ~slow) | (legacy & LEGACY_SPEED_BITS) << SPEED_SDR;
+        speeds |= (speeds >> SPEED_QDR & 1) << SPEED_FDR10;
+    }
+    if (extended) {
+        speeds &= slow;
+        speeds |=
+            extended == NO_EXTENDED_SPEEDS ? 0 : (extended & EXTENDED_SPEED_BITS) << SPEED_FDR;
+        speeds |= (speeds >> SPEED_NDR & 1) << SPEED_XDR;
+    }
+    return speeds;
+}
+
+static PortChange read_change(uint8_t *data, const NamedPort *named, const TwinPort *shown)
+{
+    TwinRates supported = supported_rates(shown);
+    TwinRates enabled = enabled_rates(shown);
+    unsigned widths = mad_get_field(data, 0, IB_PORT_LINK_WIDTH_ENABLED_F);
+    return (PortChange){
+        .lid = named->has_address ? mad_get_field(data, 0, IB_PORT_LID_F) : shown->lid,
+        .lmc = named->has_address ? mad_get_field(data, 0, IB_PORT_LMC_F) : shown->lmc,
+        .mtu = mad_get_field(data, 0, IB_PORT_NEIGHBOR_MTU_F),
+        .state = mad_get_field(data, 0, IB_PORT_STATE_F),
+        .physical_state = mad_get_field(data, 0, IB_PORT_PHYS_STATE_F),
+        .rates = {.widths = widths ? widths & supported.widths : enabled.widths,
+                  .speeds = ordered_speeds(data, enabled.speeds) & supported.speeds}};
+}
+
+/* A link goes from Initialize to Active only by way of Armed. */
+static bool may_enter(unsigned state, const TwinPort *shown)
+{
+    unsigned now = links_logical_state(shown);
+    return state <= PORT_STATE_DOWN || state == now ||
+           (state == now + 1 && now >= PORT_STATE_INIT && state <= PORT_STATE_ACTIVE);
+}
+
+/* The planes' LIDs follow from one another, so none can be moved. */
+static bool is_valid(const TwinState *state, const PortChange *change, const TwinPort *shown)
+{
+    bool moves = change->lid != shown->lid || change->lmc != shown->lmc;
+    bool may_move = !state->planar && change->lid > 0 &&
+                    change->lid + (1U << change->lmc) - 1 <= MAX_UNICAST_LID;
+    return (!moves || may_move) && change->mtu <= MTU_4096 && change->rates.widths &&
+           change->rates.speeds && may_enter(change->state, shown) &&
+           change->physical_state <= PHYS_STATE_DISABLED;
+}
+
+static void claim_lids(TwinState *state, NodeId node, const TwinPort *old, const PortChange *change)
+{
+    for (unsigned lid = old->lid; lid && lid < old->lid + (1U << old->lmc); lid++)
+        if (state->node_of_lid[lid] == node)
+            state->node_of_lid[lid] = NO_ID;
+    for (unsigned lid = change->lid; lid < change->lid + (1U << change->lmc); lid++)
+        state->node_of_lid[lid] = node;
+}
+
+/* Every port of a switch holds the switch's LID. */
+static void readdress(const Request *request, const NamedPort *named, const TwinPort *shown,
+                      const PortChange *change)
+{
+    TwinNode *node = request_node(request);
+    claim_lids(request->state, request->node, shown, change);
+    if (named->port) {
+        named->port->lid = change->lid;
+        named->port->lmc = change->lmc;
+        return;
+    }
+    node->lid = change->lid;
+    node->lmc = change->lmc;
+    for (unsigned number = 1; number <= node->port_count; number++)
+        state_port_at(request->state, request->node, number)->lid = change->lid;
+}
+
+static void keep_settings(TwinSettings *settings, uint8_t *data, uint8_t *before)
+{
+    if (mad_get_field(data, 0, IB_PORT_OPER_VLS_F) == 0)
+        mad_set_field(data, 0, IB_PORT_OPER_VLS_F, mad_get_field(before, 0, IB_PORT_OPER_VLS_F));
+    mad_set_field64(data, 0, IB_PORT_MKEY_F, 0);
+    memcpy(settings->info, data, sizeof settings->info);
+    settings->has_info = true;
+}
+
+static void enter_state(unsigned state, bool *armed, bool *active)
+{
+    if (state < PORT_STATE_ARMED)
+        return;
+    *armed = state == PORT_STATE_ARMED;
+    *active = state == PORT_STATE_ACTIVE;
+}
+
+/* True if the link must train again. */
+static bool set_link(TwinState *state, const NamedPort *named, const TwinPort *shown,
+                     const PortChange *change)
+{
+    TwinPort *port = named->port;
+    TwinRates enabled = enabled_rates(shown);
+    if (change->rates.widths != enabled.widths)
+        port->ordered.widths = change->rates.widths;
+    if (change->rates.speeds != enabled.speeds)
+        port->ordered.speeds = change->rates.speeds;
+    if (change->mtu)
+        port->mtu_bytes = MTU_CODE_0_BYTES << change->mtu;
+    enter_state(change->state, &port->armed, &port->active);
+    if (!change->physical_state && change->state != PORT_STATE_DOWN)
+        return !port->width && (port->ordered.widths || port->ordered.speeds);
+    if (change->physical_state)
+        port->disabled = change->physical_state != PHYS_STATE_POLLING;
+    links_bounce(state, named->plane_port.port);
+    return true;
+}
+
+/* A Set with any bad field changes nothing. */
+unsigned port_info_set(const Request *request, uint8_t *data)
+{
+    TwinState *state = request->state;
+    NamedPort named;
+    if (!attributes_find_port(request, request->modifier & UINT8_MAX, &named) || !named.settings)
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    const TwinPort shown = attributes_shown_port(request, &named);
+    PortChange change = read_change(data, &named, &shown);
+    if (!is_valid(state, &change, &shown) || (named.is_zero && change.physical_state))
+        return IB_MAD_STS_INV_ATTR_VALUE;
+
+    uint8_t before[IB_SMP_DATA_SIZE] = {0};
+    port_info_get(request, before);
+    keep_settings(named.settings, data, before);
+    bool moves = change.lid != shown.lid || change.lmc != shown.lmc;
+    if (moves)
+        readdress(request, &named, &shown, &change);
+    TwinSwitch *as_switch = &request_node(request)->as_switch;
+    if (named.is_zero)
+        enter_state(change.state, &as_switch->armed, &as_switch->active);
+    bool retrains = named.port && set_link(state, &named, &shown, &change);
+    if (retrains)
+        links_train(state);
+    if (retrains || (moves && state->subnet.master >= 0))
+        manager_notice_at_once(state);
     return IB_MAD_STS_OK;
 }

@@ -10,17 +10,17 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { MOST_WAITING = 64, PATIENCE_MS = 1000, MS_PER_S = 1000 };
-enum { TRANSACTION_TAG = 8, TAG_SIZE = 4 }; /* the half of a transaction id that the kernel owns */
+enum { MOST_WAITING = 64, SOCKET_TIMEOUT_MS = 1000, MS_PER_S = 1000 };
+enum { TRANSACTION_TAG = 8, TAG_SIZE = 4 }; /* the kernel's half of TransactionID (13.4.2) */
 enum { NOTICE_URGENT = 1, TRAP_LINK_STATE = 128 };
 
 /* Who waits for the response with each tag. A request that is never answered gives way in time. */
 static struct {
     uint32_t tag; /* 0 for a free place */
     int fd;
-} askers[MOST_WAITING];
+} requesters[MOST_WAITING];
 static uint32_t last_tag;
-static pthread_mutex_t askers_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t requesters_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* An abstract name, which leaves no file behind. */
 static struct sockaddr_un address_of(pid_t resident)
@@ -86,18 +86,18 @@ bool resident_accept(int listener, Delivery *delivery)
     int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     if (fd < 0)
         return false;
-    limit_waits(fd, PATIENCE_MS);
+    limit_waits(fd, SOCKET_TIMEOUT_MS);
     if (peer_of(fd).uid != geteuid() ||
         recv(fd, delivery, sizeof *delivery, MSG_WAITALL) != sizeof *delivery) {
         close(fd);
         return false;
     }
-    pthread_mutex_lock(&askers_lock);
+    pthread_mutex_lock(&requesters_lock);
     uint32_t tag = ++last_tag;
-    int stale = askers[tag % MOST_WAITING].tag ? askers[tag % MOST_WAITING].fd : -1;
-    askers[tag % MOST_WAITING].tag = tag;
-    askers[tag % MOST_WAITING].fd = fd;
-    pthread_mutex_unlock(&askers_lock);
+    int stale = requesters[tag % MOST_WAITING].tag ? requesters[tag % MOST_WAITING].fd : -1;
+    requesters[tag % MOST_WAITING].tag = tag;
+    requesters[tag % MOST_WAITING].fd = fd;
+    pthread_mutex_unlock(&requesters_lock);
     if (stale >= 0)
         close(stale);
     wire_put(delivery->mad, TRANSACTION_TAG, TAG_SIZE, tag);
@@ -107,11 +107,12 @@ bool resident_accept(int listener, Delivery *delivery)
 void resident_respond(const uint8_t *mad, size_t size)
 {
     uint32_t tag = wire_get(mad, TRANSACTION_TAG, TAG_SIZE);
-    pthread_mutex_lock(&askers_lock);
-    int fd = tag && askers[tag % MOST_WAITING].tag == tag ? askers[tag % MOST_WAITING].fd : -1;
+    pthread_mutex_lock(&requesters_lock);
+    int fd =
+        tag && requesters[tag % MOST_WAITING].tag == tag ? requesters[tag % MOST_WAITING].fd : -1;
     if (fd >= 0)
-        askers[tag % MOST_WAITING].tag = 0;
-    pthread_mutex_unlock(&askers_lock);
+        requesters[tag % MOST_WAITING].tag = 0;
+    pthread_mutex_unlock(&requesters_lock);
     if (fd < 0)
         return;
     if (send(fd, &size, sizeof size, MSG_NOSIGNAL) == sizeof size)
@@ -140,7 +141,7 @@ Message resident_ask(const TwinState *state, const uint8_t *mad, int timeout_ms)
 {
     Delivery delivery = {.source_lid = state_port(state, state->management_port)->lid};
     memcpy(delivery.mad, mad, IB_MAD_SIZE);
-    int fd = deliver(state, &delivery, MAX(timeout_ms, PATIENCE_MS));
+    int fd = deliver(state, &delivery, MAX(timeout_ms, SOCKET_TIMEOUT_MS));
     if (fd < 0)
         return (Message){0};
     Message reply = {0};

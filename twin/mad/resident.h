@@ -27,7 +27,8 @@ bool resident_accept(int listener, Delivery *delivery);
 /* Sends a response back to whoever asked, if they still wait. */
 void resident_respond(const uint8_t *mad, size_t size);
 
-/* Asks from another process, which must not hold the lock. `bytes` is NULL if no reply came. */
+/* Asks from another process, which must not hold the lock. The caller frees `bytes`, which is NULL
+ * if no reply came. */
 Message resident_ask(const TwinState *state, const uint8_t *mad, int timeout_ms);
 
 /* Tells the resident, if there is one, that a switch's port has gone up or down. Never waits. */

@@ -1,4 +1,5 @@
-/* One query to the subnet administrator, and the records that are gathered for it. */
+/* One query to the subnet administrator, and the records that are gathered for it. The header
+ * of such a MAD is in the InfiniBand Architecture Specification, volume 1, 15.2.1.1. */
 #pragma once
 
 #include "twin/hardware/planes.h"
@@ -18,6 +19,7 @@ typedef struct {
 
 enum { MOST_RECORDS = 1 << 20 };
 
+/* Appends a copy of the record to the reply, or sets `overflowed`. */
 void administration_add(Query *query, const uint8_t *record);
 
 /* A port with a LID of its own: an end port, or a switch's port 0. */
@@ -27,7 +29,7 @@ typedef struct {
     uint8_t gid[16];
 } LidOwner;
 
-/* Finds the holder with the next LID above `holder->lid`. False after the last. */
+/* Moves `owner` on to the port with the next higher LID. False after the last. */
 bool administration_next_owner(TwinState *state, LidOwner *owner);
 
 /* Adds the PathRecords that match. */

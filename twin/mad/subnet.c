@@ -5,10 +5,13 @@
 #include "twin/mad/managers.h"
 
 enum { OPENSM_DEFAULT_KEY = 1 };
+enum { MULTICAST_LIDS = 16383, USUAL_LIFE_TIME = 19, USUAL_WEIGHT = 4 };
+enum { LOW_PRIORITY_BLOCK = 1, HIGH_PRIORITY_BLOCK = 3 };
 
+/* NodeInfo (0x11). */
 static unsigned node_info(const Request *request, uint8_t *data)
 {
-    const TwinNode *node = state_node(request->state, request->node);
+    const TwinNode *node = request_node(request);
     uint64_t guid = planes_node_guid(request->state, request->arrival);
     bool is_switch = node->kind == NODE_SWITCH;
     unsigned end_type = node->kind == NODE_ROUTER ? IB_NODE_ROUTER : IB_NODE_CA;
@@ -28,10 +31,10 @@ static unsigned node_info(const Request *request, uint8_t *data)
     return IB_MAD_STS_OK;
 }
 
-/* A chip's description ends in its own number. */
+/* NodeDescription (0x10). A chip's description ends in its own number. */
 static unsigned node_description(const Request *request, uint8_t *data)
 {
-    const TwinNode *node = state_node(request->state, request->node);
+    const TwinNode *node = request_node(request);
     size_t length = strlen(node->description);
     memcpy(data, node->description, IB_SMP_DATA_SIZE);
     if (node->kind == NODE_SWITCH && length >= 3 &&
@@ -40,6 +43,7 @@ static unsigned node_description(const Request *request, uint8_t *data)
     return IB_MAD_STS_OK;
 }
 
+/* SMInfo (0x20). */
 static unsigned manager_info(const Request *request, uint8_t *data)
 {
     const TwinState *state = request->state;
@@ -59,7 +63,7 @@ static unsigned manager_info(const Request *request, uint8_t *data)
     return IB_MAD_STS_OK;
 }
 
-/* A port has its own GUID and no aliases. */
+/* GUIDInfo. A port has its own GUID and no aliases. */
 static unsigned guid_info(const Request *request, uint8_t *data)
 {
     uint8_t node[IB_SMP_DATA_SIZE] = {0};
@@ -79,6 +83,150 @@ static unsigned extended_port_info(const Request *request, uint8_t *data)
     mad_set_field(data, 0, IB_MLNX_EXT_PORT_LINK_SPEED_SUPPORTED_F, supported);
     mad_set_field(data, 0, IB_MLNX_EXT_PORT_LINK_SPEED_ENABLED_F, supported);
     mad_set_field(data, 0, IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F, shown.speed == SPEED_FDR10);
+    return IB_MAD_STS_OK;
+}
+
+/* SwitchInfo (0x12). */
+static unsigned switch_info_get(const Request *request, uint8_t *data)
+{
+    const TwinSwitch *self = &request_node(request)->as_switch;
+    mad_set_field(data, 0, IB_SW_LINEAR_FDB_TOP_F,
+                  planes_lid(request->state, self->table_top, request->arrival.plane));
+    mad_set_field(data, 0, IB_SW_LINEAR_FDB_CAP_F, TABLE_SIZE);
+    mad_set_field(data, 0, IB_SW_MCAST_FDB_CAP_F, MULTICAST_LIDS);
+    mad_set_field(data, 0, IB_SW_MCAST_FDB_TOP_F, self->multicast_top);
+    mad_set_field(data, 0, IB_SW_LIFE_TIME_F, self->life_time ? self->life_time : USUAL_LIFE_TIME);
+    mad_set_field(data, 0, IB_SW_STATE_CHANGE_F, self->ports_changed);
+    mad_set_field(data, 0, IB_SW_OPT_SLTOVL_MAPPING_F, 1);
+    mad_set_field(data, 0, IB_SW_PARTITION_ENFORCE_CAP_F, ENFORCEMENT_SLOTS);
+    mad_set_field(data, 0, IB_SW_ENHANCED_PORT0_F, 1);
+    return IB_MAD_STS_OK;
+}
+
+/* Writing 1 to PortStateChange clears it. The planes share one table, which no Set may change. */
+static unsigned switch_info_set(const Request *request, uint8_t *data)
+{
+    TwinSwitch *self = &request_node(request)->as_switch;
+    unsigned top = mad_get_field(data, 0, IB_SW_LINEAR_FDB_TOP_F);
+    if (top > MAX_UNICAST_LID)
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    if (!request->state->planar)
+        self->table_top = top;
+    self->multicast_top = mad_get_field(data, 0, IB_SW_MCAST_FDB_TOP_F);
+    self->life_time = mad_get_field(data, 0, IB_SW_LIFE_TIME_F);
+    self->ports_changed &= !mad_get_field(data, 0, IB_SW_STATE_CHANGE_F);
+    return IB_MAD_STS_OK;
+}
+
+/* LinearForwardingTable (0x19). The modifier is a block of 64 LIDs. */
+static unsigned forwarding_table_get(const Request *request, uint8_t *data)
+{
+    if (request->modifier >= TABLE_SIZE / ROUTES_PER_BLOCK)
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    unsigned first = request->modifier * ROUTES_PER_BLOCK;
+    for (unsigned i = 0; i < ROUTES_PER_BLOCK; i++)
+        data[i] = planes_route(request->state, request->arrival, first + i);
+    return IB_MAD_STS_OK;
+}
+
+static unsigned forwarding_table_set(const Request *request, uint8_t *data)
+{
+    TwinSwitch *self = &request_node(request)->as_switch;
+    if (request->modifier >= TABLE_SIZE / ROUTES_PER_BLOCK || request->state->planar)
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    uint8_t *table = state_table(request->state, request->node);
+    unsigned first = request->modifier * ROUTES_PER_BLOCK;
+    if (first > self->table_filled)
+        memset(table + self->table_filled, NO_ROUTE, first - self->table_filled);
+    memcpy(table + first, data, ROUTES_PER_BLOCK);
+    self->table_filled = MAX(self->table_filled, first + ROUTES_PER_BLOCK);
+    request->state->subnet.tables_by_sets = true;
+    return IB_MAD_STS_OK;
+}
+
+/* The modifier holds the block, and above it a switch's port. */
+static bool find_key_block(const Request *request, NamedPort *named, unsigned *block)
+{
+    bool is_switch = request_is_to_switch(request);
+    *block = request->modifier & UINT16_MAX;
+    return attributes_find_port(request, is_switch ? request->modifier >> 16 : 0, named) &&
+           *block * PKEYS_PER_BLOCK < (is_switch ? ENFORCEMENT_SLOTS : PARTITION_SLOTS);
+}
+
+/* P_KeyTable (0x16). */
+static unsigned partition_keys_get(const Request *request, uint8_t *data)
+{
+    NamedPort named;
+    unsigned block = 0;
+    if (!find_key_block(request, &named, &block))
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    for (size_t slot = 0; named.pkeys && block == 0 && slot < TWIN_PKEYS; slot++)
+        wire_put(data, 2 * slot, 2, named.pkeys[slot]);
+    return IB_MAD_STS_OK;
+}
+
+/* A key in a slot that the twin does not keep is refused, and not dropped. */
+static unsigned partition_keys_set(const Request *request, uint8_t *data)
+{
+    NamedPort named;
+    unsigned block = 0;
+    if (!find_key_block(request, &named, &block) || !named.pkeys)
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    size_t kept = block == 0 ? TWIN_PKEYS : 0;
+    for (size_t slot = kept; slot < PKEYS_PER_BLOCK; slot++)
+        if (wire_get(data, 2 * slot, 2) & PKEY_NUMBER)
+            return IB_MAD_STS_INV_ATTR_VALUE;
+    for (size_t slot = 0; slot < kept; slot++)
+        named.pkeys[slot] = wire_get(data, 2 * slot, 2);
+    return IB_MAD_STS_OK;
+}
+
+/* SLtoVLMappingTable. A node has one map for all its ports. */
+static unsigned sl_to_vl_get(const Request *request, uint8_t *data)
+{
+    wire_put(data, 0, sizeof(uint64_t), request_node(request)->sl_to_vl);
+    return IB_MAD_STS_OK;
+}
+
+static unsigned sl_to_vl_set(const Request *request, uint8_t *data)
+{
+    request_node(request)->sl_to_vl = wire_get(data, 0, sizeof(uint64_t));
+    return IB_MAD_STS_OK;
+}
+
+/* The modifier holds a switch's port, and above it the block. */
+static bool find_arbitration(const Request *request, NamedPort *named, bool *high)
+{
+    unsigned block = request->modifier >> 16;
+    unsigned number = request_is_to_switch(request) ? request->modifier & UINT8_MAX : 0;
+    *high = block == HIGH_PRIORITY_BLOCK;
+    return (*high || block == LOW_PRIORITY_BLOCK) && attributes_find_port(request, number, named) &&
+           named->settings;
+}
+
+/* VLArbitrationTable. Until it is set: lane 0 alone at high priority, and the others at low, as
+ * OpenSM has them. */
+static unsigned arbitration_get(const Request *request, uint8_t *data)
+{
+    NamedPort named;
+    bool high = false;
+    if (!find_arbitration(request, &named, &high))
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    for (size_t lane = 0; lane < ARBITRATION_ENTRIES; lane++)
+        wire_put(data, 2 * lane, 2, lane << 8 | (high == (lane == 0) ? USUAL_WEIGHT : 0));
+    if (named.settings->has_arbitration[high])
+        memcpy(data, named.settings->arbitration[high], sizeof named.settings->arbitration[high]);
+    return IB_MAD_STS_OK;
+}
+
+static unsigned arbitration_set(const Request *request, uint8_t *data)
+{
+    NamedPort named;
+    bool high = false;
+    if (!find_arbitration(request, &named, &high))
+        return IB_MAD_STS_INV_ATTR_VALUE;
+    memcpy(named.settings->arbitration[high], data, sizeof named.settings->arbitration[high]);
+    named.settings->has_arbitration[high] = true;
     return IB_MAD_STS_OK;
 }
 
@@ -111,19 +259,25 @@ static const Attribute ATTRIBUTES[] = {
     {IB_ATTR_MLNX_EXT_PORT_INFO, false, extended_port_info, NULL},
 };
 
+static const Attribute *find_attribute(unsigned id)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(ATTRIBUTES); i++)
+        if (ATTRIBUTES[i].id == id)
+            return &ATTRIBUTES[i];
+    return NULL;
+}
+
 /* The reply to a Set holds what a Get would now give, whether or not the Set was taken. */
 static unsigned exchange(const Request *request, uint8_t *data)
 {
-    const Attribute *found = ATTRIBUTES;
-    while (found < ATTRIBUTES + G_N_ELEMENTS(ATTRIBUTES) && found->id != request->attribute)
-        found++;
-    if (found == ATTRIBUTES + G_N_ELEMENTS(ATTRIBUTES) || (request->sets && !found->set) ||
-        (found->of_switches && !request_is_to_switch(request)))
+    const Attribute *attribute = find_attribute(request->attribute);
+    if (!attribute || (request->sets && !attribute->set) ||
+        (attribute->of_switches && !request_is_to_switch(request)))
         return IB_MAD_STS_METHOD_ATTR_NOT_SUPPORTED;
     if (request->sets)
         request->state->management_fixed = true;
-    unsigned refusal = request->sets ? found->set(request, data) : IB_MAD_STS_OK;
-    unsigned status = found->get(request, memset(data, 0, IB_SMP_DATA_SIZE));
+    unsigned refusal = request->sets ? attribute->set(request, data) : IB_MAD_STS_OK;
+    unsigned status = attribute->get(request, memset(data, 0, IB_SMP_DATA_SIZE));
     return refusal ? refusal : status;
 }
 

@@ -1,7 +1,9 @@
-/* NVIDIA's vendor class: firmware, and the access registers that hold optics and error ratios. */
+/* NVIDIA's vendor class: firmware, and the access registers that hold optics and error ratios.
+ * Names that end in _ext are nodes of mstflint's register_access_table.adb; see also wire.h. */
 
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
+#include "twin/hardware/lanes.h"
 #include "twin/hardware/sensors.h"
 #include "twin/mad/request.h"
 
@@ -9,9 +11,10 @@
 
 enum { SUPPLY_3V3 = 33000, HIGH_ALARM_MICROWATTS = 3981 };
 
+/* GeneralInfo (attribute 0x17). */
 static void general_info(const Request *request)
 {
-    const TwinNode *node = state_node(request->state, request->node);
+    const TwinNode *node = request_node(request);
     uint8_t *mad = request->mad;
     memset(mad + REGISTER_BLOCK_NUMBER, 0, IB_MAD_SIZE - REGISTER_BLOCK_NUMBER);
     wire_put(mad, GENERAL_DEVICE_ID, 2, node->device_id);
@@ -24,6 +27,7 @@ static void general_info(const Request *request)
     wire_put(mad, GENERAL_CAPABILITIES, 4, GENERAL_CAP_REGISTERS);
 }
 
+/* PDDR page 0: pddr_operation_info_page_ext. */
 static void operation_page(const TwinPort *port, uint8_t *data)
 {
     static const uint8_t SPEED_BITS[SPEED_COUNT] = {
@@ -39,7 +43,8 @@ static void operation_page(const TwinPort *port, uint8_t *data)
     wire_put(data, PDDR_FEC, 2, port->fec);
 }
 
-/* The opcodes are the firmware's, and the words the twin's own. */
+/* PDDR page 1: pddr_troubleshooting_page_ext. The opcodes are the firmware's, and the words the
+ * twin's own. */
 static void troubleshooting_page(const TwinState *state, PortId id, const TwinPort *port,
                                  uint8_t *data)
 {
@@ -47,13 +52,13 @@ static void troubleshooting_page(const TwinState *state, PortId id, const TwinPo
         unsigned opcode;
         const char *message;
     } Diagnosis;
-    Diagnosis found = port->width      ? (Diagnosis){0, "No issue was observed"}
-                      : port->disabled ? (Diagnosis){1, "The port is closed by command"}
-                      : sensors_module_in(state, id)
-                          ? (Diagnosis){2, "Negotiation failure: no partner was detected"}
-                          : (Diagnosis){1024, "Cable is unplugged"};
-    wire_put(data, PDDR_STATUS_OPCODE, 2, found.opcode);
-    memcpy(data + PDDR_STATUS_MESSAGE, found.message, strlen(found.message) + 1);
+    Diagnosis diagnosis = port->width      ? (Diagnosis){0, "No issue was observed"}
+                          : port->disabled ? (Diagnosis){1, "The port is closed by command"}
+                          : sensors_module_in(state, id)
+                              ? (Diagnosis){2, "Negotiation failure: no partner was detected"}
+                              : (Diagnosis){1024, "Cable is unplugged"};
+    wire_put(data, PDDR_STATUS_OPCODE, 2, diagnosis.opcode);
+    memcpy(data + PDDR_STATUS_MESSAGE, diagnosis.message, strlen(diagnosis.message) + 1);
 }
 
 static uint16_t power_in_unit(const uint8_t *data, unsigned microwatts)
@@ -71,18 +76,19 @@ static void alarm_limits(uint8_t *data)
         uint16_t high;
         uint16_t low;
     } limits[] = {
-        {PDDR_TEMPERATURE_LIMITS, 80 * 256, (uint16_t)(-10 * 256)},
+        {PDDR_TEMPERATURE_LIMITS, 80 * MODULE_STEPS_PER_C, (uint16_t)(-10 * MODULE_STEPS_PER_C)},
         {PDDR_SUPPLY_LIMITS, 35000, 31000},
         {PDDR_RX_POWER_LIMITS, power_in_unit(data, HIGH_ALARM_MICROWATTS),
          power_in_unit(data, RX_LOW_ALARM_MICROWATTS)},
         {PDDR_TX_POWER_LIMITS, power_in_unit(data, HIGH_ALARM_MICROWATTS),
          power_in_unit(data, 251)},
-        {PDDR_BIAS_LIMITS, 15 * 500, 3 * 500},
+        {PDDR_BIAS_LIMITS, 15 * BIAS_STEPS_PER_MA, 3 * BIAS_STEPS_PER_MA},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         wire_put(data, limits[i].offset, 4, (uint32_t)limits[i].high << 16 | limits[i].low);
 }
 
+/* PDDR page 3: pddr_module_info_ext. */
 static void module_page(const TwinState *state, PortId port, uint8_t *data)
 {
     const TwinModule *module = sensors_module_in(state, port);
@@ -105,12 +111,14 @@ static void module_page(const TwinState *state, PortId port, uint8_t *data)
     if (!optical)
         return;
     ModuleReadings readings = sensors_module(state, port);
+    uint16_t rx_microwatts[LANES];
+    sensors_rx_microwatts(state, port, lanes_warming_c(state, state->now_s), rx_microwatts);
     wire_put(data, PDDR_TEMPERATURE, 2, (uint16_t)readings.temperature);
     wire_put(data, PDDR_SUPPLY, 2, SUPPLY_3V3);
     alarm_limits(data);
     for (size_t lane = 0; lane < LANES; lane++) {
         size_t at = 2 * (state_port(state, port)->module_lane + lane);
-        wire_put(data, PDDR_RX_POWER + at, 2, power_in_unit(data, readings.rx_microwatts[lane]));
+        wire_put(data, PDDR_RX_POWER + at, 2, power_in_unit(data, rx_microwatts[lane]));
         wire_put(data, PDDR_TX_POWER + at, 2, power_in_unit(data, readings.tx_microwatts[lane]));
         wire_put(data, PDDR_BIAS + at, 2, readings.bias[lane]);
     }
@@ -122,14 +130,11 @@ static void put_ber(uint8_t *data, size_t offset, DeviceBer ber)
     data[offset + 1] = ber.coefficient;
 }
 
+/* PPCNT group 0x16: phys_layer_stat_cntrs_ext. */
 static void physical_counters(const TwinState *state, const TwinPort *port, uint8_t *data)
 {
     BerReadings readings = sensors_ber(state, &port->counters);
-    /* A link that has narrowed gathered some of its bits on lanes that are now idle. */
-    double lane_bits =
-        fmax(fmin(port->counters.bits / MAX(port->width, 1),
-                  speed_lane_gbps(port->best_speed) * 1e9 * (double)readings.window_s),
-             1);
+    double lane_bits = fmax(lanes_bits_each(state, port, MAX(port->width, 1)), 1);
     uint64_t corrected = 0;
     for (size_t lane = 0; lane < LANES; lane++) {
         corrected += readings.raw_errors[lane];
@@ -147,19 +152,21 @@ static void physical_counters(const TwinState *state, const TwinPort *port, uint
     put_ber(data, PPCNT_SYMBOL_BER, readings.symbol_ber);
 }
 
+/* PPCNT group 0x23: ppcnt_rs_fec_histograms_counters_ext. */
 static void histogram(const TwinPort *port, uint8_t *data)
 {
     for (size_t bin = 0; bin < FEC_BINS; bin++)
         wire_put(data, PPCNT_BINS + 8 * bin, 8, sensors_counter(port->counters.histogram[bin], 64));
 }
 
+/* PPCNT group 0x20: IB_portcntrs_attribute_grp_data_ext. */
 static void port_counters(const TwinPort *port, uint8_t *data)
 {
     data[PPCNT_LINK_RECOVERIES] = sensors_counter(port->counters.link_recoveries, 8);
     data[PPCNT_LINK_DOWNED] = sensors_counter(port->counters.link_downed, 8);
 }
 
-/* One bin for each number of symbols that the code can correct. */
+/* PPHCR: pphcr_ext. One bin for each number of symbols that the code can correct. */
 static void histogram_bins(const TwinPort *port, uint8_t *data)
 {
     bool strong = port->fec == FEC_RS544 || port->fec == FEC_RS544_PLR;
@@ -170,6 +177,7 @@ static void histogram_bins(const TwinPort *port, uint8_t *data)
         wire_put(data, PPHCR_BINS + 4 * bin, 4, bin << 16 | bin);
 }
 
+/* PMLP: pmlp_reg_ext. */
 static void lane_mapping(const TwinPort *port, uint8_t *data)
 {
     data[PMLP_WIDTH] = LANES;
@@ -191,7 +199,7 @@ static unsigned asked_plane(const Request *request, const uint8_t *data)
 static bool find_addressed(const Request *request, const uint8_t *data, PlanePort *plane_port)
 {
     unsigned number = data[REGISTER_LOCAL_PORT] | (data[REGISTER_PORT_FLAGS] >> 4 & 3) << 8;
-    if (state_node(request->state, request->node)->kind != NODE_SWITCH) {
+    if (!request_is_to_switch(request)) {
         unsigned plane = asked_plane(request, data);
         *plane_port = planes_port_on(request->state, plane_port->port, MAX(plane, 1) - 1);
         return number == 1 && plane <= PLANES;
@@ -237,6 +245,7 @@ static unsigned read_port_register(const Request *request, uint8_t *data)
     return IB_MAD_STS_OK;
 }
 
+/* MSPS: msps_ext. */
 static void power_supplies(const TwinNode *node, uint8_t *data)
 {
     for (size_t supply = 0; supply < MSPS_SUPPLIES; supply++) {
@@ -248,7 +257,7 @@ static void power_supplies(const TwinNode *node, uint8_t *data)
 
 static unsigned read_chassis_register(const Request *request, uint8_t *data)
 {
-    const TwinNode *node = state_node(request->state, request->node);
+    const TwinNode *node = request_node(request);
     unsigned id = node->kind == NODE_SWITCH ? request->modifier : 0;
     if (id == REGISTER_MSGI) {
         memcpy(data + MSGI_SERIAL, node->serial, MSGI_SERIAL_SIZE);
@@ -280,7 +289,8 @@ static unsigned read_register(const Request *request, uint8_t *data)
     }
 }
 
-/* Each block's request repeats the register's first bytes, which say what is wanted. */
+/* Attribute 0x51. Each block's request repeats the register's first bytes, which say what is
+ * wanted. */
 static unsigned register_block(const Request *request)
 {
     size_t start = wire_get(request->mad, REGISTER_BLOCK_NUMBER, 2) * REGISTER_BLOCK_SIZE;

@@ -6,8 +6,9 @@
 
 #include <infiniband/umad.h>
 
-/* The attached twin; else the one that TWIN_STATE_VARIABLE names; else NULL. If that variable is
- * set and the twin is gone, the process ends: its MADs must not reach real hardware instead. */
+/* Borrowed: the attached twin; else the one that TWIN_STATE_VARIABLE names; else NULL. If that
+ * variable is set and the twin is gone, the process ends: its MADs must not reach real hardware
+ * instead. */
 TwinState *standin_twin(void);
 
 typedef void (*AnyFunction)(void);

@@ -17,11 +17,11 @@ static unsigned device_count(const TwinState *state)
     return planes_are_ports(state, state_port(state, state->management_port)->node) ? 2 : 1;
 }
 
-bool umad_device_find(const TwinState *state, const char *ca_name, int portnum, LocalPort *found)
+bool umad_device_find(const TwinState *state, const char *ca_name, int portnum, LocalPort *local)
 {
     bool alone = device_count(state) == 1;
     bool is_smi = !alone && ca_name && strcmp(ca_name, DEVICES[1]) == 0;
-    *found = (LocalPort){alone || is_smi, !is_smi, is_smi && portnum > 0 ? portnum - 1 : 0};
+    *local = (LocalPort){alone || is_smi, !is_smi, is_smi && portnum > 0 ? portnum - 1 : 0};
     if (is_smi)
         return portnum >= 0 && portnum <= PLANES;
     return (!ca_name || strcmp(ca_name, DEVICES[0]) == 0) &&

@@ -12,4 +12,4 @@ typedef struct {
 } LocalPort;
 
 /* NULL and UMAD_ANY_PORT choose the first. False if there is no such device or port. */
-bool umad_device_find(const TwinState *state, const char *ca_name, int portnum, LocalPort *found);
+bool umad_device_find(const TwinState *state, const char *ca_name, int portnum, LocalPort *local);

@@ -3,6 +3,7 @@
 #include "twin/mad/administration.h"
 #include "twin/mad/agent.h"
 #include "twin/mad/managers.h"
+#include "twin/mad/request.h"
 #include "twin/mad/resident.h"
 #include "twin/preload/inbox.h"
 #include "twin/preload/standin.h"
@@ -70,7 +71,7 @@ int umad_close_port(int portid)
 static bool has_queue_pair(int portid, unsigned class)
 {
     LocalPort local = inbox_local_port(portid);
-    return class == IB_SMI_CLASS || class == IB_SMI_DIRECT_CLASS ? local.has_qp0 : local.has_qp1;
+    return class_is_subnet_management(class) ? local.has_qp0 : local.has_qp1;
 }
 
 /* Only a subnet manager offers to answer directed-route requests. */

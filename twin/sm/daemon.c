@@ -8,8 +8,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-/* It ends with its parent, and not by a key that was meant for the command. */
-static G_NORETURN void attend(const Twin *twin)
+/* It ends with its parent, and not by a Ctrl-C that was meant for the command. */
+static G_NORETURN void run_daemon(const Twin *twin)
 {
     sigset_t all;
     sigfillset(&all);
@@ -27,7 +27,7 @@ bool sm_daemon_start(Twin *twin, GError **error)
     manager_program_tables(twin);
     pid_t child = child_fork();
     if (child == 0)
-        attend(twin);
+        run_daemon(twin);
     if (child < 0)
         return error_set(error, "cannot start the twin's subnet manager: %s", g_strerror(errno));
     twin->sm_daemon = twin->state->daemons.sm_daemon = child;

@@ -4,6 +4,7 @@
 
 #include "twin/twin.h"
 
-/* Programs the tables, and keeps them so until twin_free or the end of this process. */
+/* Programs the tables, and keeps them so until twin_free or the end of this process. False, with
+ * `error` set, if the daemon cannot be forked. */
 bool sm_daemon_start(Twin *twin, GError **error);
 void sm_daemon_stop(Twin *twin);

@@ -23,11 +23,10 @@ static NodeId see_node(Topology *seen, const TwinNode *node)
 /* Discovery learns of an end port only by arriving through it. */
 static bool is_visible(const TwinState *state, PortId port)
 {
-    if (state_node(state, state_port(state, port)->node)->kind == NODE_SWITCH ||
-        port == state->management_port)
+    if (state_owner(state, port)->kind == NODE_SWITCH || port == state->management_port)
         return true;
     PortId peer = links_peer(state, port);
-    return peer != NO_ID && state_node(state, state_port(state, peer)->node)->reachable;
+    return peer != NO_ID && state_owner(state, peer)->reachable;
 }
 
 void twin_see_wiring(Twin *twin)
@@ -77,20 +76,20 @@ typedef struct {
     const char *firmware, *sl_to_vl;
     const TwinPort *port;
     const char *pkeys;
-} Previous;
+} TextCache;
 
 static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id,
-                        Previous *previous)
+                        TextCache *cache)
 {
     const TwinNode *node = state_node(state, id);
     const uint32_t *version = node->firmware;
-    if (!previous->node || memcmp(previous->node->firmware, version, sizeof node->firmware) != 0)
-        previous->firmware = words_intern("%u.%u.%04u", version[0], version[1], version[2]);
-    if (!previous->node || previous->node->sl_to_vl != node->sl_to_vl)
-        previous->sl_to_vl = sl_to_vl_text(node->sl_to_vl);
-    previous->node = node;
-    snapshot_set_text(snapshot, FIELD_FIRMWARE, row, previous->firmware);
-    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, previous->sl_to_vl);
+    if (!cache->node || memcmp(cache->node->firmware, version, sizeof node->firmware) != 0)
+        cache->firmware = words_intern("%u.%u.%04u", version[0], version[1], version[2]);
+    if (!cache->node || cache->node->sl_to_vl != node->sl_to_vl)
+        cache->sl_to_vl = sl_to_vl_text(node->sl_to_vl);
+    cache->node = node;
+    snapshot_set_text(snapshot, FIELD_FIRMWARE, row, cache->firmware);
+    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, cache->sl_to_vl);
     snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
     snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
 
@@ -103,29 +102,18 @@ static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, 
         read_chassis(snapshot, row, state, id);
 }
 
-static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port, Previous *previous)
+static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port, TextCache *cache)
 {
-    if (!previous->port || memcmp(previous->port->pkeys, port->pkeys, sizeof port->pkeys) != 0)
-        previous->pkeys = pkeys_text(port->pkeys, TWIN_PKEYS);
-    previous->port = port;
-    snapshot_set_text(snapshot, FIELD_PKEYS, row, previous->pkeys);
+    if (!cache->port || memcmp(cache->port->pkeys, port->pkeys, sizeof port->pkeys) != 0)
+        cache->pkeys = pkeys_text(port->pkeys, TWIN_PKEYS);
+    cache->port = port;
+    snapshot_set_text(snapshot, FIELD_PKEYS, row, cache->pkeys);
 }
 
-static void read_counters(Snapshot *snapshot, PortId row, const TwinCounters *counters)
+static void read_counter(Snapshot *snapshot, PortId row, const TwinPort *port, Field field)
 {
-    const struct {
-        Field field;
-        double value;
-    } rows[] = {{FIELD_SYMBOL_ERRORS, sensors_symbol_errors(counters)},
-                {FIELD_LINK_RECOVERIES, counters->link_recoveries},
-                {FIELD_LINK_DOWNED, counters->link_downed},
-                {FIELD_RCV_ERRORS, counters->rcv_errors},
-                {FIELD_XMIT_DISCARDS, counters->xmit_discards},
-                {FIELD_XMIT_WAIT, counters->xmit_wait},
-                {FIELD_XMIT_WORDS, counters->xmit_words},
-                {FIELD_RCV_WORDS, counters->rcv_words}};
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        snapshot_set_number(snapshot, rows[i].field, row, sensors_counter(rows[i].value, 64));
+    snapshot_set_number(snapshot, field, row,
+                        sensors_counter(sensors_port_counter(&port->counters, field), 64));
 }
 
 static void keep_worse(Snapshot *snapshot, Field field, PortId row, DeviceBer ber)
@@ -152,7 +140,6 @@ static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, Por
 {
     const TwinPort *self = state_port(state, port);
     snapshot_set_number(snapshot, FIELD_FEC, row, self->fec);
-    read_error_counts(snapshot, row, state, port);
     for (unsigned plane = 0; plane < planes_up(state, self); plane++) {
         TwinCounters counters =
             state->planar ? planes_port(state, planes_port_on(state, port, plane)).counters
@@ -181,17 +168,17 @@ static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, 
         return;
     snapshot_set_text(snapshot, FIELD_MODULE_VENDOR, row, MODULE_VENDOR);
     snapshot_set_text(snapshot, FIELD_MODULE_PART, row, module->part);
-    snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
     if (module->medium != MEDIUM_OPTICAL)
         return;
     ModuleReadings readings = sensors_module(state, port);
-    snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, row, readings.temperature / 256.0);
+    snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, row,
+                      (double)readings.temperature / MODULE_STEPS_PER_C);
     snapshot_set_real(snapshot, FIELD_RX_POWER_ALARM_DBM, row, dbm_of(RX_LOW_ALARM_MICROWATTS));
     for (unsigned lane = 0; lane < LANES; lane++) {
         size_t at = lane_row(row, lane);
-        snapshot_set_real(snapshot, FIELD_RX_POWER_DBM, at, dbm_of(readings.rx_microwatts[lane]));
         snapshot_set_real(snapshot, FIELD_TX_POWER_DBM, at, dbm_of(readings.tx_microwatts[lane]));
-        snapshot_set_real(snapshot, FIELD_BIAS_MA, at, readings.bias[lane] / 500.0);
+        snapshot_set_real(snapshot, FIELD_BIAS_MA, at,
+                          (double)readings.bias[lane] / BIAS_STEPS_PER_MA);
     }
 }
 
@@ -201,7 +188,7 @@ static bool leads_to_aggregation_node(const Topology *seen, PortId row)
 }
 
 static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
-                      Previous *previous)
+                      TextCache *cache)
 {
     const Topology *seen = snapshot->topology;
     const TwinPort *self = state_port(state, port);
@@ -216,46 +203,16 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
     if (leads_to_aggregation_node(seen, row))
         return;
     if (topology_owner(seen, row)->kind != NODE_SWITCH)
-        read_pkeys(snapshot, row, self, previous);
-    read_counters(snapshot, row, &self->counters);
+        read_pkeys(snapshot, row, self, cache);
+    for (int field = FIRST_PORT_COUNTER; field <= LAST_PORT_COUNTER; field++)
+        read_counter(snapshot, row, self, field);
     read_module(snapshot, row, state, port);
     if (self->width)
         read_ber(snapshot, row, state, port);
 }
 
-static Snapshot *start_snapshot(Twin *twin)
-{
-    twin_see_wiring(twin);
-    Snapshot *snapshot = snapshot_new(twin->seen);
-    snapshot->taken = twin->state->start + twin->state->now_s;
-    return snapshot;
-}
-
-Snapshot *twin_telemetry(Twin *twin)
-{
-    const TwinState *state = twin->state;
-    Snapshot *snapshot = start_snapshot(twin);
-    snapshot_note_whole(snapshot);
-    snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
-                        snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
-    manager_files(state, snapshot);
-    Previous previous = {0};
-    NodeId last_read = NO_ID;
-    for (PortId row = 0; row < twin->seen->port_count; row++) {
-        PortId port = twin->seen_ports[row];
-        const TwinNode *node = state_node(state, state_port(state, port)->node);
-        if (twin->seen->ports[row].node != last_read && node->kind != NODE_AGGREGATION)
-            read_device(snapshot, twin->seen->ports[row].node, state, state_port(state, port)->node,
-                        &previous);
-        last_read = twin->seen->ports[row].node;
-        snapshot_set_number(snapshot, FIELD_UNANSWERED, last_read, 0);
-        read_port(snapshot, row, state, port, &previous);
-    }
-    return snapshot;
-}
-
-static void read_light(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
-                       double warming_c)
+static void read_rx_power(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                          double warming_c)
 {
     uint16_t microwatts[LANES];
     sensors_rx_microwatts(state, port, warming_c, microwatts);
@@ -267,7 +224,9 @@ static void read_light(Snapshot *snapshot, PortId row, const TwinState *state, P
 Snapshot *twin_telemetry_for_history(Twin *twin)
 {
     const TwinState *state = twin->state;
-    Snapshot *snapshot = start_snapshot(twin);
+    twin_see_wiring(twin);
+    Snapshot *snapshot = snapshot_new(twin->seen);
+    snapshot->taken = state->start + state->now_s;
     double warming_c = lanes_warming_c(state, state->now_s);
     for (PortId row = 0; row < twin->seen->port_count; row++) {
         if (leads_to_aggregation_node(twin->seen, row))
@@ -275,14 +234,36 @@ Snapshot *twin_telemetry_for_history(Twin *twin)
         PortId port = twin->seen_ports[row];
         const TwinPort *self = state_port(state, port);
         const TwinModule *module = sensors_module_in(state, port);
-        snapshot_set_number(snapshot, FIELD_LINK_DOWNED, row,
-                            sensors_counter(self->counters.link_downed, 64));
+        read_counter(snapshot, row, self, FIELD_LINK_DOWNED);
         if (self->width)
             read_error_counts(snapshot, row, state, port);
         if (module)
             snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
         if (module && module->medium == MEDIUM_OPTICAL)
-            read_light(snapshot, row, state, port, warming_c);
+            read_rx_power(snapshot, row, state, port, warming_c);
+    }
+    return snapshot;
+}
+
+/* Starts from what a history keeps, and adds the rest. */
+Snapshot *twin_telemetry(Twin *twin)
+{
+    const TwinState *state = twin->state;
+    Snapshot *snapshot = twin_telemetry_for_history(twin);
+    snapshot_note_whole(snapshot);
+    snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
+                        snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
+    manager_files(state, snapshot);
+    TextCache cache = {0};
+    NodeId last_read = NO_ID;
+    for (PortId row = 0; row < twin->seen->port_count; row++) {
+        PortId port = twin->seen_ports[row];
+        NodeId node_row = twin->seen->ports[row].node;
+        if (node_row != last_read && state_owner(state, port)->kind != NODE_AGGREGATION)
+            read_device(snapshot, node_row, state, state_port(state, port)->node, &cache);
+        last_read = node_row;
+        snapshot_set_number(snapshot, FIELD_UNANSWERED, node_row, 0);
+        read_port(snapshot, row, state, port, &cache);
     }
     return snapshot;
 }
