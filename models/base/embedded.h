@@ -1,4 +1,5 @@
-/* Files that the build compiles into the program (ibtwin_embed in ci/folder.cmake). */
+/* Files that the build compiles into the program (ibtwin_embed in ci/folder.cmake). Their text is
+ * static. */
 #pragma once
 
 /* A table of these ends with a row whose name is NULL. */

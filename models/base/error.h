@@ -11,6 +11,7 @@ bool error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool error_at(GError **error, const char *path, unsigned line, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* The message, borrowed from `error`, which may be NULL. */
 static inline const char *error_words(const GError *error)
 {
     return error ? error->message : "no cause was given";

@@ -44,7 +44,7 @@ enum {
 /* Fabrics: five times the nodes that the MAX_UNICAST_LID addresses of a subnet allow. */
 enum { MOST_FABRIC_NODES = 1 << 18, MOST_FABRIC_PORTS = 1 << 21 };
 
-/* An error for a fabric past those limits. `line` may be 0. */
+/* False, with `error` set, for a fabric past those limits. `line` may be 0. */
 bool fabric_size_is_allowed(uint32_t nodes, uint32_t ports, const char *path, unsigned line,
                             GError **error);
 

@@ -8,11 +8,12 @@
 
 typedef struct Patterns Patterns;
 
+/* Free it with patterns_free. */
 Patterns *patterns_new(void);
 void patterns_free(Patterns *patterns);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Patterns, patterns_free)
 
-/* Numbers must rise from one call to the next. */
+/* Copies the pattern. Numbers must rise from one call to the next. */
 void patterns_add(Patterns *patterns, const char *pattern, unsigned number);
 
 /* The lowest number among the patterns that match, or NO_PATTERN. */

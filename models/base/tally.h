@@ -13,6 +13,7 @@ typedef struct {
 typedef GArray Tally;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, g_array_unref)
 
+/* Free it with g_array_unref. */
 Tally *tally_new(void);
 void tally_add(Tally *tally, uint64_t value);
 

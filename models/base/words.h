@@ -50,7 +50,8 @@ const char *words_suggest(const char *word, const char *const *choices);
 /* The text as one word of a shell command, quoted only if need be. Interned. */
 const char *words_for_shell(const char *text);
 
-/* The text with control characters as escapes, so that it cannot steer a terminal. Free it. */
+/* The text with control characters as escapes, so that it cannot steer a terminal. Free it with
+ * g_free. */
 char *words_printable(const char *text);
 
 /* `part` as a percentage of `whole`, rounded down to a tenth, so that 94.96 never reads as 95.0. */

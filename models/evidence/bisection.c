@@ -24,7 +24,7 @@ typedef struct {
     GArray *leaves;
     double hosts_gbps;
     bool unrated;
-} Net;
+} CutGraph;
 
 /* An adapter that nobody has named may well be a GPU node's. */
 static bool counts_as_host(const Layout *layout, NodeId node)
@@ -34,41 +34,41 @@ static bool counts_as_host(const Layout *layout, NodeId node)
            (layout->units == 0 || !adapter->name.full || layout->positions[node].rail != NO_RAIL);
 }
 
-static double rate_of(Net *net, PortId port)
+static double rate_of(CutGraph *cut, PortId port)
 {
-    double gbps = snapshot_link_gbps(net->snapshot, port);
-    gbps = gbps > 0 ? gbps : net->assumed_gbps;
-    net->unrated |= gbps == 0;
+    double gbps = snapshot_link_gbps(cut->snapshot, port);
+    gbps = gbps > 0 ? gbps : cut->assumed_gbps;
+    cut->unrated |= gbps == 0;
     return gbps;
 }
 
-static void add_edge(Net *net, uint32_t a, uint32_t b, double gbps)
+static void add_edge(CutGraph *cut, uint32_t a, uint32_t b, double gbps)
 {
-    edges_add(&net->edges, a, b);
-    igraph_vector_push_back(&net->capacities, gbps);
+    edges_add(&cut->edges, a, b);
+    igraph_vector_push_back(&cut->capacities, gbps);
 }
 
-static void add_switch(Net *net, NodeId node)
+static void add_switch(CutGraph *cut, NodeId node)
 {
-    const Topology *topology = net->snapshot->topology;
-    Leaf leaf = {net->vertices[node], &net->layout->positions[node],
+    const Topology *topology = cut->snapshot->topology;
+    Leaf leaf = {cut->vertices[node], &cut->layout->positions[node],
                  topology_node_label(topology, node), 0};
     NodeId last = NO_ID;
     FOR_EACH_PORT (port, topology, node) {
         NodeId far = topology_neighbour(topology, port);
-        if (far != NO_ID && counts_as_host(net->layout, far))
-            leaf.gbps += rate_of(net, port);
+        if (far != NO_ID && counts_as_host(cut->layout, far))
+            leaf.gbps += rate_of(cut, port);
         if (!topology_is_trunk(topology, port) || far < node)
             continue;
         if (far == last)
-            *(net->capacities.end - 1) += rate_of(net, port);
+            *(cut->capacities.end - 1) += rate_of(cut, port);
         else
-            add_edge(net, leaf.vertex, net->vertices[far], rate_of(net, port));
+            add_edge(cut, leaf.vertex, cut->vertices[far], rate_of(cut, port));
         last = far;
     }
-    net->hosts_gbps += leaf.gbps;
+    cut->hosts_gbps += leaf.gbps;
     if (leaf.gbps > 0)
-        g_array_append_val(net->leaves, leaf);
+        g_array_append_val(cut->leaves, leaf);
 }
 
 static int compare_by_unit(gconstpointer a, gconstpointer b)
@@ -88,26 +88,26 @@ static int compare_by_rail(gconstpointer a, gconstpointer b)
 }
 
 /* The leaf on which the halves meet has hosts in both. */
-static double cut_gbps(Net *net, GCompareFunc order)
+static double cut_gbps(CutGraph *cut, GCompareFunc order)
 {
-    igraph_integer_t trunks = igraph_vector_size(&net->capacities);
-    double room = net->hosts_gbps / 2;
-    g_array_sort(net->leaves, order);
-    FOR_EACH (const Leaf, leaf, net->leaves) {
+    igraph_integer_t trunks = igraph_vector_size(&cut->capacities);
+    double room = cut->hosts_gbps / 2;
+    g_array_sort(cut->leaves, order);
+    FOR_EACH (const Leaf, leaf, cut->leaves) {
         double sending = MIN(room, leaf->gbps);
         room -= sending;
         if (sending > 0)
-            add_edge(net, net->source, leaf->vertex, sending);
+            add_edge(cut, cut->source, leaf->vertex, sending);
         if (sending < leaf->gbps)
-            add_edge(net, leaf->vertex, net->source + 1, leaf->gbps - sending);
+            add_edge(cut, leaf->vertex, cut->source + 1, leaf->gbps - sending);
     }
     igraph_t graph;
     igraph_real_t gbps = 0;
-    igraph_create(&graph, &net->edges.ends, net->edges.vertices, IGRAPH_UNDIRECTED);
-    igraph_st_mincut_value(&graph, &gbps, net->source, net->source + 1, &net->capacities);
+    igraph_create(&graph, &cut->edges.ends, cut->edges.vertices, IGRAPH_UNDIRECTED);
+    igraph_st_mincut_value(&graph, &gbps, cut->source, cut->source + 1, &cut->capacities);
     igraph_destroy(&graph);
-    igraph_vector_int_resize(&net->edges.ends, 2 * trunks);
-    igraph_vector_resize(&net->capacities, trunks);
+    igraph_vector_int_resize(&cut->edges.ends, 2 * trunks);
+    igraph_vector_resize(&cut->capacities, trunks);
     return gbps;
 }
 
@@ -116,25 +116,25 @@ Bisection bisection_measure(const Snapshot *snapshot, const Layout *layout, doub
     const Topology *topology = snapshot->topology;
     g_autofree uint32_t *vertices = g_new0(uint32_t, topology->node_count + 1);
     g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
-    Net net = {snapshot, layout, assumed_gbps, vertices, .leaves = leaves};
+    CutGraph cut = {snapshot, layout, assumed_gbps, vertices, .leaves = leaves};
     for (NodeId node = 0; node < topology->node_count; node++)
         if (topology->nodes[node].kind == NODE_SWITCH)
-            vertices[node] = net.source++;
-    edges_init(&net.edges, net.source + 2);
-    igraph_vector_init(&net.capacities, 0);
+            vertices[node] = cut.source++;
+    edges_init(&cut.edges, cut.source + 2);
+    igraph_vector_init(&cut.capacities, 0);
     for (NodeId node = 0; node < topology->node_count; node++)
         if (topology->nodes[node].kind == NODE_SWITCH)
-            add_switch(&net, node);
+            add_switch(&cut, node);
 
     Bisection bisection = {NAN, NULL};
-    if (leaves->len > 0 && !net.unrated) {
-        double by_unit = cut_gbps(&net, compare_by_unit);
-        double by_rail = layout->rail_optimized ? cut_gbps(&net, compare_by_rail) : INFINITY;
+    if (leaves->len > 0 && !cut.unrated) {
+        double by_unit = cut_gbps(&cut, compare_by_unit);
+        double by_rail = layout->rail_optimized ? cut_gbps(&cut, compare_by_rail) : INFINITY;
         bool rail = layout->rail_optimized && (by_rail < by_unit || layout->units == 1);
         bisection = (Bisection){MIN(by_unit, by_rail) / 1000, rail ? "rail" : "unit"};
     }
-    edges_clear(&net.edges);
-    igraph_vector_destroy(&net.capacities);
+    edges_clear(&cut.edges);
+    igraph_vector_destroy(&cut.capacities);
     return bisection;
 }
 

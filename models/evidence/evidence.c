@@ -28,7 +28,7 @@ void evidence_free(Evidence *evidence)
 
 static bool is_recent(const Evidence *evidence, Field field, Moment now)
 {
-    return snapshot_has(evidence->latest, field) &&
+    return evidence->latest && snapshot_has(evidence->latest, field) &&
            now - evidence->field_taken[field] <= (Moment)HISTORY_DAYS * DAY_S;
 }
 
@@ -109,11 +109,9 @@ void evidence_add(Evidence *evidence, Snapshot *offered)
     }
     if (evidence->tap)
         evidence->tap(snapshot, evidence->tap_context);
-    g_autoptr(Snapshot) wired =
-        evidence->latest ? with_earlier_wiring(evidence, snapshot) : snapshot_ref(snapshot);
+    g_autoptr(Snapshot) wired = with_earlier_wiring(evidence, snapshot);
     history_add(evidence->history, wired);
-    Snapshot *filled =
-        evidence->latest ? with_earlier_readings(evidence, wired) : snapshot_ref(wired);
+    Snapshot *filled = with_earlier_readings(evidence, wired);
     g_clear_pointer(&evidence->latest, snapshot_unref);
     evidence->latest = filled;
     for (Field field = 0; field < FIELD_COUNT; field++)

@@ -59,6 +59,7 @@ typedef struct {
     bool withheld[FIELD_COUNT]; /* readings that are dropped on the way in */
 } Evidence;
 
+/* Free it with evidence_free, which frees all that it holds. */
 Evidence *evidence_new(void);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
@@ -67,13 +68,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
  * is left out, with a note. */
 void evidence_add(Evidence *evidence, Snapshot *offered);
 
-/* Whether a snapshot that a later one replaces is of any use but to the history. */
+/* Whether each snapshot must be whole, even one that the next will replace at once. */
 static inline bool evidence_needs_every_reading(const Evidence *evidence)
 {
     return evidence->tap || evidence->until;
 }
 
-/* If not, it may come this way, with no more than history_add reads. */
+/* Otherwise such a snapshot may be added here, with only the readings that a history keeps. Takes
+ * its own reference. */
 void evidence_add_past(Evidence *evidence, Snapshot *offered);
 
 /* Keeps a copy, unless ibtwin modelled it or the evidence already has it. */

@@ -204,7 +204,7 @@ Series history_last_two(const History *history, SeriesKind kind, PortId port)
 {
     PortId place = place_in_frames(history, port);
     unsigned first = history->frames->len;
-    for (unsigned found = 0; first > 0 && found < 2;)
-        found += !isnan(value_in(frame_at(history, --first), kind, place));
+    for (unsigned known = 0; first > 0 && known < 2;)
+        known += !isnan(value_in(frame_at(history, --first), kind, place));
     return series_from(history, first, kind, place);
 }

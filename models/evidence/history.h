@@ -24,10 +24,12 @@ typedef struct {
 
 typedef struct History History;
 
+/* Free it with history_free, like one from history_recast. */
 History *history_new(void);
 void history_free(History *history);
 
-/* Snapshots come in time order. Ports are followed from one topology to the next by the matcher. */
+/* Takes its own reference. Snapshots come in time order. Ports are followed from one topology to
+ * the next by the matcher. */
 void history_add(History *history, Snapshot *snapshot);
 
 /* A history that ends with `latest` instead, each of whose ports has the past of the port that

@@ -1,4 +1,5 @@
-/* One test of nccl-tests, as its log has it. */
+/* One test of nccl-tests, as its log has it. Free a new one or a copy with measurement_free. Rows
+ * are borrowed from it. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -42,7 +43,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measurement, measurement_free)
 
 Measurement *measurement_copy(const Measurement *original);
 
-/* An array that owns its Measurements. */
+/* An array that owns its Measurements. The caller unrefs it. */
 GPtrArray *measurements_new(void);
 
 /* From the least that nccl-tests can print to eleven days. */

@@ -1,6 +1,7 @@
 #include "models/evidence/merge.h"
 
 #include "models/base/words.h"
+#include "models/fabric/ids.h"
 #include "models/fabric/match.h"
 
 /* Merging only adds to what is known, so nothing ever leaves these indices. */
@@ -8,7 +9,7 @@ struct Merger {
     Snapshot *into;
     Roster *roster;
     PortId *lid_ports;        /* by LID: the last port that has it, plus 1 */
-    GHashTable *module_ports; /* by serial: its port plus 1, or 0 for several; NULL until needed */
+    GHashTable *module_ports; /* by serial: the only port that has it; NULL until needed */
     GArray *touched;          /* the nodes of the last source, which are yet to be entered */
 };
 
@@ -25,13 +26,7 @@ typedef struct {
 static void enter_module(const Merger *merger, PortId port)
 {
     const char *serial = snapshot_text(merger->into, FIELD_MODULE_SERIAL, port);
-    if (!serial)
-        return;
-    gpointer earlier = NULL;
-    bool shared = g_hash_table_lookup_extended(merger->module_ports, serial, NULL, &earlier) &&
-                  GPOINTER_TO_UINT(earlier) != port + 1;
-    g_hash_table_insert(merger->module_ports, (gpointer)serial,
-                        GUINT_TO_POINTER(shared ? 0 : port + 1));
+    ids_enter_unique(merger->module_ports, serial, port);
 }
 
 static void enter_port(const Merger *merger, PortId port)
@@ -91,10 +86,10 @@ static void match_by_lid(const Merge *merge, Match *match)
 {
     for (PortId port = 0; port < match->from->port_count; port++) {
         NodeId node = match->from->ports[port].node;
-        PortId found = merge->merger->lid_ports[snapshot_lid(merge->from, port)] - 1;
-        if (found != NO_ID && match->forward[node] == NO_ID &&
-            !guids_differ(match, node, match->to->ports[found].node))
-            match_pair(match, node, match->to->ports[found].node, MATCH_GIVEN);
+        PortId holder = merge->merger->lid_ports[snapshot_lid(merge->from, port)] - 1;
+        if (holder != NO_ID && match->forward[node] == NO_ID &&
+            !guids_differ(match, node, match->to->ports[holder].node))
+            match_pair(match, node, match->to->ports[holder].node, MATCH_GIVEN);
     }
 }
 
@@ -105,9 +100,9 @@ static void match_nodes(Merge *merge)
     match_by_lid(merge, match);
     match_by_name_in(match, merge->merger->roster);
     for (NodeId node = 0; node < match->from->node_count; node++) {
-        NodeId found = match->forward[node];
-        bool refuted = match->basis[node] == MATCH_NAME && guids_differ(match, node, found);
-        merge->nodes[node] = refuted ? NO_ID : found;
+        NodeId counterpart = match->forward[node];
+        bool refuted = match->basis[node] == MATCH_NAME && guids_differ(match, node, counterpart);
+        merge->nodes[node] = refuted ? NO_ID : counterpart;
     }
 }
 
@@ -123,7 +118,7 @@ static PortId port_with_same_module(const Merge *merge, PortId port)
         for (PortId other = 0; other < merge->into->topology->port_count; other++)
             enter_module(merger, other);
     }
-    return GPOINTER_TO_UINT(g_hash_table_lookup(merger->module_ports, serial)) - 1;
+    return ids_lookup(merger->module_ports, serial);
 }
 
 static bool is_anonymous(const Topology *topology, NodeId node)
@@ -260,9 +255,7 @@ MergeReport merger_add(Merger *merger, const Snapshot *from, const MergeOptions 
 {
     enter_touched(merger);
     NodeId *nodes = (void *)g_array_set_size(merger->touched, from->topology->node_count)->data;
-    g_autofree PortId *ports = g_new0(PortId, from->topology->port_count);
-    for (PortId port = 0; port < from->topology->port_count; port++)
-        ports[port] = NO_ID;
+    g_autofree PortId *ports = ids_new(from->topology->port_count);
     Merge merge = {merger, merger->into, from, options, nodes, ports, {0}};
     match_nodes(&merge);
     place_nodes(&merge);

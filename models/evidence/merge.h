@@ -22,7 +22,8 @@ MergeReport snapshot_merge(Snapshot *into, const Snapshot *from, const MergeOpti
 /* For many sources: each then costs a pass over itself, and not over `into`. */
 typedef struct Merger Merger;
 
-/* Borrows `into`, whose devices, LIDs and modules nothing else may change meanwhile. */
+/* Borrows `into`, whose devices, LIDs and modules nothing else may change meanwhile. Free it with
+ * merger_free. */
 Merger *merger_new(Snapshot *into);
 void merger_free(Merger *merger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Merger, merger_free)

@@ -205,7 +205,7 @@ typedef struct {
 extern const char *const ASSET_NAMES[];
 extern const char *const DOCUMENT_NAMES[];
 
-/* A copy that shares the original's arrays. */
+/* A copy that holds references to the original's arrays. site_clear drops them. */
 Site site_copy(const Site *site);
 void site_clear(Site *site);
 
@@ -213,6 +213,8 @@ void site_clear(Site *site);
  * `others`. */
 void site_mark_proposed(Site *site, const Site *others, bool proposed);
 void site_drop_judgement(Site *site); /* leaves only what the borrower declares */
+
+/* Drops all that the papers hold, and leaves them empty. */
 void papers_clear(Papers *papers);
 
 /* The length of an array that may be NULL. */

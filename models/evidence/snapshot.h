@@ -1,5 +1,6 @@
-/* What could be observed of a fabric at one time: a shared topology and columns of readings, any
- * of which may be unknown. A row is a NodeId, a PortId, a lane_row() or 0, by the field's scope. */
+/* What could be observed of a fabric at one time: a shared topology and columns of readings, any of
+ * which may be unknown. A row is a NodeId, a PortId, a lane_row() or 0, by the field's scope. The
+ * caller unrefs each snapshot that it gets here. */
 #pragma once
 
 #include "models/base/calendar.h"

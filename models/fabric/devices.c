@@ -36,11 +36,11 @@ const DeviceModel *device_by_id(uint32_t device_id)
 const DeviceModel *device_for_speed(NodeKind kind, Speed speed)
 {
     kind = kind == NODE_SWITCH ? NODE_SWITCH : NODE_ADAPTER;
-    const DeviceModel *found = NULL;
+    const DeviceModel *newest = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(MODELS); i++)
-        if (MODELS[i].kind == kind && (!found || MODELS[i].speed <= speed))
-            found = &MODELS[i];
-    return found;
+        if (MODELS[i].kind == kind && (!newest || MODELS[i].speed <= speed))
+            newest = &MODELS[i];
+    return newest;
 }
 
 bool device_has_planes(const Node *node)

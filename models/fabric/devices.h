@@ -1,4 +1,4 @@
-/* The switch and adapter models that GPU fabrics are built from. */
+/* The switch and adapter models that GPU fabrics are built from. The models are static. */
 #pragma once
 
 #include "models/fabric/topology.h"

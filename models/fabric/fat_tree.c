@@ -11,27 +11,21 @@ enum { MANAGER_HOSTS = 2, MANAGER_PORTS = 2, FIRST_MANAGER_RAIL = 4 };
 typedef struct {
     const FatTree *shape;
     const DeviceModel *model;
-    FatTreeCounts counts;
-    Snapshot *design;
+    FatTreeCounts *counts;
+    const char **option; /* this and the next are for refusals, while counting */
+    GError **error;
+    Snapshot *design; /* while building */
 } Builder;
 
-typedef struct {
-    const FatTree *shape;
-    const DeviceModel *model;
-    FatTreeCounts *counts;
-    const char **option;
-    GError **error;
-} Sizing;
-
 G_GNUC_PRINTF(3, 4)
-static bool refuse(const Sizing *sizing, const char *option, const char *format, ...)
+static bool refuse(const Builder *builder, const char *option, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    error_set(sizing->error, "%s", words_intern_va(format, args));
+    error_set(builder->error, "%s", words_intern_va(format, args));
     va_end(args);
-    if (sizing->option)
-        *sizing->option = option;
+    if (builder->option)
+        *builder->option = option;
     return false;
 }
 
@@ -49,23 +43,23 @@ static unsigned switches_above(unsigned below, unsigned links, unsigned ports)
     return count;
 }
 
-static bool count_uplinks(const Sizing *sizing)
+static bool count_uplinks(const Builder *builder)
 {
-    const FatTree *shape = sizing->shape;
-    FatTreeCounts *counts = sizing->counts;
-    unsigned radix = sizing->model->radix;
+    const FatTree *shape = builder->shape;
+    FatTreeCounts *counts = builder->counts;
+    unsigned radix = builder->model->radix;
     if (shape->uplinks && shape->oversubscription > 0)
-        return refuse(sizing, "uplinks", "give 'uplinks' or 'oversubscription', not both");
+        return refuse(builder, "uplinks", "give 'uplinks' or 'oversubscription', not both");
     double ratio = shape->oversubscription > 0 ? shape->oversubscription : 1;
     double uplinks = shape->uplinks ? shape->uplinks : counts->unit_nodes / ratio;
     if (uplinks < 1 || fabs(uplinks - round(uplinks)) > 1e-6)
-        return refuse(sizing, "oversubscription",
+        return refuse(builder, "oversubscription",
                       "%s a unit at %g:1 make %.2f uplinks a leaf: change 'unit_nodes', or give "
                       "'uplinks' instead",
                       words_count(counts->unit_nodes, "node"), ratio, uplinks);
     counts->uplinks = (unsigned)round(uplinks);
     if (counts->unit_nodes + counts->uplinks > radix)
-        return refuse(sizing,
+        return refuse(builder,
                       shape->uplinks      ? "uplinks"
                       : shape->unit_nodes ? "unit_nodes"
                                           : "oversubscription",
@@ -73,70 +67,70 @@ static bool count_uplinks(const Sizing *sizing)
                       words_count(counts->unit_nodes, "node"),
                       words_count(counts->uplinks, "uplink"), radix);
     /* Uplinks take the upper half of the ports, and a cage of their own where there is room. */
-    unsigned cage = sizing->model->ports_per_cage;
+    unsigned cage = builder->model->ports_per_cage;
     unsigned host_ports = divide_up(counts->unit_nodes, cage) * cage;
     unsigned below = MIN(MAX(host_ports, radix / 2), radix - counts->uplinks);
     counts->first_uplink = below + 1;
     if (shape->copper == COPPER_UPLINKS && below < host_ports)
-        return refuse(sizing, "copper",
+        return refuse(builder, "copper",
                       "an optical host link and a copper uplink would share a leaf's cage: make "
                       "'unit_nodes' even");
     return true;
 }
 
-static bool count_units(const Sizing *sizing)
+static bool count_units(const Builder *builder)
 {
-    const FatTree *shape = sizing->shape;
-    FatTreeCounts *counts = sizing->counts;
-    counts->unit_nodes = shape->unit_nodes ? shape->unit_nodes : sizing->model->radix / 2;
+    const FatTree *shape = builder->shape;
+    FatTreeCounts *counts = builder->counts;
+    counts->unit_nodes = shape->unit_nodes ? shape->unit_nodes : builder->model->radix / 2;
     unsigned fewest = divide_up(shape->nodes, counts->unit_nodes);
     counts->units = shape->units ? shape->units : fewest;
-    counts->leaves = counts->units * sizing->shape->preset->rails;
+    counts->leaves = counts->units * builder->shape->preset->rails;
     if (counts->units < fewest)
-        return refuse(sizing, "units", "%s need %s of %u", words_count(shape->nodes, "node"),
+        return refuse(builder, "units", "%s need %s of %u", words_count(shape->nodes, "node"),
                       words_count(fewest, "unit"), counts->unit_nodes);
     if (counts->units > shape->nodes)
-        return refuse(sizing, "units", "%s would leave some of %s empty",
+        return refuse(builder, "units", "%s would leave some of %s empty",
                       words_count(shape->nodes, "node"), words_count(counts->units, "unit"));
     if (shape->manager_slot && counts->units == shape->nodes)
-        return refuse(sizing, "manager_slot",
+        return refuse(builder, "manager_slot",
                       "the fabric manager would take the only node of unit 1");
     return true;
 }
 
-static bool count_two_tiers(const Sizing *sizing)
+static bool count_two_tiers(const Builder *builder)
 {
-    FatTreeCounts *counts = sizing->counts;
-    unsigned radix = sizing->model->radix;
+    FatTreeCounts *counts = builder->counts;
+    unsigned radix = builder->model->radix;
     unsigned fewest = switches_above(counts->leaves, counts->uplinks, radix);
     counts->pods = 1;
     counts->pod_leaves = counts->leaves;
-    counts->pod_spines = sizing->shape->spines ? sizing->shape->spines : fewest;
+    counts->pod_spines = builder->shape->spines ? builder->shape->spines : fewest;
     if (counts->leaves > radix)
-        return refuse(sizing, "tiers",
+        return refuse(builder, "tiers",
                       "a spine of %u ports cannot reach %u leaves: that takes three tiers", radix,
                       counts->leaves);
     if (counts->pod_spines < fewest)
-        return refuse(sizing, "spines", "%u leaves of %s each need at least %u spines of %u ports",
+        return refuse(builder, "spines", "%u leaves of %s each need at least %u spines of %u ports",
                       counts->leaves, words_count(counts->uplinks, "uplink"), fewest, radix);
     return true;
 }
 
 /* A pod is the whole units that half a spine's ports reach, and there are at least two. */
-static bool count_three_tiers(const Sizing *sizing)
+static bool count_three_tiers(const Builder *builder)
 {
-    FatTreeCounts *counts = sizing->counts;
-    unsigned spines = sizing->shape->spines;
-    unsigned radix = sizing->model->radix;
+    FatTreeCounts *counts = builder->counts;
+    unsigned spines = builder->shape->spines;
+    unsigned radix = builder->model->radix;
     unsigned reach =
-        radix / 2 / (spines ? counts->uplinks / spines : 1) / sizing->shape->preset->rails;
+        radix / 2 / (spines ? counts->uplinks / spines : 1) / builder->shape->preset->rails;
     if (counts->units < 2)
-        return refuse(sizing, "tiers",
+        return refuse(builder, "tiers",
                       "three tiers need two units or more: add nodes, or give 'units'");
     if (reach == 0)
-        return refuse(sizing, "spines", "a pod of %s cannot take even one unit's uplinks",
+        return refuse(builder, "spines", "a pod of %s cannot take even one unit's uplinks",
                       words_count(spines, "spine"));
-    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * sizing->shape->preset->rails;
+    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * builder->shape->preset->rails;
     counts->pod_spines =
         spines ? spines : switches_above(counts->pod_leaves, counts->uplinks, radix / 2);
     counts->pods = divide_up(counts->leaves, counts->pod_leaves);
@@ -145,45 +139,45 @@ static bool count_three_tiers(const Sizing *sizing)
     return true;
 }
 
-static bool count_switches(const Sizing *sizing)
+static bool count_switches(const Builder *builder)
 {
-    const FatTree *shape = sizing->shape;
-    FatTreeCounts *counts = sizing->counts;
+    const FatTree *shape = builder->shape;
+    FatTreeCounts *counts = builder->counts;
     if (shape->spines && counts->uplinks % shape->spines != 0)
-        return refuse(sizing, "spines", "a leaf cannot spread %s evenly over %s",
+        return refuse(builder, "spines", "a leaf cannot spread %s evenly over %s",
                       words_count(counts->uplinks, "uplink"), words_count(shape->spines, "spine"));
-    counts->tiers = shape->tiers ? shape->tiers : counts->leaves <= sizing->model->radix ? 2 : 3;
-    return counts->tiers == 2 ? count_two_tiers(sizing) : count_three_tiers(sizing);
+    counts->tiers = shape->tiers ? shape->tiers : counts->leaves <= builder->model->radix ? 2 : 3;
+    return counts->tiers == 2 ? count_two_tiers(builder) : count_three_tiers(builder);
 }
 
-static bool check_size(const Sizing *sizing)
+static bool check_size(const Builder *builder)
 {
-    const FatTreeCounts *counts = sizing->counts;
-    const char *nodes = words_count(sizing->shape->nodes, "node");
+    const FatTreeCounts *counts = builder->counts;
+    const char *nodes = words_count(builder->shape->nodes, "node");
     guint64 switches =
         counts->leaves + (guint64)counts->pod_spines * (counts->pods + counts->group_cores);
-    guint64 lids = (guint64)sizing->shape->nodes * sizing->shape->preset->rails + 2 * switches;
+    guint64 lids = (guint64)builder->shape->nodes * builder->shape->preset->rails + 2 * switches;
     if (lids > MAX_UNICAST_LID)
-        return refuse(sizing, "nodes", "%s need %s, and a subnet has %s", nodes,
+        return refuse(builder, "nodes", "%s need %s, and a subnet has %s", nodes,
                       words_count(lids, "LID"), words_number(MAX_UNICAST_LID));
-    if (counts->pods > sizing->model->radix)
-        return refuse(sizing, "nodes", "three tiers of %u-port switches cannot join %s",
-                      sizing->model->radix, nodes);
+    if (counts->pods > builder->model->radix)
+        return refuse(builder, "nodes", "three tiers of %u-port switches cannot join %s",
+                      builder->model->radix, nodes);
     return true;
 }
 
 bool fat_tree_count(const FatTree *shape, FatTreeCounts *counts, const char **option,
                     GError **error)
 {
-    const Sizing sizing = {shape, device_for_speed(NODE_SWITCH, shape->preset->speed), counts,
-                           option, error};
+    const Builder builder = {
+        shape, device_for_speed(NODE_SWITCH, shape->preset->speed), counts, option, error, NULL};
     *counts = (FatTreeCounts){0};
     if (shape->dgx && !shape->preset->dgx_mates)
-        return refuse(&sizing, "hosts",
+        return refuse(&builder, "hosts",
                       "the hosts of %s have no twin-port modules: leave 'hosts' out",
                       shape->preset->name);
-    return count_units(&sizing) && count_uplinks(&sizing) && count_switches(&sizing) &&
-           check_size(&sizing);
+    return count_units(&builder) && count_uplinks(&builder) && count_switches(&builder) &&
+           check_size(&builder);
 }
 
 static NodeId add_device(Builder *builder, const DeviceModel *model, const char *description)
@@ -205,7 +199,7 @@ static void add_switch(Builder *builder, const char *name)
 /* Leaves, then spines, then cores: the functions below find a switch by that order. */
 static void add_switches(Builder *builder)
 {
-    const FatTreeCounts *counts = &builder->counts;
+    const FatTreeCounts *counts = builder->counts;
     for (unsigned leaf = 0; leaf < counts->leaves; leaf++)
         add_switch(builder,
                    words_intern("leaf-su%02u-r%u", leaf / builder->shape->preset->rails + 1,
@@ -239,7 +233,7 @@ static unsigned slots_in_unit(const Builder *builder, unsigned unit)
     const FatTree *shape = builder->shape;
     if (shape->units)
         return shape->nodes / shape->units + (unit < shape->nodes % shape->units);
-    return MIN(builder->counts.unit_nodes, shape->nodes - unit * builder->counts.unit_nodes);
+    return MIN(builder->counts->unit_nodes, shape->nodes - unit * builder->counts->unit_nodes);
 }
 
 /* The fabric manager gets the last slot of the first unit. */
@@ -247,7 +241,7 @@ static void add_hosts(Builder *builder)
 {
     const FatTree *shape = builder->shape;
     unsigned host = 1;
-    for (unsigned unit = 0; unit < builder->counts.units; unit++) {
+    for (unsigned unit = 0; unit < builder->counts->units; unit++) {
         unsigned slots = slots_in_unit(builder, unit) - (shape->manager_slot && unit == 0);
         for (unsigned slot = 0; slot < slots; slot++, host++)
             for (unsigned rail = 0; rail < builder->shape->preset->rails; rail++)
@@ -280,7 +274,7 @@ static void add_uplinks(Builder *builder, Fan fan, NodeId lower, unsigned positi
 
 static void add_trunks(Builder *builder)
 {
-    const FatTreeCounts *counts = &builder->counts;
+    const FatTreeCounts *counts = builder->counts;
     const Fan to_spines = {counts->first_uplink, counts->uplinks, counts->pod_spines};
     const Fan to_cores = {builder->model->radix / 2 + 1, counts->spine_uplinks,
                           counts->group_cores};
@@ -296,11 +290,11 @@ static void add_trunks(Builder *builder)
 
 Snapshot *fat_tree_build(const FatTree *shape, GError **error)
 {
-    Builder builder = {.shape = shape,
-                       .model = device_for_speed(NODE_SWITCH, shape->preset->speed)};
-    if (!fat_tree_count(shape, &builder.counts, NULL, error))
+    FatTreeCounts counts;
+    if (!fat_tree_count(shape, &counts, NULL, error))
         return NULL;
-    builder.design = snapshot_new(NULL);
+    Builder builder = {shape, device_for_speed(NODE_SWITCH, shape->preset->speed), &counts,
+                       .design = snapshot_new(NULL)};
     add_switches(&builder);
     add_hosts(&builder);
     add_trunks(&builder);

@@ -17,7 +17,7 @@ typedef struct {
 /* Ends with a row whose name is NULL. */
 extern const Preset PRESETS[];
 
-/* NULL, with an error that suggests the nearest name, for an unknown preset. */
+/* Static. NULL, with an error that suggests the nearest name, for an unknown preset. */
 const Preset *preset_find(const char *name, GError **error);
 
 typedef enum { COPPER_NONE, COPPER_UPLINKS, COPPER_ALL } Copper;
@@ -52,10 +52,12 @@ typedef struct {
     unsigned group_cores;   /* the cores that join the same spine of every pod */
 } FatTreeCounts;
 
-/* False if the options contradict each other, or the fabric would not fit its switches or one
- * subnet. `option`, which may be NULL, is then set to the name of the option to change. */
+/* False, with `error` set, if the options contradict each other, or the fabric would not fit its
+ * switches or one subnet. `option`, which may be NULL, is then set to the name of the option to
+ * change. */
 bool fat_tree_count(const FatTree *shape, FatTreeCounts *counts, const char **option,
                     GError **error);
 
-/* The design: names, cables, widths and speeds, but no GUIDs. NULL if fat_tree_count fails. */
+/* The design: names, cables, widths and speeds, but no GUIDs. The caller unrefs it. NULL, with
+ * `error` set, if fat_tree_count fails. */
 Snapshot *fat_tree_build(const FatTree *shape, GError **error);

@@ -11,6 +11,7 @@ typedef struct {
     igraph_vector_int_t ends;
 } Edges;
 
+/* Starts with no edges. End with edges_clear. */
 void edges_init(Edges *edges, uint32_t vertices);
 void edges_add(Edges *edges, NodeId a, NodeId b);
 void edges_clear(Edges *edges);
@@ -25,7 +26,8 @@ uint32_t *edges_components(const Edges *edges);
 /* The hops from each vertex to the nearest one marked in `sources`, or NO_ID. Free with g_free. */
 uint32_t *edges_distances(const Edges *edges, const bool *sources);
 
-/* The vertices whose loss would split their component, in order: a GArray of NodeId. */
+/* The vertices whose loss would split their component, in order: a GArray of NodeId, which the
+ * caller unrefs. */
 GArray *edges_cut_vertices(const Edges *edges);
 
 /* Whether the port is one end of a cable between two different switches. */

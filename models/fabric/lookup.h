@@ -1,4 +1,5 @@
-/* Finding nodes and ports by what people call them. */
+/* Finding nodes and ports by what people call them. A lookup gives false, with `error` set, unless
+ * the text names exactly one. */
 #pragma once
 
 #include "models/fabric/roster.h"

@@ -1,20 +1,14 @@
 #include "models/fabric/match.h"
 
-static NodeId *unmatched_nodes(uint32_t count)
-{
-    NodeId *nodes = g_new(NodeId, count);
-    for (NodeId node = 0; node < count; node++)
-        nodes[node] = NO_ID;
-    return nodes;
-}
+#include "models/fabric/ids.h"
 
 Match *match_new(const Topology *from, const Topology *to)
 {
     Match *match = g_new(Match, 1);
     *match = (Match){.from = from,
                      .to = to,
-                     .forward = unmatched_nodes(from->node_count),
-                     .backward = unmatched_nodes(to->node_count),
+                     .forward = ids_new(from->node_count),
+                     .backward = ids_new(to->node_count),
                      .basis = g_new0(MatchBasis, from->node_count)};
     return match;
 }

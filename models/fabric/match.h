@@ -13,7 +13,8 @@ typedef struct {
     MatchBasis *basis; /* by node of `from` */
 } Match;
 
-/* Starts with nothing matched. Each step below leaves earlier matches as they are. */
+/* Starts with nothing matched; free it with match_free. Each step below leaves earlier matches as
+ * they are. */
 Match *match_new(const Topology *from, const Topology *to);
 void match_free(Match *match);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Match, match_free)

@@ -3,6 +3,7 @@
 #include "models/base/noise.h"
 #include "models/base/tally.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/ids.h"
 #include "models/fabric/match.h"
 
 #include <string.h>
@@ -24,10 +25,10 @@ static bool is_switch(const Topology *topology, NodeId node)
 static Winner vote_for_switch(const Match *match, NodeId node, Tally *tally)
 {
     FOR_EACH_PORT (port, match->from, node) {
-        PortId found = port_in_its_place(match, port);
-        if (found != NO_ID && is_switch(match->to, match->to->ports[found].node) &&
-            match->to->ports[found].number == match->from->ports[port].number)
-            tally_add(tally, match->to->ports[found].node);
+        PortId counterpart = port_in_its_place(match, port);
+        if (counterpart != NO_ID && is_switch(match->to, match->to->ports[counterpart].node) &&
+            match->to->ports[counterpart].number == match->from->ports[port].number)
+            tally_add(tally, match->to->ports[counterpart].node);
     }
     return tally_close(tally);
 }
@@ -70,25 +71,26 @@ static bool undo_outvoted_switches(Match *match)
 }
 
 /* How many trunks agree, as far as they can be followed, if `start` is `candidate`. */
-static unsigned trial_agreement(const Match *match, NodeId start, NodeId candidate)
+static unsigned count_agreeing_trunks(const Match *match, NodeId start, NodeId candidate)
 {
-    g_autoptr(Match) trial = match_new(match->from, match->to);
+    g_autoptr(Match) attempt = match_new(match->from, match->to);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(NodeId));
-    match_pair(trial, start, candidate, MATCH_NEIGHBOURS);
+    match_pair(attempt, start, candidate, MATCH_NEIGHBOURS);
     g_array_append_val(queue, start);
     unsigned agreeing = 0;
     FOR_EACH_VALUE (NodeId, node, queue)
         FOR_EACH_PORT (port, match->from, node) {
             PortId far = match->from->ports[port].peer;
-            PortId found = far == NO_ID ? NO_ID : port_in_its_place(trial, far);
-            if (found == NO_ID || match->to->ports[found].number != match->from->ports[far].number)
+            PortId counterpart = far == NO_ID ? NO_ID : port_in_its_place(attempt, far);
+            if (counterpart == NO_ID ||
+                match->to->ports[counterpart].number != match->from->ports[far].number)
                 continue;
             NodeId next = match->from->ports[far].node;
-            NodeId next_found = match->to->ports[found].node;
-            if (match_pair(trial, next, next_found, MATCH_NEIGHBOURS) &&
+            NodeId next_counterpart = match->to->ports[counterpart].node;
+            if (match_pair(attempt, next, next_counterpart, MATCH_NEIGHBOURS) &&
                 is_switch(match->from, next))
                 g_array_append_val(queue, next);
-            agreeing += trial->forward[next] == next_found;
+            agreeing += attempt->forward[next] == next_counterpart;
         }
     return agreeing;
 }
@@ -122,7 +124,7 @@ static void anchor_by_shape(Match *match)
             if (!is_switch(match->to, other) || patterns[other] != pattern)
                 continue;
             tried++;
-            unsigned agreeing = trial_agreement(match, node, other);
+            unsigned agreeing = count_agreeing_trunks(match, node, other);
             if (agreeing > most) {
                 most = agreeing;
                 best[0] = node;
@@ -155,9 +157,9 @@ static NodeId end_node_in_its_place(const Match *match, NodeId node)
     if (match->forward[node] != NO_ID)
         return match->forward[node];
     FOR_EACH_PORT (port, match->from, node) {
-        PortId found = port_in_its_place(match, port);
-        if (found != NO_ID && !is_switch(match->to, match->to->ports[found].node))
-            return match->to->ports[found].node;
+        PortId counterpart = port_in_its_place(match, port);
+        if (counterpart != NO_ID && !is_switch(match->to, match->to->ports[counterpart].node))
+            return match->to->ports[counterpart].node;
     }
     return NO_ID;
 }
@@ -170,10 +172,11 @@ static GHashTable *learn_renaming(const Match *match, bool hosts)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     for (NodeId node = 0; node < match->from->node_count; node++) {
         const Node *adapter = &match->from->nodes[node];
-        NodeId found = adapter->kind == NODE_ADAPTER ? end_node_in_its_place(match, node) : NO_ID;
-        if (found == NO_ID || !adapter->name.full || !match->to->nodes[found].name.full)
+        NodeId counterpart =
+            adapter->kind == NODE_ADAPTER ? end_node_in_its_place(match, node) : NO_ID;
+        if (counterpart == NO_ID || !adapter->name.full || !match->to->nodes[counterpart].name.full)
             continue;
-        const NodeName *theirs = &match->to->nodes[found].name;
+        const NodeName *theirs = &match->to->nodes[counterpart].name;
         const char *name = hosts ? adapter->name.host : adapter->name.device;
         if (!g_hash_table_contains(tallies, name))
             g_hash_table_insert(tallies, (gpointer)name, tally_new());
@@ -196,7 +199,7 @@ static GHashTable *learn_renaming(const Match *match, bool hosts)
 static NodeId find_adapter(GHashTable *by_name, const char *host, const char *device)
 {
     g_autofree char *name = g_strconcat(host, device ? " " : NULL, device, NULL);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(by_name, name)) - 1;
+    return ids_lookup(by_name, name);
 }
 
 /* Whole hosts first, so that two cables swapped within or between hosts stay visible. */
@@ -213,10 +216,10 @@ static void match_renamed_hosts(Match *match, GHashTable *hosts)
         const char *host = g_hash_table_lookup(hosts, name->host);
         if (!host || match->from->nodes[node].kind != NODE_ADAPTER || match->forward[node] != NO_ID)
             continue;
-        NodeId found = find_adapter(by_name, host, name->device);
-        if (found == NO_ID)
-            found = find_adapter(by_name, host, g_hash_table_lookup(devices, name->device));
-        match_pair(match, node, found, MATCH_NEIGHBOURS);
+        NodeId counterpart = find_adapter(by_name, host, name->device);
+        if (counterpart == NO_ID)
+            counterpart = find_adapter(by_name, host, g_hash_table_lookup(devices, name->device));
+        match_pair(match, node, counterpart, MATCH_NEIGHBOURS);
     }
 }
 
@@ -225,13 +228,14 @@ static void match_end_nodes(Match *match)
     g_autoptr(GHashTable) hosts = learn_renaming(match, true);
     match_renamed_hosts(match, hosts);
     for (NodeId node = 0; node < match->from->node_count; node++) {
-        NodeId found = is_switch(match->from, node) ? NO_ID : end_node_in_its_place(match, node);
-        if (found == NO_ID)
+        NodeId counterpart =
+            is_switch(match->from, node) ? NO_ID : end_node_in_its_place(match, node);
+        if (counterpart == NO_ID)
             continue;
         const char *expected = g_hash_table_lookup(hosts, match->from->nodes[node].name.host);
-        const char *actual = match->to->nodes[found].name.host;
+        const char *actual = match->to->nodes[counterpart].name.host;
         if (!expected || !actual || expected == actual) /* another host's adapter is a stray */
-            match_pair(match, node, found, MATCH_NEIGHBOURS);
+            match_pair(match, node, counterpart, MATCH_NEIGHBOURS);
     }
 }
 

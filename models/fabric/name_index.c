@@ -59,22 +59,22 @@ void name_index_add(NameIndex *index, NodeName name, uint32_t value)
 
 NameFit name_index_fits(const NameIndex *index, NodeName name, uint32_t *value)
 {
-    const Entry *found = g_hash_table_lookup(index->exact, name.exact);
-    const GPtrArray *dotted = found ? NULL : g_hash_table_lookup(index->dotted, name.key);
-    found = found ? found : g_hash_table_lookup(index->exact, name.key);
+    const Entry *best = g_hash_table_lookup(index->exact, name.exact);
+    const GPtrArray *dotted = best ? NULL : g_hash_table_lookup(index->dotted, name.key);
+    best = best ? best : g_hash_table_lookup(index->exact, name.key);
     bool several = false;
     for (unsigned i = 0; dotted && !several && i < dotted->len; i++) {
         const Entry *entry = dotted->pdata[i];
         if (names_differ_in_domain(&name, &entry->name))
             continue;
-        several = found && found->value != entry->value;
-        found = entry;
+        several = best && best->value != entry->value;
+        best = entry;
     }
-    NameFit fit = !found            ? NAME_UNKNOWN
-                  : several         ? NAME_TOO_SHORT
-                  : found->repeated ? NAME_REPEATED
-                                    : NAME_FOUND;
-    *value = fit == NAME_FOUND ? found->value : NO_ID;
+    NameFit fit = !best            ? NAME_UNKNOWN
+                  : several        ? NAME_TOO_SHORT
+                  : best->repeated ? NAME_REPEATED
+                                   : NAME_FOUND;
+    *value = fit == NAME_FOUND ? best->value : NO_ID;
     return fit;
 }
 

@@ -1,5 +1,6 @@
 /* Finds things by the names that people and tools give them. Case does not matter, and a name may
- * leave off its domain or the end of it, so long as only one thing then fits. */
+ * leave off its domain or the end of it, so long as only one thing then fits. Free an index with
+ * name_index_free. */
 #pragma once
 
 #include "models/fabric/topology.h"
@@ -23,6 +24,7 @@ typedef enum { NAME_UNKNOWN, NAME_FOUND, NAME_REPEATED, NAME_TOO_SHORT } NameFit
 /* `value` is NO_ID unless the name is found. */
 NameFit name_index_fits(const NameIndex *index, NodeName name, uint32_t *value);
 
-/* The same for a host's or device's name as it was typed. `text` may be NULL. */
+/* The same for a host's or device's name as it was typed. `text` may be NULL. The second gives
+ * NO_ID unless the name is found. */
 bool name_index_knows(const NameIndex *index, const char *text);
 uint32_t name_index_find(const NameIndex *index, const char *text);

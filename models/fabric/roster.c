@@ -1,6 +1,8 @@
 #include "models/fabric/roster.h"
 
-/* Each table gives a NodeId plus 1, or 0 for a key that two nodes have. */
+#include "models/fabric/ids.h"
+
+/* The tables are those of ids_enter_unique. */
 struct Roster {
     const Topology *topology;
     GHashTable *node_guids;
@@ -23,23 +25,14 @@ void roster_free(Roster *roster)
     g_free(roster);
 }
 
-static void enter(GHashTable *index, gconstpointer key, NodeId node)
-{
-    if (!key)
-        return;
-    gpointer earlier = NULL;
-    bool taken = g_hash_table_lookup_extended(index, key, NULL, &earlier) &&
-                 GPOINTER_TO_UINT(earlier) != node + 1;
-    g_hash_table_insert(index, (gpointer)key, GUINT_TO_POINTER(taken ? 0 : node + 1));
-}
-
 static void enter_guids(const Roster *roster, NodeId node)
 {
     const Topology *topology = roster->topology;
-    enter(roster->node_guids, GSIZE_TO_POINTER(topology->nodes[node].guid), node);
+    ids_enter_unique(roster->node_guids, GSIZE_TO_POINTER(topology->nodes[node].guid), node);
     FOR_EACH_PORT (port, topology, node)
         if (topology->ports[port].guid != topology->nodes[node].guid)
-            enter(roster->port_guids, GSIZE_TO_POINTER(topology->ports[port].guid), node);
+            ids_enter_unique(roster->port_guids, GSIZE_TO_POINTER(topology->ports[port].guid),
+                             node);
 }
 
 void roster_update(Roster *roster, NodeId node)
@@ -58,10 +51,9 @@ NodeId roster_find_guid(Roster *roster, uint64_t guid)
         for (NodeId node = 0; node < roster->topology->node_count; node++)
             enter_guids(roster, node);
     }
-    gpointer found = NULL;
-    if (!g_hash_table_lookup_extended(roster->node_guids, GSIZE_TO_POINTER(guid), NULL, &found))
-        found = g_hash_table_lookup(roster->port_guids, GSIZE_TO_POINTER(guid));
-    return GPOINTER_TO_UINT(found) - 1;
+    gpointer key = GSIZE_TO_POINTER(guid);
+    bool of_node = g_hash_table_contains(roster->node_guids, key);
+    return ids_lookup(of_node ? roster->node_guids : roster->port_guids, key);
 }
 
 NameFit roster_name_fits(Roster *roster, const NodeName *name, NodeId *node)

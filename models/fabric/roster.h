@@ -5,7 +5,7 @@
 
 typedef struct Roster Roster;
 
-/* Borrows the topology. */
+/* Borrows the topology. Free it with roster_free. */
 Roster *roster_new(const Topology *topology);
 void roster_free(Roster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)

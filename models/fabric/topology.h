@@ -1,5 +1,6 @@
 /* Nodes, ports and the links between them. Identity is the index: a GUID or a name is only an
- * attribute, which may be absent or repeated. A topology is built once, then shared unchanged. */
+ * attribute, which may be absent or repeated. A topology is built once, then shared unchanged. The
+ * caller unrefs one that is new or a copy. */
 #pragma once
 
 #include "models/base/each.h"

@@ -17,26 +17,6 @@ void child_report(Child *child, double value)
         _exit(1); /* the parent is gone */
 }
 
-static void listen_to_child(int socket, ChildListener listener, void *context)
-{
-    double value = 0;
-    while (TEMP_FAILURE_RETRY(recv(socket, &value, sizeof value, 0)) > 0) {
-        listener(value, context);
-        send(socket, "", 1, MSG_NOSIGNAL);
-    }
-}
-
-static bool wait_for_child(pid_t pid, GError **error)
-{
-    int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
-        return error_set(error, "cannot run the simulation: %s", g_strerror(errno));
-    if (g_spawn_check_wait_status(status, error))
-        return true;
-    g_prefix_error(error, "the simulation failed: ");
-    return false;
-}
-
 pid_t child_fork(void)
 {
     pid_t parent = getpid();
@@ -70,7 +50,17 @@ bool child_finish(Child child, ChildListener listener, void *context, GError **e
         return true;
     if (child.pid < 0)
         return error_set(error, "cannot run the simulation: %s", g_strerror(child.cause));
-    listen_to_child(child.socket, listener, context);
+    double value = 0;
+    while (TEMP_FAILURE_RETRY(recv(child.socket, &value, sizeof value, 0)) > 0) {
+        listener(value, context);
+        send(child.socket, "", 1, MSG_NOSIGNAL);
+    }
     close(child.socket);
-    return wait_for_child(child.pid, error);
+    int status = 0;
+    if (TEMP_FAILURE_RETRY(waitpid(child.pid, &status, 0)) < 0)
+        return error_set(error, "cannot run the simulation: %s", g_strerror(errno));
+    if (g_spawn_check_wait_status(status, error))
+        return true;
+    g_prefix_error(error, "the simulation failed: ");
+    return false;
 }

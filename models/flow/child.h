@@ -17,10 +17,12 @@ typedef void (*ChildWork)(Child *child, void *context);
 /* Runs in the parent, while the child stands still. */
 typedef void (*ChildListener)(double value, void *context);
 
-/* The child works beside the caller until its first report. It must be finished. */
+/* The child works beside the caller until its first report. Pass it to child_finish, even if it
+ * could not start. */
 Child child_start(ChildWork work, void *context);
 
-/* Returns when the child has ended. False if it could not start or did not end well. */
+/* Returns when the child has ended. False, with `error` set, if it could not start or did not end
+ * well. */
 bool child_finish(Child child, ChildListener listener, void *context, GError **error);
 
 static inline bool child_run(ChildWork work, ChildListener listener, void *context, GError **error)

@@ -16,6 +16,7 @@ typedef struct {
     ResourceId busiest;
 } Congestion;
 
+/* Free it with traffic_free. */
 Traffic *traffic_new(void);
 void traffic_free(Traffic *traffic);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Traffic, traffic_free)
@@ -33,7 +34,7 @@ Congestion traffic_closed_form(const Traffic *traffic);
 enum { MOST_SIMULATED_FLOWS = 5000 };
 
 /* Starts a child that reports the time on SimGrid, in the steady state: all flows run, and the most
- * hindered sets the pace. */
+ * hindered sets the pace. Pass it to child_finish. */
 Child traffic_simulate(const Traffic *traffic);
 
 size_t traffic_flow_count(const Traffic *traffic);
@@ -42,5 +43,6 @@ size_t traffic_flow_count(const Traffic *traffic);
 double traffic_load(const Traffic *traffic, ResourceId resource);
 
 /* Sets of flows on one network that each repeat, and would take `times_s[i]` a round if alone.
- * Replaces those with what they take together: on SimGrid, or in closed form if there are many. */
+ * Replaces those with what they take together: on SimGrid, or in closed form if there are many.
+ * False, with `error` set, if the simulation fails. */
 bool traffic_share(const Traffic *const *sets, size_t count, double *times_s, GError **error);

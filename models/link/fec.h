@@ -1,9 +1,11 @@
-/* Forward error correction: from raw bit errors to what is left for the link layer. */
+/* Forward error correction: from raw bit errors to what is left for the link layer. Codes and their
+ * names are static. */
 #pragma once
 
 #include <stdbool.h>
 
-/* The values are the opcodes of the PDDR register and of NVIDIA's BER table. */
+/* The values are the opcodes of `fec_mode_active` in mstflint's pddr_operation_info_page_ext, and
+ * of NVIDIA's BER table. */
 typedef enum {
     FEC_NONE = 0,
     FEC_RS528 = 2,

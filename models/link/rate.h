@@ -25,6 +25,7 @@ enum { USUAL_WIDTH = 4 };
 
 enum { FULL_MTU_BYTES = 4096 };
 
+/* Static. "unknown" for a number that is no Speed. */
 const char *speed_name(Speed speed);
 
 /* SPEED_UNKNOWN for any text but a generation's name, in either case. */

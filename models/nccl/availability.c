@@ -74,20 +74,20 @@ GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, GArr
     GArray *hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     unsigned partition = job_partition(snapshot, layout);
     for (uint32_t host = 0; host < layout->host_count; host++) {
-        LeftOut barred = {host, OBSTACLE_COUNT};
+        LeftOut absent = {host, OBSTACLE_COUNT};
         bool cabled = false;
         for (unsigned rail = 0; layout->hosts[host].compute && rail < layout->rails; rail++) {
             PortId port = layout_adapter_port(layout, layout->hosts[host].adapters[rail]);
             if (port == NO_ID || !topology_is_cabled(snapshot->topology, port))
                 continue;
             Obstacle obstacle = obstacle_at(snapshot, port, partition);
-            barred.obstacle = MIN(barred.obstacle, obstacle);
+            absent.obstacle = MIN(absent.obstacle, obstacle);
             cabled = true;
         }
-        if (cabled && barred.obstacle == OBSTACLE_COUNT)
+        if (cabled && absent.obstacle == OBSTACLE_COUNT)
             g_array_append_val(hosts, host);
         else if (cabled && left_out)
-            g_array_append_val(left_out, barred);
+            g_array_append_val(left_out, absent);
     }
     return hosts;
 }

@@ -22,8 +22,8 @@ typedef struct {
 
 /* The compute hosts that can, in topology order, as uint32_t indices into the layout's. A host with
  * a dark link can, since NCCL does without that adapter. If `left_out` is not NULL, the others are
- * appended to it. */
+ * appended to it. The caller unrefs the array. */
 GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, GArray *left_out);
 
-/* Why no new job can start on any host, or NULL. */
+/* Why no new job can start on any host, or NULL. Static. */
 const char *job_start_refusal(const Snapshot *snapshot);

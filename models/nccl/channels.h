@@ -8,7 +8,7 @@
 #include "models/nccl/terms.h"
 #include "models/routing/network.h"
 
-/* The flows of one operation by a job of two or more nodes. */
+/* The flows of one operation by a job of two or more nodes. Free them with channels_clear. */
 Channels channels_lay(const Job *job, Network *network, const Settings *settings,
                       Collective collective, Algorithm algorithm);
 

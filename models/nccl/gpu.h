@@ -1,4 +1,4 @@
-/* The NVLinks of each SXM module, by NVIDIA's figures. */
+/* The NVLinks of each SXM module, by NVIDIA's figures. The table is static. */
 #pragma once
 
 #include <stdbool.h>

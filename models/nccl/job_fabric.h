@@ -23,12 +23,13 @@ typedef struct {
 
 /* `routes` is a Routing or a Routes. As found means what the evidence says that the switches do, or
  * else that the subnet manager runs. False only if recorded tables are asked for and some switch
- * has none. */
+ * has none. Either way, end with job_fabric_clear. */
 bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
                      int routes);
 void job_fabric_clear(JobFabric *fabric);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JobFabric, job_fabric_clear)
 
+/* A job on the first of the available hosts. Free it with job_clear. */
 static inline Job job_fabric_first_nodes(const JobFabric *fabric, unsigned nodes,
                                          unsigned gpus_per_node)
 {

@@ -40,7 +40,7 @@ typedef struct {
     double site[SITE_PARAMETER_COUNT];
 } Platform;
 
-/* The shipped platforms. Each function gives NULL if there is none such. */
+/* The shipped platforms, which are static. Each function gives NULL if there is none such. */
 const Platform *platform_find(const char *name);
 const Platform *platform_for_speed(Speed speed);
 const Platform *platform_for_gpu(const char *gpu); /* "NVIDIA H100 80GB HBM3" */

@@ -1,4 +1,5 @@
-/* How long a collective takes, given what the fabric offers each of its algorithms. */
+/* How long a collective takes, given what the fabric offers each of its algorithms. A Predictor
+ * borrows its platform. */
 #pragma once
 
 #include "models/nccl/platform.h"

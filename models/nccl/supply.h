@@ -9,11 +9,13 @@ Predictor supply_predictor(const Platform *platform, Settings settings, Collecti
                            const Job *job, Network *network);
 
 /* Starts to solve one algorithm's flows again, on SimGrid. Past a few thousand flows that takes
- * seconds and gives the same time, so it is left out. */
+ * seconds and gives the same time, so it is left out. Pass the result to supply_await either
+ * way. */
 Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job *job,
                       Network *network);
 
-/* Waits for that, and puts its time into the algorithm's supply. */
+/* Waits for that, and puts its time into the algorithm's supply. False, with `error` set, if the
+ * simulation failed. */
 bool supply_await(Supply *supply, Child simulation, GError **error);
 
 /* What holds a prediction back, in words. Interned. */

@@ -27,13 +27,13 @@ typedef struct {
     const char *limit;
 } Pace;
 
-static void epoch_open(Epoch *epoch, const TimedRun *timed_run, double now_s)
+static void epoch_open(Epoch *epoch, const TimedRun *run, double now_s)
 {
-    const JobFabric *fabric = timed_run->fabric;
+    const JobFabric *fabric = run->fabric;
     *epoch = (Epoch){.snapshot = snapshot_copy(fabric->snapshot)};
     bool swept = false;
-    for (const Incident *incident = timed_run->incidents;
-         incident < timed_run->incidents + timed_run->incident_count; incident++) {
+    for (const Incident *incident = run->incidents; incident < run->incidents + run->incident_count;
+         incident++) {
         if (incident->at_s > now_s)
             continue;
         if (incident->down_s == 0) {
@@ -94,21 +94,21 @@ static Pace pace_alone(const Loop *loop, const Epoch *epoch)
         supply_limit(&now, &prediction)};
 }
 
-static bool share_fabric(const TimedRun *timed_run, Pace *paces, GError **error)
+static bool share_fabric(const TimedRun *run, Pace *paces, GError **error)
 {
     const Traffic *sets[MOST_LOOPS];
     double times_s[MOST_LOOPS];
     size_t count = 0;
-    for (unsigned i = 0; i < timed_run->loop_count; i++)
+    for (unsigned i = 0; i < run->loop_count; i++)
         if (paces[i].laid.traffic) {
             sets[count] = paces[i].laid.traffic;
-            times_s[count++] = paces[i].alone_s * CHANNELS_BYTES / timed_run->loops[i].bytes;
+            times_s[count++] = paces[i].alone_s * CHANNELS_BYTES / run->loops[i].bytes;
         }
     if (count > 0 && !traffic_share(sets, count, times_s, error))
         return false;
-    for (unsigned i = timed_run->loop_count; i-- > 0;)
+    for (unsigned i = run->loop_count; i-- > 0;)
         if (paces[i].laid.traffic) {
-            paces[i].time_s = times_s[--count] * timed_run->loops[i].bytes / CHANNELS_BYTES;
+            paces[i].time_s = times_s[--count] * run->loops[i].bytes / CHANNELS_BYTES;
             paces[i].limit = paces[i].time_s > 1.002 * paces[i].alone_s
                                  ? "links that it shares with another job"
                                  : paces[i].limit;
@@ -138,13 +138,13 @@ static bool uses_link(const Job *job, const Topology *topology, PortId port)
 
 /* What a job without a path waits for: of its own links the one that went down first, or else the
  * trunk that went down last. */
-static const char *outage_of(const TimedRun *timed_run, const Job *job, double now_s)
+static const char *outage_of(const TimedRun *run, const Job *job, double now_s)
 {
-    const Topology *topology = timed_run->fabric->snapshot->topology;
+    const Topology *topology = run->fabric->snapshot->topology;
     const Incident *own = NULL;
     const Incident *trunk = NULL;
-    for (const Incident *incident = timed_run->incidents;
-         incident < timed_run->incidents + timed_run->incident_count; incident++) {
+    for (const Incident *incident = run->incidents; incident < run->incidents + run->incident_count;
+         incident++) {
         if (now_s < incident->at_s || now_s >= incident->at_s + incident->down_s)
             continue;
         if (topology_is_trunk(topology, incident->port))
@@ -182,7 +182,7 @@ static double resume(Loop *loop, double from_s, double to_s)
 }
 
 /* Back-pressure reaches every adapter of a job that the fabric holds back. */
-static void count_waits(TimedRun *timed_run, const Loop *loop, const Pace *pace, double span_s)
+static void count_waits(TimedRun *run, const Loop *loop, const Pace *pace, double span_s)
 {
     bool held = pace->time_s > 1.002 * pace->alone_s ||
                 traffic_closed_form(pace->laid.traffic).time_s * loop->bytes / CHANNELS_BYTES >
@@ -191,15 +191,14 @@ static void count_waits(TimedRun *timed_run, const Loop *loop, const Pace *pace,
          held && node < loop->job->nodes + loop->job->node_count; node++)
         for (unsigned i = 0; i < node->adapter_count; i++)
             if (traffic_load(pace->laid.traffic, node->adapters[i]) > 0)
-                timed_run->waited_s[node->adapters[i]] +=
-                    span_s * (1 - pace->healthy_s / pace->time_s);
+                run->waited_s[node->adapters[i]] += span_s * (1 - pace->healthy_s / pace->time_s);
 }
 
-static void advance(TimedRun *timed_run, Loop *loop, const Pace *pace, const Epoch *epoch,
-                    double from_s, double to_s)
+static void advance(TimedRun *run, Loop *loop, const Pace *pace, const Epoch *epoch, double from_s,
+                    double to_s)
 {
     if (!pace->laid.traffic) {
-        const char *outage = outage_of(timed_run, loop->job, from_s);
+        const char *outage = outage_of(run, loop->job, from_s);
         stall(loop, from_s, to_s, outage && !isinf(loop->chosen.time_s) ? outage : pace->limit);
         return;
     }
@@ -212,31 +211,31 @@ static void advance(TimedRun *timed_run, Loop *loop, const Pace *pace, const Epo
                       supply_busbw_GBps(&loop->predictor, loop->bytes, pace->time_s), pace->limit});
     loop->operations += operations;
     network_add_sent(epoch->network, pace->laid.traffic, operations * loop->bytes / CHANNELS_BYTES,
-                     timed_run->sent_bytes);
-    count_waits(timed_run, loop, pace, to_s - from_s);
+                     run->sent_bytes);
+    count_waits(run, loop, pace, to_s - from_s);
 }
 
-static bool run_epoch(TimedRun *timed_run, double from_s, double to_s, GError **error)
+static bool run_epoch(TimedRun *run, double from_s, double to_s, GError **error)
 {
     g_auto(Epoch) epoch;
-    epoch_open(&epoch, timed_run, from_s);
+    epoch_open(&epoch, run, from_s);
     Pace paces[MOST_LOOPS] = {0};
-    for (unsigned i = 0; i < timed_run->loop_count; i++)
-        paces[i] = pace_alone(&timed_run->loops[i], &epoch);
-    bool solved = share_fabric(timed_run, paces, error);
-    for (unsigned i = 0; i < timed_run->loop_count; i++) {
+    for (unsigned i = 0; i < run->loop_count; i++)
+        paces[i] = pace_alone(&run->loops[i], &epoch);
+    bool solved = share_fabric(run, paces, error);
+    for (unsigned i = 0; i < run->loop_count; i++) {
         if (solved)
-            advance(timed_run, &timed_run->loops[i], &paces[i], &epoch, from_s, to_s);
+            advance(run, &run->loops[i], &paces[i], &epoch, from_s, to_s);
         channels_clear(&paces[i].laid);
     }
     return solved;
 }
 
-static double next_change_s(const TimedRun *timed_run, double now_s)
+static double next_change_s(const TimedRun *run, double now_s)
 {
-    double next_s = timed_run->duration_s;
-    for (const Incident *incident = timed_run->incidents;
-         incident < timed_run->incidents + timed_run->incident_count; incident++) {
+    double next_s = run->duration_s;
+    for (const Incident *incident = run->incidents; incident < run->incidents + run->incident_count;
+         incident++) {
         const double delays_s[] = {0, MIN(SWEEP_S, incident->down_s), incident->down_s};
         for (size_t i = 0; i < G_N_ELEMENTS(delays_s); i++)
             if (incident->at_s + delays_s[i] > now_s)
@@ -245,31 +244,31 @@ static double next_change_s(const TimedRun *timed_run, double now_s)
     return next_s;
 }
 
-bool timed_run_run(TimedRun *timed_run, GError **error)
+bool timed_run_run(TimedRun *run, GError **error)
 {
-    uint32_t ports = timed_run->fabric->snapshot->topology->port_count;
-    timed_run->sent_bytes = g_new0(double, ports);
-    timed_run->waited_s = g_new0(double, ports);
-    for (Loop *loop = timed_run->loops; loop < timed_run->loops + timed_run->loop_count; loop++) {
+    uint32_t ports = run->fabric->snapshot->topology->port_count;
+    run->sent_bytes = g_new0(double, ports);
+    run->waited_s = g_new0(double, ports);
+    for (Loop *loop = run->loops; loop < run->loops + run->loop_count; loop++) {
         loop->phases = g_array_new(FALSE, FALSE, sizeof(Phase));
         loop->chosen = predictor_at(&loop->predictor, loop->bytes);
     }
     double now_s = 0;
-    while (now_s < timed_run->duration_s) {
-        double next_s = next_change_s(timed_run, now_s);
-        if (!run_epoch(timed_run, now_s, next_s, error))
+    while (now_s < run->duration_s) {
+        double next_s = next_change_s(run, now_s);
+        if (!run_epoch(run, now_s, next_s, error))
             return false;
         now_s = next_s;
     }
     return true;
 }
 
-void timed_run_clear(TimedRun *timed_run)
+void timed_run_clear(TimedRun *run)
 {
-    g_clear_pointer(&timed_run->sent_bytes, g_free);
-    g_clear_pointer(&timed_run->waited_s, g_free);
-    for (unsigned i = 0; i < timed_run->loop_count; i++)
-        g_clear_pointer(&timed_run->loops[i].phases, g_array_unref);
+    g_clear_pointer(&run->sent_bytes, g_free);
+    g_clear_pointer(&run->waited_s, g_free);
+    for (unsigned i = 0; i < run->loop_count; i++)
+        g_clear_pointer(&run->loops[i].phases, g_array_unref);
 }
 
 double loop_drift(const Loop *loop)

@@ -49,9 +49,10 @@ typedef struct {
     double *waited_s;   /* by PortId: with data to send and no credit for it */
 } TimedRun;
 
-/* Every job must have two or more nodes. */
-bool timed_run_run(TimedRun *timed_run, GError **error);
-void timed_run_clear(TimedRun *timed_run);
+/* Every job must have two or more nodes. False, with `error` set, if a simulation fails. Either
+ * way, free the results with timed_run_clear. */
+bool timed_run_run(TimedRun *run, GError **error);
+void timed_run_clear(TimedRun *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TimedRun, timed_run_clear)
 
 /* Whether NCCL gave up on the job. */

@@ -24,7 +24,7 @@ double tuner_kernel_GBps(const Predictor *predictor, Method method);
 /* Whether the platform and the settings let this algorithm run the job at all. */
 bool predictor_allows(const Predictor *predictor, Algorithm algorithm);
 
-/* Why the platform and the settings leave no algorithm, or NULL if they leave one. */
+/* Why the platform and the settings leave no algorithm, or NULL if they leave one. Static. */
 const char *predictor_refusal(const Predictor *predictor);
 
 /* The share of NVLink that NCCL expects of a reduction in the NVSwitch; 0 if there is none. */

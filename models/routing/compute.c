@@ -29,8 +29,8 @@ Tables *tables_compute(const Snapshot *fabric, Routing routing, bool roots_given
     if (routing == ROUTING_ADAPTIVE)
         updn_route(subnet, tables);
     else if (routing == ROUTING_MINHOP || !ftree_route(subnet, roots_given, tables))
-        minhop_route(subnet, tables);
-    minhop_route_islands(subnet, tables);
+        minhop_route(subnet, true, tables);
+    minhop_route(subnet, false, tables);
     for (SwitchId id = 0; id < subnet->count; id++)
         route_last_hops(&subnet->switches[id], subnet_table(subnet, tables, id));
     return tables;

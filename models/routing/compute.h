@@ -7,7 +7,7 @@
  * would not. `roots_given`: a root GUID file names the top tier. Interned. */
 const char *tables_ftree_refusal(const Snapshot *fabric, bool roots_given);
 
-/* Uses the fabric's LIDs. For ROUTING_ADAPTIVE these are the tables that packets which must stay
- * in order follow. If the shape of the fabric makes ftree refuse it, they are minhop's.
- * A port with no LID, or with one that another has already, gets no routes. */
+/* Uses the fabric's LIDs. For ROUTING_ADAPTIVE these are the tables that packets which must stay in
+ * order follow. If the shape of the fabric makes ftree refuse it, they are minhop's. A port with no
+ * LID, or with one that another has already, gets no routes. Free them with tables_free. */
 Tables *tables_compute(const Snapshot *fabric, Routing routing, bool roots_given);

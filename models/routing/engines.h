@@ -3,9 +3,8 @@
 
 #include "models/routing/subnet.h"
 
-/* The managed switches, and the rest. The other engines route only the former. */
-void minhop_route(const Subnet *subnet, Tables *tables);
-void minhop_route_islands(const Subnet *subnet, Tables *tables);
+/* Routes the managed switches, or else the rest. The other engines route only the managed ones. */
+void minhop_route(const Subnet *subnet, bool managed, Tables *tables);
 
 /* minhop's balancing, over the paths that never go up after going down. */
 void updn_route(const Subnet *subnet, Tables *tables);

@@ -203,8 +203,8 @@ static const char *irregularity(const Tree *tree)
 {
     SwitchId models[FTREE_MAX_RANKS];
     memset(models, 0xff, sizeof models);
-    const char *found = NULL;
-    for (SwitchId id = 0; !found && id < tree->subnet->count; id++) {
+    const char *refusal = NULL;
+    for (SwitchId id = 0; !refusal && id < tree->subnet->count; id++) {
         uint32_t rank = tree->switches[id].rank;
         if (rank == NO_ID)
             continue;
@@ -212,12 +212,12 @@ static const char *irregularity(const Tree *tree)
             models[rank] = id;
             continue;
         }
-        found = unequal_counts(tree, id, models[rank], WAY_UP);
-        found = found ? found : unequal_counts(tree, id, models[rank], WAY_DOWN);
-        found = found ? found : unequal_sizes(tree, id, models[rank], WAY_UP);
-        found = found ? found : unequal_sizes(tree, id, models[rank], WAY_DOWN);
+        refusal = unequal_counts(tree, id, models[rank], WAY_UP);
+        refusal = refusal ? refusal : unequal_counts(tree, id, models[rank], WAY_DOWN);
+        refusal = refusal ? refusal : unequal_sizes(tree, id, models[rank], WAY_UP);
+        refusal = refusal ? refusal : unequal_sizes(tree, id, models[rank], WAY_DOWN);
     }
-    return found;
+    return refusal;
 }
 
 Tree *tree_new(const Subnet *subnet, bool roots_given)

@@ -36,7 +36,7 @@ typedef struct {
     const char *refusal; /* if not NULL, the rest is incomplete */
 } Tree;
 
-/* Borrows the subnet. */
+/* Borrows the subnet. Never NULL: see `refusal`. Free it with tree_free. */
 Tree *tree_new(const Subnet *subnet, bool roots_given);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)

@@ -150,14 +150,9 @@ static void route_part(Router *router, bool managed)
     g_free(router->hops);
 }
 
-void minhop_route(const Subnet *subnet, Tables *tables)
+void minhop_route(const Subnet *subnet, bool managed, Tables *tables)
 {
-    route_part(&(Router){.subnet = subnet, .tables = tables}, true);
-}
-
-void minhop_route_islands(const Subnet *subnet, Tables *tables)
-{
-    route_part(&(Router){.subnet = subnet, .tables = tables}, false);
+    route_part(&(Router){.subnet = subnet, .tables = tables}, managed);
 }
 
 /* Within a rank the lower GUID is up. */

@@ -17,7 +17,7 @@
 typedef struct Network Network;
 
 /* Borrows both; the layout may date from before some cables were lost. A link of unknown rate is
- * taken to run at four lanes of `assumed_speed`. */
+ * taken to run at four lanes of `assumed_speed`. Free it with network_free. */
 Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assumed_speed);
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
@@ -41,6 +41,7 @@ bool network_cross_link(const Network *network, PortId sender, Traffic *traffic)
 /* Adds to `sent`, by PortId, the bytes that each port sends in so many rounds of the traffic. */
 void network_add_sent(const Network *network, const Traffic *traffic, double rounds, double *sent);
 
+/* Borrowed from the snapshot. */
 const Topology *network_topology(const Network *network);
 
 /* "the link of gpu-007 mlx5_4", "the uplinks of leaf-3", "the link from leaf-3 port 34 to

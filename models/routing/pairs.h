@@ -6,10 +6,11 @@
 
 typedef struct {
     PortId from, to;
-    unsigned
-        round; /* from 1. The flows of a round share no link, so each should get its full rate */
+    /* From 1. The flows of a round share no link, so each should get its full rate. */
+    unsigned round;
 } Pair;
 
-/* An array of Pair, by round. Each link that the tables use is crossed each way by two pairs where
- * that is possible, so that a slow one can be told from its neighbours. */
+/* An array of Pair, by round, which the caller unrefs. Each link that the tables use is crossed
+ * each way by two pairs where that is possible, so that a slow one can be told from its
+ * neighbours. */
 GArray *pairs_plan(const Snapshot *fabric, const Layout *layout, const Tables *tables);

@@ -39,7 +39,7 @@ typedef struct {
     unsigned lid_count;
 } Subnet;
 
-/* Borrows the fabric's topology. */
+/* Borrows the fabric's topology. Free it with subnet_free. */
 Subnet *subnet_new(const Snapshot *fabric);
 void subnet_free(Subnet *subnet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subnet, subnet_free)

@@ -1,4 +1,4 @@
-/* Static forwarding tables, as OpenSM's engines compute them. */
+/* Static forwarding tables, and the paths that they give. Free tables with tables_free. */
 #pragma once
 
 #include "models/evidence/snapshot.h"

@@ -5,13 +5,13 @@
 
 typedef struct Trunks Trunks;
 
-/* Borrows both. `capacities` is what each port can send, by PortId. */
+/* Borrows both. `capacities` is what each port can send, by PortId. Free it with trunks_free. */
 Trunks *trunks_new(const Topology *topology, const double *capacities);
 void trunks_free(Trunks *trunks);
 
 /* What one switch can send to another. 0 if no path joins them, or either is no switch. */
 double trunks_capacity(Trunks *trunks, NodeId source, NodeId destination);
 
-/* Carries the bytes that wait at each switch (`at`, by NodeId, which is spoilt) to `destination`,
- * and adds what each port sends on the way to `sent`. */
+/* Carries the bytes that wait at each switch (`at`, by NodeId, which is overwritten) to
+ * `destination`, and adds what each port sends on the way to `sent`. */
 void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent);

@@ -1,5 +1,5 @@
-/* Faults. A fault only changes hardware or papers; counters, routes, bandwidth and score follow.
- * A new kind is a FaultKind in this folder and one row in catalogue.c. Kinds are static. */
+/* Faults. A fault only changes hardware or papers; counters, routes, bandwidth and score follow. A
+ * new kind is a FaultKind in this folder and one row in catalogue.c. Kinds are static. */
 #pragma once
 
 #include "models/base/dice.h"

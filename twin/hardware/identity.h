@@ -3,8 +3,8 @@
 
 #include "twin/hardware/state.h"
 
-/* A copy of the design in which every node has a GUID, a device id and all its ports, every link
- * a rate, everything a LID, and each switch of a design without GUIDs its aggregation node. The
+/* A copy of the design in which every node has a GUID, a device id and all its ports, every link a
+ * rate, everything a LID, and each switch of a design without GUIDs its aggregation node. The
  * caller unrefs it. NULL, with `error` set, if it has no adapter to run the tools on, or does not
  * fit one subnet. */
 Snapshot *identity_complete(const Snapshot *design, uint64_t seed, GError **error);

@@ -46,8 +46,8 @@ void lanes_raw_ber(const TwinState *state, const TwinPort *port, int64_t at_s, d
 /* Whether the lanes keep their floor error ratios until the hardware or the load changes. */
 bool lanes_are_steady(const TwinState *state, const TwinPort *port);
 
-/* The eye closure on every lane that would give the port as a whole this raw error ratio at `load`.
- */
+/* The eye closure on every lane that would give the port as a whole this raw error ratio at
+ * `load`. */
 double lanes_penalty_for(const TwinState *state, const TwinPort *port, double ber, double load);
 
 /* The bits that each of `width` lanes has received since the counters were cleared. */

@@ -70,7 +70,7 @@ static const char *part_number(Speed speed, Medium medium, bool twin_port)
 }
 
 /* The port before this one in its cage, or NO_ID. */
-static PortId cage_mate(const Topology *topology, PortId port)
+static PortId previous_in_cage(const Topology *topology, PortId port)
 {
     const Port *self = &topology->ports[port];
     const Node *node = &topology->nodes[self->node];
@@ -79,17 +79,22 @@ static PortId cage_mate(const Topology *topology, PortId port)
     return shared ? topology_find_port(topology, self->node, self->number - 1) : NO_ID;
 }
 
+/* The port after this one in its cage, or NO_ID. */
+static PortId next_in_cage(const Topology *topology, PortId port)
+{
+    const Port *self = &topology->ports[port];
+    PortId next = topology_next_port(topology, self->node, self->number);
+    return next != NO_ID && previous_in_cage(topology, next) != NO_ID ? next : NO_ID;
+}
+
 /* Whether the port is the first of a cage that has a cable in any of its ports. */
 static bool opens_used_cage(const Topology *topology, PortId port)
 {
-    if (cage_mate(topology, port) != NO_ID)
+    if (previous_in_cage(topology, port) != NO_ID)
         return false;
-    for (PortId next = port; next != NO_ID && (next == port || cage_mate(topology, next) != NO_ID);
-         next =
-             topology_next_port(topology, topology->ports[port].node, topology->ports[next].number))
-        if (topology_is_cabled(topology, next))
-            return true;
-    return false;
+    while (port != NO_ID && !topology_is_cabled(topology, port))
+        port = next_in_cage(topology, port);
+    return port != NO_ID;
 }
 
 static void make_module(TwinState *state, const Snapshot *as_built, PortId port, bool twin_port)
@@ -131,12 +136,10 @@ static uint32_t fit_module(TwinState *state, const Snapshot *as_built, PortId po
 static void fit_cage(TwinState *state, const Snapshot *as_built, PortId first)
 {
     const Topology *topology = as_built->topology;
-    const Port *end = &topology->ports[first];
     uint32_t module =
         fit_module(state, as_built, first, device_cage(topology_owner(topology, first), 2) == 1);
-    for (PortId port = topology_next_port(topology, end->node, end->number);
-         port != NO_ID && cage_mate(topology, port) != NO_ID;
-         port = topology_next_port(topology, end->node, topology->ports[port].number))
+    for (PortId port = next_in_cage(topology, first); port != NO_ID;
+         port = next_in_cage(topology, port))
         fit_port(state, port, module, LANES);
 }
 
@@ -180,7 +183,7 @@ void optics_fit(TwinState *state, const Snapshot *as_built, const Layout *layout
 
 void optics_fit_spare(TwinState *state, const Snapshot *as_built, PortId port)
 {
-    while (cage_mate(as_built->topology, port) != NO_ID)
-        port = cage_mate(as_built->topology, port);
+    while (previous_in_cage(as_built->topology, port) != NO_ID)
+        port = previous_in_cage(as_built->topology, port);
     fit_cage(state, as_built, port);
 }

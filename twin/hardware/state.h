@@ -1,6 +1,6 @@
 /* The twin's ground truth: one block without pointers, in a shared mapping. Copying it is memcpy,
- * and sharing it is mmap. Node and port indices are those of the topology it was built from.
- * The accessors return pointers into the block. */
+ * and sharing it is mmap. Node and port indices are those of the topology it was built from. The
+ * accessors return pointers into the block. */
 #pragma once
 
 #include "models/evidence/papers.h"

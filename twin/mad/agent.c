@@ -1,6 +1,6 @@
 /* Carries a request to its node, and hands it to its management class. Sections are those of the
- * InfiniBand Architecture Specification, volume 1: the common header is in 13.4.2, a LID-routed
- * SMP in 14.2.1.1 and a directed-route one in 14.2.1.2. */
+ * InfiniBand Architecture Specification, volume 1: the common header is in 13.4.2, a LID-routed SMP
+ * in 14.2.1.1 and a directed-route one in 14.2.1.2. */
 #include "twin/mad/agent.h"
 
 #include "models/base/noise.h"

@@ -1,6 +1,6 @@
 /* What the subnet management attributes share: the port that a request names, and PortInfo. A
- * getter fills 64 zeroed bytes; a setter acts on the 64 that were sent. Both return a MAD status.
- */
+ * getter fills 64 zeroed bytes; a setter acts on the 64 that were sent. Both return a MAD
+ * status. */
 #pragma once
 
 #include "twin/mad/request.h"

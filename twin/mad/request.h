@@ -47,7 +47,7 @@ unsigned agent_subnet(const Request *request);
 unsigned agent_performance(const Request *request);
 unsigned agent_vendor_get(const Request *request);
 
-/* What a Get of this subnet management attribute would give, in 64 bytes. Returns the MAD status.
- */
+/* What a Get of this subnet management attribute would give, in 64 bytes. Returns the MAD
+ * status. */
 unsigned agent_subnet_read(TwinState *state, PlanePort arrival, unsigned attribute,
                            uint32_t modifier, uint8_t *data);

@@ -1,5 +1,5 @@
-/* One query to the subnet administrator, and the records that are gathered for it. The header
- * of such a MAD is in the InfiniBand Architecture Specification, volume 1, 15.2.1.1. */
+/* One query to the subnet administrator, and the records that are gathered for it. The header of
+ * such a MAD is in the InfiniBand Architecture Specification, volume 1, 15.2.1.1. */
 #pragma once
 
 #include "twin/hardware/planes.h"

@@ -82,17 +82,17 @@ static void adopt_chassis(Fold *fold, const Candidate *first, unsigned count)
 bool planes_find_chips(Fold *fold)
 {
     const Topology *topology = fold->from->topology;
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (NodeId node = 0; node < topology->node_count; node++) {
         Candidate candidate = {.id = node, .node = &topology->nodes[node]};
         fold->chips[node].lead = NO_ID;
         if (is_candidate(fold->from, &candidate))
-            g_array_append_val(found, candidate);
+            g_array_append_val(candidates, candidate);
     }
-    g_array_sort(found, compare_candidates);
-    const Candidate *all = (const void *)found->data;
-    for (unsigned first = 0, end = 0; first < found->len; first = end) {
-        while (end < found->len && compare_chassis(all[first].node, all[end].node) == 0)
+    g_array_sort(candidates, compare_candidates);
+    const Candidate *all = (const void *)candidates->data;
+    for (unsigned first = 0, end = 0; first < candidates->len; first = end) {
+        while (end < candidates->len && compare_chassis(all[first].node, all[end].node) == 0)
             end++;
         adopt_chassis(fold, all + first, end - first);
     }

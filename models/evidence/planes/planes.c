@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const Members NOBODY = {{NO_ID, NO_ID, NO_ID, NO_ID}};
+static const Members NO_MEMBERS = {{NO_ID, NO_ID, NO_ID, NO_ID}};
 
 static bool is_chip(const Fold *fold, NodeId node)
 {
@@ -65,7 +65,7 @@ static NodeId copy_node(const Fold *fold, NodeId node)
         topology_describe(
             topology, id,
             words_intern("%.*s/U1", (int)(suffix - source->description), source->description));
-    fold->node_members[id] = NOBODY;
+    fold->node_members[id] = NO_MEMBERS;
     return id;
 }
 
@@ -113,7 +113,7 @@ static void fold_port(const Fold *fold, PortId port)
     PortId id = fold->ports[port] = topology_port(
         topology, fold->nodes[end->node], grouped ? (end->number - 1) / PLANES + 1 : end->number);
     if (topology->port_count > before)
-        fold->port_members[id] = NOBODY;
+        fold->port_members[id] = NO_MEMBERS;
     fold->port_members[id].ids[plane_of(fold, port)] = port;
     if (!topology->ports[id].guid || (end->guid && plane_of(fold, port) == 0))
         topology->ports[id].guid = end->guid;

@@ -5,5 +5,6 @@
 #include "models/evidence/snapshot.h"
 
 /* The snapshot with each chassis as one switch and each cable as one link, whose lanes are its
- * planes. Another reference to `snapshot` if it has no planes, as after a fold. */
+ * planes. Another reference to `snapshot` if it has no planes, as after a fold. The caller unrefs
+ * either. */
 Snapshot *planes_fold(Snapshot *snapshot);

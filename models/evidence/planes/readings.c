@@ -34,7 +34,7 @@ static bool is_worse(Field field, Cell next, Cell so_far)
     }
 }
 
-static void offer(const Fold *fold, Field field, size_t from_row, size_t row)
+static void fold_cell(const Fold *fold, Field field, size_t from_row, size_t row)
 {
     if (!snapshot_known(fold->from, field, from_row))
         return;
@@ -54,7 +54,7 @@ static void offer(const Fold *fold, Field field, size_t from_row, size_t row)
 }
 
 /* A plane counts errors on its one lane, but may give its module's readings for the whole cable. */
-static void offer_lanes(const Fold *fold, Field field, PortId port, unsigned plane)
+static void fold_lanes(const Fold *fold, Field field, PortId port, unsigned plane)
 {
     const Snapshot *from = fold->from;
     bool of_module = FIELDS[field].type == TYPE_MEASURE;
@@ -62,8 +62,8 @@ static void offer_lanes(const Fold *fold, Field field, PortId port, unsigned pla
                        (of_module ? snapshot_known(from, field, lane_row(port, 1))
                                   : snapshot_link_number(from, FIELD_WIDTH, port) > 1);
     for (unsigned lane = 0; lane < (whole_cable ? LANES : 1); lane++)
-        offer(fold, field, lane_row(port, lane),
-              lane_row(fold->ports[port], whole_cable ? lane : plane));
+        fold_cell(fold, field, lane_row(port, lane),
+                  lane_row(fold->ports[port], whole_cable ? lane : plane));
 }
 
 /* What a port that is down says of its rate or its state is no fact about a link that is up. */
@@ -85,9 +85,9 @@ static void fold_port_field(const Fold *fold, Field field, PortId id)
             (field == FIELD_WIDTH && fold->planar[end->node]))
             continue;
         if (FIELDS[field].scope == SCOPE_LANE)
-            offer_lanes(fold, field, port, plane);
+            fold_lanes(fold, field, port, plane);
         else
-            offer(fold, field, port, id);
+            fold_cell(fold, field, port, id);
     }
 }
 
@@ -99,10 +99,10 @@ void planes_fold_readings(const Fold *fold)
         if (!snapshot_has(fold->from, field))
             continue;
         if (scope == SCOPE_FABRIC)
-            offer(fold, field, 0, 0);
+            fold_cell(fold, field, 0, 0);
         for (NodeId id = 0; scope == SCOPE_NODE && id < topology->node_count; id++)
             for (unsigned plane = 0; plane < PLANES; plane++)
-                offer(fold, field, fold->node_members[id].ids[plane], id);
+                fold_cell(fold, field, fold->node_members[id].ids[plane], id);
         for (PortId id = 0; scope >= SCOPE_PORT && id < topology->port_count; id++)
             fold_port_field(fold, field, id);
     }

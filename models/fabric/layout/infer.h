@@ -1,4 +1,4 @@
-/* Works out a layout from a snapshot, stage by stage. */
+/* Works out a layout from a snapshot, stage by stage. Free it with layout_free. */
 #pragma once
 
 #include "models/evidence/snapshot.h"

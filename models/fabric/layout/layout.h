@@ -102,5 +102,6 @@ unsigned layout_leaf_port(const Layout *layout, const Host *host);
 /* Whether the declarations, the names or the cabling suggest that the compute hosts have GPUs. */
 bool layout_shows_gpu_hosts(const Layout *layout);
 
-/* A new index of the places in `hosts`, by name. `layout` may be NULL. */
+/* A new index of the places in `hosts`, by name. `layout` may be NULL. Free it with
+ * name_index_free. */
 NameIndex *layout_index_hosts(const Layout *layout);

@@ -148,7 +148,7 @@ static unsigned count_differences(const Layout *layout, Order a, Order b)
 
 /* Two makes of server can use the same names in different orders. One slip swaps two cables, and
  * seldom leaves two hosts far from their names in the same way, or within a swap of it. */
-static bool has_a_fellow(const Unit *unit, const Host *host, Order cabled)
+static bool another_host_is_cabled_alike(const Unit *unit, const Host *host, Order cabled)
 {
     const Order by_name = order_unpack(BY_NAME);
     if (count_differences(unit->layout, cabled, by_name) <= 2)
@@ -191,7 +191,7 @@ static Verdict judge_host(Unit *unit, const Host *host)
     if (for_cables > for_names)
         return (Verdict){cabled, NUMBERING_OWN};
     if (agree || for_names > for_cables ||
-        (trusted && !(usual && has_a_fellow(unit, host, cabled))))
+        (trusted && !(usual && another_host_is_cabled_alike(unit, host, cabled))))
         return as_expected;
     return (Verdict){cabled, NUMBERING_UNDECIDED};
 }

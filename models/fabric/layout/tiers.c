@@ -14,11 +14,6 @@ typedef struct {
     bool *is_leaf;
 } Switches;
 
-static NodeId neighbour_at(const Switches *switches, NodeId node, unsigned index)
-{
-    return g_array_index(switches->neighbours[node], NodeId, index);
-}
-
 static void survey_switches(Switches *switches)
 {
     const Topology *topology = switches->topology;
@@ -42,8 +37,8 @@ static void survey_switches(Switches *switches)
 static unsigned neighbours_with_hosts(const Switches *switches, NodeId node)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < switches->neighbours[node]->len; i++)
-        count += switches->hosts[neighbour_at(switches, node, i)] > 0;
+    FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
+        count += switches->hosts[other] > 0;
     return count;
 }
 
@@ -52,11 +47,9 @@ static bool is_spine_with_hosts(const Switches *switches, NodeId node)
 {
     unsigned mine = neighbours_with_hosts(switches, node);
     unsigned theirs = 0;
-    for (unsigned i = 0; i < switches->neighbours[node]->len; i++) {
-        NodeId other = neighbour_at(switches, node, i);
+    FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
         if (switches->hosts[other])
             theirs += neighbours_with_hosts(switches, other);
-    }
     return 4 * mine > switches->neighbours[node]->len && mine * mine > theirs;
 }
 
@@ -65,13 +58,10 @@ static bool is_spine_with_hosts(const Switches *switches, NodeId node)
 static bool is_cabled_like_a_leaf(const Switches *switches, NodeId node)
 {
     g_autoptr(Tally) leaves = tally_new();
-    for (unsigned i = 0; i < switches->neighbours[node]->len; i++) {
-        NodeId spine = neighbour_at(switches, node, i);
-        for (unsigned j = 0; j < switches->neighbours[spine]->len; j++)
-            if (switches->is_leaf[neighbour_at(switches, spine, j)] &&
-                neighbour_at(switches, spine, j) != node)
-                tally_add(leaves, neighbour_at(switches, spine, j));
-    }
+    FOR_EACH_VALUE (NodeId, spine, switches->neighbours[node])
+        FOR_EACH_VALUE (NodeId, other, switches->neighbours[spine])
+            if (switches->is_leaf[other] && other != node)
+                tally_add(leaves, other);
     return 4 * tally_close(leaves).votes >= 3 * switches->neighbours[node]->len;
 }
 
@@ -131,11 +121,9 @@ static void raise_spine_blades(const Switches *switches, Position *positions)
     for (NodeId node = 0; node < topology->node_count; node++) {
         if (!switches->neighbours[node] || blade_of(&topology->nodes[node]) != 'S')
             continue;
-        for (unsigned i = 0; i < switches->neighbours[node]->len; i++) {
-            NodeId blade = neighbour_at(switches, node, i);
+        FOR_EACH_VALUE (NodeId, blade, switches->neighbours[node])
             if (blade_of(&topology->nodes[blade]) == 'L')
                 positions[node].tier = MAX(positions[node].tier, MIN(positions[blade].tier, 2) + 1);
-        }
     }
 }
 
@@ -147,14 +135,15 @@ static void raise_hubs(const Switches *switches, Position *positions)
     g_autofree unsigned *below = g_new0(unsigned, count);
     g_autofree bool *raised = g_new0(bool, count);
     for (NodeId node = 0; node < count; node++)
-        for (unsigned i = 0; switches->neighbours[node] && i < switches->neighbours[node]->len; i++)
-            below[node] += positions[neighbour_at(switches, node, i)].tier < positions[node].tier;
+        if (switches->neighbours[node])
+            FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
+                below[node] += positions[other].tier < positions[node].tier;
     for (NodeId node = 0; node < count; node++) {
+        if (positions[node].tier <= 1)
+            continue;
         unsigned level = 0;
-        for (unsigned i = 0; positions[node].tier > 1 && i < switches->neighbours[node]->len; i++) {
-            NodeId other = neighbour_at(switches, node, i);
+        FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
             level += positions[other].tier == positions[node].tier && below[other] > below[node];
-        }
         raised[node] = level > 1 && 2 * level > switches->neighbours[node]->len;
     }
     for (NodeId node = 0; node < count; node++)

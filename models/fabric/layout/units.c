@@ -2,6 +2,7 @@
 #include "models/base/tally.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
+#include "models/fabric/ids.h"
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
@@ -154,10 +155,7 @@ static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
 
 static void find_rails(Layout *layout)
 {
-    size_t slots = (size_t)(layout->units + 1) * MAX_RAILS;
-    layout->leaves = g_new(NodeId, slots);
-    for (size_t slot = 0; slot < slots; slot++)
-        layout->leaves[slot] = NO_ID;
+    layout->leaves = ids_new((size_t)(layout->units + 1) * MAX_RAILS);
     unsigned optimized = 0;
     for (uint32_t first = 0, end = 0; first < layout->host_count; first = end) {
         end = layout_unit_end(layout, &layout->hosts[first]) - layout->hosts;
