@@ -6,7 +6,7 @@
 /* `count` times NO_ID. Free it with g_free. */
 static inline uint32_t *ids_new(size_t count)
 {
-    uint32_t *ids = g_new(uint32_t, count);
+    uint32_t *ids = g_new0(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         ids[i] = NO_ID;
     return ids;
