@@ -5,8 +5,7 @@ static void toggle_membership(TwinState *state, const TwinEvent *event)
 {
     for (unsigned number = 1; number <= state_node(state, event->targets[0])->port_count;
          number++) {
-        uint16_t *keys =
-            state_port(state, state_find_port(state, event->targets[0], number))->pkeys;
+        uint16_t *keys = state_port_at(state, event->targets[0], number)->pkeys;
         keys[keys[1] != 0] ^= PKEY_FULL;
     }
 }
@@ -18,6 +17,5 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .target = TARGET_ADAPTER,
     .repaired_by = BY_MANAGER_SETTINGS,
     .shows_if = IF_REACHABLE,
-    .strike = toggle_membership,
-    .repair = toggle_membership,
+    .apply = toggle_membership,
 };

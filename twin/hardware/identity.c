@@ -25,8 +25,7 @@ void identity_firmware(TwinNode *node, const char *version)
         node->firmware[i] = g_ascii_strtoull(parts[i], NULL, 10);
 }
 
-/* The generation of the fastest link of a node, or else of the whole design. */
-static Speed node_speed(const Snapshot *design, NodeId node, Speed fallback)
+Speed identity_node_speed(const Snapshot *design, NodeId node, Speed fallback)
 {
     Speed speed = SPEED_UNKNOWN;
     FOR_EACH_PORT (port, design->topology, node)
@@ -55,7 +54,7 @@ static void add_aggregation_node(Snapshot *built, NodeId owner, Speed speed)
     topology->ports[port].guid = guid;
     topology_connect(topology, port,
                      topology_port(topology, owner, topology->nodes[owner].port_count + 1));
-    snapshot_set_rate(built, port, LANES, speed);
+    snapshot_set_rate(built, port, USUAL_WIDTH, speed);
 }
 
 static void complete_ports(Snapshot *built, NodeId node, Speed speed)
@@ -73,7 +72,7 @@ static void complete_ports(Snapshot *built, NodeId node, Speed speed)
         }
         unsigned width = snapshot_link_number(built, FIELD_WIDTH, port);
         Speed stated = snapshot_link_number(built, FIELD_SPEED, port);
-        snapshot_set_rate(built, port, width ? width : LANES, stated ? stated : speed);
+        snapshot_set_rate(built, port, width ? width : USUAL_WIDTH, stated ? stated : speed);
     }
 }
 
@@ -129,11 +128,12 @@ Snapshot *identity_complete(const Snapshot *design, uint64_t seed, GError **erro
 {
     Speed fastest = SPEED_UNKNOWN;
     for (NodeId node = 0; node < design->topology->node_count; node++)
-        fastest = MAX(fastest, node_speed(design, node, SPEED_UNKNOWN));
+        fastest = MAX(fastest, identity_node_speed(design, node, SPEED_UNKNOWN));
 
     g_autoptr(Snapshot) built = snapshot_copy(design);
     for (NodeId node = 0; node < design->topology->node_count; node++)
-        complete_node(built, node, node_speed(design, node, fastest ? fastest : SPEED_NDR), seed);
+        complete_node(built, node, identity_node_speed(design, node, fastest ? fastest : SPEED_NDR),
+                      seed);
     if (topology_census(built->topology).adapters == 0) {
         error_set(error, "a twin needs at least one host adapter");
         return NULL;
