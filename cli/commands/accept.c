@@ -43,8 +43,7 @@ static bool write_pairs(const Acceptance *acceptance, GError **error)
     g_autoptr(GString) sheet = g_string_new(NULL);
     CSV_APPEND(sheet, "round", "client", "client_device", "client_port", "server", "server_device",
                "server_port");
-    for (const Pair *pair = (Pair *)pairs->data; pair && pair < (Pair *)pairs->data + pairs->len;
-         pair++) {
+    FOR_EACH (const Pair, pair, pairs) {
         const Topology *topology = survey->topology;
         const NodeName *from = &topology_owner(topology, pair->from)->name;
         const NodeName *to = &topology_owner(topology, pair->to)->name;
@@ -60,8 +59,7 @@ static bool save_baseline(const Options *options, const Acceptance *acceptance, 
 {
     if (acceptance->logbook->len == 0)
         return error_set(error, "there is no snapshot of the fabric to keep as a baseline");
-    g_autoptr(TraceWriter) writer =
-        trace_writer_open(options->output, output_trace_mode(options), error);
+    g_autoptr(TraceWriter) writer = output_open_trace(options, options->output, error);
     for (unsigned i = 0; writer && i < acceptance->logbook->len; i++)
         trace_writer_add(acceptance->logbook->pdata[i], writer);
     evidence_note(evidence,
@@ -71,7 +69,7 @@ static bool save_baseline(const Options *options, const Acceptance *acceptance, 
 }
 
 static bool deliver(const Options *options, const Source *source, const Acceptance *acceptance,
-                    GError **error)
+                    Output *output, GError **error)
 {
     g_autoptr(GString) sheet = g_string_new(NULL);
     acceptance_punch_list(acceptance, sheet);
@@ -85,20 +83,19 @@ static bool deliver(const Options *options, const Source *source, const Acceptan
         !output_doc(options, acceptance_doc(acceptance, title, options->all), error))
         return false;
     if (options->json) {
-        g_autoptr(json_t) report = acceptance_json(acceptance, title);
-        return output_json(report, error);
+        output->json = acceptance_json(acceptance, title);
+        return true;
     }
-    Page page = output_start();
-    acceptance_text(&page, acceptance, title, options->all);
+    acceptance_text(&output->page, acceptance, title, options->all);
     if (options->output)
-        page_paragraph(&page, 0, INK_PLAIN, "The baseline is in %s.", options->output);
+        page_paragraph(&output->page, 0, INK_PLAIN, "The baseline is in %s.", options->output);
     else if (acceptance->inspection)
-        page_paragraph(&page, 0, INK_DIM,
+        page_paragraph(&output->page, 0, INK_DIM,
                        "-o TRACE saves the fabric as commissioned, for 'diff' and 'monitor'.");
-    return output_page(&page, error);
+    return true;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     int only = gate_name ? words_index(gate_name, GATE_NAMES) : GATE_COUNT;
     if (only < 0)
@@ -115,7 +112,7 @@ static int run(const Options *options, GError **error)
     if (!source)
         return EXIT_BAD_INPUT;
     g_autoptr(Acceptance) acceptance = acceptance_judge(source->evidence, logbook, rules, only);
-    deliver(options, source, acceptance, error);
+    deliver(options, source, acceptance, output, error);
     return acceptance_status(acceptance) >= (strict ? STATUS_NOT_ASSESSED : STATUS_BLOCKED)
                ? EXIT_NOT_MET
                : EXIT_DONE;

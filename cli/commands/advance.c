@@ -4,16 +4,16 @@
 #include "replay/io/scan.h"
 #include "scenarios/live/control.h"
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     char **words = options->source.files.paths;
     double duration_s = words && !words[1] ? parse_duration_s(words[0]) : NAN;
     if (isnan(duration_s))
         return error_set(error, "give one duration with its unit, such as 30s, 12h or 7d");
     Moment now = MOMENT_UNKNOWN;
-    return control_advance(llround(fmin(duration_s, 1e15)), &now, error)
-               ? live_conclude(options, "", now, error)
-               : EXIT_BAD_INPUT;
+    if (control_advance(llround(fmin(duration_s, 1e15)), &now, error))
+        live_report(options, "", now, output);
+    return EXIT_DONE;
 }
 
 const Command COMMAND_ADVANCE = {

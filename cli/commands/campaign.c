@@ -1,6 +1,6 @@
 #include "cli/common/command.h"
 
-#include "cli/common/bounds.h"
+#include "cli/common/values.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
@@ -124,14 +124,6 @@ static bool check_options(const Options *options, GError **error)
             option_is_within("--shards", given.shards, 1, MOST_SHARDS, error));
 }
 
-static bool show(const Draft *draft, GError **error)
-{
-    g_autofree char *text = draft_text(draft, false);
-    Page page = output_start();
-    g_string_append_printf(page.out, "%sexpect:\n  ports: planted\n", text);
-    return output_page(&page, error);
-}
-
 static bool make_runs(Campaign *campaign, const Options *options, GError **error)
 {
     unsigned done = campaign_count(campaign, campaign->shard, true);
@@ -141,12 +133,13 @@ static bool make_runs(Campaign *campaign, const Options *options, GError **error
         MIN((campaign->runs + RUNS_PER_SHARD - 1) / RUNS_PER_SHARD, USUAL_MOST_SHARDS);
     Slurm slurm = {given.shards == NOT_GIVEN ? usual_shards : (unsigned)given.shards,
                    options->after_dashes, say};
-    bool well = given.slurm ? slurm_run(campaign, &slurm, error) : campaign_run(campaign, error);
+    bool ran = given.slurm ? slurm_run(campaign, &slurm, error) : campaign_run(campaign, error);
     erase_bar();
-    return well;
+    return ran;
 }
 
-static int conclude(const Campaign *campaign, const Options *options, GError **error)
+static int conclude(const Campaign *campaign, const Options *options, Output *output,
+                    GError **error)
 {
     g_autoptr(json_t) summary = summary_json(campaign);
     unsigned failed = json_count_at(summary, "failed_runs");
@@ -154,20 +147,16 @@ static int conclude(const Campaign *campaign, const Options *options, GError **e
         say(words_intern("%s failed. Shrinking...", words_count(failed, "run")));
     if (!campaign_shrink(campaign, summary, given.shrink, error))
         return EXIT_BAD_INPUT;
-    bool printed = false;
-    if (options->json) {
-        printed = output_json(summary, error);
-    } else {
-        Page page = output_start();
-        summary_text(&page, campaign, summary);
-        printed = output_page(&page, error);
-    }
-    if (printed && !given.shard)
+    if (options->json)
+        output->json = json_incref(summary);
+    else
+        summary_text(&output->page, campaign, summary);
+    if (output_print(output, error) && !given.shard)
         journal_discard(campaign);
     return failed ? EXIT_NOT_MET : EXIT_DONE;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     Campaign campaign = {.seed = given.seed,
                          .runs = given.runs,
@@ -182,12 +171,15 @@ static int run(const Options *options, GError **error)
     if (!check_options(options, error) || !read_shard(&campaign.shard, error) ||
         !draft_draw(&draft, campaign.seed, MAX(given.show, 1), campaign.nodes, error))
         return EXIT_BAD_INPUT;
-    if (given.show != NOT_GIVEN)
-        return show(&draft, error) ? EXIT_DONE : EXIT_BAD_INPUT;
+    if (given.show != NOT_GIVEN) {
+        g_autofree char *text = draft_text(&draft, false);
+        g_string_append_printf(output->page.out, "%sexpect:\n  ports: planted\n", text);
+        return EXIT_DONE;
+    }
     g_autoptr(Rules) rules = rules_load(given.rules, error);
     campaign.rules = rules;
     int status = rules && journal_open(&campaign, error) && make_runs(&campaign, options, error)
-                     ? conclude(&campaign, options, error)
+                     ? conclude(&campaign, options, output, error)
                      : EXIT_BAD_INPUT;
     journal_close(&campaign);
     return status;

@@ -29,11 +29,11 @@ static void pass_on_notes(Diff *diff, const Source *source, const char *path)
 {
     if (source->evidence->simulated)
         words_add_once(diff->notes, words_intern("%s is simulated.", path));
-    for (unsigned i = 0; i < source->evidence->notes->len; i++)
-        words_add_once(diff->notes, source->evidence->notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, source->evidence->notes)
+        words_add_once(diff->notes, note);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     char **paths = options->source.files.paths;
     if (!paths || g_strv_length(paths) != 2)
@@ -47,14 +47,10 @@ static int run(const Options *options, GError **error)
     pass_on_notes(diff, before, paths[0]);
     pass_on_notes(diff, after, paths[1]);
     const char *const titles[] = {paths[0], paths[1]};
-    if (options->json) {
-        g_autoptr(json_t) report = diff_json(diff, titles);
-        output_json(report, error);
-    } else {
-        Page page = output_start();
-        diff_text(&page, diff, titles, all);
-        output_page(&page, error);
-    }
+    if (options->json)
+        output->json = diff_json(diff, titles);
+    else
+        diff_text(&output->page, diff, titles, all);
     return exit_code && diff->changes->len > 0 ? EXIT_NOT_MET : EXIT_DONE;
 }
 

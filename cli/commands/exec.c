@@ -11,7 +11,7 @@ static const GOptionEntry OPTIONS[] = {
      "Start with no subnet manager, LIDs or routes, for a real OpenSM to bring up", NULL},
     G_OPTION_ENTRY_NULL};
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output G_GNUC_UNUSED, GError **error)
 {
     g_autoptr(Twin) twin = source_open_twin(&options->source, error);
     char *shell[] = {(char *)(g_getenv("SHELL") ? g_getenv("SHELL") : "/bin/sh"), NULL};

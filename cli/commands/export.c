@@ -7,7 +7,7 @@
 #include "replay/export.h"
 #include "scenarios/source/drill.h"
 
-/* Drawings show findings, so they are no part of export_evidence, which also feeds drills. */
+/* Drawings show findings, which are the inspector's, so export_add_evidence cannot make them. */
 static bool export_drawings(const Evidence *evidence, Export *export, GError **error)
 {
     static const struct {
@@ -35,7 +35,7 @@ static bool export_drawings(const Evidence *evidence, Export *export, GError **e
     return true;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     if (!options->output)
         return error_set(error, "name the folder to write, with -o");
@@ -48,15 +48,13 @@ static int run(const Options *options, GError **error)
         !export_drawings(source->evidence, export, error) ||
         !export_publish(export, written, error))
         return EXIT_BAD_INPUT;
-    Page page = output_start();
-    FOR_EACH_POINTER (const char, each, written) {
-        page_write(&page, INK_PLAIN, "%s", each);
-        page_newline(&page);
+    FOR_EACH_POINTER (const char, path, written) {
+        page_write(&output->page, INK_PLAIN, "%s", path);
+        page_newline(&output->page);
     }
-    output_page(&page, error);
-    const GPtrArray *omissions = export_omissions(export);
-    FOR_EACH_POINTER (const char, omission,
-                      omissions) /* apart from the paths, which scripts read */
+    output_print(output, error);
+    /* Apart from the paths, which scripts read. */
+    FOR_EACH_POINTER (const char, omission, export_omissions(export))
         g_printerr("%s\n", omission);
     return EXIT_DONE;
 }

@@ -31,33 +31,37 @@ static bool check_options(const Options *options, GError **error)
     return !anonymise || output_spares_inputs(options, options->output, error);
 }
 
-static bool print_summary(const char *path, const Evidence *evidence, GError **error)
+static bool finish(TraceWriter *writer, const char *path, const Evidence *evidence, Output *output,
+                   GError **error)
 {
-    Page page = output_start();
-    page_paragraph(&page, 0, INK_PLAIN, "%s %s to %s.", append ? "Added" : "Wrote",
+    if (!trace_writer_finish(writer, evidence, error))
+        return false;
+    output->done = "done";
+    page_paragraph(&output->page, 0, INK_PLAIN, "%s %s to %s.", append ? "Added" : "Wrote",
                    words_count(evidence->snapshot_count, "snapshot"), path);
     FOR_EACH (const SourceFile, file, evidence->files)
         if (file->skipped)
-            page_bullet(&page, 2, words_intern("Skipped %s: %s", file->path, file->skipped));
+            page_bullet(&output->page, 2,
+                        words_intern("Skipped %s: %s", file->path, file->skipped));
     if (evidence->papers.platform.name)
-        page_bullet(&page, 2, "A trace does not keep --platform: give it again with the trace.");
-    for (unsigned i = 0; i < evidence->notes->len; i++)
-        page_bullet(&page, 2, evidence->notes->pdata[i]);
-    return output_after_work(output_page(&page, error), error);
+        page_bullet(&output->page, 2,
+                    "A trace does not keep --platform: give it again with the trace.");
+    FOR_EACH_POINTER (const char, note, evidence->notes)
+        page_bullet(&output->page, 2, note);
+    return true;
 }
 
 static bool import_plain(SourceRequest request, TraceWriter *writer, const char *path,
-                         GError **error)
+                         Output *output, GError **error)
 {
     request.tap = trace_writer_add;
     request.tap_context = writer;
     g_autoptr(Source) source = source_open(&request, error);
-    return source && trace_writer_finish(writer, source->evidence, error) &&
-           print_summary(path, source->evidence, error);
+    return source && finish(writer, path, source->evidence, output, error);
 }
 
 static bool import_anonymised(SourceRequest request, TraceWriter *writer, const char *path,
-                              GError **error)
+                              Output *output, GError **error)
 {
     g_autoptr(Anonymiser) anonymiser = anonymiser_new(key_path, error);
     request.tap = anonymiser_add;
@@ -69,7 +73,7 @@ static bool import_anonymised(SourceRequest request, TraceWriter *writer, const 
     shared->tap = trace_writer_add;
     shared->tap_context = writer;
     anonymiser_finish(anonymiser, source->evidence, shared);
-    return trace_writer_finish(writer, shared, error) && print_summary(path, shared, error);
+    return finish(writer, path, shared, output, error);
 }
 
 /* A trace that is among its own sources loses nothing by being written again. */
@@ -87,7 +91,7 @@ static TraceMode mode_for(const Options *options)
                                                        : output_trace_mode(options);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     SourceRequest request = options->source;
     g_auto(MadAccess) mads = {0};
@@ -95,9 +99,10 @@ static int run(const Options *options, GError **error)
         !mad_access_serve(&mads, &options->access, &request, error))
         return EXIT_BAD_INPUT;
     g_autoptr(TraceWriter) writer = trace_writer_open(options->output, mode_for(options), error);
-    bool done = writer && (anonymise ? import_anonymised : import_plain)(request, writer,
-                                                                         options->output, error);
-    return done ? EXIT_DONE : EXIT_BAD_INPUT;
+    if (writer)
+        (anonymise ? import_anonymised : import_plain)(request, writer, options->output, output,
+                                                       error);
+    return EXIT_DONE;
 }
 
 const Command COMMAND_IMPORT = {

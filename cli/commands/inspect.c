@@ -2,6 +2,7 @@
 
 #include "cli/common/earlier.h"
 #include "cli/common/replacing.h"
+#include "cli/common/values.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
@@ -53,12 +54,11 @@ static bool write_mapping(const Options *options, const Evidence *evidence, GErr
     return file_write(mapping_path, sheet, error);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
-    int severity = fail_on ? words_index(fail_on, SEVERITY_NAMES) : -1;
-    if (fail_on && severity < 0)
-        return error_set(error, "--fail-on cannot be '%s': %s", fail_on,
-                         words_suggest(fail_on, SEVERITY_NAMES));
+    int severity = option_choice("--fail-on", fail_on, SEVERITY_NAMES, -1, error);
+    if (*error)
+        return EXIT_BAD_INPUT;
     if (only && earlier)
         return error_set(error, "--since judges the whole fabric, so it cannot go with --only");
     Options others = *options;
@@ -79,7 +79,7 @@ static int run(const Options *options, GError **error)
     g_auto(Projector) projector = {.inspection = inspection};
     if (!inspection || (earlier && !since) ||
         (mapping_path && !write_mapping(options, source->evidence, error)) ||
-        !reporting_print(options, source, &projector, NULL, error))
+        !reporting_deliver(options, source, &projector, NULL, output, error))
         return EXIT_BAD_INPUT;
     return fail_on && fails_on(inspection, severity) ? EXIT_NOT_MET : EXIT_DONE;
 }

@@ -23,7 +23,7 @@ static LinkReading *read_link(const Options *options, const char *name, GError *
                : NULL;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     if (!options->source.files.paths)
         return error_set(error, "name a PORT: 'leaf-3 port 34', 'gpu-007 mlx5_3', a GUID, or a "
@@ -32,14 +32,10 @@ static int run(const Options *options, GError **error)
     g_autoptr(LinkReading) reading = read_link(options, g_strstrip(name), error);
     if (!reading)
         return EXIT_BAD_INPUT;
-    if (options->json) {
-        g_autoptr(json_t) object = link_json(reading);
-        output_json(object, error);
-    } else {
-        Page page = output_start();
-        link_text(&page, reading);
-        output_page(&page, error);
-    }
+    if (options->json)
+        output->json = link_json(reading);
+    else
+        link_text(&output->page, reading);
     return EXIT_DONE;
 }
 

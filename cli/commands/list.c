@@ -5,6 +5,7 @@
 #include "models/base/words.h"
 #include "replay/io/json.h"
 #include "scenarios/scenario/read.h"
+#include "scenarios/suite/json_fields.h"
 
 enum { NAME_COLUMN = 2, DETAIL_COLUMN = 6, TEXT_COLUMN = 30 };
 
@@ -88,42 +89,35 @@ static void list_rules(json_t *list)
 static const char *const TOPICS[] = {"scenarios", "presets", "faults", "rules", NULL};
 static void (*const LISTERS[])(json_t *) = {list_scenarios, list_presets, list_faults, list_rules};
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 static void write_entry(Page *page, const json_t *listed)
 {
     page_tab(page, NAME_COLUMN);
-    page_write(page, INK_PLAIN, "%s", text_at(listed, "name"));
-    page_paragraph(page, TEXT_COLUMN, INK_PLAIN, "%s", text_at(listed, "summary"));
+    page_write(page, INK_PLAIN, "%s", json_text_at(listed, "name"));
+    page_paragraph(page, TEXT_COLUMN, INK_PLAIN, "%s", json_text_at(listed, "summary"));
     const json_t *parameters = json_object_get(listed, "parameters");
     for (size_t i = 0; i < json_array_size(parameters); i++) {
         const json_t *parameter = json_array_get(parameters, i);
         page_tab(page, DETAIL_COLUMN);
-        page_write(page, INK_DIM, "%s: %s", text_at(parameter, "name"),
-                   text_at(parameter, "default"));
-        page_paragraph(page, TEXT_COLUMN, INK_DIM, "%s", text_at(parameter, "summary"));
+        page_write(page, INK_DIM, "%s: %s", json_text_at(parameter, "name"),
+                   json_text_at(parameter, "default"));
+        page_paragraph(page, TEXT_COLUMN, INK_DIM, "%s", json_text_at(parameter, "summary"));
     }
 }
 
-static bool print_text(const json_t *topics, GError **error)
+static void write_topics(Page *page, const json_t *topics)
 {
-    Page page = output_start();
     for (const char *const *topic = TOPICS; *topic; topic++) {
         const json_t *list = json_object_get(topics, *topic);
-        if (list && page.out->len > 0)
-            page_newline(&page);
+        if (list && page->out->len > 0)
+            page_newline(page);
         if (list)
-            page_paragraph(&page, 0, INK_BOLD, "%c%s", g_ascii_toupper(**topic), *topic + 1);
+            page_paragraph(page, 0, INK_BOLD, "%c%s", g_ascii_toupper(**topic), *topic + 1);
         for (size_t i = 0; i < json_array_size(list); i++)
-            write_entry(&page, json_array_get(list, i));
+            write_entry(page, json_array_get(list, i));
     }
-    return output_page(&page, error);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     char **wanted = options->source.files.paths;
     for (char **topic = wanted; topic && *topic; topic++)
@@ -136,7 +130,10 @@ static int run(const Options *options, GError **error)
         json_object_set_new(topics, TOPICS[i], json_array());
         LISTERS[i](json_object_get(topics, TOPICS[i]));
     }
-    (options->json ? output_json : print_text)(topics, error);
+    if (options->json)
+        output->json = json_incref(topics);
+    else
+        write_topics(&output->page, topics);
     return EXIT_DONE;
 }
 

@@ -13,7 +13,7 @@ static const GOptionEntry OPTIONS[] = {
      "The last day to judge; if the evidence ends sooner, the rest is a gap", "DATE"},
     G_OPTION_ENTRY_NULL};
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     Moment until = until_text ? parse_moment(until_text) : MOMENT_UNKNOWN;
     if (until_text && until == MOMENT_UNKNOWN)
@@ -29,14 +29,10 @@ static int run(const Options *options, GError **error)
     if (output_wants_doc(options) &&
         !output_doc(options, monitor_doc(monitoring, source->title, options->all), error))
         return EXIT_BAD_INPUT;
-    if (options->json) {
-        g_autoptr(json_t) report = monitor_json(monitoring, source->title);
-        output_json(report, error);
-    } else {
-        Page page = output_start();
-        monitor_text(&page, monitoring, source->title, options->all);
-        output_page(&page, error);
-    }
+    if (options->json)
+        output->json = monitor_json(monitoring, source->title);
+    else
+        monitor_text(&output->page, monitoring, source->title, options->all);
     return monitoring_count(monitoring, EPISODE_BREACH) > 0 ? EXIT_NOT_MET : EXIT_DONE;
 }
 

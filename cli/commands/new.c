@@ -6,7 +6,7 @@
 
 extern const EmbeddedFile STARTERS[];
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     static const char *const KINDS[] = {"scenario", "site",        "rules",
                                         "platform", "equivalents", NULL};
@@ -26,7 +26,7 @@ static int run(const Options *options, GError **error)
     if (options->output)
         file_write(options->output, contents, error);
     else
-        output_page(&(Page){.out = g_steal_pointer(&contents)}, error);
+        g_string_append(output->page.out, text);
     return EXIT_DONE;
 }
 

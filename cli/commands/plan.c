@@ -82,7 +82,7 @@ static GPtrArray *chosen_steps(const Planner *planner, Goal goal, GError **error
 }
 
 static bool deliver(const Options *options, const RepairPlan *plan, const char *title,
-                    GError **error)
+                    Output *output, GError **error)
 {
     if (punch_list_path) {
         g_autoptr(GString) sheet = g_string_new(NULL);
@@ -93,17 +93,14 @@ static bool deliver(const Options *options, const RepairPlan *plan, const char *
     if (output_wants_doc(options) &&
         !output_doc(options, plan_doc(plan, title, options->all), error))
         return false;
-    if (options->json) {
-        g_autoptr(json_t) report =
-            inspection_benchmark(plan->after.inspection, error) ? plan_json(plan, title) : NULL;
-        return report && output_json(report, error);
-    }
-    Page page = output_start();
-    plan_text(&page, plan, title, options->all);
-    return output_page(&page, error);
+    if (!options->json)
+        plan_text(&output->page, plan, title, options->all);
+    else if (inspection_benchmark(plan->after.inspection, error))
+        output->json = plan_json(plan, title);
+    return !*error;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     Goal goal = {0};
     if (!parse_goal(&goal, error) ||
@@ -124,7 +121,7 @@ static int run(const Options *options, GError **error)
         return EXIT_BAD_INPUT;
     g_auto(RepairPlan) plan;
     plan_make(&plan, &planner, costs, steps, goal);
-    deliver(options, &plan, source->title, error);
+    deliver(options, &plan, source->title, output, error);
     return target && !plan_meets_target(&plan) ? EXIT_NOT_MET : EXIT_DONE;
 }
 

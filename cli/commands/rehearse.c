@@ -47,32 +47,32 @@ static bool read_options(VisitRequest *request, GArray *ratios, GError **error)
     return true;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(Rules) rules = rules_load(options->rules, error);
     VisitRequest request = {.source = options->source, .rules = rules, .bers = ratios};
-    g_autoptr(Visit) day =
+    g_autoptr(Visit) visit =
         rules && read_options(&request, ratios, error) ? visit_plan(&request, error) : NULL;
     g_autofree char *script = kit_folder ? g_build_filename(kit_folder, KIT_SCRIPT, NULL) : NULL;
-    const char *kit = day && script && output_may_write(options, script, OUTPUT_KIT, error)
-                          ? kit_write(day, kit_folder, error)
+    const char *kit = visit && script && output_may_write(options, script, OUTPUT_KIT, error)
+                          ? kit_write(visit, kit_folder, error)
                           : NULL;
-    if (!day || (kit_folder && !kit))
+    if (!visit || (kit_folder && !kit))
         return EXIT_BAD_INPUT;
     if (options->json) {
-        g_autoptr(json_t) object = visit_json(day);
-        json_object_set_new(object, "kit", json_text(kit));
-        output_json(object, error);
+        output->json = visit_json(visit);
+        json_object_set_new(output->json, "kit", json_text(kit));
+
         return EXIT_DONE;
     }
-    Page page = output_start();
-    visit_text(&page, day, options->all);
+    visit_text(&output->page, visit, options->all);
     if (kit) {
-        page_heading(&page, "Kit");
-        page_paragraph(&page, 2, INK_PLAIN, "Wrote %s. Its first lines say how to run it.", kit);
+        page_heading(&output->page, "Kit");
+        page_paragraph(&output->page, 2, INK_PLAIN, "Wrote %s. Its first lines say how to run it.",
+                       kit);
     }
-    output_page(&page, error);
+
     return EXIT_DONE;
 }
 

@@ -4,7 +4,7 @@
 #include "scenarios/live/control.h"
 #include "twin/faults/repair.h"
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     char **words = options->source.files.paths;
     if (!words) {
@@ -12,9 +12,9 @@ static int run(const Options *options, GError **error)
         return error_set(error, "name an act, and then its ports or its device: %s", acts);
     }
     Moment now = MOMENT_UNKNOWN;
-    return control_repair(words, &now, error)
-               ? live_conclude(options, "Done; look again to see whether it helped. ", now, error)
-               : EXIT_BAD_INPUT;
+    if (control_repair(words, &now, error))
+        live_report(options, "Done; look again to see whether it helped. ", now, output);
+    return EXIT_DONE;
 }
 
 const Command COMMAND_REPAIR = {

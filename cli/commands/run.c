@@ -15,10 +15,7 @@ static Source *play(const Options *options, GError **error)
     SourceRequest request = options->source;
     if (!record_path)
         return source_open_scenario(&request, error);
-    g_autoptr(TraceWriter) writer =
-        output_spares_inputs(options, record_path, error)
-            ? trace_writer_open(record_path, output_trace_mode(options), error)
-            : NULL;
+    g_autoptr(TraceWriter) writer = output_open_trace(options, record_path, error);
     request.tap = trace_writer_add;
     request.tap_context = writer;
     g_autoptr(Source) source = writer ? source_open_scenario(&request, error) : NULL;
@@ -28,7 +25,7 @@ static Source *play(const Options *options, GError **error)
     return g_steal_pointer(&source);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     g_autoptr(Rules) rules = rules_load(options->rules, error);
     g_autoptr(Source) source = rules ? play(options, error) : NULL;
@@ -39,9 +36,7 @@ static int run(const Options *options, GError **error)
     g_auto(Projector) projector = {.inspection = inspection};
     g_autoptr(GArray) outcomes =
         checkpoints_inspect(&options->source, source, inspection, &projector, NULL, NULL, error);
-    if (!outcomes)
-        return EXIT_BAD_INPUT;
-    if (!reporting_print(options, source, &projector, outcomes, error))
+    if (!outcomes || !reporting_deliver(options, source, &projector, outcomes, output, error))
         return EXIT_BAD_INPUT;
     return outcomes_all_met(outcomes) ? EXIT_DONE : EXIT_NOT_MET;
 }

@@ -1,7 +1,7 @@
 #include "cli/common/command.h"
 
-#include "cli/common/bounds.h"
 #include "cli/common/stop.h"
+#include "cli/common/values.h"
 #include "models/base/error.h"
 #include "replay/io/json.h"
 #include "replay/io/token.h"
@@ -36,7 +36,7 @@ static bool check_options(GError **error)
            error_set(error, "--tls-cert and --tls-key go together");
 }
 
-static bool announce(const Options *options, const char *url, GError **error)
+static bool announce(const Options *options, const char *url, Output *output, GError **error)
 {
     if (address && !g_str_has_prefix(address, "127.") && !g_str_equal(address, "::1"))
         output_error(
@@ -45,15 +45,14 @@ static bool announce(const Options *options, const char *url, GError **error)
         /* One line, so that a script can read it while the server runs on. */
         g_autoptr(json_t) object = json_pack("{siss}", "schema", JSON_SCHEMA, "url", url);
         json_dumpf(object, stdout, 0);
+    } else {
+        page_write(&output->page, INK_PLAIN, "Serving the twin on %s", url);
     }
-    Page page = output_start();
-    if (!options->json)
-        page_write(&page, INK_PLAIN, "Serving the twin on %s", url);
-    page_newline(&page);
-    return output_page(&page, error);
+    page_newline(&output->page);
+    return output_print(output, error);
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
     g_autofree char *token = NULL;
     if (!check_options(error) || (token_path && !token_read(token_path, &token, error)))
@@ -68,7 +67,7 @@ static int run(const Options *options, GError **error)
                                   key_path};
     stop_on_signals();
     g_autoptr(Server) server = server_start(live ? live : twin->state, &serving, error);
-    if (!server || !announce(options, server_url(server), error))
+    if (!server || !announce(options, server_url(server), output, error))
         return EXIT_BAD_INPUT;
     while (!stop_signal())
         server_attend(server, WAKE_MS);

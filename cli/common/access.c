@@ -1,7 +1,7 @@
 #include "cli/common/access.h"
 
+#include "cli/common/values.h"
 #include "models/base/error.h"
-#include "replay/io/scan.h"
 #include "scenarios/live/exec.h"
 
 void access_options_clear(AccessOptions *typed)
@@ -16,18 +16,6 @@ void access_options_clear(AccessOptions *typed)
 bool access_options_are_given(const AccessOptions *typed)
 {
     return typed->ca || typed->port || typed->key_paths || typed->vendor_key_paths;
-}
-
-unsigned option_whole(const char *option, const char *text, unsigned usual, unsigned least,
-                      unsigned most, GError **error)
-{
-    uint64_t value = 0;
-    if (parse_unsigned(text, 10, &value) && value >= least && value <= most)
-        return value;
-    if (text)
-        error_set(error, "%s must be a whole number from %u to %u, not '%s'", option, least, most,
-                  text);
-    return usual;
 }
 
 bool mad_access_open(MadAccess *mads, const AccessOptions *typed, GError **error)

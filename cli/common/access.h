@@ -14,10 +14,6 @@ typedef struct {
 void access_options_clear(AccessOptions *typed);
 bool access_options_are_given(const AccessOptions *typed); /* any but --live and --rate */
 
-/* A whole number from `least` to `most`; `usual` if the option is absent, or wrong. */
-unsigned option_whole(const char *option, const char *text, unsigned usual, unsigned least,
-                      unsigned most, GError **error);
-
 /* It points into itself, so it stays where it was opened. */
 typedef struct {
     Pace pace;

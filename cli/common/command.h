@@ -14,8 +14,9 @@ typedef struct {
     const char *summary;
     unsigned takes;
     const GOptionEntry *own_options; /* may be NULL */
-    /* Returns the exit status. With an error set, that is EXIT_BAD_INPUT whatever it returns. */
-    int (*run)(const Options *options, GError **error);
+    /* Returns the exit status. With an error set, that is EXIT_BAD_INPUT whatever it returns,
+     * and `output` is not printed. */
+    int (*run)(const Options *options, Output *output, GError **error);
 } Command;
 
 /* Parses the arguments, of which the first is the command's name, and runs the command. */

@@ -3,6 +3,5 @@
 
 #include "cli/common/command.h"
 
-/* Prints `before` and the twin's time, once the command has done its work. Returns the exit status.
- */
-int live_conclude(const Options *options, const char *before, Moment now, GError **error);
+/* Reports that the command has done its work: `before`, and then the twin's time. */
+void live_report(const Options *options, const char *before, Moment now, Output *output);

@@ -1,5 +1,6 @@
 
 #include "cli/common/output.h"
+#include "models/base/each.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -11,14 +12,21 @@
 
 enum { NARROWEST = 80, WIDEST = 120, FILE_WIDTH = 100, JSON_DIGITS = 8 };
 
-Page output_start(void)
+Output output_new(void)
 {
     struct winsize window = {0};
     bool terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0;
     const char *no_colour = g_getenv("NO_COLOR");
-    return (Page){.out = g_string_new(NULL),
-                  .colour = terminal && !(no_colour && *no_colour),
-                  .width = terminal ? CLAMP(window.ws_col, NARROWEST, WIDEST) : FILE_WIDTH};
+    return (Output){
+        .page = {.out = g_string_new(NULL),
+                 .colour = terminal && !(no_colour && *no_colour),
+                 .width = terminal ? CLAMP(window.ws_col, NARROWEST, WIDEST) : FILE_WIDTH}};
+}
+
+void output_clear(Output *output)
+{
+    g_string_free(output->page.out, TRUE);
+    json_decref(output->json);
 }
 
 bool output_flush(GError **error)
@@ -30,25 +38,25 @@ bool output_flush(GError **error)
     return error_set(error, "cannot write the output: %s", g_strerror(errno));
 }
 
-bool output_page(Page *page, GError **error)
+bool output_print(Output *output, GError **error)
 {
-    fputs(page->out->str, stdout);
-    g_string_free(g_steal_pointer(&page->out), TRUE);
+    if (output->json) {
+        json_dumpf(output->json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
+        putchar('\n');
+    } else {
+        fputs(output->page.out->str, stdout);
+    }
+    g_clear_pointer(&output->json, json_decref);
+    g_string_truncate(output->page.out, 0);
     return output_flush(error);
 }
 
-bool output_json(const json_t *object, GError **error)
+void output_list(Page *page, const char *heading, const GPtrArray *texts)
 {
-    json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(JSON_DIGITS));
-    putchar('\n');
-    return output_flush(error);
-}
-
-bool output_after_work(bool printed, GError **error)
-{
-    if (!printed)
-        g_prefix_error(error, "done, but ");
-    return printed;
+    if (texts->len > 0)
+        page_heading(page, heading);
+    FOR_EACH_POINTER (const char, text, texts)
+        page_bullet(page, 2, text);
 }
 
 static bool write_doc(const char *path, const Doc *doc, void (*write)(const Doc *, GString *),

@@ -7,16 +7,29 @@
 
 #include <jansson.h>
 
-/* A page set up for standard output. Hand it to output_page, which frees it. */
-Page output_start(void);
-bool output_page(Page *page, GError **error);
-bool output_json(const json_t *object, GError **error);
-bool output_flush(GError **error); /* as both of those do */
+/* What a command has for standard output. command_main prints it once the command has succeeded. */
+typedef struct {
+    Page page;
+    json_t *json; /* owned; printed in place of the page, unless it is NULL */
+    /* Says what has been done, once something has. Any later error starts with it: whoever took
+     * that error for a refusal would do the work twice. */
+    const char *done;
+} Output;
+
+/* Its page has the terminal's width and colours. Free it with output_clear. */
+Output output_new(void);
+void output_clear(Output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
+
+/* Prints and empties it, for a command that has more to do afterwards. */
+bool output_print(Output *output, GError **error);
+bool output_flush(GError **error);
+
+/* Prints "ibtwin: message" on standard error. */
 void output_error(const char *message);
 
-/* Returns `printed`. If that is false, the error says that the work was done all the same: whoever
- * took it for a refusal would do the work twice. */
-bool output_after_work(bool printed, GError **error);
+/* A heading and a bullet for each text, or nothing if there are none. */
+void output_list(Page *page, const char *heading, const GPtrArray *texts);
 
 /* Writes the files that --html and --markdown name, and frees the document. Build one only if it is
  * wanted. */

@@ -56,3 +56,10 @@ bool output_may_write(const Options *options, const char *path, OutputKind kind,
     return (opening && text_file_opens_with(opening, OPENINGS[kind])) ||
            file_refuse_to_replace(path, error);
 }
+
+TraceWriter *output_open_trace(const Options *options, const char *path, GError **error)
+{
+    return output_spares_inputs(options, path, error)
+               ? trace_writer_open(path, output_trace_mode(options), error)
+               : NULL;
+}

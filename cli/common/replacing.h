@@ -33,3 +33,6 @@ static inline TraceMode output_trace_mode(const Options *options)
 {
     return options->force ? TRACE_REPLACE : TRACE_NEW;
 }
+
+/* Opens such a trace, unless it is an input. NULL on an error; free it with trace_writer_free. */
+TraceWriter *output_open_trace(const Options *options, const char *path, GError **error);

@@ -22,8 +22,8 @@ Inspection *reporting_inspect(const Source *source, const Rules *rules,
     return inspection_benchmark(inspection, error) ? g_steal_pointer(&inspection) : NULL;
 }
 
-bool reporting_print(const Options *options, const Source *source, Projector *projector,
-                     const GArray *outcomes, GError **error)
+bool reporting_deliver(const Options *options, const Source *source, Projector *projector,
+                       const GArray *outcomes, Output *output, GError **error)
 {
     const Inspection *inspection = projector->inspection;
     g_autoptr(GArray) projections = projections_for(projector, error);
@@ -35,18 +35,17 @@ bool reporting_print(const Options *options, const Source *source, Projector *pr
                     error))
         return false;
     if (options->json) {
-        g_autoptr(json_t) report = report_json(inspection, source->title);
-        json_object_set_new(report, "projections", projections_json(projections));
+        output->json = report_json(inspection, source->title);
+        json_object_set_new(output->json, "projections", projections_json(projections));
         if (outcomes) {
-            json_object_set_new(report, "planted", ledger_json(source->twin));
-            json_object_set_new(report, "expect", outcomes_json(outcomes));
+            json_object_set_new(output->json, "planted", ledger_json(source->twin));
+            json_object_set_new(output->json, "expect", outcomes_json(outcomes));
         }
-        return output_json(report, error);
+        return true;
     }
-    Page page = output_start();
-    report_text(&page, inspection, source->title, options->all);
-    projections_text(&page, projections);
+    report_text(&output->page, inspection, source->title, options->all);
+    projections_text(&output->page, projections);
     if (outcomes)
-        outcomes_text(&page, outcomes);
-    return output_page(&page, error);
+        outcomes_text(&output->page, outcomes);
+    return true;
 }

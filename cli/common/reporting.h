@@ -8,6 +8,6 @@
 Inspection *reporting_inspect(const Source *source, const Rules *rules,
                               const InspectionScope *scope, GError **error);
 
-/* Prints the report as the options ask, with `outcomes` (of Outcome) unless that is NULL. */
-bool reporting_print(const Options *options, const Source *source, Projector *projector,
-                     const GArray *outcomes, GError **error);
+/* Delivers the report as the options ask, with `outcomes` (of Outcome) unless that is NULL. */
+bool reporting_deliver(const Options *options, const Source *source, Projector *projector,
+                       const GArray *outcomes, Output *output, GError **error);

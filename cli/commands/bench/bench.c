@@ -2,10 +2,9 @@
 
 #include "replay/io/json.h"
 
-bool bench_print_json(const Bench *bench, json_t *result, GError **error)
+void bench_output_json(const Bench *bench, json_t *result)
 {
-    g_autoptr(json_t) report =
+    bench->output->json =
         json_pack("{si so}", "schema", JSON_SCHEMA, "name", json_text(bench->title));
-    json_object_update_new(report, result);
-    return output_json(report, error);
+    json_object_update_new(bench->output->json, result);
 }

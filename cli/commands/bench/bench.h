@@ -37,6 +37,7 @@ bool bench_request_parse(BenchRequest *request, GError **error);
 
 typedef struct {
     const Options *options;
+    Output *output;
     BenchRequest request;
     Source *source; /* NULL without a fabric */
     JobModel job_model;
@@ -48,6 +49,7 @@ GArray *bench_hosts(const Bench *bench, const char **words, GError **error);
 
 /* The hosts of a Slurm list. */
 GArray *bench_hosts_listed(const Bench *bench, const char *list, GError **error);
+GPtrArray *bench_host_names(const Bench *bench, const GArray *hosts); /* takes NULL */
 const char *bench_host_list(const Bench *bench, const GArray *hosts);
 
 unsigned bench_gpus_per_node(const Bench *bench);
@@ -57,21 +59,21 @@ unsigned bench_gpus_per_node(const Bench *bench);
 bool bench_predictor(const Bench *bench, Collective collective, const Job *job, unsigned nodes,
                      Predictor *predictor, GError **error);
 
-/* Takes `result` over, and prints it with the schema and the title. */
-bool bench_print_json(const Bench *bench, json_t *result, GError **error);
+/* Takes `result` over, and makes it the output, with the schema and the title. */
+void bench_output_json(const Bench *bench, json_t *result);
 
 int bench_sweep(const Bench *bench, GError **error);
 int bench_in_time(const Bench *bench, GError **error);
 int bench_logs(const Bench *bench, GError **error);
 
-/* The fabric once every finding is repaired. NULL if there is none, or nothing to mend. */
-typedef struct Repairs Repairs;
-Repairs *repairs_open(const Bench *bench);
-void repairs_free(Repairs *repairs);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repairs, repairs_free)
+/* The fabric once every finding is repaired. NULL if there is none, or nothing to repair. */
+typedef struct RepairedModel RepairedModel;
+RepairedModel *repaired_model_open(const Bench *bench);
+void repaired_model_free(RepairedModel *repairs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RepairedModel, repaired_model_free)
 
 /* An empty document, a sweep's whole one, and a log's section. `predictor` may be NULL. */
 Doc *bench_doc(const Bench *bench);
 Doc *bench_sweep_doc(const Bench *bench, const Sweep *sweep);
-void bench_log_doc(Doc *doc, const Bench *bench, const Repairs *repairs, const Measurement *log,
-                   const Predictor *predictor);
+void bench_log_doc(Doc *doc, const Bench *bench, const RepairedModel *repairs,
+                   const Measurement *log, const Predictor *predictor);

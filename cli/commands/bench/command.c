@@ -63,9 +63,9 @@ static int run_on_fabric(Bench *bench, GError **error)
     return status;
 }
 
-static int run(const Options *options, GError **error)
+static int run(const Options *options, Output *output, GError **error)
 {
-    Bench bench = {.options = options};
+    Bench bench = {.options = options, .output = output};
     if (!bench_request_parse(&bench.request, error))
         return EXIT_BAD_INPUT;
     const SourcePaths *files = &options->source.files;

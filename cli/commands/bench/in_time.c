@@ -20,17 +20,17 @@ typedef struct {
     TimedRun timed_run;
     Job jobs[MOST_LOOPS];
     TimedResult result;
-} Timed;
+} TimedBench;
 
-static void timed_clear(Timed *timed)
+static void timed_clear(TimedBench *timed)
 {
     timed_run_clear(&timed->timed_run);
     for (unsigned i = 0; i < MOST_LOOPS; i++)
         job_clear(&timed->jobs[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Timed, timed_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TimedBench, timed_clear)
 
-static bool add_job(Timed *timed, Collective collective, const GArray *hosts, GError **error)
+static bool add_job(TimedBench *timed, Collective collective, const GArray *hosts, GError **error)
 {
     const Bench *bench = timed->bench;
     const JobFabric *fabric = &bench->job_model.fabric;
@@ -51,7 +51,7 @@ static bool add_job(Timed *timed, Collective collective, const GArray *hosts, GE
 }
 
 /* "alltoall:gpu-[033-064]" */
-static bool add_other_job(Timed *timed, const char *text, GError **error)
+static bool add_other_job(TimedBench *timed, const char *text, GError **error)
 {
     const char *colon = strchr(text, ':');
     g_autofree char *name = g_strndup(text, colon ? (size_t)(colon - text) : 0);
@@ -88,29 +88,26 @@ static bool add_incident(TimedRun *timed_run, const char *text, bool flaps, GErr
            error_set(error, "'%s' has no link that is up", port);
 }
 
-static bool set_up(Timed *timed, GError **error)
+static bool set_up(TimedBench *timed, GError **error)
 {
     const Bench *bench = timed->bench;
     const char *order = NULL;
     g_autoptr(GArray) hosts = bench_hosts(bench, &order, error);
-    bool fine = hosts && add_job(timed, bench->request.collective, hosts, error);
-    for (char **other = bench_options.others; fine && other && *other; other++)
-        fine = add_other_job(timed, *other, error);
-    for (char **flap = bench_options.flaps; fine && flap && *flap; flap++)
-        fine = add_incident(&timed->timed_run, *flap, true, error);
-    for (char **slowing = bench_options.slowings; fine && slowing && *slowing; slowing++)
-        fine = add_incident(&timed->timed_run, *slowing, false, error);
+    bool valid = hosts && add_job(timed, bench->request.collective, hosts, error);
+    for (char **other = bench_options.others; valid && other && *other; other++)
+        valid = add_other_job(timed, *other, error);
+    for (char **flap = bench_options.flaps; valid && flap && *flap; flap++)
+        valid = add_incident(&timed->timed_run, *flap, true, error);
+    for (char **slowing = bench_options.slowings; valid && slowing && *slowing; slowing++)
+        valid = add_incident(&timed->timed_run, *slowing, false, error);
     timed->result.premise = job_model_premise(&bench->job_model, bench_gpus_per_node(bench), order);
-    return fine;
+    return valid;
 }
 
 static bool record(const Options *options, Snapshot *before, const Evidence *evidence,
                    GError **error)
 {
-    g_autoptr(TraceWriter) writer =
-        output_spares_inputs(options, bench_options.record, error)
-            ? trace_writer_open(bench_options.record, output_trace_mode(options), error)
-            : NULL;
+    g_autoptr(TraceWriter) writer = output_open_trace(options, bench_options.record, error);
     if (!writer)
         return false;
     trace_writer_add(before, writer);
@@ -118,7 +115,7 @@ static bool record(const Options *options, Snapshot *before, const Evidence *evi
     return trace_writer_finish(writer, evidence, error);
 }
 
-static bool count_on_twin(Timed *timed, Snapshot *before, GError **error)
+static bool count_on_twin(TimedBench *timed, Snapshot *before, GError **error)
 {
     const Source *source = timed->bench->source;
     if (!traffic_counters_add(source->twin, &timed->timed_run, source->evidence, error))
@@ -143,7 +140,7 @@ int bench_in_time(const Bench *bench, GError **error)
                                               : "--for needs a SOURCE");
 
     g_autoptr(Snapshot) before = snapshot_ref(bench->source->evidence->latest);
-    g_auto(Timed) timed = {
+    g_auto(TimedBench) timed = {
         bench, .timed_run = {.fabric = &bench->job_model.fabric, .duration_s = duration_s},
         .result = {.title = bench->title}};
     timed.result.timed_run = &timed.timed_run;
@@ -157,12 +154,9 @@ int bench_in_time(const Bench *bench, GError **error)
     if (output_wants_doc(bench->options) &&
         !output_doc(bench->options, timed_result_doc(bench_doc(bench), &timed.result), error))
         return EXIT_BAD_INPUT;
-    if (bench->options->json) {
-        bench_print_json(bench, timed_result_json(&timed.result), error);
-        return EXIT_DONE;
-    }
-    Page page = output_start();
-    timed_result_text(&page, &timed.result);
-    output_page(&page, error);
+    if (bench->options->json)
+        bench_output_json(bench, timed_result_json(&timed.result));
+    else
+        timed_result_text(&bench->output->page, &timed.result);
     return EXIT_DONE;
 }

@@ -69,13 +69,18 @@ GArray *bench_hosts(const Bench *bench, const char **words, GError **error)
     return hosts;
 }
 
+GPtrArray *bench_host_names(const Bench *bench, const GArray *hosts)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const Layout *layout = bench->job_model.fabric.layout;
+    for (unsigned i = 0; i < length_of(hosts); i++)
+        g_ptr_array_add(names, (gpointer)layout->hosts[g_array_index(hosts, uint32_t, i)].name);
+    return names;
+}
+
 const char *bench_host_list(const Bench *bench, const GArray *hosts)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < hosts->len; i++)
-        g_ptr_array_add(names, (gpointer)bench->job_model.fabric.layout
-                                   ->hosts[g_array_index(hosts, uint32_t, i)]
-                                   .name);
+    g_autoptr(GPtrArray) names = bench_host_names(bench, hosts);
     return hostlist_compress(names);
 }
 
@@ -86,7 +91,8 @@ unsigned bench_gpus_per_node(const Bench *bench)
 }
 
 /* The host of "gpu-007=50%", or NULL if it is not in this job. Without a fabric, any name is. */
-static const char *afflicted(const Bench *bench, const Job *job, const char *fault, GError **error)
+static const char *faulty_host(const Bench *bench, const Job *job, const char *fault,
+                               GError **error)
 {
     if (!fault || *error)
         return NULL;
@@ -94,10 +100,10 @@ static const char *afflicted(const Bench *bench, const Job *job, const char *fau
     if (!job)
         return *name ? name : "one host";
     g_autoptr(GArray) hosts = bench_hosts_listed(bench, name, error);
-    for (unsigned i = 0; hosts && i < hosts->len; i++)
+    g_autoptr(GPtrArray) names = bench_host_names(bench, hosts);
+    FOR_EACH_POINTER (const char, host, names)
         for (unsigned node = 0; node < job->node_count; node++)
-            if (job->nodes[node].name ==
-                bench->job_model.fabric.layout->hosts[g_array_index(hosts, uint32_t, i)].name)
+            if (job->nodes[node].name == host)
                 return job->nodes[node].name;
     return NULL;
 }
@@ -114,8 +120,8 @@ bool bench_predictor(const Bench *bench, Collective collective, const Job *job, 
         job ? supply_predictor(job_model->platform, request->settings, collective, job,
                                job_model->fabric.network)
             : predictor_ideal(job_model->platform, request->settings, collective, nodes, gpus);
-    predictor->weak_host = afflicted(bench, job, bench_options.weak_nvlink, error);
-    predictor->late_host = afflicted(bench, job, bench_options.straggler, error);
+    predictor->weak_host = faulty_host(bench, job, bench_options.weak_nvlink, error);
+    predictor->late_host = faulty_host(bench, job, bench_options.straggler, error);
     predictor->nvlink_share = predictor->weak_host ? request->nvlink_share : 1;
     predictor->straggle_s = predictor->late_host ? request->straggle_s : 0;
     if (*error)

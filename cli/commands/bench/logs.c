@@ -16,7 +16,7 @@ typedef struct {
     bool modelled;
     Predictor predictor;
     const char *premise;
-} Pair;
+} ModelledLog;
 
 static bool read_logs(const Bench *bench, char **paths, GPtrArray *logs, GPtrArray *notes,
                       GError **error)
@@ -42,7 +42,8 @@ static bool read_logs(const Bench *bench, char **paths, GPtrArray *logs, GPtrArr
            error_at(error, paths[0], 0, "has no test of %s", bench_options.collective);
 }
 
-static bool pair_logs(const Bench *bench, const GPtrArray *logs, Pair *pairs, GError **error)
+static bool model_logs(const Bench *bench, const GPtrArray *logs, ModelledLog *models,
+                       GError **error)
 {
     const char *order = NULL;
     bool given = bench->source && (bench_options.nodes || bench_options.hostfile);
@@ -50,144 +51,132 @@ static bool pair_logs(const Bench *bench, const GPtrArray *logs, Pair *pairs, GE
     if (given && !hosts)
         return false;
     for (unsigned i = 0; i < logs->len; i++) {
-        pairs[i].log = logs->pdata[i];
-        pairs[i].modelled =
-            job_model_predict_log(&bench->job_model, pairs[i].log, bench->request.settings, hosts,
-                                  &pairs[i].predictor, &pairs[i].premise);
-        Prediction any = pairs[i].modelled ? predictor_at(&pairs[i].predictor, 1) : (Prediction){0};
+        models[i].log = logs->pdata[i];
+        models[i].modelled =
+            job_model_predict_log(&bench->job_model, models[i].log, bench->request.settings, hosts,
+                                  &models[i].predictor, &models[i].premise);
+        Prediction any =
+            models[i].modelled ? predictor_at(&models[i].predictor, 1) : (Prediction){0};
         if (isinf(any.time_s)) {
-            pairs[i].modelled = false;
-            pairs[i].premise =
-                words_intern("Not modelled: %s.", supply_limit(&pairs[i].predictor, &any));
+            models[i].modelled = false;
+            models[i].premise =
+                words_intern("Not modelled: %s.", supply_limit(&models[i].predictor, &any));
         }
     }
     return true;
 }
 
-static void write_notes(Page *page, const GPtrArray *notes)
-{
-    if (notes->len > 0)
-        page_heading(page, "Notes");
-    for (unsigned i = 0; i < notes->len; i++)
-        page_bullet(page, 2, notes->pdata[i]);
-}
-
-static Doc *comparison_doc(const Bench *bench, const Pair *pairs, unsigned count,
+static Doc *comparison_doc(const Bench *bench, const ModelledLog *models, unsigned count,
                            const GPtrArray *notes)
 {
     Doc *doc = bench_doc(bench);
-    g_autoptr(Repairs) repairs = repairs_open(bench);
-    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
-        bench_log_doc(doc, bench, repairs, pair->log, pair->modelled ? &pair->predictor : NULL);
-        doc_note(doc, "%s", pair->premise);
+    g_autoptr(RepairedModel) repairs = repaired_model_open(bench);
+    for (const ModelledLog *model = models; model < models + count; model++) {
+        bench_log_doc(doc, bench, repairs, model->log, model->modelled ? &model->predictor : NULL);
+        doc_note(doc, "%s", model->premise);
     }
     Page page = doc_page(doc, BLOCK_SECTION);
-    write_notes(&page, notes);
+    output_list(&page, "Notes", notes);
     return doc;
 }
 
-static void compare(const Bench *bench, const Pair *pairs, unsigned count, const GPtrArray *notes,
-                    GError **error)
+static void compare(const Bench *bench, const ModelledLog *models, unsigned count,
+                    const GPtrArray *notes, GError **error)
 {
     if (output_wants_doc(bench->options) &&
-        !output_doc(bench->options, comparison_doc(bench, pairs, count, notes), error))
+        !output_doc(bench->options, comparison_doc(bench, models, count, notes), error))
         return;
     if (bench->options->json) {
         json_t *curves = json_array();
-        for (const Pair *pair = pairs; pair < pairs + count; pair++) {
-            json_t *curve = curve_json(pair->log, pair->modelled ? &pair->predictor : NULL);
-            json_object_set_new(curve, "premise", json_text(pair->premise));
+        for (const ModelledLog *model = models; model < models + count; model++) {
+            json_t *curve = curve_json(model->log, model->modelled ? &model->predictor : NULL);
+            json_object_set_new(curve, "premise", json_text(model->premise));
             json_array_append_new(curves, curve);
         }
-        bench_print_json(
-            bench, json_pack("{so so}", "comparisons", curves, "notes", json_texts(notes)), error);
+        bench_output_json(bench,
+                          json_pack("{so so}", "comparisons", curves, "notes", json_texts(notes)));
         return;
     }
-    Page page = output_start();
-    for (const Pair *pair = pairs; pair < pairs + count; pair++) {
-        if (pair > pairs)
-            page_newline(&page);
-        curve_text(&page, pair->log, pair->modelled ? &pair->predictor : NULL);
-        page_paragraph(&page, 2, INK_DIM, "%s", pair->premise);
+    Page *page = &bench->output->page;
+    for (const ModelledLog *model = models; model < models + count; model++) {
+        if (model > models)
+            page_newline(page);
+        curve_text(page, model->log, model->modelled ? &model->predictor : NULL);
+        page_paragraph(page, 2, INK_DIM, "%s", model->premise);
     }
-    write_notes(&page, notes);
-    output_page(&page, error);
+    output_list(page, "Notes", notes);
 }
 
 /* A site's parameters are those of its healthy state, so a curve with a sick shape is no sample. */
-static bool is_sound(const Pair *pair, GPtrArray *notes)
+static bool is_sound(const ModelledLog *model, GPtrArray *notes)
 {
-    CurveShape shape = shape_judge(pair->log, pair->modelled ? &pair->predictor : NULL);
-    const char *flaw = pair->log->modelled ? "ibtwin wrote it."
-                       : pair->modelled    ? NULL
-                                           : pair->premise;
+    CurveShape shape = shape_judge(model->log, model->modelled ? &model->predictor : NULL);
+    const char *flaw = model->log->modelled ? "ibtwin wrote it."
+                       : model->modelled    ? NULL
+                                            : model->premise;
     for (Symptom symptom = SYMPTOM_COLLAPSE; !flaw && symptom < SYMPTOM_COUNT; symptom++)
         flaw = shape.verdicts[symptom].sign == SIGN_PRESENT
                    ? words_intern("It is flagged for %s.", SYMPTOM_NAMES[symptom])
                    : NULL;
     if (flaw)
-        words_add_once(notes, words_intern("%s: %s was not used. %s", pair->log->path,
-                                           measurement_title(pair->log), flaw));
+        words_add_once(notes, words_intern("%s: %s was not used. %s", model->log->path,
+                                           measurement_title(model->log), flaw));
     else if (shape.verdicts[SYMPTOM_LOW_PLATEAU].sign == SIGN_PRESENT)
         words_add_once(
             notes,
             words_intern(
                 "%s: %s has a low plateau. If a fault causes that, the calibration hides it.",
-                pair->log->path, measurement_title(pair->log)));
+                model->log->path, measurement_title(model->log)));
     return !flaw;
 }
 
-static GArray *samples_of(const Pair *pairs, unsigned count, GPtrArray *notes)
+static GArray *samples_of(const ModelledLog *models, unsigned count, GPtrArray *notes)
 {
     GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
-    for (const Pair *pair = pairs; pair < pairs + count; pair++)
-        for (unsigned i = 0, rows = is_sound(pair, notes) ? pair->log->rows->len : 0; i < rows;
+    for (const ModelledLog *model = models; model < models + count; model++)
+        for (unsigned i = 0, rows = is_sound(model, notes) ? model->log->rows->len : 0; i < rows;
              i++) {
-            const MeasuredRow *row = measurement_row(pair->log, i);
-            g_array_append_val(samples, ((Sample){&pair->predictor, (double)row->bytes,
+            const MeasuredRow *row = measurement_row(model->log, i);
+            g_array_append_val(samples, ((Sample){&model->predictor, (double)row->bytes,
                                                   fmin(row->time_s[0], row->time_s[1])}));
         }
     return samples;
 }
 
-static void print_calibration(const Bench *bench, const Calibration *fit, const GPtrArray *notes,
-                              GError **error)
+static void print_calibration(const Bench *bench, const Calibration *fit, const GPtrArray *notes)
 {
     if (bench->options->json) {
         json_t *site = json_object();
         for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
             json_object_set_new(site, SITE_PARAMETERS[i].name, json_figure(fit->platform.site[i]));
-        bench_print_json(bench,
-                         json_pack("{s{so si so so so} so}", "calibration", "platform",
-                                   json_text(fit->platform.name), "samples", fit->samples,
-                                   "error_before", json_figure(fit->error_before), "error_after",
-                                   json_figure(fit->error_after), "site", site, "notes",
-                                   json_texts(notes)),
-                         error);
+        bench_output_json(bench, json_pack("{s{so si so so so} so}", "calibration", "platform",
+                                           json_text(fit->platform.name), "samples", fit->samples,
+                                           "error_before", json_figure(fit->error_before),
+                                           "error_after", json_figure(fit->error_after), "site",
+                                           site, "notes", json_texts(notes)));
         return;
     }
-    Page page = output_start();
-    page_paragraph(&page, 0, INK_BOLD,
+    Page *page = &bench->output->page;
+    page_paragraph(page, 0, INK_BOLD,
                    "%s, fitted to %s: the median error goes from %.1f%% to %.1f%%",
                    fit->platform.name, words_count(fit->samples, "size"), 100 * fit->error_before,
                    100 * fit->error_after);
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++) {
-        page_write(&page, INK_PLAIN, "  %-20s %8.3f", SITE_PARAMETERS[i].name,
+        page_write(page, INK_PLAIN, "  %-20s %8.3f", SITE_PARAMETERS[i].name,
                    fit->platform.site[i]);
-        page_paragraph(&page, 34, INK_DIM, "%s", SITE_PARAMETERS[i].meaning);
+        page_paragraph(page, 34, INK_DIM, "%s", SITE_PARAMETERS[i].meaning);
     }
     const char *saved = bench->options->output;
-    page_paragraph(&page, 0, INK_PLAIN, "At a well-tuned site each is 1. %s",
+    page_paragraph(page, 0, INK_PLAIN, "At a well-tuned site each is 1. %s",
                    saved ? words_intern("Saved. Use it with --platform %s.", saved)
                          : "Not saved: -o FILE does that.");
-    write_notes(&page, notes);
-    output_page(&page, error);
+    output_list(page, "Notes", notes);
 }
 
-static void fit_site(const Bench *bench, const Pair *pairs, unsigned count, GPtrArray *notes,
-                     GError **error)
+static void fit_site(const Bench *bench, const ModelledLog *models, unsigned count,
+                     GPtrArray *notes, GError **error)
 {
-    g_autoptr(GArray) samples = samples_of(pairs, count, notes);
+    g_autoptr(GArray) samples = samples_of(models, count, notes);
     if (samples->len == 0) {
         error_set(error, "nothing is left to calibrate on. %s",
                   (const char *)notes->pdata[notes->len - 1]);
@@ -209,7 +198,7 @@ static void fit_site(const Bench *bench, const Pair *pairs, unsigned count, GPtr
     g_autoptr(GString) file = g_string_new(NULL);
     platform_write(&saved, file);
     if (!bench->options->output || file_write(bench->options->output, file, error))
-        print_calibration(bench, &fit, notes, error);
+        print_calibration(bench, &fit, notes);
 }
 
 /* Nothing that is written may replace a log. */
@@ -230,12 +219,12 @@ int bench_logs(const Bench *bench, GError **error)
     char **paths = bench_options.compared ? bench_options.compared : bench_options.calibrated;
     if (!spares_logs(bench->options, paths, error) || !read_logs(bench, paths, logs, notes, error))
         return EXIT_BAD_INPUT;
-    g_autofree Pair *pairs = g_new0(Pair, logs->len);
-    if (!pair_logs(bench, logs, pairs, error))
+    g_autofree ModelledLog *models = g_new0(ModelledLog, logs->len);
+    if (!model_logs(bench, logs, models, error))
         return EXIT_BAD_INPUT;
     if (bench_options.compared)
-        compare(bench, pairs, logs->len, notes, error);
+        compare(bench, models, logs->len, notes, error);
     else
-        fit_site(bench, pairs, logs->len, notes, error);
+        fit_site(bench, models, logs->len, notes, error);
     return EXIT_DONE;
 }

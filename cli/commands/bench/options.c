@@ -1,5 +1,6 @@
 #include "cli/commands/bench/bench.h"
 
+#include "cli/common/values.h"
 #include "models/base/words.h"
 #include "replay/io/scan.h"
 
@@ -48,16 +49,6 @@ const GOptionEntry BENCH_OPTIONS[] = {
     TEXTS("calibrate", calibrated, "Fit the site's parameters to a log; -o saves them", "LOG"),
     G_OPTION_ENTRY_NULL};
 
-/* Leaves `*chosen` alone if the option was not given. */
-static bool choose(const char *option, const char *word, const char *const *choices, int *chosen,
-                   GError **error)
-{
-    int index = word ? words_index(word, choices) : *chosen;
-    *chosen = index < 0 ? *chosen : index;
-    return index >= 0 ||
-           error_set(error, "--%s cannot be '%s': %s", option, word, words_suggest(word, choices));
-}
-
 static bool parse_choices(BenchRequest *request, GError **error)
 {
     static const char *const ROUTES[] = {[ROUTING_MINHOP] = "minhop",
@@ -68,16 +59,14 @@ static bool parse_choices(BenchRequest *request, GError **error)
     const BenchOptions *typed = &bench_options;
     const char *algorithms[ALGORITHM_SEND + 1] = {NULL}; /* NCCL_ALGO cannot ask for sends */
     memcpy(algorithms, ALGORITHM_NAMES, ALGORITHM_SEND * sizeof *algorithms);
-    int collective = ALL_REDUCE;
-    int algorithm = ALGORITHM_ANY;
-    int protocol = PROTOCOL_ANY;
-    int order = 0;
-    if (!choose("collective", typed->collective, COLLECTIVE_NAMES, &collective, error) ||
-        !choose("algo", typed->algorithm, algorithms, &algorithm, error) ||
-        !choose("proto", typed->protocol, PROTOCOL_NAMES, &protocol, error) ||
-        !choose("routing", typed->routing, ROUTES, &request->routes, error) ||
-        !choose("order", typed->order, (const char *const[]){"topology", "shuffled", NULL}, &order,
-                error))
+    static const char *const ORDERS[] = {"topology", "shuffled", NULL};
+    int collective =
+        option_choice("--collective", typed->collective, COLLECTIVE_NAMES, ALL_REDUCE, error);
+    int algorithm = option_choice("--algo", typed->algorithm, algorithms, ALGORITHM_ANY, error);
+    int protocol = option_choice("--proto", typed->protocol, PROTOCOL_NAMES, PROTOCOL_ANY, error);
+    request->routes = option_choice("--routing", typed->routing, ROUTES, ROUTES_AS_FOUND, error);
+    option_choice("--order", typed->order, ORDERS, 0, error);
+    if (*error)
         return false;
     if (collective == ALLTOALL && (typed->algorithm || typed->protocol))
         return error_set(
@@ -160,8 +149,7 @@ bool bench_request_parse(BenchRequest *request, GError **error)
 {
     const BenchOptions *typed = &bench_options;
     const char *usual_most = typed->duration ? "8G" : "16G";
-    *request = (BenchRequest){.routes = ROUTES_AS_FOUND,
-                              .least_bytes = parse_size(typed->least ? typed->least : "8"),
+    *request = (BenchRequest){.least_bytes = parse_size(typed->least ? typed->least : "8"),
                               .most_bytes = parse_size(typed->most ? typed->most : usual_most),
                               .nvlink_share = 1};
     return parse_choices(request, error) && check_numbers(request, error) &&

@@ -20,7 +20,7 @@ Doc *bench_doc(const Bench *bench)
                    evidence && evidence->simulated);
 }
 
-struct Repairs {
+struct RepairedModel {
     Rules *rules;
     Inspection *inspection;
     Costs *costs;
@@ -29,11 +29,11 @@ struct Repairs {
     JobModel job_model;
 };
 
-Repairs *repairs_open(const Bench *bench)
+RepairedModel *repaired_model_open(const Bench *bench)
 {
     if (!bench->source)
         return NULL;
-    g_autoptr(Repairs) repairs = g_new0(Repairs, 1);
+    g_autoptr(RepairedModel) repairs = g_new0(RepairedModel, 1);
     repairs->rules = rules_load(NULL, NULL);
     repairs->costs = costs_load(NULL, NULL);
     repairs->inspection = inspect(bench->source->evidence, repairs->rules);
@@ -47,7 +47,7 @@ Repairs *repairs_open(const Bench *bench)
     return repairs->job_model.why_not ? NULL : g_steal_pointer(&repairs);
 }
 
-void repairs_free(Repairs *repairs)
+void repaired_model_free(RepairedModel *repairs)
 {
     job_model_clear(&repairs->job_model);
     sequel_clear(&repairs->projected);
@@ -58,10 +58,8 @@ void repairs_free(Repairs *repairs)
     g_free(repairs);
 }
 
-/* The same job on the same hosts. Their own faults stay, since no repair of the fabric repairs
- * them.
- */
-static bool predict_repaired(const Repairs *repairs, const GPtrArray *names,
+/* The same job on the same hosts. The hosts' own faults stay: repairs are to the fabric. */
+static bool predict_repaired(const RepairedModel *repairs, const GPtrArray *names,
                              const Predictor *before, Predictor *after)
 {
     g_autoptr(GArray) hosts = repairs && before && names->len == before->nodes
@@ -89,9 +87,8 @@ static bool predict_design(const Bench *bench, const Predictor *job, Predictor *
     return true;
 }
 
-/* A job as it is, with its design and its repaired self where they can be had. `kept` holds those
- * two. */
-static Curves curves_of(const Bench *bench, const Repairs *repairs, const GPtrArray *names,
+/* The curves of a job as it is, by design and after repairs. `kept` holds the last two. */
+static Curves curves_of(const Bench *bench, const RepairedModel *repairs, const GPtrArray *names,
                         const Predictor *job, Predictor kept[2])
 {
     return (Curves){.modelled = job,
@@ -102,21 +99,16 @@ static Curves curves_of(const Bench *bench, const Repairs *repairs, const GPtrAr
 
 static GPtrArray *chosen_host_names(const Bench *bench)
 {
-    GPtrArray *names = g_ptr_array_new();
     const char *order = NULL;
     g_autoptr(GArray) hosts = bench->source ? bench_hosts(bench, &order, NULL) : NULL;
-    for (unsigned i = 0; i < length_of(hosts); i++)
-        g_ptr_array_add(names, (gpointer)bench->job_model.fabric.layout
-                                   ->hosts[g_array_index(hosts, uint32_t, i)]
-                                   .name);
-    return names;
+    return bench_host_names(bench, hosts);
 }
 
 Doc *bench_sweep_doc(const Bench *bench, const Sweep *sweep)
 {
     Doc *doc = bench_doc(bench);
     const Predictor *job = &sweep->predictor;
-    g_autoptr(Repairs) repairs = repairs_open(bench);
+    g_autoptr(RepairedModel) repairs = repaired_model_open(bench);
     g_autoptr(GPtrArray) names = chosen_host_names(bench);
     Predictor kept[2];
     Curves curves = curves_of(bench, repairs, names, job, kept);
@@ -144,8 +136,8 @@ Doc *bench_sweep_doc(const Bench *bench, const Sweep *sweep)
     return doc;
 }
 
-void bench_log_doc(Doc *doc, const Bench *bench, const Repairs *repairs, const Measurement *log,
-                   const Predictor *predictor)
+void bench_log_doc(Doc *doc, const Bench *bench, const RepairedModel *repairs,
+                   const Measurement *log, const Predictor *predictor)
 {
     bool chosen = bench_options.nodes || bench_options.hostfile;
     g_autoptr(GPtrArray) names = chosen ? chosen_host_names(bench) : g_ptr_array_ref(log->hosts);

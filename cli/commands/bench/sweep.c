@@ -71,15 +71,10 @@ int bench_sweep(const Bench *bench, GError **error)
     if (output_wants_doc(bench->options) &&
         !output_doc(bench->options, bench_sweep_doc(bench, &sweep), error))
         return EXIT_BAD_INPUT;
-    if (bench->options->json) {
-        bench_print_json(
-            bench,
-            json_pack("{so so}", "hosts", json_text(sweep.hosts), "benchmarks", sweep_json(&sweep)),
-            error);
-        return EXIT_DONE;
-    }
-    Page page = output_start();
-    sweep_text(&page, &sweep);
-    output_page(&page, error);
+    if (bench->options->json)
+        bench_output_json(bench, json_pack("{so so}", "hosts", json_text(sweep.hosts), "benchmarks",
+                                           sweep_json(&sweep)));
+    else
+        sweep_text(&bench->output->page, &sweep);
     return EXIT_DONE;
 }

@@ -34,8 +34,8 @@ typedef struct {
     GPtrArray *warnings;
 } CollectResult;
 
-bool summary_print(const Options *options, const CollectRequest *request,
-                   const CollectResult *result, GError **error);
+void collect_summarise(const Options *options, const CollectRequest *request,
+                       const CollectResult *result, Output *output);
 
 /* A Pace's watch: keeps a line of progress on a terminal, and stops at a signal. */
 bool progress_watch(const Pace *pace);

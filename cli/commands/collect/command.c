@@ -106,9 +106,9 @@ static bool store(Run *run, Snapshot *snapshot, const GPtrArray *failures, GErro
         evidence_note(run->added,
                       "The collection of %s was interrupted; what it did not reach is unread.",
                       when);
-    for (unsigned i = 0; i < failures->len; i++)
-        if (!g_ptr_array_find(result->failures, failures->pdata[i], NULL)) {
-            g_ptr_array_add(result->failures, failures->pdata[i]);
+    FOR_EACH_POINTER (char, failure, failures)
+        if (!g_ptr_array_find(result->failures, failure, NULL)) {
+            g_ptr_array_add(result->failures, failure);
             /* A trace may be shared, so it is not told the server's address. */
             evidence_note(run->added, "UFM did not give everything at %s.", when);
         }
@@ -181,7 +181,7 @@ static bool repeat(Run *run, int64_t start_us, GError **error)
     return true;
 }
 
-static int run_collect(const Options *options, GError **error)
+static int run_collect(const Options *options, Output *output, GError **error)
 {
     g_auto(Run) run = {.result = {.path = options->output,
                                   .failures = g_ptr_array_new(),
@@ -198,9 +198,10 @@ static int run_collect(const Options *options, GError **error)
                    ? repeat_on_twin(&run, error)
                    : repeat(&run, start_us, error);
     progress_erase();
-    if (!done ||
-        !output_after_work(summary_print(options, &run.request, &run.result, error), error))
+    if (!done)
         return EXIT_BAD_INPUT;
+    output->done = "done";
+    collect_summarise(options, &run.request, &run.result, output);
     bool endless = run.request.every_s && !run.request.for_s; /* a signal is how that ends */
     bool unfinished = run.result.cut_short || (run.request.mads.pace.stopped && !endless);
     return unfinished ? SIGNAL_STATUS_BASE + stop_signal() : EXIT_DONE;

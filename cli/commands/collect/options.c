@@ -1,5 +1,6 @@
 #include "cli/commands/collect/collect.h"
 
+#include "cli/common/values.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "replay/io/scan.h"
@@ -48,7 +49,7 @@ static int64_t read_time_s(const char *option, const char *text, int64_t usual, 
     return usual;
 }
 
-static bool check_company(const Options *options, GError **error)
+static bool check_combination(const Options *options, GError **error)
 {
     if (options->source.files.paths)
         return error_set(error,
@@ -114,7 +115,7 @@ static void read_ufm_access(CollectRequest *request, GError **error)
 
 bool collect_request_read(const Options *options, CollectRequest *request, GError **error)
 {
-    if (check_company(options, error))
+    if (check_combination(options, error))
         read_schedule(request, error);
     if (!*error && ufm_url)
         read_ufm_access(request, error);

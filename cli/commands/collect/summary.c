@@ -73,10 +73,7 @@ static void print_gaps(Page *page, const CollectRequest *request, const CollectR
         !snapshot_has(result->last, FIELD_FIRMWARE))
         words_add_once(gaps, "No device answered NVIDIA's vendor class. If the fabric has a key "
                              "for it, give that with --vendor-keys.");
-    if (gaps->len > 0)
-        page_heading(page, "Not read");
-    for (unsigned i = 0; i < gaps->len; i++)
-        page_bullet(page, 2, gaps->pdata[i]);
+    output_list(page, "Not read", gaps);
 }
 
 static void print_silences(Page *page, const GPtrArray *silences)
@@ -91,32 +88,30 @@ static void print_silences(Page *page, const GPtrArray *silences)
                                  words_number(silences->len - SILENCES_LISTED)));
 }
 
-bool summary_print(const Options *options, const CollectRequest *request,
-                   const CollectResult *result, GError **error)
+void collect_summarise(const Options *options, const CollectRequest *request,
+                       const CollectResult *result, Output *output)
 {
     g_autoptr(GPtrArray) silences = outcome_silences(result->last);
     if (options->json) {
-        g_autoptr(json_t) object = summary_json(request, result, silences);
-        return output_json(object, error);
+        output->json = summary_json(request, result, silences);
+        return;
     }
-    Page page = output_start();
+    Page *page = &output->page;
     Census census = topology_census(result->last->topology);
-    page_paragraph(&page, 0, INK_BOLD, "Added %s%s to %s.",
+    page_paragraph(page, 0, INK_BOLD, "Added %s%s to %s.",
                    words_count(result->snapshots, "snapshot"),
                    result->simulated ? " of a twin" : "", result->path);
-    page_paragraph(&page, 0, INK_PLAIN, "At %s: %s, %s and %s%s.",
+    page_paragraph(page, 0, INK_PLAIN, "At %s: %s, %s and %s%s.",
                    moment_iso8601(result->last->taken), words_count(census.switches, "switch"),
                    words_count(census.adapters, "adapter"), words_count(census.links, "link"),
                    is_whole(result) ? "" : ", which may not be all");
-    print_effort(&page, request, result);
+    print_effort(page, request, result);
     if (result->cut_short)
-        page_paragraph(&page, 0, INK_WARN,
-                       "Interrupted. What was not reached is marked as unread.");
+        page_paragraph(page, 0, INK_WARN, "Interrupted. What was not reached is marked as unread.");
     if (result->dropped)
-        page_paragraph(&page, 0, INK_WARN,
+        page_paragraph(page, 0, INK_WARN,
                        "Interrupted. The unfinished snapshot is left out, since an inspection "
                        "judges the last one.");
-    print_silences(&page, silences);
-    print_gaps(&page, request, result);
-    return output_page(&page, error);
+    print_silences(page, silences);
+    print_gaps(page, request, result);
 }

@@ -113,8 +113,8 @@ static void entry_text(Page *page, const ClueShell *clues, const Entry *entry, b
                        words_list(entry->wrong, all ? entry->wrong->len : NAMES_SHOWN));
     page_paragraph(page, INDENT, INK_PLAIN, "%s", finding->rule->why);
     g_autoptr(GPtrArray) items = items_to_show(entry, all);
-    for (unsigned i = 0; i < items->len; i++)
-        clue_text(page, clues, finding, items->pdata[i]);
+    FOR_EACH_POINTER (const Item, item, items)
+        clue_text(page, clues, finding, item);
     if (items->len < finding->items->len)
         page_paragraph(page, INDENT, INK_DIM,
                        "and %u more, which 'ibtwin drill debrief --all' shows",
@@ -152,10 +152,7 @@ static void debrief_text(Page *page, const ClueShell *clues, const Solution *sol
     FOR_EACH (const Entry, entry, grade->entries)
         entry_text(page, clues, entry, all);
     g_autoptr(GPtrArray) herrings = red_herrings(solution);
-    if (herrings->len > 0)
-        page_heading(page, "There, but no finding");
-    for (unsigned i = 0; i < herrings->len; i++)
-        page_bullet(page, INDENT, herrings->pdata[i]);
+    output_list(page, "There, but no finding", herrings);
 }
 
 static Doc *debrief_doc(const ClueShell *clues, const Drill *drill, const Solution *solution,
@@ -178,10 +175,10 @@ static json_t *entry_json(const ClueShell *shell, const Entry *entry, bool all)
 {
     json_t *clues = json_array();
     g_autoptr(GPtrArray) items = items_to_show(entry, all);
-    for (unsigned i = 0; i < items->len; i++) {
-        Clue clue = clue_for(shell, entry->finding, items->pdata[i]);
+    FOR_EACH_POINTER (const Item, item, items) {
+        Clue clue = clue_for(shell, entry->finding, item);
         json_array_append_new(clues,
-                              json_pack("{so so so}", "item", item_json(items->pdata[i]), "command",
+                              json_pack("{so so so}", "item", item_json(item), "command",
                                         json_text(clue.command), "lines", json_text(clue.lines)));
     }
     g_autoptr(GPtrArray) missed = missed_subjects(entry);
@@ -210,8 +207,8 @@ static json_t *debrief_json(const ClueShell *clues, const Drill *drill, const So
         json_texts(herrings));
 }
 
-bool debrief_print(const Options *options, const Drill *drill, const Solution *solution,
-                   const Grade *grade, GError **error)
+bool debrief_deliver(const Options *options, const Drill *drill, const Solution *solution,
+                     const Grade *grade, Output *output, GError **error)
 {
     g_autoptr(ClueShell) clues = clues_open(solution, error);
     if (!clues)
@@ -219,11 +216,9 @@ bool debrief_print(const Options *options, const Drill *drill, const Solution *s
     if (output_wants_doc(options) &&
         !output_doc(options, debrief_doc(clues, drill, solution, grade, options->all), error))
         return false;
-    if (options->json) {
-        g_autoptr(json_t) report = debrief_json(clues, drill, solution, grade, options->all);
-        return output_json(report, error);
-    }
-    Page page = output_start();
-    debrief_text(&page, clues, solution, grade, options->all);
-    return output_page(&page, error);
+    if (options->json)
+        output->json = debrief_json(clues, drill, solution, grade, options->all);
+    else
+        debrief_text(&output->page, clues, solution, grade, options->all);
+    return true;
 }

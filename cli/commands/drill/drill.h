@@ -4,11 +4,12 @@
 #include "cli/common/command.h"
 #include "scenarios/drill/answer.h"
 
-bool debrief_print(const Options *options, const Drill *drill, const Solution *solution,
-                   const Grade *grade, GError **error);
+/* Returns false, with an error, if the clues or a page cannot be made. */
+bool debrief_deliver(const Options *options, const Drill *drill, const Solution *solution,
+                     const Grade *grade, Output *output, GError **error);
 
 /* Marks the answer that a drill has had handed in. */
 Grade *grade_submitted(const Drill *drill, const Solution *solution, GError **error);
 
-/* One CSV row for each folder. Returns the exit status. */
-int results_print(char *const *folders, const char *output_path, GError **error);
+/* Appends a CSV heading, and a row for each folder. False, with an error, if one cannot be read. */
+bool results_write(char *const *folders, GString *sheet, GError **error);

@@ -65,13 +65,13 @@ static bool has_passed_course(const GArray *attempts, const char *trainee)
     return true;
 }
 
-int results_print(char *const *folders, const char *output_path, GError **error)
+bool results_write(char *const *folders, GString *sheet, GError **error)
 {
     g_autoptr(GArray) attempts = g_array_new(FALSE, FALSE, sizeof(Attempt));
     for (; *folders; folders++)
         if (!add_attempt(*folders, attempts, error))
-            return EXIT_BAD_INPUT;
-    g_autoptr(GString) sheet = g_string_new(NULL);
+            return false;
+
     CSV_APPEND(sheet, "trainee", "folder", "case", "seed", "result", "hints", "marks", "found",
                "missed", "invented", "missed_ports", "wrong_ports", "wrong_severities", "verdict",
                "course");
@@ -80,7 +80,5 @@ int results_print(char *const *folders, const char *output_path, GError **error)
             has_passed_course(attempts, attempt->cells[0]) ? "passed" : "not passed";
         csv_append_row(sheet, attempt->cells, COLUMNS);
     }
-    bool written = output_path ? file_write(output_path, sheet, error)
-                               : output_page(&(Page){.out = g_steal_pointer(&sheet)}, error);
-    return written ? EXIT_DONE : EXIT_BAD_INPUT;
+    return true;
 }

@@ -1,11 +1,12 @@
 #include "cli/commands/test/test.h"
 
-#include "cli/common/bounds.h"
 #include "cli/common/replacing.h"
+#include "cli/common/values.h"
 #include "inspector/rules/rules.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "replay/io/json.h"
+#include "scenarios/suite/against/against.h"
 
 extern const EmbeddedFile STARTERS[];
 
@@ -94,52 +95,71 @@ typedef struct {
 static bool tell(const TestResult *result, void *context)
 {
     const ResultPrinter *printer = context;
-    Page page = output_start();
-    result_text(&page, result, printer->options);
-    return output_page(&page, printer->error) || junit_path || update;
+    g_auto(Output) output = output_new();
+    result_text(&output.page, result, printer->options);
+    return output_print(&output, printer->error) || junit_path || update;
 }
 
-static bool conclude(const Runner *runner, const Options *options, GError **error)
+static void summarise(const Runner *runner, const Options *options, Output *output)
 {
     if (options->json) {
-        g_autoptr(json_t) report = results_json(runner, options);
-        json_object_set_new(report, "coverage", coverage_json(runner));
-        json_object_set_new(report, "mutations", mutate ? mutation_json(runner) : json_null());
-        return output_json(report, error);
+        output->json = results_json(runner, options);
+        json_object_set_new(output->json, "coverage", coverage_json(runner));
+        json_object_set_new(output->json, "mutations",
+                            mutate ? mutation_json(runner) : json_null());
+        return;
     }
-    Page page = output_start();
-    results_summary(&page, runner);
+    results_summary(&output->page, runner);
     if (coverage)
-        coverage_text(&page, runner);
+        coverage_text(&output->page, runner);
     if (mutate)
-        mutation_text(&page, runner);
-    return output_page(&page, error);
+        mutation_text(&output->page, runner);
 }
 
-static int test_expectations(const TestRun *run, GError **error)
+static int test_expectations(const Options *options, const GArray *suite, const Rules *rules,
+                             Output *output, GError **error)
 {
-    const Options *options = run->options;
-    g_autoptr(GArray) mutants = mutate ? mutants_of(run->rules) : NULL;
-    g_auto(Runner) runner = {.suite = run->suite,
-                             .rules = run->rules,
-                             .jobs = run->jobs,
-                             .timeout_s = run->timeout_s,
+    g_autoptr(GArray) mutants = mutate ? mutants_of(rules) : NULL;
+    g_auto(Runner) runner = {.suite = suite,
+                             .rules = rules,
+                             .jobs = jobs,
+                             .timeout_s = timeout_s,
                              .update = update,
                              .mutants = mutants,
                              .tell = options->json ? NULL : tell,
                              .context = &(ResultPrinter){options, error}};
-    if ((mutate && !choose_mutants(mutants, run->rules, error)) || !runner_run(&runner, error))
+    if ((mutate && !choose_mutants(mutants, rules, error)) || !runner_run(&runner, error))
         return EXIT_BAD_INPUT;
-    /* Each is written even if the other cannot be. */
-    bool printed = conclude(&runner, options, error);
-    if ((junit_path && !results_write_junit(&runner, options, junit_path, error)) || !printed)
-        return EXIT_BAD_INPUT;
+    summarise(&runner, options, output);
+    output_print(output, error); /* the file is written even if this fails */
+    if (junit_path)
+        results_write_junit(&runner, options, junit_path, error);
     bool weak =
         (coverage && !coverage_is_full(&runner)) || (mutate && mutation_survivors(&runner) > 0);
     return runner.failures || weak ? EXIT_NOT_MET : EXIT_DONE;
 }
 
-static int run(const Options *options, GError **error)
+/* That results move is what an edit to the rules is for, so it is no failure. */
+static int test_against(const Options *options, const GArray *suite, const Rules *rules,
+                        Output *output, GError **error)
+{
+    g_autoptr(Rules) old = rules_load(against, error);
+    g_autoptr(RulesDiff) diff = old ? rules_diff_new(old, rules) : NULL;
+    g_autoptr(json_t) report = diff ? against_compare(suite, diff, jobs, timeout_s, error) : NULL;
+    if (!report)
+        return EXIT_BAD_INPUT;
+    if (options->json)
+        output->json = json_incref(report);
+    else
+        against_text(&output->page, report, options->all);
+    output_print(output, error); /* the file is written even if this fails */
+    g_autoptr(GString) markdown = markdown_path ? against_markdown(report, options->all) : NULL;
+    if (markdown)
+        file_write(markdown_path, markdown, error);
+    return against_count(report, "failed") > 0 ? EXIT_NOT_MET : EXIT_DONE;
+}
+
+static int run(const Options *options, Output *output, GError **error)
 {
     if (!check_options(error) || !output_may_write(options, junit_path, OUTPUT_JUNIT, error) ||
         !output_may_write(options, markdown_path, OUTPUT_MARKDOWN, error))
@@ -151,11 +171,7 @@ static int run(const Options *options, GError **error)
         rules ? suite_find(options->source.files.paths, filter, against != NULL, error) : NULL;
     if (!suite)
         return EXIT_BAD_INPUT;
-    const TestRun test = {options, suite, rules, jobs, timeout_s};
-    if (!against)
-        return test_expectations(&test, error);
-    g_autoptr(Rules) old = rules_load(against, error);
-    return old ? test_against(&test, old, markdown_path, error) : EXIT_BAD_INPUT;
+    return (against ? test_against : test_expectations)(options, suite, rules, output, error);
 }
 
 const Command COMMAND_TEST = {

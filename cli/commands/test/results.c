@@ -113,8 +113,8 @@ bool results_write_junit(const Runner *runner, const Options *options, const cha
         "      <property name=\"rules_sha256\" value=\"%s\"/>\n    </properties>\n",
         runner->results->len, runner->failures - errors, errors, seconds, xml(runner->rules->name),
         runner->rules->sha256);
-    FOR_EACH (const TestResult, test_result, runner->results)
-        junit_case(out, test_result, options);
+    FOR_EACH (const TestResult, result, runner->results)
+        junit_case(out, result, options);
     g_string_append(out, "  </testsuite>\n</testsuites>\n");
     return file_write(path, out, error);
 }

@@ -98,9 +98,9 @@ static void list_excused(Page *page, const Runner *runner)
             words_add_once(reasons, mutant->excuse);
     FOR_EACH_POINTER (const char, reason, reasons) {
         g_autoptr(GPtrArray) ids = g_ptr_array_new();
-        FOR_EACH (const Mutant, each, runner->mutants)
-            if (each->excuse == reason)
-                g_ptr_array_add(ids, (gpointer)each->id);
+        FOR_EACH (const Mutant, mutant, runner->mutants)
+            if (mutant->excuse == reason)
+                g_ptr_array_add(ids, (gpointer)mutant->id);
         page_paragraph(page, 2, INK_DIM, "Listed: %s. %s", words_list(ids, 2), reason);
     }
 }

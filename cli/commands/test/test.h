@@ -1,19 +1,8 @@
-/* What the modes of `ibtwin test` share. */
+/* What `ibtwin test` prints. The caller frees JSON with json_decref. */
 #pragma once
 
 #include "cli/common/command.h"
 #include "scenarios/suite/runner.h"
-
-typedef struct {
-    const Options *options;
-    const GArray *suite; /* of SuiteEntry */
-    const Rules *rules;
-    unsigned jobs; /* as Workers takes them */
-    unsigned timeout_s;
-} TestRun;
-
-/* Returns the exit status. `markdown_path` may be NULL. */
-int test_against(const TestRun *run, const Rules *old, const char *markdown_path, GError **error);
 
 /* What became of the scenarios, in results.c. */
 void result_text(Page *page, const TestResult *result, const Options *options);
