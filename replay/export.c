@@ -179,11 +179,3 @@ bool export_publish(Export *export, GPtrArray *written, GError **error)
             return fail_to_write(error, export->paths->pdata[i]);
     return true;
 }
-
-bool export_evidence(const Evidence *evidence, const char *folder, GPtrArray *written,
-                     GError **error)
-{
-    g_autoptr(Export) export = export_open(folder, false, error);
-    return export && export_add_evidence(export, evidence, error) &&
-           export_publish(export, written, error);
-}

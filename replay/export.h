@@ -31,7 +31,3 @@ const GPtrArray *export_omissions(const Export *export);
 
 /* Appends each file's path, interned, to `written`. */
 bool export_publish(Export *export, GPtrArray *written, GError **error);
-
-/* All of those, for the evidence alone. */
-bool export_evidence(const Evidence *evidence, const char *folder, GPtrArray *written,
-                     GError **error);

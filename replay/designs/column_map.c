@@ -3,12 +3,6 @@
 #include "models/base/words.h"
 #include "replay/io/yaml.h"
 
-static const char *lower_case(const char *text)
-{
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return words_keep(lower);
-}
-
 static void read_end(Yaml end, const char **columns)
 {
     static const char *const KEYS[END_COLUMNS + 1] = {"device", "port", "type", "rack", "guid"};
@@ -21,8 +15,8 @@ static GPtrArray *read_patterns(Yaml list)
 {
     GPtrArray *patterns = g_ptr_array_new();
     g_autoptr(GArray) values = yaml_list(list);
-    FOR_EACH_VALUE (Yaml, yaml, values)
-        g_ptr_array_add(patterns, (gpointer)lower_case(yaml_text(yaml, "")));
+    FOR_EACH_VALUE (Yaml, entry, values)
+        g_ptr_array_add(patterns, (gpointer)text_lower_case(yaml_text(entry, "")));
     return patterns;
 }
 
@@ -30,9 +24,9 @@ static GHashTable *read_adapters(Yaml mapping)
 {
     GHashTable *adapters = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    FOR_EACH_VALUE (Yaml, yaml, entries)
-        g_hash_table_insert(adapters, (gpointer)lower_case(yaml.key),
-                            (gpointer)yaml_text(yaml, NULL));
+    FOR_EACH_VALUE (Yaml, entry, entries)
+        g_hash_table_insert(adapters, (gpointer)text_lower_case(entry.key),
+                            (gpointer)yaml_text(entry, NULL));
     return adapters;
 }
 

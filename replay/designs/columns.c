@@ -90,13 +90,12 @@ static bool find_by_repetition(const Row *heading, SheetColumns *columns)
 {
     int after = NO_COLUMN;
     for (unsigned end = 0; end < 2; end++) {
-        int *found = columns->ends[end];
-        found[END_PORT] = row_find(heading, "HCAPort|Port", after);
-        found[END_DEVICE] =
-            find_between(heading, "Name|Device|Node|Hostname", after, found[END_PORT]);
-        found[END_TYPE] = find_between(heading, "Type", after, found[END_PORT]);
-        found[END_RACK] = found[END_GUID] = NO_COLUMN;
-        after = found[END_PORT];
+        int *own = columns->ends[end];
+        own[END_PORT] = row_find(heading, "HCAPort|Port", after);
+        own[END_DEVICE] = find_between(heading, "Name|Device|Node|Hostname", after, own[END_PORT]);
+        own[END_TYPE] = find_between(heading, "Type", after, own[END_PORT]);
+        own[END_RACK] = own[END_GUID] = NO_COLUMN;
+        after = own[END_PORT];
     }
     return has_both_ends(columns);
 }

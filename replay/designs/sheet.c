@@ -64,8 +64,8 @@ static void suggest(Device *device, NodeKind kind, Sign sign)
 static bool fits_a_pattern(const GPtrArray *patterns, const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (unsigned i = 0; i < patterns->len; i++)
-        if (g_pattern_match_simple(patterns->pdata[i], lower))
+    FOR_EACH_POINTER (const char, pattern, patterns)
+        if (g_pattern_match_simple(pattern, lower))
             return true;
     return false;
 }

@@ -56,16 +56,16 @@ static bool set_rate(Snapshot *snapshot, PortId port, double gbps)
     const DeviceModel *model = device_by_id(id == CONNECTX6_VIRTUAL_ID ? CONNECTX6_ID : id);
     unsigned ways = 0;
     unsigned width = 0;
-    Speed found = SPEED_UNKNOWN;
+    Speed fitting = SPEED_UNKNOWN;
     for (Speed speed = SPEED_SDR; speed <= (model ? model->speed : SPEED_XDR); speed++)
         for (unsigned lanes = 1; lanes <= LANES; lanes *= 2)
             if (lanes * NOMINAL_LANE_GBPS[speed] == gbps) {
                 ways++;
                 width = lanes;
-                found = speed;
+                fitting = speed;
             }
     if (ways == 1)
-        snapshot_set_rate(snapshot, port, width, found);
+        snapshot_set_rate(snapshot, port, width, fitting);
     return ways == 1;
 }
 

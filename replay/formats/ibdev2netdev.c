@@ -14,10 +14,7 @@
     ")?"                                                                                           \
     "==> (\\S+) \\((Up|Down)\\)$"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, " port \\d+ (\\(\\w+ *\\) )?==> \\S+ \\((Up|Down)\\)");
-}
+static const char SIGNATURE[] = " port \\d+ (\\(\\w+ *\\) )?==> \\S+ \\((Up|Down)\\)";
 
 static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
@@ -54,5 +51,5 @@ static bool read_ports(const TextFile *file, Recording *recording, GError **erro
 }
 
 const Reader READER_IBDEV2NETDEV = {
-    "ibdev2netdev", recognise, read_ports, .gathers = true,
+    "ibdev2netdev", SIGNATURE, read_ports, .gathers = true,
     .openings = {{"mlx", .holds = " ==> "}, {"0000:", .holds = " ==> "}}};

@@ -16,11 +16,8 @@ typedef struct {
     RowEnd heading;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(
-        file, "^\\h*(0x[[:xdigit:]]+\\h+(\".{0,80}\"\\h+)?)?\\d+\\h+[\\w/]+\\[[ \\d]*\\]\\h*==\\(");
-}
+static const char SIGNATURE[] =
+    "^\\h*(0x[[:xdigit:]]+\\h+(\".{0,80}\"\\h+)?)?\\d+\\h+[\\w/]+\\[[ \\d]*\\]\\h*==\\(";
 
 /* "53.125 Gbps": the signalling rate of one lane. */
 static Speed scan_lane_speed(Cursor cursor)
@@ -224,5 +221,5 @@ static bool read_links(const TextFile *file, Recording *recording, GError **erro
 }
 
 const Reader READER_IBLINKINFO = {
-    "iblinkinfo", recognise, read_links,
+    "iblinkinfo", SIGNATURE, read_links,
     .openings = {{.start = "CA: "}, {.start = "Switch: 0x"}, {"0x", .holds = "] ==("}}};

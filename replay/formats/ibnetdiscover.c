@@ -22,10 +22,7 @@ typedef struct {
     bool line_may_be_short; /* "lid 64" may be the start of "lid 647" */
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*(Switch|Ca|Rt)\\h*\\d+\\h*\"[SHR]-[0-9a-fA-F]+\"");
-}
+static const char SIGNATURE[] = "^\\h*(Switch|Ca|Rt)\\h*\\d+\\h*\"[SHR]-[0-9a-fA-F]+\"";
 
 /* "S-2c5eab0300b87b40" */
 static bool scan_node(Cursor *cursor, Topology *topology, NodeId *node)
@@ -68,21 +65,13 @@ static void scan_lid(Cursor *cursor, Snapshot *snapshot, PortId port)
         snapshot_read_lid(snapshot, port, lid);
 }
 
-static void describe_once(Topology *topology, NodeId node, const char *description)
-{
-    if (topology->nodes[node].description != description)
-        topology_describe(topology, node, description);
-}
-
 /* After the "#": an end port's own LID, then the peer's description, its LID, and the rate. */
 static bool read_link_comment(Cursor cursor, Snapshot *snapshot, PortId port, PortId peer)
 {
-    const char *description = NULL;
     unsigned width = 0;
     unsigned speed = 0;
     scan_lid(&cursor, snapshot, port);
-    if (scan_quoted(&cursor, '"', &description))
-        describe_once(snapshot->topology, snapshot->topology->ports[peer].node, description);
+    reading_scan_description(&cursor, snapshot->topology, snapshot->topology->ports[peer].node);
     scan_lid(&cursor, snapshot, peer);
     bool rated = scan_rate(&cursor, &width, &speed);
     if (rated)
@@ -135,9 +124,7 @@ static bool read_heading(Parser *parser, Cursor cursor)
     if (parser->line_may_be_short)
         return true;
 
-    const char *description = NULL;
-    if (scan_quoted(&cursor, '"', &description))
-        describe_once(topology, parser->block, description);
+    reading_scan_description(&cursor, topology, parser->block);
     if (node->kind == NODE_SWITCH && scan_past(&cursor, "port 0"))
         scan_lid(&cursor, parser->snapshot, topology_port(topology, parser->block, 1));
     return true;
@@ -238,7 +225,7 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
     return true;
 }
 
-const Reader READER_IBNETDISCOVER = {"ibnetdiscover", recognise, read_dump,
+const Reader READER_IBNETDISCOVER = {"ibnetdiscover", SIGNATURE, read_dump,
                                      .openings = {{"# Topology file:", .once = true},
                                                   {.start = "vendid="},
                                                   {.start = "devid="},

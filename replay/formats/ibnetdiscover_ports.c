@@ -6,10 +6,7 @@
 
 #include "replay/io/scan.h"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*(SW|CA|RT)\\h+\\d+\\h+\\d+\\h+0x[[:xdigit:]]+\\h");
-}
+static const char SIGNATURE[] = "^\\h*(SW|CA|RT)\\h+\\d+\\h+\\d+\\h+0x[[:xdigit:]]+\\h";
 
 static NodeKind scan_kind(Cursor *cursor)
 {
@@ -74,5 +71,5 @@ static bool read_ports(const TextFile *file, Recording *recording, GError **erro
 }
 
 const Reader READER_IBNETDISCOVER_PORTS = {
-    "ibnetdiscover -p", recognise, read_ports,
+    "ibnetdiscover -p", SIGNATURE, read_ports,
     .openings = {{"SW ", .holds = " '"}, {"CA ", .holds = " '"}}};

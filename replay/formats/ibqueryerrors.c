@@ -20,11 +20,8 @@ typedef struct {
     bool hidden_known;        /* the last line says which they are */
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*((Errors|Data Counters) for (0x[[:xdigit:]]+ )?\"|"
-                                      "## Summary: \\d+ nodes checked)");
-}
+static const char SIGNATURE[] = "^\\h*((Errors|Data Counters) for (0x[[:xdigit:]]+ )?\"|"
+                                "## Summary: \\d+ nodes checked)";
 
 static bool take_heading(Parser *parser, Cursor cursor, bool lists_errors)
 {
@@ -44,10 +41,8 @@ static PortId find_port(Parser *parser, uint64_t port_guid, unsigned number)
     if (number == 0)
         return NO_ID;
     PortId port = parser->guid ? topology_port(topology, node, number)
-                               : reading_keyed_port(topology, parser->by_port_guid, port_guid,
-                                                    NODE_ADAPTER, number);
-    if (!parser->guid)
-        topology->ports[port].guid = port_guid;
+                               : reading_port_by_guid(topology, parser->by_port_guid, NODE_ADAPTER,
+                                                      port_guid, number);
     topology_describe(topology, topology->ports[port].node, parser->description);
     return port;
 }
@@ -184,7 +179,7 @@ static bool read_errors(const TextFile *file, Recording *recording, GError **err
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBQUERYERRORS = {"ibqueryerrors", recognise, read_errors,
+const Reader READER_IBQUERYERRORS = {"ibqueryerrors", SIGNATURE, read_errors,
                                      .openings = {{"Errors for ", .holds = "\""},
                                                   {"Data Counters for ", .holds = "\""},
                                                   {"## Summary:", .holds = "nodes checked"}}};

@@ -24,10 +24,7 @@ typedef struct {
     bool in_multicast;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*Unicast lids \\[0x[[:xdigit:]]+-0x[[:xdigit:]]+\\] of");
-}
+static const char SIGNATURE[] = "^\\h*Unicast lids \\[0x[[:xdigit:]]+-0x[[:xdigit:]]+\\] of";
 
 static void set_switch_lid(const Parser *parser, uint64_t lid)
 {
@@ -126,5 +123,5 @@ static bool read_tables(const TextFile *file, Recording *recording, GError **err
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBROUTE = {"ibroute", recognise, read_tables, .gathers = true,
+const Reader READER_IBROUTE = {"ibroute", SIGNATURE, read_tables, .gathers = true,
                                .openings = {{.start = "Unicast lids ["}}};

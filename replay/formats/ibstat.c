@@ -46,17 +46,7 @@ typedef struct {
     unsigned short_blocks;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*CA '[^'\\n]+'\\s+CA type:");
-}
-
-static uint64_t number_of(const char *text)
-{
-    uint64_t number = 0;
-    parse_unsigned(text, 0, &number);
-    return number;
-}
+static const char SIGNATURE[] = "^\\h*CA '[^'\\n]+'\\s+CA type:";
 
 /* The link layer is a port's last line. */
 static bool close_port(Parser *parser)
@@ -69,22 +59,22 @@ static bool close_port(Parser *parser)
         parser->lacks_a_line |= !values[key];
     double gbps = values[RATE] ? g_ascii_strtod(values[RATE], NULL) : 0;
     bool is_fdr10 = gbps == 40 && strstr(values[RATE], "FDR10");
-    host_listing_add(
-        &parser->listing,
-        &(ListedPort){.device = parser->device,
-                      .node_guid = number_of(values[NODE_GUID]),
-                      .system_guid = number_of(values[SYSTEM_GUID]),
-                      .device_id = number_of(scan_group(values[CA_TYPE], "^MT(\\d+)$")),
-                      .firmware = values[FIRMWARE],
-                      .number = parser->number,
-                      .guid = number_of(values[PORT_GUID]),
-                      .lid = values[BASE_LID],
-                      .state = values[STATE],
-                      .physical_state = values[PHYSICAL_STATE],
-                      .link_layer = values[LINK_LAYER],
-                      .width = is_fdr10 ? LANES : 0,
-                      .speed = is_fdr10 ? SPEED_FDR10 : SPEED_UNKNOWN,
-                      .gbps = gbps});
+    host_listing_add(&parser->listing,
+                     &(ListedPort){.device = parser->device,
+                                   .node_guid = parse_unsigned_or_0(values[NODE_GUID], 0),
+                                   .system_guid = parse_unsigned_or_0(values[SYSTEM_GUID], 0),
+                                   .device_id = parse_unsigned_or_0(
+                                       scan_group(values[CA_TYPE], "^MT(\\d+)$"), 10),
+                                   .firmware = values[FIRMWARE],
+                                   .number = parser->number,
+                                   .guid = parse_unsigned_or_0(values[PORT_GUID], 0),
+                                   .lid = values[BASE_LID],
+                                   .state = values[STATE],
+                                   .physical_state = values[PHYSICAL_STATE],
+                                   .link_layer = values[LINK_LAYER],
+                                   .width = is_fdr10 ? LANES : 0,
+                                   .speed = is_fdr10 ? SPEED_FDR10 : SPEED_UNKNOWN,
+                                   .gbps = gbps});
     parser->number = 0;
     parser->ports_read++;
     return true;
@@ -99,9 +89,9 @@ static bool open_port(Parser *parser, Cursor cursor)
 
 static void close_adapter(Parser *parser)
 {
+    uint64_t stated_ports = parse_unsigned_or_0(parser->values[PORT_COUNT], 0);
     parser->short_blocks +=
-        parser->device && (parser->lacks_a_line ||
-                           parser->ports_read < MAX(number_of(parser->values[PORT_COUNT]), 1));
+        parser->device && (parser->lacks_a_line || parser->ports_read < MAX(stated_ports, 1));
     *parser = (Parser){parser->listing, .short_blocks = parser->short_blocks};
 }
 
@@ -144,5 +134,5 @@ static bool read_adapters(const TextFile *file, Recording *recording, GError **e
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBSTAT = {"ibstat", recognise, read_adapters, .gathers = true,
+const Reader READER_IBSTAT = {"ibstat", SIGNATURE, read_adapters, .gathers = true,
                               .openings = {{.start = "CA '"}}};

@@ -16,10 +16,7 @@ typedef struct {
     const char *values[KEY_COUNT];
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*Infiniband device '[^'\\n]+' port \\d+ status:");
-}
+static const char SIGNATURE[] = "^\\h*Infiniband device '[^'\\n]+' port \\d+ status:";
 
 /* Without its link layer, a port could be Ethernet. */
 static void close_port(Parser *parser)
@@ -77,5 +74,5 @@ static bool read_ports(const TextFile *file, Recording *recording, GError **erro
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBSTATUS = {"ibstatus", recognise, read_ports, .gathers = true,
+const Reader READER_IBSTATUS = {"ibstatus", SIGNATURE, read_ports, .gathers = true,
                                 .openings = {{.start = "Infiniband device '"}}};

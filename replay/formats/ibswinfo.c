@@ -22,16 +22,7 @@ typedef struct {
     bool awaits_title;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*part number\\h*\\|.*+\\s+serial number\\h*\\|");
-}
-
-/* A director's chassis powers and cools its blades, which report supplies that they do not have. */
-static bool names_blade(const char *pattern, const char *text)
-{
-    return text && g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
-}
+static const char SIGNATURE[] = "^\\h*part number\\h*\\|.*+\\s+serial number\\h*\\|";
 
 /* "All is well" needs the whole section; a failure stands even if the rest is missing. */
 static void close_section(Parser *parser, bool whole)
@@ -54,8 +45,9 @@ static void open_switch(Parser *parser, const char *part)
     parser->node = topology_add_node(topology, NODE_SWITCH, 0);
     if (parser->title)
         topology_describe(topology, parser->node, parser->title);
-    parser->is_blade =
-        names_blade("/[LS]\\d+/U\\d", parser->title) || names_blade("^M(CS|SB75|QM85)", part);
+    /* A director's chassis powers and cools its blades, which report supplies that they lack. */
+    parser->is_blade = scan_matches(parser->title, "(?i)/[LS]\\d+/U\\d") ||
+                       scan_matches(part, "(?i)^M(CS|SB75|QM85)");
     parser->title = NULL;
     recording_count(parser->recording, "records", 1);
 }
@@ -103,14 +95,11 @@ static void take_health(Parser *parser, const char *key, const char *value)
 
 static void take_row(Parser *parser, const char *key, const char *value)
 {
-    static const struct {
-        const char *key;
-        Field field;
-    } ROWS[] = {{"part number", FIELD_DEVICE_PART},
-                {"serial number", FIELD_DEVICE_SERIAL},
-                {"PSID", FIELD_PSID},
-                {"firmware version", FIELD_FIRMWARE},
-                {"temperature (C)", FIELD_CHIP_TEMPERATURE_C}};
+    static const KeyedField ROWS[] = {{"part number", FIELD_DEVICE_PART},
+                                      {"serial number", FIELD_DEVICE_SERIAL},
+                                      {"PSID", FIELD_PSID},
+                                      {"firmware version", FIELD_FIRMWARE},
+                                      {"temperature (C)", FIELD_CHIP_TEMPERATURE_C}};
     Snapshot *snapshot = parser->recording->snapshot;
     uint64_t guid = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++)
@@ -120,7 +109,7 @@ static void take_row(Parser *parser, const char *key, const char *value)
         !snapshot->topology->nodes[parser->node].guid)
         topology_set_guid(snapshot->topology, parser->node, guid);
     else if (g_str_equal(key, "product name"))
-        parser->is_blade |= names_blade("director|blade|leaf|spine", value);
+        parser->is_blade |= scan_matches(value, "(?i)director|blade|leaf|spine");
     else if (g_str_has_prefix(key, "uptime"))
         set_uptime(snapshot, parser->node, value);
     else
@@ -167,5 +156,5 @@ static bool read_switches(const TextFile *file, Recording *recording, GError **e
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBSWINFO = {"ibswinfo", recognise, read_switches, .gathers = true,
+const Reader READER_IBSWINFO = {"ibswinfo", SIGNATURE, read_switches, .gathers = true,
                                 .openings = {{.start = "===================="}}};

@@ -11,10 +11,7 @@ typedef struct {
     bool has_port; /* under this adapter, so far */
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*hca_id:\\h+\\S+\\s+transport:");
-}
+static const char SIGNATURE[] = "^\\h*hca_id:\\h+\\S+\\s+transport:";
 
 static void note_cut_off(const Parser *parser)
 {
@@ -46,8 +43,7 @@ static Speed speed_of(const char *text)
 {
     static const Speed BY_BIT[] = {SPEED_SDR, SPEED_DDR, SPEED_QDR, SPEED_FDR10, SPEED_FDR,
                                    SPEED_EDR, SPEED_HDR, SPEED_NDR, SPEED_XDR};
-    uint64_t code = 0;
-    parse_unsigned(scan_group(text, "\\((\\d+)\\)$"), 10, &code);
+    uint64_t code = parse_unsigned_or_0(scan_group(text, "\\((\\d+)\\)$"), 10);
     for (size_t bit = 0; bit < G_N_ELEMENTS(BY_BIT); bit++)
         if (code == 1U << bit)
             return BY_BIT[bit];
@@ -116,5 +112,5 @@ static bool read_adapters(const TextFile *file, Recording *recording, GError **e
     return end != LINES_FAILED;
 }
 
-const Reader READER_IBV_DEVINFO = {"ibv_devinfo", recognise, read_adapters, .gathers = true,
+const Reader READER_IBV_DEVINFO = {"ibv_devinfo", SIGNATURE, read_adapters, .gathers = true,
                                    .openings = {{.start = "hca_id:"}}};

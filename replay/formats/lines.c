@@ -19,11 +19,8 @@ const char *unread_words(Unread unread, const char *noun)
 
 static size_t line_width(const TextFile *file, unsigned index)
 {
-    const char *start = file->text + (file->lines[index] - file->line_store);
-    const char *end = strchrnul(start, '\n');
-    while (start > file->text && start[-1] != '\n')
-        start--;
-    return end - start;
+    const char *start = text_file_whole_line(file, index);
+    return strchrnul(start, '\n') - start;
 }
 
 /* The width at which several lines stop and none goes on, or 0. A space that ended one may be lost.

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "replay/formats/recording.h"
-
-#include <jansson.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+#include "replay/io/json.h"
 
 /* "1 line was not understood: line 7, ...". `noun` is "line" or "row". Interned. */
 const char *unread_words(Unread unread, const char *noun);

@@ -27,10 +27,7 @@ static bool recognise_text(const TextFile *file)
             text_file_opens_with(file, "^-E- "));
 }
 
-static bool recognise_json(const TextFile *file)
-{
-    return text_file_opens_with(file, "\"(Operational|Module) Info\"\\s*:\\s*\\{");
-}
+static const char JSON_SIGNATURE[] = "\"(Operational|Module) Info\"\\s*:\\s*\\{";
 
 /* "" if the report lacks the key. */
 static const char *value_at(const Parser *parser, const char *key)
@@ -134,12 +131,6 @@ static void set_module(const Parser *parser, PortId port)
     }
 }
 
-static void set_fec(Snapshot *snapshot, PortId port, const char *name)
-{
-    if (fec_parse(name) >= 0)
-        snapshot_set_number(snapshot, FIELD_FEC, port, fec_parse(name));
-}
-
 static void set_link(const Parser *parser, PortId port)
 {
     Snapshot *snapshot = parser->recording->snapshot;
@@ -150,28 +141,26 @@ static void set_link(const Parser *parser, PortId port)
         (*state && snapshot->topology->ports[port].state != LINK_UP))
         return;
     Cursor speed = value_at(parser, "Speed");
-    Cursor width = value_at(parser, "Width");
-    unsigned lanes = 0;
+
     scan_literal(&speed, "IB-");
-    scan_port_number(&width, &lanes);
-    snapshot_set_rate(snapshot, port, width_to_code(lanes) ? lanes : 0, speed_parse(speed));
-    set_fec(snapshot, port, value_at(parser, "FEC"));
+
+    snapshot_set_rate(snapshot, port, reading_width(value_at(parser, "Width")), speed_parse(speed));
+    int fec = fec_parse(value_at(parser, "FEC"));
+    if (fec >= 0)
+        snapshot_set_number(snapshot, FIELD_FEC, port, fec);
 }
 
 static void set_counters(const Parser *parser, PortId port)
 {
-    static const struct {
-        const char *key;
-        Field field;
-    } ROWS[] = {{"Symbol Errors", FIELD_SYMBOL_ERRORS},
-                {"Symbol BER", FIELD_SYMBOL_BER},
-                {"Effective Physical Errors", FIELD_EFFECTIVE_ERRORS},
-                {"Effective Physical BER", FIELD_EFFECTIVE_BER},
-                {"Raw Physical BER", FIELD_RAW_BER},
-                {"Raw Physical BER Per Lane", FIELD_LANE_RAW_BER},
-                {"Raw Physical Errors Per Lane", FIELD_RAW_ERRORS},
-                {"Link Down Counter", FIELD_LINK_DOWNED},
-                {"Link Error Recovery Counter", FIELD_LINK_RECOVERIES}};
+    static const KeyedField ROWS[] = {{"Symbol Errors", FIELD_SYMBOL_ERRORS},
+                                      {"Symbol BER", FIELD_SYMBOL_BER},
+                                      {"Effective Physical Errors", FIELD_EFFECTIVE_ERRORS},
+                                      {"Effective Physical BER", FIELD_EFFECTIVE_BER},
+                                      {"Raw Physical BER", FIELD_RAW_BER},
+                                      {"Raw Physical BER Per Lane", FIELD_LANE_RAW_BER},
+                                      {"Raw Physical Errors Per Lane", FIELD_RAW_ERRORS},
+                                      {"Link Down Counter", FIELD_LINK_DOWNED},
+                                      {"Link Error Recovery Counter", FIELD_LINK_RECOVERIES}};
     Snapshot *snapshot = parser->recording->snapshot;
     bool down = snapshot->topology->ports[port].state == LINK_DOWN; /* no bits, so no ratios */
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++)
@@ -334,6 +323,6 @@ static bool read_json(const TextFile *file, Recording *recording, GError **error
 }
 
 const Reader READER_MLXLINK = {
-    "mlxlink", recognise_text, read_text, .gathers = true,
+    "mlxlink", .recognise = recognise_text, .read = read_text, .gathers = true,
     .openings = {{.start = "Operational Info"}, {.start = "Near end"}, {.start = "Far end"}}};
-const Reader READER_MLXLINK_JSON = {"mlxlink --json", recognise_json, read_json, .gathers = true};
+const Reader READER_MLXLINK_JSON = {"mlxlink --json", JSON_SIGNATURE, read_json, .gathers = true};

@@ -31,13 +31,14 @@ static unsigned count_at(const json_t *object, const char *key)
 }
 
 /* The list has only the first GPU of each process. */
-static void take_ranks(const json_t *config, Printed *test)
+static void take_ranks(const json_t *config, PrintedTest *test)
 {
     const json_t *devices = json_object_get(config, "devices");
-    uint64_t each = MAX((uint64_t)count_at(config, "ngpus") * count_at(config, "nthreads"), 1);
+    uint64_t process_gpus =
+        MAX((uint64_t)count_at(config, "ngpus") * count_at(config, "nthreads"), 1);
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
-        for (unsigned gpu = 0; gpu < each && test->ranks->len < MOST_RANKS; gpu++)
+        for (unsigned gpu = 0; gpu < process_gpus && test->ranks->len < MOST_RANKS; gpu++)
             g_array_append_val(test->ranks,
                                ((PrintedRank){count_at(device, "rank") + gpu,
                                               words_keep(text_at(device, "hostname"))}));
@@ -60,7 +61,7 @@ static void append_column(GString *row, const json_t *column)
 }
 
 /* Set out as the table would have it, so that one piece of code judges a row. */
-static bool take_result(const json_t *result, Printed *test)
+static bool take_result(const json_t *result, PrintedTest *test)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%.0f %.0f %s %s %s", number_at(result, "size"),
@@ -76,14 +77,14 @@ static bool take_result(const json_t *result, Printed *test)
     return true;
 }
 
-static bool take_run(const json_t *run, const TextFile *file, unsigned index, Recording *recording)
+static void take_run(const json_t *run, const TextFile *file, unsigned index, Recording *recording)
 {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(PrintedRank));
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(PrintedRow));
     const json_t *config = json_object_get(run, "config");
     const json_t *bounds = json_object_get(run, "out_of_bounds");
     const json_t *results = json_object_get(run, "results");
-    Printed test = {
+    PrintedTest test = {
         .path = file->path,
         .line = text_file_line(file, index),
         .name = scan_group(json_string_value(json_array_get(json_object_get(run, "args"), 0)),
@@ -108,25 +109,26 @@ static bool take_run(const json_t *run, const TextFile *file, unsigned index, Re
     Measurement *measurement = printed_measurement(&test, recording->notes);
     if (measurement)
         recording_add_test(recording, measurement);
-    return measurement != NULL;
 }
 
 static bool read_runs(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    bool any = false;
+
     for (unsigned index = 0;;) {
         unsigned first = index;
         g_autoptr(json_t) run = lines_next_json(file, &index, recording, &fault);
         if (!run)
             break;
-        any |= take_run(run, file, first, recording);
+        take_run(run, file, first, recording);
     }
     if (fault)
         return error_set(error, "%s", fault->message);
     const GPtrArray *notes = recording->notes;
-    return any || error_set(error, "%s",
-                            notes->len ? (const char *)notes->pdata[notes->len - 1] : file->path);
+    return recording->tests ||
+           error_set(error, "%s",
+                     notes->len ? (const char *)notes->pdata[notes->len - 1] : file->path);
 }
 
-const Reader READER_NCCL_JSON = {"nccl-tests JSON", recognise, read_runs, .may_be_void = true};
+const Reader READER_NCCL_JSON = {"nccl-tests JSON", .recognise = recognise, .read = read_runs,
+                                 .may_be_void = true};

@@ -25,11 +25,11 @@ enum { LINE_BYTES_READ = 512, MOST_TESTS = 1000, REASONS_SHOWN = 3 };
 typedef struct {
     const TextFile *file;
     unsigned index, line;
-    Printed test; /* its `line` is 0 until it starts */
+    PrintedTest test; /* its `line` is 0 until it starts */
     Recording *recording;
     GString *partial;
     unsigned partial_line;
-    unsigned bad_rows, first_bad_line;
+    Unread bad_rows;
     unsigned test_count;
     GPtrArray *measurements;
     GPtrArray *notes;
@@ -51,22 +51,16 @@ static bool is_modelled(const TextFile *file)
 
 static void reset_test(Log *log)
 {
-    Printed *test = &log->test;
-    *test = (Printed){.path = log->file->path,
-                      .ranks = g_array_set_size(test->ranks, 0),
-                      .rows = g_array_set_size(test->rows, 0)};
-}
-
-static void count_bad_row(Log *log, unsigned line)
-{
-    if (log->bad_rows++ == 0)
-        log->first_bad_line = line;
+    PrintedTest *test = &log->test;
+    *test = (PrintedTest){.path = log->file->path,
+                          .ranks = g_array_set_size(test->ranks, 0),
+                          .rows = g_array_set_size(test->rows, 0)};
 }
 
 static void drop_partial_row(Log *log)
 {
     if (log->partial->len > 0)
-        count_bad_row(log, log->partial_line);
+        unread_add(&log->bad_rows, log->partial_line, NULL);
     g_string_truncate(log->partial, 0);
 }
 
@@ -83,7 +77,7 @@ static void finish_test(Log *log)
 }
 
 /* The test that this line belongs to: a new one if the last is `over`. */
-static Printed *test_for_line(Log *log, bool over)
+static PrintedTest *test_for_line(Log *log, bool over)
 {
     if (over || log->test.has_footer)
         finish_test(log);
@@ -95,7 +89,7 @@ static Printed *test_for_line(Log *log, bool over)
 }
 
 /* Until rows come, a second opening may be that of a run beside the first. */
-static Printed *test_for_opening(Log *log)
+static PrintedTest *test_for_opening(Log *log)
 {
     return test_for_line(log, log->test.rows->len > 0);
 }
@@ -120,7 +114,7 @@ static void read_name(Log *log, Cursor cursor)
     const char *program = scan_word(&cursor);
     const char *suffix = strstr(program, "_perf");
     const char *name = suffix ? words_intern("%.*s", (int)(suffix - program), program) : program;
-    const Printed *last = &log->test;
+    const PrintedTest *last = &log->test;
     test_for_line(log, last->rows->len > 0 || (last->name && last->name != name))->name = name;
 }
 
@@ -134,7 +128,7 @@ static void read_rank(Log *log, Cursor cursor)
     PrintedRank rank = {number, scan_word(&cursor)};
     if (!scan_past(&cursor, " device"))
         return;
-    Printed *test = test_for_opening(log);
+    PrintedTest *test = test_for_opening(log);
     GArray *ranks = test->ranks;
     if (ranks->len == 0 || g_array_index(ranks, PrintedRank, ranks->len - 1).rank >= number) {
         g_array_set_size(ranks, 0);
@@ -147,7 +141,7 @@ static void read_rank(Log *log, Cursor cursor)
         test->gpu = words_keep(cursor);
 }
 
-static void read_arguments(Printed *test, Cursor cursor)
+static void read_arguments(PrintedTest *test, Cursor cursor)
 {
     test->gpus_per_thread = count_after(cursor, "nGpus");
     Cursor counts = cursor;
@@ -159,13 +153,13 @@ static void read_arguments(Printed *test, Cursor cursor)
 
 static void read_header(Log *log, const char *text)
 {
-    Printed *test = test_for_opening(log);
+    PrintedTest *test = test_for_opening(log);
     test->has_header = true;
     test->header_has_redop = strstr(text, "redop");
     test->header_has_error = strstr(text, "error");
 }
 
-static void read_bounds(Printed *test, const char *text)
+static void read_bounds(PrintedTest *test, const char *text)
 {
     test->has_footer = true;
     test->in_bounds |= g_str_has_suffix(text, "OK");
@@ -222,7 +216,7 @@ static bool read_row(Log *log, const char *text)
         return true;
     g_string_truncate(log->partial, 0);
     if (state != ROW_WHOLE)
-        count_bad_row(log, log->partial_line);
+        unread_add(&log->bad_rows, log->partial_line, NULL);
     else if (row.row.bytes > 0)
         g_array_append_val(log->test.rows, row);
     if (log->test.taken == MOMENT_UNKNOWN)
@@ -255,12 +249,12 @@ static void read_lines(Log *log)
         read_line(log, log->file->lines[log->index]);
     }
     finish_test(log);
-    if (log->bad_rows > 0)
+    if (log->bad_rows.count > 0)
         g_ptr_array_insert(
             log->notes, 0,
             (gpointer)words_intern("%s:%u: left out %s, cut short or with figures that disagree.",
-                                   log->file->path, log->first_bad_line,
-                                   words_count(log->bad_rows, "row")));
+                                   log->file->path, log->bad_rows.first_line,
+                                   words_count(log->bad_rows.count, "row")));
 }
 
 static void refuse(const Log *log, GError **error)
@@ -303,8 +297,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error)
     }
     FOR_EACH (const Probe, probe, deaths)
         recording_add_probe(recording, file, *probe);
-    for (unsigned i = 0; i < notes->len; i++)
-        words_add_once(recording->notes, notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, notes)
+        words_add_once(recording->notes, note);
     if (is_modelled(file))
         recording->skipped = "ibtwin modelled it, so it is no measurement";
     while (measurements->len > 0)
@@ -312,7 +306,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error)
     return true;
 }
 
-const Reader READER_NCCL_LOG = {"nccl-tests log", recognise, read_log, .may_be_void = true,
+const Reader READER_NCCL_LOG = {"nccl-tests log", .recognise = recognise, .read = read_log,
+                                .may_be_void = true,
                                 .openings = {{.start = "# nccl-tests version"},
                                              {.start = "# Collective test starting"},
                                              {.start = "# nThread "},

@@ -12,7 +12,8 @@ typedef struct {
     double least, most;
 } Range;
 
-G_GNUC_PRINTF(3, 4) static bool note(const Printed *test, GPtrArray *notes, const char *format, ...)
+G_GNUC_PRINTF(3, 4)
+static bool note(const PrintedTest *test, GPtrArray *notes, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -22,22 +23,22 @@ G_GNUC_PRINTF(3, 4) static bool note(const Printed *test, GPtrArray *notes, cons
     return false;
 }
 
-static const PrintedRow *row_at(const Printed *test, unsigned index)
+static const PrintedRow *row_at(const PrintedTest *test, unsigned index)
 {
     return &g_array_index(test->rows, PrintedRow, index);
 }
 
-static const PrintedRow *last_row(const Printed *test)
+static const PrintedRow *last_row(const PrintedTest *test)
 {
     return row_at(test, test->rows->len - 1);
 }
 
-static const PrintedRank *rank_at(const Printed *test, unsigned index)
+static const PrintedRank *rank_at(const PrintedTest *test, unsigned index)
 {
     return &g_array_index(test->ranks, PrintedRank, index);
 }
 
-static unsigned last_listed_count(const Printed *test)
+static unsigned last_listed_count(const PrintedTest *test)
 {
     return test->ranks->len ? rank_at(test, test->ranks->len - 1)->rank + 1 : 0;
 }
@@ -48,7 +49,7 @@ static bool holds(Range range, double value)
 }
 
 /* The values of busbw/algbw that every row allows, given the rounding of both. */
-static Range factor_range(const Printed *test)
+static Range factor_range(const PrintedTest *test)
 {
     Range range = {0, INFINITY};
     for (unsigned i = 0; i < 2 * test->rows->len; i++) {
@@ -79,7 +80,7 @@ static bool skips_in_place(const PrintedRow *row)
 }
 
 /* Old versions leave the redop out of all_gather's header, and blank in alltoall's rows. */
-static const char *gathering_name(const Printed *test, bool *unsure)
+static const char *gathering_name(const PrintedTest *test, bool *unsure)
 {
     const PrintedRow *row = last_row(test);
     if (row->blank_redop && test->has_header)
@@ -88,7 +89,7 @@ static const char *gathering_name(const Printed *test, bool *unsure)
     return skips_in_place(row) ? "alltoall" : "all_gather";
 }
 
-static const char *inferred_name(const Printed *test, Range factor, bool *unsure)
+static const char *inferred_name(const PrintedTest *test, Range factor, bool *unsure)
 {
     const PrintedRow *row = last_row(test);
     if (row->rooted)
@@ -105,7 +106,7 @@ static const char *inferred_name(const Printed *test, Range factor, bool *unsure
 
 /* How many ranks each host has, if the list starts at rank 0 and deals them out in equal blocks.
  * The last block of a truncated list proves nothing. 0 if it does not show. */
-static unsigned block_size(const Printed *test, unsigned ranks)
+static unsigned block_size(const PrintedTest *test, unsigned ranks)
 {
     unsigned block = 0;
     while (block < test->ranks->len && rank_at(test, block)->rank == block &&
@@ -133,7 +134,7 @@ static unsigned roundest(Range range)
 }
 
 /* What the log states or lists is believed only if the arithmetic of the rows allows it. */
-static bool count_ranks(const Printed *test, Range factor, Measurement *into, GPtrArray *notes)
+static bool count_ranks(const PrintedTest *test, Range factor, Measurement *into, GPtrArray *notes)
 {
     Range range = rank_range(into->collective, factor);
     double pieces = (double)last_row(test)->pieces;
@@ -163,7 +164,7 @@ static bool count_ranks(const Printed *test, Range factor, Measurement *into, GP
     return into->ranks > 1 || note(test, notes, "passed over a test on one GPU.");
 }
 
-static void place_ranks(const Printed *test, bool mixed, Measurement *into, GPtrArray *notes)
+static void place_ranks(const PrintedTest *test, bool mixed, Measurement *into, GPtrArray *notes)
 {
     unsigned block = test->stated_gpus_per_node;
     block = block ? block : block_size(test, into->ranks);
@@ -193,7 +194,7 @@ static int compare_rows(gconstpointer a, gconstpointer b)
 }
 
 /* A rounding error is no count of wrong values: only the footer says whether it was too large. */
-static double wrong_values(const Printed *test, const PrintedRow *row, unsigned column)
+static double wrong_values(const PrintedTest *test, const PrintedRow *row, unsigned column)
 {
     double printed = row->row.wrong[column];
     if (!(row->prints_error || test->header_has_error) || isnan(printed))
@@ -202,7 +203,7 @@ static double wrong_values(const Printed *test, const PrintedRow *row, unsigned 
 }
 
 /* Of the rows of one size keeps the median, and the most wrong values. Returns the most repeats. */
-static unsigned keep_rows(const Printed *test, GArray *kept)
+static unsigned keep_rows(const PrintedTest *test, GArray *kept)
 {
     g_autoptr(GArray) sorted = g_array_copy(test->rows);
     g_array_sort(sorted, compare_rows);
@@ -221,7 +222,7 @@ static unsigned keep_rows(const Printed *test, GArray *kept)
     return repeats;
 }
 
-static void take_loop(const Printed *test, Measurement *into)
+static void take_loop(const PrintedTest *test, Measurement *into)
 {
     enum { FEWEST_ROUNDS = 10, PARTS = 5 };
     unsigned rounds = test->rows->len;
@@ -234,7 +235,7 @@ static void take_loop(const Printed *test, Measurement *into)
     }
 }
 
-static void take_rows(const Printed *test, Measurement *into, GPtrArray *notes)
+static void take_rows(const PrintedTest *test, Measurement *into, GPtrArray *notes)
 {
     unsigned repeats = keep_rows(test, into->rows);
     bool mixed =
@@ -257,7 +258,7 @@ static void take_rows(const Printed *test, Measurement *into, GPtrArray *notes)
         note(test, notes, "%s is cut off after %s.", measurement_title(into), words_bytes(reached));
 }
 
-static bool identify(const Printed *test, Measurement *into, GPtrArray *notes)
+static bool identify(const PrintedTest *test, Measurement *into, GPtrArray *notes)
 {
     if (test->rows->len == 0)
         return note(test, notes, "%s %s.", test->name ? test->name : "a test",
@@ -281,7 +282,7 @@ static bool identify(const Printed *test, Measurement *into, GPtrArray *notes)
     return true;
 }
 
-Measurement *printed_measurement(const Printed *test, GPtrArray *notes)
+Measurement *printed_measurement(const PrintedTest *test, GPtrArray *notes)
 {
     g_autoptr(Measurement) measurement = measurement_new();
     if (!identify(test, measurement, notes))

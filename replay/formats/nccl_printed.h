@@ -1,4 +1,4 @@
-/* One test as nccl-tests printed it, and what follows from that. For nccl_log.c. */
+/* One test as nccl-tests printed it, and what follows from that. */
 #pragma once
 
 #include "models/evidence/measurement.h"
@@ -38,7 +38,7 @@ typedef struct {
     bool has_header, header_has_redop, header_has_error;
     GArray *rows; /* of PrintedRow, as they came, without those of size 0 */
     bool has_footer, in_bounds, failed;
-} Printed;
+} PrintedTest;
 
 /* NULL if the test is passed over. Adds to `notes` why, or else what is unsure. */
-Measurement *printed_measurement(const Printed *test, GPtrArray *notes);
+Measurement *printed_measurement(const PrintedTest *test, GPtrArray *notes);

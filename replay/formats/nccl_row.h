@@ -1,4 +1,4 @@
-/* One row of an nccl-tests table, in any of its layouts. For nccl_log.c. */
+/* One row of an nccl-tests table, in any of its layouts. */
 #pragma once
 
 #include "replay/formats/nccl_printed.h"

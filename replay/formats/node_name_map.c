@@ -3,10 +3,7 @@
 #include "replay/formats/lines.h"
 #include "replay/io/scan.h"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*0[xX][[:xdigit:]]{1,16}\\h+\"[^\"\\n]*+\"\\h*(#|$)");
-}
+static const char SIGNATURE[] = "^\\h*0[xX][[:xdigit:]]{1,16}\\h+\"[^\"\\n]*+\"\\h*(#|$)";
 
 static LineUse take_line(void *context, const TextFile *file, unsigned index)
 {
@@ -34,4 +31,4 @@ static bool read_names(const TextFile *file, Recording *recording, GError **erro
            LINES_FAILED;
 }
 
-const Reader READER_NODE_NAME_MAP = {"node-name-map", recognise, .read = read_names};
+const Reader READER_NODE_NAME_MAP = {"node-name-map", SIGNATURE, .read = read_names};

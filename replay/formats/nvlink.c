@@ -76,5 +76,5 @@ static bool read_status(const TextFile *file, Recording *recording, GError **err
                       take_line, &(Parser){.recording = recording}, error) != LINES_FAILED;
 }
 
-const Reader READER_NVLINK = {"nvidia-smi nvlink", recognise, read_status, .gathers = true,
-                              .openings = {{"GPU ", .holds = "(UUID"}}};
+const Reader READER_NVLINK = {"nvidia-smi nvlink", .recognise = recognise, .read = read_status,
+                              .gathers = true, .openings = {{"GPU ", .holds = "(UUID"}}};

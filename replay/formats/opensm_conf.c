@@ -16,11 +16,8 @@ typedef struct {
     const char *switch_sl_to_vl;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*(routing_engine|sm_priority|subnet_prefix|qos_sl2vl|"
-                                      "sweep_interval|sm_key)\\h+[\\w(][\\w(), ]*+\\h*(#|$)");
-}
+static const char SIGNATURE[] = "^\\h*(routing_engine|sm_priority|subnet_prefix|qos_sl2vl|"
+                                "sweep_interval|sm_key)\\h+[\\w(][\\w(), ]*+\\h*(#|$)";
 
 static bool take_number(Snapshot *snapshot, Field field, const char *text, uint64_t most)
 {
@@ -96,4 +93,4 @@ static bool read_options(const TextFile *file, Recording *recording, GError **er
     return end != LINES_FAILED;
 }
 
-const Reader READER_OPENSM_CONF = {"opensm.conf", recognise, .read = read_options};
+const Reader READER_OPENSM_CONF = {"opensm.conf", SIGNATURE, .read = read_options};

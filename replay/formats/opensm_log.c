@@ -8,13 +8,10 @@
 
 #include <string.h>
 
-#define ENTRY "^\\d+ \\[[[:xdigit:]]+\\] 0x[[:xdigit:]]{2} -> " /* its stamp is already off */
 #define ROUTED " tables configured on all switches"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, ENTRY);
-}
+/* An entry, once its time stamp has been taken off. */
+static const char SIGNATURE[] = "^\\d+ \\[[[:xdigit:]]+\\] 0x[[:xdigit:]]{2} -> ";
 
 static bool read_log(const TextFile *file, Recording *recording, GError **error G_GNUC_UNUSED)
 {
@@ -24,8 +21,8 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
         bool indented = line > file->line_store && line[-1];
         if (*line && *line != '#' && !indented && !terminal_rule(line) && !strstr(line, " -> "))
             recording_not_understood(recording, file, i);
-        const char *end = strstr(file->lines[i], ROUTED);
-        const char *space = end ? memrchr(file->lines[i], ' ', end - file->lines[i]) : NULL;
+        const char *end = strstr(line, ROUTED);
+        const char *space = end ? memrchr(line, ' ', end - line) : NULL;
         if (!space)
             continue;
         snapshot_set_text(recording->snapshot, FIELD_ACTIVE_ROUTING, 0,
@@ -35,4 +32,4 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     return true;
 }
 
-const Reader READER_OPENSM_LOG = {"opensm.log", recognise, .read = read_log};
+const Reader READER_OPENSM_LOG = {"opensm.log", SIGNATURE, .read = read_log};

@@ -17,13 +17,9 @@ typedef struct {
     GString *members;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(
-        file,
-        "^\\h*+[\\w.-]*+\\h*+(=\\h*(0x[[:xdigit:]]{1,4}|\\d{1,5})\\h*(,[^:;\\n]*+)?|"
-        ",\\h*(ipoib|defmember)[^:;\\n]*+):(\\s|#.*+){0,200}+(ALL|SELF|NONE|0x|mgid|defmember|;)");
-}
+static const char SIGNATURE[] =
+    "^\\h*+[\\w.-]*+\\h*+(=\\h*(0x[[:xdigit:]]{1,4}|\\d{1,5})\\h*(,[^:;\\n]*+)?|"
+    ",\\h*(ipoib|defmember)[^:;\\n]*+):(\\s|#.*+){0,200}+(ALL|SELF|NONE|0x|mgid|defmember|;)";
 
 /* "both" includes full membership, and OpenSM takes any word that it does not know as limited. */
 static bool is_full(const char *membership)
@@ -170,4 +166,4 @@ static bool read_partitions(const TextFile *file, Recording *recording, GError *
     return end != LINES_FAILED;
 }
 
-const Reader READER_PARTITIONS_CONF = {"partitions.conf", recognise, .read = read_partitions};
+const Reader READER_PARTITIONS_CONF = {"partitions.conf", SIGNATURE, .read = read_partitions};

@@ -13,10 +13,7 @@ typedef struct {
     bool seen[FIELD_COUNT]; /* in this block */
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^\\h*# Port (extended )?counters: Lid \\d+");
-}
+static const char SIGNATURE[] = "^\\h*# Port (extended )?counters: Lid \\d+";
 
 static bool take_heading(Parser *parser, Cursor cursor, const char *path)
 {
@@ -78,5 +75,5 @@ static bool read_counters(const TextFile *file, Recording *recording, GError **e
 }
 
 const Reader READER_PERFQUERY = {
-    "perfquery", recognise, read_counters, .gathers = true,
+    "perfquery", SIGNATURE, read_counters, .gathers = true,
     .openings = {{.start = "# Port counters:"}, {.start = "# Port extended counters:"}}};

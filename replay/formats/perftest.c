@@ -28,11 +28,8 @@ typedef struct {
     double status;
 } Run;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(
-        file, "^\\s*(RDMA_Write|RDMA_Read|Send|Atomic \\w+)(_imm)?( \\w+)* (BW|Latency) Test\\s*$");
-}
+static const char SIGNATURE[] =
+    "^\\s*(RDMA_Write|RDMA_Read|Send|Atomic \\w+)(_imm)?( \\w+)* (BW|Latency) Test\\s*$";
 
 /* Keeps the best size's bandwidth, and the latency of the smallest. A run that prints one size
  * again and again is worth its mean, or its last fifth if that is worse. */
@@ -172,7 +169,7 @@ static bool read_runs(const TextFile *file, Recording *recording, GError **error
 }
 
 const Reader READER_PERFTEST = {"perftest",
-                                recognise,
+                                SIGNATURE,
                                 read_runs,
                                 .gathers = true,
                                 .may_be_void = true,

@@ -24,12 +24,6 @@ static void remember(GHashTable *table, gconstpointer key, NodeId node)
     g_hash_table_insert(table, (gpointer)key, !known || known == value ? value : SHARED);
 }
 
-static NodeId recall(GHashTable *table, gconstpointer key)
-{
-    gpointer known = g_hash_table_lookup(table, key);
-    return known == SHARED ? NO_ID : GPOINTER_TO_UINT(known) - 1;
-}
-
 static bool has_lid(const RowEnd *end)
 {
     return end->lid >= 1 && end->lid <= MAX_UNICAST_LID;
@@ -47,14 +41,8 @@ static void describe_end(Joiner *joiner, PortId port, const RowEnd *end)
 
 static PortId port_by_guid(Joiner *joiner, const RowEnd *end)
 {
-    Topology *topology = joiner->snapshot->topology;
-    if (end->kind == NODE_SWITCH)
-        return topology_port(topology, topology_node(topology, NODE_SWITCH, end->guid),
-                             end->number);
-    PortId port =
-        reading_keyed_port(topology, joiner->by_port_guid, end->guid, end->kind, end->number);
-    topology->ports[port].guid = end->guid;
-    return port;
+    return reading_port_by_guid(joiner->snapshot->topology, joiner->by_port_guid, end->kind,
+                                end->guid, end->number);
 }
 
 /* The ports of one adapter are listed together, and their GUIDs run with their numbers. */
@@ -87,8 +75,10 @@ static PortId find_far_end(Joiner *joiner, const RowEnd *end)
         return port_by_guid(joiner, end);
     if (has_lid(end) && g_hash_table_lookup(joiner->by_lid, GSIZE_TO_POINTER(end->lid)) != SHARED)
         return reading_keyed_port(topology, joiner->by_lid, end->lid, NODE_UNKNOWN, end->number);
-    NodeId node = recall(joiner->by_description, end->description);
-    return node == NO_ID ? NO_ID : topology_port(topology, node, end->number);
+    gpointer named = g_hash_table_lookup(joiner->by_description, end->description);
+    if (!named || named == SHARED)
+        return NO_ID;
+    return topology_port(topology, GPOINTER_TO_UINT(named) - 1, end->number);
 }
 
 static void link_ends(Joiner *joiner, PortId port, const RowEnd *far)

@@ -16,10 +16,7 @@ typedef struct {
     bool has_new_master;
 } Clock;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "\\bptp4l(\\[[\\d.]+\\])?: ");
-}
+static const char SIGNATURE[] = "\\bptp4l(\\[[\\d.]+\\])?: ";
 
 /* syslog's host: the word before the program's name. */
 static const char *host_of(const char *line, const char *program)
@@ -89,9 +86,9 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
         else if (strstr(program, "selected best master clock") && !isnan(clock->last_locked_s))
             clock->has_new_master = true;
     }
-    FOR_EACH (const Clock, each, clocks)
-        recording_add_probe(recording, file, each->probe);
+    FOR_EACH (const Clock, clock, clocks)
+        recording_add_probe(recording, file, clock->probe);
     return true;
 }
 
-const Reader READER_PTP4L = {"ptp4l log", recognise, read_log, .gathers = true};
+const Reader READER_PTP4L = {"ptp4l log", SIGNATURE, read_log, .gathers = true};

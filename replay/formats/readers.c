@@ -48,10 +48,16 @@ EACH_READER(DECLARE)
 
 const Reader *const READERS[] = {EACH_READER(POINT_TO) NULL};
 
+bool reader_recognises(const Reader *reader, const TextFile *file)
+{
+    return reader->signature ? text_file_opens_with(file, reader->signature)
+                             : reader->recognise(file);
+}
+
 const Reader *reader_for(const TextFile *file)
 {
     const Reader *const *reader = READERS;
-    while (*reader && !(*reader)->recognise(file))
+    while (*reader && !reader_recognises(*reader, file))
         reader++;
     return *reader;
 }
@@ -59,12 +65,12 @@ const Reader *reader_for(const TextFile *file)
 typedef struct {
     const Opening *opening;
     const Reader *reader;
-} Listed;
+} ReaderOpening;
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    return (int)strlen(((const Listed *)b)->opening->start) -
-           (int)strlen(((const Listed *)a)->opening->start);
+    return (int)strlen(((const ReaderOpening *)b)->opening->start) -
+           (int)strlen(((const ReaderOpening *)a)->opening->start);
 }
 
 /* Every line of a capture is looked up, so the openings are kept by their first byte. */
@@ -73,11 +79,12 @@ static const GArray *openings_starting(guchar first)
     static GArray *lists[G_MAXUINT8 + 1];
     if (lists[first])
         return lists[first];
-    lists[first] = g_array_new(FALSE, FALSE, sizeof(Listed));
+    lists[first] = g_array_new(FALSE, FALSE, sizeof(ReaderOpening));
     for (const Reader *const *reader = READERS; *reader; reader++)
         for (unsigned i = 0; i < MOST_OPENINGS && (*reader)->openings[i].start; i++)
             if ((guchar)(*reader)->openings[i].start[0] == first)
-                g_array_append_val(lists[first], ((Listed){&(*reader)->openings[i], *reader}));
+                g_array_append_val(lists[first],
+                                   ((ReaderOpening){&(*reader)->openings[i], *reader}));
     g_array_sort(lists[first], longest_first);
     return lists[first];
 }
@@ -85,7 +92,7 @@ static const GArray *openings_starting(guchar first)
 const Opening *reader_opening(const char *line, const Reader **reader)
 {
     const GArray *list = openings_starting(*line);
-    FOR_EACH (const Listed, listed, list) {
+    FOR_EACH (const ReaderOpening, listed, list) {
         if (g_str_has_prefix(line, listed->opening->start) &&
             (!listed->opening->holds || strstr(line, listed->opening->holds))) {
             *reader = listed->reader;

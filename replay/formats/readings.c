@@ -127,3 +127,26 @@ PortId reading_keyed_port(Topology *topology, GHashTable *nodes, uint64_t key, N
     }
     return topology_port(topology, node, number);
 }
+
+PortId reading_port_by_guid(Topology *topology, GHashTable *nodes, NodeKind kind,
+                            uint64_t port_guid, unsigned number)
+{
+    if (kind == NODE_SWITCH)
+        return topology_port(topology, topology_node(topology, kind, port_guid), number);
+    PortId port = reading_keyed_port(topology, nodes, port_guid, kind, number);
+    topology->ports[port].guid = port_guid;
+    return port;
+}
+
+void reading_scan_description(Cursor *cursor, Topology *topology, NodeId node)
+{
+    const char *description = NULL;
+    if (scan_quoted(cursor, '"', &description) && topology->nodes[node].description != description)
+        topology_describe(topology, node, description);
+}
+
+unsigned reading_width(const char *text)
+{
+    unsigned lanes = 0;
+    return text && scan_port_number(&text, &lanes) && width_to_code(lanes) ? lanes : 0;
+}

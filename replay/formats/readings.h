@@ -3,6 +3,12 @@
 
 #include "models/evidence/snapshot.h"
 
+/* A row of a reader's table: what the tool calls a reading, and its field. */
+typedef struct {
+    const char *key;
+    Field field;
+} KeyedField;
+
 /* The text, or NULL if it stands for no value. */
 const char *reading_text(const char *text);
 
@@ -31,3 +37,16 @@ void reading_set_logical_state(Snapshot *snapshot, PortId port, const char *name
  * adds a node without a GUID. `nodes` is a g_hash_table_new(NULL, NULL). */
 PortId reading_keyed_port(Topology *topology, GHashTable *nodes, uint64_t key, NodeKind kind,
                           unsigned number);
+
+/* The port that has this GUID. A switch's ports share the switch's own; any other node is kept in
+ * `nodes`, as by reading_keyed_port. */
+PortId reading_port_by_guid(Topology *topology, GHashTable *nodes, NodeKind kind,
+                            uint64_t port_guid, unsigned number);
+
+/* Gives a node the description that stands in double quotes at the cursor, if one does, and moves
+ * past it. */
+void reading_scan_description(const char **cursor, Topology *topology, NodeId node);
+
+/* The lanes in a text that starts with them, such as "4X". 0 for NULL, and for a width that links
+ * cannot have. */
+unsigned reading_width(const char *text);

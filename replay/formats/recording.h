@@ -58,8 +58,11 @@ enum { MOST_OPENINGS = 8 };
 
 typedef struct Reader {
     const char *name;
-    bool (*recognise)(const TextFile *file); /* by content alone, and quickly */
+    const char *signature; /* a pattern for text_file_opens_with, which only this format matches */
+    /* Adds to the recording. False, with an error, if the output is broken. */
     bool (*read)(const TextFile *file, Recording *recording, GError **error);
+    /* In place of a signature, where one pattern cannot tell. By content alone, and quickly. */
+    bool (*recognise)(const TextFile *file);
     /* An output tells of a device or a run, and not of the fabric. So those of one day in a capture
      * are read into one recording. */
     bool gathers;
@@ -69,7 +72,9 @@ typedef struct Reader {
 
 extern const Reader *const READERS[]; /* NULL-terminated */
 
-/* The reader for this output, or NULL. */
+bool reader_recognises(const Reader *reader, const TextFile *file);
+
+/* The first reader that recognises this output, or NULL. */
 const Reader *reader_for(const TextFile *file);
 
 /* The opening that this line is, with its reader; or NULL. */

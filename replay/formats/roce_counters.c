@@ -14,12 +14,8 @@ static const char *const PATTERNS[PROBE_FIGURES] = {
     "np_ecn_marked_roce_packets", "rp_cnp_handled",   "rp_cnp_ignored", "?x_prio?_pause",
     "tx_pause_storm_*_events",    "rx_prio?_discards"};
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(
-        file,
-        "\\b(np_ecn_marked_roce_packets|rp_cnp_handled|rx_prio\\d_pause): ?\\d|^NIC statistics:");
-}
+static const char SIGNATURE[] =
+    "\\b(np_ecn_marked_roce_packets|rp_cnp_handled|rx_prio\\d_pause): ?\\d|^NIC statistics:";
 
 /* An adapter's two listings may be two outputs of one capture. */
 static Probe *probe_for(const TextFile *file, Recording *recording)
@@ -33,7 +29,7 @@ static Probe *probe_for(const TextFile *file, Recording *recording)
 
 void roce_counters_add(const TextFile *file, Recording *recording)
 {
-    if (!recognise(file))
+    if (!text_file_opens_with(file, SIGNATURE))
         return;
     Probe *probe = probe_for(file, recording);
     for (unsigned i = 0; i < file->line_count; i++) {
@@ -56,5 +52,5 @@ static bool read_counters(const TextFile *file, Recording *recording, GError **e
     return true;
 }
 
-const Reader READER_ROCE_COUNTERS = {"RoCE counters", recognise, read_counters, .gathers = true,
+const Reader READER_ROCE_COUNTERS = {"RoCE counters", SIGNATURE, read_counters, .gathers = true,
                                      .openings = {{.start = "NIC statistics:"}}};

@@ -21,12 +21,8 @@ typedef struct {
     GStringChunk *texts;
 } Parser;
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file,
-                                "(^|/)counters/(symbol_error|link_downed|port_\\w+)[:=] ?(\\d|N/A)|"
-                                "/ports/\\d+/(state|phys_state|rate): ?\\d");
-}
+static const char SIGNATURE[] = "(^|/)counters/(symbol_error|link_downed|port_\\w+)[:=] ?(\\d|N/A)|"
+                                "/ports/\\d+/(state|phys_state|rate): ?\\d";
 
 static KernelPort *port_named(const Parser *parser, const char *device, unsigned number)
 {
@@ -100,16 +96,16 @@ static bool read_files(const TextFile *file, Recording *recording, GError **erro
                    &(Parser){ports, texts}, error) == LINES_FAILED)
         return false;
     HostListing listing = host_listing_open(file, recording);
-    FOR_EACH (const KernelPort, read, ports) {
-        PortId port = host_listing_add(&listing, &read->listed);
+    FOR_EACH (const KernelPort, kernel_port, ports) {
+        PortId port = host_listing_add(&listing, &kernel_port->listed);
         for (Field field = 0; port != NO_ID && field < FIELD_COUNT; field++)
-            if (read->counters[field])
-                reading_set(recording->snapshot, field, port, read->counters[field]);
+            if (kernel_port->counters[field])
+                reading_set(recording->snapshot, field, port, kernel_port->counters[field]);
     }
     host_listing_close(&listing);
     roce_counters_add(file, recording);
     return true;
 }
 
-const Reader READER_SYSFS = {"sysfs", recognise, read_files, .gathers = true,
+const Reader READER_SYSFS = {"sysfs", SIGNATURE, read_files, .gathers = true,
                              .openings = {{.start = "/sys/class/infiniband/"}}};

@@ -15,32 +15,29 @@
 enum { OPENING_LINES = 40, LINES_LISTED = 5, MOST_OPENING_BYTES = 1 << 20 };
 
 /* A counter may have several rows here, of which the largest value is kept. */
-static const struct {
-    Field field;
-    const char *names;
-} READINGS[] = {
-    {FIELD_RAW_BER, "raw ber|raw physical ber|total raw ber"},
-    {FIELD_EFFECTIVE_BER, "effective ber|effective physical ber|eff ber"},
-    {FIELD_SYMBOL_BER, "symbol ber"},
-    {FIELD_EFFECTIVE_ERRORS, "effective errors|phy effective errors"},
-    {FIELD_SYMBOL_ERRORS, "symbol errors|phy symbol errors"},
-    {FIELD_SYMBOL_ERRORS, "SymbolErrorCounter"},
-    {FIELD_SYMBOL_ERRORS, "SymbolErrorCounterExtended"},
-    {FIELD_LINK_RECOVERIES, "LinkErrorRecoveryCounter"},
-    {FIELD_LINK_RECOVERIES, "LinkErrorRecoveryCounterExtended"},
-    {FIELD_LINK_DOWNED, "LinkDownedCounter|Link_Down_IB"},
-    {FIELD_LINK_DOWNED, "LinkDownedCounterExtended"},
-    {FIELD_RCV_ERRORS, "PortRcvErrors"},
-    {FIELD_RCV_ERRORS, "PortRcvErrorsExtended"},
-    {FIELD_XMIT_DISCARDS, "PortXmitDiscards"},
-    {FIELD_XMIT_DISCARDS, "PortXmitDiscardsExtended"},
-    {FIELD_XMIT_WAIT, "PortXmitWait"},
-    {FIELD_XMIT_WAIT, "PortXmitWaitExtended"},
-    {FIELD_XMIT_WORDS, "PortXmitData"},
-    {FIELD_XMIT_WORDS, "PortXmitDataExtended"},
-    {FIELD_RCV_WORDS, "PortRcvData"},
-    {FIELD_RCV_WORDS, "PortRcvDataExtended"},
-    {FIELD_MODULE_TEMPERATURE_C, "module temperature"},
+static const KeyedField READINGS[] = {
+    {"raw ber|raw physical ber|total raw ber", FIELD_RAW_BER},
+    {"effective ber|effective physical ber|eff ber", FIELD_EFFECTIVE_BER},
+    {"symbol ber", FIELD_SYMBOL_BER},
+    {"effective errors|phy effective errors", FIELD_EFFECTIVE_ERRORS},
+    {"symbol errors|phy symbol errors", FIELD_SYMBOL_ERRORS},
+    {"SymbolErrorCounter", FIELD_SYMBOL_ERRORS},
+    {"SymbolErrorCounterExtended", FIELD_SYMBOL_ERRORS},
+    {"LinkErrorRecoveryCounter", FIELD_LINK_RECOVERIES},
+    {"LinkErrorRecoveryCounterExtended", FIELD_LINK_RECOVERIES},
+    {"LinkDownedCounter|Link_Down_IB", FIELD_LINK_DOWNED},
+    {"LinkDownedCounterExtended", FIELD_LINK_DOWNED},
+    {"PortRcvErrors", FIELD_RCV_ERRORS},
+    {"PortRcvErrorsExtended", FIELD_RCV_ERRORS},
+    {"PortXmitDiscards", FIELD_XMIT_DISCARDS},
+    {"PortXmitDiscardsExtended", FIELD_XMIT_DISCARDS},
+    {"PortXmitWait", FIELD_XMIT_WAIT},
+    {"PortXmitWaitExtended", FIELD_XMIT_WAIT},
+    {"PortXmitData", FIELD_XMIT_WORDS},
+    {"PortXmitDataExtended", FIELD_XMIT_WORDS},
+    {"PortRcvData", FIELD_RCV_WORDS},
+    {"PortRcvDataExtended", FIELD_RCV_WORDS},
+    {"module temperature", FIELD_MODULE_TEMPERATURE_C},
 };
 
 typedef struct {
@@ -77,7 +74,7 @@ static int find_heading(const Table *table, Columns *columns)
         columns->lanes[lane] =
             row_find(heading, words_intern("raw errors lane %u", lane), NO_COLUMN);
     for (size_t i = 0; i < G_N_ELEMENTS(READINGS); i++) {
-        columns->readings[i] = row_find(heading, READINGS[i].names, NO_COLUMN);
+        columns->readings[i] = row_find(heading, READINGS[i].key, NO_COLUMN);
         columns->has_reading |= columns->readings[i] != NO_COLUMN;
     }
     return columns->has_reading ? index : -1;
@@ -301,4 +298,4 @@ static bool read_sheet(const TextFile *file, Recording *recording, GError **erro
     return true;
 }
 
-const Reader READER_TELEMETRY_CSV = {"telemetry CSV", recognise, .read = read_sheet};
+const Reader READER_TELEMETRY_CSV = {"telemetry CSV", .recognise = recognise, .read = read_sheet};

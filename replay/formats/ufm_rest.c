@@ -49,18 +49,15 @@ static unsigned whole_at(const json_t *record, const char *key, unsigned most)
 
 static uint64_t guid_at(const json_t *record, const char *key)
 {
-    uint64_t guid = 0;
-    parse_unsigned(text_at(record, key), 16, &guid);
-    return guid;
+    return parse_unsigned_or_0(text_at(record, key), 16);
 }
 
 static unsigned width_at(const json_t *record, const char *key)
 {
     Cursor text = text_at(record, key);
-    unsigned lanes = 0;
     if (text)
         scan_literal(&text, "IB_");
-    return text && scan_port_number(&text, &lanes) && width_to_code(lanes) ? lanes : 0;
+    return reading_width(text);
 }
 
 static bool scan_port_name(Cursor *cursor, PortName *name)
@@ -270,4 +267,4 @@ static bool read_replies(const TextFile *file, Recording *recording, GError **er
     return true;
 }
 
-const Reader READER_UFM_REST = {"UFM REST", recognise, .read = read_replies};
+const Reader READER_UFM_REST = {"UFM REST", .recognise = recognise, .read = read_replies};

@@ -5,6 +5,7 @@
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/wire.h"
+#include "replay/io/json.h"
 
 typedef struct {
     const Snapshot *snapshot;
@@ -16,8 +17,7 @@ typedef struct {
 
 static void put_text(json_t *record, const char *key, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text ? text : "N/A", -1);
-    json_object_set_new(record, key, json_string(valid));
+    json_object_set_new(record, key, json_text(text ? text : "N/A"));
 }
 
 static void put_reading(json_t *record, const char *key, const Writer *writer, Field field,

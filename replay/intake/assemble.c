@@ -71,8 +71,8 @@ static void mark_superseded(GArray *parts)
 static void date_undated_parts(Intake *intake)
 {
     Moment last = intake->evidence->latest ? intake->evidence->latest->taken : MOMENT_UNKNOWN;
-    FOR_EACH (const Part, each, intake->parts)
-        last = MAX(last, each->snapshot->taken);
+    FOR_EACH (const Part, part, intake->parts)
+        last = MAX(last, part->snapshot->taken);
     g_autoptr(GPtrArray) undated = g_ptr_array_new();
     for (unsigned i = 0; last != MOMENT_UNKNOWN && i < intake->parts->len; i++) {
         Part *part = &g_array_index(intake->parts, Part, i);

@@ -7,11 +7,6 @@
 
 #include <string.h>
 
-static void recording_clear_at(gpointer recording)
-{
-    recording_clear(recording);
-}
-
 /* The recording that this output adds to: the same day's last of its reader, or a new one. */
 static Recording *recording_for(Capture *capture, const Reader *reader, Moment taken)
 {
@@ -23,19 +18,17 @@ static Recording *recording_for(Capture *capture, const Reader *reader, Moment t
             return earlier;
         break;
     }
-    g_array_append_val(capture->recordings, (Recording){0});
-    Recording *recording =
-        &g_array_index(capture->recordings, Recording, capture->recordings->len - 1);
-    *recording = recording_new();
-    recording->reader = reader;
-    return recording;
+    Recording recording = recording_new();
+    recording.reader = reader;
+    g_array_append_val(capture->recordings, recording);
+    return &g_array_index(capture->recordings, Recording, capture->recordings->len - 1);
 }
 
 bool capture_read(TextFile *file, Capture *capture, GError **error)
 {
     *capture = (Capture){g_array_new(FALSE, FALSE, sizeof(Recording)),
                          g_ptr_array_new_with_free_func((GDestroyNotify)text_file_free)};
-    g_array_set_clear_func(capture->recordings, recording_clear_at);
+    g_array_set_clear_func(capture->recordings, (GDestroyNotify)recording_clear);
     g_autoptr(GPtrArray) outputs = outputs_of(file);
     g_autoptr(GError) void_run = NULL;
     bool any_read = false;

@@ -92,11 +92,9 @@ void intake_keep_one_fabric(Intake *intake)
     const Topology *fabric = chosen.snapshot->topology;
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL); /* on any day */
     add_guids(known, fabric);
-    FOR_EACH (const Part, each, intake->parts) {
-        const Snapshot *snapshot = each->snapshot;
-        if (is_whole(snapshot) && shares_a_switch(snapshot->topology, fabric))
-            add_guids(known, snapshot->topology);
-    }
+    FOR_EACH (const Part, part, intake->parts)
+        if (is_whole(part->snapshot) && shares_a_switch(part->snapshot->topology, fabric))
+            add_guids(known, part->snapshot->topology);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (unsigned i = 0; i < intake->parts->len;) {
         const Part *part = &g_array_index(intake->parts, Part, i);

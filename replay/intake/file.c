@@ -108,7 +108,7 @@ static void keep_name(gpointer guid, gpointer name, gpointer names)
     g_hash_table_insert(names, guid, name);
 }
 
-static bool fits(const Recording *recording, const char *path, GError **error)
+static bool size_is_allowed(const Recording *recording, const char *path, GError **error)
 {
     const Topology *topology = recording->snapshot->topology;
     return fabric_size_is_allowed(topology->node_count, topology->port_count, path, 0, error);
@@ -117,13 +117,11 @@ static bool fits(const Recording *recording, const char *path, GError **error)
 static bool take_recording(Intake *intake, const Recording *recording, SourceFile *listed,
                            GError **error)
 {
-    if (!fits(recording, listed->path, error))
+    if (!size_is_allowed(recording, listed->path, error))
         return false;
     listed->format = recording->reader->name;
     listed->dated = recording->snapshot->taken;
-    for (unsigned i = 0; recording->tests && i < recording->tests->len; i++)
-        listed->dated =
-            MAX(listed->dated, ((const Measurement *)recording->tests->pdata[i])->taken);
+
     count_recording(recording, listed);
     if (recording->names)
         g_hash_table_foreach(recording->names, keep_name, intake->names);
@@ -168,32 +166,32 @@ static bool take_schedule(Intake *intake, const Table *table, SourceFile *listed
 }
 
 /* A plan that is broken half-way must leave nothing of itself in the design. */
-static bool take_plan(Intake *intake, const Table *table, const TextFile *topo, SourceFile *listed,
-                      GError **error)
+static bool take_design(Intake *intake, const Table *table, const TextFile *topo,
+                        SourceFile *listed, GError **error)
 {
     listed->format = table ? "cabling sheet" : "ibdm topology";
     if (intake->nesting > 0 && g_str_has_suffix(listed->path, "/" AS_FOUND_SHEET))
         listed->skipped = "it lists the cables as found, and is no plan";
     if (listed->skipped || !design_is_wanted(intake, listed))
         return true;
-    g_auto(Recording) grown = recording_new();
-    snapshot_unref(grown.snapshot);
-    grown.snapshot = snapshot_copy(intake->sheets.snapshot);
-    grown.conflicts = intake->paths->conflicts;
-    if (!(table ? plan_sheet_read(table, intake->columns, &grown, error)
-                : plan_topo_read(topo, &grown, error)) ||
-        !fits(&grown, listed->path, error))
+    g_auto(Recording) joined = recording_new();
+    snapshot_unref(joined.snapshot);
+    joined.snapshot = snapshot_copy(intake->sheets.snapshot);
+    joined.conflicts = intake->paths->conflicts;
+    if (!(table ? plan_sheet_read(table, intake->columns, &joined, error)
+                : plan_topo_read(topo, &joined, error)) ||
+        !size_is_allowed(&joined, listed->path, error))
         return false;
     add_count(listed, "cables",
-              topology_census(grown.snapshot->topology).links -
+              topology_census(joined.snapshot->topology).links -
                   topology_census(intake->sheets.snapshot->topology).links);
-    for (unsigned i = 0; i < grown.count_count; i++)
-        if (!g_str_equal(grown.counts[i].name, "cables"))
-            add_count(listed, grown.counts[i].name, grown.counts[i].value);
-    FOR_EACH_POINTER (const char, note, grown.notes)
+    for (unsigned i = 0; i < joined.count_count; i++)
+        if (!g_str_equal(joined.counts[i].name, "cables"))
+            add_count(listed, joined.counts[i].name, joined.counts[i].value);
+    FOR_EACH_POINTER (const char, note, joined.notes)
         evidence_note(intake->evidence, "%s", note);
     snapshot_unref(intake->sheets.snapshot);
-    intake->sheets.snapshot = snapshot_ref(grown.snapshot);
+    intake->sheets.snapshot = snapshot_ref(joined.snapshot);
     return true;
 }
 
@@ -211,7 +209,7 @@ static bool take_table(Intake *intake, const Table *table, SourceFile *listed, G
                   !plan_sheet_recognise(table, NULL);
     if ((any || intake->role == ROLE_DESIGN) && !yields &&
         plan_sheet_recognise(table, intake->columns))
-        return table_is_whole(table, error) && take_plan(intake, table, NULL, listed, error);
+        return table_is_whole(table, error) && take_design(intake, table, NULL, listed, error);
     if ((any || intake->role == ROLE_SCHEDULE) && schedule_recognise(table))
         return table_is_whole(table, error) && take_schedule(intake, table, listed, error);
     return true;
@@ -263,7 +261,7 @@ static bool take_workbook(Intake *intake, GBytes *bytes, SourceFile *listed, GEr
 static bool take_paper(Intake *intake, const TextFile *file, SourceFile *listed, GError **error)
 {
     if (intake->role <= ROLE_DESIGN && plan_topo_recognise(file))
-        return take_plan(intake, NULL, file, listed, error);
+        return take_design(intake, NULL, file, listed, error);
     g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
     return take_table(intake, table, listed, error);
 }
@@ -286,15 +284,15 @@ static bool take_capture(Intake *intake, TextFile *file, SourceFile *listed, GEr
         if (output.skipped)
             words_add_once(unused, words_intern("%s (%s)", output.format, output.skipped));
     }
-    for (unsigned i = 0; i < capture.others->len; i++) {
+    FOR_EACH_POINTER (const TextFile, other, capture.others) {
         SourceFile output = {.path = listed->path};
-        if (!take_paper(intake, capture.others->pdata[i], &output, error))
+        if (!take_paper(intake, other, &output, error))
             return false;
         join_piece(listed, &output, used);
         if (!output.format)
-            unread_join(&unread, capture_unread(capture.others->pdata[i]));
+            unread_join(&unread, capture_unread(other));
         if (!listed->format && !listed->skipped)
-            listed->skipped = reader_advice(capture.others->pdata[i]);
+            listed->skipped = reader_advice(other);
     }
     if (used->len > 0 && unused->len > 0)
         evidence_note(intake->evidence, "%s: left out %s.", listed->path,

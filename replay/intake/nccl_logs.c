@@ -15,8 +15,8 @@ GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error)
     g_autoptr(GPtrArray) own_notes = g_ptr_array_new();
     Unread unread = {0};
     bool died = false;
-    for (unsigned i = 0; i < capture.others->len; i++)
-        unread_join(&unread, capture_unread(capture.others->pdata[i]));
+    FOR_EACH_POINTER (const TextFile, other, capture.others)
+        unread_join(&unread, capture_unread(other));
     FOR_EACH (Recording, recording, capture.recordings) {
         died |= recording->reader == &READER_NCCL_LOG && recording->probes;
         unread_join(&unread, recording->unread);
@@ -31,8 +31,8 @@ GPtrArray *nccl_log_read(TextFile *file, GPtrArray *notes, GError **error)
                       : "is no log of nccl-tests");
         return NULL;
     }
-    for (unsigned i = 0; i < own_notes->len; i++)
-        words_add_once(notes, own_notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, own_notes)
+        words_add_once(notes, note);
     if (unread.count > 0)
         words_add_once(notes, words_intern("%s: %s", file->path, unread_words(unread, "line")));
     return g_steal_pointer(&tests);

@@ -1,5 +1,6 @@
 #include "replay/io/hostlist.h"
 
+#include "models/base/each.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
@@ -99,9 +100,9 @@ bool hostlist_read(const TextFile *file, GPtrArray *names, GError **error)
             return error_at(error, file->path, i + 1, "%s", error_words(cause));
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < listed->len; i++)
-        if (g_hash_table_add(seen, listed->pdata[i]))
-            g_ptr_array_add(names, listed->pdata[i]);
+    FOR_EACH_POINTER (char, name, listed)
+        if (g_hash_table_add(seen, name))
+            g_ptr_array_add(names, name);
     return true;
 }
 

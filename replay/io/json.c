@@ -1,5 +1,7 @@
 #include "replay/io/json.h"
 
+#include "models/base/each.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -27,7 +29,7 @@ json_t *json_moment(Moment moment)
 json_t *json_texts(const GPtrArray *texts)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < texts->len; i++)
-        json_array_append_new(array, json_text(texts->pdata[i]));
+    FOR_EACH_POINTER (const char, text, texts)
+        json_array_append_new(array, json_text(text));
     return array;
 }

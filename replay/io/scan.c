@@ -127,6 +127,12 @@ bool parse_unsigned(const char *text, unsigned base, uint64_t *value)
     return true;
 }
 
+uint64_t parse_unsigned_or_0(const char *text, unsigned base)
+{
+    uint64_t value = 0;
+    return parse_unsigned(text, base, &value) ? value : 0;
+}
+
 double parse_real(const char *text)
 {
     char *end = NULL;

@@ -39,6 +39,9 @@ const char *scan_group(const char *text, const char *pattern);
 /* The next three take whole values, with no text left over. NULL is no value. */
 bool parse_unsigned(const char *text, unsigned base, uint64_t *value);
 
+/* The same, with 0 for anything but a number. */
+uint64_t parse_unsigned_or_0(const char *text, unsigned base);
+
 /* NaN unless the text is a finite number. */
 double parse_real(const char *text);
 

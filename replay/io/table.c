@@ -119,16 +119,6 @@ static void on_row_end(int terminator G_GNUC_UNUSED, void *context)
     at->row_ended = true;
 }
 
-/* The line as it stands in the file, since a leading tab is an empty cell. */
-static const char *whole_line(const TextFile *file, unsigned index, size_t *length)
-{
-    const char *start = file->text + (file->lines[index] - file->line_store);
-    while (start > file->text && start[-1] != '\n')
-        start--;
-    *length = strchrnul(start, '\n') - start;
-    return start;
-}
-
 /* Whether a line within a quoted cell has the cells of a whole row. Prose has a space after a
  * comma. */
 static bool looks_like_row(const char *line, char separator, unsigned columns)
@@ -155,9 +145,8 @@ Table *table_from_csv(const TextFile *file, unsigned first, unsigned end)
             swallowed = text_file_line(file, i);
         }
         at.row_ended = false;
-        size_t length = 0;
-        const char *line = whole_line(file, i, &length);
-        csv_parse(&parser, line, length, on_cell, on_row_end, &at);
+        const char *line = text_file_whole_line(file, i); /* a leading tab is an empty cell */
+        csv_parse(&parser, line, strchrnul(line, '\n') - line, on_cell, on_row_end, &at);
         csv_parse(&parser, "\n", 1, on_cell, on_row_end, &at);
         if (swallowed && at.row_ended && !at.table->loss)
             table_lose(at.table, at.line,

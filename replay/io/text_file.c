@@ -12,6 +12,12 @@
 
 enum { OPENING_BYTES = 256 * 1024 };
 
+const char *text_lower_case(const char *text)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    return words_keep(lower);
+}
+
 void text_make_spaces_plain(char *text)
 {
     char *out = strstr(text, NO_BREAK_SPACE);
@@ -152,6 +158,14 @@ static void clear_file(gpointer data)
 void text_file_free(TextFile *file)
 {
     g_rc_box_release_full(file, clear_file);
+}
+
+const char *text_file_whole_line(const TextFile *file, unsigned index)
+{
+    const char *start = file->text + (file->lines[index] - file->line_store);
+    while (start > file->text && start[-1] != '\n')
+        start--;
+    return start;
 }
 
 bool text_file_opens_with(const TextFile *file, const char *pattern)

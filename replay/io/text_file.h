@@ -42,11 +42,17 @@ TextFile *text_file_of_lines(const char *path, char *text);
 /* As much of an ordinary file as text_file_opens_with looks at. NULL if it is no such text. */
 TextFile *text_file_peek(const char *path);
 
+/* Of ASCII letters only. Interned. */
+const char *text_lower_case(const char *text);
+
 /* Makes the no-break spaces of a web page or a mail plain, in place. */
 void text_make_spaces_plain(char *text);
 
 /* Whether a line near the start of the file matches the regular expression. */
 bool text_file_opens_with(const TextFile *file, const char *pattern);
+
+/* Where lines[index] starts in `text`, with its indentation. */
+const char *text_file_whole_line(const TextFile *file, unsigned index);
 
 /* The number that a message should give for lines[index]. */
 static inline unsigned text_file_line(const TextFile *file, unsigned index)

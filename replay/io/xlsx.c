@@ -49,16 +49,16 @@ static bool is_element(const xmlNode *node, const char *name)
 /* In any namespace. "" if it is absent. */
 static const char *attribute(const xmlNode *element, const char *name)
 {
-    for (const xmlAttr *found = element->properties; found; found = found->next)
-        if (g_str_equal(found->name, name) && found->children && found->children->content)
-            return (const char *)found->children->content;
+    for (const xmlAttr *property = element->properties; property; property = property->next)
+        if (g_str_equal(property->name, name) && property->children && property->children->content)
+            return (const char *)property->children->content;
     return "";
 }
 
 static unsigned whole_attribute(const xmlNode *element, const char *name)
 {
-    uint64_t value = 0;
-    return parse_unsigned(attribute(element, name), 10, &value) ? MIN(value, INT_MAX) : 0;
+    uint64_t value = parse_unsigned_or_0(attribute(element, name), 10);
+    return MIN(value, INT_MAX);
 }
 
 /* libxml2 has no code for its limit on nesting. It tells of it by the limit's value. */

@@ -199,9 +199,9 @@ void yaml_allow(Yaml mapping, const char *const *keys)
 void yaml_refuse_blanks(Yaml mapping)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    FOR_EACH_VALUE (Yaml, yaml, entries)
-        if (!yaml_present(yaml))
-            yaml_fail(yaml, "'%s' has no value", yaml.key);
+    FOR_EACH_VALUE (Yaml, entry, entries)
+        if (!yaml_present(entry))
+            yaml_fail(entry, "'%s' has no value", entry.key);
 }
 
 GArray *yaml_list(Yaml value)

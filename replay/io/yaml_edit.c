@@ -13,13 +13,13 @@ typedef struct {
     struct fy_node *key; /* the last one found; NULL at the root */
     struct fy_node *value;
     char *const *missing;
-} Spot;
+} Location;
 
-static void spot_clear(Spot *spot)
+static void location_clear(Location *location)
 {
-    g_clear_pointer(&spot->document, fy_document_destroy);
+    g_clear_pointer(&location->document, fy_document_destroy);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spot, spot_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Location, location_clear)
 
 static bool is_empty(struct fy_node *node)
 {
@@ -113,21 +113,23 @@ static bool keys_have_places(struct fy_node *node)
     return placed;
 }
 
-static bool locate(Spot *spot, GString *text, char *const *keys, GError **error)
+static bool locate(Location *location, GString *text, char *const *keys, GError **error)
 {
-    *spot = (Spot){
+    *location = (Location){
         .text = text, .missing = keys, .document = yaml_parse("", text->str, text->len, NULL)};
-    if (!spot->document)
+    if (!location->document)
         return error_set(error, "it must be saved as UTF-8, with ordinary spaces");
-    spot->value = fy_document_root(spot->document);
-    if (!keys_have_places(spot->value))
+    location->value = fy_document_root(location->document);
+    if (!keys_have_places(location->value))
         return error_set(error, "it has a key that is not a text");
     for (struct fy_node_pair *pair;
-         *spot->missing && (pair = pair_named(spot->value, *spot->missing)); spot->missing++) {
-        spot->key = fy_node_pair_key(pair);
-        spot->value = fy_node_pair_value(pair);
-        if (spot->value && (fy_node_is_alias(spot->value) || fy_node_get_anchor(spot->value)))
-            return error_set(error, "'%s' is shared through an anchor", *spot->missing);
+         *location->missing && (pair = pair_named(location->value, *location->missing));
+         location->missing++) {
+        location->key = fy_node_pair_key(pair);
+        location->value = fy_node_pair_value(pair);
+        if (location->value &&
+            (fy_node_is_alias(location->value) || fy_node_get_anchor(location->value)))
+            return error_set(error, "'%s' is shared through an anchor", *location->missing);
     }
     return true;
 }
@@ -163,12 +165,13 @@ static const char *entry_text(const GString *text, char *const *keys, const char
                 : words_intern("%s:%s%s", keys[0], new_line(text, indent + 2), inner);
 }
 
-/* Adds to the end of the collection at the spot. `indent` is of its entries, if it is a block. */
-static void append(const Spot *spot, const char *entry, size_t indent)
+/* Adds to the end of the collection at the location. `indent` is of its entries, if it is a block.
+ */
+static void append(const Location *location, const char *entry, size_t indent)
 {
-    GString *text = spot->text;
-    size_t end = end_of_entries(text, spot->value, spot->key ? end_of(spot->key) : 0);
-    if (fy_node_get_style(spot->value) == FYNS_FLOW)
+    GString *text = location->text;
+    size_t end = end_of_entries(text, location->value, location->key ? end_of(location->key) : 0);
+    if (fy_node_get_style(location->value) == FYNS_FLOW)
         splice(text, end, end,
                words_intern("%s%s", strchr("{[", text->str[end - 1]) ? "" : ", ", entry));
     else
@@ -176,36 +179,36 @@ static void append(const Spot *spot, const char *entry, size_t indent)
                words_intern("%s%s", new_line(text, indent), entry));
 }
 
-/* Gives the key at the spot a value in place of its scalar, or of nothing. */
-static void replace(const Spot *spot, const char *value)
+/* Gives the key at the location a value in place of its scalar, or of nothing. */
+static void replace(const Location *location, const char *value)
 {
-    size_t end = end_of_value(spot->text, spot->value, end_of(spot->key));
-    if (is_empty(spot->value))
-        splice(spot->text, end, end, words_intern(" %s", value));
+    size_t end = end_of_value(location->text, location->value, end_of(location->key));
+    if (is_empty(location->value))
+        splice(location->text, end, end, words_intern(" %s", value));
     else
-        splice(spot->text, start_of(spot->value), end, value);
+        splice(location->text, start_of(location->value), end, value);
 }
 
 static bool set(GString *text, char *const *keys, const char *value, GError **error)
 {
-    g_auto(Spot) spot;
-    if (!locate(&spot, text, keys, error))
+    g_auto(Location) location;
+    if (!locate(&location, text, keys, error))
         return false;
-    bool is_scalar = is_empty(spot.value) || fy_node_is_scalar(spot.value);
-    if (is_scalar && spot.key) {
-        replace(&spot, *spot.missing
-                           ? words_intern("{%s}", entry_text(text, spot.missing, value, true, 0))
-                           : value);
+    bool is_scalar = is_empty(location.value) || fy_node_is_scalar(location.value);
+    if (is_scalar && location.key) {
+        replace(&location,
+                *location.missing
+                    ? words_intern("{%s}", entry_text(text, location.missing, value, true, 0))
+                    : value);
         return true;
     }
-    if (!*spot.missing || is_scalar || !fy_node_is_mapping(spot.value))
+    if (!*location.missing || is_scalar || !fy_node_is_mapping(location.value))
         return refuse_form(keys, error);
-    bool flow = fy_node_get_style(spot.value) == FYNS_FLOW;
-    size_t indent =
-        flow ? 0
-             : indent_at(text,
-                         start_of(fy_node_pair_key(fy_node_mapping_get_by_index(spot.value, 0))));
-    append(&spot, entry_text(text, spot.missing, value, flow, indent), indent);
+    bool flow = fy_node_get_style(location.value) == FYNS_FLOW;
+    size_t indent = flow ? 0
+                         : indent_at(text, start_of(fy_node_pair_key(
+                                               fy_node_mapping_get_by_index(location.value, 0))));
+    append(&location, entry_text(text, location.missing, value, flow, indent), indent);
     return true;
 }
 
@@ -213,24 +216,24 @@ static bool set(GString *text, char *const *keys, const char *value, GError **er
  * back. */
 bool yaml_edit_set(GString *text, char *const *keys, const char *value, GError **error)
 {
-    g_autoptr(GString) trial = g_string_new(text->str);
-    if (!set(trial, keys, value, error))
+    g_autoptr(GString) edited = g_string_new(text->str);
+    if (!set(edited, keys, value, error))
         return false;
-    g_auto(Spot) spot;
-    if (!locate(&spot, trial, keys, NULL) || *spot.missing || is_empty(spot.value) ||
-        !fy_node_compare_string(spot.value, value, strlen(value)))
+    g_auto(Location) location;
+    if (!locate(&location, edited, keys, NULL) || *location.missing || is_empty(location.value) ||
+        !fy_node_compare_string(location.value, value, strlen(value)))
         return refuse_form(keys, error);
-    g_string_assign(text, trial->str);
+    g_string_assign(text, edited->str);
     return true;
 }
 
 /* A comment on a block element's line stays. */
-static void remove_element(const Spot *spot, struct fy_node *element)
+static void remove_element(const Location *location, struct fy_node *element)
 {
-    GString *text = spot->text;
+    GString *text = location->text;
     size_t from = start_of(element);
     size_t to = end_of(element) + strspn(text->str + end_of(element), " ");
-    if (fy_node_get_style(spot->value) != FYNS_FLOW) {
+    if (fy_node_get_style(location->value) != FYNS_FLOW) {
         from = line_start(text, from) + indent_at(text, from);
         if (text->str[to] != '#') {
             from = line_start(text, from);
@@ -254,31 +257,31 @@ static const char *scalar_for(const char *element)
 
 /* Makes one change, if any is needed. Additions come first, so that a block list is never empty
  * while it has more to gain. */
-static bool step_towards(const Spot *spot, char *const *elements)
+static bool step_towards(const Location *location, char *const *elements)
 {
-    if (!fy_node_is_sequence(spot->value)) {
-        replace(spot, words_intern("[%s]", scalar_for(fy_node_get_scalar0(spot->value))));
+    if (!fy_node_is_sequence(location->value)) {
+        replace(location, words_intern("[%s]", scalar_for(fy_node_get_scalar0(location->value))));
         return true;
     }
     g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
     struct fy_node *unwanted = NULL;
     void *cursor = NULL;
-    for (struct fy_node *node; (node = fy_node_sequence_iterate(spot->value, &cursor));) {
+    for (struct fy_node *node; (node = fy_node_sequence_iterate(location->value, &cursor));) {
         const char *element = fy_node_get_scalar0(node);
         if (!g_hash_table_add(present, (gpointer)element) ||
             !g_strv_contains((const char *const *)elements, element))
             unwanted = node;
     }
-    struct fy_node *first = fy_node_sequence_get_by_index(spot->value, 0);
-    bool flow = fy_node_get_style(spot->value) == FYNS_FLOW;
+    struct fy_node *first = fy_node_sequence_get_by_index(location->value, 0);
+    bool flow = fy_node_get_style(location->value) == FYNS_FLOW;
     for (; *elements; elements++)
         if (!g_hash_table_contains(present, *elements)) {
-            append(spot, words_intern("%s%s", flow ? "" : "- ", scalar_for(*elements)),
-                   flow ? 0 : indent_at(spot->text, start_of(first)));
+            append(location, words_intern("%s%s", flow ? "" : "- ", scalar_for(*elements)),
+                   flow ? 0 : indent_at(location->text, start_of(first)));
             return true;
         }
     if (unwanted)
-        remove_element(spot, unwanted);
+        remove_element(location, unwanted);
     return unwanted != NULL;
 }
 
@@ -305,19 +308,19 @@ static bool make_list(GString *text, char *const *keys, char *const *elements, G
 {
     int most_steps = (int)g_strv_length((char **)elements) + 4;
     for (int step = 0; step < most_steps; step++) {
-        g_auto(Spot) spot;
-        if (!locate(&spot, text, keys, step == 0 ? error : NULL))
+        g_auto(Location) location;
+        if (!locate(&location, text, keys, step == 0 ? error : NULL))
             return step > 0 && refuse_form(keys, error);
-        if (*spot.missing || is_empty(spot.value)) {
+        if (*location.missing || is_empty(location.value)) {
             if (!yaml_edit_set(text, keys, "[]", error))
                 return false;
             continue;
         }
-        int count = count_texts(spot.value);
+        int count = count_texts(location.value);
         if (count < 0)
             break;
         most_steps += step == 0 ? count : 0;
-        if (!step_towards(&spot, elements))
+        if (!step_towards(&location, elements))
             return true;
     }
     return refuse_form(keys, error);
@@ -325,9 +328,9 @@ static bool make_list(GString *text, char *const *keys, char *const *elements, G
 
 bool yaml_edit_list(GString *text, char *const *keys, char *const *elements, GError **error)
 {
-    g_autoptr(GString) trial = g_string_new(text->str);
-    if (!make_list(trial, keys, elements, error))
+    g_autoptr(GString) edited = g_string_new(text->str);
+    if (!make_list(edited, keys, elements, error))
         return false;
-    g_string_assign(text, trial->str);
+    g_string_assign(text, edited->str);
     return true;
 }

@@ -9,6 +9,6 @@ void site_read_list(Yaml list, GArray **into, size_t size, void (*read)(Yaml, GA
     g_clear_pointer(into, g_array_unref);
     *into = g_array_new(FALSE, FALSE, size);
     g_autoptr(GArray) entries = yaml_list(list);
-    FOR_EACH_VALUE (Yaml, yaml, entries)
-        read(yaml, *into);
+    FOR_EACH_VALUE (Yaml, entry, entries)
+        read(entry, *into);
 }

@@ -41,18 +41,18 @@ bool mapping_read(const Table *table, GArray **pins, GError **error)
 }
 
 /* Counts the planned node's cables that lead to its match, and lists where the others lead. */
-static unsigned poll_cables(const Match *match, NodeId planned, GPtrArray *others)
+static unsigned count_agreeing_cables(const Match *match, NodeId planned, GPtrArray *others)
 {
     unsigned agreeing = 0;
     FOR_EACH_PORT (port, match->from, planned) {
         PortId across = topology_is_cabled(match->from, port)
                             ? match_port(match, match->from->ports[port].peer)
                             : NO_ID;
-        NodeId found = across == NO_ID ? NO_ID : topology_neighbour(match->to, across);
-        if (found != NO_ID && found == match->forward[planned])
+        NodeId actual = across == NO_ID ? NO_ID : topology_neighbour(match->to, across);
+        if (actual != NO_ID && actual == match->forward[planned])
             agreeing++;
-        else if (found != NO_ID)
-            words_add_once(others, topology_node_label(match->to, found));
+        else if (actual != NO_ID)
+            words_add_once(others, topology_node_label(match->to, actual));
     }
     return agreeing;
 }
@@ -60,17 +60,17 @@ static unsigned poll_cables(const Match *match, NodeId planned, GPtrArray *other
 const char *mapping_doubt(const Match *match, NodeId planned)
 {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    unsigned agreeing = poll_cables(match, planned, others);
-    NodeId found = match->forward[planned];
+    unsigned agreeing = count_agreeing_cables(match, planned, others);
+    NodeId actual = match->forward[planned];
     if (others->len > 0)
         return words_intern("%s; its cables also lead to %s",
-                            found == NO_ID
+                            actual == NO_ID
                                 ? "not matched"
                                 : words_intern("%s agree", words_count(agreeing, "cable")),
                             words_list(others, CANDIDATES_LISTED));
-    if (found == NO_ID)
+    if (actual == NO_ID)
         return "not matched, and nothing is in its place";
-    bool named = match->from->nodes[planned].name.device && match->to->nodes[found].name.full;
+    bool named = match->from->nodes[planned].name.device && match->to->nodes[actual].name.full;
     return agreeing < 2 && !named ? "one cable alone says so, and a swap would not show" : NULL;
 }
 

@@ -153,9 +153,9 @@ void schedule_join(GArray *schedule, const GArray *more)
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     FOR_EACH (Asset, asset, schedule)
         g_hash_table_add(listed, (gpointer)key_of(asset));
-    for (unsigned i = 0; i < more->len; i++)
-        if (!g_hash_table_contains(listed, key_of(&g_array_index(more, Asset, i))))
-            g_array_append_val(schedule, g_array_index(more, Asset, i));
+    FOR_EACH (const Asset, asset, more)
+        if (!g_hash_table_contains(listed, key_of(asset)))
+            g_array_append_val(schedule, *asset);
 }
 
 void schedule_write(const GArray *assets, GString *out)

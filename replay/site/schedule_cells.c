@@ -62,14 +62,14 @@ static AssetKind last_kind_in(const char *text)
         [ASSET_ADAPTER] = "(?i)^(.*(?:adapter|hca|(?:\\b|super|smart)nic))",
         [ASSET_OPTIC] = "(?i)^(.*(?:optic|transceiver|module|cable|\\b(?:aoc|dac)\\b))",
         [ASSET_SERVER] = "(?i)^(.*(?:server|\\bnodes?\\b))"};
-    AssetKind found = ASSET_UNKNOWN;
+    AssetKind last = ASSET_UNKNOWN;
     size_t furthest = 0;
     for (AssetKind kind = ASSET_SWITCH; kind < ASSET_KINDS; kind++) {
         const char *lead = scan_group(text, NOUNS[kind]);
-        found = lead && strlen(lead) > furthest ? kind : found;
+        last = lead && strlen(lead) > furthest ? kind : last;
         furthest = lead ? MAX(furthest, strlen(lead)) : furthest;
     }
-    return found;
+    return last;
 }
 
 AssetKind cell_asset_kind(const char *cell)

@@ -123,8 +123,8 @@ static void read_hosts(Yaml entry, GArray *hosts)
     else if (declared.role != HOST_COMPUTE)
         yaml_fail(yaml_get(entry, "gpus"), "only a compute host has 'gpus'");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "names"));
-    FOR_EACH_VALUE (Yaml, yaml, patterns) {
-        declared.names = yaml_text(yaml, "");
+    FOR_EACH_VALUE (Yaml, pattern, patterns) {
+        declared.names = yaml_text(pattern, "");
         g_array_append_val(hosts, declared);
     }
 }

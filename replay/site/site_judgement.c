@@ -11,9 +11,9 @@ static void read_exclusion(Yaml entry, GArray *exclusions)
 {
     YAML_ALLOW(entry, "devices", "reason", "proposed");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "devices"));
-    FOR_EACH_VALUE (Yaml, yaml, patterns)
+    FOR_EACH_VALUE (Yaml, pattern, patterns)
         g_array_append_val(exclusions,
-                           ((Exclusion){yaml_text(yaml, ""), required_text(entry, "reason"),
+                           ((Exclusion){yaml_text(pattern, ""), required_text(entry, "reason"),
                                         yaml_flag(yaml_get(entry, "proposed"), false)}));
 }
 
@@ -50,8 +50,8 @@ static void read_closing_rule(Yaml entry, GArray *rules)
                   "rule instead, as `ibtwin list rules` does",
                   yaml_text(entry, ""));
     const char *rule = g_intern_string(lower);
-    for (unsigned i = 0; i < rules->len; i++)
-        if (g_array_index(rules, const char *, i) == rule)
+    FOR_EACH_VALUE (const char *, listed, rules)
+        if (listed == rule)
             return;
     if (*rule)
         g_array_append_val(rules, rule);

@@ -27,8 +27,8 @@ static void read_window(Yaml entry, GArray *windows)
         g_array_append_val(windows, window);
     else if (patterns->len == 0)
         yaml_fail(devices, "'devices' names none: leave it out for a window that covers all");
-    FOR_EACH_VALUE (Yaml, yaml, patterns) {
-        window.devices = yaml_text(yaml, "");
+    FOR_EACH_VALUE (Yaml, pattern, patterns) {
+        window.devices = yaml_text(pattern, "");
         g_array_append_val(windows, window);
     }
 }
@@ -64,8 +64,8 @@ static void read_explanation(Yaml entry, GArray *explanations)
 static void add_refreshes(Yaml dates, Document document, GArray *refreshes)
 {
     g_autoptr(GArray) entries = yaml_list(dates);
-    FOR_EACH_VALUE (Yaml, yaml, entries) {
-        Refresh refresh = {document, yaml_date(yaml, MOMENT_UNKNOWN)};
+    FOR_EACH_VALUE (Yaml, date, entries) {
+        Refresh refresh = {document, yaml_date(date, MOMENT_UNKNOWN)};
         if (refresh.date != MOMENT_UNKNOWN)
             g_array_append_val(refreshes, refresh);
     }
@@ -126,10 +126,12 @@ static void write_lists(const LoanRecord *loan, GString *out)
                                optional("replaces", report->replaces));
     }
     for (unsigned i = 0; i < length_of(loan->explanations); i++) {
-        const DriftExplanation *account = &g_array_index(loan->explanations, DriftExplanation, i);
+        const DriftExplanation *explanation =
+            &g_array_index(loan->explanations, DriftExplanation, i);
         g_string_append_printf(out, "%s    - {seen: %s, given: %s%s}\n",
-                               i ? "" : "  explanations:\n", moment_date(account->seen),
-                               moment_date(account->given), optional("reason", account->reason));
+                               i ? "" : "  explanations:\n", moment_date(explanation->seen),
+                               moment_date(explanation->given),
+                               optional("reason", explanation->reason));
     }
     for (unsigned i = 0; i < length_of(loan->refreshes); i++) {
         const Refresh *refresh = &g_array_index(loan->refreshes, Refresh, i);

@@ -29,7 +29,7 @@ static const Reader *recognise(const Input *input)
     g_autoptr(GPtrArray) outputs = outputs_of((TextFile *)input->text);
     for (; own; own = own->next)
         for (unsigned i = 0; i < outputs->len; i++)
-            if (((const Reader *)own->data)->recognise(outputs->pdata[i]))
+            if (reader_recognises(own->data, outputs->pdata[i]))
                 return own->data;
     return NULL;
 }

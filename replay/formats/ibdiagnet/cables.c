@@ -8,11 +8,8 @@
 #include "replay/io/scan.h"
 
 /* The counters of a .pm file have the same heading, but for a "Device=". */
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(
-        file, "^Port=\\d+ Lid=0x\\w+ GUID=0x\\w+ Port Name=.*\\n-+\\s+(Source|Vendor|Identifier):");
-}
+static const char SIGNATURE[] =
+    "^Port=\\d+ Lid=0x\\w+ GUID=0x\\w+ Port Name=.*\\n-+\\s+(Source|Vendor|Identifier):";
 
 /* "RX2 Power:" and its like. */
 static void read_lane(Cursor cursor, Snapshot *snapshot, PortId port)
@@ -32,15 +29,12 @@ static void read_lane(Cursor cursor, Snapshot *snapshot, PortId port)
 
 static void read_value(Cursor cursor, Snapshot *snapshot, PortId port)
 {
-    static const struct {
-        const char *key;
-        Field field;
-    } KEYS[] = {{"Vendor:", FIELD_MODULE_VENDOR},
-                {"PN:", FIELD_MODULE_PART},
-                {"SN:", FIELD_MODULE_SERIAL},
-                {"Type:", FIELD_MEDIUM},
-                {"Temperature:", FIELD_MODULE_TEMPERATURE_C},
-                {"RXPowerLowThresh:", FIELD_RX_POWER_ALARM_DBM}};
+    static const KeyedField KEYS[] = {{"Vendor:", FIELD_MODULE_VENDOR},
+                                      {"PN:", FIELD_MODULE_PART},
+                                      {"SN:", FIELD_MODULE_SERIAL},
+                                      {"Type:", FIELD_MEDIUM},
+                                      {"Temperature:", FIELD_MODULE_TEMPERATURE_C},
+                                      {"RXPowerLowThresh:", FIELD_RX_POWER_ALARM_DBM}};
     read_lane(cursor, snapshot, port);
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++) {
         if (!scan_literal(&cursor, KEYS[i].key) || !scan_literal(&cursor, ""))
@@ -69,4 +63,4 @@ static bool read_cables(const TextFile *file, Recording *recording, GError **err
     return run_read_ports(file, recording, "modules", take_line, error);
 }
 
-const Reader READER_CABLES = {"ibdiagnet cables", recognise, .read = read_cables};
+const Reader READER_CABLES = {"ibdiagnet cables", SIGNATURE, .read = read_cables};

@@ -10,107 +10,102 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define COLUMN(f, c, ...)                                                                          \
-    {                                                                                              \
-        .field = (f), .coding = (c), .headings = { __VA_ARGS__ }                                   \
-    }
-#define LANE(f, c, n, heading)                                                                     \
-    {                                                                                              \
-        .field = (f), .coding = (c), .headings = {heading}, .lane = (n)                            \
-    }
-#define MODULE_LANES(field, before, after)                                                         \
-    LANE(field, CODING_MODULE, 0, before "1" after),                                               \
-        LANE(field, CODING_MODULE, 1, before "2" after),                                           \
-        LANE(field, CODING_MODULE, 2, before "3" after),                                           \
-        LANE(field, CODING_MODULE, 3, before "4" after)
-#define COUNTER(field, name, suffix) COLUMN(field, CODING_COUNTER, name, name suffix)
-#define SECTION(name, keys, count, columns)                                                        \
-    {                                                                                              \
-        name, keys, count, columns, G_N_ELEMENTS(columns)                                          \
-    }
+#define COLUMNS(array) array, G_N_ELEMENTS(array)
 
 enum { NO_ERRORS_EXPONENT = 255, MOST_BITS = 32 };
 
 static const DbColumn PORTS[] = {
-    COLUMN(FIELD_LOGICAL_STATE, CODING_STATE, "PortState"),
-    COLUMN(FIELD_WIDTH, CODING_WIDTH, "LinkWidthActv"),
-    COLUMN(FIELD_SPEED, CODING_SPEED, "LinkSpeedActv"),
-    COLUMN(FIELD_MTU_BYTES, CODING_MTU, "NMTU"),
-    COLUMN(FIELD_FEC, CODING_FEC, "FECActv"),
+    {FIELD_LOGICAL_STATE, CODING_STATE, .headings = {"PortState"}},
+    {FIELD_WIDTH, CODING_WIDTH, .headings = {"LinkWidthActv"}},
+    {FIELD_SPEED, CODING_SPEED, .headings = {"LinkSpeedActv"}},
+    {FIELD_MTU_BYTES, CODING_MTU, .headings = {"NMTU"}},
+    {FIELD_FEC, CODING_FEC, .headings = {"FECActv"}},
 };
 
 static const DbColumn NODES_INFO[] = {
-    COLUMN(FIELD_UPTIME_S, CODING_HEX, "HWInfo_UpTime"),
-    COLUMN(FIELD_PSID, CODING_PLAIN, "FWInfo_PSID"),
+    {FIELD_UPTIME_S, CODING_HEX, .headings = {"HWInfo_UpTime"}},
+    {FIELD_PSID, CODING_PLAIN, .headings = {"FWInfo_PSID"}},
     /* Newer devices leave the short version at zero, and older ones the extended. */
-    COLUMN(FIELD_FIRMWARE, CODING_VERSION, "FWInfo_Major", "FWInfo_Minor", "FWInfo_SubMinor"),
-    COLUMN(FIELD_FIRMWARE, CODING_VERSION, "FWInfo_Extended_Major", "FWInfo_Extended_Minor",
-           "FWInfo_Extended_SubMinor"),
+    {FIELD_FIRMWARE, CODING_VERSION,
+     .headings = {"FWInfo_Major", "FWInfo_Minor", "FWInfo_SubMinor"}},
+    {FIELD_FIRMWARE, CODING_VERSION,
+     .headings = {"FWInfo_Extended_Major", "FWInfo_Extended_Minor", "FWInfo_Extended_SubMinor"}},
 };
 
 static const DbColumn SYSTEM[] = {
-    COLUMN(FIELD_DEVICE_SERIAL, CODING_PLAIN, "SerialNumber"),
-    COLUMN(FIELD_DEVICE_PART, CODING_PLAIN, "PartNumber"),
+    {FIELD_DEVICE_SERIAL, CODING_PLAIN, .headings = {"SerialNumber"}},
+    {FIELD_DEVICE_PART, CODING_PLAIN, .headings = {"PartNumber"}},
 };
 
 static const DbColumn SM_INFO[] = {
-    COLUMN(FIELD_SM_STATE, CODING_PLAIN, "SmState"),
-    COLUMN(FIELD_SM_PRIORITY, CODING_PLAIN, "Priority"),
+    {FIELD_SM_STATE, CODING_PLAIN, .headings = {"SmState"}},
+    {FIELD_SM_PRIORITY, CODING_PLAIN, .headings = {"Priority"}},
 };
 
-static const DbColumn AR_INFO[] = {COLUMN(FIELD_ADAPTIVE_ROUTING, CODING_PLAIN, "e")};
-static const DbColumn FANS[] = {COLUMN(FIELD_FAILED_FANS, CODING_BITS, "FansUnderLimit")};
+static const DbColumn AR_INFO[] = {{FIELD_ADAPTIVE_ROUTING, CODING_PLAIN, .headings = {"e"}}};
+static const DbColumn FANS[] = {{FIELD_FAILED_FANS, CODING_BITS, .headings = {"FansUnderLimit"}}};
 static const DbColumn TEMPERATURE[] = {
-    COLUMN(FIELD_CHIP_TEMPERATURE_C, CODING_PLAIN, "CurrentTemperature")};
+    {FIELD_CHIP_TEMPERATURE_C, CODING_PLAIN, .headings = {"CurrentTemperature"}}};
 
 static const DbColumn PM_INFO[] = {
-    COUNTER(FIELD_LINK_DOWNED, "LinkDownedCounter", "Ext"),
-    COUNTER(FIELD_LINK_RECOVERIES, "LinkErrorRecoveryCounter", "Ext"),
-    COUNTER(FIELD_SYMBOL_ERRORS, "SymbolErrorCounter", "Ext"),
-    COUNTER(FIELD_RCV_ERRORS, "PortRcvErrors", "Ext"),
-    COUNTER(FIELD_XMIT_DISCARDS, "PortXmitDiscards", "Ext"),
-    COUNTER(FIELD_XMIT_WAIT, "PortXmitWait", "Ext"),
-    COUNTER(FIELD_XMIT_WORDS, "PortXmitData", "Extended"),
-    COUNTER(FIELD_RCV_WORDS, "PortRcvData", "Extended"),
+    {FIELD_LINK_DOWNED, CODING_COUNTER, .headings = {"LinkDownedCounter", "LinkDownedCounterExt"}},
+    {FIELD_LINK_RECOVERIES, CODING_COUNTER,
+     .headings = {"LinkErrorRecoveryCounter", "LinkErrorRecoveryCounterExt"}},
+    {FIELD_SYMBOL_ERRORS, CODING_COUNTER,
+     .headings = {"SymbolErrorCounter", "SymbolErrorCounterExt"}},
+    {FIELD_RCV_ERRORS, CODING_COUNTER, .headings = {"PortRcvErrors", "PortRcvErrorsExt"}},
+    {FIELD_XMIT_DISCARDS, CODING_COUNTER, .headings = {"PortXmitDiscards", "PortXmitDiscardsExt"}},
+    {FIELD_XMIT_WAIT, CODING_COUNTER, .headings = {"PortXmitWait", "PortXmitWaitExt"}},
+    {FIELD_XMIT_WORDS, CODING_COUNTER, .headings = {"PortXmitData", "PortXmitDataExtended"}},
+    {FIELD_RCV_WORDS, CODING_COUNTER, .headings = {"PortRcvData", "PortRcvDataExtended"}},
 };
 
 static const DbColumn CABLE_INFO[] = {
-    COLUMN(FIELD_MODULE_VENDOR, CODING_PLAIN, "Vendor"),
-    COLUMN(FIELD_MODULE_PART, CODING_PLAIN, "PN"),
-    COLUMN(FIELD_MODULE_SERIAL, CODING_PLAIN, "SN"),
-    COLUMN(FIELD_MEDIUM, CODING_MEDIUM, "TypeDesc"),
-    COLUMN(FIELD_MODULE_TEMPERATURE_C, CODING_MODULE, "Temperature"),
-    MODULE_LANES(FIELD_RX_POWER_DBM, "RX", "Power"),
-    MODULE_LANES(FIELD_BIAS_MA, "TX", "Bias"),
-    MODULE_LANES(FIELD_TX_POWER_DBM, "TX", "Power"),
-    COLUMN(FIELD_RX_POWER_ALARM_DBM, CODING_MODULE, "RXPowerLowThresh"),
+    {FIELD_MODULE_VENDOR, CODING_PLAIN, .headings = {"Vendor"}},
+    {FIELD_MODULE_PART, CODING_PLAIN, .headings = {"PN"}},
+    {FIELD_MODULE_SERIAL, CODING_PLAIN, .headings = {"SN"}},
+    {FIELD_MEDIUM, CODING_MEDIUM, .headings = {"TypeDesc"}},
+    {FIELD_MODULE_TEMPERATURE_C, CODING_MODULE, .headings = {"Temperature"}},
+    {FIELD_RX_POWER_DBM, CODING_MODULE, {"RX1Power"}, .lane = 0},
+    {FIELD_RX_POWER_DBM, CODING_MODULE, {"RX2Power"}, .lane = 1},
+    {FIELD_RX_POWER_DBM, CODING_MODULE, {"RX3Power"}, .lane = 2},
+    {FIELD_RX_POWER_DBM, CODING_MODULE, {"RX4Power"}, .lane = 3},
+    {FIELD_BIAS_MA, CODING_MODULE, {"TX1Bias"}, .lane = 0},
+    {FIELD_BIAS_MA, CODING_MODULE, {"TX2Bias"}, .lane = 1},
+    {FIELD_BIAS_MA, CODING_MODULE, {"TX3Bias"}, .lane = 2},
+    {FIELD_BIAS_MA, CODING_MODULE, {"TX4Bias"}, .lane = 3},
+    {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX1Power"}, .lane = 0},
+    {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX2Power"}, .lane = 1},
+    {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX3Power"}, .lane = 2},
+    {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX4Power"}, .lane = 3},
+    {FIELD_RX_POWER_ALARM_DBM, CODING_MODULE, .headings = {"RXPowerLowThresh"}},
 };
 
 static const DbColumn PHY_DB16[] = {
-    COLUMN(FIELD_RAW_BER, CODING_BER, "field12", "field13"),
-    COLUMN(FIELD_EFFECTIVE_BER, CODING_BER, "field14", "field15"),
-    COLUMN(FIELD_SYMBOL_BER, CODING_BER, "field16", "field17"),
+    {FIELD_RAW_BER, CODING_BER, .headings = {"field12", "field13"}},
+    {FIELD_EFFECTIVE_BER, CODING_BER, .headings = {"field14", "field15"}},
+    {FIELD_SYMBOL_BER, CODING_BER, .headings = {"field16", "field17"}},
     /* Which numbered fields hold these is not published, so ibtwin writes them by name. */
-    COLUMN(FIELD_BER_WINDOW_S, CODING_PLAIN, "SecondsSinceLastClear"),
-    COLUMN(FIELD_EFFECTIVE_ERRORS, CODING_PLAIN, "EffectiveErrors"),
-    LANE(FIELD_RAW_ERRORS, CODING_PLAIN, 0, "RawErrorsLane0"),
-    LANE(FIELD_RAW_ERRORS, CODING_PLAIN, 1, "RawErrorsLane1"),
-    LANE(FIELD_RAW_ERRORS, CODING_PLAIN, 2, "RawErrorsLane2"),
-    LANE(FIELD_RAW_ERRORS, CODING_PLAIN, 3, "RawErrorsLane3"),
+    {FIELD_BER_WINDOW_S, CODING_PLAIN, .headings = {"SecondsSinceLastClear"}},
+    {FIELD_EFFECTIVE_ERRORS, CODING_PLAIN, .headings = {"EffectiveErrors"}},
+    {FIELD_RAW_ERRORS, CODING_PLAIN, {"RawErrorsLane0"}, .lane = 0},
+    {FIELD_RAW_ERRORS, CODING_PLAIN, {"RawErrorsLane1"}, .lane = 1},
+    {FIELD_RAW_ERRORS, CODING_PLAIN, {"RawErrorsLane2"}, .lane = 2},
+    {FIELD_RAW_ERRORS, CODING_PLAIN, {"RawErrorsLane3"}, .lane = 3},
 };
 
-const DbSection DB_PORTS = SECTION("PORTS", "NodeGuid,PortGuid,PortNum", "ports", PORTS);
+const DbSection DB_PORTS = {"PORTS", "NodeGuid,PortGuid,PortNum", "ports", COLUMNS(PORTS)};
 
 const DbSection DB_READINGS[] = {
-    SECTION("NODES_INFO", "NodeGUID", "firmware_records", NODES_INFO),
-    SECTION("SYSTEM_GENERAL_INFORMATION", "NodeGuid", NULL, SYSTEM),
-    SECTION("SM_INFO", "NodeGUID", "managers", SM_INFO),
-    SECTION("AR_INFO", "NodeGUID", NULL, AR_INFO),
-    SECTION("TEMP_SENSING", "NodeGUID", NULL, TEMPERATURE),
-    SECTION("FANS_ALERT", "NodeGuid", NULL, FANS),
-    SECTION("PM_INFO", "NodeGUID,PortGUID,PortNumber", "counter_records", PM_INFO),
-    SECTION("CABLE_INFO", "NodeGuid,PortGuid,PortNum", "modules", CABLE_INFO),
-    SECTION("PHY_DB16", "NodeGuid,PortGuid,PortNum", "ber_records", PHY_DB16),
+    {"NODES_INFO", "NodeGUID", "firmware_records", COLUMNS(NODES_INFO)},
+    {"SYSTEM_GENERAL_INFORMATION", "NodeGuid", NULL, COLUMNS(SYSTEM)},
+    {"SM_INFO", "NodeGUID", "managers", COLUMNS(SM_INFO)},
+    {"AR_INFO", "NodeGUID", NULL, COLUMNS(AR_INFO)},
+    {"TEMP_SENSING", "NodeGUID", NULL, COLUMNS(TEMPERATURE)},
+    {"FANS_ALERT", "NodeGuid", NULL, COLUMNS(FANS)},
+    {"PM_INFO", "NodeGUID,PortGUID,PortNumber", "counter_records", COLUMNS(PM_INFO)},
+    {"CABLE_INFO", "NodeGuid,PortGuid,PortNum", "modules", COLUMNS(CABLE_INFO)},
+    {"PHY_DB16", "NodeGuid,PortGuid,PortNum", "ber_records", COLUMNS(PHY_DB16)},
     {0},
 };
 

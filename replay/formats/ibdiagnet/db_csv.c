@@ -19,10 +19,7 @@
 
 enum { SPECIAL_PORT_AGGREGATION = 1 };
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^(# INDEX_TABLE offset|START_(RUN_INFO|NODES)[,;\\s])");
-}
+static const char SIGNATURE[] = "^(# INDEX_TABLE offset|START_(RUN_INFO|NODES)[,;\\s])";
 
 static NodeId node_at(const Topology *topology, const Table *table, unsigned i, const char *heading)
 {
@@ -133,13 +130,13 @@ static void read_readings(const Table *table, const DbSection *section, Recordin
         const char *heading = section->columns[i / MOST_HEADINGS].headings[i % MOST_HEADINGS];
         places[i] = row_find(table_row(table, 0), heading, NO_COLUMN);
     }
-    unsigned strangers = 0;
+    unsigned unlisted = 0;
     FOR_EACH_RECORD (i, table) {
         uint32_t owner = node_at(topology, table, i, "NodeGUID");
         if (db_number(table, i, "NodeGUID") == 0)
             unread_add(&recording->unread, table_row(table, i)->line, NULL); /* it may hold keys */
         else
-            strangers += owner == NO_ID;
+            unlisted += owner == NO_ID;
         if (db_section_is_by_port(section))
             owner = port_at(topology, table, i, "NodeGUID", PORT_NUMBER);
         for (unsigned column = 0; owner != NO_ID && column < section->column_count; column++) {
@@ -151,9 +148,9 @@ static void read_readings(const Table *table, const DbSection *section, Recordin
     }
     if (section->count)
         recording_count(recording, section->count, table->rows->len - 1);
-    if (strangers > 0)
+    if (unlisted > 0)
         recording_note(recording, table->path, "left out %s of %s, for devices that NODES lacks.",
-                       words_count(strangers, "row"), section->name);
+                       words_count(unlisted, "row"), section->name);
 }
 
 /* An empty bay is no failure: a director's blades report those. */
@@ -200,13 +197,13 @@ static void read_errors(const DbFile *db, Snapshot *snapshot)
 {
     g_autoptr(GString) lines = g_string_new("\n");
     g_autoptr(GPtrArray) names = db_file_names(db, "ERRORS_");
-    for (unsigned n = 0; n < names->len; n++) {
-        g_autoptr(Table) errors = db_file_table(db, names->pdata[n]);
+    FOR_EACH_POINTER (const char, name, names) {
+        g_autoptr(Table) errors = db_file_table(db, name);
         FOR_EACH_RECORD (i, errors) {
             uint64_t guid = db_number(errors, i, "NodeGUID");
             uint64_t number = db_number(errors, i, "PortNumber");
             const char *summary = db_cell(errors, i, "Summary|EventName");
-            g_autofree char *text = g_strdup(summary ? summary : names->pdata[n]);
+            g_autofree char *text = g_strdup(summary ? summary : name);
             if (guid)
                 g_string_append_printf(lines, "0x%016" PRIx64 "%s - ", guid,
                                        number ? words_intern("/P%" PRIu64, number) : "");
@@ -282,6 +279,6 @@ static bool read_db(const TextFile *file, Recording *recording, GError **error)
 }
 
 const Reader READER_DB_CSV = {
-    "ibdiagnet db_csv", recognise, read_db,
+    "ibdiagnet db_csv", SIGNATURE, read_db,
     .openings = {{"# This database file was automatically generated", .once = true},
                  {"# INDEX_TABLE offset", .once = true}}};

@@ -106,6 +106,5 @@ const char *db_cell(const Table *table, unsigned index, const char *headings)
 
 uint64_t db_number(const Table *table, unsigned index, const char *headings)
 {
-    uint64_t number = 0;
-    return parse_unsigned(db_cell(table, index, headings), 0, &number) ? number : 0;
+    return parse_unsigned_or_0(db_cell(table, index, headings), 0);
 }

@@ -6,36 +6,21 @@
 #include "replay/formats/ibdiagnet/error_line.h"
 
 #include "models/base/words.h"
+#include "replay/formats/ibdiagnet/values.h"
 #include "replay/formats/readings.h"
 #include "replay/formats/recording.h"
 #include "replay/io/scan.h"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^(-E- (Link: |.* finished with errors)|"
-                                      "-I- (Discovering \\.\\.\\.|Stage +Warnings +Errors|"
-                                      "Start Fabric Discover))");
-}
+static const char SIGNATURE[] = "^(-E- (Link: |.* finished with errors)|"
+                                "-I- (Discovering \\.\\.\\.|Stage +Warnings +Errors|"
+                                "Start Fabric Discover))";
 
 /* ibdiagnet rounds a lane's rate down: 25 for EDR. */
 static Speed speed_named(Cursor cursor)
 {
-    static const double LANE_GBPS[SPEED_COUNT] = {
-        [SPEED_SDR] = 2.5, [SPEED_DDR] = 5,  [SPEED_QDR] = 10,  [SPEED_FDR] = 14,
-        [SPEED_EDR] = 25,  [SPEED_HDR] = 50, [SPEED_NDR] = 100, [SPEED_XDR] = 200};
     if (scan_literal(&cursor, "FDR10"))
         return SPEED_FDR10;
-    double gbps = g_ascii_strtod(cursor, NULL);
-    for (Speed speed = SPEED_SDR; gbps > 0 && speed < SPEED_COUNT; speed++)
-        if (LANE_GBPS[speed] == gbps)
-            return speed;
-    return SPEED_UNKNOWN;
-}
-
-static unsigned width_named(Cursor cursor)
-{
-    unsigned lanes = 0;
-    return scan_port_number(&cursor, &lanes) && width_to_code(lanes) ? lanes : 0;
+    return lane_speed_parse(words_intern("%.17g", g_ascii_strtod(cursor, NULL)));
 }
 
 static PortId add_port(Topology *topology, GHashTable *nodes, const ErrorPlace *place)
@@ -59,7 +44,7 @@ static void read_rate(const ErrorLine *error, GHashTable *nodes, Snapshot *snaps
         !scan_past(&due, "should be") || error->place_count < 2 || !error->places[0].number ||
         !error->places[1].number)
         return;
-    unsigned (*const named)(Cursor) = of_speed ? speed_named : width_named;
+    unsigned (*const named)(Cursor) = of_speed ? speed_named : reading_width;
     PortId near = add_port(snapshot->topology, nodes, &error->places[0]);
     PortId far = add_port(snapshot->topology, nodes, &error->places[1]);
     if (near == far || !named(actual) || !named(due))
@@ -97,7 +82,7 @@ static bool read_log(const TextFile *file, Recording *recording, GError **error 
     return true;
 }
 
-const Reader READER_IBDIAGNET_LOG = {"ibdiagnet log", recognise, read_log,
+const Reader READER_IBDIAGNET_LOG = {"ibdiagnet log", SIGNATURE, read_log,
                                      .openings = {{.start = "Running version:"},
                                                   {.start = "Load Plugins from:"},
                                                   {.start = "-I- Discovering"}}};

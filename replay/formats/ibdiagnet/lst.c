@@ -13,10 +13,7 @@
 
 #include <string.h>
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^ *\\{ (SW|CA|RT|Rt)\\S* Ports:[0-9a-fA-F]+ SystemGUID:");
-}
+static const char SIGNATURE[] = "^ *\\{ (SW|CA|RT|Rt)\\S* Ports:[0-9a-fA-F]+ SystemGUID:";
 
 static bool scan_hex(Cursor *cursor, const char *key, uint64_t *value)
 {
@@ -118,4 +115,4 @@ static bool read_list(const TextFile *file, Recording *recording, GError **error
     return true;
 }
 
-const Reader READER_LST = {"ibdiagnet lst", recognise, .read = read_list};
+const Reader READER_LST = {"ibdiagnet lst", SIGNATURE, .read = read_list};

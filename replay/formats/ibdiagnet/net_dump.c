@@ -18,14 +18,14 @@ typedef struct {
     PortId port;
     Row row;
     Row heading;
-} Listed;
+} ListedRow;
 
 typedef struct {
     const TextFile *file;
     Recording *recording;
     Topology *topology;
     GPtrArray *stores;  /* of the rows' cells */
-    GArray *listed;     /* of Listed: the ports that are up */
+    GArray *listed;     /* of ListedRow: the ports that are up */
     GHashTable *labels; /* a GUID or LID and a label, to its port plus 1 */
     GHashTable *adapters;
     Row heading;
@@ -44,25 +44,18 @@ static Row split_row(Parser *parser, unsigned index, unsigned most)
     return row;
 }
 
-static const char *cell(const Listed *listed, const char *heading)
+static const char *cell(const ListedRow *listed, const char *heading)
 {
     const char *text = row_cell(&listed->row, row_find(&listed->heading, heading, NO_COLUMN));
     return text ? text : "";
 }
 
 /* The number that a cell starts with, as in "24 (0x18 )". 0 if there is none. */
-static uint64_t number(const Listed *listed, const char *heading)
+static uint64_t number(const ListedRow *listed, const char *heading)
 {
     Cursor text = cell(listed, heading);
     uint64_t value = 0;
     return scan_unsigned(&text, 0, &value) ? value : 0;
-}
-
-static void describe(Topology *topology, NodeId node, Cursor quoted)
-{
-    const char *description = NULL;
-    if (scan_quoted(&quoted, '"', &description) && topology->nodes[node].description != description)
-        topology_describe(topology, node, description);
 }
 
 static void label_port(Parser *parser, uint64_t address, const char *label, PortId port)
@@ -77,16 +70,13 @@ static PortId labelled_port(const Parser *parser, uint64_t address, const char *
     return GPOINTER_TO_UINT(g_hash_table_lookup(parser->labels, key)) - 1;
 }
 
-static void read_state(Parser *parser, const Listed *listed)
+static void read_state(Parser *parser, const ListedRow *listed)
 {
-    static const struct {
-        const char *heading;
-        Field field;
-    } ERRORS[] = {{"Raw BER", FIELD_RAW_BER},
-                  {"Effective BER", FIELD_EFFECTIVE_BER},
-                  {"Symbol BER", FIELD_SYMBOL_BER},
-                  {"Symbol Err", FIELD_SYMBOL_ERRORS},
-                  {"Effective Err", FIELD_EFFECTIVE_ERRORS}};
+    static const KeyedField ERRORS[] = {{"Raw BER", FIELD_RAW_BER},
+                                        {"Effective BER", FIELD_EFFECTIVE_BER},
+                                        {"Symbol BER", FIELD_SYMBOL_BER},
+                                        {"Symbol Err", FIELD_SYMBOL_ERRORS},
+                                        {"Effective Err", FIELD_EFFECTIVE_ERRORS}};
     Snapshot *snapshot = parser->recording->snapshot;
     PortId port = listed->port;
     bool up = g_ascii_strcasecmp(cell(listed, "PhysSta"), "LINK UP") == 0;
@@ -103,13 +93,13 @@ static void read_state(Parser *parser, const Listed *listed)
     mtu_set(snapshot, port, cell(listed, "MTU"));
     fec_set(snapshot, port, cell(listed, "FEC mode"));
     for (size_t i = 0; i < G_N_ELEMENTS(ERRORS); i++)
-        reading_set(snapshot, ERRORS[i].field, port, cell(listed, ERRORS[i].heading));
+        reading_set(snapshot, ERRORS[i].field, port, cell(listed, ERRORS[i].key));
 }
 
 static bool read_row(Parser *parser, unsigned index)
 {
-    Listed listed = {.row = split_row(parser, index, parser->heading.cells->len),
-                     .heading = parser->heading};
+    ListedRow listed = {.row = split_row(parser, index, parser->heading.cells->len),
+                        .heading = parser->heading};
     const char *type = cell(&listed, "Ty");
     uint64_t port_number = number(&listed, "IB");
     uint64_t address = *type ? number(&listed, "LID") : 0;
@@ -121,10 +111,10 @@ static bool read_row(Parser *parser, unsigned index)
         return true;
     if (*type) {
         NodeKind kind = *type == 'S' ? NODE_SWITCH : *type == 'R' ? NODE_ROUTER : NODE_ADAPTER;
-        listed.port = run_port(parser->topology, parser->adapters, kind, number(&listed, "GUID"),
-                               port_number);
-        describe(parser->topology, parser->topology->ports[listed.port].node,
-                 cell(&listed, "Node Desc"));
+        listed.port = reading_port_by_guid(parser->topology, parser->adapters, kind,
+                                           number(&listed, "GUID"), port_number);
+        reading_scan_description(&(Cursor){cell(&listed, "Node Desc")}, parser->topology,
+                                 parser->topology->ports[listed.port].node);
         snapshot_set_lid(parser->recording->snapshot, listed.port, MIN(address, UINT16_MAX));
     } else {
         listed.port = topology_port(parser->topology, parser->block, port_number);
@@ -144,7 +134,7 @@ static bool read_switch(Parser *parser, const char *line)
     if (!scan_past(&cursor, ", 0x") || !scan_unsigned(&cursor, 16, &guid) || !guid)
         return false;
     parser->block = topology_node(parser->topology, NODE_SWITCH, guid);
-    describe(parser->topology, parser->block, line);
+    reading_scan_description(&line, parser->topology, parser->block);
     if (scan_past(&cursor, "LID") && scan_unsigned(&cursor, 10, &lid))
         snapshot_read_lid(parser->recording->snapshot,
                           topology_port(parser->topology, parser->block, 1), lid);
@@ -172,14 +162,17 @@ static PortId unlisted_neighbour(Parser *parser, uint64_t guid, const char *labe
     unsigned as_switch = port_number_parse(label);
     if (topology_find_guid(parser->topology, guid) != NO_ID || as_switch > 2 ||
         (as_switch && strchr(label, '/')))
-        return as_switch ? run_port(parser->topology, NULL, NODE_SWITCH, guid, as_switch) : NO_ID;
+        return as_switch
+                   ? reading_port_by_guid(parser->topology, NULL, NODE_SWITCH, guid, as_switch)
+                   : NO_ID;
     unsigned last = port_number_parse(strrchr(label, '/') ? strrchr(label, '/') + 1 : label);
     NodeKind kind = whole || !as_switch ? NODE_ADAPTER : NODE_UNKNOWN;
-    return last ? run_port(parser->topology, parser->adapters, kind, guid, last) : NO_ID;
+    return last ? reading_port_by_guid(parser->topology, parser->adapters, kind, guid, last)
+                : NO_ID;
 }
 
 /* NO_ID where the neighbour did not answer, or the file stops before it. */
-static PortId neighbour(Parser *parser, const Listed *listed, bool whole)
+static PortId neighbour(Parser *parser, const ListedRow *listed, bool whole)
 {
     uint64_t lid = number(listed, "Conn LID");
     uint64_t guid = number(listed, "Neighbor Guid");
@@ -193,8 +186,8 @@ static PortId neighbour(Parser *parser, const Listed *listed, bool whole)
         return peer;
     peer = unlisted_neighbour(parser, guid, cell(listed, "N"), whole);
     if (peer != NO_ID) {
-        describe(parser->topology, parser->topology->ports[peer].node,
-                 cell(listed, "Neighbor Description"));
+        reading_scan_description(&(Cursor){cell(listed, "Neighbor Description")}, parser->topology,
+                                 parser->topology->ports[peer].node);
         uint64_t far_lid = 0;
         if (parse_unsigned(cell(listed, "NLID"), 0, &far_lid))
             snapshot_read_lid(parser->recording->snapshot, peer, far_lid);
@@ -206,7 +199,7 @@ static bool join_ports(Parser *parser, bool whole, GError **error)
 {
     Snapshot *snapshot = parser->recording->snapshot;
     unsigned switches = topology_census(parser->topology).switches;
-    FOR_EACH (const Listed, listed, parser->listed) {
+    FOR_EACH (const ListedRow, listed, parser->listed) {
         PortId port = listed->port;
         PortId peer = neighbour(parser, listed, whole);
         if (peer == NO_ID)
@@ -225,7 +218,7 @@ static bool join_ports(Parser *parser, bool whole, GError **error)
 static bool read_dump(const TextFile *file, Recording *recording, GError **error)
 {
     g_autoptr(GPtrArray) stores = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(Listed));
+    g_autoptr(GArray) listed = g_array_new(FALSE, FALSE, sizeof(ListedRow));
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) adapters = g_hash_table_new(NULL, NULL);
     Parser parser = {file,     recording,     recording->snapshot->topology, stores, listed, labels,
@@ -238,16 +231,10 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
     return join_ports(&parser, run.whole, error);
 }
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file, "^ *# +: IB# +: Sta +: PhysSta");
-}
+static const char SIGNATURE[] = "^ *# +: IB# +: Sta +: PhysSta";
 
-static bool recognise_extended(const TextFile *file)
-{
-    return text_file_opens_with(file, "^Ty +: # +: #IB +: GUID");
-}
+static const char EXTENDED_SIGNATURE[] = "^Ty +: # +: #IB +: GUID";
 
-const Reader READER_NET_DUMP = {"ibdiagnet net_dump", recognise, .read = read_dump};
-const Reader READER_NET_DUMP_EXT = {"ibdiagnet net_dump_ext", recognise_extended,
+const Reader READER_NET_DUMP = {"ibdiagnet net_dump", SIGNATURE, .read = read_dump};
+const Reader READER_NET_DUMP_EXT = {"ibdiagnet net_dump_ext", EXTENDED_SIGNATURE,
                                     .read = read_dump};

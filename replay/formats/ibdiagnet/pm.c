@@ -6,11 +6,7 @@
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
-static bool recognise(const TextFile *file)
-{
-    return text_file_opens_with(file,
-                                "^Port=\\d+ Lid=0x\\w+ GUID=0x\\w+ Device=\\d+.*\\s+-*\\s*\\w+=");
-}
+static const char SIGNATURE[] = "^Port=\\d+ Lid=0x\\w+ GUID=0x\\w+ Device=\\d+.*\\s+-*\\s*\\w+=";
 
 static bool take_line(const char *line, Snapshot *snapshot, PortId port)
 {
@@ -31,4 +27,4 @@ static bool read_counters(const TextFile *file, Recording *recording, GError **e
     return run_read_ports(file, recording, "ports", take_line, error);
 }
 
-const Reader READER_IBDIAGNET_PM = {"ibdiagnet pm", recognise, .read = read_counters};
+const Reader READER_IBDIAGNET_PM = {"ibdiagnet pm", SIGNATURE, .read = read_counters};

@@ -73,7 +73,7 @@ bool run_read_ports(const TextFile *file, Recording *recording, const char *coun
         if (scan_heading(line, &number, &guid)) {
             NodeKind kind =
                 topology_find_guid(topology, guid) == NO_ID ? NODE_UNKNOWN : NODE_SWITCH;
-            port = run_port(topology, recording->devices, kind, guid, number);
+            port = reading_port_by_guid(topology, recording->devices, kind, guid, number);
             first_key = NULL;
             recording_count(recording, count, 1);
         } else if (g_str_has_prefix(line, "Port=0 ")) {
@@ -89,16 +89,6 @@ bool run_read_ports(const TextFile *file, Recording *recording, const char *coun
         }
     }
     return true;
-}
-
-PortId run_port(Topology *topology, GHashTable *nodes, NodeKind kind, uint64_t port_guid,
-                unsigned number)
-{
-    if (kind == NODE_SWITCH)
-        return topology_port(topology, topology_node(topology, kind, port_guid), number);
-    PortId port = reading_keyed_port(topology, nodes, port_guid, kind, number);
-    topology->ports[port].guid = port_guid;
-    return port;
 }
 
 bool run_connect(Topology *topology, PortId a, PortId b, const char *path, unsigned line,

@@ -27,11 +27,6 @@ bool run_read_ports(const TextFile *file, Recording *recording, const char *coun
 /* Whether ibdiagnet's arguments limit it to part of the fabric. */
 bool run_is_scoped(const char *arguments);
 
-/* The node behind a port GUID, which for a switch alone is the node's GUID too. `nodes` is a
- * g_hash_table_new(NULL, NULL) that keeps the others. */
-PortId run_port(Topology *topology, GHashTable *nodes, NodeKind kind, uint64_t port_guid,
-                unsigned number);
-
 /* Links two ports, unless either is linked elsewhere. */
 bool run_connect(Topology *topology, PortId a, PortId b, const char *path, unsigned line,
                  GError **error);

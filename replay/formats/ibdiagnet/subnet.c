@@ -10,6 +10,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/values.h"
+#include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
 #include <string.h>
@@ -34,7 +35,8 @@ static NodeId member_node(Topology *topology, GHashTable *adapters, Member membe
 {
     if (member.number == 0)
         return topology_node(topology, NODE_SWITCH, member.guid);
-    PortId port = run_port(topology, adapters, NODE_ADAPTER, member.guid, member.number);
+    PortId port =
+        reading_port_by_guid(topology, adapters, NODE_ADAPTER, member.guid, member.number);
     return topology->ports[port].node;
 }
 
@@ -108,16 +110,10 @@ static bool read_partitions(const TextFile *file, Recording *recording, GError *
     return true;
 }
 
-static bool recognise_managers(const TextFile *file)
-{
-    return text_file_opens_with(file, "^ibdiagnet fabric SM report");
-}
+static const char MANAGERS_SIGNATURE[] = "^ibdiagnet fabric SM report";
 
-static bool recognise_partitions(const TextFile *file)
-{
-    return text_file_opens_with(file, "^GROUP PKey:0x");
-}
+static const char PARTITIONS_SIGNATURE[] = "^GROUP PKey:0x";
 
-const Reader READER_IBDIAGNET_SM = {"ibdiagnet sm", recognise_managers, .read = read_managers};
-const Reader READER_IBDIAGNET_PKEY = {"ibdiagnet pkey", recognise_partitions,
+const Reader READER_IBDIAGNET_SM = {"ibdiagnet sm", MANAGERS_SIGNATURE, .read = read_managers};
+const Reader READER_IBDIAGNET_PKEY = {"ibdiagnet pkey", PARTITIONS_SIGNATURE,
                                       .read = read_partitions};

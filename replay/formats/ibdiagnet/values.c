@@ -84,8 +84,8 @@ int fec_to_code(Fec fec)
 
 void mtu_set(Snapshot *snapshot, PortId port, const char *code)
 {
-    uint64_t value = 0;
-    if (parse_unsigned(code, 0, &value) && value >= 1 && value <= LARGEST_MTU_CODE)
+    uint64_t value = parse_unsigned_or_0(code, 0);
+    if (value >= 1 && value <= LARGEST_MTU_CODE)
         snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, MTU_CODE_0_BYTES << value);
 }
 
