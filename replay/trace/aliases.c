@@ -4,6 +4,8 @@
 #include "replay/trace/aliases.h"
 
 #include "models/base/words.h"
+#include "replay/io/scan.h"
+#include "replay/io/text_file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -44,34 +46,23 @@ void aliases_clear(Aliases *aliases)
     g_hash_table_unref(aliases->phrases);
 }
 
-static bool matches(GRegex **regex, const char *pattern, const char *text, GMatchInfo **match)
-{
-    if (!*regex)
-        *regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    return g_regex_match(*regex, text, 0, match);
-}
-
 static bool is_model(const char *text)
 {
-    static GRegex *regex;
-    return text && matches(&regex, "^(M?(QM|SB|SX|CS|TQ|IS)|Q)\\d{4}(_R[A-Z])?$", text, NULL);
+    return scan_matches(text, "(?i-m)^(M?(QM|SB|SX|CS|TQ|IS)|Q)\\d{4}(_R[A-Z])?$");
 }
 
 /* What topology_node_label says of a device with no name, less its GUID. */
 static bool is_nameless(const char *text)
 {
-    static GRegex *regex;
-    return matches(&regex,
-                   "^((unnamed )?(device|adapter|switch|router|aggregation node)( \\d+)?)?$", text,
-                   NULL);
+    return scan_matches(
+        text, "(?i-m)^((unnamed )?(device|adapter|switch|router|aggregation node)( \\d+)?)?$");
 }
 
 /* The name in "leaf-3 0x0002c90300001234". Sets `guid` if there is one. */
 static const char *without_guid(const char *text, uint64_t *guid)
 {
-    static GRegex *regex;
     g_autoptr(GMatchInfo) match = NULL;
-    if (!matches(&regex, "^(?:(.*) )?0x([0-9a-f]{1,16})$", text, &match))
+    if (!g_regex_match(scan_regex("(?i-m)^(?:(.*) )?0x([0-9a-f]{1,16})$"), text, 0, &match))
         return text;
     g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *digits = g_match_info_fetch(match, 2);
@@ -82,12 +73,6 @@ static const char *without_guid(const char *text, uint64_t *guid)
 static char *host_key(NodeName name)
 {
     return g_strndup(name.key, strlen(name.key) - (name.device ? strlen(name.device) + 1 : 0));
-}
-
-static const char *lower_case(const char *text)
-{
-    g_autofree char *lower = g_ascii_strdown(text, -1);
-    return words_keep(lower);
 }
 
 static void learn_name(Aliases *aliases, NodeName name, Role role, const Topology *topology)
@@ -106,7 +91,7 @@ static void learn_name(Aliases *aliases, NodeName name, Role role, const Topolog
     known->spelling = name.host;
     g_hash_table_insert(aliases->hosts, (gpointer)name.host, known); /* until it is settled */
     if (name.device && !name_is_generic(name.device))
-        g_hash_table_add(aliases->parts, (gpointer)lower_case(name.device));
+        g_hash_table_add(aliases->parts, (gpointer)text_lower_case(name.device));
 }
 
 static bool is_managed(const char *description)
@@ -215,7 +200,7 @@ static const char *alias_name(const Aliases *aliases, const char *text, NodeKind
     if (!host)
         return words_keep(*text ? FACTORY_DESCRIPTION : "");
     const char *part = name.device && !name_is_generic(name.device)
-                           ? g_hash_table_lookup(aliases->parts, lower_case(name.device))
+                           ? g_hash_table_lookup(aliases->parts, text_lower_case(name.device))
                            : name.device;
     if (is_managed(text))
         return words_intern("MF0;%s%s%s/%s", host, is_model(name.model) ? ":" : "",

@@ -3,6 +3,7 @@
 #include "replay/trace/aliases_text.h"
 #include "models/base/words.h"
 #include "models/fabric/names.h"
+#include "replay/io/scan.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -42,10 +43,7 @@ static gboolean replace_guid(const GMatchInfo *match, GString *out, gpointer ali
 
 const char *alias_guids_in(const Aliases *aliases, const char *text)
 {
-    static GRegex *regex;
-    if (!regex)
-        regex = g_regex_new("\\b(0x[0-9a-f]{9,16}|[0-9a-f]{16})\\b", G_REGEX_CASELESS | G_REGEX_RAW,
-                            0, NULL);
+    const GRegex *regex = scan_regex("(?i)\\b(0x[0-9a-f]{9,16}|[0-9a-f]{16})\\b");
     g_autofree char *replaced =
         text ? g_regex_replace_eval(regex, text, -1, 0, 0, replace_guid, (gpointer)aliases, NULL)
              : NULL;
@@ -139,9 +137,9 @@ const char *alias_words(const Aliases *aliases, const char *text)
     return text ? scrub(aliases, text, false) : NULL;
 }
 
-const char *alias_serial(Aliases *aliases, const char *serial)
+const char *alias_identity(Aliases *aliases, const char *prefix, const char *text)
 {
-    const char *alias = alias_token(aliases, "SN", serial);
-    aliases_learn_phrase(aliases, serial, alias);
+    const char *alias = alias_token(aliases, prefix, text);
+    aliases_learn_phrase(aliases, text, alias);
     return alias;
 }

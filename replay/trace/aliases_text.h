@@ -21,8 +21,10 @@ uint64_t alias_guid(const Aliases *aliases, uint64_t guid); /* 0 for 0 */
 /* `prefix` and fourteen hex digits, which are the same for the text in any case. */
 const char *alias_token(const Aliases *aliases, const char *prefix, const char *text);
 
-/* A serial's stand-in, which prose is then searched for too. */
-const char *alias_serial(Aliases *aliases, const char *serial);
+/* The same for a serial or a name, which prose is then searched for too. */
+const char *alias_identity(Aliases *aliases, const char *prefix, const char *text);
+
+#define SERIAL_PREFIX "SN"
 
 /* The text with its GUIDs replaced. */
 const char *alias_guids_in(const Aliases *aliases, const char *text);

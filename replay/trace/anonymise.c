@@ -17,7 +17,7 @@ enum { RANDOM_KEY_BYTES = 32 };
 typedef struct {
     Topology *topology;
     GString *readings; /* against the snapshot before, if that has the same topology */
-} Held;
+} PackedSnapshot;
 
 struct Anonymiser {
     Aliases aliases;
@@ -28,7 +28,7 @@ struct Anonymiser {
 
 static void held_clear(gpointer data)
 {
-    Held *held = data;
+    PackedSnapshot *held = data;
     topology_unref(held->topology);
     g_string_free(held->readings, TRUE);
 }
@@ -57,7 +57,7 @@ Anonymiser *anonymiser_new(const char *key_path, GError **error)
         return NULL;
     Anonymiser *anonymiser = g_new0(Anonymiser, 1);
     anonymiser->aliases = aliases_new(key);
-    anonymiser->held = g_array_new(FALSE, FALSE, sizeof(Held));
+    anonymiser->held = g_array_new(FALSE, FALSE, sizeof(PackedSnapshot));
     g_array_set_clear_func(anonymiser->held, held_clear);
     for (Field field = 0; field < FIELD_COUNT; field++)
         anonymiser->texts[field] = g_hash_table_new(NULL, NULL);
@@ -126,7 +126,7 @@ void anonymiser_add(Snapshot *snapshot, void *context)
         aliases_learn_topology(&anonymiser->aliases, snapshot->topology);
     learn_peer_names(&anonymiser->aliases, snapshot);
     learn_error_places(&anonymiser->aliases, snapshot);
-    Held held = {topology_ref(snapshot->topology), g_string_new(NULL)};
+    PackedSnapshot held = {topology_ref(snapshot->topology), g_string_new(NULL)};
     snapshot_encode(snapshot, base, held.readings);
     g_array_append_val(anonymiser->held, held);
     g_clear_pointer(&anonymiser->last, snapshot_unref);
@@ -172,7 +172,7 @@ static const char *alias_reading(Aliases *aliases, Field field, const char *text
         return alias_reference(aliases, text);
     if (field == FIELD_PARTITIONS)
         return alias_guids_in(aliases, text);
-    return alias_serial(aliases, text);
+    return alias_identity(aliases, SERIAL_PREFIX, text);
 }
 
 static Cell anonymised_cell(Anonymiser *anonymiser, Field field, Cell cell)
@@ -206,11 +206,11 @@ static void share_snapshots(Anonymiser *anonymiser, Evidence *shared)
     g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     g_autoptr(Topology) topology = NULL;
     g_autoptr(Snapshot) original = NULL;
-    FOR_EACH (const Held, held, anonymiser->held) {
+    FOR_EACH (const PackedSnapshot, held, anonymiser->held) {
         g_autoptr(Snapshot) last = original;
         const Snapshot *base = base_for(last, held->topology);
-        ByteCursor cursor = cursor_over(held->readings);
-        original = snapshot_decode(&cursor, held->topology, base, skipped);
+        Codec codec = codec_reading(held->readings);
+        original = snapshot_decode(&codec, held->topology, base, skipped);
         if (!base) {
             g_clear_pointer(&topology, topology_unref);
             topology = anonymised_topology(&anonymiser->aliases, held->topology);
@@ -251,7 +251,7 @@ static void share_papers(Anonymiser *anonymiser, const Papers *papers, Papers *s
     for (unsigned i = 0; i < length_of(shared->schedule); i++) {
         Asset *asset = &g_array_index(shared->schedule, Asset, i);
         *asset = (Asset){asset->kind,
-                         alias_serial(aliases, asset->serial),
+                         alias_identity(aliases, SERIAL_PREFIX, asset->serial),
                          kept_or_alias(aliases, FIELD_MODULE_PART, asset->part),
                          alias_reference(aliases, asset->device),
                          asset->port,
@@ -278,19 +278,17 @@ static void learn_measurements(Aliases *aliases, const GPtrArray *measurements)
 {
     for (const char *const *name = COLLECTIVE_NAMES; *name; name++)
         aliases_learn_phrase(aliases, *name, *name); /* in a note, they look like hosts' names */
-    FOR_EACH_POINTER (const Measurement, measurement, measurements) {
-        const GPtrArray *hosts = measurement->hosts;
-        for (unsigned host = 0; host < hosts->len; host++)
-            aliases_learn_reference(aliases, hosts->pdata[host]);
-    }
+    FOR_EACH_POINTER (const Measurement, measurement, measurements)
+        FOR_EACH_POINTER (const char, host, measurement->hosts)
+            aliases_learn_reference(aliases, host);
 }
 
 /* After share_files, which gives paths their aliases. */
 static void share_measurements(const Aliases *aliases, const GPtrArray *measurements,
                                Evidence *shared)
 {
-    for (unsigned i = 0; i < measurements->len; i++) {
-        g_autoptr(Measurement) copy = measurement_copy(measurements->pdata[i]);
+    FOR_EACH_POINTER (const Measurement, measurement, measurements) {
+        g_autoptr(Measurement) copy = measurement_copy(measurement);
         copy->path = alias_words(aliases, copy->path);
         copy->gpu = alias_gpu(aliases, copy->gpu);
         for (unsigned host = 0; host < copy->hosts->len; host++)
@@ -301,11 +299,10 @@ static void share_measurements(const Aliases *aliases, const GPtrArray *measurem
 
 static void share_probes(const Aliases *aliases, const GArray *probes, GArray *shared)
 {
-    FOR_EACH (const Probe, each, probes) {
-        Probe probe = *each;
+    FOR_EACH_VALUE (Probe, probe, probes) {
         probe.path = alias_words(aliases, probe.path);
         probe.model = alias_gpu(aliases, probe.model);
-        probe.host = probe.host ? alias_reference(aliases, probe.host) : NULL;
+        probe.host = alias_reference(aliases, probe.host);
         g_array_append_val(shared, probe);
     }
 }
@@ -316,8 +313,7 @@ void anonymiser_finish(Anonymiser *anonymiser, const Evidence *original, Evidenc
     learn_papers(aliases, &original->papers);
     learn_measurements(aliases, original->measurements);
     FOR_EACH (const Probe, probe, original->probes)
-        if (probe->host)
-            aliases_learn_reference(aliases, probe->host);
+        aliases_learn_reference(aliases, probe->host);
     aliases_settle(aliases);
     share_snapshots(anonymiser, shared);
     share_papers(anonymiser, &original->papers, &shared->papers);
@@ -326,7 +322,7 @@ void anonymiser_finish(Anonymiser *anonymiser, const Evidence *original, Evidenc
     share_measurements(aliases, original->measurements, shared);
     share_probes(aliases, original->probes, shared->probes);
     shared->simulated = original->simulated;
-    for (unsigned i = 0; i < original->notes->len; i++)
-        evidence_note(shared, "%s", alias_prose(aliases, original->notes->pdata[i]));
+    FOR_EACH_POINTER (const char, note, original->notes)
+        evidence_note(shared, "%s", alias_prose(aliases, note));
     evidence_note(shared, TRACE_ANONYMISED);
 }

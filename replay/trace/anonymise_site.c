@@ -13,14 +13,14 @@
 typedef struct {
     const Aliases *aliases;
     const char *pattern; /* with its case folded */
-    GPtrArray *found;    /* interned */
+    GPtrArray *matches;  /* interned */
     GHashTable *seen;    /* the same, as a set */
 } Search;
 
 static void search_add(const Search *search, const char *alias)
 {
     if (g_hash_table_add(search->seen, (gpointer)alias))
-        g_ptr_array_add(search->found, (gpointer)alias);
+        g_ptr_array_add(search->matches, (gpointer)alias);
 }
 
 static bool search_matches(const Search *search, const char *name)
@@ -66,29 +66,20 @@ static GPtrArray *translate(const Aliases *aliases, const Evidence *original, co
             search_node(&search, fabrics[i]->topology, node);
     const char *product = original->papers.site.licence.product;
     if (selects && *product && search_matches(&search, product))
-        g_ptr_array_add(search.found, (gpointer)alias_prose(aliases, product));
-    if (search.found->len == 0)
-        g_ptr_array_add(search.found, (gpointer)alias_words(aliases, pattern));
-    return search.found;
-}
-
-static const char *alias_person(Aliases *aliases, const char *name)
-{
-    const char *alias = alias_token(aliases, "person-", name);
-    aliases_learn_phrase(aliases, name, alias);
-    return alias;
+        g_ptr_array_add(search.matches, (gpointer)alias_prose(aliases, product));
+    if (search.matches->len == 0)
+        g_ptr_array_add(search.matches, (gpointer)alias_words(aliases, pattern));
+    return search.matches;
 }
 
 static void copy_exclusions(Aliases *aliases, const Evidence *original, GArray *into)
 {
     const GArray *exclusions = original->papers.site.exclusions;
     for (unsigned i = 0; i < length_of(exclusions); i++) {
-        g_autoptr(GPtrArray) patterns =
-            translate(aliases, original, g_array_index(exclusions, Exclusion, i).devices);
-        for (unsigned j = 0; j < patterns->len; j++)
-            g_array_append_val(into,
-                               ((Exclusion){patterns->pdata[j], WITHHELD,
-                                            g_array_index(exclusions, Exclusion, i).proposed}));
+        const Exclusion *exclusion = &g_array_index(exclusions, Exclusion, i);
+        g_autoptr(GPtrArray) patterns = translate(aliases, original, exclusion->devices);
+        FOR_EACH_POINTER (const char, pattern, patterns)
+            g_array_append_val(into, ((Exclusion){pattern, WITHHELD, exclusion->proposed}));
     }
 }
 
@@ -97,10 +88,10 @@ static void copy_waivers(Aliases *aliases, const Evidence *original, GArray *int
     const GArray *waivers = original->papers.site.waivers;
     for (unsigned i = 0; i < length_of(waivers); i++) {
         const Waiver *waiver = &g_array_index(waivers, Waiver, i);
-        const char *author = alias_person(aliases, waiver->author);
+        const char *author = alias_identity(aliases, "person-", waiver->author);
         g_autoptr(GPtrArray) patterns = translate(aliases, original, waiver->subject);
-        for (unsigned j = 0; j < patterns->len; j++)
-            g_array_append_val(into, ((Waiver){waiver->rule, patterns->pdata[j], WITHHELD, author,
+        FOR_EACH_POINTER (const char, pattern, patterns)
+            g_array_append_val(into, ((Waiver){waiver->rule, pattern, WITHHELD, author,
                                                waiver->expires, waiver->proposed}));
     }
 }
@@ -111,8 +102,8 @@ static void copy_findings(Aliases *aliases, const GArray *findings, GArray *into
         const ManualFinding *finding = &g_array_index(findings, ManualFinding, i);
         g_array_append_val(into,
                            ((ManualFinding){words_intern("Manual finding %u", i + 1), NULL,
-                                            alias_person(aliases, finding->author), finding->layer,
-                                            finding->severity, finding->points}));
+                                            alias_identity(aliases, "person-", finding->author),
+                                            finding->layer, finding->severity, finding->points}));
     }
 }
 
@@ -123,19 +114,10 @@ static GArray *shared_windows(Aliases *aliases, const Evidence *original)
     for (unsigned i = 0; i < length_of(windows); i++) {
         const ChangeWindow *window = &g_array_index(windows, ChangeWindow, i);
         g_autoptr(GPtrArray) patterns = translate(aliases, original, window->devices);
-        for (unsigned j = 0; j < patterns->len; j++)
-            g_array_append_val(
-                shared, ((ChangeWindow){window->from, window->to, patterns->pdata[j], NULL}));
+        FOR_EACH_POINTER (const char, pattern, patterns)
+            g_array_append_val(shared, ((ChangeWindow){window->from, window->to, pattern, NULL}));
     }
     return shared;
-}
-
-static void declare_host(const Aliases *aliases, const Host *host, GArray *into)
-{
-    HostDeclaration declared = {alias_reference(aliases, host->name),
-                                host->compute ? HOST_COMPUTE : HOST_MANAGEMENT, host->gpus,
-                                .proposed = false};
-    g_array_append_val(into, declared);
 }
 
 /* Aliases do not show what a host is for, so the roles that names gave are written down. */
@@ -144,9 +126,14 @@ static GArray *shared_hosts(const Aliases *aliases, const Evidence *original)
     GArray *shared = g_array_new(FALSE, FALSE, sizeof(HostDeclaration));
     const Snapshot *fabric = original->latest ? original->latest : original->papers.design;
     g_autoptr(Layout) layout = fabric ? layout_infer(fabric, original->papers.site.hosts) : NULL;
-    for (uint32_t i = 0; layout && i < layout->host_count; i++)
-        if (layout->hosts[i].declared || !layout->hosts[i].compute)
-            declare_host(aliases, &layout->hosts[i], shared);
+    for (uint32_t i = 0; layout && i < layout->host_count; i++) {
+        const Host *host = &layout->hosts[i];
+        if (host->declared || !host->compute)
+            g_array_append_val(shared,
+                               ((HostDeclaration){alias_reference(aliases, host->name),
+                                                  host->compute ? HOST_COMPUTE : HOST_MANAGEMENT,
+                                                  .gpus = host->gpus}));
+    }
     return shared;
 }
 
@@ -166,8 +153,8 @@ static LoanRecord shared_loan(Aliases *aliases, const Evidence *original)
                          .holidays = copy_of(loan->holidays)};
     for (unsigned i = 0; i < length_of(shared.serial_reports); i++) {
         SerialReport *report = &g_array_index(shared.serial_reports, SerialReport, i);
-        report->serial = alias_serial(aliases, report->serial);
-        report->replaces = report->replaces ? alias_serial(aliases, report->replaces) : NULL;
+        report->serial = alias_identity(aliases, SERIAL_PREFIX, report->serial);
+        report->replaces = alias_identity(aliases, SERIAL_PREFIX, report->replaces);
     }
     for (unsigned i = 0; i < length_of(shared.explanations); i++)
         g_array_index(shared.explanations, DriftExplanation, i).reason = WITHHELD;
@@ -178,7 +165,7 @@ static LoanRecord shared_loan(Aliases *aliases, const Evidence *original)
 Site site_anonymised(Aliases *aliases, const Evidence *original)
 {
     const Site *site = &original->papers.site;
-    Site shared = {.name = alias_token(aliases, "site-", site->name),
+    Site shared = {.name = alias_identity(aliases, "site-", site->name),
                    .platform = site->platform,
                    .hosts = shared_hosts(aliases, original),
                    .claims = site->claims,
@@ -192,17 +179,15 @@ Site site_anonymised(Aliases *aliases, const Evidence *original)
                    .manual_findings = g_array_new(FALSE, FALSE, sizeof(ManualFinding))};
     if (shared.closing.rules)
         g_array_ref(shared.closing.rules);
-    aliases_learn_phrase(aliases, site->name, shared.name);
-    if (site->claims.master)
-        shared.claims.master = alias_reference(aliases, site->claims.master);
+
+    shared.claims.master = alias_reference(aliases, site->claims.master);
     if (*site->licence.holder)
-        g_strlcpy(shared.licence.holder, alias_person(aliases, site->licence.holder),
+        g_strlcpy(shared.licence.holder, alias_identity(aliases, "person-", site->licence.holder),
                   sizeof shared.licence.holder);
-    if (*site->licence.product) {
-        const char *product = alias_token(aliases, "product-", site->licence.product);
-        aliases_learn_phrase(aliases, site->licence.product, product);
-        g_strlcpy(shared.licence.product, product, sizeof shared.licence.product);
-    }
+    if (*site->licence.product)
+        g_strlcpy(shared.licence.product,
+                  alias_identity(aliases, "product-", site->licence.product),
+                  sizeof shared.licence.product);
     copy_exclusions(aliases, original, shared.exclusions);
     copy_waivers(aliases, original, shared.waivers);
     copy_findings(aliases, site->manual_findings, shared.manual_findings);

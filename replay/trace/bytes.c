@@ -7,6 +7,17 @@
 #define FIRST_MOMENT INT64_C(-62135596800) /* the years 1 to 9999, which can be printed */
 #define LAST_MOMENT INT64_C(253402300799)
 
+Codec codec_reading(const GString *bytes)
+{
+    const uint8_t *start = (const uint8_t *)bytes->str;
+    return (Codec){.at = start, .end = start + bytes->len};
+}
+
+bool codec_done(const Codec *codec)
+{
+    return !codec->bad && codec->at == codec->end;
+}
+
 void put_number(GString *out, uint64_t number)
 {
     for (; number >= 0x80; number >>= 7)
@@ -14,116 +25,104 @@ void put_number(GString *out, uint64_t number)
     g_string_append_c(out, (char)number);
 }
 
-void put_signed(GString *out, int64_t number)
+uint64_t code_number(Codec *codec, uint64_t value, uint64_t most)
 {
-    put_number(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
-}
-
-void put_text(GString *out, const char *text)
-{
-    put_number(out, text ? strlen(text) + 1 : 0);
-    if (text)
-        g_string_append(out, text);
-}
-
-void put_block(GString *out, const GString *block)
-{
-    put_number(out, block->len);
-    g_string_append_len(out, block->str, (gssize)block->len);
-}
-
-ByteCursor cursor_over(const GString *bytes)
-{
-    const uint8_t *start = (const uint8_t *)bytes->str;
-    return (ByteCursor){start, start + bytes->len, false};
-}
-
-bool cursor_done(const ByteCursor *cursor)
-{
-    return !cursor->bad && cursor->at == cursor->end;
-}
-
-const uint8_t *get_bytes(ByteCursor *cursor, size_t size)
-{
-    cursor->bad |= size > (size_t)(cursor->end - cursor->at);
-    if (cursor->bad)
-        return NULL;
-    cursor->at += size;
-    return cursor->at - size;
-}
-
-uint64_t get_number(ByteCursor *cursor)
-{
-    uint64_t number = 0;
-    for (unsigned shift = 0; !cursor->bad && shift < 64 && cursor->at < cursor->end; shift += 7) {
-        uint8_t byte = *cursor->at++;
-        number |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return number;
+    if (codec->out) {
+        put_number(codec->out, value);
+        return value;
     }
-    cursor->bad = true;
+    uint64_t number = 0;
+    for (unsigned shift = 0; !codec->bad && shift < 64 && codec->at < codec->end; shift += 7) {
+        uint8_t byte = *codec->at++;
+        number |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80 && number <= most)
+            return number;
+        codec->bad = byte < 0x80;
+    }
+    codec->bad = true;
     return 0;
 }
 
-uint64_t get_at_most(ByteCursor *cursor, uint64_t most)
+/* The sign goes in the lowest bit, so that a small number is short either side of 0. */
+int64_t code_signed(Codec *codec, int64_t value)
 {
-    uint64_t number = get_number(cursor);
-    cursor->bad |= number > most;
-    return cursor->bad ? 0 : number;
-}
-
-int64_t get_signed(ByteCursor *cursor)
-{
-    uint64_t number = get_number(cursor);
+    uint64_t doubled = (uint64_t)value << 1;
+    uint64_t number = code_number(codec, value < 0 ? ~doubled : doubled, UINT64_MAX);
     return (int64_t)(number & 1 ? ~(number >> 1) : number >> 1);
 }
 
-Moment get_moment(ByteCursor *cursor)
+double code_real(Codec *codec, double value)
 {
-    Moment moment = get_signed(cursor);
-    cursor->bad |= moment < FIRST_MOMENT || moment > LAST_MOMENT;
-    return cursor->bad ? MOMENT_UNKNOWN : moment;
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits = code_number(codec, bits, UINT64_MAX);
+    memcpy(&value, &bits, sizeof value);
+    return value;
 }
 
-size_t get_count(ByteCursor *cursor)
+Moment code_moment(Codec *codec, Moment value)
 {
-    return get_at_most(cursor, cursor->end - cursor->at);
+    Moment moment = code_signed(codec, value);
+    codec_require(codec, moment >= FIRST_MOMENT && moment <= LAST_MOMENT);
+    return codec->bad ? MOMENT_UNKNOWN : moment;
 }
 
-ByteCursor get_block(ByteCursor *cursor)
+size_t code_count(Codec *codec, size_t value)
 {
-    size_t size = get_number(cursor);
-    const uint8_t *start = get_bytes(cursor, size);
-    return start ? (ByteCursor){start, start + size, false}
-                 : (ByteCursor){cursor->end, cursor->end, true};
+    return code_number(codec, value, codec->end - codec->at);
 }
 
-const char *get_text(ByteCursor *cursor)
+const void *code_bytes(Codec *codec, const void *value, size_t size)
 {
-    uint64_t size = get_number(cursor);
-    const uint8_t *bytes = size ? get_bytes(cursor, size - 1) : NULL;
-    g_autofree char *text = bytes ? g_strndup((const char *)bytes, size - 1) : NULL;
+    if (codec->out) {
+        g_string_append_len(codec->out, value, (gssize)size);
+        return value;
+    }
+    codec_require(codec, size <= (size_t)(codec->end - codec->at));
+    if (codec->bad)
+        return NULL;
+    codec->at += size;
+    return codec->at - size;
+}
+
+/* The length is stored plus 1, and NULL as 0. */
+const char *code_text(Codec *codec, const char *value)
+{
+    uint64_t size = code_number(codec, value ? strlen(value) + 1 : 0, UINT64_MAX);
+    const char *bytes = size ? code_bytes(codec, value, size - 1) : NULL;
+    if (codec->out || !bytes)
+        return bytes;
+    g_autofree char *text = g_strndup(bytes, size - 1);
     return words_keep(text);
 }
 
-const char *get_required_text(ByteCursor *cursor)
+const char *code_required_text(Codec *codec, const char *value)
 {
-    const char *text = get_text(cursor);
-    cursor->bad |= !text;
-    return text ? text : words_keep("");
+    const char *text = code_text(codec, value);
+    codec_require(codec, text != NULL);
+    return codec->bad ? words_keep("") : text;
 }
 
-void put_real(GString *out, double real)
+void code_texts(Codec *codec, GPtrArray *texts)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &real, sizeof bits);
-    put_number(out, bits);
+    size_t count = code_count(codec, texts->len);
+    for (size_t i = 0; i < count && !codec->bad; i++) {
+        if (i == texts->len)
+            g_ptr_array_add(texts, NULL);
+        texts->pdata[i] = (gpointer)code_required_text(codec, texts->pdata[i]);
+    }
 }
 
-double get_real(ByteCursor *cursor)
+void code_array(Codec *codec, GArray *array, unsigned first,
+                void (*code)(Codec *codec, void *element))
 {
-    uint64_t bits = get_number(cursor);
-    double real = 0;
-    memcpy(&real, &bits, sizeof real);
-    return real;
+    size_t size = g_array_get_element_size(array);
+    size_t end = first + code_count(codec, array->len - first);
+    for (size_t i = first; i < end && !codec->bad; i++) {
+        if (i == array->len)
+            memset(g_array_set_size(array, i + 1)->data + i * size, 0, size);
+        code(codec, array->data + i * size);
+        if (codec->bad)
+            g_array_set_size(array, i);
+    }
 }

@@ -24,15 +24,15 @@ static void replay_clear(Replay *replay)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 
-static void take_snapshot(Replay *replay, ByteCursor *cursor)
+static void take_snapshot(Replay *replay, Codec *codec)
 {
-    cursor->bad = !replay->topology;
-    if (cursor->bad)
+    codec->bad = !replay->topology;
+    if (codec->bad)
         return;
     g_autoptr(Snapshot) last = replay->end->snapshot;
     const Snapshot *base = last && last->topology == replay->topology ? last : NULL;
-    replay->end->snapshot = snapshot_decode(cursor, replay->topology, base, replay->skipped);
-    if (replay->tap && cursor_done(cursor))
+    replay->end->snapshot = snapshot_decode(codec, replay->topology, base, replay->skipped);
+    if (replay->tap && codec_done(codec))
         replay->tap(replay->end->snapshot, replay->evidence);
 }
 
@@ -47,24 +47,24 @@ static bool take_record(Replay *replay, const char *path, const Frame *frame, GE
         *contents = g_string_new(NULL);
     if (!frame_unpack(frame, *contents))
         return frames_damaged(error, path, frame->offset, "changed while it was being read");
-    ByteCursor cursor = cursor_over(*contents);
+    Codec codec = codec_reading(*contents);
     g_autoptr(GError) cause = NULL;
     if (frame->kind == RECORD_TOPOLOGY) {
         g_clear_pointer(&replay->topology, topology_unref);
-        replay->topology = topology_decode(&cursor);
+        replay->topology = topology_decode(&codec);
     } else if (frame->kind == RECORD_SNAPSHOT) {
-        take_snapshot(replay, &cursor);
+        take_snapshot(replay, &codec);
     } else if (frame->kind == RECORD_MEASUREMENT) {
-        measurement_decode(&cursor, replay->evidence);
+        measurement_decode(&codec, replay->evidence);
     } else if (frame->kind == RECORD_PROBES) {
-        probes_decode(&cursor, replay->evidence->probes);
+        probes_code(&codec, replay->evidence->probes, replay->evidence->probes->len);
     } else if (frame->kind == RECORD_COMMIT) {
-        commit_decode(&cursor, replay->evidence);
-    } else if (!paper_decode(frame->kind, &cursor, &replay->evidence->papers, replay->skipped,
+        commit_decode(&codec, replay->evidence);
+    } else if (!paper_decode(frame->kind, &codec, &replay->evidence->papers, replay->skipped,
                              &cause)) {
         return error_at(error, path, 0, "%s", cause->message);
     }
-    return cursor_done(&cursor) || frames_damaged(error, path, frame->offset, "makes no sense");
+    return codec_done(&codec) || frames_damaged(error, path, frame->offset, "makes no sense");
 }
 
 static void note_what_was_left(const Replay *replay, const char *path, size_t size)

@@ -3,77 +3,61 @@
 
 enum { CUT_OFF = 1, FAILED = 2, COLLECTIVE_UNSURE = 4, RANKS_UNSURE = 8 };
 
+static void code_row(Codec *codec, void *element)
+{
+    MeasuredRow *row = element;
+    row->bytes = code_number(codec, row->bytes, MOST_MEASURED_BYTES);
+    for (unsigned column = 0; column < 2; column++) {
+        row->time_s[column] = code_real(codec, row->time_s[column]);
+        row->wrong[column] = code_real(codec, row->wrong[column]);
+        codec_require(codec, measured_time_is_possible(row->time_s[column]));
+    }
+}
+
+static void code_measurement(Codec *codec, Measurement *test)
+{
+    test->path = code_required_text(codec, test->path);
+    test->collective = code_number(codec, test->collective, COLLECTIVE_COUNT - 1);
+    test->ranks = code_number(codec, test->ranks, MOST_RANKS);
+    test->gpus_per_node = code_number(codec, test->gpus_per_node, test->ranks);
+    test->gpus_per_thread = code_number(codec, test->gpus_per_thread, test->ranks);
+    test->gpu = code_text(codec, test->gpu);
+    test->taken = code_moment(codec, test->taken);
+    uint64_t flags = test->cut_off * CUT_OFF + test->failed * FAILED +
+                     test->collective_unsure * COLLECTIVE_UNSURE +
+                     test->ranks_unsure * RANKS_UNSURE;
+    flags = code_number(codec, flags, UINT64_MAX);
+    test->cut_off = flags & CUT_OFF;
+    test->failed = flags & FAILED;
+    test->collective_unsure = flags & COLLECTIVE_UNSURE;
+    test->ranks_unsure = flags & RANKS_UNSURE;
+    test->looped_s = code_real(codec, test->looped_s);
+    test->early_s = code_real(codec, test->early_s);
+    test->late_s = code_real(codec, test->late_s);
+    code_texts(codec, test->hosts);
+    code_array(codec, test->rows, 0, code_row);
+}
+
 void measurement_encode(const Measurement *measurement, GString *out)
 {
-    put_text(out, measurement->path);
-    put_number(out, measurement->collective);
-    put_number(out, measurement->ranks);
-    put_number(out, measurement->gpus_per_node);
-    put_number(out, measurement->gpus_per_thread);
-    put_text(out, measurement->gpu);
-    put_signed(out, measurement->taken);
-    put_number(out, measurement->cut_off * CUT_OFF + measurement->failed * FAILED +
-                        measurement->collective_unsure * COLLECTIVE_UNSURE +
-                        measurement->ranks_unsure * RANKS_UNSURE);
-    put_real(out, measurement->looped_s);
-    put_real(out, measurement->early_s);
-    put_real(out, measurement->late_s);
-    put_number(out, measurement->hosts->len);
-    for (unsigned i = 0; i < measurement->hosts->len; i++)
-        put_text(out, measurement->hosts->pdata[i]);
-    put_number(out, measurement->rows->len);
-    FOR_EACH (const MeasuredRow, row, measurement->rows) {
-        put_number(out, row->bytes);
-        for (unsigned column = 0; column < 2; column++) {
-            put_real(out, row->time_s[column]);
-            put_real(out, row->wrong[column]);
-        }
-    }
+    Measurement copy = *measurement;
+    code_measurement(&(Codec){.out = out}, &copy);
 }
 
-static void decode_rows(ByteCursor *cursor, GArray *rows)
+void measurement_decode(Codec *codec, Evidence *evidence)
 {
-    MeasuredRow row = {0};
-    for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--) {
-        uint64_t smaller = row.bytes;
-        row.bytes = get_at_most(cursor, MOST_MEASURED_BYTES);
-        cursor->bad |= row.bytes <= smaller;
-        for (unsigned column = 0; column < 2; column++) {
-            row.time_s[column] = get_real(cursor);
-            row.wrong[column] = get_real(cursor);
-            cursor->bad |= !measured_time_is_possible(row.time_s[column]);
-        }
-        g_array_append_val(rows, row);
+    g_autoptr(Measurement) test = measurement_new();
+    code_measurement(codec, test);
+    uint64_t placed = (uint64_t)test->hosts->len * test->gpus_per_node;
+    codec_require(codec, test->ranks >= 2 && test->ranks % MAX(test->gpus_per_node, 1) == 0);
+    codec_require(codec, placed == 0 || placed == test->ranks);
+    codec_require(codec, test->looped_s >= 0 && test->looped_s < 1e12);
+    codec_require(codec, test->rows->len > 0);
+    uint64_t smaller = 0;
+    FOR_EACH (const MeasuredRow, row, test->rows) {
+        codec_require(codec, row->bytes > smaller);
+        smaller = row->bytes;
     }
-    cursor->bad |= rows->len == 0;
-}
-
-void measurement_decode(ByteCursor *cursor, Evidence *evidence)
-{
-    g_autoptr(Measurement) measurement = measurement_new();
-    measurement->path = get_required_text(cursor);
-    measurement->collective = get_at_most(cursor, COLLECTIVE_COUNT - 1);
-    measurement->ranks = get_at_most(cursor, MOST_RANKS);
-    measurement->gpus_per_node = get_at_most(cursor, measurement->ranks);
-    cursor->bad |=
-        measurement->ranks < 2 || measurement->ranks % MAX(measurement->gpus_per_node, 1);
-    measurement->gpus_per_thread = get_at_most(cursor, measurement->ranks);
-    measurement->gpu = get_text(cursor);
-    measurement->taken = get_moment(cursor);
-    uint64_t flags = get_number(cursor);
-    measurement->cut_off = flags & CUT_OFF;
-    measurement->failed = flags & FAILED;
-    measurement->collective_unsure = flags & COLLECTIVE_UNSURE;
-    measurement->ranks_unsure = flags & RANKS_UNSURE;
-    measurement->looped_s = get_real(cursor);
-    measurement->early_s = get_real(cursor);
-    measurement->late_s = get_real(cursor);
-    cursor->bad |= !(measurement->looped_s >= 0 && measurement->looped_s < 1e12);
-    for (size_t left = get_count(cursor); left > 0 && !cursor->bad; left--)
-        g_ptr_array_add(measurement->hosts, (gpointer)get_required_text(cursor));
-    uint64_t placed = (uint64_t)measurement->hosts->len * measurement->gpus_per_node;
-    cursor->bad |= placed != 0 && placed != measurement->ranks;
-    decode_rows(cursor, measurement->rows);
-    if (cursor_done(cursor))
-        evidence_add_measurement(evidence, measurement);
+    if (codec_done(codec))
+        evidence_add_measurement(evidence, test);
 }

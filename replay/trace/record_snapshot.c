@@ -23,33 +23,23 @@ static Cell expected_cell(const Snapshot *base, Field field, size_t row, Cell ab
     return base && snapshot_known(base, field, row) ? base->columns[field].cells[row] : above;
 }
 
-static void encode_cell(Coding coding, Cell cell, Cell expected, GString *out)
+static Cell code_cell(Codec *codec, Coding coding, Cell cell, Cell expected)
 {
-    bool same = cell.number == expected.number;
-    uint64_t bits = GUINT64_TO_LE(cell.number);
     if (coding == CODING_INTEGER) {
-        put_signed(out, (int64_t)(cell.number - expected.number));
-    } else if (coding == CODING_TEXT) {
-        put_text(out, same ? NULL : cell.text);
-    } else {
-        put_number(out, !same);
-        g_string_append_len(out, (const char *)&bits, same ? 0 : sizeof bits);
+        int64_t difference = code_signed(codec, (int64_t)(cell.number - expected.number));
+        return (Cell){.number = expected.number + (uint64_t)difference};
     }
-}
-
-static Cell decode_cell(Coding coding, ByteCursor *cursor, Cell expected)
-{
-    if (coding == CODING_INTEGER)
-        return (Cell){.number = expected.number + (uint64_t)get_signed(cursor)};
+    bool same = cell.number == expected.number;
     if (coding == CODING_TEXT) {
-        const char *text = get_text(cursor);
+        const char *text = code_text(codec, same ? NULL : cell.text);
         return text ? (Cell){.text = text} : expected;
     }
-    uint64_t bits;
-    const uint8_t *stored = get_at_most(cursor, 1) ? get_bytes(cursor, sizeof bits) : NULL;
+    uint64_t bits = GUINT64_TO_LE(cell.number);
+    const void *stored =
+        code_number(codec, !same, 1) ? code_bytes(codec, &bits, sizeof bits) : NULL;
     if (!stored)
         return expected;
-    memcpy(&bits, stored, sizeof bits);
+    memmove(&bits, stored, sizeof bits);
     return (Cell){.number = GUINT64_FROM_LE(bits)};
 }
 
@@ -59,13 +49,14 @@ static void encode_column(const Snapshot *snapshot, const Snapshot *base, Field 
     g_string_set_size(out, (rows + 7) / 8);
     memset(out->str, 0, out->len);
     Coding coding = coding_of(field);
+    Codec codec = {.out = out};
     Cell above = {0};
     for (size_t row = 0; row < rows; row++) {
         if (!snapshot_known(snapshot, field, row))
             continue;
         ((uint8_t *)out->str)[row / 8] |= 1U << row % 8;
         Cell cell = snapshot->columns[field].cells[row];
-        encode_cell(coding, cell, expected_cell(base, field, row, above), out);
+        code_cell(&codec, coding, cell, expected_cell(base, field, row, above));
         above = cell;
     }
 }
@@ -87,33 +78,35 @@ static bool is_possible(Field field, Cell cell)
     }
 }
 
-static void decode_column(ByteCursor *cursor, Snapshot *snapshot, const Snapshot *base, Field field)
+static void decode_column(Codec *codec, Snapshot *snapshot, const Snapshot *base, Field field)
 {
     size_t rows = snapshot_rows(snapshot, field);
-    const uint8_t *known = get_bytes(cursor, (rows + 7) / 8);
+    const uint8_t *known = code_bytes(codec, NULL, (rows + 7) / 8);
     Coding coding = coding_of(field);
     Cell cell = {0};
-    for (size_t row = 0; known && !cursor->bad && row < rows; row++) {
+    for (size_t row = 0; known && !codec->bad && row < rows; row++) {
         if (!(known[row / 8] >> row % 8 & 1))
             continue;
-        cell = decode_cell(coding, cursor, expected_cell(base, field, row, cell));
-        cursor->bad |= !is_possible(field, cell);
+        cell = code_cell(codec, coding, (Cell){0}, expected_cell(base, field, row, cell));
+        codec->bad |= !is_possible(field, cell);
         snapshot_set_cell(snapshot, field, row, cell);
     }
 }
 
 void snapshot_encode(const Snapshot *snapshot, const Snapshot *base, GString *out)
 {
-    put_signed(out, snapshot->taken);
+    Codec codec = {.out = out};
+    code_moment(&codec, snapshot->taken);
     g_autoptr(GString) column = g_string_new(NULL);
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!snapshot_has(snapshot, field))
             continue;
-        put_text(out, FIELDS[field].name);
+        code_text(&codec, FIELDS[field].name);
         put_number(out, FIELDS[field].scope);
         put_number(out, coding_of(field));
         encode_column(snapshot, base, field, column);
-        put_block(out, column);
+        put_number(out, column->len);
+        code_bytes(&codec, column->str, column->len);
     }
 }
 
@@ -125,16 +118,20 @@ static Field field_named(const char *name)
     return field;
 }
 
-Snapshot *snapshot_decode(ByteCursor *cursor, Topology *topology, const Snapshot *base,
+Snapshot *snapshot_decode(Codec *codec, Topology *topology, const Snapshot *base,
                           GPtrArray *skipped)
 {
     Snapshot *snapshot = snapshot_new(topology);
-    snapshot->taken = get_moment(cursor);
-    while (!cursor->bad && cursor->at < cursor->end) {
-        const char *name = get_required_text(cursor);
-        uint64_t scope = get_number(cursor);
-        uint64_t coding = get_number(cursor);
-        ByteCursor column = get_block(cursor);
+    snapshot->taken = code_moment(codec, MOMENT_UNKNOWN);
+    while (!codec->bad && codec->at < codec->end) {
+        const char *name = code_required_text(codec, NULL);
+        uint64_t scope = code_number(codec, 0, UINT64_MAX);
+        uint64_t coding = code_number(codec, 0, UINT64_MAX);
+        size_t size = code_number(codec, 0, UINT64_MAX);
+        const uint8_t *start = code_bytes(codec, NULL, size);
+        if (!start)
+            break;
+        Codec column = {.at = start, .end = start + size};
         Field field = field_named(name);
         if (field == FIELD_COUNT || scope != FIELDS[field].scope || coding != coding_of(field)) {
             if (skipped->len < FIELD_COUNT) /* more would add nothing to a note */
@@ -142,7 +139,7 @@ Snapshot *snapshot_decode(ByteCursor *cursor, Topology *topology, const Snapshot
             continue;
         }
         decode_column(&column, snapshot, base, field);
-        cursor->bad |= !cursor_done(&column);
+        codec->bad |= !codec_done(&column);
     }
     return snapshot;
 }

@@ -20,7 +20,7 @@ void topology_encode(const Topology *topology, GString *out)
         put_number(out, node->system_guid ^ node->guid);
         put_number(out, node->vendor_id);
         put_number(out, node->device_id);
-        put_text(out, node->description);
+        code_text(&(Codec){.out = out}, node->description);
         put_number(out, is_named_as_switch(node));
     }
     put_number(out, topology->port_count);
@@ -34,47 +34,47 @@ void topology_encode(const Topology *topology, GString *out)
     }
 }
 
-static void decode_node(ByteCursor *cursor, Topology *topology)
+static void decode_node(Codec *codec, Topology *topology)
 {
-    NodeKind kind = get_at_most(cursor, NODE_AGGREGATION);
-    NodeId id = topology_add_node(topology, kind, get_number(cursor));
+    NodeKind kind = code_number(codec, 0, NODE_AGGREGATION);
+    NodeId id = topology_add_node(topology, kind, code_number(codec, 0, UINT64_MAX));
     Node *node = &topology->nodes[id];
-    node->system_guid = get_number(cursor) ^ node->guid;
-    node->vendor_id = get_at_most(cursor, UINT32_MAX);
-    node->device_id = get_at_most(cursor, UINT32_MAX);
-    node->description = get_required_text(cursor);
-    cursor->bad |= !g_utf8_validate(node->description, -1, NULL);
-    node->name = name_parse(node->description, get_at_most(cursor, 1));
+    node->system_guid = code_number(codec, 0, UINT64_MAX) ^ node->guid;
+    node->vendor_id = code_number(codec, 0, UINT32_MAX);
+    node->device_id = code_number(codec, 0, UINT32_MAX);
+    node->description = code_required_text(codec, NULL);
+    codec->bad |= !g_utf8_validate(node->description, -1, NULL);
+    node->name = name_parse(node->description, code_number(codec, 0, 1));
 }
 
-static void decode_port(ByteCursor *cursor, Topology *topology, uint32_t port_count)
+static void decode_port(Codec *codec, Topology *topology, uint32_t port_count)
 {
-    NodeId node = get_at_most(cursor, MOST_FABRIC_NODES);
-    unsigned number = get_at_most(cursor, MAX_PORT_NUMBER);
-    cursor->bad |= node >= topology->node_count || number == 0 ||
-                   topology_find_port(topology, node, number) != NO_ID;
-    if (cursor->bad)
+    NodeId node = code_number(codec, 0, MOST_FABRIC_NODES);
+    unsigned number = code_number(codec, 0, MAX_PORT_NUMBER);
+    codec->bad |= node >= topology->node_count || number == 0 ||
+                  topology_find_port(topology, node, number) != NO_ID;
+    if (codec->bad)
         return;
     PortId id = topology_port(topology, node, number);
     Port *port = &topology->ports[id];
-    port->state = get_at_most(cursor, LINK_UP);
-    port->peer = (PortId)get_at_most(cursor, port_count) - 1;
-    port->guid = get_number(cursor) ^ topology->nodes[node].guid;
+    port->state = code_number(codec, 0, LINK_UP);
+    port->peer = (PortId)code_number(codec, 0, port_count) - 1;
+    port->guid = code_number(codec, 0, UINT64_MAX) ^ topology->nodes[node].guid;
 }
 
-Topology *topology_decode(ByteCursor *cursor)
+Topology *topology_decode(Codec *codec)
 {
     Topology *topology = topology_new();
-    uint32_t node_count = get_at_most(cursor, MOST_FABRIC_NODES);
-    while (!cursor->bad && topology->node_count < node_count)
-        decode_node(cursor, topology);
-    uint32_t port_count = get_at_most(cursor, MOST_FABRIC_PORTS);
-    while (!cursor->bad && topology->port_count < port_count)
-        decode_port(cursor, topology, port_count);
-    for (PortId id = 0; !cursor->bad && id < port_count; id++) {
+    uint32_t node_count = code_number(codec, 0, MOST_FABRIC_NODES);
+    while (!codec->bad && topology->node_count < node_count)
+        decode_node(codec, topology);
+    uint32_t port_count = code_number(codec, 0, MOST_FABRIC_PORTS);
+    while (!codec->bad && topology->port_count < port_count)
+        decode_port(codec, topology, port_count);
+    for (PortId id = 0; !codec->bad && id < port_count; id++) {
         const Port *port = &topology->ports[id];
-        cursor->bad = port->peer != NO_ID &&
-                      (port->state != LINK_UP || topology->ports[port->peer].peer != id);
+        codec->bad = port->peer != NO_ID &&
+                     (port->state != LINK_UP || topology->ports[port->peer].peer != id);
     }
     return topology;
 }

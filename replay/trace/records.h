@@ -1,4 +1,5 @@
-/* What is inside a trace's records. Decoders leave it to the cursor to say that one was bad. */
+/* What is inside a trace's records. Encoders append to `out`. Decoders leave it to the
+ * codec to say that a record was bad, and never return NULL: the caller unrefs what they return. */
 #pragma once
 
 #include "models/evidence/evidence.h"
@@ -6,33 +7,32 @@
 #include "replay/trace/frames.h"
 
 void topology_encode(const Topology *topology, GString *out);
-Topology *topology_decode(ByteCursor *cursor);
+Topology *topology_decode(Codec *codec);
 
 /* Readings are stored as differences from `base`, which has the same rows, or is NULL. */
 void snapshot_encode(const Snapshot *snapshot, const Snapshot *base, GString *out);
 
 /* Adds to `skipped` the interned names of columns that this version does not know. */
-Snapshot *snapshot_decode(ByteCursor *cursor, Topology *topology, const Snapshot *base,
+Snapshot *snapshot_decode(Codec *codec, Topology *topology, const Snapshot *base,
                           GPtrArray *skipped);
 
 /* For the kinds from RECORD_DESIGN to RECORD_SITE. Writes nothing if there is no such paper. */
 void paper_encode(RecordKind kind, const Papers *papers, GString *out);
 
 /* Replaces that paper. An error is for a site that this version's reader refuses. */
-bool paper_decode(RecordKind kind, ByteCursor *cursor, Papers *papers, GPtrArray *skipped,
+bool paper_decode(RecordKind kind, Codec *codec, Papers *papers, GPtrArray *skipped,
                   GError **error);
 
 /* Decoding adds it to the evidence. */
 void measurement_encode(const Measurement *measurement, GString *out);
-void measurement_decode(ByteCursor *cursor, Evidence *evidence);
+void measurement_decode(Codec *codec, Evidence *evidence);
 
-/* Those from `first` on, of which there must be one. */
-void probes_encode(const GArray *probes, unsigned first, GString *out);
-void probes_decode(ByteCursor *cursor, GArray *probes);
+/* Those from `first` on, as code_array takes it. */
+void probes_code(Codec *codec, GArray *probes, unsigned first);
 
 /* Whether the evidence is simulated, its notes and its files. Decoding adds to what is there. */
 void commit_encode(const Evidence *evidence, unsigned first_file, GString *out);
-void commit_decode(ByteCursor *cursor, Evidence *evidence);
+void commit_decode(Codec *codec, Evidence *evidence);
 
 /* How a trace ends, which an append goes on from. */
 typedef struct {

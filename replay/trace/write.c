@@ -184,9 +184,9 @@ static void write_paper(TraceWriter *writer, RecordKind kind, const Papers *pape
         return;
     g_autoptr(GPtrArray) skipped = g_ptr_array_new();
     g_autoptr(GError) cause = NULL;
-    ByteCursor cursor = cursor_over(contents);
+    Codec codec = codec_reading(contents);
     Papers read = {0};
-    if (!paper_decode(kind, &cursor, &read, skipped, &cause) || !cursor_done(&cursor))
+    if (!paper_decode(kind, &codec, &read, skipped, &cause) || !codec_done(&codec))
         error_at(&writer->failure, writer->path, 0, "cannot store the papers: %s",
                  cause ? cause->message : "they are past a trace's limits");
     papers_clear(&read);
@@ -202,12 +202,12 @@ static void write_measurements(TraceWriter *writer, const GPtrArray *measurement
     writer->measurements_written = measurements->len;
 }
 
-static void write_probes(TraceWriter *writer, const GArray *probes)
+static void write_probes(TraceWriter *writer, GArray *probes)
 {
     if (writer->probes_written >= probes->len)
         return;
     g_autoptr(GString) contents = g_string_new(NULL);
-    probes_encode(probes, writer->probes_written, contents);
+    probes_code(&(Codec){.out = contents}, probes, writer->probes_written);
     write_record(writer, RECORD_PROBES, contents);
     writer->probes_written = probes->len;
 }
