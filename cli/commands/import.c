@@ -3,7 +3,7 @@
 #include "cli/common/replacing.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "replay/trace/anonymise.h"
+#include "replay/trace/anonymise/anonymise.h"
 #include "replay/trace/trace.h"
 
 static gboolean append;

@@ -11,7 +11,7 @@ typedef struct {
 } NameUses;
 
 /* False once a name has been used without a domain, and with several. */
-static bool note_use(const PlanBuilder *builder, const NodeName *name)
+static bool note_use(const DesignBuilder *builder, const NodeName *name)
 {
     NameUses *uses = g_hash_table_lookup(builder->uses, name->key);
     if (!uses) {
@@ -27,7 +27,7 @@ static bool note_use(const PlanBuilder *builder, const NodeName *name)
     return !uses->short_form || !uses->in_several_domains;
 }
 
-static void index_node(PlanBuilder *builder, NodeId node)
+static void index_node(DesignBuilder *builder, NodeId node)
 {
     const Node *named = &builder->recording->snapshot->topology->nodes[node];
     GHashTable *nodes = builder->nodes[named->kind == NODE_SWITCH];
@@ -38,19 +38,19 @@ static void index_node(PlanBuilder *builder, NodeId node)
     g_hash_table_insert(nodes, (gpointer)named->name.exact, GUINT_TO_POINTER(node + 1));
 }
 
-PlanBuilder plan_builder_new(Recording *recording, const char *path)
+DesignBuilder design_builder_new(Recording *recording, const char *path)
 {
-    PlanBuilder builder = {recording,
-                           path,
-                           {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
-                           g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                           g_hash_table_new(NULL, NULL)};
+    DesignBuilder builder = {recording,
+                             path,
+                             {g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)},
+                             g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                             g_hash_table_new(NULL, NULL)};
     for (NodeId node = 0; node < recording->snapshot->topology->node_count; node++)
         index_node(&builder, node);
     return builder;
 }
 
-void plan_builder_clear(PlanBuilder *builder)
+void design_builder_clear(DesignBuilder *builder)
 {
     g_hash_table_unref(builder->nodes[0]);
     g_hash_table_unref(builder->nodes[1]);
@@ -59,7 +59,7 @@ void plan_builder_clear(PlanBuilder *builder)
 }
 
 /* The node that has this name, or a longer or shorter form of it; or NO_ID. */
-static NodeId find_named(PlanBuilder *builder, const PlanEnd *end, const NodeName *name)
+static NodeId find_named(DesignBuilder *builder, const DesignEnd *end, const NodeName *name)
 {
     const Topology *topology = builder->recording->snapshot->topology;
     GHashTable *nodes = builder->nodes[end->kind == NODE_SWITCH];
@@ -70,7 +70,7 @@ static NodeId find_named(PlanBuilder *builder, const PlanEnd *end, const NodeNam
 }
 
 /* NO_ID if the end has neither a name nor a GUID. */
-static NodeId node_of(PlanBuilder *builder, const PlanEnd *end, const NodeName *name)
+static NodeId node_of(DesignBuilder *builder, const DesignEnd *end, const NodeName *name)
 {
     Topology *topology = builder->recording->snapshot->topology;
     NodeId node = topology_find_guid(topology, end->guid);
@@ -87,7 +87,7 @@ static NodeId node_of(PlanBuilder *builder, const PlanEnd *end, const NodeName *
     return node;
 }
 
-static bool fail_taken(const PlanBuilder *builder, unsigned line, PortId port, PortId wanted,
+static bool fail_taken(const DesignBuilder *builder, unsigned line, PortId port, PortId wanted,
                        GError **error)
 {
     const Topology *topology = builder->recording->snapshot->topology;
@@ -98,7 +98,7 @@ static bool fail_taken(const PlanBuilder *builder, unsigned line, PortId port, P
                     topology_port_label(topology, topology->ports[port].peer));
 }
 
-static bool ports_are_free(const PlanBuilder *builder, unsigned line, const PortId *ports,
+static bool ports_are_free(const DesignBuilder *builder, unsigned line, const PortId *ports,
                            GError **error)
 {
     const Topology *topology = builder->recording->snapshot->topology;
@@ -113,13 +113,13 @@ static bool ports_are_free(const PlanBuilder *builder, unsigned line, const Port
     return true;
 }
 
-bool plan_builder_add(PlanBuilder *builder, const PlanCable *cable, GError **error)
+bool design_builder_add(DesignBuilder *builder, const DesignCable *cable, GError **error)
 {
     Snapshot *snapshot = builder->recording->snapshot;
     Topology *topology = snapshot->topology;
     PortId ports[2];
     for (unsigned i = 0; i < 2; i++) {
-        const PlanEnd *end = &cable->ends[i];
+        const DesignEnd *end = &cable->ends[i];
         NodeName name = name_parse(end->name, end->kind == NODE_SWITCH);
         NodeId node = node_of(builder, end, &name);
         if (name.key && !end->guid && !note_use(builder, &name))

@@ -8,14 +8,14 @@ typedef struct {
     const char *name; /* as a NodeDescription would put it */
     uint64_t guid;    /* 0 if the plan gives none */
     unsigned number;
-} PlanEnd;
+} DesignEnd;
 
 typedef struct {
     unsigned line;
-    PlanEnd ends[2];
+    DesignEnd ends[2];
     unsigned width; /* 0 and SPEED_UNKNOWN where the plan does not say */
     Speed speed;
-} PlanCable;
+} DesignCable;
 
 typedef struct {
     Recording *recording;
@@ -23,12 +23,12 @@ typedef struct {
     GHashTable *nodes[2]; /* by whether it is a switch: a name's keys to its node, plus 1 */
     GHashTable *uses;     /* a name's key to the NameUses of it */
     GHashTable *lines;    /* a port to the line of this file that links it */
-} PlanBuilder;
+} DesignBuilder;
 
-PlanBuilder plan_builder_new(Recording *recording, const char *path);
-void plan_builder_clear(PlanBuilder *builder);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlanBuilder, plan_builder_clear)
+DesignBuilder design_builder_new(Recording *recording, const char *path);
+void design_builder_clear(DesignBuilder *builder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DesignBuilder, design_builder_clear)
 
 /* Counts a row, and a cable if it is new: plans often list one from both ends. Fails if either
  * port has another cable. */
-bool plan_builder_add(PlanBuilder *builder, const PlanCable *cable, GError **error);
+bool design_builder_add(DesignBuilder *builder, const DesignCable *cable, GError **error);

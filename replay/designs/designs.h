@@ -17,13 +17,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnMap, column_map_free)
 bool column_map_is_by_letters(const ColumnMap *map);
 
 /* NDT and point-to-point sheets. `map` may be NULL. */
-bool plan_sheet_recognise(const Table *table, const ColumnMap *map);
-bool plan_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
-                     GError **error);
+bool design_sheet_recognise(const Table *table, const ColumnMap *map);
+bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
+                       GError **error);
 
 /* ibdm's .topo */
-bool plan_topo_recognise(const TextFile *file);
-bool plan_topo_read(const TextFile *file, Recording *recording, GError **error);
+bool design_topo_recognise(const TextFile *file);
+bool design_topo_read(const TextFile *file, Recording *recording, GError **error);
 
-/* Appends a CSV row for each cable, which plan_sheet_read reads back. */
+/* Appends a CSV row for each cable, which design_sheet_read reads back. */
 void plan_sheet_write(const Snapshot *snapshot, GString *out);

@@ -142,7 +142,7 @@ static unsigned gbps_in(const char *text)
     return rate ? number_in(rate[1]) : 0;
 }
 
-void notation_of_rate(const char *speed, const char *width, const char *type, PlanCable *cable)
+void notation_of_rate(const char *speed, const char *width, const char *type, DesignCable *cable)
 {
     static const char GENERATION[] = "(?:(\\d{1,2})x\\s*|\\b)(FDR10\\b|[SDQFEHNX]DR)(?![a-z])";
     unsigned gbps = gbps_in(speed);

@@ -20,7 +20,7 @@ EndNotation notation_of_end(const char *device, const char *port);
 NodeKind notation_kind_in(const char *text);
 
 /* Sets the cable's speed and width, as far as the cells fix them. Each may be NULL. */
-void notation_of_rate(const char *speed, const char *width, const char *type, PlanCable *cable);
+void notation_of_rate(const char *speed, const char *width, const char *type, DesignCable *cable);
 
 /* Whether a link's type or protocol says that it is not InfiniBand. */
 bool notation_is_other_network(const char *protocol);

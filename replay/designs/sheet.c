@@ -40,14 +40,14 @@ typedef struct {
 typedef struct {
     const ColumnMap *map;
     SheetColumns columns;
-    PlanBuilder *builder;
+    DesignBuilder *builder;
     GHashTable *devices; /* by the key of the name */
     GHashTable *racks;   /* a device and port to the rack that it was first seen in */
     int first_place;     /* of a host's adapters: 1, or 0 if the sheet counts from there */
     bool named_by_place;
 } Sheet;
 
-bool plan_sheet_recognise(const Table *table, const ColumnMap *map)
+bool design_sheet_recognise(const Table *table, const ColumnMap *map)
 {
     SheetColumns columns;
     return sheet_columns_find(table, map, &columns);
@@ -179,7 +179,7 @@ static const char *adapter_name(Sheet *sheet, const End *end)
     return words_intern("mlx5_%d", notation->place - sheet->first_place);
 }
 
-static void name_end(Sheet *sheet, const End *end, PlanEnd *planned)
+static void name_end(Sheet *sheet, const End *end, DesignEnd *planned)
 {
     const EndNotation *notation = &end->notation;
     bool by_rack = end->device->in_several_racks && *end->rack;
@@ -195,7 +195,7 @@ static void name_end(Sheet *sheet, const End *end, PlanEnd *planned)
 }
 
 /* The cause, interned, if the end cannot be understood; or NULL. */
-static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, PlanEnd *planned)
+static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, DesignEnd *planned)
 {
     static const char *const EXACT_TYPES[] = {"adapter", "router", NULL};
     const End *end = &entry->ends[side];
@@ -208,8 +208,8 @@ static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, 
                             end->port);
     int exact = words_index(end->type, EXACT_TYPES);
     if (exact >= 0 && port_number_parse(end->port)) { /* the name is the node's, not its host's */
-        *planned = (PlanEnd){exact ? NODE_ROUTER : NODE_ADAPTER, device, planned->guid,
-                             port_number_parse(end->port)};
+        *planned = (DesignEnd){exact ? NODE_ROUTER : NODE_ADAPTER, device, planned->guid,
+                               port_number_parse(end->port)};
         return NULL;
     }
     if (end->device->kind == NODE_UNKNOWN)
@@ -230,7 +230,7 @@ static bool add_cable(Sheet *sheet, const Entry *entry, GError **error)
 {
     const Row *row = entry->row;
     const int *columns = sheet->columns.cable;
-    PlanCable cable = {.line = row->line};
+    DesignCable cable = {.line = row->line};
     for (unsigned side = 0; side < 2; side++) {
         const char *cause = resolve_end(sheet, entry, side, &cable.ends[side]);
         if (cause)
@@ -238,12 +238,12 @@ static bool add_cable(Sheet *sheet, const Entry *entry, GError **error)
     }
     notation_of_rate(row_cell(row, columns[CABLE_SPEED]), row_cell(row, columns[CABLE_WIDTH]),
                      row_cell(row, columns[CABLE_TYPE]), &cable);
-    return plan_builder_add(sheet->builder, &cable, error);
+    return design_builder_add(sheet->builder, &cable, error);
 }
 
 static void note_assumptions(const Sheet *sheet)
 {
-    const PlanBuilder *builder = sheet->builder;
+    const DesignBuilder *builder = sheet->builder;
     unsigned repeated = 0;
     GHashTableIter devices;
     g_hash_table_iter_init(&devices, sheet->devices);
@@ -264,9 +264,10 @@ static void note_assumptions(const Sheet *sheet)
                        sheet->first_place);
 }
 
-bool plan_sheet_read(const Table *table, const ColumnMap *map, Recording *recording, GError **error)
+bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
+                       GError **error)
 {
-    g_auto(PlanBuilder) builder = plan_builder_new(recording, table->path);
+    g_auto(DesignBuilder) builder = design_builder_new(recording, table->path);
     g_autoptr(GHashTable) devices = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) racks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Sheet sheet = {

@@ -16,7 +16,7 @@
 #define LINK_LINE                                                                                  \
     "^(\\S+)\\s+-(?:(\\d{1,2})x-)?(?:([\\w.]+?)G?-)?>\\s*(\\S+)\\s+(\\S+)\\s+(\\S+)(?:\\s+#.*)?$"
 
-bool plan_topo_recognise(const TextFile *file)
+bool design_topo_recognise(const TextFile *file)
 {
     return text_file_opens_with(
         file,
@@ -24,12 +24,12 @@ bool plan_topo_recognise(const TextFile *file)
 }
 
 /* "P3", "U1/P3", a director's "L16/U2/P20", or a host's "mlx5_0/P1". */
-static bool read_end(const char *type, const char *name, const char *port, PlanEnd *end)
+static bool read_end(const char *type, const char *name, const char *port, DesignEnd *end)
 {
     g_auto(GStrv) is_host = notation_match("^(MT\\d|HCA|MCX|ConnectX)", type);
     g_auto(GStrv) parts = notation_match("^(?:U(\\d+)/|([a-z]\\w*)/)?(P[\\d/]+)$", port);
     EndNotation notation = notation_of_end(name, parts ? parts[3] : port);
-    *end = (PlanEnd){is_host ? NODE_ADAPTER : NODE_SWITCH, words_keep(name), 0, notation.number};
+    *end = (DesignEnd){is_host ? NODE_ADAPTER : NODE_SWITCH, words_keep(name), 0, notation.number};
     if (notation.chip)
         end->name = words_intern("%s/%s", name, notation.chip);
     else if (parts && *parts[1])
@@ -41,25 +41,25 @@ static bool read_end(const char *type, const char *name, const char *port, PlanE
     return end->number != 0;
 }
 
-static bool read_link(PlanBuilder *builder, char **system, char **link, unsigned line,
+static bool read_link(DesignBuilder *builder, char **system, char **link, unsigned line,
                       GError **error)
 {
     unsigned width = g_ascii_strtoull(link[2], NULL, 10);
-    PlanCable cable = {.line = line,
-                       .width = width_to_code(width) ? width : 0,
-                       .speed = lane_speed_parse(link[3])};
+    DesignCable cable = {.line = line,
+                         .width = width_to_code(width) ? width : 0,
+                         .speed = lane_speed_parse(link[3])};
     const char *unread = !read_end(system[1], system[2], link[1], &cable.ends[0]) ? link[1]
                          : !read_end(link[4], link[5], link[6], &cable.ends[1])   ? link[6]
                                                                                   : NULL;
     if (unread)
         return error_at(error, builder->path, line,
                         "'%s' is not a port of a chip: write P3, U1/P3 or L16/U2/P20", unread);
-    return plan_builder_add(builder, &cable, error);
+    return design_builder_add(builder, &cable, error);
 }
 
-bool plan_topo_read(const TextFile *file, Recording *recording, GError **error)
+bool design_topo_read(const TextFile *file, Recording *recording, GError **error)
 {
-    g_auto(PlanBuilder) builder = plan_builder_new(recording, file->path);
+    g_auto(DesignBuilder) builder = design_builder_new(recording, file->path);
     g_auto(GStrv) system = NULL;
     for (unsigned i = 0; i < file->line_count; i++) {
         const char *line = file->lines[i];

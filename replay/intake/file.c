@@ -178,8 +178,8 @@ static bool take_design(Intake *intake, const Table *table, const TextFile *topo
     snapshot_unref(joined.snapshot);
     joined.snapshot = snapshot_copy(intake->sheets.snapshot);
     joined.conflicts = intake->paths->conflicts;
-    if (!(table ? plan_sheet_read(table, intake->columns, &joined, error)
-                : plan_topo_read(topo, &joined, error)) ||
+    if (!(table ? design_sheet_read(table, intake->columns, &joined, error)
+                : design_topo_read(topo, &joined, error)) ||
         !size_is_allowed(&joined, listed->path, error))
         return false;
     add_count(listed, "cables",
@@ -206,9 +206,9 @@ static bool take_table(Intake *intake, const Table *table, SourceFile *listed, G
     }
     /* Letters fit any table, so they yield to one that its headings show to be a schedule. */
     bool yields = any && column_map_is_by_letters(intake->columns) && schedule_recognise(table) &&
-                  !plan_sheet_recognise(table, NULL);
+                  !design_sheet_recognise(table, NULL);
     if ((any || intake->role == ROLE_DESIGN) && !yields &&
-        plan_sheet_recognise(table, intake->columns))
+        design_sheet_recognise(table, intake->columns))
         return table_is_whole(table, error) && take_design(intake, table, NULL, listed, error);
     if ((any || intake->role == ROLE_SCHEDULE) && schedule_recognise(table))
         return table_is_whole(table, error) && take_schedule(intake, table, listed, error);
@@ -260,7 +260,7 @@ static bool take_workbook(Intake *intake, GBytes *bytes, SourceFile *listed, GEr
 
 static bool take_paper(Intake *intake, const TextFile *file, SourceFile *listed, GError **error)
 {
-    if (intake->role <= ROLE_DESIGN && plan_topo_recognise(file))
+    if (intake->role <= ROLE_DESIGN && design_topo_recognise(file))
         return take_design(intake, NULL, file, listed, error);
     g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
     return take_table(intake, table, listed, error);

@@ -4,7 +4,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/io/file.h"
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 enum { SKIPPED_LISTED = 5 };
 

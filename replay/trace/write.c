@@ -6,7 +6,7 @@
 #include "models/base/limits.h"
 #include "models/base/words.h"
 #include "replay/io/new_file.h"
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -71,8 +71,8 @@ bool fuzz_xlsx(const Input *input, GError **error)
     g_autoptr(GPtrArray) sheets = xlsx_read("input", workbook, error);
     g_auto(Recording) plan = recording_new();
     for (unsigned i = 0; sheets && i < sheets->len; i++)
-        if (plan_sheet_recognise(sheets->pdata[i], NULL) &&
-            !plan_sheet_read(sheets->pdata[i], NULL, &plan, error))
+        if (design_sheet_recognise(sheets->pdata[i], NULL) &&
+            !design_sheet_read(sheets->pdata[i], NULL, &plan, error))
             return false;
     return sheets != NULL;
 }

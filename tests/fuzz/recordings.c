@@ -114,10 +114,10 @@ static bool read_sheet(const Input *input, const TextFile *text, const ColumnMap
                        GError **error)
 {
     g_autoptr(Table) table = table_from_csv(text, 0, text->line_count);
-    if (!plan_sheet_recognise(table, map))
+    if (!design_sheet_recognise(table, map))
         return NOT_RECOGNISED(error);
     g_auto(Recording) plan = recording_new();
-    return plan_sheet_read(table, map, &plan, error) && inspect_against(input, &plan);
+    return design_sheet_read(table, map, &plan, error) && inspect_against(input, &plan);
 }
 
 bool fuzz_sheet(const Input *input, GError **error)
@@ -127,10 +127,10 @@ bool fuzz_sheet(const Input *input, GError **error)
 
 bool fuzz_topo(const Input *input, GError **error)
 {
-    if (!plan_topo_recognise(input->text))
+    if (!design_topo_recognise(input->text))
         return NOT_RECOGNISED(error);
     g_auto(Recording) plan = recording_new();
-    return plan_topo_read(input->text, &plan, error) && inspect_against(input, &plan);
+    return design_topo_read(input->text, &plan, error) && inspect_against(input, &plan);
 }
 
 /* A bundle of a column map and its sheet. */

@@ -9,7 +9,7 @@
 #include "replay/designs/designs.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
-#include "replay/trace/anonymise.h"
+#include "replay/trace/anonymise/anonymise.h"
 #include "scenarios/scenario/read.h"
 
 static void write_documents(Inspection *inspection, GString *out)

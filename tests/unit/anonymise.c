@@ -1,9 +1,9 @@
 /* An anonymised trace says nothing of whose fabric it is, and gives the same findings. */
-#include "replay/trace/anonymise.h"
+#include "replay/trace/anonymise/anonymise.h"
 #include "models/base/words.h"
 #include "replay/site/site.h"
-#include "replay/trace/bytes.h"
 #include "replay/trace/frames.h"
+#include "replay/trace/records/codec.h"
 #include "replay/trace/trace.h"
 #include "tests/support/support.h"
 

@@ -215,8 +215,8 @@ TEST(a_workbook_with_merged_cells_is_a_plan)
                                   "<mergeCells><mergeCell ref='A2:A3'/></mergeCells></worksheet>");
     g_autoptr(GPtrArray) tables = xlsx_read("p.xlsx", bytes, NULL);
     g_auto(Recording) design = recording_new();
-    REQUIRE(tables && plan_sheet_read(tables->pdata[0], NULL, &design, NULL));
-    assert_false(plan_sheet_recognise(tables->pdata[1], NULL));
+    REQUIRE(tables && design_sheet_read(tables->pdata[0], NULL, &design, NULL));
+    assert_false(design_sheet_recognise(tables->pdata[1], NULL));
     const Topology *topology = design.snapshot->topology;
     assert_int_equal(topology_census(topology).links, 2);
     assert_int_equal(topology->ports[port_named(topology, "leaf-1 port 2")].peer,

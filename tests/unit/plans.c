@@ -18,10 +18,10 @@ static const char *add_plan(Recording *design, const char *text, const char *map
     g_autoptr(ColumnMap) map = mapping ? column_map_read(yaml, &error) : NULL;
     g_autoptr(TextFile) file = text_of(text);
     g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
-    if (!error && plan_topo_recognise(file))
-        plan_topo_read(file, design, &error);
-    else if (!error && plan_sheet_read(table, map, design, &error))
-        assert_true(plan_sheet_recognise(table, map));
+    if (!error && design_topo_recognise(file))
+        design_topo_read(file, design, &error);
+    else if (!error && design_sheet_read(table, map, design, &error))
+        assert_true(design_sheet_recognise(table, map));
     return error ? words_keep(error->message) : NULL;
 }
 

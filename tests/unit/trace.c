@@ -1,7 +1,7 @@
 /* The trace file: what it keeps, and what it does with cuts, damage and rivals. */
 #include "replay/trace/trace.h"
 #include "replay/site/site.h"
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 #include "tests/support/snapshots.h"
 
 #include <glib/gstdio.h>

@@ -1,12 +1,12 @@
-#include "replay/trace/anonymise.h"
+#include "replay/trace/anonymise/anonymise.h"
 
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/formats/ibdiagnet/error_line.h"
 #include "replay/io/file.h"
-#include "replay/trace/anonymise_site.h"
-#include "replay/trace/known_forms.h"
-#include "replay/trace/records.h"
+#include "replay/trace/anonymise/known_forms.h"
+#include "replay/trace/anonymise/site.h"
+#include "replay/trace/records/records.h"
 #include "replay/trace/trace.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* The site file's `monitoring`: what has passed between borrower and lender since closing. */
 
 #include "models/base/words.h"
-#include "replay/site/lists.h"
-#include "replay/site/sections.h"
+#include "replay/site/file/lists.h"
+#include "replay/site/file/sections.h"
 
 static Moment required_date(Yaml mapping, const char *key)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
-#include "replay/trace/aliases.h"
+#include "replay/trace/anonymise/aliases.h"
 
 /* Also teaches the aliases the site's own names, so it comes before any prose. */
 Site site_anonymised(Aliases *aliases, const Evidence *original);

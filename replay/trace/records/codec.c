@@ -1,4 +1,4 @@
-#include "replay/trace/bytes.h"
+#include "replay/trace/records/codec.h"
 
 #include "models/base/words.h"
 

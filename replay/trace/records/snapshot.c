@@ -1,6 +1,6 @@
 /* A snapshot as named columns. Each reading is stored against the one that it most likely equals:
  * the same row of the snapshot before, or else the reading above it. */
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 #include "models/base/words.h"
 #include "models/link/optics.h"

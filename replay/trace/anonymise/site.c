@@ -1,6 +1,6 @@
 /* What people wrote is withheld, since it may say anything. A pattern would not match the aliases,
  * so it is replaced by the list of what it matches. */
-#include "replay/trace/anonymise_site.h"
+#include "replay/trace/anonymise/site.h"
 
 #include "models/base/words.h"
 #include "models/fabric/labels.h"

@@ -1,6 +1,6 @@
 /* Aliases for GUIDs and serials, and the search for names in prose. */
 
-#include "replay/trace/aliases_text.h"
+#include "replay/trace/anonymise/aliases_text.h"
 #include "models/base/words.h"
 #include "models/fabric/names.h"
 #include "replay/io/scan.h"

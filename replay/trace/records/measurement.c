@@ -1,5 +1,5 @@
 /* One test of nccl-tests. Times are kept as the doubles that they are, so verdicts cannot move. */
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 enum { CUT_OFF = 1, FAILED = 2, COLLECTIVE_UNSURE = 4, RANKS_UNSURE = 8 };
 

@@ -1,7 +1,7 @@
 /* Aliases for devices. They keep what an inspection infers from names: which adapters share a host,
  * the order of hosts and of adapters, which hosts are named alike, which chips share a director,
  * and which names match. */
-#include "replay/trace/aliases.h"
+#include "replay/trace/anonymise/aliases.h"
 
 #include "models/base/words.h"
 #include "replay/io/scan.h"

@@ -1,6 +1,6 @@
 /* The inspector's own entries in the site file. Each must say why, so that a reader can object. */
-#include "replay/site/lists.h"
-#include "replay/site/sections.h"
+#include "replay/site/file/lists.h"
+#include "replay/site/file/sections.h"
 
 static const char *required_text(Yaml mapping, const char *key)
 {

@@ -1,4 +1,4 @@
-#include "replay/site/sections.h"
+#include "replay/site/file/sections.h"
 #include "replay/site/site.h"
 
 /* `key` carries its own indentation. What is not known is left out. */

@@ -1,4 +1,4 @@
-#include "replay/site/lists.h"
+#include "replay/site/file/lists.h"
 
 #include "models/base/each.h"
 

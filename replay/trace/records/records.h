@@ -3,8 +3,8 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
-#include "replay/trace/bytes.h"
 #include "replay/trace/frames.h"
+#include "replay/trace/records/codec.h"
 
 void topology_encode(const Topology *topology, GString *out);
 Topology *topology_decode(Codec *codec);

@@ -3,8 +3,8 @@
 #include "models/base/words.h"
 #include "models/nccl/job.h"
 #include "replay/io/scan.h"
-#include "replay/site/lists.h"
-#include "replay/site/sections.h"
+#include "replay/site/file/lists.h"
+#include "replay/site/file/sections.h"
 
 enum { MOST_TIERS = 8 };
 

@@ -1,5 +1,5 @@
 #include "models/base/limits.h"
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 #include <string.h>
 

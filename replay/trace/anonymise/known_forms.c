@@ -1,4 +1,4 @@
-#include "replay/trace/known_forms.h"
+#include "replay/trace/anonymise/known_forms.h"
 
 #include "models/fabric/names.h"
 #include "replay/io/scan.h"

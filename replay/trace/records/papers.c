@@ -1,5 +1,5 @@
 /* The papers, and the commit that ends a write. */
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 #include "models/base/limits.h"
 #include "replay/site/site.h"

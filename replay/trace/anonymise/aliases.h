@@ -4,7 +4,7 @@
 #pragma once
 
 #include "models/fabric/topology.h"
-#include "replay/trace/aliases_text.h"
+#include "replay/trace/anonymise/aliases_text.h"
 
 Aliases aliases_new(GBytes *key);
 void aliases_clear(Aliases *aliases);

@@ -1,5 +1,5 @@
 /* The results of commissioning tests. */
-#include "replay/trace/records.h"
+#include "replay/trace/records/records.h"
 
 #include <math.h>
 
