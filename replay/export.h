@@ -1,4 +1,5 @@
-/* Evidence as a folder of files in other tools' formats. */
+/* Evidence as a folder of files in other tools' formats. A function that takes `error` sets it when
+ * it returns false or NULL. */
 #pragma once
 
 #include "models/evidence/evidence.h"
@@ -14,7 +15,7 @@
 typedef struct Export Export;
 
 /* Makes the folder if need be. Without `force`, a file there that no export wrote, or that has been
- * edited since, is an error when it comes to be added. */
+ * edited since, is an error when it comes to be added. Free it with export_free. */
 Export *export_open(const char *folder, bool force, GError **error);
 void export_free(Export *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
@@ -26,7 +27,7 @@ bool export_add_evidence(Export *export, const Evidence *evidence, GError **erro
 /* Records that a file is not written, and why. */
 void export_leave_out(Export *export, const char *name, const char *reason);
 
-/* Interned sentences, one for each such file. */
+/* Interned sentences, one for each such file. Borrowed. */
 const GPtrArray *export_omissions(const Export *export);
 
 /* Appends each file's path, interned, to `written`. */

@@ -1,4 +1,5 @@
-/* How every command that sends MADs reaches the fabric: the local port, the keys and the rate. */
+/* How every command that sends MADs reaches the fabric: the local port, the keys and the rate. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "inspector/collect/query.h"
@@ -22,7 +23,7 @@ typedef struct {
 } MadAccess;
 
 /* A real fabric is asked at USUAL_MAD_RATE unless --rate says otherwise, and a twin without limit.
- */
+ * Clear `mads` even if this fails. */
 bool mad_access_open(MadAccess *mads, const AccessOptions *typed, GError **error);
 void mad_access_clear(MadAccess *mads);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MadAccess, mad_access_clear)

@@ -4,5 +4,6 @@
 #include "cli/common/command.h"
 #include "inspector/reverify/since.h"
 
-/* Sets `later` against it, and leaves `later->since` pointing to the result. */
+/* Compares `later` with it. The caller owns the result, which `later->since` borrows. NULL, with an
+ * error, if it cannot be read. */
 Since *earlier_compare(char *path, const Options *options, Inspection *later, GError **error);

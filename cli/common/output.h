@@ -1,4 +1,5 @@
-/* How commands print and write their reports. */
+/* How commands print and write their reports. A function that takes `error` sets it when it returns
+ * false. */
 #pragma once
 
 #include "cli/common/options.h"
@@ -31,8 +32,8 @@ void output_error(const char *message);
 /* A heading and a bullet for each text, or nothing if there are none. */
 void output_list(Page *page, const char *heading, const GPtrArray *texts);
 
-/* Writes the files that --html and --markdown name, and frees the document. Build one only if it is
- * wanted. */
+/* Writes the files that --html and --markdown name, and frees the document. A NULL one, whose maker
+ * has set the error, fails. Build one only if it is wanted. */
 bool output_doc(const Options *options, Doc *doc, GError **error);
 
 static inline bool output_wants_doc(const Options *options)

@@ -1,6 +1,6 @@
 /* What every command relies on, whatever state the process was started in. */
 #pragma once
 
-/* Makes a full disk, a closed pipe and a lack of memory into errors with a message. Call it first.
- */
+/* Turns a full disk, a closed pipe and a lack of memory into errors with a message. Call it
+ * first. */
 void process_prepare(void);

@@ -1,5 +1,6 @@
-/* Evidence and a user's own files are often the only copy, and are easily named as an output by
- * mistake. Each function takes a NULL `path`, for an output that was not asked for. */
+/* Guards against replacing evidence or a user's own file, which is often the only copy and is
+ * easily named as an output by mistake. Each test takes a NULL `path`, for an output that was not
+ * asked for. A function that takes `error` sets it when it returns false or NULL. */
 #pragma once
 
 #include "cli/common/options.h"
@@ -24,8 +25,8 @@ bool output_is_input(const Options *options, const char *path);
 /* An error if it is, which --force does not lift. */
 bool output_spares_inputs(const Options *options, const char *path, GError **error);
 
-/* The same, and without --force an error too if a file is there that is not ibtwin's, of this kind.
- */
+/* The same. Without --force, a file that ibtwin did not write as this kind of output is an error
+ * too. */
 bool output_may_write(const Options *options, const char *path, OutputKind kind, GError **error);
 
 /* How to open a trace that is to be written afresh. */

@@ -1,10 +1,11 @@
-/* What `run` and `inspect` share: `run` is `inspect` plus expectations. */
+/* What `run` and `inspect` share: `run` is `inspect` plus expectations. A function that takes
+ * `error` sets it when it returns false or NULL. */
 #pragma once
 
 #include "cli/common/command.h"
 #include "inspector/repair/projector.h"
 
-/* Inspects the source and models its benchmarks. */
+/* Inspects the source and models its benchmarks. Free the result with inspection_free. */
 Inspection *reporting_inspect(const Source *source, const Rules *rules,
                               const InspectionScope *scope, GError **error);
 

@@ -1,4 +1,5 @@
-/* Adding one file's cables to a design that may already hold others. */
+/* Adding one file's cables to a design that may already hold others. A function that takes `error`
+ * sets it when it returns false. */
 #pragma once
 
 #include "replay/formats/recording.h"
@@ -25,6 +26,7 @@ typedef struct {
     GHashTable *lines;    /* a port to the line of this file that links it */
 } DesignBuilder;
 
+/* It borrows both arguments. Free what it holds with design_builder_clear. */
 DesignBuilder design_builder_new(Recording *recording, const char *path);
 void design_builder_clear(DesignBuilder *builder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DesignBuilder, design_builder_clear)

@@ -1,6 +1,7 @@
-/* Cabling plans as designs. A plan links the ports it names and says nothing of any other.
- * The readers add to `recording`, joining devices by name, so several files make one design.
- * After an error the recording is fit only to be cleared. */
+/* Reading cabling plans as designs. A plan links the ports that it names, and says nothing of any
+ * other. The readers add to `recording`, joining devices by name, so several files make one design.
+ * A function that takes `error` sets it when it returns false or NULL. The recording is then fit
+ * only to be cleared. */
 #pragma once
 
 #include "replay/formats/recording.h"
@@ -9,6 +10,7 @@
 /* Which columns of an unusual sheet hold what, by heading or by letter. */
 typedef struct ColumnMap ColumnMap;
 
+/* Free it with column_map_free. */
 ColumnMap *column_map_read(const TextFile *file, GError **error);
 void column_map_free(ColumnMap *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ColumnMap, column_map_free)

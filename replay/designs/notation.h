@@ -25,5 +25,6 @@ void notation_of_rate(const char *speed, const char *width, const char *type, De
 /* Whether a link's type or protocol says that it is not InfiniBand. */
 bool notation_is_other_network(const char *protocol);
 
-/* The groups of a match that ignores case, from 1; or NULL. `pattern` must be a literal. */
+/* The groups of a match that ignores case, from 1, to be freed with g_strfreev; or NULL. `pattern`
+ * must be a literal. */
 GStrv notation_match(const char *pattern, const char *text);

@@ -26,6 +26,7 @@ typedef struct {
     unsigned unclear_rates;
 } HostListing;
 
+/* It borrows both arguments. host_listing_close frees what it holds. */
 HostListing host_listing_open(const TextFile *file, Recording *recording);
 
 /* NO_ID for a port that is no part of the fabric. */

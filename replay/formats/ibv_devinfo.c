@@ -38,7 +38,8 @@ static void close_adapter(Parser *parser)
     *parser = (Parser){.listing = parser->listing};
 }
 
-/* "100.0 Gbps (128)": the number in brackets is libibverbs' code. */
+/* "100.0 Gbps (128)": the code in brackets is that of speed_str in rdma-core's
+ * libibverbs/examples/devinfo.c. */
 static Speed speed_of(const char *text)
 {
     static const Speed BY_BIT[] = {SPEED_SDR, SPEED_DDR, SPEED_QDR, SPEED_FDR10, SPEED_FDR,

@@ -5,10 +5,10 @@
 #include "replay/formats/recording.h"
 #include "replay/io/json.h"
 
-/* "1 line was not understood: line 7, ...". `noun` is "line" or "row". Interned. */
+/* "1 line was not understood, at line 7: ...". `noun` is "line" or "row". Interned. */
 const char *unread_words(Unread unread, const char *noun);
 
-/* The rest is for readers. */
+/* What a reader made of one line. */
 
 typedef enum {
     LINE_BROKEN, /* it starts like the grammar and breaks it, so what follows may be misread */
@@ -30,8 +30,9 @@ typedef LineUse (*LineTaker)(void *parser, const TextFile *file, unsigned index)
 
 typedef enum { LINES_FAILED, LINES_CUT_OFF, LINES_READ } LinesEnd;
 
-/* Offers every line that is not blank. A broken last line is noted as cut off; any other is an
- * error that says "this is not `expected`". So is a line that a terminal has wrapped. */
+/* Offers `take` every line that is not blank. A broken last line is noted as cut off. Any other
+ * gives LINES_FAILED and the error "this is not `expected`". Lines that a terminal has wrapped fail
+ * too. */
 LinesEnd lines_read(const TextFile *file, Recording *recording, const char *expected,
                     LineTaker take, void *parser, GError **error);
 
@@ -48,7 +49,8 @@ char *line_split(const char *line, char separator, const char **value);
 /* Whether a tool could call a value by this name. For formats whose keys vary with the release. */
 bool line_is_key(const char *key);
 
-/* The next JSON array or object that starts a line, from line *index on, which moves past it. Lines
- * before it are not understood. NULL at the end of the file, and with an error for bad syntax. */
+/* The next JSON array or object that starts a line, from line *index on, which moves past it;
+ * decref it. Lines before it are counted as not understood. NULL at the end of the file; NULL with
+ * an error for bad syntax. */
 json_t *lines_next_json(const TextFile *file, unsigned *index, Recording *recording,
                         GError **error);

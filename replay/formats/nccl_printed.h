@@ -40,5 +40,6 @@ typedef struct {
     bool has_footer, in_bounds, failed;
 } PrintedTest;
 
-/* NULL if the test is passed over. Adds to `notes` why, or else what is unsure. */
+/* The caller owns the measurement. NULL if the test is passed over. Adds to `notes` why, or else
+ * what is unsure. */
 Measurement *printed_measurement(const PrintedTest *test, GPtrArray *notes);

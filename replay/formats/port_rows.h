@@ -24,7 +24,8 @@ typedef struct {
 } PortRow;
 
 /* Fills the recording from an array of PortRow and judges whether the listing is the whole fabric.
- * Counts "ports", "adapter_ports", "unlinked_ports", "listed_switches" and "listed_links". */
+ * Counts "ports", "adapter_ports", "unlinked_ports", "listed_switches" and "listed_links".
+ * False, with an error, if two rows disagree on one port. */
 bool port_rows_join(const GArray *rows, LinesEnd end, const char *path, Recording *recording,
                     GError **error);
 

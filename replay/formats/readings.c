@@ -108,6 +108,7 @@ void reading_set_physical_state(Snapshot *snapshot, PortId port, const char *nam
 
 void reading_set_logical_state(Snapshot *snapshot, PortId port, const char *name)
 {
+    /* PortInfo.PortState, from 1: mad_dump_portstate in rdma-core's libibmad/dump.c. */
     static const char *const STATES[] = {"Down", "Init", "Arm", "Active"};
     for (unsigned i = 0; name && i < G_N_ELEMENTS(STATES); i++) {
         if (g_ascii_strncasecmp(name, STATES[i], strlen(STATES[i])) != 0)

@@ -33,6 +33,7 @@ typedef struct {
     unsigned count_count;
 } Recording;
 
+/* An empty one. Free what it holds with recording_clear. */
 Recording recording_new(void);
 void recording_clear(Recording *recording);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recording, recording_clear)
@@ -63,8 +64,8 @@ typedef struct Reader {
     bool (*read)(const TextFile *file, Recording *recording, GError **error);
     /* In place of a signature, where one pattern cannot tell. By content alone, and quickly. */
     bool (*recognise)(const TextFile *file);
-    /* An output tells of a device or a run, and not of the fabric. So those of one day in a capture
-     * are read into one recording. */
+    /* Each output covers one device or one run, so all those of one day in a capture are read into
+     * one recording. */
     bool gathers;
     bool may_be_void; /* a run can end without a result, which spoils no other in the capture */
     Opening openings[MOST_OPENINGS];
@@ -80,8 +81,8 @@ const Reader *reader_for(const TextFile *file);
 /* The opening that this line is, with its reader; or NULL. */
 const Opening *reader_opening(const char *line, const Reader **reader);
 
-/* For an output that no reader knows: the tool that it is from and what to capture instead, or
- * NULL. */
+/* For an output that no reader knows: the tool that it is from and what to capture instead. Static;
+ * NULL for an unknown tool. */
 const char *reader_advice(const TextFile *file);
 
 /* The date in a tool's header lines, or else the capture's; or MOMENT_UNKNOWN. */

@@ -142,6 +142,7 @@ static void take_device(Snapshot *snapshot, const Columns *columns, NodeId node,
 static void take_row(Snapshot *snapshot, const Columns *columns, PortId port, const Row *row,
                      GPtrArray *unread)
 {
+    /* PortInfo.PortPhysicalState: mad_dump_physportstate in rdma-core's libibmad/dump.c. */
     static const char *const STATES[] = {[1] = "Sleep", "Polling", "Disabled", [5] = "LinkUp"};
     Topology *topology = snapshot->topology;
     const char *name = reading_text(row_cell(row, columns->name));

@@ -1,4 +1,4 @@
-/* UFM's REST resources, as records, both ways. */
+/* Reading and writing the records of UFM's REST resources. */
 #pragma once
 
 #include "replay/formats/recording.h"
@@ -16,7 +16,8 @@ extern const char *const UFM_RESOURCE_NAMES[UFM_RESOURCE_COUNT + 1];
 /* The header by which `ibtwin serve` says that it is a twin, and gives the twin's time. */
 #define UFM_TWIN_HEADER "Ibtwin-Clock"
 
-/* Reads an array of records of any resources. `path` names it in messages. */
+/* Reads an array of records of any resources. False, with an error that names `path`, if one is of
+ * no use. */
 bool ufm_read_records(const json_t *records, const char *path, Recording *recording,
                       GError **error);
 
@@ -27,6 +28,6 @@ typedef struct {
     bool active_only;
 } UfmQuery;
 
-/* What UFM would reply. */
+/* Appends what UFM would reply. */
 void write_ufm_reply(const Snapshot *snapshot, UfmResource resource, const UfmQuery *query,
                      GString *out);

@@ -1,4 +1,5 @@
-/* Hands each output in a file to its reader. */
+/* Hands each output in a file to its reader. A function that takes `error` sets it when it returns
+ * false. */
 #pragma once
 
 #include "replay/formats/recording.h"
@@ -13,6 +14,6 @@ bool capture_read(TextFile *file, Capture *capture, GError **error);
 void capture_clear(Capture *capture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
 
-/* Counts the lines of an output that nothing could use. None is quoted, since it could be anything.
- */
+/* Counts the lines of an output that no reader knows. None is quoted, since it may hold a
+ * secret. */
 Unread capture_unread(const TextFile *output);

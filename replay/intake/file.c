@@ -41,7 +41,7 @@ static void count_recording(const Recording *recording, SourceFile *listed)
         add_count(listed, recording->counts[i].name, recording->counts[i].value);
 }
 
-/* Whether a file that could serve as a paper is to; `option` is what replaces it otherwise. */
+/* Whether to use a file as this paper. `replaced` says that `option` named another for it. */
 static bool is_wanted(const Intake *intake, Role role, bool replaced, const char *option,
                       SourceFile *listed)
 {

@@ -1,4 +1,5 @@
-/* The stages of sources_read: finding files, reading each, and assembling what they said. */
+/* The stages of sources_read: finding files, reading each, and assembling what they said. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "replay/designs/designs.h"

@@ -1,4 +1,5 @@
-/* From the files that an inspector is handed to evidence. Files are recognised by their content. */
+/* From the files that an inspector is handed to evidence. Files are recognised by their content. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "models/evidence/evidence.h"

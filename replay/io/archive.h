@@ -1,4 +1,5 @@
-/* Zip, tar and gzip files, unpacked in memory. Nothing is written to disk. */
+/* Zip, tar and gzip files, unpacked in memory. Nothing is written to disk. A function that takes
+ * `error` sets it when it returns false or NULL. */
 #pragma once
 
 #include <glib.h>
@@ -28,7 +29,8 @@ bool archive_zip_holds(GBytes *bytes, const char *member_path);
 /* Whether they are one compressed file, and no tar or zip. */
 bool archive_is_one_file(GBytes *bytes);
 
-/* What such a file holds, or else the bytes as they are. NULL if it is damaged or too large. */
+/* What such a file holds, or else the bytes as they are; unref the result. NULL if it is damaged or
+ * too large. */
 GBytes *archive_uncompress(const char *path, GBytes *bytes, int64_t most_bytes, GError **error);
 
 #define WORKBOOK_PART "xl/workbook.xml"

@@ -1,4 +1,5 @@
-/* Whole files. Errors name the file. */
+/* Reading and writing whole files. A function that takes `error` sets it when it returns false or
+ * NULL. The error names the file. The caller unrefs the bytes that it is given. */
 #pragma once
 
 #include <glib.h>
@@ -18,7 +19,6 @@ GBytes *file_peek(const char *path, size_t size);
 /* Replaces the file in one step, as new_file.h does. A device or a pipe is simply written to. */
 bool file_write(const char *path, const GString *contents, GError **error);
 
-/* Makes the folder and those above it, unless they exist. */
 /* In hexadecimal, for the caller to free. */
 char *sha256_hex(const void *bytes, size_t size);
 
@@ -31,4 +31,5 @@ bool file_holds(const char *path, const GString *contents);
 /* Says that the file is not known to be ibtwin's, and returns false. */
 bool file_refuse_to_replace(const char *path, GError **error);
 
+/* Makes the folder and those above it, unless they exist. */
 bool folder_make(const char *path, GError **error);

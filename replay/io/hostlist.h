@@ -1,4 +1,5 @@
-/* Lists of hosts as Slurm and MPI write them. Names are interned. */
+/* Lists of hosts as Slurm and MPI write them. Names are interned. A function that takes `error`
+ * sets it when it returns false. */
 #pragma once
 
 #include "replay/io/text_file.h"

@@ -1,4 +1,4 @@
-/* The values that all JSON output is made of. */
+/* The values that all JSON output is made of. Each function returns a new reference. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -6,7 +6,6 @@
 #include <glib.h>
 #include <jansson.h>
 
-/* Pieces that other commands' output shares. */
 json_t *json_text(const char *text); /* null for NULL; takes any bytes */
 json_t *json_figure(double value);   /* null for NaN */
 json_t *json_guid(uint64_t guid);    /* "0x...", or null for 0 */

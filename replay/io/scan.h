@@ -20,14 +20,14 @@ bool scan_unsigned(Cursor *cursor, unsigned base, uint64_t *value);
 /* A decimal port number that can exist. */
 bool scan_port_number(Cursor *cursor, unsigned *number);
 
-/* From the next `quote` to the last one in the line, since descriptions may hold quotes. Interned.
- */
+/* From the next `quote` to the last one in the line, since descriptions may hold quotes. The text
+ * is interned. */
 bool scan_quoted(Cursor *cursor, char quote, const char **text);
 
 /* "4xHDR" or "4x HDR". An unknown generation gives SPEED_UNKNOWN (0). */
 bool scan_rate(Cursor *cursor, unsigned *width, unsigned *speed);
 
-/* The pattern, compiled once and kept. It matches bytes, and ^ and $ match at every line. */
+/* The pattern, compiled once and never freed. It matches bytes, and ^ and $ match at every line. */
 const GRegex *scan_regex(const char *pattern);
 
 /* False for a NULL text. */
@@ -36,7 +36,8 @@ bool scan_matches(const char *text, const char *pattern);
 /* The pattern's first group, interned; or NULL. Takes a NULL text. */
 const char *scan_group(const char *text, const char *pattern);
 
-/* The next three take whole values, with no text left over. NULL is no value. */
+/* The parse_ functions take whole values, with no text left over. The next three take NULL as no
+ * value. */
 bool parse_unsigned(const char *text, unsigned base, uint64_t *value);
 
 /* The same, with 0 for anything but a number. */

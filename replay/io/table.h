@@ -1,4 +1,5 @@
-/* Rows of text cells, as a CSV file or a spreadsheet holds them. Columns are found by name. */
+/* Rows of text cells, as a CSV file or a spreadsheet holds them. Columns are found by name. Free a
+ * table with table_free; its rows and cells belong to it. */
 #pragma once
 
 #include "replay/io/text_file.h"
@@ -31,8 +32,8 @@ Table *table_from_csv(const TextFile *file, unsigned first, unsigned end);
 /* Records that cells were lost. The first loss stands. */
 void table_lose(Table *table, unsigned line, const char *how);
 
-/* An error if cells were lost. Ask once the table is known to be one, since any text splits into
- * cells. */
+/* False, with an error, if cells were lost. Any text splits into cells, so ask only once the table
+ * has been recognised. */
 bool table_is_whole(const Table *table, GError **error);
 
 static inline const Row *table_row(const Table *table, unsigned index)

@@ -1,4 +1,5 @@
-/* A text file in memory, as lines. */
+/* A text file in memory, as lines. It is counted by reference: release each one that is returned
+ * with text_file_free. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -36,7 +37,7 @@ TextFile *text_file_ref(TextFile *file);
 void text_file_free(TextFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_file_free)
 
-/* Takes over text that was made of another TextFile's lines. */
+/* Takes over text that was made of another TextFile's lines. `path` must be interned. */
 TextFile *text_file_of_lines(const char *path, char *text);
 
 /* As much of an ordinary file as text_file_opens_with looks at. NULL if it is no such text. */

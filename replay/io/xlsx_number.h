@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* The code of one of Excel's built-in formats, or NULL for one that changes no digit. */
+/* The code of one of Excel's built-in formats, or NULL for one that changes no digit. Static. */
 const char *xlsx_builtin_format(unsigned id);
 
 /* The stored value as text, to be freed. `format` may be NULL. */

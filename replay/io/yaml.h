@@ -1,5 +1,6 @@
-/* The one YAML helper. A getter that meets a bad value records an error with its line and returns
- * the fallback, so a reader runs straight through and asks yaml_finish at its end. */
+/* Reading YAML files. A getter that meets a bad value records an error with its line and returns
+ * the fallback, so a reader runs straight through and asks yaml_finish at its end. A Yaml is valid
+ * as long as its file. The caller unrefs the arrays that it is given. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -15,7 +16,8 @@ typedef struct {
     unsigned line;
 } Yaml;
 
-/* NULL for bad syntax, or a `format:` newer than `newest_format`. The root is a mapping. */
+/* Free it with yaml_free. NULL, with an error, for bad syntax, a root that is no mapping, or a
+ * `format:` newer than `newest_format`. */
 YamlFile *yaml_open(const TextFile *text, unsigned newest_format, GError **error);
 void yaml_free(YamlFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlFile, yaml_free)
@@ -67,5 +69,6 @@ Moment yaml_date(Yaml value, Moment fallback);
 /* The text as a quoted YAML scalar, whatever it holds. Interned. */
 const char *yaml_quote(const char *text);
 
-/* libfyaml's own document, which points into `source`. Prints nothing. */
+/* libfyaml's own document, which points into `source`; free it with fy_document_destroy. NULL, with
+ * an error, for bad syntax. */
 struct fy_document *yaml_parse(const char *path, const char *source, size_t length, GError **error);

@@ -1,4 +1,5 @@
-/* Changes single values in YAML text, and leaves every other byte, so comments and layout stay. */
+/* Changes single values in YAML text, and leaves every other byte, so comments and layout stay. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,5 @@
-/* Holds YAML to its limits before a document is built from it. */
+/* Holds YAML to its limits before a document is built from it. A function that takes `error` sets
+ * it when it returns false. */
 #pragma once
 
 #include "replay/io/text_file.h"

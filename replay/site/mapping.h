@@ -1,4 +1,5 @@
-/* The device mapping: which device of the design is which of the fabric, as a sheet to edit. */
+/* The device mapping: which device of the design is which of the fabric, as a sheet to edit. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "models/evidence/papers.h"

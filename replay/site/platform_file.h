@@ -1,4 +1,5 @@
-/* The platform file: a kind of server, or a calibration of one. See docs/nccl-model.md. */
+/* The platform file: a kind of server, or a calibration of one. See docs/nccl-model.md. A function
+ * that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "models/nccl/platform.h"

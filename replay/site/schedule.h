@@ -1,4 +1,5 @@
-/* The collateral schedule: a row for each financed item, or for a lot of like items. */
+/* The collateral schedule: a row for each financed item, or for a lot of like items. A function
+ * that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "models/evidence/papers.h"

@@ -1,4 +1,5 @@
-/* A trace's outer layer: a file header, then records, each a checked label and one lz4 frame. */
+/* A trace's outer layer: a file header, then records, each a checked label and one lz4 frame. A
+ * function that takes `error` sets it when it returns false or NULL. */
 #pragma once
 
 #include <glib.h>
@@ -34,8 +35,8 @@ void frames_put_header(GString *out);
 /* Appends a record whose label is to lie at `offset` of the file. */
 void frames_put(GString *out, size_t offset, uint32_t kind, const GString *contents);
 
-/* The records up to the last commit, as an array of Frame that borrows from `bytes`. NULL for a
- * file that is damaged, cut off before any commit, or of a newer format. */
+/* The records up to the last commit, as an array of Frame that borrows from `bytes`; unref it.
+ * NULL for a file that is damaged, cut off before any commit, or of a newer format. */
 GArray *frames_list(const char *path, GBytes *bytes, GError **error);
 
 /* Replaces `contents`. False if a checksum fails, which frames_list has ruled out for its own. */

@@ -1,4 +1,5 @@
-/* The trace: evidence in one file. docs/trace.md describes the format. */
+/* The trace: evidence in one file. docs/trace.md describes the format. A function that takes
+ * `error` sets it when it returns false or NULL. */
 #pragma once
 
 #include "models/evidence/evidence.h"
@@ -27,8 +28,8 @@ typedef enum {
     TRACE_REPLACE, /* whatever is there, but only once the new trace is finished */
 } TraceMode;
 
-/* A second writer is refused until this is freed;
- * or if both found no file there, the second to finish is. */
+/* Free it with trace_writer_free. Until then a second writer of the same path is refused; if
+ * neither found a file there, the second to finish is. */
 TraceWriter *trace_writer_open(const char *path, TraceMode mode, GError **error);
 
 /* A SnapshotTap whose context is the writer. A failure is kept for trace_writer_finish. */

@@ -1,4 +1,6 @@
-/* `ibtwin bench`: its options, and its three kinds of run. */
+/* `ibtwin bench`: its options, and its three kinds of run. A function that takes `error` sets it
+ * when it returns false or NULL. The caller frees the arrays, documents and models that it is
+ * given; text is interned. */
 #pragma once
 
 #include "cli/common/command.h"
@@ -62,11 +64,13 @@ bool bench_predictor(const Bench *bench, Collective collective, const Job *job, 
 /* Takes `result` over, and makes it the output, with the schema and the title. */
 void bench_output_json(const Bench *bench, json_t *result);
 
+/* Each returns the exit status. */
 int bench_sweep(const Bench *bench, GError **error);
 int bench_in_time(const Bench *bench, GError **error);
 int bench_logs(const Bench *bench, GError **error);
 
-/* The fabric once every finding is repaired. NULL if there is none, or nothing to repair. */
+/* The model of the fabric once every finding is repaired. NULL without a fabric, or with nothing to
+ * repair. */
 typedef struct RepairedModel RepairedModel;
 RepairedModel *repaired_model_open(const Bench *bench);
 void repaired_model_free(RepairedModel *repairs);

@@ -1,4 +1,4 @@
-/* The parts of `ibtwin collect`. */
+/* The parts of `ibtwin collect`. A function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "cli/common/command.h"

@@ -8,7 +8,8 @@
 bool debrief_deliver(const Options *options, const Drill *drill, const Solution *solution,
                      const Grade *grade, Output *output, GError **error);
 
-/* Marks the answer that a drill has had handed in. */
+/* Marks the answer that was handed in. The caller frees the grade. NULL, with an error, if the
+ * answer cannot be read. */
 Grade *grade_submitted(const Drill *drill, const Solution *solution, GError **error);
 
 /* Appends a CSV heading, and a row for each folder. False, with an error, if one cannot be read. */

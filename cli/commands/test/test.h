@@ -1,4 +1,5 @@
-/* What `ibtwin test` prints. The caller frees JSON with json_decref. */
+/* What `ibtwin test` prints. The caller frees JSON with json_decref. A function that takes `error`
+ * sets it when it returns false. */
 #pragma once
 
 #include "cli/common/command.h"

@@ -1,4 +1,4 @@
-/* ibdiagnet2.db_csv, written. */
+/* Writes a snapshot as ibdiagnet2.db_csv. */
 #pragma once
 
 #include "models/evidence/snapshot.h"

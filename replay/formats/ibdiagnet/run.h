@@ -1,4 +1,5 @@
-/* What the files of an ibdiagnet run share: a header, a closing line, and ways to name a port. */
+/* What the files of an ibdiagnet run share: a header, a closing line, and ways to name a port. A
+ * function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "replay/formats/recording.h"

@@ -42,7 +42,7 @@ static NodeId member_node(Topology *topology, GHashTable *adapters, Member membe
 
 static bool read_managers(const TextFile *file, Recording *recording, GError **error)
 {
-    /* In the order of SMInfo's codes. */
+    /* In the order of SMInfo.SMState's codes, as in rdma-core's infiniband-diags/sminfo.c. */
     static const char *const STATES[] = {"not active", "discovering", "standby", "master", NULL};
     Snapshot *snapshot = recording->snapshot;
     g_autoptr(GHashTable) adapters = g_hash_table_new(NULL, NULL);

@@ -20,7 +20,8 @@ void fec_set(Snapshot *snapshot, PortId port, const char *text);
 /* FECActv's code, or -1. */
 int fec_to_code(Fec fec);
 
-/* Sets FIELD_MTU_BYTES from PortInfo's code. */
+/* Sets FIELD_MTU_BYTES from PortInfo's code: 1 is 256 bytes and 5 is 4096, as in enum ibv_mtu of
+ * rdma-core's libibverbs/verbs.h. */
 void mtu_set(Snapshot *snapshot, PortId port, const char *code);
 
 /* Sets FIELD_LOGICAL_STATE from "ACT", "ARM", "INI" or "DOWN". */
@@ -34,7 +35,8 @@ void medium_set(Snapshot *snapshot, PortId port, const char *technology);
 void module_measure_set(Snapshot *snapshot, Field field, PortId port, unsigned lane,
                         const char *text);
 
-/* Partition keys come a port and a key at a time, in any order. */
+/* Gathers partition keys, which come a port and a key at a time, in any order. Free it with
+ * g_array_unref. */
 typedef GArray Memberships;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memberships, g_array_unref)
 

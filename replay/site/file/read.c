@@ -1,3 +1,4 @@
+/* Reads the site file: its root, and what the borrower declares. */
 #include "replay/site/site.h"
 
 #include "models/base/words.h"

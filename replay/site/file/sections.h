@@ -4,10 +4,10 @@
 #include "models/evidence/papers.h"
 #include "replay/io/yaml.h"
 
-/* The part of that which is the inspector's: exclusions, waivers, manual findings and the
+/* The inspector's own entries, from the file's root: exclusions, waivers, manual findings and the
  * closing package. */
 void site_read_judgement(Yaml mapping, Site *site);
 
-/* The part under `monitoring`, and the same written out. */
+/* Reading and writing the `monitoring` section. */
 void site_read_loan(Yaml mapping, LoanRecord *loan);
 void site_write_loan(const LoanRecord *loan, GString *out);

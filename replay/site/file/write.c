@@ -1,3 +1,4 @@
+/* Writes the site file. */
 #include "replay/site/file/sections.h"
 #include "replay/site/site.h"
 

@@ -6,6 +6,7 @@
 #include "models/fabric/topology.h"
 #include "replay/trace/anonymise/aliases_text.h"
 
+/* Takes a reference to `key`. Free what it holds with aliases_clear. */
 Aliases aliases_new(GBytes *key);
 void aliases_clear(Aliases *aliases);
 

@@ -1,4 +1,5 @@
-/* The aliases of GUIDs, serials and free text, and the state that all aliases share. */
+/* The aliases of GUIDs, serials and free text, and the state that all aliases share. Text that is
+ * returned is interned, and NULL gives NULL. */
 #pragma once
 
 #include <glib.h>

@@ -8,7 +8,8 @@ enum { SHORTEST_KEY_BYTES = 16 };
 
 typedef struct Anonymiser Anonymiser;
 
-/* The same key gives the same GUIDs and serials. With no path, a random key is used once. */
+/* The same key gives the same GUIDs and serials. With no path, a random key is used once. NULL,
+ * with an error, if the key cannot be read or is too short. Free it with anonymiser_free. */
 Anonymiser *anonymiser_new(const char *key_path, GError **error);
 void anonymiser_free(Anonymiser *anonymiser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Anonymiser, anonymiser_free)

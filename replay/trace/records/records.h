@@ -1,5 +1,5 @@
-/* What is inside a trace's records. Encoders append to `out`. Decoders leave it to the
- * codec to say that a record was bad, and never return NULL: the caller unrefs what they return. */
+/* What is inside a trace's records. Encoders append to `out`. Decoders leave it to the codec to say
+ * that a record was bad, and never return NULL: the caller unrefs what they return. */
 #pragma once
 
 #include "models/evidence/evidence.h"
