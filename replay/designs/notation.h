@@ -20,10 +20,11 @@ EndNotation notation_of_end(const char *device, const char *port);
 NodeKind notation_kind_in(const char *text);
 
 /* Sets the cable's speed and width, as far as the cells fix them. Each may be NULL. */
-void notation_of_rate(const char *speed, const char *width, const char *type, PlanCable *cable);
+void notation_of_rate(const char *speed, const char *width, const char *type, DesignCable *cable);
 
 /* Whether a link's type or protocol says that it is not InfiniBand. */
 bool notation_is_other_network(const char *protocol);
 
-/* The groups of a match that ignores case, from 1; or NULL. `pattern` must be a literal. */
+/* The groups of a match that ignores case, from 1, to be freed with g_strfreev; or NULL. `pattern`
+ * must be a literal. */
 GStrv notation_match(const char *pattern, const char *text);

@@ -1,4 +1,5 @@
-/* A text file in memory, as lines. */
+/* A text file in memory, as lines. It is counted by reference: release each one that is returned
+ * with text_file_free. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -36,17 +37,23 @@ TextFile *text_file_ref(TextFile *file);
 void text_file_free(TextFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextFile, text_file_free)
 
-/* Takes over text that was made of another TextFile's lines. */
+/* Takes over text that was made of another TextFile's lines. `path` must be interned. */
 TextFile *text_file_of_lines(const char *path, char *text);
 
 /* As much of an ordinary file as text_file_opens_with looks at. NULL if it is no such text. */
 TextFile *text_file_peek(const char *path);
+
+/* Of ASCII letters only. Interned. */
+const char *text_lower_case(const char *text);
 
 /* Makes the no-break spaces of a web page or a mail plain, in place. */
 void text_make_spaces_plain(char *text);
 
 /* Whether a line near the start of the file matches the regular expression. */
 bool text_file_opens_with(const TextFile *file, const char *pattern);
+
+/* Where lines[index] starts in `text`, with its indentation. */
+const char *text_file_whole_line(const TextFile *file, unsigned index);
 
 /* The number that a message should give for lines[index]. */
 static inline unsigned text_file_line(const TextFile *file, unsigned index)

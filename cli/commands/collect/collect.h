@@ -1,4 +1,4 @@
-/* The parts of `ibtwin collect`. */
+/* The parts of `ibtwin collect`. A function that takes `error` sets it when it returns false. */
 #pragma once
 
 #include "cli/common/command.h"
@@ -34,8 +34,8 @@ typedef struct {
     GPtrArray *warnings;
 } CollectResult;
 
-bool summary_print(const Options *options, const CollectRequest *request,
-                   const CollectResult *result, GError **error);
+void collect_summarise(const Options *options, const CollectRequest *request,
+                       const CollectResult *result, Output *output);
 
 /* A Pace's watch: keeps a line of progress on a terminal, and stops at a signal. */
 bool progress_watch(const Pace *pace);

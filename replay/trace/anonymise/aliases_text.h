@@ -1,4 +1,5 @@
-/* The aliases of GUIDs, serials and free text, and the state that all aliases share. */
+/* The aliases of GUIDs, serials and free text, and the state that all aliases share. Text that is
+ * returned is interned, and NULL gives NULL. */
 #pragma once
 
 #include <glib.h>
@@ -21,8 +22,10 @@ uint64_t alias_guid(const Aliases *aliases, uint64_t guid); /* 0 for 0 */
 /* `prefix` and fourteen hex digits, which are the same for the text in any case. */
 const char *alias_token(const Aliases *aliases, const char *prefix, const char *text);
 
-/* A serial's stand-in, which prose is then searched for too. */
-const char *alias_serial(Aliases *aliases, const char *serial);
+/* The same for a serial or a name, which prose is then searched for too. */
+const char *alias_identity(Aliases *aliases, const char *prefix, const char *text);
+
+#define SERIAL_PREFIX "SN"
 
 /* The text with its GUIDs replaced. */
 const char *alias_guids_in(const Aliases *aliases, const char *text);

@@ -1,10 +1,11 @@
+/* Reads the site file: its root, and what the borrower declares. */
 #include "replay/site/site.h"
 
 #include "models/base/words.h"
 #include "models/nccl/job.h"
 #include "replay/io/scan.h"
-#include "replay/site/lists.h"
-#include "replay/site/sections.h"
+#include "replay/site/file/lists.h"
+#include "replay/site/file/sections.h"
 
 enum { MOST_TIERS = 8 };
 
@@ -123,8 +124,8 @@ static void read_hosts(Yaml entry, GArray *hosts)
     else if (declared.role != HOST_COMPUTE)
         yaml_fail(yaml_get(entry, "gpus"), "only a compute host has 'gpus'");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "names"));
-    FOR_EACH_VALUE (Yaml, yaml, patterns) {
-        declared.names = yaml_text(yaml, "");
+    FOR_EACH_VALUE (Yaml, pattern, patterns) {
+        declared.names = yaml_text(pattern, "");
         g_array_append_val(hosts, declared);
     }
 }

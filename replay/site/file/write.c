@@ -1,4 +1,5 @@
-#include "replay/site/sections.h"
+/* Writes the site file. */
+#include "replay/site/file/sections.h"
 #include "replay/site/site.h"
 
 /* `key` carries its own indentation. What is not known is left out. */
