@@ -31,14 +31,14 @@ static json_t *make_run(unsigned index, void *context, GError **error)
     Draft draft;
     return draft_draw(&draft, campaign->seed, g_array_index(batch->runs, unsigned, index),
                       campaign->nodes, error)
-               ? trial_run(&draft, campaign->rules, error)
+               ? run_outcome(&draft, campaign->rules, error)
                : NULL;
 }
 
 static bool keep_run(unsigned index, json_t *result, const char *cause, void *context)
 {
     Batch *batch = context;
-    g_autoptr(json_t) outcome = result ? json_incref(result) : trial_error(cause);
+    g_autoptr(json_t) outcome = result ? json_incref(result) : run_error_outcome(cause);
     if (batch->campaign->progress)
         batch->campaign->progress(batch->done_before + index + 1,
                                   batch->done_before + batch->runs->len);
@@ -57,7 +57,7 @@ bool campaign_run(Campaign *campaign, GError **error)
     if (batch.journal < 0)
         return false;
     bool well = workers_run(
-        &(Workers){runs->len, campaign->jobs, TRIAL_TIMEOUT_S, make_run, keep_run, &batch}, error);
+        &(Workers){runs->len, campaign->jobs, RUN_TIMEOUT_S, make_run, keep_run, &batch}, error);
     close(batch.journal);
     if (batch.error)
         g_propagate_error(error, batch.error);

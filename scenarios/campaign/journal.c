@@ -52,7 +52,7 @@ static void take_outcome(Campaign *campaign, const char *line, size_t length)
 {
     g_autoptr(json_t) outcome = json_loadb(line, length, 0, NULL);
     json_int_t run = json_integer_value(json_object_get(outcome, "run"));
-    if (run >= 1 && run <= campaign->runs && !campaign->outcomes[run] && trial_is_outcome(outcome))
+    if (run >= 1 && run <= campaign->runs && !campaign->outcomes[run] && run_is_outcome(outcome))
         campaign->outcomes[run] = g_strndup(line, length);
 }
 

@@ -45,7 +45,7 @@ static void add_failure(json_t *failures, const char *type, const char *kind, co
 }
 
 /* The first entry of the strike that a sign belongs to. */
-static const Planted *strike_of(const FaultSign *sign)
+static const Planted *fault_of(const FaultSign *sign)
 {
     const Planted *planted = sign->planted;
     while (planted->continues)
@@ -68,14 +68,14 @@ static bool on_one_device(const Twin *twin, const FaultSign *a, const FaultSign 
 }
 
 /* The closest that a strike comes to any other. */
-static const char *what_is_shared(const Play *play, const Planted *strike)
+static const char *what_is_shared(const Play *play, const Planted *fault)
 {
     const FaultSign *signs = (const FaultSign *)(void *)play->audit.signs->data;
     const FaultSign *end = signs + play->audit.signs->len;
     const char *shared = NULL;
     for (const FaultSign *own = signs; own < end; own++)
-        for (const FaultSign *other = signs; strike_of(own) == strike && other < end; other++) {
-            if (strike_of(other) == strike)
+        for (const FaultSign *other = signs; fault_of(own) == fault && other < end; other++) {
+            if (fault_of(other) == fault)
                 continue;
             if (on_one_link(play->twin, own, other))
                 return "link";
@@ -85,12 +85,12 @@ static const char *what_is_shared(const Play *play, const Planted *strike)
 }
 
 /* One miss makes a fault missed. It is hidden only if it shows nowhere. */
-static json_t *judge_strike(const Play *play, const Planted *strike, json_t *failures)
+static json_t *judge_fault(const Play *play, const Planted *fault, json_t *failures)
 {
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     const char *fate = NULL;
     FOR_EACH (const FaultSign, sign, play->audit.signs) {
-        if (strike_of(sign) != strike)
+        if (fault_of(sign) != fault)
             continue;
         if (sign_is_missed(sign))
             g_ptr_array_add(missed, (gpointer)sign->place);
@@ -98,11 +98,11 @@ static json_t *judge_strike(const Play *play, const Planted *strike, json_t *fai
             fate = sign->found ? "found" : sign->mask->id;
     }
     if (missed->len > 0)
-        add_failure(failures, FAILURE_MISSED, strike->kind->name,
-                    words_intern("%s does not report %s", strike->kind->found_as,
+        add_failure(failures, FAILURE_MISSED, fault->kind->name,
+                    words_intern("%s does not report %s", fault->kind->found_as,
                                  words_list(missed, MOST_PLANTED_PORTS)));
-    return json_pack("{ss ss ss?}", "kind", strike->kind->name, "fate",
-                     missed->len ? FAILURE_MISSED : fate, "shares", what_is_shared(play, strike));
+    return json_pack("{ss ss ss?}", "kind", fault->kind->name, "fate",
+                     missed->len ? FAILURE_MISSED : fate, "shares", what_is_shared(play, fault));
 }
 
 static void judge_alarms(const Play *play, json_t *failures)
@@ -180,7 +180,7 @@ static void judge_repair(const Play *repaired, json_t *failures)
                              left ? finding_summary(left) : "a layer is not assessed"));
 }
 
-json_t *trial_run(const Draft *draft, const Rules *rules, GError **error)
+json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error)
 {
     g_auto(Play) whole = {0};
     g_auto(Play) fewer = {0};
@@ -194,7 +194,7 @@ json_t *trial_run(const Draft *draft, const Rules *rules, GError **error)
     json_t *failures = json_array();
     FOR_EACH (const Planted, planted, whole.twin->ledger)
         if (!planted->continues)
-            json_array_append_new(faults, judge_strike(&whole, planted, failures));
+            json_array_append_new(faults, judge_fault(&whole, planted, failures));
     judge_alarms(&whole, failures);
     if (draft->fault_count > 0)
         judge_rise(&fewer, &whole, &draft->faults[draft->fault_count - 1], failures);
@@ -205,7 +205,7 @@ json_t *trial_run(const Draft *draft, const Rules *rules, GError **error)
                      "total_without_last", fewer.inspection->score.total);
 }
 
-json_t *trial_error(const char *cause)
+json_t *run_error_outcome(const char *cause)
 {
     json_t *failures = json_array();
     add_failure(failures, FAILURE_ERROR,
@@ -224,13 +224,13 @@ static bool each_has(const json_t *list, const char *first, const char *second)
     return json_is_array(list);
 }
 
-bool trial_is_outcome(const json_t *outcome)
+bool run_is_outcome(const json_t *outcome)
 {
     return each_has(json_object_get(outcome, "faults"), "kind", "fate") &&
            each_has(json_object_get(outcome, "failures"), "type", "detail");
 }
 
-json_t *trial_failure_like(const json_t *outcome, const json_t *like)
+json_t *run_failure_like(const json_t *outcome, const json_t *like)
 {
     size_t i = 0;
     json_t *failure = NULL;

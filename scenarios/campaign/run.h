@@ -19,13 +19,13 @@
  *             `shares`, which is "link", "device" or null
  *   failures  each with `type`, `kind` (of fault; or a rule) and `detail`
  *   total, total_without_last */
-json_t *trial_run(const Draft *draft, const Rules *rules, GError **error);
+json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error);
 
 /* The outcome of a run that crashed or could not be played. */
-json_t *trial_error(const char *cause);
+json_t *run_error_outcome(const char *cause);
 
 /* Whether an object that was read back has all that a summary takes from an outcome. */
-bool trial_is_outcome(const json_t *outcome);
+bool run_is_outcome(const json_t *outcome);
 
 /* The outcome's first failure of the same type and kind as `like`, borrowed; or NULL. */
-json_t *trial_failure_like(const json_t *outcome, const json_t *like);
+json_t *run_failure_like(const json_t *outcome, const json_t *like);

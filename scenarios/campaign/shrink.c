@@ -17,15 +17,15 @@ typedef struct {
 static json_t *run_candidate(unsigned index G_GNUC_UNUSED, void *context, GError **error)
 {
     const Shrinking *shrinking = context;
-    return trial_run(&shrinking->candidate, shrinking->rules, error);
+    return run_outcome(&shrinking->candidate, shrinking->rules, error);
 }
 
 static bool weigh_candidate(unsigned index G_GNUC_UNUSED, json_t *result, const char *cause,
                             void *context)
 {
     Shrinking *shrinking = context;
-    g_autoptr(json_t) outcome = result ? json_incref(result) : trial_error(cause);
-    shrinking->accepted = trial_failure_like(outcome, shrinking->failure);
+    g_autoptr(json_t) outcome = result ? json_incref(result) : run_error_outcome(cause);
+    shrinking->accepted = run_failure_like(outcome, shrinking->failure);
     if (shrinking->accepted) {
         json_decref(shrinking->outcome);
         shrinking->outcome = g_steal_pointer(&outcome);
@@ -42,7 +42,7 @@ static bool attempt(Shrinking *shrinking, Draft candidate)
     shrinking->accepted = false;
     FatTreeCounts counts;
     if (fat_tree_count(&candidate.fabric, &counts, NULL, NULL))
-        workers_run(&(Workers){1, 1, TRIAL_TIMEOUT_S, run_candidate, weigh_candidate, shrinking},
+        workers_run(&(Workers){1, 1, RUN_TIMEOUT_S, run_candidate, weigh_candidate, shrinking},
                     NULL);
     return shrinking->accepted;
 }
@@ -121,7 +121,7 @@ static bool drop_days(Shrinking *shrinking)
 static json_t *describe(const Shrinking *shrinking)
 {
     const Draft *draft = shrinking->smallest;
-    const json_t *failure = trial_failure_like(shrinking->outcome, shrinking->failure);
+    const json_t *failure = run_failure_like(shrinking->outcome, shrinking->failure);
     const char *type = json_text_at(failure, "type");
     bool repaired = g_str_equal(type, FAILURE_NOT_RESTORED);
     const char *expect = "ports: planted";

@@ -4,7 +4,7 @@
 #include "scenarios/campaign/run.h"
 
 /* How long one run may take before it counts as hung. */
-enum { TRIAL_TIMEOUT_S = 900 };
+enum { RUN_TIMEOUT_S = 900 };
 
 /* Changes the draft until no single step makes it smaller. Returns an object with the `scenario`'s
  * text, which `ibtwin run` fails on; the failure's `detail` there; and its `faults` and `nodes`.

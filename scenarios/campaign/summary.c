@@ -37,11 +37,11 @@ static void add_failure(json_t *summary, json_t *failure, unsigned run)
     if (g_str_equal(type, FAILURE_FALSE_ALARM))
         json_count_one(json_object_get(summary, "false_alarms_by_rule"),
                        json_text_at(failure, "kind"));
-    if (!trial_failure_like(summary, failure)) {
+    if (!run_failure_like(summary, failure)) {
         json_object_set_new(failure, "run", json_integer(run));
         json_array_append(json_object_get(summary, "failures"), failure);
     }
-    json_count_one(trial_failure_like(summary, failure), "count");
+    json_count_one(run_failure_like(summary, failure), "count");
 }
 
 static void add_fabric(json_t *fabrics, const json_t *outcome)

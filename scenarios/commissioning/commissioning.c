@@ -1,14 +1,14 @@
 /* The order of the tests on a twin, and the snapshots between them. */
 #include "scenarios/commissioning/commissioning.h"
 
-#include "scenarios/commissioning/tested.h"
+#include "scenarios/commissioning/under_test.h"
 #include "twin/hardware/counters.h"
 #include "twin/sm/manager.h"
 
 /* The cold check is long enough to know an error ratio at any speed from EDR up. */
 enum { COLD_S = 2 * HOUR_S, SOAK_PARTS = 4, INCAST_S = 10 * MINUTE_S };
 
-static bool wait_and_look(Twin *twin, double duration_s, Evidence *evidence, GError **error)
+static bool advance_and_snapshot(Twin *twin, double duration_s, Evidence *evidence, GError **error)
 {
     if (!twin_advance(twin, (int64_t)ceil(duration_s), NULL, error))
         return false;
@@ -23,25 +23,25 @@ static bool soak(Twin *twin, double soak_s, Evidence *evidence, GError **error)
     for (NodeId node = 0; node < state->size.nodes; node++)
         counters_clear_node(state, node);
     state->load = 0;
-    bool well = wait_and_look(twin, COLD_S, evidence, error);
+    bool well = advance_and_snapshot(twin, COLD_S, evidence, error);
     state->load = 1;
     state->flooded = true;
     for (unsigned part = 0; well && part < SOAK_PARTS; part++)
-        well = wait_and_look(twin, soak_s / SOAK_PARTS, evidence, error);
+        well = advance_and_snapshot(twin, soak_s / SOAK_PARTS, evidence, error);
     state->flooded = false;
     state->quiet = true;
     return well;
 }
 
-static bool run_host_tests(TwinUnderTest *tested, const GateLimits *limits, GError **error)
+static bool run_host_tests(TwinUnderTest *under_test, const GateLimits *limits, GError **error)
 {
-    tested_run_pairs(tested);
-    tested_read_gpus(tested);
-    tested_read_clocks(tested, limits->holdover_s);
-    tested_run_incasts(tested);
-    return wait_and_look(tested->twin, INCAST_S, tested->evidence, error) &&
-           tested_run_collectives(tested, limits->timed_run_s, error) &&
-           wait_and_look(tested->twin, limits->timed_run_s, tested->evidence, error);
+    perftest_run_pairs(under_test);
+    hosts_read_gpus(under_test);
+    hosts_read_clocks(under_test, limits->holdover_s);
+    perftest_run_incasts(under_test);
+    return advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error) &&
+           collectives_run(under_test, limits->timed_run_s, error) &&
+           advance_and_snapshot(under_test->twin, limits->timed_run_s, under_test->evidence, error);
 }
 
 static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GError **error)
@@ -60,10 +60,10 @@ static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GErro
     g_autoptr(Match) match = match_new(survey->topology, twin->as_built->topology);
     match_by_guid(match);
     match_by_name(match);
-    TwinUnderTest tested = {.twin = twin, .evidence = evidence, .match = match};
-    job_model_open(&tested.job_model, survey, ROUTES_AS_FOUND);
-    bool well = tested.job_model.why_not || run_host_tests(&tested, &rules->gates, error);
-    job_model_clear(&tested.job_model);
+    TwinUnderTest under_test = {.twin = twin, .evidence = evidence, .match = match};
+    job_model_open(&under_test.job_model, survey, ROUTES_AS_FOUND);
+    bool well = under_test.job_model.why_not || run_host_tests(&under_test, &rules->gates, error);
+    job_model_clear(&under_test.job_model);
     survey_free(survey);
     snapshot_unref(held);
     return well;

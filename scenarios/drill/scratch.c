@@ -32,19 +32,19 @@ static G_NORETURN void clean_up_after(const char *path, int lifeline)
     _exit(nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0);
 }
 
-static bool start_janitor(Scratch *scratch)
+static bool start_cleaner(Scratch *scratch)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return false;
-    scratch->janitor = fork();
-    if (scratch->janitor == 0) {
+    scratch->cleaner = fork();
+    if (scratch->cleaner == 0) {
         close(ends[0]);
         clean_up_after(scratch->path, ends[1]);
     }
     close(ends[1]);
     scratch->lifeline = ends[0];
-    return scratch->janitor > 0 && TEMP_FAILURE_RETRY(read(scratch->lifeline, &(char){0}, 1)) == 1;
+    return scratch->cleaner > 0 && TEMP_FAILURE_RETRY(read(scratch->lifeline, &(char){0}, 1)) == 1;
 }
 
 /* The janitor comes first, so that the folder is never without one. */
@@ -53,7 +53,7 @@ Scratch *scratch_new(const char *parent, GError **error)
     g_autofree char *unique = g_uuid_string_random();
     g_autoptr(Scratch) scratch = g_new(Scratch, 1);
     *scratch = (Scratch){g_strdup_printf("%s/.ibtwin-%s", parent, unique), -1, -1};
-    if (start_janitor(scratch) && mkdir(scratch->path, 0700) == 0)
+    if (start_cleaner(scratch) && mkdir(scratch->path, 0700) == 0)
         return g_steal_pointer(&scratch);
     error_at(error, parent, 0, "cannot make a temporary folder: %s", g_strerror(errno));
     return NULL;
@@ -63,8 +63,8 @@ void scratch_free(Scratch *scratch)
 {
     if (scratch->lifeline >= 0)
         close(scratch->lifeline);
-    if (scratch->janitor > 0)
-        TEMP_FAILURE_RETRY(waitpid(scratch->janitor, NULL, 0));
+    if (scratch->cleaner > 0)
+        TEMP_FAILURE_RETRY(waitpid(scratch->cleaner, NULL, 0));
     g_free(scratch->path);
     g_free(scratch);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     char *path;
     int lifeline; /* the folder stays while any process has this descriptor open */
-    GPid janitor;
+    GPid cleaner;
 } Scratch;
 
 /* Makes it inside `parent`, for this user alone. */

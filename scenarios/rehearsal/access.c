@@ -3,14 +3,14 @@
 
 #include "models/base/words.h"
 
-static GPtrArray *add_permit(Visit *day, const char *purpose, const char *needs,
-                             const char *command)
+static GPtrArray *add_need(Visit *visit, const char *purpose, const char *needs,
+                           const char *command)
 {
-    AccessNeed permit = {purpose, needs, g_ptr_array_new()};
+    AccessNeed need = {purpose, needs, g_ptr_array_new()};
     if (command)
-        g_ptr_array_add(permit.commands, (gpointer)command);
-    g_array_append_val(day->access, permit);
-    return permit.commands;
+        g_ptr_array_add(need.commands, (gpointer)command);
+    g_array_append_val(visit->access, need);
+    return need.commands;
 }
 
 /* The options that name the papers again. Those that came as SOURCE are named as sources. */
@@ -34,53 +34,52 @@ static const char *paper_arguments(const SourcePaths *files, const char *evidenc
     return words_keep(line->str);
 }
 
-static void add_benchmarks(Visit *day)
+static void add_benchmarks(Visit *visit)
 {
-    const GArray *runs_planned = day->window.runs_planned;
-    if (runs_planned->len == 0)
+    const GArray *planned = visit->window.planned;
+    if (planned->len == 0)
         return;
-    GPtrArray *commands = add_permit(day, "Run the benchmarks",
-                                     "Every GPU host, drained for the window, with nccl-tests "
-                                     "built for MPI. The lines are Slurm's.",
-                                     NULL);
-    FOR_EACH (const WindowRun, trial, runs_planned) {
-        const char *name = COLLECTIVE_NAMES[trial->collective];
+    GPtrArray *commands = add_need(visit, "Run the benchmarks",
+                                   "Every GPU host, drained for the window, with nccl-tests "
+                                   "built for MPI. The lines are Slurm's.",
+                                   NULL);
+    FOR_EACH (const WindowRun, run, planned) {
+        const char *name = COLLECTIVE_NAMES[run->collective];
         words_add_once(
             commands,
             words_intern("srun -N %u -n %u%s %s_perf -b %d -e %uG -f 2 -w %d -n %d >>%s-%s.log",
-                         trial->nodes, trial->gpus, trial->each_unit ? " -w UNIT_HOSTS" : "", name,
+                         run->nodes, run->gpus, run->each_unit ? " -w UNIT_HOSTS" : "", name,
                          SWEEP_SMALLEST_BYTES, (unsigned)(BENCHMARK_BYTES >> 30), SWEEP_WARM_UPS,
                          SWEEP_ITERATIONS, name,
-                         trial->each_unit ? "units" : words_intern("%u", trial->gpus)));
+                         run->each_unit ? "units" : words_intern("%u", run->gpus)));
     }
 }
 
-void visit_list_access(Visit *day, const SourcePaths *files)
+void visit_list_access(Visit *visit, const SourcePaths *files)
 {
-    const char *master = day->given->papers.site.claims.master;
-    add_permit(day, "Read the fabric, before the benchmarks and after",
-               "A shell on a host with an active port on this fabric, and the right to open "
-               "/dev/infiniband/umad*, which is usually root's. Any management keys, for --keys "
-               "and --vendor-keys.",
-               "ibtwin collect -o visit.trace");
-    add_permit(
-        day, "Or, where there is no shell",
+    const char *master = visit->given->papers.site.claims.master;
+    add_need(visit, "Read the fabric, before the benchmarks and after",
+             "A shell on a host with an active port on this fabric, and the right to open "
+             "/dev/infiniband/umad*, which is usually root's. Any management keys, for --keys "
+             "and --vendor-keys.",
+             "ibtwin collect -o visit.trace");
+    add_need(
+        visit, "Or, where there is no shell",
         "UFM's address, its certificate, and the token of a user who may only read.",
         "ibtwin collect --ufm https://UFM --ca-file UFM.pem --token-file TOKEN -o visit.trace");
-    add_permit(day, "Or, where nothing may be installed",
-               "An operator with the same rights, infiniband-diags, and ibdiagnet or mlxlink. "
-               "Without either of those two there are no serials and no BER, and the verdict is "
-               "incomplete.",
-               "sh collect.sh    # which --kit writes");
-    add_permit(day, "Look closer at a suspect link", "The same shell.", "ibtwin link PORT");
-    add_permit(day, "Copy the subnet manager's files",
-               words_intern("Read access to opensm.conf, opensm.log and partitions.conf on %s.",
-                            master ? master : "the master's host"),
-               NULL);
-    add_benchmarks(day);
-    add_permit(
-        day, "Judge it", "No access.",
-        words_intern("ibtwin inspect %s",
-                     paper_arguments(files, day->window.runs_planned->len ? "visit.trace *.log"
-                                                                          : "visit.trace")));
+    add_need(visit, "Or, where nothing may be installed",
+             "An operator with the same rights, infiniband-diags, and ibdiagnet or mlxlink. "
+             "Without either of those two there are no serials and no BER, and the verdict is "
+             "incomplete.",
+             "sh collect.sh    # which --kit writes");
+    add_need(visit, "Look closer at a suspect link", "The same shell.", "ibtwin link PORT");
+    add_need(visit, "Copy the subnet manager's files",
+             words_intern("Read access to opensm.conf, opensm.log and partitions.conf on %s.",
+                          master ? master : "the master's host"),
+             NULL);
+    add_benchmarks(visit);
+    add_need(visit, "Judge it", "No access.",
+             words_intern("ibtwin inspect %s",
+                          paper_arguments(files, visit->window.planned->len ? "visit.trace *.log"
+                                                                            : "visit.trace")));
 }

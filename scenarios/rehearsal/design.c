@@ -20,7 +20,7 @@ const DeviceModel *visit_switch_model(const Snapshot *fabric, NodeId node)
 }
 
 /* A dump's ports are the ones that the switch itself listed, so only a plan can be wrong here. */
-static void check_ports(Visit *day, const Snapshot *fabric, NodeId node)
+static void check_ports(Visit *visit, const Snapshot *fabric, NodeId node)
 {
     const Topology *topology = fabric->topology;
     if (topology->nodes[node].kind != NODE_SWITCH || topology->nodes[node].device_id)
@@ -32,7 +32,7 @@ static void check_ports(Visit *day, const Snapshot *fabric, NodeId node)
     FOR_EACH_PORT (port, topology, node)
         if (topology_is_cabled(topology, port) &&
             topology->ports[port].number > (split ? 2 : 1) * model->radix)
-            visit_contradict(day, "no-such-port",
+            visit_contradict(visit, "no-such-port",
                              "%s is planned for %s, and the usual %s switch (%s) has %u ports%s",
                              topology_port_label(topology, port),
                              topology_port_label(topology, topology->ports[port].peer),
@@ -57,7 +57,7 @@ static bool join_chassis(Edges *edges, const Topology *topology)
 }
 
 /* True if the design is all of one fabric, so that its shape can be measured. */
-static bool check_pieces(Visit *day, const Topology *topology)
+static bool check_pieces(Visit *visit, const Topology *topology)
 {
     g_auto(Edges) edges;
     edges_init(&edges, topology->node_count);
@@ -74,22 +74,22 @@ static bool check_pieces(Visit *day, const Topology *topology)
         if (topology->nodes[node].kind == NODE_SWITCH && pieces[node] != largest)
             g_ptr_array_add(apart, (gpointer)topology_node_label(topology, node));
     if (apart->len > 0)
-        visit_contradict(day, "in-pieces", "no cables lead from the rest of the design to %s",
+        visit_contradict(visit, "in-pieces", "no cables lead from the rest of the design to %s",
                          words_list(apart, NAMES_LISTED));
     return apart->len == 0 && !has_director;
 }
 
 /* The design is inspected as if it had been built, with nothing to compare it with. */
-static void check_pattern(Visit *day)
+static void check_pattern(Visit *visit)
 {
     for (const Check *const *check = CHECKS; *check; check++) {
         const Finding *finding = (*check)->traits & TRAIT_JUDGES_DESIGN
-                                     ? inspection_finding(day->inspection, *check)
+                                     ? inspection_finding(visit->inspection, *check)
                                      : NULL;
         for (unsigned i = 0; finding && i < finding->items->len; i++) {
             g_autoptr(GString) detail = g_string_new(finding_item(finding, i)->detail);
             g_string_replace(detail, "not seen;", "has no cable;", 1);
-            visit_contradict(day, (*check)->id, "%s: %s", finding_item(finding, i)->subject,
+            visit_contradict(visit, (*check)->id, "%s: %s", finding_item(finding, i)->subject,
                              detail->str);
         }
     }
@@ -104,45 +104,45 @@ static bool has_device_or_host(const Topology *topology, const char *name)
     return topology_lookup_node(topology, name, &node, NULL);
 }
 
-static void check_claims(Visit *day, const Survey *survey)
+static void check_claims(Visit *visit, const Survey *survey)
 {
     g_autoptr(GPtrArray) no_damage = g_ptr_array_new();
     g_autoptr(GArray) claims = claims_verify(survey, no_damage);
     FOR_EACH (const Claim, claim, claims) {
         if (claim->status == CLAIM_NOT_MET)
-            visit_contradict(day, CHECK_CLAIM_NOT_MET.id,
+            visit_contradict(visit, CHECK_CLAIM_NOT_MET.id,
                              "%s: the claim is %s, and the design gives %s%s%s", claim->name,
                              claim->claimed, claim->found, claim->remark ? "; " : "",
                              claim->remark ? claim->remark : "");
         else if (claim->status == CLAIM_NOT_VERIFIED)
             words_add_once(
-                day->notes,
+                visit->notes,
                 words_intern("The design cannot show whether the claim '%s' holds.", claim->name));
     }
 }
 
-static void check_master(Visit *day, const Survey *survey)
+static void check_master(Visit *visit, const Survey *survey)
 {
     const char *master = survey->evidence->papers.site.claims.master;
     if (master && !has_device_or_host(survey->topology, master))
-        visit_contradict(day, CHECK_CLAIM_NOT_MET.id,
+        visit_contradict(visit, CHECK_CLAIM_NOT_MET.id,
                          "the subnet manager is said to run on %s, which the design does not have",
                          master);
 }
 
-void visit_check_design(Visit *day)
+void visit_check_design(Visit *visit)
 {
-    const Survey *survey = day_survey(day);
-    if (!day->given->papers.design)
+    const Survey *survey = visit_survey(visit);
+    if (!visit->given->papers.design)
         return;
     for (NodeId node = 0; node < survey->topology->node_count; node++)
-        check_ports(day, survey->snapshot, node);
-    bool whole = check_pieces(day, survey->topology);
-    check_pattern(day);
-    check_master(day, survey);
+        check_ports(visit, survey->snapshot, node);
+    bool whole = check_pieces(visit, survey->topology);
+    check_pattern(visit);
+    check_master(visit, survey);
     if (whole)
-        check_claims(day, survey);
+        check_claims(visit, survey);
     else
-        words_add_once(day->notes, "No claim of shape was checked: the design is in pieces, or "
-                                   "leaves out the links inside a director.");
+        words_add_once(visit->notes, "No claim of shape was checked: the design is in pieces, or "
+                                     "leaves out the links inside a director.");
 }

@@ -10,11 +10,11 @@ static json_t *remarks_json(const GArray *remarks, const char *key)
     return array;
 }
 
-static json_t *ceiling_json(const BestScore *ceiling)
+static json_t *best_score_json(const BestScore *best)
 {
-    return json_pack("{ss si si so}", "result", RESULT_NAMES[ceiling->score.result], "total",
-                     ceiling->score.total, "out_of", ceiling->score.out_of, "unchecked",
-                     json_texts(ceiling->unchecked));
+    return json_pack("{ss si si so}", "result", RESULT_NAMES[best->score.result], "total",
+                     best->score.total, "out_of", best->score.out_of, "unchecked",
+                     json_texts(best->unchecked));
 }
 
 static json_t *missing_json(const GArray *missing)
@@ -23,17 +23,17 @@ static json_t *missing_json(const GArray *missing)
     FOR_EACH (const MissingPaper, paper, missing)
         json_array_append_new(array,
                               json_pack("{ss ss so}", "paper", paper->key, "text", paper->name,
-                                        "at_best", ceiling_json(&paper->ceiling)));
+                                        "at_best", best_score_json(&paper->best)));
     return array;
 }
 
 static json_t *access_json(const GArray *list)
 {
     json_t *array = json_array();
-    FOR_EACH (const AccessNeed, permit, list)
-        json_array_append_new(array, json_pack("{ss so so}", "purpose", permit->purpose, "needs",
-                                               json_text(permit->needs), "commands",
-                                               json_texts(permit->commands)));
+    FOR_EACH (const AccessNeed, need, list)
+        json_array_append_new(array, json_pack("{ss so so}", "purpose", need->purpose, "needs",
+                                               json_text(need->needs), "commands",
+                                               json_texts(need->commands)));
     return array;
 }
 
@@ -61,14 +61,14 @@ static json_t *soaks_json(const GArray *soaks)
 static json_t *window_json(const Window *window)
 {
     json_t *runs = json_array();
-    FOR_EACH (const WindowRun, trial, window->runs_planned)
-        json_array_append_new(
-            runs, json_pack("{ss si si sb so so so so}", "collective",
-                            COLLECTIVE_NAMES[trial->collective], "gpus", trial->gpus, "runs",
-                            trial->runs, "each_unit", trial->each_unit, "claimed_GBps",
-                            json_figure(trial->claimed_GBps), "busbw_GBps",
-                            json_figure(trial->busbw_GBps), "sweep_s", json_figure(trial->sweep_s),
-                            "total_s", json_figure(trial->total_s)));
+    FOR_EACH (const WindowRun, run, window->planned)
+        json_array_append_new(runs, json_pack("{ss si si sb so so so so}", "collective",
+                                              COLLECTIVE_NAMES[run->collective], "gpus", run->gpus,
+                                              "runs", run->runs, "each_unit", run->each_unit,
+                                              "claimed_GBps", json_figure(run->claimed_GBps),
+                                              "busbw_GBps", json_figure(run->busbw_GBps), "sweep_s",
+                                              json_figure(run->sweep_s), "total_s",
+                                              json_figure(run->total_s)));
     return json_pack("{sf so so so so so}", "allowed_s", window->allowed_s, "needed_s",
                      json_figure(window->needed_s), "at_half_bandwidth_s",
                      json_figure(window->degraded_s), "fits",
@@ -77,27 +77,27 @@ static json_t *window_json(const Window *window)
                      "premise", json_text(window->premise), "benchmarks", runs);
 }
 
-static json_t *fabric_json(const Visit *day)
+static json_t *fabric_json(const Visit *visit)
 {
-    const Survey *survey = day_survey(day);
+    const Survey *survey = visit_survey(visit);
     return !survey ? json_null()
                    : json_pack("{ss si si si}", "from",
-                               day->given->papers.design ? "design" : "recording", "switches",
+                               visit->given->papers.design ? "design" : "recording", "switches",
                                survey->census.switches, "adapters", survey->census.adapters,
                                "links", survey->census.links);
 }
 
-json_t *visit_json(const Visit *day)
+json_t *visit_json(const Visit *visit)
 {
     json_t *assumed = json_pack("{sf sf sf sf sf}", "answer_s", ASSUMED.answer_s, "register_s",
                                 ASSUMED.register_s, "mlxlink_s", ASSUMED.mlxlink_s, "launch_s",
                                 ASSUMED.launch_s, "drain_s", ASSUMED.drain_s);
     return json_pack("{si so so so so so so so so so so so so}", "schema", JSON_SCHEMA, "title",
-                     json_text(day->title), "fabric", fabric_json(day), "contradictions",
-                     remarks_json(day->contradictions, "kind"), "foreseen",
-                     remarks_json(day->foreseen, "rule"), "missing", missing_json(day->missing),
-                     "at_best", ceiling_json(&day->ceiling), "access", access_json(day->access),
-                     "queries", day->inspection ? queries_json(&day->queries) : json_null(),
-                     "soaks", soaks_json(day->soaks), "window", window_json(&day->window),
-                     "assumed", assumed, "notes", json_texts(day->notes));
+                     json_text(visit->title), "fabric", fabric_json(visit), "contradictions",
+                     remarks_json(visit->contradictions, "kind"), "foreseen",
+                     remarks_json(visit->foreseen, "rule"), "missing", missing_json(visit->missing),
+                     "at_best", best_score_json(&visit->best), "access", access_json(visit->access),
+                     "queries", visit->inspection ? queries_json(&visit->queries) : json_null(),
+                     "soaks", soaks_json(visit->soaks), "window", window_json(&visit->window),
+                     "assumed", assumed, "notes", json_texts(visit->notes));
 }

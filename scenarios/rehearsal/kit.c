@@ -17,16 +17,18 @@ static char *plain_name(const char *title)
     return g_strdup(*start ? start : "fabric");
 }
 
-const char *kit_write(const Visit *day, const char *folder, GError **error)
+const char *kit_write(const Visit *visit, const char *folder, GError **error)
 {
-    g_autofree char *name = plain_name(day->title);
+    g_autofree char *name = plain_name(visit->title);
     g_autofree char *path = g_build_filename(folder, KIT_SCRIPT, NULL);
     g_autoptr(GString) script = g_string_new(embedded_text(KIT_SCRIPTS, "collect"));
     unsigned switches = 0;
-    for (NodeId node = 0; day->expected && node < day_survey(day)->topology->node_count; node++)
-        if (day_survey(day)->topology->nodes[node].kind == NODE_SWITCH)
-            switches +=
-                visit_switch_model(day->expected->latest, node)->radix == PLANAR_RADIX ? PLANES : 1;
+    for (NodeId node = 0; visit->expected && node < visit_survey(visit)->topology->node_count;
+         node++)
+        if (visit_survey(visit)->topology->nodes[node].kind == NODE_SWITCH)
+            switches += visit_switch_model(visit->expected->latest, node)->radix == PLANAR_RADIX
+                            ? PLANES
+                            : 1;
     g_string_replace(script, "\nsite=fabric\n", words_intern("\nsite='%s'\n", name), 1);
     g_string_replace(script, "\nexpected_switches=0\n",
                      words_intern("\nexpected_switches=%u\n", switches), 1);

@@ -4,6 +4,6 @@
 #include "scenarios/rehearsal/visit.h"
 
 /* Writes it into `folder`, which is made if need be. Returns its path, interned; NULL on error. */
-const char *kit_write(const Visit *day, const char *folder, GError **error);
+const char *kit_write(const Visit *visit, const char *folder, GError **error);
 
 #define KIT_SCRIPT "collect.sh"

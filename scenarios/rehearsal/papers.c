@@ -7,22 +7,23 @@
 
 #define FAULTLESS "fabric: {preset: h100-ndr, nodes: 4}\nduration: 30d\n"
 
-/* Takes from `trial` what `given` lacks of one paper, and names that; NULL if it lacks nothing. */
-typedef const char *(*Withholder)(const Evidence *given, Evidence *trial);
+/* Takes from `faultless` what `given` lacks of one paper, and names that; NULL if it lacks nothing.
+ */
+typedef const char *(*Withholder)(const Evidence *given, Evidence *faultless);
 
-static const char *lack_design(const Evidence *given, Evidence *trial)
+static const char *lack_design(const Evidence *given, Evidence *faultless)
 {
     if (given->papers.design)
         return NULL;
-    g_clear_pointer(&trial->papers.design, snapshot_unref);
+    g_clear_pointer(&faultless->papers.design, snapshot_unref);
     return "the design: a cabling plan, or a dump from commissioning";
 }
 
-static const char *lack_schedule(const Evidence *given, Evidence *trial)
+static const char *lack_schedule(const Evidence *given, Evidence *faultless)
 {
     if (given->papers.schedule)
         return NULL;
-    g_clear_pointer(&trial->papers.schedule, g_array_unref);
+    g_clear_pointer(&faultless->papers.schedule, g_array_unref);
     return "the collateral schedule, with serial numbers";
 }
 
@@ -38,10 +39,10 @@ static const char *list_under(const char *paper, const GPtrArray *names)
     return names->len ? words_intern("%s: %s", paper, words_list(names, names->len)) : NULL;
 }
 
-static const char *lack_licence(const Evidence *given, Evidence *trial)
+static const char *lack_licence(const Evidence *given, Evidence *faultless)
 {
     const Licence *has = &given->papers.site.licence;
-    Licence *licence = &trial->papers.site.licence;
+    Licence *licence = &faultless->papers.site.licence;
     g_autoptr(GPtrArray) terms = g_ptr_array_new();
     if (lacks(has->assignable == ANSWER_UNKNOWN, terms, "whether it can be assigned"))
         licence->assignable = ANSWER_UNKNOWN;
@@ -55,20 +56,20 @@ static const char *lack_licence(const Evidence *given, Evidence *trial)
 }
 
 /* A package that is declared without one of its documents is a finding, and no open question. */
-static const char *lack_takeover(const Evidence *given, Evidence *trial)
+static const char *lack_takeover(const Evidence *given, Evidence *faultless)
 {
     const Takeover *has = &given->papers.site.takeover;
     if (!has->declared) {
-        trial->papers.site.takeover = (Takeover){0};
+        faultless->papers.site.takeover = (Takeover){0};
         return "the takeover package: its documents' dates, and who holds it";
     }
     if (has->escrowed != ANSWER_UNKNOWN)
         return NULL;
-    trial->papers.site.takeover.escrowed = ANSWER_UNKNOWN;
+    faultless->papers.site.takeover.escrowed = ANSWER_UNKNOWN;
     return "the takeover package: who holds it";
 }
 
-static const char *lack_claims(const Evidence *given, Evidence *trial)
+static const char *lack_claims(const Evidence *given, Evidence *faultless)
 {
     const Claims *has = &given->papers.site.claims;
     g_autoptr(GPtrArray) claims = g_ptr_array_new();
@@ -76,11 +77,11 @@ static const char *lack_claims(const Evidence *given, Evidence *trial)
           "the fabric's shape");
     lacks(has->bandwidth_count == 0, claims, "all-reduce bandwidth");
     if (lacks(!has->routing, claims, "routing"))
-        trial->papers.site.claims.routing = NULL;
+        faultless->papers.site.claims.routing = NULL;
     return list_under("the borrower's claims", claims);
 }
 
-static const char *lack_manager_files(const Evidence *given, Evidence *trial)
+static const char *lack_manager_files(const Evidence *given, Evidence *faultless)
 {
     static const struct {
         const char *name;
@@ -99,21 +100,21 @@ static const char *lack_manager_files(const Evidence *given, Evidence *trial)
             has |= snapshot_has(given->latest, FILES[i].fields[f]);
         if (lacks(!has, names, FILES[i].name))
             for (unsigned f = 0; f < FILES[i].count; f++)
-                snapshot_forget_all(trial->latest, FILES[i].fields[f]);
+                snapshot_forget_all(faultless->latest, FILES[i].fields[f]);
     }
     return list_under("the subnet manager's files", names);
 }
 
 /* With the day's own reading, a trend needs three earlier ones. */
-static const char *lack_history(const Evidence *given, Evidence *trial)
+static const char *lack_history(const Evidence *given, Evidence *faultless)
 {
     enum { EARLIER_READINGS = 3 };
     if (given->snapshot_count >= EARLIER_READINGS &&
         snapshot_has(given->latest, FIELD_RX_POWER_DBM))
         return NULL;
-    history_free(trial->history);
-    trial->history = history_new();
-    history_add(trial->history, trial->latest);
+    history_free(faultless->history);
+    faultless->history = history_new();
+    history_add(faultless->history, faultless->latest);
     return "earlier readings of the optics, from three or more days of the last month";
 }
 
@@ -142,33 +143,33 @@ static Evidence *faultless_evidence(GError **error)
                                                                   : NULL;
 }
 
-static BestScore ceiling_of(const Evidence *trial, const Rules *rules)
+static BestScore best_score_of(const Evidence *faultless, const Rules *rules)
 {
-    g_autoptr(Inspection) inspection = inspect(trial, rules);
-    BestScore ceiling = {inspection->score, g_ptr_array_new()};
+    g_autoptr(Inspection) inspection = inspect(faultless, rules);
+    BestScore best = {inspection->score, g_ptr_array_new()};
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (finding->coverage != COVERAGE_FULL)
-            g_ptr_array_add(ceiling.unchecked, (gpointer)finding->rule->check->id);
-    return ceiling;
+            g_ptr_array_add(best.unchecked, (gpointer)finding->rule->check->id);
+    return best;
 }
 
-bool visit_weigh_papers(Visit *day, const Rules *rules, GError **error)
+bool visit_weigh_papers(Visit *visit, const Rules *rules, GError **error)
 {
     g_autoptr(Evidence) without_all = faultless_evidence(error);
     for (size_t i = 0; without_all && i < G_N_ELEMENTS(PAPERS); i++) {
         MissingPaper paper = {.key = PAPERS[i].key,
-                              .name = PAPERS[i].lack(day->given, without_all),
+                              .name = PAPERS[i].lack(visit->given, without_all),
                               .also = PAPERS[i].also};
         if (!paper.name)
             continue;
         g_autoptr(Evidence) without_one = faultless_evidence(error);
         if (!without_one)
             return false;
-        PAPERS[i].lack(day->given, without_one);
-        paper.ceiling = ceiling_of(without_one, rules);
-        g_array_append_val(day->missing, paper);
+        PAPERS[i].lack(visit->given, without_one);
+        paper.best = best_score_of(without_one, rules);
+        g_array_append_val(visit->missing, paper);
     }
     if (without_all)
-        day->ceiling = ceiling_of(without_all, rules);
+        visit->best = best_score_of(without_all, rules);
     return without_all != NULL;
 }

@@ -4,41 +4,42 @@
 #include "models/base/words.h"
 
 /* A plan's contradictions stop any other command at the first. Here all of them are wanted. */
-static bool read_files(Visit *day, const SourcePaths *files, GError **error)
+static bool read_files(Visit *visit, const SourcePaths *files, GError **error)
 {
     g_autoptr(GPtrArray) conflicts = g_ptr_array_new();
     SourcePaths lenient = *files;
     lenient.conflicts = conflicts;
-    day->given = evidence_new();
-    if (!sources_read(&lenient, day->given, error))
+    visit->given = evidence_new();
+    if (!sources_read(&lenient, visit->given, error))
         return false;
     FOR_EACH_POINTER (const char, conflict, conflicts)
-        visit_contradict(day, "port-used-twice", "%s", conflict);
-    FOR_EACH (const SourceFile, file, day->given->files) {
+        visit_contradict(visit, "port-used-twice", "%s", conflict);
+    FOR_EACH (const SourceFile, file, visit->given->files) {
         if (file->broken)
-            visit_contradict(day, "broken-file", "%s: %s", file->path, file->skipped);
+            visit_contradict(visit, "broken-file", "%s: %s", file->path, file->skipped);
         else if (file->skipped)
-            words_add_once(day->notes,
+            words_add_once(visit->notes,
                            words_intern("%s was skipped: %s.", file->path, file->skipped));
     }
-    g_ptr_array_extend(day->notes, day->given->notes, NULL, NULL);
+    g_ptr_array_extend(visit->notes, visit->given->notes, NULL, NULL);
     g_autofree char *whole =
         g_canonicalize_filename(files->paths ? files->paths[0] : files->designs[0], NULL);
     g_autofree char *name = g_path_get_basename(whole);
-    day->title = day->given->papers.site.name ? day->given->papers.site.name : words_keep(name);
+    visit->title =
+        visit->given->papers.site.name ? visit->given->papers.site.name : words_keep(name);
     return true;
 }
 
-static bool read_source(Visit *day, const SourceRequest *request, GError **error)
+static bool read_source(Visit *visit, const SourceRequest *request, GError **error)
 {
     char **paths = request->files.paths;
     if (paths ? !source_is_scenario(paths[0]) : request->files.designs != NULL)
-        return read_files(day, &request->files, error);
+        return read_files(visit, &request->files, error);
     g_autoptr(Source) source = source_open(request, error);
     if (!source)
         return false;
-    day->title = source->title;
-    day->given = source->evidence;
+    visit->title = source->title;
+    visit->given = source->evidence;
     source->evidence = evidence_new();
     return true;
 }
@@ -65,9 +66,9 @@ static Speed likely_speed(const Snapshot *fabric, const Papers *papers)
     return 2 * large > topology_census(topology).switches ? SPEED_XDR : SPEED_NDR;
 }
 
-static void assume_rates(Visit *day, Snapshot *fabric)
+static void assume_rates(Visit *visit, Snapshot *fabric)
 {
-    Speed likely = likely_speed(fabric, &day->given->papers);
+    Speed likely = likely_speed(fabric, &visit->given->papers);
     unsigned assumed = 0;
     for (PortId port = 0; port < fabric->topology->port_count; port++) {
         if (!topology_starts_cable(fabric->topology, port))
@@ -79,34 +80,34 @@ static void assume_rates(Visit *day, Snapshot *fabric)
     }
     if (assumed > 0)
         words_add_once(
-            day->notes,
+            visit->notes,
             words_intern("Taken to be %s, having no stated rate: %s. --platform can say otherwise.",
                          speed_name(likely), words_count(assumed, "cable")));
 }
 
 /* Only the wiring is kept, so that no reading of a scenario's faults comes into the plan. */
-static void inspect_expected(Visit *day, const VisitRequest *request)
+static void inspect_expected(Visit *visit, const VisitRequest *request)
 {
-    const Evidence *given = day->given;
+    const Evidence *given = visit->given;
     const Snapshot *basis = given->papers.design ? given->papers.design : given->latest;
     if (!basis || topology_census(basis->topology).links == 0)
         return;
     g_autoptr(Snapshot) fabric = snapshot_copy_onto(basis, basis->topology, FIELD_IS_WIRING);
     snapshot_set_number(fabric, FIELD_WHOLE_FABRIC, 0, 1);
-    assume_rates(day, fabric);
+    assume_rates(visit, fabric);
     fabric->taken = request->date   ? request->date
                     : given->latest ? given->latest->taken
                                     : MOMENT_UNKNOWN;
-    day->expected = evidence_new();
-    day->expected->papers.site = site_copy(&given->papers.site);
-    day->expected->papers.platform = given->papers.platform;
-    evidence_add(day->expected, fabric);
-    day->inspection = inspect(day->expected, request->rules);
+    visit->expected = evidence_new();
+    visit->expected->papers.site = site_copy(&given->papers.site);
+    visit->expected->papers.platform = given->papers.platform;
+    evidence_add(visit->expected, fabric);
+    visit->inspection = inspect(visit->expected, request->rules);
 }
 
-static void note_foreseen(Visit *day)
+static void note_foreseen(Visit *visit)
 {
-    const GPtrArray *findings = day->inspection->findings;
+    const GPtrArray *findings = visit->inspection->findings;
     FOR_EACH_POINTER (const Finding, finding, findings) {
         for (unsigned i = 0;
              finding->rule->layer == LAYER_TAKEOVER && !finding->title && i < finding->items->len;
@@ -114,24 +115,24 @@ static void note_foreseen(Visit *day)
             const Item *item = finding_item(finding, i);
             Remark remark = {finding->rule->check->id,
                              words_intern("%s: %s", item->subject, item->detail)};
-            g_array_append_val(day->foreseen, remark);
+            g_array_append_val(visit->foreseen, remark);
         }
     }
-    const Site *site = &day->given->papers.site;
-    if (day->expected->latest->taken == MOMENT_UNKNOWN &&
+    const Site *site = &visit->given->papers.site;
+    if (visit->expected->latest->taken == MOMENT_UNKNOWN &&
         (site->takeover.declared || site->licence.expires))
-        words_add_once(day->notes,
+        words_add_once(visit->notes,
                        "The papers' ages were not judged, for want of the visit's date (--date).");
 }
 
 static void missing_clear(gpointer paper)
 {
-    g_clear_pointer(&((MissingPaper *)paper)->ceiling.unchecked, g_ptr_array_unref);
+    g_clear_pointer(&((MissingPaper *)paper)->best.unchecked, g_ptr_array_unref);
 }
 
-static void permit_clear(gpointer permit)
+static void need_clear(gpointer need)
 {
-    g_ptr_array_unref(((AccessNeed *)permit)->commands);
+    g_ptr_array_unref(((AccessNeed *)need)->commands);
 }
 
 static GArray *list_of(size_t size, GDestroyNotify clear)
@@ -143,27 +144,27 @@ static GArray *list_of(size_t size, GDestroyNotify clear)
 
 Visit *visit_plan(const VisitRequest *request, GError **error)
 {
-    g_autoptr(Visit) day = g_new(Visit, 1);
-    *day = (Visit){.contradictions = list_of(sizeof(Remark), NULL),
-                   .foreseen = list_of(sizeof(Remark), NULL),
-                   .missing = list_of(sizeof(MissingPaper), missing_clear),
-                   .access = list_of(sizeof(AccessNeed), permit_clear),
-                   .soaks = list_of(sizeof(Soak), NULL),
-                   .window = {request->window_s, NAN, NAN, list_of(sizeof(WindowRun), NULL),
-                              "The benchmarks were not timed: that takes a design or a dump."},
-                   .notes = g_ptr_array_new()};
-    if (!read_source(day, &request->source, error) ||
-        !visit_weigh_papers(day, request->rules, error))
+    g_autoptr(Visit) visit = g_new(Visit, 1);
+    *visit = (Visit){.contradictions = list_of(sizeof(Remark), NULL),
+                     .foreseen = list_of(sizeof(Remark), NULL),
+                     .missing = list_of(sizeof(MissingPaper), missing_clear),
+                     .access = list_of(sizeof(AccessNeed), need_clear),
+                     .soaks = list_of(sizeof(Soak), NULL),
+                     .window = {request->window_s, NAN, NAN, list_of(sizeof(WindowRun), NULL),
+                                "The benchmarks were not timed: that takes a design or a dump."},
+                     .notes = g_ptr_array_new()};
+    if (!read_source(visit, &request->source, error) ||
+        !visit_weigh_papers(visit, request->rules, error))
         return NULL;
-    inspect_expected(day, request);
-    if (day->inspection) {
-        note_foreseen(day);
-        visit_check_design(day);
-        visit_count_queries(day);
-        visit_find_soaks(day, request->bers);
-        visit_fill_window(day);
+    inspect_expected(visit, request);
+    if (visit->inspection) {
+        note_foreseen(visit);
+        visit_check_design(visit);
+        visit_count_queries(visit);
+        visit_find_soaks(visit, request->bers);
+        visit_fill_window(visit);
     }
-    visit_check_schedule(day);
-    visit_list_access(day, &request->source.files);
-    return g_steal_pointer(&day);
+    visit_check_schedule(visit);
+    visit_list_access(visit, &request->source.files);
+    return g_steal_pointer(&visit);
 }

@@ -47,10 +47,10 @@ static void count_end_node(Queries *queries, const Snapshot *fabric, NodeId node
     queries->registers += (1 + FOR_CAGE + FOR_LIVE_PORT) * ends;
 }
 
-void visit_count_queries(Visit *day)
+void visit_count_queries(Visit *visit)
 {
-    const Snapshot *fabric = day->expected->latest;
-    Queries *queries = &day->queries;
+    const Snapshot *fabric = visit->expected->latest;
+    Queries *queries = &visit->queries;
     for (NodeId node = 0; node < fabric->topology->node_count; node++)
         (fabric->topology->nodes[node].kind == NODE_SWITCH ? count_switch
                                                            : count_end_node)(queries, fabric, node);
@@ -79,19 +79,19 @@ static BerLimit strictest_limits(const Rules *rules, Speed speed)
     return strictest;
 }
 
-static void add_soak(Visit *day, Soak soak, const char *claim, double ber)
+static void add_soak(Visit *visit, Soak soak, const char *claim, double ber)
 {
     soak.claim = claim;
     soak.ber = ber;
     soak.soak_s = ber_soak_s(ber, speed_lane_gbps(soak.speed) * soak.width);
     if (isfinite(soak.soak_s))
-        g_array_append_val(day->soaks, soak);
+        g_array_append_val(visit->soaks, soak);
 }
 
-void visit_find_soaks(Visit *day, const GArray *bers)
+void visit_find_soaks(Visit *visit, const GArray *bers)
 {
     enum { WIDEST = 12 };
-    const Snapshot *fabric = day->expected->latest;
+    const Snapshot *fabric = visit->expected->latest;
     unsigned links[SPEED_COUNT][WIDEST + 1] = {0};
     for (PortId port = 0; port < fabric->topology->port_count; port++)
         if (topology_starts_cable(fabric->topology, port))
@@ -102,11 +102,11 @@ void visit_find_soaks(Visit *day, const GArray *bers)
             Soak soak = {.speed = speed, .width = width, .links = links[speed][width]};
             if (soak.links == 0)
                 continue;
-            BerLimit limits = strictest_limits(day_survey(day)->rules, speed);
-            add_soak(day, soak, "raw", limits.raw_optical);
-            add_soak(day, soak, "effective", limits.effective);
-            add_soak(day, soak, "symbol", limits.symbol);
+            BerLimit limits = strictest_limits(visit_survey(visit)->rules, speed);
+            add_soak(visit, soak, "raw", limits.raw_optical);
+            add_soak(visit, soak, "effective", limits.effective);
+            add_soak(visit, soak, "symbol", limits.symbol);
             for (unsigned i = 0; i < length_of(bers); i++)
-                add_soak(day, soak, "contract", g_array_index(bers, double, i));
+                add_soak(visit, soak, "contract", g_array_index(bers, double, i));
         }
 }

@@ -6,5 +6,5 @@
 #include "scenarios/rehearsal/visit.h"
 
 /* Without `all`, only the first few contradictions of each kind are listed. */
-void visit_text(Page *page, const Visit *day, bool all);
-json_t *visit_json(const Visit *day);
+void visit_text(Page *page, const Visit *visit, bool all);
+json_t *visit_json(const Visit *visit);

@@ -8,7 +8,7 @@
 enum { NAMES_LISTED = 4 };
 
 typedef struct {
-    Visit *day;
+    Visit *visit;
     const Snapshot *design; /* NULL if there is none */
     NameIndex *nodes;
     GHashTable *serials;          /* to the first Asset that has it */
@@ -73,7 +73,7 @@ static void check_serial(Review *review, const Asset *asset)
         g_hash_table_insert(review->serials, (gpointer)asset->serial, (gpointer)asset);
         review->counts[asset->kind]++;
     } else if (!may_be_one_part(review, first, asset)) {
-        visit_contradict(review->day, "serial-listed-twice",
+        visit_contradict(review->visit, "serial-listed-twice",
                          "%s is on the schedule twice: at %s and at %s", asset->serial,
                          where(first), where(asset));
     }
@@ -85,7 +85,7 @@ static void check_place(const Review *review, const Asset *asset, NodeId node)
     if (device->kind != NODE_SWITCH || (asset->kind != ASSET_SWITCH && !asset->port))
         return;
     if (asset->port > MAX(device->port_count, visit_switch_model(review->design, node)->radix)) {
-        visit_contradict(review->day, "schedule-misfit",
+        visit_contradict(review->visit, "schedule-misfit",
                          "%s is scheduled at %s, which that switch lacks", asset->serial,
                          where(asset));
         return;
@@ -95,40 +95,41 @@ static void check_place(const Review *review, const Asset *asset, NodeId node)
     if (!first)
         g_hash_table_insert(review->places, (gpointer)place, (gpointer)asset);
     else if (first->serial != asset->serial)
-        visit_contradict(review->day, "schedule-misfit", "%s and %s are both scheduled at %s",
+        visit_contradict(review->visit, "schedule-misfit", "%s and %s are both scheduled at %s",
                          first->serial, asset->serial, where(asset));
 }
 
 static void check_places(const Review *review, const GArray *schedule)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) strangers = g_ptr_array_new();
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
     FOR_EACH (const Asset, asset, schedule) {
         if (node_of(review, asset) != NO_ID)
             check_place(review, asset, node_of(review, asset));
         else if (asset->device && !name_index_knows(review->nodes, asset->device) &&
                  g_hash_table_add(seen, (gpointer)asset->device))
-            g_ptr_array_add(strangers, (gpointer)asset->device);
+            g_ptr_array_add(unknown, (gpointer)asset->device);
     }
-    if (strangers->len > 0)
-        visit_contradict(
-            review->day, "schedule-misfit", "the schedule names %s that the design lacks: %s",
-            words_count(strangers->len, "device"), words_list(strangers, NAMES_LISTED));
+    if (unknown->len > 0)
+        visit_contradict(review->visit, "schedule-misfit",
+                         "the schedule names %s that the design lacks: %s",
+                         words_count(unknown->len, "device"), words_list(unknown, NAMES_LISTED));
 }
 
 /* Lists the places with nothing scheduled, if the schedule gives places at all. Otherwise it can
  * only count, and one part may fill `places_per_part` of them. */
-static void report_bare(const Review *review, AssetKind kind, const GPtrArray *bare,
-                        unsigned places, unsigned places_per_part)
+static void report_unscheduled(const Review *review, AssetKind kind, const GPtrArray *unscheduled,
+                               unsigned places, unsigned places_per_part)
 {
     const char *noun = kind == ASSET_SWITCH ? "switch" : "cabled switch cage";
     unsigned listed = review->counts[kind] + review->counts[ASSET_UNKNOWN];
-    if (bare->len > 0 && 2 * bare->len < places)
-        visit_contradict(review->day, "schedule-misfit", "nothing is scheduled for %s: %s",
-                         words_count(bare->len, noun), words_list(bare, NAMES_LISTED));
+    if (unscheduled->len > 0 && 2 * unscheduled->len < places)
+        visit_contradict(review->visit, "schedule-misfit", "nothing is scheduled for %s: %s",
+                         words_count(unscheduled->len, noun),
+                         words_list(unscheduled, NAMES_LISTED));
     else if (listed * places_per_part < places ||
              (kind == ASSET_SWITCH && review->counts[kind] > places))
-        visit_contradict(review->day, "schedule-misfit",
+        visit_contradict(review->visit, "schedule-misfit",
                          "the design has %s, and the schedule lists %s", words_count(places, noun),
                          words_count(review->counts[kind], ASSET_NAMES[kind]));
 }
@@ -156,8 +157,8 @@ static void check_coverage(const Review *review)
                 g_ptr_array_add(cages, (gpointer)topology_port_label(topology, port));
         }
     }
-    report_bare(review, ASSET_SWITCH, switches, g_hash_table_size(chassis), 1);
-    report_bare(review, ASSET_OPTIC, cages, g_hash_table_size(cabled), 2);
+    report_unscheduled(review, ASSET_SWITCH, switches, g_hash_table_size(chassis), 1);
+    report_unscheduled(review, ASSET_OPTIC, cages, g_hash_table_size(cabled), 2);
 }
 
 /* A host or a chassis is known too, though it stands for no one node. */
@@ -172,15 +173,15 @@ static NameIndex *index_names(const Topology *topology)
     return nodes;
 }
 
-void visit_check_schedule(Visit *day)
+void visit_check_schedule(Visit *visit)
 {
-    const GArray *schedule = day->given->papers.schedule;
+    const GArray *schedule = visit->given->papers.schedule;
     g_autoptr(GHashTable) serials = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    bool designed = day->given->papers.design && day->expected;
+    bool designed = visit->given->papers.design && visit->expected;
     g_autoptr(NameIndex) nodes =
-        index_names(designed && schedule ? day->expected->latest->topology : NULL);
-    Review review = {day, designed ? day->expected->latest : NULL, nodes, serials, places, {0}};
+        index_names(designed && schedule ? visit->expected->latest->topology : NULL);
+    Review review = {visit, designed ? visit->expected->latest : NULL, nodes, serials, places, {0}};
     for (unsigned i = 0; i < length_of(schedule); i++)
         check_serial(&review, &g_array_index(schedule, Asset, i));
     if (designed && schedule) {

@@ -29,22 +29,22 @@ static const char *window_words(const Window *window)
                         duration(window->allowed_s));
 }
 
-static void write_summary(Page *page, const Visit *day)
+static void write_summary(Page *page, const Visit *visit)
 {
-    page_paragraph(page, 0, INK_BOLD, "%s: %s, %s missing, and %s", day->title,
-                   words_count(day->contradictions->len, "contradiction"),
-                   words_count(day->missing->len, "paper"), window_words(&day->window));
-    if (day->inspection)
+    page_paragraph(page, 0, INK_BOLD, "%s: %s, %s missing, and %s", visit->title,
+                   words_count(visit->contradictions->len, "contradiction"),
+                   words_count(visit->missing->len, "paper"), window_words(&visit->window));
+    if (visit->inspection)
         page_paragraph(page, 0, INK_PLAIN, "Going by %s: %s",
-                       day->given->papers.design ? "the design" : "the recording",
-                       phrase_fabric(day->inspection));
+                       visit->given->papers.design ? "the design" : "the recording",
+                       phrase_fabric(visit->inspection));
 }
 
 static void write_remarks(Page *page, const GArray *remarks, bool all)
 {
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-    FOR_EACH (const Remark, each, remarks)
-        words_add_once(kinds, each->kind);
+    FOR_EACH (const Remark, remark, remarks)
+        words_add_once(kinds, remark->kind);
     for (unsigned k = 0; k < kinds->len; k++) {
         unsigned count = 0;
         FOR_EACH (const Remark, remark, remarks)
@@ -56,51 +56,51 @@ static void write_remarks(Page *page, const GArray *remarks, bool all)
     }
 }
 
-static void write_contradictions(Page *page, const Visit *day, bool all)
+static void write_contradictions(Page *page, const Visit *visit, bool all)
 {
     page_heading(page, "Contradictions");
-    write_remarks(page, day->contradictions, all);
-    if (!day->given->papers.design)
+    write_remarks(page, visit->contradictions, all);
+    if (!visit->given->papers.design)
         page_paragraph(page, INDENT, INK_PLAIN, "There is no design to check.");
-    else if (day->contradictions->len == 0)
+    else if (visit->contradictions->len == 0)
         page_paragraph(page, INDENT, INK_GOOD, "None found.");
-    if (day->foreseen->len > 0)
+    if (visit->foreseen->len > 0)
         page_heading(page, "Findings that the papers already show");
-    write_remarks(page, day->foreseen, all);
+    write_remarks(page, visit->foreseen, all);
 }
 
-static const char *ceiling_words(const Score *score)
+static const char *best_score_words(const Score *score)
 {
     return words_intern("%s, %u/%u", phrase_result(score->result), score->total, score->out_of);
 }
 
-static void write_missing(Page *page, const Visit *day)
+static void write_missing(Page *page, const Visit *visit)
 {
     page_heading(page, "Papers still missing");
-    FOR_EACH (const MissingPaper, paper, day->missing) {
-        const GPtrArray *unchecked = paper->ceiling.unchecked;
+    FOR_EACH (const MissingPaper, paper, visit->missing) {
+        const GPtrArray *unchecked = paper->best.unchecked;
         page_bullet(page, INDENT, paper->name);
         page_paragraph(
-            page, 2 * INDENT, paper->ceiling.score.result == RESULT_PASS ? INK_DIM : INK_WARN,
-            "The best verdict without it: %s.%s%s%s", ceiling_words(&paper->ceiling.score),
+            page, 2 * INDENT, paper->best.score.result == RESULT_PASS ? INK_DIM : INK_WARN,
+            "The best verdict without it: %s.%s%s%s", best_score_words(&paper->best.score),
             unchecked->len
                 ? words_intern(" Not checked in full: %s.", words_list(unchecked, unchecked->len))
                 : "",
             paper->also ? " " : "", paper->also ? paper->also : "");
     }
-    if (day->missing->len == 0)
+    if (visit->missing->len == 0)
         page_paragraph(page, INDENT, INK_GOOD, "None.");
-    if (day->missing->len > 1)
+    if (visit->missing->len > 1)
         page_paragraph(page, INDENT, INK_BOLD, "The best verdict without them all: %s.",
-                       ceiling_words(&day->ceiling.score));
+                       best_score_words(&visit->best.score));
 }
 
-static void write_access(Page *page, const Visit *day)
+static void write_access(Page *page, const Visit *visit)
 {
     page_heading(page, "Access and commands");
-    FOR_EACH (const AccessNeed, permit, day->access) {
-        page_bullet(page, INDENT, words_intern("%s. %s", permit->purpose, permit->needs));
-        FOR_EACH_POINTER (const char, command, permit->commands) {
+    FOR_EACH (const AccessNeed, need, visit->access) {
+        page_bullet(page, INDENT, words_intern("%s. %s", need->purpose, need->needs));
+        FOR_EACH_POINTER (const char, command, need->commands) {
             page_tab(page, 3 * INDENT);
             page_write(page, INK_BOLD, "%s", command);
             page_newline(page);
@@ -140,13 +140,13 @@ static void write_row(Page *page, Ink ink, const unsigned *columns, const char *
     page_newline(page);
 }
 
-static void write_soaks(Page *page, const Visit *day)
+static void write_soaks(Page *page, const Visit *visit)
 {
     static const unsigned COLUMNS[] = {INDENT, 20, 32, 42};
     page_heading(page, "Soak");
     write_row(page, INK_DIM, COLUMNS,
               (const char *const[]){"Links", "BER", "under", "Time without an error", NULL});
-    FOR_EACH (const Soak, soak, day->soaks)
+    FOR_EACH (const Soak, soak, visit->soaks)
         write_row(page, INK_PLAIN, COLUMNS,
                   (const char *const[]){words_intern("%s %ux %s", words_number(soak->links),
                                                      soak->width, speed_name(soak->speed)),
@@ -159,26 +159,25 @@ static void write_soaks(Page *page, const Visit *day)
         "window. Ask that no counter be cleared and no switch restarted: either starts it again.");
 }
 
-static void write_window(Page *page, const Visit *day)
+static void write_window(Page *page, const Visit *visit)
 {
     static const unsigned COLUMNS[] = {INDENT, 31, 39, 45, 55, 66, 76};
-    const Window *window = &day->window;
+    const Window *window = &visit->window;
     page_heading(page, "Maintenance window");
-    if (window->runs_planned->len > 0)
+    if (window->planned->len > 0)
         write_row(page, INK_DIM, COLUMNS,
                   (const char *const[]){"Benchmark", "GPUs", "Runs", "Claimed", "Modelled", "Sweep",
                                         "In all", NULL});
-    FOR_EACH (const WindowRun, trial, window->runs_planned)
+    FOR_EACH (const WindowRun, run, window->planned)
         write_row(page, INK_PLAIN, COLUMNS,
-                  (const char *const[]){words_intern("%s%s", COLLECTIVE_NAMES[trial->collective],
-                                                     trial->each_unit ? ", unit by unit" : ""),
-                                        words_number(trial->gpus), words_number(trial->runs),
-                                        isnan(trial->claimed_GBps)
-                                            ? ""
-                                            : words_intern("%.0f GB/s", trial->claimed_GBps),
-                                        words_intern("%.0f GB/s", trial->busbw_GBps),
-                                        duration(trial->sweep_s), duration(trial->total_s), NULL});
-    if (window->runs_planned->len > 0) {
+                  (const char *const[]){
+                      words_intern("%s%s", COLLECTIVE_NAMES[run->collective],
+                                   run->each_unit ? ", unit by unit" : ""),
+                      words_number(run->gpus), words_number(run->runs),
+                      isnan(run->claimed_GBps) ? "" : words_intern("%.0f GB/s", run->claimed_GBps),
+                      words_intern("%.0f GB/s", run->busbw_GBps), duration(run->sweep_s),
+                      duration(run->total_s), NULL});
+    if (window->planned->len > 0) {
         page_paragraph(page, INDENT, window->needed_s <= window->allowed_s ? INK_GOOD : INK_BAD,
                        "%s is needed of %s; %s if the fabric gives half the modelled bandwidth.",
                        duration(window->needed_s), duration(window->allowed_s),
@@ -191,19 +190,19 @@ static void write_window(Page *page, const Visit *day)
     page_paragraph(page, INDENT, INK_DIM, "%s", window->premise);
 }
 
-void visit_text(Page *page, const Visit *day, bool all)
+void visit_text(Page *page, const Visit *visit, bool all)
 {
-    write_summary(page, day);
-    write_contradictions(page, day, all);
-    write_missing(page, day);
-    write_access(page, day);
-    if (day->inspection) {
-        write_queries(page, &day->queries);
-        write_soaks(page, day);
+    write_summary(page, visit);
+    write_contradictions(page, visit, all);
+    write_missing(page, visit);
+    write_access(page, visit);
+    if (visit->inspection) {
+        write_queries(page, &visit->queries);
+        write_soaks(page, visit);
     }
-    write_window(page, day);
-    if (day->notes->len > 0)
+    write_window(page, visit);
+    if (visit->notes->len > 0)
         page_heading(page, "Notes");
-    for (unsigned i = 0; i < day->notes->len; i++)
-        page_bullet(page, INDENT, day->notes->pdata[i]);
+    for (unsigned i = 0; i < visit->notes->len; i++)
+        page_bullet(page, INDENT, visit->notes->pdata[i]);
 }

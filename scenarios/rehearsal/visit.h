@@ -31,7 +31,7 @@ typedef struct {
     const char *key;
     const char *name;
     const char *also; /* what is lost that is not scored; may be NULL */
-    BestScore ceiling;
+    BestScore best;
 } MissingPaper;
 
 typedef struct {
@@ -68,10 +68,10 @@ typedef struct {
 
 typedef struct {
     double allowed_s;
-    double needed_s;      /* NaN if the benchmarks could not be modelled */
-    double degraded_s;    /* the same, on a fabric that gives half the modelled bandwidth */
-    GArray *runs_planned; /* of WindowRun */
-    const char *premise;  /* what the model assumes, or why there is none */
+    double needed_s;     /* NaN if the benchmarks could not be modelled */
+    double degraded_s;   /* the same, on a fabric that gives half the modelled bandwidth */
+    GArray *planned;     /* of WindowRun */
+    const char *premise; /* what the model assumes, or why there is none */
 } Window;
 
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
     GArray *contradictions; /* of Remark */
     GArray *foreseen;       /* of Remark: findings that the papers already show, by rule */
     GArray *missing;        /* of MissingPaper */
-    BestScore ceiling;      /* with all of them missing */
+    BestScore best;         /* with all of them missing */
     GArray *access;         /* of AccessNeed */
     Queries queries;
     GArray *soaks; /* of Soak */
@@ -111,23 +111,23 @@ extern const Assumed ASSUMED;
 /* How nccl-tests is to be run. */
 enum { SWEEP_SMALLEST_BYTES = 8, SWEEP_ITERATIONS = 20, SWEEP_WARM_UPS = 5, SWEEP_REPEATS = 3 };
 
-void visit_free(Visit *day);
+void visit_free(Visit *visit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Visit, visit_free)
 
 /* The stages of visit_plan, each in its own file. Those that read `inspection` need one. */
-void visit_check_design(Visit *day);
-void visit_check_schedule(Visit *day);
-bool visit_weigh_papers(Visit *day, const Rules *rules, GError **error);
-void visit_count_queries(Visit *day);
-void visit_find_soaks(Visit *day, const GArray *bers);
-void visit_fill_window(Visit *day);
-void visit_list_access(Visit *day, const SourcePaths *files);
+void visit_check_design(Visit *visit);
+void visit_check_schedule(Visit *visit);
+bool visit_weigh_papers(Visit *visit, const Rules *rules, GError **error);
+void visit_count_queries(Visit *visit);
+void visit_find_soaks(Visit *visit, const GArray *bers);
+void visit_fill_window(Visit *visit);
+void visit_list_access(Visit *visit, const SourcePaths *files);
 
-void visit_contradict(Visit *day, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void visit_contradict(Visit *visit, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-static inline const Survey *day_survey(const Visit *day)
+static inline const Survey *visit_survey(const Visit *visit)
 {
-    return day->inspection ? day->inspection->survey : NULL;
+    return visit->inspection ? visit->inspection->survey : NULL;
 }
 
 /* A switch's model: the one that it states, or else the usual one for its fastest link. */

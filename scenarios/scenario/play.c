@@ -21,7 +21,7 @@ static bool plant_faults(const Scenario *scenario, Twin *twin, GError **error)
     return true;
 }
 
-static Snapshot *blueprint_of(const Scenario *scenario, GError **error)
+static Snapshot *design_of(const Scenario *scenario, GError **error)
 {
     const Evidence *recorded = scenario->recorded;
     if (!recorded)
@@ -47,7 +47,7 @@ static void note_unreached(const Twin *twin)
 Twin *scenario_build(const Scenario *scenario, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Snapshot) design = blueprint_of(scenario, &cause);
+    g_autoptr(Snapshot) design = design_of(scenario, &cause);
     TwinOptions options = {.seed = scenario->seed,
                            .start = scenario->start,
                            .load = scenario->load,

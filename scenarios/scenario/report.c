@@ -80,17 +80,17 @@ GArray *outcomes_from_json(const json_t *object)
 
 json_t *ledger_json(const Twin *twin)
 {
-    json_t *strikes = json_array();
+    json_t *faults = json_array();
     for (unsigned i = 0; twin && i < twin->ledger->len; i++) {
         const Planted *planted = &g_array_index(twin->ledger, Planted, i);
         g_autoptr(GPtrArray) places = ledger_places(twin, planted);
         Moment repaired =
             planted->repair_s == NEVER ? MOMENT_UNKNOWN : twin->state->start + planted->repair_s;
-        json_array_append_new(strikes,
+        json_array_append_new(faults,
                               json_pack("{ss ss? so so so}", "kind", planted->kind->name, "rule",
                                         planted->kind->found_as, "at",
                                         json_moment(twin->state->start + planted->at_s), "repaired",
                                         json_moment(repaired), "places", json_texts(places)));
     }
-    return strikes;
+    return faults;
 }

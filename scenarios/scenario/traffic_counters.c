@@ -7,7 +7,7 @@ static const double WAIT_TICK_S = 4e-9;
 
 enum { WORD_BYTES = 4 };
 
-void carry_count(TwinState *state, const Match *match, const TimedRun *timed_run)
+void traffic_counters_count(TwinState *state, const Match *match, const TimedRun *timed_run)
 {
     for (PortId seen = 0; seen < match->from->port_count; seen++) {
         PortId port = timed_run->sent_bytes[seen] > 0 ? match_port(match, seen) : NO_ID;
@@ -38,7 +38,7 @@ bool traffic_counters_add(Twin *twin, const TimedRun *timed_run, Evidence *evide
     g_autoptr(Match) match = match_new(evidence->latest->topology, twin->as_built->topology);
     match_by_guid(match);
     match_by_name(match);
-    carry_count(twin->state, match, timed_run);
+    traffic_counters_count(twin->state, match, timed_run);
     count_incidents(twin->state, match, timed_run);
     twin->state->quiet = true;
     bool advanced = twin_advance(twin, (int64_t)ceil(timed_run->duration_s), NULL, error);

@@ -11,4 +11,4 @@ bool traffic_counters_add(Twin *twin, const TimedRun *timed_run, Evidence *evide
                           GError **error);
 
 /* Only adds the traffic to the counters. `match` leads from the run's topology to the twin's. */
-void carry_count(TwinState *state, const Match *match, const TimedRun *timed_run);
+void traffic_counters_count(TwinState *state, const Match *match, const TimedRun *timed_run);

@@ -56,7 +56,8 @@ typedef struct {
     void *context;
 } CheckpointRun;
 
-static bool sit(const CheckpointRun *run, const CheckpointInspection *inspected, GError **error)
+static bool check_and_visit(const CheckpointRun *run, const CheckpointInspection *inspected,
+                            GError **error)
 {
     g_autoptr(GArray) outcomes = checkpoint_check(inspected, error);
     if (!outcomes)
@@ -68,8 +69,8 @@ static bool sit(const CheckpointRun *run, const CheckpointInspection *inspected,
 }
 
 /* Played again from the start, so that the visit leaves no trace in later evidence. */
-static bool sit_earlier(const CheckpointRun *run, const SourceRequest *whole,
-                        const Checkpoint *checkpoint, const Rules *rules, GError **error)
+static bool check_earlier(const CheckpointRun *run, const SourceRequest *whole,
+                          const Checkpoint *checkpoint, const Rules *rules, GError **error)
 {
     SourceRequest request = {
         .files = whole->files, .seed = whole->seed, .until = &checkpoint->when};
@@ -77,14 +78,14 @@ static bool sit_earlier(const CheckpointRun *run, const SourceRequest *whole,
     if (!source)
         return false;
     g_autoptr(Inspection) inspection = inspect(source->evidence, rules);
-    return sit(
+    return check_and_visit(
         run,
         &(CheckpointInspection){checkpoint, &checkpoint->expectations, source, inspection, NULL},
         error);
 }
 
-static bool sit_gates(const CheckpointRun *run, const SourceRequest *request,
-                      const Expectations *expectations, const Rules *rules, GError **error)
+static bool check_gates(const CheckpointRun *run, const SourceRequest *request,
+                        const Expectations *expectations, const Rules *rules, GError **error)
 {
     bool stated = false;
     for (GateId gate = 0; gate < GATE_COUNT; gate++)
@@ -107,16 +108,17 @@ GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     const CheckpointRun run = {outcomes, visit, context};
     const Expectations *whole = &source->scenario->expectations;
-    bool well = sit(&run, &(CheckpointInspection){NULL, whole, source, inspection, NULL}, error) &&
-                sit_gates(&run, request, whole, inspection->survey->rules, error);
+    bool well = check_and_visit(
+                    &run, &(CheckpointInspection){NULL, whole, source, inspection, NULL}, error) &&
+                check_gates(&run, request, whole, inspection->survey->rules, error);
     for (unsigned i = 0; well && i < length_of(whole->checkpoints); i++) {
         const Checkpoint *checkpoint = checkpoint_at(whole, i);
         well = checkpoint->is_repair
-                   ? sit(&run,
-                         &(CheckpointInspection){checkpoint, &checkpoint->expectations, source,
-                                                 inspection, projector},
-                         error)
-                   : sit_earlier(&run, request, checkpoint, inspection->survey->rules, error);
+                   ? check_and_visit(&run,
+                                     &(CheckpointInspection){checkpoint, &checkpoint->expectations,
+                                                             source, inspection, projector},
+                                     error)
+                   : check_earlier(&run, request, checkpoint, inspection->survey->rules, error);
     }
     well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
     return well ? g_steal_pointer(&outcomes) : NULL;

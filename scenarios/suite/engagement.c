@@ -72,10 +72,11 @@ Source *engagement_open(const SourceRequest *request, GPtrArray *notes, GError *
         return NULL;
     const char *sign =
         g_file_test(path, G_FILE_TEST_IS_DIR) ? sign_of_several(source->evidence, path) : NULL;
-    g_autofree char *each = g_build_filename(path, "*", NULL);
+    g_autofree char *pattern = g_build_filename(path, "*", NULL);
     if (sign)
         error_at(error, path, 0,
-                 "seems to hold several engagements: %s. Name each of them, as in %s", sign, each);
+                 "seems to hold several engagements: %s. Name each of them, as in %s", sign,
+                 pattern);
     else if (!source->evidence->latest)
         error_at(error, path, 0, "holds no recording of a fabric");
     else

@@ -188,8 +188,8 @@ bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error)
     YAML_ALLOW(yaml_root(yaml), "format", "equivalents");
     Yaml mapping = yaml_require(yaml_root(yaml), "equivalents");
     g_autoptr(GArray) entries = yaml_entries(mapping);
-    FOR_EACH_VALUE (Yaml, each, entries) {
-        Yaml entry = yaml_require(mapping, each.key);
+    FOR_EACH_VALUE (Yaml, listed, entries) {
+        Yaml entry = yaml_require(mapping, listed.key);
         bool used = false;
         for (unsigned i = 0; i < mutants->len; i++)
             if (g_pattern_match_simple(entry.key, mutant_at(mutants, i)->id)) {

@@ -82,19 +82,19 @@ static json_t *work(unsigned index, void *context, GError **error)
                : NULL;
 }
 
-static bool done(unsigned index, json_t *left, const char *failure, void *context)
+static bool done(unsigned index, json_t *returned, const char *failure, void *context)
 {
     Runner *runner = context;
-    const json_t *updated = json_object_get(left, "updated");
+    const json_t *updated = json_object_get(returned, "updated");
     TestResult result = {.entry = suite_at(runner->suite, index),
                          .error = failure,
-                         .outcomes = outcomes_from_json(json_object_get(left, "expect")),
+                         .outcomes = outcomes_from_json(json_object_get(returned, "expect")),
                          .updated = updated ? outcomes_from_json(updated) : NULL,
-                         .seconds = json_real_value(json_object_get(left, "seconds"))};
+                         .seconds = json_real_value(json_object_get(returned, "seconds"))};
     g_array_append_val(runner->results, result);
     if (test_passed(&result)) {
-        set_indices(runner->reached, json_object_get(left, "reached"));
-        set_indices(runner->noticed, json_object_get(left, "noticed"));
+        set_indices(runner->reached, json_object_get(returned, "reached"));
+        set_indices(runner->noticed, json_object_get(returned, "noticed"));
     } else {
         runner->failures++;
     }

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 typedef struct {
-    pid_t pid;    /* 0 unless it is running */
-    int file;     /* in memory; the job writes its result there, or its error as a string */
-    json_t *left; /* the same, once the job has ended */
+    pid_t pid;      /* 0 unless it is running */
+    int file;       /* in memory; the job writes its result there, or its error as a string */
+    json_t *result; /* the same, once the job has ended */
 } Worker;
 
 G_NORETURN static void work(const Workers *workers, unsigned index, int file)
@@ -42,17 +42,17 @@ static bool start(const Workers *workers, Worker *worker, unsigned index, GError
     return pid > 0 || error_set(error, "cannot start a process: %s", g_strerror(errno));
 }
 
-static json_t *what_was_left(const Workers *workers, int file, int status)
+static json_t *read_result(const Workers *workers, int file, int status)
 {
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
         return json_sprintf("timed out after %u s", workers->timeout_s);
     if (WIFSIGNALED(status))
         return json_sprintf("crashed: %s", g_strsignal(WTERMSIG(status)));
     g_autoptr(GMappedFile) text = status ? NULL : g_mapped_file_new_from_fd(file, FALSE, NULL);
-    json_t *left = text ? json_loadb(g_mapped_file_get_contents(text),
-                                     g_mapped_file_get_length(text), JSON_DECODE_ANY, NULL)
-                        : NULL;
-    return left ? left : json_sprintf("crashed with status %d", WEXITSTATUS(status));
+    json_t *result = text ? json_loadb(g_mapped_file_get_contents(text),
+                                       g_mapped_file_get_length(text), JSON_DECODE_ANY, NULL)
+                          : NULL;
+    return result ? result : json_sprintf("crashed with status %d", WEXITSTATUS(status));
 }
 
 /* Waits for any of `all[first..end)`. */
@@ -64,7 +64,7 @@ static void reap_one(const Workers *workers, Worker *all, unsigned first, unsign
         g_assert(pid > 0);
         for (Worker *worker = all + first; worker < all + end; worker++)
             if (worker->pid == pid) {
-                worker->left = what_was_left(workers, worker->file, status);
+                worker->result = read_result(workers, worker->file, status);
                 worker->pid = 0;
                 close(worker->file);
                 return;
@@ -74,20 +74,20 @@ static void reap_one(const Workers *workers, Worker *all, unsigned first, unsign
 
 static bool hand_over(const Workers *workers, Worker *worker, unsigned index)
 {
-    const char *failure = words_keep(json_string_value(worker->left));
-    bool go_on = workers->done(index, failure ? NULL : worker->left, failure, workers->context);
-    json_decref(g_steal_pointer(&worker->left));
+    const char *failure = words_keep(json_string_value(worker->result));
+    bool go_on = workers->done(index, failure ? NULL : worker->result, failure, workers->context);
+    json_decref(g_steal_pointer(&worker->result));
     return go_on;
 }
 
-static void dismiss(Worker *worker)
+static void stop(Worker *worker)
 {
     if (worker->pid) {
         kill(worker->pid, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(worker->pid, NULL, 0));
         close(worker->file);
     }
-    json_decref(worker->left);
+    json_decref(worker->result);
 }
 
 bool workers_run(const Workers *workers, GError **error)
@@ -98,7 +98,7 @@ bool workers_run(const Workers *workers, GError **error)
     unsigned handed = 0;
     bool well = true;
     for (bool go_on = true; well && go_on && handed < workers->count;) {
-        if (all[handed].left) {
+        if (all[handed].result) {
             go_on = hand_over(workers, &all[handed], handed);
             handed++;
         } else if (idle > 0 && started < workers->count) {
@@ -111,6 +111,6 @@ bool workers_run(const Workers *workers, GError **error)
         }
     }
     while (handed < started)
-        dismiss(&all[handed++]);
+        stop(&all[handed++]);
     return well;
 }

@@ -90,7 +90,7 @@ TEST(the_score_may_rise_when_evidence_is_hidden)
 {
     g_autoptr(Rules) rules = rules_that_reward("reduced-width");
     Draft draft = narrow_then("dark", "");
-    g_autoptr(json_t) outcome = trial_run(&draft, rules, NULL);
+    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL);
     assert_true(json_count_at(outcome, "total") > json_count_at(outcome, "total_without_last"));
     assert_int_equal(json_array_size(json_object_get(outcome, "failures")), 0);
     assert_string_equal(json_text_at(json_array_get(json_object_get(outcome, "faults"), 1), "fate"),
@@ -102,7 +102,7 @@ TEST(any_other_rise_fails_and_is_shrunk)
     g_autoptr(Rules) rules = rules_that_reward("reduced-width");
     Draft draft = narrow_then("half-width", "");
     draft.faults[2].target = "gpu-002 mlx5_0";
-    g_autoptr(json_t) outcome = trial_run(&draft, rules, NULL);
+    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL);
     const json_t *failure = json_array_get(json_object_get(outcome, "failures"), 0);
     assert_string_equal(json_text_at(failure, "detail"),
                         "one more half-width takes the score from 88 to 97");

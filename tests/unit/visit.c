@@ -56,9 +56,9 @@ TEST(a_missing_paper_costs_what_was_foretold)
         g_autoptr(Visit) day = plan_for(scenario, played->rules);
         const MissingPaper *missing = &g_array_index(day->missing, MissingPaper, 0);
         assert_string_equal(missing->key, papers[i]);
-        assert_true(missing->ceiling.unchecked->len > 0);
-        assert_int_equal(missing->ceiling.score.result, played->inspection->score.result);
-        assert_int_equal(missing->ceiling.score.out_of, played->inspection->score.out_of);
+        assert_true(missing->best.unchecked->len > 0);
+        assert_int_equal(missing->best.score.result, played->inspection->score.result);
+        assert_int_equal(missing->best.score.out_of, played->inspection->score.out_of);
     }
 }
 

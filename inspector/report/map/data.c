@@ -75,8 +75,8 @@ static json_t *side_json(const MapModel *model, unsigned side)
     const Snapshot *snapshot = model->inspection->survey->snapshot;
     Deltas devices = deltas_new();
     json_t *columns = json_pack("{sos[]s[]s[]}", "device", devices.array, "port", "guid", "serial");
-    FOR_EACH (const MapLink, each, model->links) {
-        MapEnd end = each->ends[side];
+    FOR_EACH (const MapLink, link, model->links) {
+        MapEnd end = link->ends[side];
         bool read = end.port != NO_ID;
         uint64_t guid = read ? snapshot->topology->ports[end.port].guid : 0;
         deltas_add(&devices, end.device == NO_ID ? NAN : (double)end.device);
@@ -170,9 +170,9 @@ static json_t *findings_json(const GPtrArray *findings)
 const char *map_data_write(GString *out, const MapModel *model, const GPtrArray *chapters)
 {
     json_t *states = json_array();
-    FOR_EACH (MapLink, each, model->links)
+    FOR_EACH (MapLink, link, model->links)
         json_array_append_new(states,
-                              json_string(state_of(model->inspection->survey->snapshot, each)));
+                              json_string(state_of(model->inspection->survey->snapshot, link)));
 
     g_autoptr(json_t) data = json_pack(
         "{sisosos[oo]sososo}", "cell", CELL_PX, "devices", devices_json(model), "states", states,

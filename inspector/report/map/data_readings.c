@@ -29,7 +29,7 @@ static const struct {
              {FIELD_BIAS_MA, "Bias (mA)"},
              {FIELD_LANE_RAW_BER, "Raw BER"}};
 
-/* Every link, unless they are too many: then those with findings, the gravest first. */
+/* Every link, unless they are too many: then those with findings, the most severe first. */
 static GArray *choose_links(const MapModel *model)
 {
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(uint32_t));

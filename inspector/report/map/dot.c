@@ -38,8 +38,8 @@ static void end_with_state(GString *out, const Finding *finding, Presence presen
 static void write_nodes(GString *out, const Diagram *diagram)
 {
     glong letters = 0;
-    FOR_EACH (const Box, boxe, diagram->boxes) {
-        g_autofree char *name = words_printable(boxe->name);
+    FOR_EACH (const Box, box, diagram->boxes) {
+        g_autofree char *name = words_printable(box->name);
         letters = MAX(letters, g_utf8_strlen(name, -1));
     }
     double width = (double)diagram->widest * (double)(letters * LETTER_POINTS + PADDING_POINTS);

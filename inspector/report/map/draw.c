@@ -59,7 +59,7 @@ static GArray *bundles_of(const MapModel *model, const Grid *grid)
                spots[end].column == spots[first].column;
              end++) {
             const MapLink *link = map_link(model, spots[end].link);
-            finding = graver_finding(finding, link->finding);
+            finding = worse_finding(finding, link->finding);
             if (link->presence != PRESENCE_SEEN && presence != PRESENCE_ABSENT)
                 presence = link->presence;
         }

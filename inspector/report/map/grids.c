@@ -51,15 +51,15 @@ static GPtrArray *add_chapter(GPtrArray *chapters, const char *title, const char
     return chapter->grids;
 }
 
-/* The unit's leaf with the gravest finding, or NO_ID if none has one. */
-static uint32_t gravest_leaf(const MapModel *model, unsigned unit)
+/* The unit's leaf with the most severe finding, or NO_ID if none has one. */
+static uint32_t worst_leaf(const MapModel *model, unsigned unit)
 {
     uint32_t leaf = NO_ID;
-    const Finding *gravest = NULL;
+    const Finding *worst = NULL;
     for (uint32_t index = 0; index < model->devices->len; index++) {
         const MapDevice *device = map_device(model, index);
-        if (device->position.unit == unit && graver_finding(gravest, device->finding) != gravest) {
-            gravest = device->finding;
+        if (device->position.unit == unit && worse_finding(worst, device->finding) != worst) {
+            worst = device->finding;
             leaf = index;
         }
     }
@@ -75,7 +75,7 @@ static void arrange_overview(const MapModel *model, GPtrArray *tiles)
         add_heading(grid->rows, words_intern("rail %u", rail), NO_ID);
     add_heading(grid->rows, "uplinks", NO_ID);
     for (unsigned unit = 1; unit <= layout->units; unit++)
-        add_heading(grid->columns, words_intern("unit %u", unit), gravest_leaf(model, unit));
+        add_heading(grid->columns, words_intern("unit %u", unit), worst_leaf(model, unit));
     for (uint32_t link = 0; link < model->links->len; link++) {
         Position lower = end_device(model, link, 0)->position;
         if (is_on_rail(model, link))
@@ -208,8 +208,8 @@ GPtrArray *grids_arrange(const MapModel *model)
         arrange_unit(model, unit, units);
     DeviceOrder order = order_devices(model);
     unsigned tiers = 0;
-    FOR_EACH (const MapDevice, each, model->devices)
-        tiers = MAX(tiers, each->position.tier);
+    FOR_EACH (const MapDevice, device, model->devices)
+        tiers = MAX(tiers, device->position.tier);
     for (unsigned tier = 1; tier < tiers; tier++) {
         const char *lower = tier_name(tier);
         const char *upper = tier_name(tier + 1);

@@ -68,8 +68,8 @@ GArray *marks_legend(const MapModel *model)
         g_array_append_val(legend, entry);
     }
     bool used[G_N_ELEMENTS(MEANINGS)] = {false};
-    FOR_EACH (const MapLink, each, model->links)
-        used[each->presence] |= !each->finding;
+    FOR_EACH (const MapLink, link, model->links)
+        used[link->presence] |= !link->finding;
     for (Presence presence = 0; presence < G_N_ELEMENTS(MEANINGS); presence++) {
         LegendEntry entry = {mark_for(NULL, presence), MEANINGS[presence], NULL};
         if (used[presence])

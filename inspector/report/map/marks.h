@@ -23,7 +23,7 @@ typedef struct {
     const Finding *finding; /* or NULL */
 } LegendEntry;
 
-/* An array of LegendEntry: each mark that the atlas uses. */
+/* An array of LegendEntry: each mark that the map uses. */
 GArray *marks_legend(const MapModel *model);
 
 #define MARKS_KEY                                                                                  \

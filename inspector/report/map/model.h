@@ -11,8 +11,8 @@ typedef struct {
     NodeKind kind;
     const Node *node; /* of the fabric, or else of the design; NULL if only a pattern implies it */
     Presence presence;
-    Position position;      /* in the atlas's layout; only a tier, if it is not there */
-    const Finding *finding; /* the gravest on a switch as a whole, or NULL */
+    Position position;      /* in the map's layout; only a tier, if it is not there */
+    const Finding *finding; /* the most severe on a switch as a whole, or NULL */
     GArray *links;          /* of indices */
 } MapDevice;
 
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     MapEnd ends[2]; /* the lower tier first */
     Presence presence;
-    const Finding *finding; /* the gravest, or NULL */
+    const Finding *finding; /* the most severe, or NULL */
 } MapLink;
 
 typedef struct {
@@ -67,8 +67,8 @@ const char *map_end_label(const MapModel *model, MapEnd end);
 /* For a drawing that stands alone. It says if the fabric is simulated. */
 const char *map_title(const MapModel *model);
 
-/* Whichever is the graver. Takes NULL. */
-static inline const Finding *graver_finding(const Finding *a, const Finding *b)
+/* Whichever is more severe. Takes NULL. */
+static inline const Finding *worse_finding(const Finding *a, const Finding *b)
 {
     return !a || (b && b->number < a->number) ? b : a;
 }

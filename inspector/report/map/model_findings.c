@@ -78,7 +78,7 @@ static void touch_link(MapModel *model, MapItem *placed, uint32_t index, bool ma
 {
     MapLink *link = map_link(model, index);
     if (marked)
-        link->finding = graver_finding(link->finding, placed->finding);
+        link->finding = worse_finding(link->finding, placed->finding);
     for (unsigned i = 0; i < placed->links->len; i++)
         if (g_array_index(placed->links, uint32_t, i) == index)
             return;
@@ -91,7 +91,7 @@ static void touch_device(MapModel *model, MapItem *placed, uint32_t index)
     MapDevice *device = map_device(model, index);
     bool is_switch = device->kind == NODE_SWITCH;
     if (is_switch)
-        device->finding = graver_finding(device->finding, placed->finding);
+        device->finding = worse_finding(device->finding, placed->finding);
     if (is_switch && placed->device == NO_ID)
         placed->device = index;
     for (unsigned i = 0; i < device->links->len; i++)

@@ -35,7 +35,7 @@ static int compare_spots(gconstpointer a, gconstpointer b)
 typedef struct {
     uint32_t first;
     uint32_t end;
-} Span;
+} Range;
 
 /* Where each heading that `used` marks lands in `kept`. */
 static void keep_used(const GArray *headings, uint32_t *used, GArray *kept)
@@ -48,7 +48,7 @@ static void keep_used(const GArray *headings, uint32_t *used, GArray *kept)
 }
 
 /* The part of a grid within two spans, without what is empty there. */
-static Grid *part_of(const Grid *grid, Span rows, Span columns)
+static Grid *part_of(const Grid *grid, Range rows, Range columns)
 {
     Grid *part = grid_new(grid->title);
     part->summary = grid->summary;
@@ -75,28 +75,28 @@ static unsigned piece_size(unsigned count, unsigned most)
     return (count + pieces - 1) / pieces;
 }
 
-static const char *with_span(const char *title, const char *noun, Span span, unsigned count)
+static const char *with_range(const char *title, const char *noun, Range range, unsigned count)
 {
-    return span.end - span.first == count
+    return range.end - range.first == count
                ? title
-               : words_intern("%s, %s %u–%u of %u", title, noun, span.first + 1, span.end, count);
+               : words_intern("%s, %s %u–%u of %u", title, noun, range.first + 1, range.end, count);
 }
 
 void grid_cut(Grid *grid, const char *row_noun, const char *column_noun, GPtrArray *tiles)
 {
-    static const Span ALL = {0, NO_ID};
+    static const Range ALL = {0, NO_ID};
     g_array_sort(grid->spots, compare_spots);
     g_autoptr(Grid) used = part_of(grid, ALL, ALL);
     unsigned height = piece_size(used->rows->len, MOST_ROWS);
     for (unsigned top = 0; top < used->rows->len; top += height) {
-        Span rows = {top, MIN(top + height, used->rows->len)};
+        Range rows = {top, MIN(top + height, used->rows->len)};
         g_autoptr(Grid) band = part_of(used, rows, ALL);
-        const char *title = with_span(grid->title, row_noun, rows, used->rows->len);
+        const char *title = with_range(grid->title, row_noun, rows, used->rows->len);
         unsigned width = piece_size(band->columns->len, MOST_COLUMNS);
         for (unsigned left = 0; left < band->columns->len; left += width) {
-            Span columns = {left, MIN(left + width, band->columns->len)};
+            Range columns = {left, MIN(left + width, band->columns->len)};
             Grid *tile = part_of(band, ALL, columns);
-            tile->title = with_span(title, column_noun, columns, band->columns->len);
+            tile->title = with_range(title, column_noun, columns, band->columns->len);
             g_ptr_array_add(tiles, tile);
         }
     }

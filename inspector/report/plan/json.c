@@ -13,11 +13,11 @@ static json_t *estimate_json(Estimate estimate)
 static json_t *step_json(const Step *step, const Milestone *milestone)
 {
     json_t *closes = json_array();
-    FOR_EACH (const FindingItem, found, step->closes)
+    FOR_EACH (const FindingItem, closed, step->closes)
         json_array_append_new(closes,
-                              json_pack("{ss ss so}", "finding", finding_label(found->finding),
-                                        "rule", found->finding->rule->check->id, "subject",
-                                        json_text(found->item->subject)));
+                              json_pack("{ss ss so}", "finding", finding_label(closed->finding),
+                                        "rule", closed->finding->rule->check->id, "subject",
+                                        json_text(closed->item->subject)));
     return json_pack(
         "{ss so so so so so so so so so so so}", "act", step->act, "action",
         json_text(step->action), "place", json_text(step->place.label), "serial",

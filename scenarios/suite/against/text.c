@@ -39,21 +39,21 @@ static void write_items(Page *page, const json_t *finding, const char *which, bo
                        words_number(items->len - listed), which);
 }
 
-static void write_causes(Page *page, const json_t *moved, GPtrArray *unsaid)
+static void write_causes(Page *page, const json_t *moved, GPtrArray *unlisted)
 {
     const json_t *causes = json_object_get(moved, "causes");
     for (size_t i = 0; i < json_array_size(causes); i++) {
         const char *cause = against_change(json_array_get(causes, i));
         write_line(page, DETAIL_INDENT, INK_WARN, words_intern("because of %s", cause));
-        g_ptr_array_remove(unsaid, (gpointer)cause);
+        g_ptr_array_remove(unlisted, (gpointer)cause);
     }
 }
 
-static void write_finding(Page *page, const json_t *finding, GPtrArray *unsaid, bool every_item)
+static void write_finding(Page *page, const json_t *finding, GPtrArray *unlisted, bool every_item)
 {
     page_paragraph(page, INDENT, INK_PLAIN, "%s: %s", against_string(finding, "rule"),
                    against_finding(finding));
-    write_causes(page, finding, unsaid);
+    write_causes(page, finding, unlisted);
     const json_t *crossings = json_object_get(finding, "crossings");
     for (size_t i = 0; i < json_array_size(crossings); i++)
         write_crossing(page, json_array_get(crossings, i));
@@ -70,17 +70,17 @@ static void write_changed(Page *page, const json_t *source, bool every_item)
                                        : words_intern("%s: %s -> %s", path, before, after));
     if (against_layers(source))
         page_paragraph(page, INDENT, INK_DIM, "%s", against_layers(source));
-    g_autoptr(GPtrArray) unsaid = against_causes(source);
+    g_autoptr(GPtrArray) unlisted = against_causes(source);
     const json_t *findings = json_object_get(source, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++)
-        write_finding(page, json_array_get(findings, i), unsaid, every_item);
+        write_finding(page, json_array_get(findings, i), unlisted, every_item);
     const json_t *terms = json_object_get(source, "terms");
     for (size_t i = 0; i < json_array_size(terms); i++) {
         write_line(page, INDENT, INK_PLAIN, against_term(json_array_get(terms, i)));
-        write_causes(page, json_array_get(terms, i), unsaid);
+        write_causes(page, json_array_get(terms, i), unlisted);
     }
-    FOR_EACH_POINTER (char, each, unsaid)
-        write_line(page, INDENT, INK_WARN, words_intern("because of %s", each));
+    FOR_EACH_POINTER (char, cause, unlisted)
+        write_line(page, INDENT, INK_WARN, words_intern("because of %s", cause));
 }
 
 static void write_source(Page *page, const json_t *source, bool every_item)
