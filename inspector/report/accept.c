@@ -187,8 +187,8 @@ json_t *acceptance_json(const Acceptance *acceptance, const char *title)
         if (!acceptance->tests[gate])
             continue;
         json_t *tests = json_array();
-        for (unsigned i = 0; i < acceptance->tests[gate]->len; i++)
-            json_array_append_new(tests, test_json(acceptance->tests[gate]->pdata[i]));
+        FOR_EACH_POINTER (const GateTest, test, acceptance->tests[gate])
+            json_array_append_new(tests, test_json(test));
         json_array_append_new(
             gates, json_pack("{si ss ss so}", "number", gate + 1, "id", GATE_NAMES[gate], "status",
                              GATE_STATUS_NAMES[gate_status(acceptance, gate)], "tests", tests));

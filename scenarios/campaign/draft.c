@@ -80,8 +80,7 @@ char *draft_text(const Draft *draft, bool repaired)
 Scenario *draft_scenario(const Draft *draft, bool repaired, GError **error)
 {
     g_autofree char *text = draft_text(draft, repaired);
-    g_autoptr(TextFile) file = text_file_new("the scenario", text, strlen(text), error);
-    return file ? scenario_parse(file, error) : NULL;
+    return scenario_parse_text("the scenario", text, error);
 }
 
 Draft draft_without(const Draft *draft, unsigned fault)

@@ -79,8 +79,8 @@ static bool read_journal(Campaign *campaign, const char *path, GError **error)
 bool journal_read(Campaign *campaign, GError **error)
 {
     g_autoptr(GPtrArray) paths = files_named(campaign, JOURNAL_NAME);
-    for (unsigned i = 0; i < paths->len; i++)
-        if (!read_journal(campaign, paths->pdata[i], error))
+    FOR_EACH_POINTER (const char, path, paths)
+        if (!read_journal(campaign, path, error))
             return false;
     return true;
 }
@@ -154,7 +154,7 @@ bool journal_add(Campaign *campaign, int journal, unsigned run, json_t *outcome,
 void journal_discard(const Campaign *campaign)
 {
     g_autoptr(GPtrArray) paths = files_named(campaign, JOURNAL_NAME "|" SLURM_LOG_NAME);
-    for (unsigned i = 0; i < paths->len; i++)
-        g_unlink(paths->pdata[i]);
+    FOR_EACH_POINTER (const char, path, paths)
+        g_unlink(path);
     g_rmdir(campaign->folder);
 }

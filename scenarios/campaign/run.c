@@ -215,9 +215,7 @@ json_t *run_error_outcome(const char *cause)
 
 static bool each_has(const json_t *list, const char *first, const char *second)
 {
-    size_t i = 0;
-    json_t *entry = NULL;
-    json_array_foreach (list, i, entry)
+    FOR_EACH_JSON (entry, list)
         if (!json_text_at(entry, first) || !json_text_at(entry, second) ||
             !json_text_at(entry, "kind"))
             return false;
@@ -232,9 +230,7 @@ bool run_is_outcome(const json_t *outcome)
 
 json_t *run_failure_like(const json_t *outcome, const json_t *like)
 {
-    size_t i = 0;
-    json_t *failure = NULL;
-    json_array_foreach (json_object_get(outcome, "failures"), i, failure)
+    FOR_EACH_JSON (failure, json_object_get(outcome, "failures"))
         if (json_equal(json_object_get(failure, "type"), json_object_get(like, "type")) &&
             json_equal(json_object_get(failure, "kind"), json_object_get(like, "kind")))
             return failure;

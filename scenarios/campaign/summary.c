@@ -61,14 +61,12 @@ static void add_fabric(json_t *fabrics, const json_t *outcome)
 
 static void add_outcome(json_t *summary, const json_t *outcome, unsigned run)
 {
-    size_t i = 0;
-    json_t *entry = NULL;
     json_count_one(summary, "runs");
     add_fabric(json_object_get(summary, "fabrics"), outcome);
-    json_array_foreach (json_object_get(outcome, "faults"), i, entry)
-        add_fault(summary, entry);
-    json_array_foreach (json_object_get(outcome, "failures"), i, entry)
-        add_failure(summary, entry, run);
+    FOR_EACH_JSON (fault, json_object_get(outcome, "faults"))
+        add_fault(summary, fault);
+    FOR_EACH_JSON (failure, json_object_get(outcome, "failures"))
+        add_failure(summary, failure, run);
     if (json_array_size(json_object_get(outcome, "failures")) > 0)
         json_count_one(summary, "failed_runs");
 }

@@ -54,16 +54,13 @@ static void write_totals(Page *page, const json_t *summary)
                 {"not_restored", "scores under 100 after repairs"},
                 {"errors", "runs that crashed"}};
     page_newline(page);
-    page_write(page, INK_PLAIN, "%*s found", NUMBER_WIDTH, number_at(summary, "found"));
-    page_newline(page);
-    page_write(page, INK_PLAIN, "%*s hidden by another fault (%.1f%%)", NUMBER_WIDTH,
-               number_at(summary, "hidden"),
-               percent_of_planted(summary, json_count_at(summary, "hidden")));
-    page_newline(page);
+    page_line(page, 0, INK_PLAIN, "%*s found", NUMBER_WIDTH, number_at(summary, "found"));
+    page_line(page, 0, INK_PLAIN, "%*s hidden by another fault (%.1f%%)", NUMBER_WIDTH,
+              number_at(summary, "hidden"),
+              percent_of_planted(summary, json_count_at(summary, "hidden")));
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
-        page_write(page, json_count_at(summary, ROWS[i].key) ? INK_BAD : INK_PLAIN, "%*s %s",
-                   NUMBER_WIDTH, number_at(summary, ROWS[i].key), ROWS[i].words);
-        page_newline(page);
+        page_line(page, 0, json_count_at(summary, ROWS[i].key) ? INK_BAD : INK_PLAIN, "%*s %s",
+                  NUMBER_WIDTH, number_at(summary, ROWS[i].key), ROWS[i].words);
     }
 }
 
@@ -103,12 +100,6 @@ static void write_masks(Page *page, const json_t *summary)
         }
 }
 
-static void write_command(Page *page, const char *command)
-{
-    page_write(page, INK_BOLD, "%*s%s", 3 * INDENT, "", command);
-    page_newline(page);
-}
-
 static void write_failure(Page *page, const Campaign *campaign, const json_t *failure)
 {
     const json_t *shrunk = json_object_get(failure, "shrunk");
@@ -121,22 +112,21 @@ static void write_failure(Page *page, const Campaign *campaign, const json_t *fa
         page_paragraph(page, 2 * INDENT, INK_PLAIN, "Not shrunk: %s.",
                        json_text_at(failure, "not_shrunk"));
     if (!shrunk) {
-        write_command(
-            page,
-            words_intern("ibtwin campaign --seed %" G_GUINT64_FORMAT "%s --show %u", campaign->seed,
-                         campaign->nodes ? words_intern(" --nodes %u", campaign->nodes) : "",
-                         json_count_at(failure, "run")));
+        page_line(page, 3 * INDENT, INK_BOLD,
+                  "ibtwin campaign --seed %" G_GUINT64_FORMAT "%s --show %u", campaign->seed,
+                  campaign->nodes ? words_intern(" --nodes %u", campaign->nodes) : "",
+                  json_count_at(failure, "run"));
         return;
     }
     page_paragraph(page, 2 * INDENT, INK_PLAIN,
                    "Shrunk to %s on %s:", words_count(json_count_at(shrunk, "faults"), "fault"),
                    words_count(json_count_at(shrunk, "nodes"), "node"));
     const char *file = json_text_at(shrunk, "file");
-    write_command(
-        page, words_intern("ibtwin run %s%s%s", *file == '-' ? "./" : "", words_for_shell(file),
-                           campaign->rules_path
-                               ? words_intern(" --rules %s", words_for_shell(campaign->rules_path))
-                               : ""));
+    page_line(page, 3 * INDENT, INK_BOLD, "ibtwin run %s%s%s", *file == '-' ? "./" : "",
+              words_for_shell(file),
+              campaign->rules_path
+                  ? words_intern(" --rules %s", words_for_shell(campaign->rules_path))
+                  : "");
 }
 
 void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
@@ -145,11 +135,9 @@ void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
     write_totals(page, summary);
     write_kinds(page, summary);
     write_masks(page, summary);
-    size_t i = 0;
-    json_t *failure = NULL;
-    json_array_foreach (json_object_get(summary, "failures"), i, failure) {
-        if (i == 0)
-            page_heading(page, "Failures");
+    const json_t *failures = json_object_get(summary, "failures");
+    if (json_array_size(failures) > 0)
+        page_heading(page, "Failures");
+    FOR_EACH_JSON (failure, failures)
         write_failure(page, campaign, failure);
-    }
 }

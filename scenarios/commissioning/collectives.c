@@ -92,9 +92,9 @@ bool collectives_run(const TwinUnderTest *under_test, double loop_s, GError **er
     const JobFabric *fabric = &under_test->job_model.fabric;
     for (unsigned unit = 1; unit <= fabric->layout->units; unit++) {
         g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        for (unsigned i = 0; i < fabric->hosts->len; i++)
-            if (fabric->layout->hosts[g_array_index(fabric->hosts, uint32_t, i)].unit == unit)
-                g_array_append_val(hosts, g_array_index(fabric->hosts, uint32_t, i));
+        FOR_EACH_VALUE (uint32_t, host, fabric->hosts)
+            if (fabric->layout->hosts[host].unit == unit)
+                g_array_append_val(hosts, host);
         if (hosts->len < 2)
             continue;
         g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,

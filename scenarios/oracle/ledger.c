@@ -108,15 +108,20 @@ static bool lists(const GPtrArray *labels, const char *label)
     return g_ptr_array_find((GPtrArray *)labels, label, NULL);
 }
 
+static bool has_gap_at(const Finding *finding, const char *label)
+{
+    for (unsigned i = 0; finding && i < finding->gaps->len; i++)
+        if (gap_label(finding_gap_at(finding, i)) == label)
+            return true;
+    return false;
+}
+
 static bool port_is_listed(const Twin *twin, const Inspection *inspection, const Finding *finding,
                            PortId port)
 {
     const Topology *topology = twin->as_built->topology;
     const char *label = topology_port_label(topology, port);
-    for (unsigned i = 0; finding && i < finding->gaps->len; i++)
-        if (gap_label(finding_gap_at(finding, i)) == label)
-            return true;
-    return lists(inspection->unverified.ports, label) ||
+    return has_gap_at(finding, label) || lists(inspection->unverified.ports, label) ||
            lists(inspection->unverified.devices,
                  topology_node_label(topology, topology->ports[port].node));
 }
@@ -134,9 +139,8 @@ static bool is_listed(const Twin *twin, const Inspection *inspection, const Faul
         return port_is_listed(twin, inspection, finding, sign->port) ||
                (far != NO_ID && port_is_listed(twin, inspection, finding, far));
     }
-    for (unsigned i = 0; finding && i < finding->gaps->len; i++)
-        if (gap_label(finding_gap_at(finding, i)) == sign->place)
-            return true;
+    if (has_gap_at(finding, sign->place))
+        return true;
     const Topology *topology = twin->as_built->topology;
     for (size_t i = 0; i < 2 && sign->planted->nodes[i] != NO_ID; i++)
         if (lists(inspection->unverified.devices,

@@ -134,9 +134,7 @@ static const struct {
 
 static Evidence *faultless_evidence(GError **error)
 {
-    g_autoptr(TextFile) text =
-        text_file_new("a faultless twin", FAULTLESS, strlen(FAULTLESS), error);
-    g_autoptr(Scenario) scenario = text ? scenario_parse(text, error) : NULL;
+    g_autoptr(Scenario) scenario = scenario_parse_text("a faultless twin", FAULTLESS, error);
     g_autoptr(Twin) twin = scenario ? scenario_build(scenario, error) : NULL;
     g_autoptr(Evidence) evidence = evidence_new();
     return twin && scenario_play(scenario, twin, evidence, error) ? g_steal_pointer(&evidence)

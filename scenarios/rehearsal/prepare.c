@@ -22,11 +22,7 @@ static bool read_files(Visit *visit, const SourcePaths *files, GError **error)
                            words_intern("%s was skipped: %s.", file->path, file->skipped));
     }
     g_ptr_array_extend(visit->notes, visit->given->notes, NULL, NULL);
-    g_autofree char *whole =
-        g_canonicalize_filename(files->paths ? files->paths[0] : files->designs[0], NULL);
-    g_autofree char *name = g_path_get_basename(whole);
-    visit->title =
-        visit->given->papers.site.name ? visit->given->papers.site.name : words_keep(name);
+    visit->title = source_title(visit->given, files->paths ? files->paths[0] : files->designs[0]);
     return true;
 }
 

@@ -100,11 +100,8 @@ static void write_access(Page *page, const Visit *visit)
     page_heading(page, "Access and commands");
     FOR_EACH (const AccessNeed, need, visit->access) {
         page_bullet(page, INDENT, words_intern("%s. %s", need->purpose, need->needs));
-        FOR_EACH_POINTER (const char, command, need->commands) {
-            page_tab(page, 3 * INDENT);
-            page_write(page, INK_BOLD, "%s", command);
-            page_newline(page);
-        }
+        FOR_EACH_POINTER (const char, command, need->commands)
+            page_line(page, 3 * INDENT, INK_BOLD, "%s", command);
     }
 }
 

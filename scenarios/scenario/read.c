@@ -223,6 +223,12 @@ Scenario *scenario_parse(const TextFile *file, GError **error)
     return yaml_finish(yaml, error) ? g_steal_pointer(&scenario) : NULL;
 }
 
+Scenario *scenario_parse_text(const char *path, const char *text, GError **error)
+{
+    g_autoptr(TextFile) file = text_file_new(path, text, strlen(text), error);
+    return file ? scenario_parse(file, error) : NULL;
+}
+
 Scenario *scenario_of_recording(const char *name, Evidence *recorded, GError **error)
 {
     g_autoptr(Scenario) scenario = scenario_new(name);

@@ -7,6 +7,7 @@
 Scenario *scenario_load(const char *name, GError **error);
 TextFile *scenario_open_text(const char *name, GError **error);
 Scenario *scenario_parse(const TextFile *file, GError **error);
+Scenario *scenario_parse_text(const char *path, const char *text, GError **error);
 
 /* A scenario that plants nothing in a twin of what the files hold. Takes the evidence over. */
 Scenario *scenario_of_recording(const char *name, Evidence *recorded, GError **error);

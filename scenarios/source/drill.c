@@ -72,8 +72,7 @@ bool drill_is_folder(const char *path)
 bool drill_save(const Drill *drill, GError **error)
 {
     json_t *hints = json_array();
-    for (const Hint *hint = (Hint *)drill->hints->data; json_array_size(hints) < drill->hints->len;
-         hint++)
+    FOR_EACH (const Hint, hint, drill->hints)
         json_array_append_new(hints, json_pack("[si]", hint->rule, hint->level));
     g_autoptr(json_t) state = json_pack("{so so so sI so so}", "path", json_text(drill->path),
                                         "text", json_text(drill->text), "trainee",
@@ -138,8 +137,7 @@ Drill *drill_load(const char *folder, GError **error)
 
 Scenario *drill_scenario(const Drill *drill, GError **error)
 {
-    g_autoptr(TextFile) file = text_file_new(drill->path, drill->text, strlen(drill->text), error);
-    g_autoptr(Scenario) scenario = file ? scenario_parse(file, error) : NULL;
+    g_autoptr(Scenario) scenario = scenario_parse_text(drill->path, drill->text, error);
     if (!scenario)
         return NULL;
     if (scenario->recording.paths) {

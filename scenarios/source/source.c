@@ -85,10 +85,10 @@ static bool collect(Evidence *evidence, const Access *access, GError **error)
     return snapshot != NULL;
 }
 
-static const char *title_of(const Source *source, const char *path)
+const char *source_title(const Evidence *evidence, const char *path)
 {
-    if (source->evidence->papers.site.name)
-        return source->evidence->papers.site.name;
+    if (evidence->papers.site.name)
+        return evidence->papers.site.name;
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *name = g_path_get_basename(whole);
     return words_keep(name);
@@ -103,7 +103,7 @@ Source *source_open_scenario(const SourceRequest *request, GError **error)
     if (!play(source, load_scenario(request, error), request, error) ||
         !sources_read(&papers, source->evidence, error))
         return NULL;
-    source->title = title_of(source, source->scenario->name);
+    source->title = source_title(source->evidence, source->scenario->name);
     return g_steal_pointer(&source);
 }
 
@@ -127,7 +127,7 @@ static Source *open_files(const SourceRequest *request, bool live, GError **erro
         if (!play(source, scenario, request, error))
             return NULL;
     }
-    source->title = title_of(source, name);
+    source->title = source_title(source->evidence, name);
     return g_steal_pointer(&source);
 }
 

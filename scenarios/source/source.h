@@ -38,5 +38,8 @@ Source *source_open_scenario(const SourceRequest *request, GError **error);
 /* The twin of a source, as it stands at the end of its scenario or a day after its recording. */
 Twin *source_open_twin(const SourceRequest *request, GError **error);
 
+/* The site's name, or else the last part of the path. Interned. */
+const char *source_title(const Evidence *evidence, const char *path);
+
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/scenario/report.h"
+#include "scenarios/suite/json_fields.h"
 #include "scenarios/suite/update.h"
 #include "scenarios/suite/workers.h"
 
@@ -62,8 +63,8 @@ static json_t *indices_json(const bool *flags, size_t count)
 
 static void set_indices(bool *flags, const json_t *indices)
 {
-    for (size_t i = 0; i < json_array_size(indices); i++)
-        flags[json_integer_value(json_array_get(indices, i))] = true;
+    FOR_EACH_JSON (index, indices)
+        flags[json_integer_value(index)] = true;
 }
 
 static json_t *work(unsigned index, void *context, GError **error)

@@ -121,8 +121,8 @@ static bool add_folder(const Search *search, const char *folder, GError **error)
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     if (!list_files(folder, scenarios, others, error))
         return false;
-    for (unsigned i = 0; i < scenarios->len; i++)
-        add(search, scenarios->pdata[i], true);
+    FOR_EACH_POINTER (const char, path, scenarios)
+        add(search, path, true);
     if (!search->engagements)
         return scenarios->len > 0 || error_at(error, folder, 0, "holds no scenario");
     if (scenarios->len > 0)

@@ -28,9 +28,9 @@ static double plotted_design_GBps(const Curves *curves, double bytes)
 
 static double measured_GBps(const Measurement *log, uint64_t bytes)
 {
-    for (unsigned i = 0; log && i < log->rows->len; i++)
-        if (measurement_row(log, i)->bytes == bytes)
-            return measurement_busbw_GBps(log, bytes, measurement_row(log, i)->time_s[0]);
+    FOR_EACH (const MeasuredRow, row, log->rows)
+        if (row->bytes == bytes)
+            return measurement_busbw_GBps(log, bytes, row->time_s[0]);
     return NAN;
 }
 

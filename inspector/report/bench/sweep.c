@@ -21,13 +21,6 @@ const char *sweep_settings_words(const Settings *settings)
         settings->channels ? words_number(settings->channels) : "unlimited");
 }
 
-/* Never wrapped, since every line of a log that is no row must start with a "#". */
-static void comment(Page *page, const char *text)
-{
-    page_write(page, INK_DIM, "# %s", text);
-    page_newline(page);
-}
-
 static const char *how_it_runs(const Sweep *sweep, unsigned index)
 {
     Prediction prediction = predictor_at(&sweep->predictor, (double)size_at(sweep, index));
@@ -42,10 +35,9 @@ static void write_choices(Page *page, const Sweep *sweep)
         while (last + 1 < sweep->sizes->len &&
                how_it_runs(sweep, last + 1) == how_it_runs(sweep, first))
             last++;
-        comment(page, words_intern("%s%s%s: %s", words_bytes(size_at(sweep, first)),
-                                   last > first ? " to " : "",
-                                   last > first ? words_bytes(size_at(sweep, last)) : "",
-                                   how_it_runs(sweep, first)));
+        page_line(page, 0, INK_DIM, "# %s%s%s: %s", words_bytes(size_at(sweep, first)),
+                  last > first ? " to " : "", last > first ? words_bytes(size_at(sweep, last)) : "",
+                  how_it_runs(sweep, first));
     }
 }
 
@@ -54,30 +46,30 @@ static void write_losses(Page *page, const Sweep *sweep)
     const Predictor *real = &sweep->predictor;
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
         if (predictor_allows(real, algorithm) && !real->supplies[algorithm].usable)
-            comment(page, words_intern("%s cannot run: %s.", ALGORITHM_NAMES[algorithm],
-                                       real->supplies[algorithm].limit));
+            page_line(page, 0, INK_DIM, "# %s cannot run: %s.", ALGORITHM_NAMES[algorithm],
+                      real->supplies[algorithm].limit);
     Predictor healthy = curves_ideal(real);
     uint64_t size = size_at(sweep, sweep->sizes->len - 1);
     double share =
         curves_modelled_GBps(real, (double)size) / curves_modelled_GBps(&healthy, (double)size);
     if (share < 0.995)
-        comment(page, words_intern("At %s this is %.0f%% of the %.2f GB/s of healthy hosts on a "
-                                   "fabric that never blocks.",
-                                   words_bytes(size), 100 * share,
-                                   curves_modelled_GBps(&healthy, (double)size)));
+        page_line(page, 0, INK_DIM,
+                  "# At %s this is %.0f%% of the %.2f GB/s of healthy hosts on a "
+                  "fabric that never blocks.",
+                  words_bytes(size), 100 * share, curves_modelled_GBps(&healthy, (double)size));
 }
 
+/* No line is wrapped, since every line of a log that is not a row must start with a "#". */
 void sweep_text(Page *page, const Sweep *sweep)
 {
     const Predictor *predictor = &sweep->predictor;
-    comment(page,
-            words_intern("%s: %s on %s, %s", sweep->title, COLLECTIVE_NAMES[predictor->collective],
-                         words_count(predictor->nodes, "node"),
-                         words_count(predictor_ranks(predictor), "GPU")));
-    comment(page, sweep->premise);
+    page_line(page, 0, INK_DIM, "# %s: %s on %s, %s", sweep->title,
+              COLLECTIVE_NAMES[predictor->collective], words_count(predictor->nodes, "node"),
+              words_count(predictor_ranks(predictor), "GPU"));
+    page_line(page, 0, INK_DIM, "# %s", sweep->premise);
     if (sweep->hosts)
-        comment(page, words_intern("Hosts: %s", sweep->hosts));
-    comment(page, words_intern("NCCL: %s", sweep_settings_words(&predictor->settings)));
+        page_line(page, 0, INK_DIM, "# Hosts: %s", sweep->hosts);
+    page_line(page, 0, INK_DIM, "# NCCL: %s", sweep_settings_words(&predictor->settings));
 
     g_autoptr(Measurement) table = measurement_new();
     table->collective = predictor->collective;
@@ -86,8 +78,8 @@ void sweep_text(Page *page, const Sweep *sweep)
     for (unsigned i = 0; i < sweep->sizes->len; i++) {
         Prediction prediction = predictor_at(predictor, (double)size_at(sweep, i));
         if (isinf(prediction.time_s)) {
-            comment(page,
-                    words_intern("The job cannot run: %s.", supply_limit(predictor, &prediction)));
+            page_line(page, 0, INK_DIM, "# The job cannot run: %s.",
+                      supply_limit(predictor, &prediction));
             return;
         }
         g_array_append_val(
@@ -123,7 +115,7 @@ json_t *sweep_json(const Sweep *sweep)
 {
     Predictor healthy = curves_ideal(&sweep->predictor);
     json_t *points = json_array();
-    for (unsigned i = 0; i < sweep->sizes->len; i++)
-        json_array_append_new(points, point_json(sweep, &healthy, size_at(sweep, i)));
+    FOR_EACH_VALUE (uint64_t, size, sweep->sizes)
+        json_array_append_new(points, point_json(sweep, &healthy, size));
     return points;
 }

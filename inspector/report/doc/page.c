@@ -54,6 +54,17 @@ void page_newline(Page *page)
     page->column = 0;
 }
 
+void page_line(Page *page, unsigned indent, Ink ink, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    page_tab(page, indent);
+    page_write(page, ink, "%s", text);
+    page_newline(page);
+}
+
 void page_paragraph(Page *page, unsigned indent, Ink ink, const char *format, ...)
 {
     va_list args;

@@ -25,6 +25,9 @@ void page_write(Page *page, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4
 void page_tab(Page *page, unsigned column);
 void page_newline(Page *page);
 
+/* A whole line from `indent`. It is never wrapped, so that it can be copied or searched for. */
+void page_line(Page *page, unsigned indent, Ink ink, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
 /* Writes from `indent`, wraps there, and ends the line. */
 void page_paragraph(Page *page, unsigned indent, Ink ink, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

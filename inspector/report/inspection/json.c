@@ -128,8 +128,8 @@ static json_t *claims_json(const GArray *claims)
 static json_t *map_findings(const GPtrArray *findings, json_t *(*convert)(const Finding *))
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < findings->len; i++)
-        json_array_append_new(array, convert(findings->pdata[i]));
+    FOR_EACH_POINTER (const Finding, finding, findings)
+        json_array_append_new(array, convert(finding));
     return array;
 }
 

@@ -19,8 +19,8 @@ bool lender_is_condition(const LenderReport *report, const Finding *finding)
 bool lender_projects_all(const LenderReport *report)
 {
     const GPtrArray *left = report->after.inspection->findings;
-    for (unsigned i = 0; i < left->len; i++)
-        if (lender_is_condition(report, left->pdata[i]))
+    FOR_EACH_POINTER (const Finding, finding, left)
+        if (lender_is_condition(report, finding))
             return false;
     return true;
 }

@@ -79,8 +79,8 @@ static void touch_link(MapModel *model, MapItem *placed, uint32_t index, bool ma
     MapLink *link = map_link(model, index);
     if (marked)
         link->finding = worse_finding(link->finding, placed->finding);
-    for (unsigned i = 0; i < placed->links->len; i++)
-        if (g_array_index(placed->links, uint32_t, i) == index)
+    FOR_EACH_VALUE (uint32_t, listed, placed->links)
+        if (listed == index)
             return;
     g_array_append_val(placed->links, index);
 }
@@ -94,9 +94,8 @@ static void touch_device(MapModel *model, MapItem *placed, uint32_t index)
         device->finding = worse_finding(device->finding, placed->finding);
     if (is_switch && placed->device == NO_ID)
         placed->device = index;
-    for (unsigned i = 0; i < device->links->len; i++)
-        touch_link(model, placed, g_array_index(device->links, uint32_t, i),
-                   !is_switch || device->presence != PRESENCE_SEEN);
+    FOR_EACH_VALUE (uint32_t, link, device->links)
+        touch_link(model, placed, link, !is_switch || device->presence != PRESENCE_SEEN);
 }
 
 /* A port that is down has no link yet, and is given one so that its finding can be seen. */

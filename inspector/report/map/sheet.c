@@ -69,8 +69,8 @@ void map_write_svg(GString *out, const Inspection *inspection)
     for (char **sentence = sentences; *sentence; sentence++)
         y = write_line(body, y, 13, *sentence);
     y = write_legend(body, y + 8, model);
-    for (unsigned i = 0; i < chapters->len; i++)
-        y = write_chapter(body, y, model, chapters->pdata[i]);
+    FOR_EACH_POINTER (const Chapter, chapter, chapters)
+        y = write_chapter(body, y, model, chapter);
     html_write(out,
                "<!-- " DRAWING_MARK " -->\n<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" "
                "height=\"%d\" viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\">\n"

@@ -89,12 +89,9 @@ static GArray *entries_of(const Monitoring *monitoring, EpisodeKind kind)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (CovenantId id = 0; id < COVENANT_COUNT; id++)
-        for (unsigned i = 0; i < monitoring->covenants[id].episodes->len; i++) {
-            Entry entry = {&monitoring->covenants[id],
-                           monitoring->covenants[id].episodes->pdata[i]};
-            if (entry.episode->kind == kind)
-                g_array_append_val(entries, entry);
-        }
+        FOR_EACH_POINTER (const Episode, episode, monitoring->covenants[id].episodes)
+            if (episode->kind == kind)
+                g_array_append_val(entries, ((Entry){&monitoring->covenants[id], episode}));
     g_array_sort(entries, compare_entries);
     return entries;
 }

@@ -221,8 +221,8 @@ static void write_notes(Page *page, const RepairPlan *plan)
 {
     const GPtrArray *left = plan->after.inspection->findings;
     g_autoptr(GPtrArray) summaries = g_ptr_array_new();
-    for (unsigned i = 0; i < left->len; i++)
-        g_ptr_array_add(summaries, (gpointer)phrase_finding(left->pdata[i]));
+    FOR_EACH_POINTER (const Finding, finding, left)
+        g_ptr_array_add(summaries, (gpointer)phrase_finding(finding));
     page_heading(page, "Notes");
     if (left->len > 0)
         page_bullet(page, INDENT,

@@ -24,9 +24,8 @@ static json_t *change_json(const RulesChange *change)
 static json_t *causes_json(const RulesDiff *diff, const GArray *causes)
 {
     json_t *array = json_array();
-    for (unsigned i = 0; i < causes->len; i++)
-        json_array_append_new(
-            array, change_json(rules_change_at(diff, g_array_index(causes, unsigned, i))));
+    FOR_EACH_VALUE (unsigned, cause, causes)
+        json_array_append_new(array, change_json(rules_change_at(diff, cause)));
     return array;
 }
 
