@@ -1,4 +1,5 @@
-/* The commissioning gates, as text, as JSON and as a technician's sheet. */
+/* The commissioning gates, as text, a document, JSON and a CSV punch list. The caller frees JSON
+ * with json_decref, and a Doc with doc_free. */
 #pragma once
 
 #include "inspector/gates/acceptance.h"

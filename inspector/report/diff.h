@@ -1,4 +1,5 @@
-/* A diff as text and as JSON. docs/reports.md lists the keys. */
+/* A diff as text and as JSON. docs/reports.md lists the keys. The caller frees JSON with
+ * json_decref. */
 #pragma once
 
 #include "inspector/diff/diff.h"

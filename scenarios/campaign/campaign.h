@@ -1,4 +1,5 @@
-/* A campaign: many random scenarios against the inspector. docs/campaigns.md is the reference. */
+/* A campaign: many random scenarios against the inspector. docs/campaigns.md is the reference. On
+ * failure a function returns false, and sets `error`. */
 #pragma once
 
 #include "scenarios/campaign/run.h"

@@ -1,5 +1,6 @@
 /* One run of a campaign, as a scenario that is yet to be written out. It is a plain value, so that
- * shrinking can try changes on a copy. */
+ * shrinking can try changes on a copy. On failure a function returns NULL or false, and sets
+ * `error`. */
 #pragma once
 
 #include "scenarios/scenario/scenario.h"
@@ -23,8 +24,8 @@ typedef struct {
     DraftFault faults[MOST_DRAFT_FAULTS];
 } Draft;
 
-/* Run `index` of the campaign with this seed, and of nothing else. `nodes` is 0 for any size. False
- * if no preset can be built with that many. */
+/* Draws run `index` of a campaign. The same arguments always give the same run. `nodes` is 0 for
+ * any size. False if no preset can be built with that many. */
 bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GError **error);
 
 /* Whether the kind changes what a link is made of. The ledger follows a fault to the cable that is
@@ -35,6 +36,7 @@ bool draft_strikes_first(const FaultKind *kind);
  * inspection, which is put off. Free it. */
 char *draft_text(const Draft *draft, bool repaired);
 
+/* The same, parsed. Free it with scenario_free. */
 Scenario *draft_scenario(const Draft *draft, bool repaired, GError **error);
 
 Draft draft_without(const Draft *draft, unsigned fault);

@@ -1,5 +1,6 @@
 /* A campaign's journals: one file for each shard, whose first line holds the settings and each
- * further line a run's outcome. Resuming and merging are both just reading them. */
+ * further line a run's outcome. Resuming and merging are both just reading them. On failure a
+ * function returns false or -1, and sets `error`. */
 #pragma once
 
 #include "scenarios/campaign/settings.h"

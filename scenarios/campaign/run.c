@@ -44,7 +44,7 @@ static void add_failure(json_t *failures, const char *type, const char *kind, co
         failures, json_pack("{ss ss so}", "type", type, "kind", kind, "detail", json_text(detail)));
 }
 
-/* The first entry of the strike that a sign belongs to. */
+/* The first ledger entry of the fault that a sign belongs to. */
 static const Planted *fault_of(const FaultSign *sign)
 {
     const Planted *planted = sign->planted;
@@ -67,7 +67,7 @@ static bool on_one_device(const Twin *twin, const FaultSign *a, const FaultSign 
     return a->node == b->node || (host != NO_ID && host == twin->layout->positions[b->node].host);
 }
 
-/* The closest that a strike comes to any other. */
+/* The closest that a fault comes to any other. */
 static const char *what_is_shared(const Play *play, const Planted *fault)
 {
     const FaultSign *signs = (const FaultSign *)(void *)play->audit.signs->data;

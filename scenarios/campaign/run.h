@@ -1,5 +1,5 @@
 /* Putting the inspector through one run: the scenario as it is, without its last fault, and with
- * every fault repaired. */
+ * every fault repaired. The caller frees an outcome with json_decref. */
 #pragma once
 
 #include "inspector/report/inspection/json.h"
@@ -13,7 +13,7 @@
 #define FAILURE_NOT_RESTORED "not-restored"
 #define FAILURE_ERROR "error"
 
-/* The outcome, as the journal keeps it. NULL if the scenario cannot be played.
+/* The outcome, as the journal keeps it. NULL, with `error` set, if it cannot be played.
  *   preset, nodes, units
  *   faults    each with `kind`; `fate`, which is "found", "missed" or the id of a mask; and
  *             `shares`, which is "link", "device" or null

@@ -1,5 +1,6 @@
 /* A campaign as a Slurm job array. Each task runs this program with --shard, so it, the rules and
- * the campaign's folder must be on a file system that the nodes share. */
+ * the campaign's folder must be on a file system that the nodes share. On failure slurm_run returns
+ * false, and sets `error`. */
 #pragma once
 
 #include "scenarios/campaign/campaign.h"

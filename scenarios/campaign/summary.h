@@ -1,5 +1,6 @@
 /* What a campaign's outcomes add up to. It holds no time and no job count, so the same campaign
- * always gives the same bytes. docs/reports.md lists the keys. */
+ * always gives the same bytes. docs/reports.md lists the keys. The caller frees JSON with
+ * json_decref. */
 #pragma once
 
 #include "inspector/report/doc/page.h"

@@ -1,4 +1,4 @@
-/* nccl-tests on each unit of a twin: the NCCL model, with what ails the hosts. */
+/* nccl-tests on each unit of a twin: the NCCL model, with the hosts' faults. */
 
 #include "inspector/bandwidth/all_reduce.h"
 #include "models/base/words.h"
@@ -9,7 +9,7 @@
 
 static const double RUN_TO_RUN = 0.005;
 
-/* The worst of each ailment, since the slowest rank sets the pace. */
+/* The worst of each host fault, since the slowest rank sets the pace. */
 static TwinHost worst_of(const TwinUnderTest *under_test, const Job *job)
 {
     TwinHost worst = {0};

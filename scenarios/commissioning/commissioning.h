@@ -4,6 +4,7 @@
 #include "scenarios/source/source.h"
 
 /* Opens the source, and keeps its snapshots in `logbook`. If it is a scenario, the tests follow its
- * end, and last as long as the rules ask. */
+ * end, and last as long as the rules ask. Free it with source_free. NULL, with `error` set, on
+ * failure. */
 Source *commissioning_open(const SourceRequest *request, const Rules *rules, GPtrArray *logbook,
                            GError **error);

@@ -17,7 +17,7 @@ static inline Moment under_test_now(const TwinUnderTest *under_test)
     return under_test->twin->state->start + under_test->twin->state->now_s;
 }
 
-/* The twin's own, for a port of the bench. NULL if its identity is in doubt. */
+/* The twin's port for a port of the job fabric, borrowed. NULL if its identity is in doubt. */
 TwinPort *under_test_port(const TwinUnderTest *under_test, PortId port);
 TwinHost under_test_host(const TwinUnderTest *under_test, PortId port);
 
@@ -29,4 +29,6 @@ void perftest_run_pairs(const TwinUnderTest *under_test);
 void perftest_run_incasts(const TwinUnderTest *under_test);
 void hosts_read_gpus(const TwinUnderTest *under_test);
 void hosts_read_clocks(const TwinUnderTest *under_test, double holdover_s);
+
+/* Likewise. False, with `error` set, if the timed run fails. */
 bool collectives_run(const TwinUnderTest *under_test, double loop_s, GError **error);

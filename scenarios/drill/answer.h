@@ -1,4 +1,5 @@
-/* A trainee's answer, and its marks. */
+/* A trainee's answer, and its marks. On failure a function returns NULL or false, and sets `error`.
+ */
 #pragma once
 
 #include "inspector/findings/item_filter.h"
@@ -39,7 +40,8 @@ static inline const Entry *grade_entry(const Grade *grade, unsigned index)
     return &g_array_index(grade->entries, Entry, index);
 }
 
-/* The rules that an unfinished answer reports, as interned ids. Mistakes in it are passed over. */
+/* The rules that an unfinished answer reports, as interned ids. Mistakes in it are passed over. The
+ * caller unrefs the array. */
 GPtrArray *answer_rules(const TextFile *answer);
 
 unsigned hint_cost(const Hint *hint);

@@ -15,6 +15,7 @@ const char *hint_words(const Hint *hint, const Solution *solution);
 /* A scratch copy of the trainee's folder, with access to the twin. */
 typedef struct ClueShell ClueShell;
 
+/* Borrows the solution. NULL, with `error` set, on failure. */
 ClueShell *clues_open(const Solution *solution, GError **error);
 void clues_close(ClueShell *clues);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClueShell, clues_close)

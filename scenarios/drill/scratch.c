@@ -19,7 +19,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-/* Even a kill of the whole process group must spare it. It says when it is safe. */
+/* It leaves the process group, so that killing the group spares it, and then tells its parent. */
 static G_NORETURN void clean_up_after(const char *path, int lifeline)
 {
     sigset_t all;
@@ -47,7 +47,7 @@ static bool start_cleaner(Scratch *scratch)
     return scratch->cleaner > 0 && TEMP_FAILURE_RETRY(read(scratch->lifeline, &(char){0}, 1)) == 1;
 }
 
-/* The janitor comes first, so that the folder is never without one. */
+/* The cleaner process comes first, so that the folder is never without one. */
 Scratch *scratch_new(const char *parent, GError **error)
 {
     g_autofree char *unique = g_uuid_string_random();

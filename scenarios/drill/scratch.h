@@ -9,7 +9,7 @@ typedef struct {
     GPid cleaner;
 } Scratch;
 
-/* Makes it inside `parent`, for this user alone. */
+/* Makes it inside `parent`, for this user alone. NULL, with `error` set, on failure. */
 Scratch *scratch_new(const char *parent, GError **error);
 
 /* Returns when it is gone. */

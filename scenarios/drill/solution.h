@@ -1,4 +1,5 @@
-/* The right answer to a drill, and the trainee's material. */
+/* The right answer to a drill, and the trainee's material. On failure a function returns NULL or
+ * false, and sets `error`. */
 #pragma once
 
 #include "scenarios/source/drill.h"

@@ -1,4 +1,5 @@
-/* How a command inside `exec` asks the process that owns the twin to move it on, or repair it. */
+/* How a command inside `exec` asks the process that owns the twin to move it on, or repair it. On
+ * failure a function returns false or -1, and sets `error`. */
 #pragma once
 
 #include "twin/twin.h"

@@ -1,4 +1,5 @@
-/* Running other programs on a twin. */
+/* Running other programs on a twin. On failure a function returns NULL or false, and sets `error`.
+ */
 #pragma once
 
 #include "twin/twin.h"
@@ -11,5 +12,5 @@ bool exec_on_twin(Twin *twin, char **command, int *status, GError **error);
 /* The time of the twin that this process was started in by exec_on_twin, or MOMENT_UNKNOWN. */
 Moment exec_twin_time(void);
 
-/* For starting a program that only reads the twin. */
+/* The environment for a program that only reads the twin. Free it with g_strfreev. */
 GStrv exec_environment(const Twin *twin, GError **error);

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct Server Server;
 
-/* Listens. It borrows the state and the token. */
+/* Listens. It borrows the state and the token. NULL, with `error` set, on failure. */
 Server *server_start(TwinState *state, const ServeOptions *options, GError **error);
 void server_stop(Server *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_stop)

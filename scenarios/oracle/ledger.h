@@ -1,4 +1,5 @@
-/* The twin's ledger of planted faults, set against what the inspector found, port by port. */
+/* The twin's ledger of planted faults, set against what the inspector found, port by port. The
+ * caller unrefs the arrays that are returned, and clears an Audit. */
 #pragma once
 
 #include "inspector/score/inspection.h"
@@ -28,5 +29,5 @@ const Mask *ledger_mask(const Twin *twin, const Inspection *inspection, const Fa
 /* The audit's misses and false alarms: an array of Difference, in order of rule and place. */
 GArray *ledger_compare(const Twin *twin, const Inspection *inspection);
 
-/* The labels of what one strike hit. Interned; "the site" for a fault in the papers. */
+/* The labels of what one planted fault hit. Interned; "the site" for a fault in the papers. */
 GPtrArray *ledger_places(const Twin *twin, const Planted *planted);

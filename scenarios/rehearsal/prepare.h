@@ -3,4 +3,5 @@
 
 #include "scenarios/rehearsal/visit.h"
 
+/* Free it with visit_free. NULL, with `error` set, on failure. */
 Visit *visit_plan(const VisitRequest *request, GError **error);

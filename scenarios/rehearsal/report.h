@@ -1,4 +1,4 @@
-/* The plan for the day, for people and for programs. */
+/* The visit schedule, as text and as JSON. The caller frees JSON with json_decref. */
 #pragma once
 
 #include "inspector/report/doc/page.h"

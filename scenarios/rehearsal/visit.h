@@ -1,5 +1,5 @@
-/* The plan for an inspection day, worked out from what the borrower has sent beforehand. Strings
- * are interned. */
+/* The schedule of an inspection visit, worked out from what the borrower has sent beforehand.
+ * Strings are interned. */
 #pragma once
 
 #include "inspector/collect/pace.h"
@@ -21,7 +21,7 @@ typedef struct {
     const char *text;
 } Remark;
 
-/* What a faultless fabric would be given, for want of some papers. */
+/* The score that a faultless fabric would get without some papers. */
 typedef struct {
     Score score;
     GPtrArray *unchecked; /* ids of the rules that cannot be checked in full */

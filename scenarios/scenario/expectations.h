@@ -1,4 +1,5 @@
-/* What a scenario says should come out, and whether it did. */
+/* What a scenario says should come out, and whether it did. The caller unrefs the arrays that are
+ * returned. */
 #pragma once
 
 #include "inspector/covenants/covenant.h"
@@ -31,7 +32,7 @@ typedef struct {
     double tolerance;
     int gates[GATE_COUNT]; /* each a GateStatus, or UNSTATED; not inside a checkpoint */
     GArray *checkpoints;   /* of Checkpoint; NULL inside one */
-    GPtrArray *covenants;  /* see covenants.h; NULL if unstated */
+    GPtrArray *covenants;  /* of ExpectedCovenant; NULL if unstated */
 } Expectations;
 
 /* An entry of `at` or of `after`. */

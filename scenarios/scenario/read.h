@@ -1,4 +1,5 @@
-/* Reads a scenario from its file, or from the library. docs/scenarios.md is the reference. */
+/* Reads a scenario from its file, or from the library. docs/scenarios.md is the reference. Free a
+ * Scenario with scenario_free. On failure a function returns NULL, and sets `error`. */
 #pragma once
 
 #include "scenarios/scenario/scenario.h"

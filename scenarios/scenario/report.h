@@ -1,4 +1,5 @@
-/* What `run` adds to an inspection's report. */
+/* What `run` adds to an inspection's report. The caller frees JSON with json_decref, and unrefs
+ * arrays. */
 #pragma once
 
 #include "inspector/report/doc/page.h"
@@ -13,5 +14,5 @@ GArray *outcomes_from_json(const json_t *object); /* empty for NULL */
 /* The first `most` that are not met. */
 void outcomes_table(Page *page, const GArray *outcomes, unsigned most);
 
-/* Every strike that was planted, with its times and places. `twin` may be NULL. */
+/* Every fault that was planted, with its times and places. `twin` may be NULL. */
 json_t *ledger_json(const Twin *twin);

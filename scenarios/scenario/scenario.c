@@ -1,4 +1,3 @@
-/* Reading a scenario. */
 #include "scenarios/scenario/scenario.h"
 
 #include "models/base/words.h"

@@ -1,5 +1,6 @@
 /* A scenario: a fabric, its faults, and what an inspection should make of them. docs/scenarios.md
- * is the reference. */
+ * is the reference. The caller owns a Twin or Snapshot that is returned. On failure a function
+ * returns NULL or false, and sets `error`. */
 #pragma once
 
 #include "models/base/embedded.h"

@@ -6,7 +6,8 @@
 #include "twin/twin.h"
 
 /* Moves the twin on by the run's duration, with no other traffic, and adds what the collector then
- * reads to `evidence`. The run must have been on that evidence's latest snapshot. */
+ * reads to `evidence`. The run must have been on that evidence's latest snapshot. False, with
+ * `error` set, on failure. */
 bool traffic_counters_add(Twin *twin, const TimedRun *timed_run, Evidence *evidence,
                           GError **error);
 

@@ -5,9 +5,10 @@
 
 #include "scenarios/scenario/scenario.h"
 
-/* An array of int64_t: days from the start, ascending and each once. */
+/* An array of int64_t: days from the start, ascending and each once. The caller unrefs it. */
 GArray *twin_runs_read(Yaml list, const TwinSpan *span);
 
-/* Runs the twin to the scenario's end. Adds its benchmarks, and with `daily` its telemetry. */
+/* Runs the twin to the scenario's end. Adds its benchmarks, and with `daily` its telemetry. False,
+ * with `error` set, on failure. */
 bool twin_runs_advance(const Scenario *scenario, Twin *twin, bool daily, Evidence *evidence,
                        GError **error);

@@ -1,4 +1,5 @@
-/* Holding a SOURCE to its covenants, and what a scenario expects of that. */
+/* Holding a SOURCE to its covenants, and what a scenario expects of that. The caller owns the
+ * Monitoring. On failure a function returns NULL or false, and sets `error`. */
 #pragma once
 
 #include "inspector/covenants/monitor.h"

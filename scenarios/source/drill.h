@@ -1,4 +1,5 @@
-/* A drill: a case whose faults a trainee has to find. docs/guides/training.md is the reference. */
+/* A drill: a case whose faults a trainee has to find. docs/guides/training.md is the reference. On
+ * failure a function returns NULL or false, and sets `error`. Free a Drill with drill_free. */
 #pragma once
 
 #include "inspector/score/inspection.h"

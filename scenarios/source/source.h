@@ -1,4 +1,6 @@
-/* Resolving a command's SOURCE arguments: a scenario, recorded files, or the attached fabric. */
+/* Resolving a command's SOURCE arguments: a scenario, recorded files, or the attached fabric. The
+ * caller frees a Source with source_free, and a Twin with twin_free. On failure a function returns
+ * NULL, and sets `error`. */
 #pragma once
 
 #include "inspector/collect/query.h"

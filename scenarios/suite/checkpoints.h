@@ -1,5 +1,5 @@
 /* Every inspection that a scenario's expectations call for: at its end, at given times, and after
- * given repairs. */
+ * given repairs. The caller unrefs the arrays. NULL means failure, and `error` is set. */
 #pragma once
 
 #include "inspector/repair/projector.h"
@@ -17,7 +17,7 @@ typedef struct {
 typedef void (*CheckpointVisitor)(const CheckpointInspection *inspected, void *context);
 
 /* An array of Outcome, or NULL. `source` was opened by `request`, and `inspection` is of it,
- * like `prospects`. `visit` may be NULL. */
+ * like `projector`. `visit` may be NULL. */
 GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
                             Inspection *inspection, Projector *projector, CheckpointVisitor visit,
                             void *context, GError **error);

@@ -1,4 +1,5 @@
-/* Small changes to the rules, which a good suite of scenarios notices. */
+/* Small changes to the rules, which a good suite of scenarios notices. The caller unrefs the array
+ * of mutants. */
 #pragma once
 
 #include "scenarios/suite/checkpoints.h"
@@ -24,12 +25,13 @@ static inline const Mutant *mutant_at(const GArray *mutants, unsigned index)
     return &g_array_index(mutants, Mutant, index);
 }
 
-/* Sets `noticed` for each mutant under which the sitting fails, skipping those that have it set, or
- * an excuse. */
+/* Sets `noticed` for each mutant under which the checkpoint fails, skipping those that have it set,
+ * or an excuse. */
 void mutants_try(const GArray *mutants, const CheckpointInspection *inspected, bool *noticed);
 
 /* Drops those that `other` would have too, for having the same value there. */
 void mutants_drop_those_of(GArray *mutants, const Rules *other);
 
-/* Sets excuses from a file that maps patterns of ids to them. */
+/* Sets excuses from a file that maps patterns of ids to them. False, with `error` set, if the file
+ * is wrong. */
 bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error);

@@ -29,6 +29,7 @@ typedef struct {
     bool *noticed; /* by mutant */
 } Runner;
 
+/* False, with `error` set, only if a process could not be started. Clear the runner either way. */
 bool runner_run(Runner *runner, GError **error);
 void runner_clear(Runner *runner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)

@@ -20,5 +20,5 @@ typedef struct {
     void *context;
 } Workers;
 
-/* False only if a process could not be started. */
+/* False, with `error` set, only if a process could not be started. */
 bool workers_run(const Workers *workers, GError **error);

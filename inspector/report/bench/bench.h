@@ -1,4 +1,4 @@
-/* What `ibtwin bench` prints. */
+/* What `ibtwin bench` prints. The caller frees JSON with json_decref. */
 #pragma once
 
 #include "inspector/report/doc/doc.h"
@@ -38,5 +38,5 @@ typedef struct {
 void timed_result_text(Page *page, const TimedResult *result);
 json_t *timed_result_json(const TimedResult *result);
 
-/* Adds the trial to `doc`, and returns that. */
+/* Adds the run to `doc`, and returns that. */
 Doc *timed_result_doc(Doc *doc, const TimedResult *result);

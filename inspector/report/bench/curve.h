@@ -1,4 +1,5 @@
-/* A measured curve beside the modelled one, and the verdicts on its shape. */
+/* A measured curve beside the modelled one, and the verdicts on its shape. The caller frees JSON
+ * with json_decref. */
 #pragma once
 
 #include "inspector/report/doc/page.h"

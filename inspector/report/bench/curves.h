@@ -22,7 +22,7 @@ void curves_table(Doc *doc, const Curves *curves, const GArray *sizes);
 
 void curves_verdicts(Doc *doc, const CurveShape *shape);
 
-/* The latest of the logs that is of the same job, or NULL. */
+/* The latest of the logs that is of the same job, borrowed; or NULL. */
 const Measurement *curves_find_log(const GPtrArray *logs, const Predictor *job);
 
 /* NaN for NULL. */

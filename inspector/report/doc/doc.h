@@ -48,7 +48,7 @@ Doc *doc_new(const char *kind, const char *title, const char *basis, bool simula
 void doc_free(Doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
 
-/* The block holds until the next is added. */
+/* The block is borrowed, and valid until the next is added. */
 Block *doc_add(Doc *doc, BlockKind kind, Ink ink, const char *format, ...) G_GNUC_PRINTF(4, 5);
 #define doc_section(doc, ...) doc_add(doc, BLOCK_SECTION, INK_PLAIN, __VA_ARGS__)
 #define doc_heading(doc, ...) doc_add(doc, BLOCK_HEADING, INK_PLAIN, __VA_ARGS__)
@@ -66,7 +66,7 @@ void doc_finding_cell(Doc *doc, const char *label); /* for one that the map show
 /* To a tenth, or a dash if it is not a number. */
 void doc_number_cell(Doc *doc, double number);
 
-/* Adds a drawing, and returns the string to write it in with html_write. */
+/* Adds a drawing, and returns the string, which the Doc owns, to write it in with html_write. */
 GString *doc_drawing(Doc *doc);
 GString *doc_drawn_section(Doc *doc, const char *anchor, const char *title);
 

@@ -1,4 +1,5 @@
-/* The report as JSON. Keys may be added, and are never renamed or removed: docs/reports.md. */
+/* The report as JSON. Keys may be added, and are never renamed or removed: docs/reports.md. The
+ * caller frees JSON with json_decref. */
 #pragma once
 
 #include "inspector/score/inspection.h"

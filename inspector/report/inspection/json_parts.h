@@ -1,4 +1,5 @@
-/* The parts of an inspection's JSON that other reports have too. */
+/* The parts of an inspection's JSON that other reports have too. The caller frees JSON with
+ * json_decref. */
 #pragma once
 
 #include "inspector/score/inspection.h"

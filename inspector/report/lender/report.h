@@ -6,7 +6,7 @@
 #include "inspector/repair/projection.h"
 #include "inspector/report/doc/doc.h"
 
-/* The fabric at one of those times. */
+/* The fabric as inspected, or as projected at closing. */
 typedef struct {
     const Inspection *inspection;
     bool modelled;     /* if not, the rest means nothing */

@@ -1,4 +1,4 @@
-/* One link's readings, for people and for programs. */
+/* One link's readings, for people and for programs. The caller frees JSON with json_decref. */
 #pragma once
 
 #include "inspector/collect/link.h"

@@ -3,4 +3,5 @@
 
 #include "inspector/report/map/model.h"
 
+/* Borrows the inspection. Free it with map_free. */
 MapModel *map_new(const Inspection *inspection);

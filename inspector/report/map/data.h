@@ -5,5 +5,5 @@
 #include "inspector/report/inspection/json.h"
 #include "inspector/report/map/grids.h"
 
-/* Appends base64. Returns an interned sentence on what the fabric is too large for, or NULL. */
+/* Appends base64. Returns an interned sentence on what was left out of a large fabric, or NULL. */
 const char *map_data_write(GString *out, const MapModel *model, const GPtrArray *chapters);

@@ -175,7 +175,7 @@ static void arrange_uplinks(const MapModel *model, const DeviceOrder *order, uns
     }
 }
 
-/* Whatever its shape, a link has a port. */
+/* The links that fit no other grid, by device and port. */
 static void arrange_rest(const MapModel *model, const DeviceOrder *order, GPtrArray *tiles)
 {
     g_autoptr(Grid) grid = grid_new("By port");

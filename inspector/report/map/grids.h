@@ -10,5 +10,5 @@ typedef struct {
     GPtrArray *grids;
 } Chapter;
 
-/* An array of Chapter pointers, none of them empty, which frees them. */
+/* An array of Chapter pointers, none of them empty. The caller unrefs it, which frees them. */
 GPtrArray *grids_arrange(const MapModel *model);

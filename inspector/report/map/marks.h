@@ -23,7 +23,7 @@ typedef struct {
     const Finding *finding; /* or NULL */
 } LegendEntry;
 
-/* An array of LegendEntry: each mark that the map uses. */
+/* An array of LegendEntry: each mark that the map uses. The caller unrefs it. */
 GArray *marks_legend(const MapModel *model);
 
 #define MARKS_KEY                                                                                  \

@@ -76,7 +76,7 @@ static inline const Finding *worse_finding(const Finding *a, const Finding *b)
 /* "leaves" for 1, "spines", "cores", "tier 4 switches". */
 const char *tier_name(unsigned tier);
 
-/* For map_findings.c. Each returns the index of what it adds. */
+/* For build.c and model_findings.c. Each returns the index of what it adds. */
 uint32_t map_add_device(MapModel *model, MapDevice device);
 uint32_t map_add_link(MapModel *model, MapEnd a, MapEnd b, Presence presence);
 uint32_t map_add_planned_link(MapModel *model, PortId planned, Presence presence);

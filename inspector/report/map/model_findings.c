@@ -85,7 +85,7 @@ static void touch_link(MapModel *model, MapItem *placed, uint32_t index, bool ma
     g_array_append_val(placed->links, index);
 }
 
-/* A switch that works is marked by its name, and not sixty-four times over. */
+/* A switch that works is marked beside its name, and not on each of its links. */
 static void touch_device(MapModel *model, MapItem *placed, uint32_t index)
 {
     MapDevice *device = map_device(model, index);

@@ -24,7 +24,7 @@ typedef struct {
     bool summary;  /* its bundles are too large for their sizes to be of use */
 } Grid;
 
-/* The stages of that, in tiles.c. */
+/* An empty grid. Free it with grid_free. */
 Grid *grid_new(const char *title);
 void grid_free(Grid *grid);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)

@@ -1,4 +1,5 @@
-/* The covenants' report. docs/reports.md describes the JSON. */
+/* The covenants' report. docs/reports.md describes the JSON. The caller frees JSON with
+ * json_decref, and a Doc with doc_free. */
 #pragma once
 
 #include "inspector/covenants/monitor.h"

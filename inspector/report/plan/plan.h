@@ -1,4 +1,5 @@
-/* A repair plan, and the projections that end an inspection's report. */
+/* A repair plan, and the projections that end an inspection's report. The caller frees JSON with
+ * json_decref, and a Doc with doc_free. */
 #pragma once
 
 #include "inspector/repair/repair_plan.h"

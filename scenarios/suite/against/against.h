@@ -1,5 +1,6 @@
 /* Two sets of rules over a suite. Each source is compared in a process of its own, so the result is
- * JSON (docs/reports.md), from which the text and the Markdown are written. */
+ * JSON (docs/reports.md), from which the text and the Markdown are written. The caller frees JSON
+ * with json_decref, and the Markdown with g_string_free. */
 #pragma once
 
 #include "inspector/report/doc/page.h"
@@ -8,7 +9,8 @@
 #include "scenarios/suite/json_fields.h"
 #include "scenarios/suite/suite.h"
 
-/* NULL only if a process could not be started. `jobs` and `timeout_s` are as Workers takes them. */
+/* NULL, with `error` set, only if a process could not be started. `jobs` and `timeout_s` are as
+ * Workers takes them. */
 json_t *against_compare(const GArray *suite, const RulesDiff *diff, unsigned jobs,
                         unsigned timeout_s, GError **error);
 

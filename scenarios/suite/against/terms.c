@@ -98,7 +98,7 @@ static bool has_change(const RulesDiff *diff, ChangeKind kind)
     return false;
 }
 
-/* A trial plays the source again, so none is spent on the other section's limits. */
+/* Trying a change plays the source again, so the other section's limits are not tried. */
 static bool could_move(const Section *section, ChangeKind kind)
 {
     return kind == section->change ||

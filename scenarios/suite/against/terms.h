@@ -12,8 +12,8 @@ typedef struct {
     GArray *causes; /* of unsigned: the diff's changes that move it when made alone */
 } TermShift;
 
-/* An array of TermShift. Gates are judged only if a limit of theirs differs, and covenants
- * likewise. `source` was opened by `request`. What cannot be judged gets an interned sentence in
- * `notes`. */
+/* An array of TermShift, which the caller unrefs. Gates are judged only if a limit of theirs
+ * differs, and covenants likewise. `source` was opened by `request`. What cannot be judged gets an
+ * interned sentence in `notes`. */
 GArray *terms_shifts(const SourceRequest *request, const Source *source, const RulesDiff *diff,
                      GPtrArray *notes);
