@@ -37,11 +37,11 @@ static void add_failure(json_t *summary, json_t *failure, unsigned run)
     if (g_str_equal(type, FAILURE_FALSE_ALARM))
         json_count_one(json_object_get(summary, "false_alarms_by_rule"),
                        json_text_at(failure, "kind"));
-    if (!trial_failure_like(summary, failure)) {
+    if (!run_failure_like(summary, failure)) {
         json_object_set_new(failure, "run", json_integer(run));
         json_array_append(json_object_get(summary, "failures"), failure);
     }
-    json_count_one(trial_failure_like(summary, failure), "count");
+    json_count_one(run_failure_like(summary, failure), "count");
 }
 
 static void add_fabric(json_t *fabrics, const json_t *outcome)
@@ -61,14 +61,12 @@ static void add_fabric(json_t *fabrics, const json_t *outcome)
 
 static void add_outcome(json_t *summary, const json_t *outcome, unsigned run)
 {
-    size_t i = 0;
-    json_t *entry = NULL;
     json_count_one(summary, "runs");
     add_fabric(json_object_get(summary, "fabrics"), outcome);
-    json_array_foreach (json_object_get(outcome, "faults"), i, entry)
-        add_fault(summary, entry);
-    json_array_foreach (json_object_get(outcome, "failures"), i, entry)
-        add_failure(summary, entry, run);
+    FOR_EACH_JSON (fault, json_object_get(outcome, "faults"))
+        add_fault(summary, fault);
+    FOR_EACH_JSON (failure, json_object_get(outcome, "failures"))
+        add_failure(summary, failure, run);
     if (json_array_size(json_object_get(outcome, "failures")) > 0)
         json_count_one(summary, "failed_runs");
 }

@@ -6,10 +6,10 @@
 typedef struct {
     char *path;
     int lifeline; /* the folder stays while any process has this descriptor open */
-    GPid janitor;
+    GPid cleaner;
 } Scratch;
 
-/* Makes it inside `parent`, for this user alone. */
+/* Makes it inside `parent`, for this user alone. NULL, with `error` set, on failure. */
 Scratch *scratch_new(const char *parent, GError **error);
 
 /* Returns when it is gone. */

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/scenario/report.h"
+#include "scenarios/suite/json_fields.h"
 #include "scenarios/suite/update.h"
 #include "scenarios/suite/workers.h"
 
@@ -62,8 +63,8 @@ static json_t *indices_json(const bool *flags, size_t count)
 
 static void set_indices(bool *flags, const json_t *indices)
 {
-    for (size_t i = 0; i < json_array_size(indices); i++)
-        flags[json_integer_value(json_array_get(indices, i))] = true;
+    FOR_EACH_JSON (index, indices)
+        flags[json_integer_value(index)] = true;
 }
 
 static json_t *work(unsigned index, void *context, GError **error)
@@ -82,19 +83,19 @@ static json_t *work(unsigned index, void *context, GError **error)
                : NULL;
 }
 
-static bool done(unsigned index, json_t *left, const char *failure, void *context)
+static bool done(unsigned index, json_t *returned, const char *failure, void *context)
 {
     Runner *runner = context;
-    const json_t *updated = json_object_get(left, "updated");
+    const json_t *updated = json_object_get(returned, "updated");
     TestResult result = {.entry = suite_at(runner->suite, index),
                          .error = failure,
-                         .outcomes = outcomes_from_json(json_object_get(left, "expect")),
+                         .outcomes = outcomes_from_json(json_object_get(returned, "expect")),
                          .updated = updated ? outcomes_from_json(updated) : NULL,
-                         .seconds = json_real_value(json_object_get(left, "seconds"))};
+                         .seconds = json_real_value(json_object_get(returned, "seconds"))};
     g_array_append_val(runner->results, result);
     if (test_passed(&result)) {
-        set_indices(runner->reached, json_object_get(left, "reached"));
-        set_indices(runner->noticed, json_object_get(left, "noticed"));
+        set_indices(runner->reached, json_object_get(returned, "reached"));
+        set_indices(runner->noticed, json_object_get(returned, "noticed"));
     } else {
         runner->failures++;
     }

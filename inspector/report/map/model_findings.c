@@ -78,25 +78,24 @@ static void touch_link(MapModel *model, MapItem *placed, uint32_t index, bool ma
 {
     MapLink *link = map_link(model, index);
     if (marked)
-        link->finding = graver_finding(link->finding, placed->finding);
-    for (unsigned i = 0; i < placed->links->len; i++)
-        if (g_array_index(placed->links, uint32_t, i) == index)
+        link->finding = worse_finding(link->finding, placed->finding);
+    FOR_EACH_VALUE (uint32_t, listed, placed->links)
+        if (listed == index)
             return;
     g_array_append_val(placed->links, index);
 }
 
-/* A switch that works is marked by its name, and not sixty-four times over. */
+/* A switch that works is marked beside its name, and not on each of its links. */
 static void touch_device(MapModel *model, MapItem *placed, uint32_t index)
 {
     MapDevice *device = map_device(model, index);
     bool is_switch = device->kind == NODE_SWITCH;
     if (is_switch)
-        device->finding = graver_finding(device->finding, placed->finding);
+        device->finding = worse_finding(device->finding, placed->finding);
     if (is_switch && placed->device == NO_ID)
         placed->device = index;
-    for (unsigned i = 0; i < device->links->len; i++)
-        touch_link(model, placed, g_array_index(device->links, uint32_t, i),
-                   !is_switch || device->presence != PRESENCE_SEEN);
+    FOR_EACH_VALUE (uint32_t, link, device->links)
+        touch_link(model, placed, link, !is_switch || device->presence != PRESENCE_SEEN);
 }
 
 /* A port that is down has no link yet, and is given one so that its finding can be seen. */
