@@ -13,8 +13,8 @@ static int compare_sizes(gconstpointer a, gconstpointer b)
 
 static void add_size(GArray *sizes, unsigned nodes)
 {
-    for (unsigned i = 0; i < sizes->len; i++)
-        if (g_array_index(sizes, unsigned, i) == nodes)
+    FOR_EACH_VALUE (unsigned, size, sizes)
+        if (size == nodes)
             return;
     if (nodes >= 2)
         g_array_append_val(sizes, nodes);
@@ -78,35 +78,35 @@ typedef struct {
     Predictor predictor;
     Algorithm algorithm;
     Child simulation;
-} Started;
+} PendingRun;
 
-static Started start_run(const DesignModel *design, unsigned nodes)
+static PendingRun start_run(const DesignModel *design, unsigned nodes)
 {
     const JobModel *job_model = design->job_model;
-    Started one = {.run = prepare(design, nodes)};
-    if (one.run.model.limit)
-        return one;
+    PendingRun pending = {.run = prepare(design, nodes)};
+    if (pending.run.model.limit)
+        return pending;
     g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, nodes, job_model->gpus_per_node);
     Network *network = job_model->fabric.network;
-    one.predictor =
+    pending.predictor =
         supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job, network);
-    one.algorithm = predictor_at(&one.predictor, BENCHMARK_BYTES).algorithm;
-    one.simulation = supply_simulate(&one.predictor, one.algorithm, &job, network);
-    return one;
+    pending.algorithm = predictor_at(&pending.predictor, BENCHMARK_BYTES).algorithm;
+    pending.simulation = supply_simulate(&pending.predictor, pending.algorithm, &job, network);
+    return pending;
 }
 
 /* Waits for the rest even when one has failed, so that no child is left. */
 static bool finish_runs(GArray *started, GArray *runs, GError **error)
 {
     bool solved = true;
-    FOR_EACH (Started, one, started) {
-        if (!one->run.model.limit) {
-            solved &= supply_await(&one->predictor.supplies[one->algorithm], one->simulation,
-                                   solved ? error : NULL);
-            one->run.model = all_reduce_of(&one->predictor);
+    FOR_EACH (PendingRun, pending, started) {
+        if (!pending->run.model.limit) {
+            solved &= supply_await(&pending->predictor.supplies[pending->algorithm],
+                                   pending->simulation, solved ? error : NULL);
+            pending->run.model = all_reduce_of(&pending->predictor);
         }
         if (solved)
-            g_array_append_val(runs, one->run);
+            g_array_append_val(runs, pending->run);
     }
     return solved;
 }
@@ -144,11 +144,11 @@ bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **err
     state_basis(&job_model, benchmarks);
     g_auto(DesignModel) design = design_model_open(&job_model);
     g_autoptr(GArray) sizes = benchmarks_sizes(&job_model);
-    g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(Started));
-    for (unsigned i = 0; i < sizes->len; i++) {
-        Started one = start_run(&design, g_array_index(sizes, unsigned, i));
-        g_array_append_val(started, one);
-        benchmarks->design_words = design_words(&design, g_array_index(sizes, unsigned, i));
+    g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(PendingRun));
+    FOR_EACH_VALUE (unsigned, nodes, sizes) {
+        PendingRun pending = start_run(&design, nodes);
+        g_array_append_val(started, pending);
+        benchmarks->design_words = design_words(&design, nodes);
     }
     return finish_runs(started, benchmarks->runs, error);
 }

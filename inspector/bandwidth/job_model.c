@@ -1,5 +1,6 @@
 #include "inspector/bandwidth/job_model.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/patterns.h"
 #include "models/base/tally.h"
@@ -53,6 +54,11 @@ static void choose_platform(JobModel *job_model)
         job_model->platform ? words_intern("%s servers%s", job_model->platform->name, basis) : NULL;
 }
 
+static bool is_excluded(const Patterns *exclusions, const Layout *layout, uint32_t host)
+{
+    return patterns_match(exclusions, layout->hosts[host].name) != NO_PATTERN;
+}
+
 bool job_model_fabric(const JobModel *job_model, JobFabric *fabric, const Snapshot *snapshot,
                       const Layout *layout, int routes)
 {
@@ -65,14 +71,10 @@ bool job_model_fabric(const JobModel *job_model, JobFabric *fabric, const Snapsh
         if (!g_array_index(exclusions, Exclusion, i).proposed)
             patterns_add(patterns, g_array_index(exclusions, Exclusion, i).devices, i);
     for (unsigned i = fabric->hosts->len; i-- > 0;)
-        if (patterns_match(patterns,
-                           layout->hosts[g_array_index(fabric->hosts, uint32_t, i)].name) !=
-            NO_PATTERN)
+        if (is_excluded(patterns, layout, g_array_index(fabric->hosts, uint32_t, i)))
             g_array_remove_index(fabric->hosts, i);
     for (unsigned i = fabric->left_out->len; i-- > 0;)
-        if (patterns_match(patterns,
-                           layout->hosts[g_array_index(fabric->left_out, LeftOut, i).host].name) !=
-            NO_PATTERN)
+        if (is_excluded(patterns, layout, g_array_index(fabric->left_out, LeftOut, i).host))
             g_array_remove_index(fabric->left_out, i);
     return opened;
 }
@@ -143,15 +145,12 @@ const char *job_model_left_out_words(const JobFabric *fabric)
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     for (Obstacle obstacle = 0; obstacle < OBSTACLE_COUNT; obstacle++) {
         g_autoptr(GPtrArray) names = g_ptr_array_new();
-        for (unsigned i = 0; i < length_of(fabric->left_out); i++) {
-            const LeftOut *barred = &g_array_index(fabric->left_out, LeftOut, i);
+        FOR_EACH (const LeftOut, barred, or_empty(fabric->left_out))
             if (barred->obstacle == obstacle)
                 g_ptr_array_add(names, (gpointer)fabric->layout->hosts[barred->host].name);
-        }
         if (names->len > 0)
-            g_ptr_array_add(clauses,
-                            (gpointer)words_intern("%s, for %s", words_list(names, HOSTS_LISTED),
-                                                   OBSTACLE_WORDS[obstacle]));
+            sentences_add(clauses, "%s, for %s", words_list(names, HOSTS_LISTED),
+                          OBSTACLE_WORDS[obstacle]);
     }
     if (clauses->len == 0)
         return NULL;
@@ -202,8 +201,8 @@ GArray *job_model_hosts_named(const JobModel *job_model, const GPtrArray *names,
     g_autoptr(NameIndex) index = layout_index_hosts(fabric->layout);
     enum { UNUSABLE, FREE, TAKEN };
     g_autofree uint8_t *states = g_new0(uint8_t, fabric->layout->host_count + 1);
-    for (unsigned i = 0; i < fabric->hosts->len; i++)
-        states[g_array_index(fabric->hosts, uint32_t, i)] = FREE;
+    FOR_EACH_VALUE (uint32_t, host, fabric->hosts)
+        states[host] = FREE;
     g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     FOR_EACH_POINTER (const char, name, names) {
         uint32_t host = NO_ID;

@@ -59,8 +59,8 @@ GArray *measured_runs(const Survey *survey)
     g_auto(JobModel) job_model = {0};
     if (measurements->len > 0)
         job_model_open(&job_model, survey, ROUTES_AS_FOUND);
-    for (unsigned i = 0; i < measurements->len; i++) {
-        MeasuredRun run = run_of(&job_model, measurements->pdata[i]);
+    FOR_EACH_POINTER (const Measurement, log, measurements) {
+        MeasuredRun run = run_of(&job_model, log);
         g_array_append_val(runs, run);
     }
     return runs;
@@ -77,8 +77,8 @@ bool measured_has_wrong_results(const Measurement *log)
 static bool ran_elsewhere(const Layout *layout, const Measurement *log)
 {
     g_autoptr(NameIndex) hosts = layout_index_hosts(layout);
-    for (unsigned i = 0; i < log->hosts->len; i++)
-        if (name_index_knows(hosts, log->hosts->pdata[i]))
+    FOR_EACH_POINTER (const char, name, log->hosts)
+        if (name_index_knows(hosts, name))
             return false;
     return log->hosts->len > 0 && layout->host_count > 0;
 }

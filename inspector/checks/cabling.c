@@ -1,5 +1,6 @@
 #include "inspector/checks/cabling.h"
 
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 
 static bool has_down_switch_port(const Topology *topology)
@@ -16,10 +17,10 @@ bool cabling_begin(const Survey *survey, Finding *finding)
     const Comparison *comparison = survey->comparison;
     finding->population = comparison ? comparison->planned_cables + comparison->uncovered_cables
                                      : survey->census.links;
-    if (survey->census.links == 0 && !survey->whole && !has_down_switch_port(survey->topology)) {
-        finding_needs(finding, COVERAGE_NONE, "the topology, from ibnetdiscover or ibdiagnet");
+    bool has_topology =
+        survey->census.links > 0 || survey->whole || has_down_switch_port(survey->topology);
+    if (!finding_require(finding, has_topology, NEEDS_TOPOLOGY))
         return false;
-    }
     if (!comparison)
         finding_needs(finding, COVERAGE_PARTIAL,
                       "the design (--design); without it, only breaks in the pattern show");
@@ -31,13 +32,11 @@ void cabling_note_gaps(const Survey *survey, Finding *finding)
     const Comparison *comparison = survey->comparison;
     if (!comparison)
         return;
-    const Topology *plan = comparison->design->topology;
-    for (PortId port = 0; port < plan->port_count; port++)
-        if (topology_starts_cable(plan, port) && comparison->cable_fates[port] == FATE_UNREAD)
+    FOR_EACH_VALUE (PortId, port, survey->design->cables)
+        if (comparison->cable_fates[port] == FATE_UNREAD)
             finding_gap(finding, comparison->layout, port, "could not be read");
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port) &&
-            comparison->standings[port] == CABLE_NOT_COVERED)
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        if (comparison->standings[port] == CABLE_NOT_COVERED)
             finding_gap(finding, survey->layout, port, "not covered by the design");
 }
 
@@ -79,15 +78,6 @@ static void visit_units(const Survey *survey, Finding *finding, UnitRailVisitor 
     }
 }
 
-void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit)
-{
-    visit_units(survey, finding, visit);
-    unsigned first = finding->items->len;
-    if (survey->design)
-        visit_units(survey->design, finding, visit);
-    cabling_blame_design(finding, first);
-}
-
 void cabling_blame_design(Finding *finding, unsigned first)
 {
     for (unsigned i = first; i < finding->items->len; i++) {
@@ -95,6 +85,15 @@ void cabling_blame_design(Finding *finding, unsigned first)
         item->in_design = true;
         item_describe(item, "%s. The design has the same fault", item->detail);
     }
+}
+
+void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit)
+{
+    visit_units(survey, finding, visit);
+    unsigned first = finding->items->len;
+    if (survey->design)
+        visit_units(survey->design, finding, visit);
+    cabling_blame_design(finding, first);
 }
 
 bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
@@ -154,4 +153,9 @@ const char *cabling_recheck_moved(const Recheck *recheck, const Item *item)
     return !of_planes && is_same_cable(recheck, item)
                ? "the cable has not moved; only what it is held against has changed"
                : cabling_recheck_as_planned(recheck, item);
+}
+
+const char *cabling_leaf_name(unsigned unit, unsigned rail)
+{
+    return words_intern("the leaf for rail %u of unit %u", rail, unit);
 }

@@ -45,9 +45,9 @@ static void report(const Claim *claim, Finding *finding)
                   claim->remark ? words_intern("; %s", claim->remark) : "");
 }
 
-void claims_report(const GArray *claims, GPtrArray *findings)
+void claims_report(const GArray *claims, Finding *finding)
 {
-    FOR_EACH_POINTER (Finding, finding, findings)
-        for (unsigned i = 0; finding->rule->check == &CHECK_CLAIM_NOT_MET && i < claims->len; i++)
-            report(&g_array_index(claims, Claim, i), finding);
+    if (finding->rule->check == &CHECK_CLAIM_NOT_MET)
+        FOR_EACH (const Claim, claim, claims)
+            report(claim, finding);
 }

@@ -29,25 +29,23 @@ static void judge_link(const Survey *survey, PortId port, EndJudge judge, const 
 
 void counters_judge_ends(const Survey *survey, EndJudge judge, const char *unread, Finding *finding)
 {
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (survey_stands_for_link(survey, port))
-            judge_link(survey, port, judge, unread, finding);
+    FOR_EACH_VALUE (PortId, port, survey->links)
+        judge_link(survey, port, judge, unread, finding);
 }
 
 void counters_judge_links(const Survey *survey, Field field, EndJudge judge, Finding *finding)
 {
-    if (snapshot_has(survey->snapshot, field))
+    if (finding_require(finding, snapshot_has(survey->snapshot, field),
+                        "port counters, from ibdiagnet or perfquery"))
         counters_judge_ends(survey, judge, "a counter was not read at one end or both", finding);
-    else
-        finding_needs(finding, COVERAGE_NONE, "port counters, from ibdiagnet or perfquery");
 }
 
 double counters_uptime_s(const Survey *survey, PortId port)
 {
     double uptime_s =
         snapshot_real(survey->snapshot, FIELD_UPTIME_S, survey->topology->ports[port].node);
-    return uptime_s > 0 && uptime_s <= UINT32_MAX ? uptime_s
-                                                  : NAN; /* devices count it in 32 bits */
+    /* Devices count it in 32 bits. */
+    return uptime_s > 0 && uptime_s <= UINT32_MAX ? uptime_s : NAN;
 }
 
 const char *counters_words(Field field, uint64_t value)

@@ -49,10 +49,9 @@ static void run(const Survey *survey, Finding *finding)
 {
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         judge_node(survey, node, finding);
-    if (finding_read_nothing(finding))
-        finding_needs(
-            finding, COVERAGE_NONE,
-            "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");
+    finding_require(
+        finding, !finding_read_nothing(finding),
+        "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");
 }
 
 static const char *recheck_again(const Recheck *recheck, const Item *item)

@@ -1,4 +1,5 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -9,9 +10,8 @@ static void run(const Survey *survey, Finding *finding)
     const Topology *topology = survey->topology;
     finding->population = topology->node_count;
     /* Other tools take two such devices for one, and then leave links with one end. */
-    if (!survey->whole && !snapshot_has(survey->snapshot, FIELD_UNANSWERED))
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
+    finding_require(finding, survey->whole || snapshot_has(survey->snapshot, FIELD_UNANSWERED),
+                    NEEDS_WHOLE_TOPOLOGY);
     for (NodeId node = 0; node < topology->node_count; node++) {
         uint64_t guid = topology->nodes[node].guid;
         NodeId first = guid ? topology_find_guid(topology, guid) : node;

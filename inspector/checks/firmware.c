@@ -1,5 +1,6 @@
-#include "inspector/checks/firmware.h"
-
+/* Devices that run an older firmware than another with their PSID. Other boards have other release
+ * numbers, so nothing is compared across PSIDs. */
+#include "inspector/checks/all.h"
 #include "models/base/words.h"
 
 typedef struct {
@@ -47,13 +48,44 @@ static void judge_node(const Survey *survey, NodeId node, GHashTable *fleets, Fi
                       fleet->version);
 }
 
-void firmware_report_odd_ones(const Survey *survey, NodeKind kind, Finding *finding)
+static void report_outdated(const Survey *survey, NodeKind kind, Finding *finding)
 {
     g_autoptr(GHashTable) fleets = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         if (survey->topology->nodes[node].kind == kind)
             judge_node(survey, node, fleets, finding);
-    if (finding_read_nothing(finding))
-        finding_needs(finding, COVERAGE_NONE,
-                      "firmware versions and PSIDs, from ibdiagnet's db_csv");
+    finding_require(finding, !finding_read_nothing(finding),
+                    "firmware versions and PSIDs, from ibdiagnet's db_csv");
 }
+
+static void check_switches(const Survey *survey, Finding *finding)
+{
+    report_outdated(survey, NODE_SWITCH, finding);
+}
+
+const Check CHECK_FIRMWARE_DRIFT = {
+    .id = "firmware-drift",
+    .noun = "switch",
+    .predicate = "off the fleet's firmware",
+    .run = check_switches,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_UPDATE_FIRMWARE},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the switches' firmware releases.", .section = "NODES_INFO"},
+};
+
+static void check_adapters(const Survey *survey, Finding *finding)
+{
+    report_outdated(survey, NODE_ADAPTER, finding);
+}
+
+const Check CHECK_ADAPTER_FIRMWARE_DRIFT = {
+    .id = "adapter-firmware-drift",
+    .noun = "adapter",
+    .predicate = "off the fleet's firmware",
+    .run = check_adapters,
+    .recheck = recheck_alive,
+    .repair = {.kind = REPAIR_UPDATE_FIRMWARE},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the adapters' firmware releases.", .section = "NODES_INFO"},
+};

@@ -3,6 +3,7 @@
 
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/checks/needs.h"
 #include "inspector/checks/rates.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
@@ -217,18 +218,18 @@ static void judge_link(const Survey *survey, PortId port, Finding *finding)
     }
 }
 
+bool high_ber_has_ratios(const Snapshot *snapshot)
+{
+    return snapshot_has(snapshot, FIELD_RAW_BER) || snapshot_has(snapshot, FIELD_EFFECTIVE_BER) ||
+           snapshot_has(snapshot, FIELD_SYMBOL_BER);
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
-    const Snapshot *snapshot = survey->snapshot;
-    if (!snapshot_has(snapshot, FIELD_RAW_BER) && !snapshot_has(snapshot, FIELD_EFFECTIVE_BER) &&
-        !snapshot_has(snapshot, FIELD_SYMBOL_BER)) {
-        finding_needs(finding, COVERAGE_NONE,
-                      "error ratios, from ibdiagnet --get_phy_info or mlxlink -c");
+    if (!finding_require(finding, high_ber_has_ratios(survey->snapshot), NEEDS_ERROR_RATIOS))
         return;
-    }
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (survey_stands_for_link(survey, port))
-            judge_link(survey, port, finding);
+    FOR_EACH_VALUE (PortId, port, survey->links)
+        judge_link(survey, port, finding);
 }
 
 const Check CHECK_HIGH_BER = {

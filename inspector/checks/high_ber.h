@@ -8,3 +8,6 @@ Series high_ber_history(const Survey *survey, PortId port);
 
 /* NaN if the rules have none for such a link. */
 double high_ber_raw_limit(const Survey *survey, PortId port);
+
+/* Whether any port has a raw, an effective or a symbol error ratio. */
+bool high_ber_has_ratios(const Snapshot *snapshot);

@@ -1,13 +1,13 @@
 /* The fabric manager's licence and its support contract, as the site file declares them. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 
 /* The item to describe, or NULL: if the terms are not known, or are in order. */
 static Item *judge_terms(const Survey *survey, Finding *finding, bool known, bool wrong)
 {
     const Licence *licence = &survey->evidence->papers.site.licence;
-    if (!known)
-        finding_needs(finding, COVERAGE_NONE, "the licence's terms, in the site file (--site)");
+    finding_require(finding, known, "the licence's terms, in the site file (--site)");
     return known && wrong
                ? finding_add(finding, *licence->product ? licence->product : "the licence")
                : NULL;
@@ -36,10 +36,9 @@ static void check_expiry(const Survey *survey, Finding *finding)
 {
     Moment expires = survey->evidence->papers.site.licence.expires;
     Moment now = survey->snapshot->taken;
-    if (now == MOMENT_UNKNOWN && expires != MOMENT_UNKNOWN && expires != LICENCE_PERPETUAL) {
-        finding_needs(finding, COVERAGE_NONE, "a date on the fabric's evidence");
+    bool has_term = expires != MOMENT_UNKNOWN && expires != LICENCE_PERPETUAL;
+    if (!finding_require(finding, now != MOMENT_UNKNOWN || !has_term, NEEDS_DATE))
         return;
-    }
     Item *item =
         judge_terms(survey, finding, expires != MOMENT_UNKNOWN, now / DAY_S > expires / DAY_S);
     if (item)

@@ -3,8 +3,6 @@
 
 #include "inspector/survey/survey.h"
 
-#define NEEDS_OPTICS "optical readings, from ibdiagnet --get_cable_info or mlxlink -m"
-
 typedef struct {
     double loss_db; /* along the fitted line, without the step; NaN with too few samples */
     double days;

@@ -1,7 +1,9 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/counters.h"
 #include "inspector/checks/light.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -10,7 +12,7 @@ enum { PORTS_LISTED = 4 };
 
 static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding *finding)
 {
-    const Rule *rule = finding->rule;
+    const double *limits = finding->rule->limits;
     double dbm = light_weakest_dbm(survey, port);
     if (isnan(dbm))
         return (CounterVerdict){.excess = light_is_expected(survey, port) ? NAN : 0};
@@ -20,18 +22,18 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
                            light_resolution_db(survey, survey->topology->ports[port].peer));
     margins_at_port(
         finding, survey->layout, port,
-        reading_at_most("path loss (dB)", loss_db - doubt_db, rule->limits[MAX_PATH_LOSS_DB]));
-    if (loss_db - doubt_db > rule->limits[MAX_PATH_LOSS_DB])
-        return (CounterVerdict){loss_db / rule->limits[MAX_PATH_LOSS_DB], loss_db,
-                                rule->limits[MAX_PATH_LOSS_DB],
+        reading_at_most("path loss (dB)", loss_db - doubt_db, limits[MAX_PATH_LOSS_DB]));
+    if (loss_db - doubt_db > limits[MAX_PATH_LOSS_DB])
+        return (CounterVerdict){loss_db / limits[MAX_PATH_LOSS_DB], loss_db,
+                                limits[MAX_PATH_LOSS_DB],
                                 words_intern("receives %.1f dB less than is sent", loss_db)};
     Trend trend = light_trend(survey, port);
     margins_at_port(
         finding, survey->layout, port,
-        reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, rule->limits[MAX_STEP_DB]));
-    if (trend.step_db - doubt_db > rule->limits[MAX_STEP_DB])
+        reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, limits[MAX_STEP_DB]));
+    if (trend.step_db - doubt_db > limits[MAX_STEP_DB])
         return (CounterVerdict){
-            trend.step_db / rule->limits[MAX_STEP_DB], trend.step_db, rule->limits[MAX_STEP_DB],
+            trend.step_db / limits[MAX_STEP_DB], trend.step_db, limits[MAX_STEP_DB],
             words_intern("lost %.1f dB at once, by %s", trend.step_db, moment_date(trend.stepped))};
     margins_at_port(finding, survey->layout, port,
                     (Margin){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
@@ -41,8 +43,7 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
             words_intern("receives %.1f dBm, under its alarm level of %.1f", dbm, alarm_dbm)};
     /* A port that is read alone has only its alarm level to be held to. */
     bool alone = survey->topology->ports[port].peer == NO_ID;
-    bool in_doubt =
-        loss_db + doubt_db > rule->limits[MAX_PATH_LOSS_DB] || dbm - doubt_db < alarm_dbm;
+    bool in_doubt = loss_db + doubt_db > limits[MAX_PATH_LOSS_DB] || dbm - doubt_db < alarm_dbm;
     if (in_doubt)
         finding_note(finding, "Powers that were printed in whole decibels are too coarse to tell "
                               "for some links, which are left unverified.");
@@ -60,11 +61,9 @@ static void note_disbelieved(const Survey *survey, Finding *finding)
         if (dark)
             g_ptr_array_add(ports, (gpointer)topology_port_label(survey->topology, port));
     }
-    g_ptr_array_sort(ports, words_compare_indirect);
-    if (ports->len > 0)
-        finding_note(finding,
-                     "Disbelieved: -40 dBm, which is no light, on a link that is up, at %s.",
-                     words_list(ports, PORTS_LISTED));
+    sentences_add_names(finding->notes,
+                        "Disbelieved: -40 dBm, which is no light, on a link that is up, at", ports,
+                        PORTS_LISTED);
 }
 
 static void run(const Survey *survey, Finding *finding)

@@ -2,6 +2,7 @@
  * whose link is down is on no walk of the fabric, so only its host's own listing shows it. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/labels.h"
@@ -68,18 +69,15 @@ static void judge_listings(const Survey *survey, Finding *finding)
                       words_count(snapshot_number(survey->snapshot, FIELD_HOST_ADAPTERS, node),
                                   "InfiniBand adapter"));
     }
-    g_ptr_array_sort(spares, words_compare_indirect);
-    if (spares->len > 0)
-        finding_note(finding, "Down, and taken for spare ports of hosts that have enough: %s.",
-                     words_list(spares, PORTS_LISTED));
+    sentences_add_names(finding->notes,
+                        "Down, and taken for spare ports of hosts that have enough:", spares,
+                        PORTS_LISTED);
 }
 
 static void run(const Survey *survey, Finding *finding)
 {
     bool unmanaged = subnet_lacks_master(survey->snapshot); /* which is a finding of its own */
-    for (PortId port = 0; port < survey->topology->port_count; port++) {
-        if (!survey_stands_for_link(survey, port))
-            continue;
+    FOR_EACH_VALUE (PortId, port, survey->links) {
         finding->population++;
         if (!state_at(survey, port) && !state_at(survey, survey->topology->ports[port].peer))
             finding_gap(finding, survey->layout, port, "no port state was read");
@@ -89,8 +87,8 @@ static void run(const Survey *survey, Finding *finding)
     if (finding->items->len > 0 && finding->items->len == finding->population)
         finding_note(finding, "No link is Active, so probably no subnet manager runs.");
     judge_listings(survey, finding);
-    if (finding_read_nothing(finding))
-        finding_needs(finding, COVERAGE_NONE, "port states, from iblinkinfo, ibdiagnet or ibstat");
+    finding_require(finding, !finding_read_nothing(finding),
+                    "port states, from iblinkinfo, ibdiagnet or ibstat");
 }
 
 static const char *recheck_active(const Recheck *recheck, const Item *item)

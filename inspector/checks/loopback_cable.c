@@ -1,15 +1,14 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
+#include "inspector/checks/needs.h"
 
 static void run(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     finding->population = survey->census.links;
-    if (survey->census.links == 0)
-        finding_needs(finding, COVERAGE_NONE, "the topology, from ibnetdiscover or ibdiagnet");
-    for (PortId port = 0; port < topology->port_count; port++)
-        if (topology_starts_cable(topology, port) &&
-            topology_owner(topology, port)->kind == NODE_SWITCH &&
+    finding_require(finding, survey->census.links > 0, NEEDS_TOPOLOGY);
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        if (topology_owner(topology, port)->kind == NODE_SWITCH &&
             topology_neighbour(topology, port) == topology->ports[port].node)
             finding_add_link(finding, survey->layout, port)->detail =
                 "joins the switch to itself, and so carries no traffic";

@@ -6,6 +6,8 @@
 #include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 
+#define NEEDS_MANAGERS "the list of subnet managers, from ibdiagnet"
+
 typedef struct {
     NodeId master; /* NO_ID if there is none */
     unsigned standbys;
@@ -27,30 +29,14 @@ static Managers find_managers(const Survey *survey)
     return managers;
 }
 
-static void need_list(Finding *finding)
-{
-    finding_needs(finding, COVERAGE_NONE, "the list of subnet managers, from ibdiagnet");
-}
-
-static unsigned count_idle_links(const Survey *survey)
-{
-    unsigned count = 0;
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        count += topology_starts_cable(survey->topology, port) &&
-                 snapshot_link_waits(survey->snapshot, port);
-    return count;
-}
-
 static void check_master(const Survey *survey, Finding *finding)
 {
     Managers managers = find_managers(survey);
-    if (managers.master != NO_ID)
+    if (managers.master != NO_ID || !finding_require(finding, managers.all, NEEDS_MANAGERS))
         return;
-    if (!managers.all) {
-        need_list(finding);
-        return;
-    }
-    unsigned idle = count_idle_links(survey);
+    unsigned idle = 0;
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        idle += snapshot_link_waits(survey->snapshot, port);
     item_describe(finding_add(finding, "the subnet"), "has no master%s%s",
                   managers.standbys ? ", and no standby has taken over yet" : "",
                   idle ? words_intern("; up and waiting for one: %s", words_count(idle, "link"))
@@ -60,9 +46,8 @@ static void check_master(const Survey *survey, Finding *finding)
 static void check_standby(const Survey *survey, Finding *finding)
 {
     Managers managers = find_managers(survey);
-    if (managers.standbys == 0 && !managers.all)
-        need_list(finding);
-    else if (managers.standbys == 0 && managers.master != NO_ID)
+    if (managers.standbys == 0 && finding_require(finding, managers.all, NEEDS_MANAGERS) &&
+        managers.master != NO_ID)
         item_describe(finding_add(finding, "the subnet"), "has only the manager on %s",
                       topology_node_label(survey->topology, managers.master));
 }
@@ -96,8 +81,8 @@ static const char *objection(const Survey *survey, NodeId master, NodeId other)
 static void check_priorities(const Survey *survey, Finding *finding)
 {
     Managers managers = find_managers(survey);
-    if (!managers.all && (managers.master == NO_ID || managers.standbys == 0))
-        need_list(finding);
+    finding_require(finding, managers.all || (managers.master != NO_ID && managers.standbys > 0),
+                    NEEDS_MANAGERS);
     for (NodeId node = 0; managers.master != NO_ID && node < survey->topology->node_count; node++) {
         if (managers.standbys > 0 &&
             (node == managers.master || is_in_state(survey, node, SM_STANDBY)) &&
@@ -117,14 +102,9 @@ static void check_priorities(const Survey *survey, Finding *finding)
 
 static const char *recheck_managers(const Recheck *recheck, const Item *item G_GNUC_UNUSED)
 {
-    const Survey *survey = recheck->survey;
-    bool master = false;
-    bool standby = false;
-    for (NodeId node = 0; node < survey->topology->node_count; node++) {
-        master |= snapshot_number(survey->snapshot, FIELD_SM_STATE, node) == SM_MASTER;
-        standby |= snapshot_number(survey->snapshot, FIELD_SM_STATE, node) == SM_STANDBY;
-    }
-    return master && standby ? NULL : "the later evidence does not show a master and a standby";
+    Managers managers = find_managers(recheck->survey);
+    bool both = managers.master != NO_ID && managers.standbys > 0;
+    return both ? NULL : "the later evidence does not show a master and a standby";
 }
 
 const Check CHECK_NO_SUBNET_MANAGER = {

@@ -41,9 +41,9 @@ static void judge_placed(Search *search, const Asset *asset, NodeId node)
                       : topology_find_port(stock->survey->topology, node, MAX(asset->port, 1));
     bool optic = asset->kind != ASSET_SWITCH && asset->kind != ASSET_ADAPTER;
     const char *there = node == NO_ID   ? NULL
-                        : !optic        ? stock_serial(stock, FIELD_DEVICE_SERIAL, node)
+                        : !optic        ? survey_serial(stock->survey, FIELD_DEVICE_SERIAL, node)
                         : port == NO_ID ? NULL
-                                        : stock_serial(stock, FIELD_MODULE_SERIAL, port);
+                                        : survey_serial(stock->survey, FIELD_MODULE_SERIAL, port);
     search->explained += optic && (!there || !g_hash_table_contains(stock->scheduled, there));
     if (!there)
         finding_named_gap(search->finding, label_of(asset),
@@ -97,8 +97,8 @@ static unsigned count_hiding_places(const Stock *stock)
     for (PortId port = 0; port < survey->topology->port_count; port++) {
         bool cabled = topology_is_cabled(survey->topology, port);
         bool read = snapshot_known(survey->snapshot, FIELD_MODULE_SERIAL, port);
-        count +=
-            cabled ? !read : !comparison && read; /* a module whose link is down has a far end */
+        /* A module whose link is down has a far end. */
+        count += cabled ? !read : !comparison && read;
     }
     GHashTableIter iter;
     gpointer serial = NULL;
@@ -113,12 +113,12 @@ static void judge_placeless(Search *search)
     unsigned places = count_hiding_places(search->stock);
     unsigned hidden = places - MIN(places, search->explained);
     bool may_all_hide = !search->stock->survey->whole || search->placeless->len <= hidden;
-    for (unsigned i = 0; i < search->placeless->len; i++)
+    FOR_EACH_POINTER (const Asset, asset, search->placeless)
         if (may_all_hide)
-            finding_named_gap(search->finding, label_of(search->placeless->pdata[i]),
+            finding_named_gap(search->finding, label_of(asset),
                               "unverified, since it may be where nothing could be read");
         else
-            report(search, search->placeless->pdata[i], "was not seen");
+            report(search, asset, "was not seen");
     if (!may_all_hide && hidden > 0)
         finding_note(search->finding,
                      "Up to %s of them may be behind dark links, or have been replaced.",
@@ -158,9 +158,9 @@ static void note_figures(const Search *search, ScheduleCount count)
                          : words_intern("the %s with a cost are", words_number(search->priced)),
                      words_number((guint64)fmin(round(search->value), 1e18)));
     if (count.not_serialised > 0)
-        finding_note(finding, "%s not serialised, and reconciled only by number and part.",
-                     words_intern("%s %s", words_count(count.not_serialised, "scheduled item"),
-                                  count.not_serialised == 1 ? "is" : "are"));
+        finding_note(finding, "%s %s not serialised, and reconciled only by number and part.",
+                     words_count(count.not_serialised, "scheduled item"),
+                     count.not_serialised == 1 ? "is" : "are");
     if (count.servers > 0)
         finding_note(finding, "The fabric shows no serial of a server, so this leaves out %s.",
                      words_count(count.servers, "scheduled server"));
@@ -183,8 +183,8 @@ static void run(const Survey *survey, Finding *finding)
             !g_hash_table_contains(stock.seen, asset->serial))
             judge_asset(&search, asset);
     g_autoptr(GArray) lacking = lacking_items(&stock, finding);
-    FOR_EACH (Asset, each, lacking)
-        judge_asset(&search, each);
+    FOR_EACH (Asset, item, lacking)
+        judge_asset(&search, item);
     judge_placeless(&search);
     note_figures(&search, count);
 }

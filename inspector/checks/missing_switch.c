@@ -20,11 +20,6 @@ static void report_planned(const Comparison *comparison, NodeId node, Finding *f
                   words_count(adapters, "unseen adapter"));
 }
 
-const char *cabling_leaf_name(unsigned unit, unsigned rail)
-{
-    return words_intern("the leaf for rail %u of unit %u", rail, unit);
-}
-
 /* One host without a rail has a dark link. A whole unit without it has lost the leaf. */
 static void infer_lost_leaf(const Survey *survey, const UnitRail *rail, Finding *finding)
 {

@@ -2,6 +2,7 @@
 
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -48,9 +49,8 @@ static void against_design(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     g_autoptr(GPtrArray) misplanned = g_ptr_array_new();
-    for (PortId port = 0; port < topology->port_count; port++) {
-        if (!topology_starts_cable(topology, port) ||
-            survey->comparison->standings[port] != CABLE_MISWIRED)
+    FOR_EACH_VALUE (PortId, port, survey->cables) {
+        if (survey->comparison->standings[port] != CABLE_MISWIRED)
             continue;
         PortId peer = topology->ports[port].peer;
         bool goes_up = survey->layout->positions[topology->ports[port].node].tier <=
@@ -64,12 +64,11 @@ static void against_design(const Survey *survey, Finding *finding)
         finding_add_link(finding, survey->layout, lower)->detail =
             use ? use : planned_use(survey, topology->ports[lower].peer);
     }
-    g_ptr_array_sort(misplanned, words_compare_indirect);
-    if (misplanned->len > 0)
-        finding_note(finding,
-                     "Correct the design, which puts these on another rail's leaf than their peers "
-                     "and the fabric do: %s.",
-                     words_list(misplanned, PORTS_LISTED));
+    sentences_add_names(
+        finding->notes,
+        "Correct the design, which puts these on another rail's leaf than their peers "
+        "and the fabric do:",
+        misplanned, PORTS_LISTED);
 }
 
 static void against_peers(const Survey *survey, const UnitRail *rail, Finding *finding)
@@ -106,8 +105,7 @@ static void report_stray_planes(const Survey *survey, Finding *finding)
              (survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED));
         if (strays == 0 || reported)
             continue;
-        Item *item = peer == NO_ID ? finding_add_port(finding, survey->layout, port)
-                                   : finding_add_link(finding, survey->layout, port);
+        Item *item = finding_add_link(finding, survey->layout, port);
         item->value = (double)strays;
         item_describe(item, "%s of %s %s to another port or chip", words_count(strays, "plane"),
                       item->places[0].label, strays == 1 ? "leads" : "lead");

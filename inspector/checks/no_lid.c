@@ -43,18 +43,14 @@ static void run(const Survey *survey, Finding *finding)
         }
     if (finding->items->len > 1 && finding->items->len == finding->population)
         finding_note(finding, "No device has a LID, so probably no subnet manager has run.");
-    if (finding_read_nothing(finding))
-        finding_needs(finding, COVERAGE_NONE, "LIDs, from ibnetdiscover or ibdiagnet");
+    finding_require(finding, !finding_read_nothing(finding),
+                    "LIDs, from ibnetdiscover or ibdiagnet");
 }
 
 static const char *recheck_addressed(const Recheck *recheck, const Item *item)
 {
-    const char *doubt = recheck_alive(recheck, item);
-    return doubt || item->place_count == 0 ||
-                   recheck_was_read(recheck, item->places,
-                                    item->places[0].on_switch ? FIELD_SWITCH_LID : FIELD_PORT_LID)
-               ? doubt
-               : RECHECK_NOT_READ;
+    return recheck_reading(recheck, item,
+                           item->places[0].on_switch ? FIELD_SWITCH_LID : FIELD_PORT_LID);
 }
 
 const Check CHECK_NO_LID = {

@@ -1,5 +1,6 @@
 /* A ratio that the site file declares is claim-not-met's to judge. A cabling plan declares none. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 
 enum { MAX_RATIO };
@@ -11,11 +12,8 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = 1;
     if (survey->evidence->papers.site.claims.oversubscription > 0)
         return;
-    if (!survey->whole) {
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
+    if (!finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY))
         return;
-    }
     /* Where the design is sound, it is lost or slow links that make the fabric thin. */
     double ratio = survey->oversubscription.overall;
     bool planned = survey_trunks_are_planned(survey);

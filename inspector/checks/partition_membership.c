@@ -105,10 +105,9 @@ static void judge_port(const Survey *survey, const GArray *partitions, PortId po
 
 static void run(const Survey *survey, Finding *finding)
 {
-    if (!snapshot_has(survey->snapshot, FIELD_PKEYS)) {
-        finding_needs(finding, COVERAGE_NONE, "partition keys, from ibdiagnet's pkey file");
+    if (!finding_require(finding, snapshot_has(survey->snapshot, FIELD_PKEYS),
+                         "partition keys, from ibdiagnet's pkey file"))
         return;
-    }
     const char *configured = snapshot_text(survey->snapshot, FIELD_PARTITIONS, 0);
     g_autoptr(GArray) partitions = configured ? parse_partitions(configured) : NULL;
     for (PortId port = 0; port < survey->topology->port_count; port++)

@@ -1,5 +1,8 @@
 #include "inspector/checks/rates.h"
 
+#include "inspector/checks/all.h"
+#include "inspector/checks/hints.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 
 enum { FEWEST_PEERS = 3 };
@@ -144,15 +147,13 @@ static void judge_link(const Survey *survey, Field field, PortId port, uint64_t 
                   value_words(field, expected));
 }
 
-void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding)
+static void report_shortfalls(const Survey *survey, Field field, Finding *finding)
 {
     finding->population = survey->census.links;
-    if (!snapshot_has(survey->snapshot, field) || survey->census.links == 0) {
-        finding_needs(finding, COVERAGE_NONE,
-                      field == FIELD_MTU_BYTES ? "port settings, from ibdiagnet"
-                                               : "link rates, from ibnetdiscover or iblinkinfo");
+    if (!finding_require(finding, snapshot_has(survey->snapshot, field) && survey->census.links > 0,
+                         field == FIELD_MTU_BYTES ? NEEDS_PORT_SETTINGS
+                                                  : "link rates, from ibnetdiscover or iblinkinfo"))
         return;
-    }
     uint64_t best = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++)
         best = MAX(best, snapshot_number(survey->snapshot, field, port));
@@ -163,7 +164,8 @@ void rates_report_shortfalls(const Survey *survey, Field field, Finding *finding
             judge_link(survey, field, port, best, finding);
 }
 
-const char *rates_recheck(const Recheck *recheck, const Item *item, Field field)
+/* Holds the link to the earlier figure, so that a lowered design or slower peers repair nothing. */
+static const char *recheck_rate(const Recheck *recheck, const Item *item, Field field)
 {
     const char *doubt = recheck_alive(recheck, item);
     for (unsigned i = 0; !doubt && i < item->place_count; i++) {
@@ -178,3 +180,79 @@ const char *rates_recheck(const Recheck *recheck, const Item *item, Field field)
     }
     return doubt;
 }
+
+static void check_width(const Survey *survey, Finding *finding)
+{
+    report_shortfalls(survey, FIELD_WIDTH, finding);
+}
+
+static const char *recheck_width(const Recheck *recheck, const Item *item)
+{
+    return recheck_rate(recheck, item, FIELD_WIDTH);
+}
+
+const Check CHECK_REDUCED_WIDTH = {
+    .id = "reduced-width",
+    .noun = "link",
+    .predicate = "at reduced width",
+    .explained_by = {&CHECK_WEAK_LANE},
+    .run = check_width,
+    .recheck = recheck_width,
+    .repair = {.kind = REPAIR_RESEAT_LINK},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "A link can be active with half its lanes. Read the widths.",
+             .visit = SHOW_LINK,
+             .files = SHOW_PORT_ROW},
+    .shape = SHAPE_DOWN,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_JUDGES_DESIGN,
+    .links_lost = item_loses_one_link,
+};
+
+static void check_speed(const Survey *survey, Finding *finding)
+{
+    report_shortfalls(survey, FIELD_SPEED, finding);
+}
+
+static const char *recheck_speed(const Recheck *recheck, const Item *item)
+{
+    return recheck_rate(recheck, item, FIELD_SPEED);
+}
+
+const Check CHECK_REDUCED_SPEED = {
+    .id = "reduced-speed",
+    .noun = "link",
+    .predicate = "at reduced speed",
+    .run = check_speed,
+    .recheck = recheck_speed,
+    .repair = {.kind = REPAIR_RESEAT_LINK},
+    .gate = FAILS_PHYSICAL_GATE,
+    .hint = {.look = "A link can be active at an older speed. Read the rates.",
+             .visit = SHOW_LINK,
+             .files = SHOW_PORT_ROW},
+    .shape = SHAPE_DOWN,
+    .traits = TRAIT_OF_LINK_PARTS | TRAIT_JUDGES_DESIGN,
+    .links_lost = item_loses_one_link,
+};
+
+static void check_mtu(const Survey *survey, Finding *finding)
+{
+    report_shortfalls(survey, FIELD_MTU_BYTES, finding);
+}
+
+static const char *recheck_mtu(const Recheck *recheck, const Item *item)
+{
+    return recheck_rate(recheck, item, FIELD_MTU_BYTES);
+}
+
+const Check CHECK_SMALL_MTU = {
+    .id = "small-mtu",
+    .noun = "link",
+    .predicate = "with a small MTU",
+    .run = check_mtu,
+    .recheck = recheck_mtu,
+    .repair = {.kind = REPAIR_SET_MTU},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Read each port's MTU, with smpquery portinfo or in the database.",
+             .visit = "smpquery -G portinfo {switch} {switch_port} | grep -i mtu",
+             .files = SHOW_PORT_ROW},
+};

@@ -1,5 +1,6 @@
 /* The routing engine that runs, against the one that is configured and the one that is claimed. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/routing/compute.h"
@@ -20,9 +21,7 @@ static void check_fallback(const Survey *survey, Finding *finding)
             : NULL;
     if (refusal)
         finding_note(finding, "Without a root GUID file, ftree refuses this fabric: %s.", refusal);
-    if (!configured || !active)
-        finding_needs(finding, COVERAGE_NONE, "the subnet manager's opensm.conf and its log");
-    else if (active != configured)
+    if (finding_require(finding, configured && active, NEEDS_OPENSM) && active != configured)
         item_describe(finding_add(finding, "routing"), "is set to %s, and the log says that %s ran",
                       configured, active);
 }
@@ -61,7 +60,7 @@ static void check_claim(const Survey *survey, Finding *finding)
     else if (!engine && any_adaptive && snapshot_has(survey->snapshot, FIELD_ADAPTIVE_ROUTING))
         report_static_switches(survey, finding);
     else if (!engine)
-        finding_needs(finding, COVERAGE_NONE, "the subnet manager's opensm.conf and its log");
+        finding_needs(finding, COVERAGE_NONE, NEEDS_OPENSM);
 }
 
 const Check CHECK_ROUTING_FALLBACK = {

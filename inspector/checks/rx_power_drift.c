@@ -6,6 +6,8 @@
 
 enum { MAX_LOSS_DB, MIN_DAYS, MIN_DBM };
 
+#define NO_TREND_YET "its light has not been read for long enough to show a trend"
+
 /* A straight line says nothing this far out. */
 enum { LONGEST_FORECAST_DAYS = 730 };
 
@@ -70,8 +72,7 @@ static void judge_port(const Survey *survey, PortId port, unsigned *item_at, Fin
             report(survey, port, trend, item_at, finding);
     } else if (light_is_expected(survey, port)) {
         finding->population++;
-        finding_gap(finding, survey->layout, port,
-                    "its light has not been read for long enough to show a trend");
+        finding_gap(finding, survey->layout, port, NO_TREND_YET);
     }
 }
 
@@ -83,9 +84,8 @@ static void run(const Survey *survey, Finding *finding)
         FOR_EACH_PORT (port, topology, node)
             if (topology->ports[port].state != LINK_DOWN)
                 judge_port(survey, port, item_at, finding);
-    if (finding_read_nothing(finding) && !is_all_copper(survey))
-        finding_needs(finding, COVERAGE_NONE,
-                      "optical power readings from four or more snapshots, over a week or more");
+    finding_require(finding, !finding_read_nothing(finding) || is_all_copper(survey),
+                    "optical power readings from four or more snapshots, over a week or more");
 }
 
 static const char *recheck_trend(const Recheck *recheck, const Item *item)
@@ -95,7 +95,7 @@ static const char *recheck_trend(const Recheck *recheck, const Item *item)
         PortId port = recheck_port(recheck, item, i);
         Trend trend = port == NO_ID ? (Trend){.loss_db = NAN} : light_trend(recheck->survey, port);
         if (isnan(trend.loss_db) || trend.days < recheck->finding->rule->limits[MIN_DAYS])
-            doubt = "its light has not been read for long enough to show a trend";
+            doubt = NO_TREND_YET;
         else if (trend.loss_db > item->limit)
             doubt = "its light has still fallen by more than the limit";
     }

@@ -1,6 +1,7 @@
 /* A switch whose loss parts GPU nodes that are not cabled to it. A cable whose loss does the same
  * ends at such a switch, and is named under it. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
@@ -107,10 +108,7 @@ static void judge_switches(const Survey *survey, Finding *finding)
 static void run(const Survey *survey, Finding *finding)
 {
     finding->population = survey->census.switches;
-    if (!survey->whole)
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
-    else if (survey->layout->tiers > 1)
+    if (finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY) && survey->layout->tiers > 1)
         judge_switches(survey_trunks_are_planned(survey) ? survey->design : survey, finding);
 }
 

@@ -1,4 +1,5 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/tally.h"
 #include "models/evidence/subnet.h"
 
@@ -53,7 +54,7 @@ static void run(const Survey *survey, Finding *finding)
     if (configured || snapshot_has(survey->snapshot, FIELD_ROUTING_ENGINES))
         finding_note(finding, "Judged from opensm.conf; only --live reads the devices' own maps.");
     else
-        finding_needs(finding, COVERAGE_NONE, "the subnet manager's opensm.conf and its log");
+        finding_needs(finding, COVERAGE_NONE, NEEDS_OPENSM);
     if (sl_to_vl_drops(configured))
         finding_add(finding, "opensm.conf")->detail = DROPS;
 }

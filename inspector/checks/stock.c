@@ -8,22 +8,6 @@ static gpointer place_key(NodeId node, unsigned port)
     return GSIZE_TO_POINTER((gsize)node << 32 | MAX(port, 1));
 }
 
-const char *stock_serial(const Stock *stock, Field field, size_t row)
-{
-    const char *serial = snapshot_text(stock->survey->snapshot, field, row);
-    if (!serial || !strpbrk(serial, G_CSET_a_2_z))
-        return serial;
-    g_autofree char *upper = g_ascii_strup(serial, -1);
-    return words_keep(upper);
-}
-
-static void note_seen(Stock *stock, Field field)
-{
-    for (size_t row = 0; row < snapshot_rows(stock->survey->snapshot, field); row++)
-        if (snapshot_known(stock->survey->snapshot, field, row))
-            g_hash_table_add(stock->seen, (gpointer)stock_serial(stock, field, row));
-}
-
 typedef struct {
     Field serial;
     Field part;
@@ -32,8 +16,7 @@ typedef struct {
 
 static const char *lot_key(AssetKind kind, const char *part)
 {
-    g_autofree char *upper = g_ascii_strup(part ? part : "", -1);
-    return words_intern("%u:%s", kind, upper);
+    return words_intern("%u:%s", kind, serial_in_upper_case(part ? part : ""));
 }
 
 /* The lots of these goods: by kind and part, or with `any_part` by kind alone. */
@@ -64,7 +47,7 @@ static void fill_lots(Stock *stock, SerialFields fields, Pass pass)
     g_autoptr(GHashTable) lots = queue_lots(stock, fields, pass == PART_WAS_NOT_READ);
     for (size_t row = 0;
          g_hash_table_size(lots) > 0 && row < snapshot_rows(snapshot, fields.serial); row++) {
-        const char *serial = stock_serial(stock, fields.serial, row);
+        const char *serial = survey_serial(stock->survey, fields.serial, row);
         const char *part = snapshot_text(snapshot, fields.part, row);
         if (!serial || g_hash_table_contains(stock->scheduled, serial) ||
             (pass == PART_WAS_NOT_READ && part))
@@ -84,12 +67,7 @@ static void fill_lots(Stock *stock, SerialFields fields, Pass pass)
 bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
 {
     const GArray *schedule = survey->evidence->papers.schedule;
-    *stock = (Stock){survey,
-                     g_hash_table_new(NULL, NULL),
-                     g_hash_table_new(NULL, NULL),
-                     g_hash_table_new(NULL, NULL),
-                     g_new0(unsigned, length_of(schedule)),
-                     NULL};
+    *stock = (Stock){.survey = survey};
     bool serials = snapshot_has(survey->snapshot, FIELD_MODULE_SERIAL);
     if (!schedule || !serials) {
         finding_needs(
@@ -100,9 +78,12 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
                 : "the collateral schedule, and module serials from ibdiagnet --get_cable_info");
         return false;
     }
-    stock->devices = name_index_of_labels(survey->topology);
-    note_seen(stock, FIELD_MODULE_SERIAL);
-    note_seen(stock, FIELD_DEVICE_SERIAL);
+    *stock = (Stock){survey,
+                     g_hash_table_new(NULL, NULL),
+                     survey_serials(survey),
+                     g_hash_table_new(NULL, NULL),
+                     g_new0(unsigned, schedule->len),
+                     name_index_of_labels(survey->topology)};
     FOR_EACH (Asset, asset, schedule) {
         if (!asset->serial || asset->kind == ASSET_SERVER)
             continue;
@@ -125,9 +106,9 @@ void stock_clear(Stock *stock)
 {
     g_clear_pointer(&stock->devices, name_index_free);
     g_free(stock->found);
-    g_hash_table_unref(stock->scheduled);
-    g_hash_table_unref(stock->seen);
-    g_hash_table_unref(stock->by_place);
+    g_clear_pointer(&stock->scheduled, g_hash_table_unref);
+    g_clear_pointer(&stock->seen, g_hash_table_unref);
+    g_clear_pointer(&stock->by_place, g_hash_table_unref);
 }
 
 const Asset *stock_replaced_optic(const Stock *stock, PortId port)

@@ -17,8 +17,5 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding);
 void stock_clear(Stock *stock);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stock, stock_clear)
 
-/* The serial in `field` as the schedule's reader spells serials, or NULL. Interned. */
-const char *stock_serial(const Stock *stock, Field field, size_t row);
-
 /* The optic that the schedule puts in this port's cage, if it is nowhere in the fabric; or NULL. */
 const Asset *stock_replaced_optic(const Stock *stock, PortId port);

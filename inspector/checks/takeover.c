@@ -1,5 +1,6 @@
 /* The package that a new operator would be given, as the site file declares it. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -29,10 +30,8 @@ static void judge_ages(const Survey *survey, Document first, Document end, Findi
         item_describe(item, "%s old, last updated on %s; the limit is %.0f days",
                       span_words(age_days * DAY_S), moment_date(updated), item->limit);
     }
-    if (finding->population == 0)
-        finding_needs(finding, COVERAGE_NONE, NEEDS_PACKAGE);
-    else if (now == MOMENT_UNKNOWN)
-        finding_needs(finding, COVERAGE_NONE, "a date on the fabric's evidence");
+    if (finding_require(finding, finding->population > 0, NEEDS_PACKAGE))
+        finding_require(finding, now != MOMENT_UNKNOWN, NEEDS_DATE);
 }
 
 static void check_runbooks(const Survey *survey, Finding *finding)
@@ -49,8 +48,7 @@ static void check_complete(const Survey *survey, Finding *finding)
 {
     const Takeover *takeover = &survey->evidence->papers.site.takeover;
     finding->population = DOCUMENT_COUNT;
-    if (!takeover->declared)
-        finding_needs(finding, COVERAGE_NONE, NEEDS_PACKAGE);
+    finding_require(finding, takeover->declared, NEEDS_PACKAGE);
     for (Document document = 0; takeover->declared && document < DOCUMENT_COUNT; document++)
         if (takeover->updated[document] == MOMENT_UNKNOWN)
             finding_add(finding, DOCUMENT_NAMES[document])->detail = "not in the package";
@@ -59,9 +57,8 @@ static void check_complete(const Survey *survey, Finding *finding)
 static void check_escrow(const Survey *survey, Finding *finding)
 {
     Answer escrowed = survey->evidence->papers.site.takeover.escrowed;
-    if (escrowed == ANSWER_UNKNOWN)
-        finding_needs(finding, COVERAGE_NONE, NEEDS_PACKAGE);
-    else if (escrowed == ANSWER_NO)
+    finding_require(finding, escrowed != ANSWER_UNKNOWN, NEEDS_PACKAGE);
+    if (escrowed == ANSWER_NO)
         finding_add(finding, "the takeover package")->detail = "only the borrower holds it";
 }
 

@@ -105,13 +105,13 @@ static void report_deaths(const Alarms *alarms)
 {
     g_autoptr(GPtrArray) jobs = deaths_standing(alarms->survey->evidence, PROBE_JOB_DIED);
     g_autoptr(GPtrArray) pairs = deaths_standing(alarms->survey->evidence, PROBE_PAIR_DIED);
-    for (unsigned i = 0; i < jobs->len; i++) {
-        add_item(alarms, death_subject(jobs->pdata[i]), 1);
-        keep_once(alarms, death_words(jobs->pdata[i]));
+    FOR_EACH_POINTER (const Probe, job, jobs) {
+        add_item(alarms, death_subject(job), 1);
+        keep_once(alarms, death_words(job));
     }
-    for (unsigned i = 0; i < pairs->len; i++) {
-        add_pair(alarms, pairs->pdata[i]);
-        keep_once(alarms, death_words(pairs->pdata[i]));
+    FOR_EACH_POINTER (const Probe, pair, pairs) {
+        add_pair(alarms, pair);
+        keep_once(alarms, death_words(pair));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "inspector/checks/cabling.h"
 
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "models/base/tally.h"
 #include "models/fabric/graph.h"
 
@@ -103,8 +104,8 @@ static bool is_sized_for_its_hosts(const Tier *tier, NodeId leaf)
 static bool is_built_smaller(const Tier *tier, NodeId node)
 {
     return tier->tier == 1 &&
-           (tier->survey->layout->rail_optimized ? is_like_its_unit : is_sized_for_its_hosts)(tier,
-                                                                                              node);
+           (tier->survey->layout->rail_optimized ? is_like_its_unit(tier, node)
+                                                 : is_sized_for_its_hosts(tier, node));
 }
 
 /* A link that is lost leaves its port down. For a switch of a design the fabric must show those
@@ -161,9 +162,7 @@ static void judge_tiers(const Survey *survey, Finding *finding)
 static void run(const Survey *survey, Finding *finding)
 {
     finding->population = survey->census.switches;
-    if (!survey->whole && !survey->comparison)
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
+    finding_require(finding, survey->whole || survey->comparison, NEEDS_WHOLE_TOPOLOGY);
     judge_tiers(survey, finding);
     unsigned first = finding->items->len;
     if (survey->design)

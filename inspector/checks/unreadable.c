@@ -1,4 +1,5 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -59,11 +60,9 @@ static void run(const Survey *survey, Finding *finding)
     const Topology *topology = survey->topology;
     finding->population = survey->census.switches + survey->census.adapters;
     /* In a file, a link with one end may only be where the file was cut. */
-    if (!survey->whole && !snapshot_has(survey->snapshot, FIELD_UNANSWERED)) {
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
+    if (!finding_require(finding, survey->whole || snapshot_has(survey->snapshot, FIELD_UNANSWERED),
+                         NEEDS_WHOLE_TOPOLOGY))
         return;
-    }
     uint32_t planned_nodes = survey->comparison ? survey->comparison->match->from->node_count : 0;
     g_autofree unsigned *silent = g_new0(unsigned, planned_nodes + 1);
     for (PortId port = 0; port < topology->port_count; port++)

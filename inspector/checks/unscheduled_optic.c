@@ -10,14 +10,14 @@ static void report(const Stock *stock, PortId port, Finding *finding)
     if (!replaced && mate != NO_ID)
         replaced = stock_replaced_optic(stock, mate);
     item_describe(finding_add_port(finding, stock->survey->layout, port), "holds %s%s",
-                  stock_serial(stock, FIELD_MODULE_SERIAL, port),
+                  survey_serial(stock->survey, FIELD_MODULE_SERIAL, port),
                   replaced ? words_intern(", where the schedule has %s", replaced->serial) : "");
 }
 
 /* `items` maps each serial met so far to its item's index plus 1, or to 0 if it is scheduled. */
 static void judge_port(const Stock *stock, PortId port, GHashTable *items, Finding *finding)
 {
-    const char *serial = stock_serial(stock, FIELD_MODULE_SERIAL, port);
+    const char *serial = survey_serial(stock->survey, FIELD_MODULE_SERIAL, port);
     gpointer index = NULL;
     if (!serial) {
         if (topology_is_cabled(stock->survey->topology, port))

@@ -1,6 +1,7 @@
 /* A wearing laser is driven harder long before its light fades, so bias warns first. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -70,17 +71,17 @@ static bool is_driven(const Survey *survey, PortId port)
 static void run(const Survey *survey, Finding *finding)
 {
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        if (is_driven(survey, port)) {
-            finding->population++;
+        bool driven = is_driven(survey, port);
+        if (!driven && !light_is_expected(survey, port))
+            continue;
+        finding->population++;
+        if (driven)
             judge_transmitter(survey, port, finding);
-        } else if (light_is_expected(survey, port)) {
-            finding->population++;
+        else
             finding_gap(finding, survey->layout, port, "no laser bias was read");
-        }
     }
     bool all_copper = finding->population == 0 && snapshot_has(survey->snapshot, FIELD_MEDIUM);
-    if (finding_read_nothing(finding) && !all_copper)
-        finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
+    finding_require(finding, !finding_read_nothing(finding) || all_copper, NEEDS_OPTICS);
 }
 
 static const char *recheck_again(const Recheck *recheck, const Item *item)

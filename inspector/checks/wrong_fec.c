@@ -1,5 +1,6 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
+#include "inspector/checks/needs.h"
 #include "models/base/words.h"
 #include "models/link/fec.h"
 
@@ -70,18 +71,18 @@ static void run(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     finding->population = survey->census.links;
-    if (!snapshot_has(survey->snapshot, FIELD_FEC) || survey->census.links == 0) {
-        finding_needs(finding, COVERAGE_NONE, "port settings, from ibdiagnet");
+    if (!finding_require(finding,
+                         snapshot_has(survey->snapshot, FIELD_FEC) && survey->census.links > 0,
+                         NEEDS_PORT_SETTINGS))
         return;
-    }
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (PortId port = 0; port < topology->port_count; port++) {
         if (!is_judged(survey, port))
             continue;
-        if (!g_hash_table_contains(kinds, kind_of_link(survey, port)))
-            g_hash_table_insert(kinds, kind_of_link(survey, port),
-                                g_new0(unsigned, FEC_OPCODES + 1));
-        unsigned *counts = g_hash_table_lookup(kinds, kind_of_link(survey, port));
+        gpointer kind = kind_of_link(survey, port);
+        if (!g_hash_table_contains(kinds, kind))
+            g_hash_table_insert(kinds, kind, g_new0(unsigned, FEC_OPCODES + 1));
+        unsigned *counts = g_hash_table_lookup(kinds, kind);
         counts[code_of(survey, port)]++;
     }
     for (PortId port = 0; port < topology->port_count; port++)

@@ -56,7 +56,7 @@ void attributes_add_port(Snapshot *snapshot, PortId port, const uint8_t *port_in
     snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, port,
                         attribute_field(port_info, IB_PORT_STATE_F));
     unsigned mtu = attribute_field(port_info, IB_PORT_NEIGHBOR_MTU_F);
-    if (mtu > 0 && attribute_field(port_info, IB_PORT_STATE_F) >
-                       PORT_STATE_INIT) /* a subnet manager sets it */
+    /* NeighborMTU means nothing until a subnet manager has set it. */
+    if (mtu > 0 && attribute_field(port_info, IB_PORT_STATE_F) > PORT_STATE_INIT)
         snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, MTU_CODE_0_BYTES << mtu);
 }

@@ -21,31 +21,31 @@ static bool has_loose_end(const ibnd_node_t *node)
     return !*node->nodedesc || node->numports > MAX_PORT_NUMBER;
 }
 
-static void add_node(Snapshot *snapshot, const ibnd_node_t *found)
+static void add_node(Snapshot *snapshot, const ibnd_node_t *discovered)
 {
-    NodeId node = attributes_add_node(snapshot, found->info, found->nodedesc);
-    bool is_switch = found->type == IB_NODE_SWITCH;
-    for (int number = 1; number <= found->numports; number++) {
-        const ibnd_port_t *end = found->ports[number];
+    NodeId node = attributes_add_node(snapshot, discovered->info, discovered->nodedesc);
+    bool is_switch = discovered->type == IB_NODE_SWITCH;
+    for (int number = 1; number <= discovered->numports; number++) {
+        const ibnd_port_t *end = discovered->ports[number];
         if (!end)
             continue;
         PortId port = topology_port(snapshot->topology, node, number);
         snapshot->topology->ports[port].guid = is_switch ? 0 : end->guid;
         attributes_add_port(snapshot, port, end->info,
-                            is_switch ? found->ports[0]->info : end->info);
+                            is_switch ? discovered->ports[0]->info : end->info);
     }
 }
 
-static PortId port_of(const Topology *topology, const ibnd_port_t *found)
+static PortId port_of(const Topology *topology, const ibnd_port_t *discovered)
 {
-    return topology_find_port(topology, topology_find_guid(topology, found->node->guid),
-                              found->portnum);
+    return topology_find_port(topology, topology_find_guid(topology, discovered->node->guid),
+                              discovered->portnum);
 }
 
-static void add_links(Topology *topology, const ibnd_node_t *found)
+static void add_links(Topology *topology, const ibnd_node_t *discovered)
 {
-    for (int number = 1; number <= found->numports; number++) {
-        const ibnd_port_t *end = found->ports[number];
+    for (int number = 1; number <= discovered->numports; number++) {
+        const ibnd_port_t *end = discovered->ports[number];
         if (!end || !end->remoteport)
             continue;
         PortId near = port_of(topology, end);
@@ -53,6 +53,20 @@ static void add_links(Topology *topology, const ibnd_node_t *found)
         if (near != NO_ID && far != NO_ID && near != far)
             topology_connect(topology, near, far);
     }
+}
+
+/* NULL if the fabric has a loose end. */
+static Snapshot *snapshot_of(const ibnd_fabric_t *fabric)
+{
+    for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
+        if (has_loose_end(node))
+            return NULL;
+    Snapshot *snapshot = snapshot_new(NULL);
+    for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
+        add_node(snapshot, node);
+    for (const ibnd_node_t *node = fabric->nodes; node; node = node->next)
+        add_links(snapshot->topology, node);
+    return snapshot;
 }
 
 /* The nearest switch knows the highest LID in use, unless no subnet manager has told it. */
@@ -77,14 +91,7 @@ Snapshot *collect_discover(void)
         return NULL;
     ibnd_fabric_t *fabric =
         ibnd_discover_fabric(local.subnet.ca, local.subnet.number, NULL, &config);
-    bool sound = fabric && fabric->nodes;
-    for (const ibnd_node_t *node = sound ? fabric->nodes : NULL; sound && node; node = node->next)
-        sound = !has_loose_end(node);
-    Snapshot *snapshot = sound ? snapshot_new(NULL) : NULL;
-    for (const ibnd_node_t *node = sound ? fabric->nodes : NULL; node; node = node->next)
-        add_node(snapshot, node);
-    for (const ibnd_node_t *node = sound ? fabric->nodes : NULL; node; node = node->next)
-        add_links(snapshot->topology, node);
+    Snapshot *snapshot = fabric && fabric->nodes ? snapshot_of(fabric) : NULL;
     ibnd_destroy_fabric(fabric);
     return snapshot;
 }

@@ -98,7 +98,7 @@ bool http_check_url(const HttpOptions *options, const char *option, const char *
            error_set(error, "%s: the token would cross the network unencrypted; use https", option);
 }
 
-static bool may_pass(CURLcode code, long status)
+static bool is_transient(CURLcode code, long status)
 {
     switch (code) {
     case CURLE_OK:
@@ -172,9 +172,9 @@ const GString *http_get(Http *http, const char *url, const char *token, GError *
             return http->body;
         if (pace->stopped)
             break;
-        bool passing = may_pass(code, http->status);
-        pace->unanswered += passing;
-        if (!passing || attempts > http->options.retries) {
+        bool transient = is_transient(code, http->status);
+        pace->unanswered += transient;
+        if (!transient || attempts > http->options.retries) {
             g_autofree char *place = g_strndup(url, strcspn(url, "?"));
             error_at(error, place, 0, "%s%s", describe(http, code, token != NULL),
                      attempts > 1 ? words_intern(", after %u attempts", attempts) : "");

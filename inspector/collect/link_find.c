@@ -56,7 +56,7 @@ typedef struct {
     const Topology *seen;
     Snapshot *folded;
     Comparison *comparison;
-} Guide;
+} DesignMap;
 
 static PortId same_port(const Topology *from, PortId port, const Topology *to)
 {
@@ -71,31 +71,32 @@ static PortId same_port(const Topology *from, PortId port, const Topology *to)
     return node == NO_ID ? NO_ID : topology_find_port(to, node, from->ports[port].number);
 }
 
-static PortId built_as(const Guide *guide, PortId planned)
+static PortId built_as(const DesignMap *design_map, PortId planned)
 {
-    PortId folded = planned == NO_ID ? NO_ID : match_port(guide->comparison->match, planned);
-    return same_port(guide->folded->topology, folded, guide->seen);
+    PortId folded = planned == NO_ID ? NO_ID : match_port(design_map->comparison->match, planned);
+    return same_port(design_map->folded->topology, folded, design_map->seen);
 }
 
 /* An adapter behind a dark link is not in the fabric, and only its switch's port can be read. */
-static bool find_planned(const Guide *guide, const char *name, PortId *port)
+static bool find_planned(const DesignMap *design_map, const char *name, PortId *port)
 {
-    const Topology *design = guide->comparison->design->topology;
+    const Topology *design = design_map->comparison->design->topology;
     PortId planned = NO_ID;
     if (!topology_lookup_port(design, name, &planned, NULL))
         return false;
-    *port = built_as(guide, planned);
-    *port = *port != NO_ID ? *port : built_as(guide, design->ports[planned].peer);
+    *port = built_as(design_map, planned);
+    *port = *port != NO_ID ? *port : built_as(design_map, design->ports[planned].peer);
     return *port != NO_ID;
 }
 
-static PortId planned_far_end(const Guide *guide, PortId port, LinkReading *reading)
+static PortId planned_far_end(const DesignMap *design_map, PortId port, LinkReading *reading)
 {
-    const Topology *design = guide->comparison->design->topology;
-    PortId folded = same_port(guide->seen, port, guide->folded->topology);
-    PortId planned = folded == NO_ID ? NO_ID : match_port_back(guide->comparison->match, folded);
+    const Topology *design = design_map->comparison->design->topology;
+    PortId folded = same_port(design_map->seen, port, design_map->folded->topology);
+    PortId planned =
+        folded == NO_ID ? NO_ID : match_port_back(design_map->comparison->match, folded);
     PortId peer = planned == NO_ID ? NO_ID : design->ports[planned].peer;
-    PortId far = built_as(guide, peer);
+    PortId far = built_as(design_map, peer);
     if (peer != NO_ID && far == NO_ID)
         reading->planned = topology_port_label(design, peer);
     reading->far_from_design = far != NO_ID;
@@ -155,22 +156,23 @@ static PortId live_far_end(const Topology *topology, PortId port)
     return NO_ID;
 }
 
-static bool find_ends(LinkReading *reading, const char *name, const Guide *guide, GError **error)
+static bool find_ends(LinkReading *reading, const char *name, const DesignMap *design_map,
+                      GError **error)
 {
     const Topology *topology = reading->snapshot->topology;
     g_autoptr(GError) cause = NULL;
     PortId near = NO_ID;
     if (!find_port(reading->snapshot, name, &near, &cause) &&
-        !(guide && find_planned(guide, name, &near))) {
-        bool unseen = !guide && g_str_has_prefix(cause->message, "no device is called");
+        !(design_map && find_planned(design_map, name, &near))) {
+        bool unseen = !design_map && g_str_has_prefix(cause->message, "no device is called");
         return error_set(error, "%s%s", cause->message,
                          unseen ? " (An adapter whose link is down cannot be seen: name its "
                                   "switch's port, or give --design.)"
                                 : "");
     }
     PortId far = live_far_end(topology, near);
-    if (guide && far == NO_ID && topology->ports[near].state == LINK_DOWN)
-        far = planned_far_end(guide, near, reading);
+    if (design_map && far == NO_ID && topology->ports[near].state == LINK_DOWN)
+        far = planned_far_end(design_map, near, reading);
     set_ends(reading, near, far);
     return true;
 }
@@ -181,9 +183,11 @@ bool link_find_ends(LinkReading *reading, const char *name, const Papers *papers
         return find_ends(reading, name, NULL, error);
     g_autoptr(GPtrArray) problems = g_ptr_array_new();
     g_autoptr(Snapshot) folded = planes_fold(reading->snapshot);
-    Guide guide = {reading->snapshot->topology, folded, comparison_new(papers, folded, problems)};
-    const char *misfit = comparison_misfit(guide.comparison);
-    bool found = misfit ? error_set(error, "%s", misfit) : find_ends(reading, name, &guide, error);
-    comparison_free(guide.comparison);
+    DesignMap design_map = {reading->snapshot->topology, folded,
+                            comparison_new(papers, folded, problems)};
+    const char *misfit = comparison_misfit(design_map.comparison);
+    bool found =
+        misfit ? error_set(error, "%s", misfit) : find_ends(reading, name, &design_map, error);
+    comparison_free(design_map.comparison);
     return found;
 }

@@ -9,79 +9,80 @@ typedef struct {
     Querier *querier;
     Snapshot *snapshot;
     LinkEnd *end;
-} Probe;
+} EndReader;
 
 /* These registers take a switch's port by its InfiniBand number. An adapter's is local port 1. */
-static bool ask(const Probe *probe, unsigned id, size_t size, uint8_t *data)
+static bool ask(const EndReader *reader, unsigned id, size_t size, uint8_t *data)
 {
-    const Topology *topology = probe->snapshot->topology;
-    PortId port = probe->end->port;
+    const Topology *topology = reader->snapshot->topology;
+    PortId port = reader->end->port;
     bool is_switch = topology_owner(topology, port)->kind == NODE_SWITCH;
     data[REGISTER_LOCAL_PORT] = is_switch ? topology->ports[port].number : 1;
     data[REGISTER_PORT_FLAGS] = is_switch ? PORT_FLAG_IB_NUMBER : 0;
-    collect_name_plane(probe->snapshot, port, id, data);
-    return query_register(probe->querier, collect_lid(probe->snapshot, port), id, size, data);
+    collect_name_plane(reader->snapshot, port, id, data);
+    return query_register(reader->querier, collect_lid(reader->snapshot, port), id, size, data);
 }
 
-static void read_state(const Probe *probe)
+static void read_state(const EndReader *reader)
 {
     uint8_t info[IB_SMP_DATA_SIZE];
-    PortId port = probe->end->port;
-    ib_portid_t to = {.lid = (int)collect_lid(probe->snapshot, port)};
-    probe->end->disabled = to.lid &&
-                           query_subnet(probe->querier, &to, IB_ATTR_PORT_INFO,
-                                        probe->snapshot->topology->ports[port].number, info) &&
-                           attribute_field(info, IB_PORT_PHYS_STATE_F) == PHYS_STATE_DISABLED;
+    PortId port = reader->end->port;
+    ib_portid_t to = {.lid = (int)collect_lid(reader->snapshot, port)};
+    reader->end->disabled = to.lid &&
+                            query_subnet(reader->querier, &to, IB_ATTR_PORT_INFO,
+                                         reader->snapshot->topology->ports[port].number, info) &&
+                            attribute_field(info, IB_PORT_PHYS_STATE_F) == PHYS_STATE_DISABLED;
 }
 
-static void read_diagnosis(const Probe *probe)
+static void read_diagnosis(const EndReader *reader)
 {
     uint8_t page[REGISTER_MAX_SIZE] = {[PDDR_PAGE] = PDDR_PAGE_TROUBLESHOOTING};
-    if (!ask(probe, REGISTER_PDDR, PDDR_SIZE, page))
+    if (!ask(reader, REGISTER_PDDR, PDDR_SIZE, page))
         return;
-    probe->end->status_opcode = (int)wire_get(page, PDDR_STATUS_OPCODE, 2);
+    reader->end->status_opcode = (int)wire_get(page, PDDR_STATUS_OPCODE, 2);
     g_autofree char *message =
         g_strndup((const char *)page + PDDR_STATUS_MESSAGE, PDDR_SIZE - PDDR_STATUS_MESSAGE);
-    probe->end->recommendation = *message ? words_keep(message) : NULL;
+    reader->end->recommendation = *message ? words_keep(message) : NULL;
 }
 
-static void read_module_limits(const Probe *probe)
+static void read_module_limits(const EndReader *reader)
 {
     uint8_t page[REGISTER_MAX_SIZE] = {
         [PDDR_FLAGS] = PDDR_FLAG_MICROWATTS, [PDDR_PAGE] = PDDR_PAGE_MODULE};
-    if (snapshot_number(probe->snapshot, FIELD_MEDIUM, probe->end->port) != MEDIUM_OPTICAL ||
-        !ask(probe, REGISTER_PDDR, PDDR_SIZE, page))
+    if (snapshot_number(reader->snapshot, FIELD_MEDIUM, reader->end->port) != MEDIUM_OPTICAL ||
+        !ask(reader, REGISTER_PDDR, PDDR_SIZE, page))
         return;
-    probe->end->supply_mv = (double)wire_get(page, PDDR_SUPPLY, 2) / 10;
-    probe->end->rx_high_alarm_dbm = dbm_from_microwatts(wire_get(page, PDDR_RX_POWER_LIMITS, 2));
+    reader->end->supply_mv = (double)wire_get(page, PDDR_SUPPLY, 2) / 10;
+    reader->end->rx_high_alarm_dbm = dbm_from_microwatts(wire_get(page, PDDR_RX_POWER_LIMITS, 2));
 }
 
-static void read_lane_ratios(const Probe *probe)
+static void read_lane_ratios(const EndReader *reader)
 {
     uint8_t data[REGISTER_MAX_SIZE] = {[PPCNT_GROUP] = PPCNT_GROUP_PHYSICAL};
-    if (!ask(probe, REGISTER_PPCNT, PPCNT_SIZE, data))
+    if (!ask(reader, REGISTER_PPCNT, PPCNT_SIZE, data))
         return;
-    probe->end->phy_symbol_errors = (double)wire_get(data, PPCNT_SYMBOL_ERRORS, 8);
+    reader->end->phy_symbol_errors = (double)wire_get(data, PPCNT_SYMBOL_ERRORS, 8);
     for (size_t lane = 0; lane < LANES; lane++) {
         const uint8_t *pair = data + PPCNT_LANE_BER + 2 * lane;
         if (pair[0] > 0) /* older firmware leaves these zero */
-            snapshot_set_real(probe->snapshot, FIELD_LANE_RAW_BER, lane_row(probe->end->port, lane),
+            snapshot_set_real(reader->snapshot, FIELD_LANE_RAW_BER,
+                              lane_row(reader->end->port, lane),
                               ber_decode((DeviceBer){pair[0], pair[1] & 0xf}));
     }
 }
 
-static void read_histogram(const Probe *probe)
+static void read_histogram(const EndReader *reader)
 {
     uint8_t ranges[REGISTER_MAX_SIZE] = {0};
     uint8_t counts[REGISTER_MAX_SIZE] = {[PPCNT_GROUP] = PPCNT_GROUP_HISTOGRAM};
-    if (!ask(probe, REGISTER_PPHCR, PPHCR_SIZE, ranges) ||
-        !ask(probe, REGISTER_PPCNT, PPCNT_SIZE, counts))
+    if (!ask(reader, REGISTER_PPHCR, PPHCR_SIZE, ranges) ||
+        !ask(reader, REGISTER_PPCNT, PPCNT_SIZE, counts))
         return;
-    probe->end->bin_count = MIN(ranges[PPHCR_BIN_COUNT], FEC_BINS);
-    for (size_t bin = 0; bin < probe->end->bin_count; bin++) {
+    reader->end->bin_count = MIN(ranges[PPHCR_BIN_COUNT], FEC_BINS);
+    for (size_t bin = 0; bin < reader->end->bin_count; bin++) {
         uint64_t range = wire_get(ranges, PPHCR_BINS + 4 * bin, 4);
-        probe->end->bins[bin] = (HistogramBin){range & 0xf, range >> 16 & 0xf,
-                                               wire_get(counts, PPCNT_BINS + 8 * bin, 8)};
+        reader->end->bins[bin] = (HistogramBin){range & 0xf, range >> 16 & 0xf,
+                                                wire_get(counts, PPCNT_BINS + 8 * bin, 8)};
     }
 }
 
@@ -94,20 +95,20 @@ static void read_end(Querier *querier, Snapshot *snapshot, LinkEnd *end)
                      .phy_symbol_errors = NAN};
     if (end->port == NO_ID)
         return;
-    const Probe probe = {querier, snapshot, end};
+    const EndReader reader = {querier, snapshot, end};
     const Port *port = &snapshot->topology->ports[end->port];
-    read_state(&probe);
+    read_state(&reader);
     collect_counters(querier, snapshot, port->node);
     collect_registers(querier, snapshot, port->node);
     end->answered = snapshot_known(snapshot, FIELD_MEDIUM, end->port) ||
                     snapshot_known(snapshot, FIELD_RAW_BER, end->port);
     if (!end->answered)
         return;
-    read_diagnosis(&probe);
-    read_module_limits(&probe);
+    read_diagnosis(&reader);
+    read_module_limits(&reader);
     if (port->state == LINK_UP) {
-        read_lane_ratios(&probe);
-        read_histogram(&probe);
+        read_lane_ratios(&reader);
+        read_histogram(&reader);
     }
 }
 

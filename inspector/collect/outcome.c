@@ -1,6 +1,7 @@
 #include "inspector/collect/outcome.h"
 
 #include "inspector/survey/comparison.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -10,15 +11,13 @@ GPtrArray *outcome_silences(const Snapshot *snapshot)
     GPtrArray *sentences = g_ptr_array_new();
     for (PortId port = 0; port < topology->port_count; port++)
         if (topology->ports[port].state == LINK_UP && topology->ports[port].peer == NO_ID)
-            g_ptr_array_add(sentences,
-                            (gpointer)words_intern("%s is up, and nothing answered beyond it",
-                                                   topology_port_label(topology, port)));
+            sentences_add(sentences, "%s is up, and nothing answered beyond it",
+                          topology_port_label(topology, port));
     for (NodeId node = 0; node < topology->node_count; node++) {
         uint64_t lost = snapshot_number(snapshot, FIELD_UNANSWERED, node);
         if (lost > 0)
-            g_ptr_array_add(sentences, (gpointer)words_intern("%s left %s unanswered",
-                                                              topology_node_label(topology, node),
-                                                              words_count(lost, "request")));
+            sentences_add(sentences, "%s left %s unanswered", topology_node_label(topology, node),
+                          words_count(lost, "request"));
     }
     g_ptr_array_sort(sentences, words_compare_indirect);
     return sentences;

@@ -57,8 +57,8 @@ static void read_environment(Querier *querier, Snapshot *snapshot, NodeId node, 
     unsigned powered = 0;
     for (size_t at = 0; at < MSPS_SIZE; at += MSPS_SUPPLY_SIZE)
         powered += supplies[at] >> 4 == MSPS_PRESENT && supplies[at + 3] >> 4 == MSPS_POWERED;
-    if (powered >
-        0) /* a switch that runs on none, such as a director's blade, has no such supplies */
+    /* A switch that runs on none, such as a director's blade, has no such supplies. */
+    if (powered > 0)
         snapshot_set_number(snapshot, FIELD_FAILED_POWER_SUPPLIES, node, MSPS_SUPPLIES - powered);
 }
 

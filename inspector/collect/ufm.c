@@ -1,5 +1,6 @@
 #include "inspector/collect/ufm.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/evidence/merge.h"
@@ -18,7 +19,7 @@ typedef struct {
     const char *root; /* and with it */
     Moment twin_time;
     GPtrArray *failures;
-} Visit;
+} UfmClient;
 
 typedef enum { LISTING_FAILED, LISTING_GOES_ON, LISTING_CHANGED, LISTING_WHOLE } Listing;
 
@@ -30,44 +31,44 @@ bool ufm_check_access(const UfmAccess *access, GError **error)
 }
 
 /* UFM takes passwords at /ufmRest and tokens at /ufmRestV3. */
-static void find_root(Visit *visit)
+static void find_root(UfmClient *client)
 {
-    const UfmAccess *access = visit->access;
+    const UfmAccess *access = client->access;
     g_autofree char *url = g_strdup(access->url);
     while (g_str_has_suffix(url, "/"))
         url[strlen(url) - 1] = '\0';
     char *last = strrchr(url, '/');
     bool given = last[-1] != '/' && g_str_has_prefix(last, "/ufmRest");
     bool token = access->token && !token_is_password(access->token);
-    visit->root = words_intern("%s%s", url, given ? "" : token ? "/ufmRestV3" : "/ufmRest");
+    client->root = words_intern("%s%s", url, given ? "" : token ? "/ufmRestV3" : "/ufmRest");
     if (given)
         *last = '\0';
-    visit->site = words_keep(url);
+    client->site = words_keep(url);
 }
 
-static const char *url_of(const Visit *visit, UfmResource resource)
+static const char *url_of(const UfmClient *client, UfmResource resource)
 {
-    return words_intern("%s/resources/%s", visit->root, UFM_RESOURCE_NAMES[resource]);
+    return words_intern("%s/resources/%s", client->root, UFM_RESOURCE_NAMES[resource]);
 }
 
-static json_t *get_page(Visit *visit, UfmResource resource, unsigned page, GError **error)
+static json_t *get_page(UfmClient *client, UfmResource resource, unsigned page, GError **error)
 {
     static const char *const FILTERS[] = {[UFM_PORTS] = "cable_info=true&show_disabled=true&",
                                           [UFM_LINKS] = "cable_info=true&",
                                           [UFM_SYSTEMS] = ""};
-    g_autofree char *url = g_strdup_printf("%s?%spage_number=%u&rpp=%u", url_of(visit, resource),
-                                           FILTERS[resource], page, visit->access->page_size);
-    const GString *body = http_get(visit->http, url, visit->access->token, error);
+    g_autofree char *url = g_strdup_printf("%s?%spage_number=%u&rpp=%u", url_of(client, resource),
+                                           FILTERS[resource], page, client->access->page_size);
+    const GString *body = http_get(client->http, url, client->access->token, error);
     if (!body)
         return NULL;
-    const char *clock = http_header(visit->http, UFM_TWIN_HEADER);
+    const char *clock = http_header(client->http, UFM_TWIN_HEADER);
     if (clock)
-        visit->twin_time = parse_moment(clock);
+        client->twin_time = parse_moment(clock);
     json_t *reply = json_loadb(body->str, body->len, JSON_DECODE_INT_AS_REAL, NULL);
     if (json_is_array(reply) || json_is_array(json_object_get(reply, "data")))
         return reply;
     json_decref(reply);
-    error_at(error, url_of(visit, resource), 0, "the reply is not a JSON list of UFM's records");
+    error_at(error, url_of(client, resource), 0, "the reply is not a JSON list of UFM's records");
     return NULL;
 }
 
@@ -93,12 +94,12 @@ static const char *page_fault(const json_t *records, const json_t *data, double 
     return NULL;
 }
 
-static Listing take_page(Visit *visit, UfmResource resource, unsigned page, json_t *records,
+static Listing take_page(UfmClient *client, UfmResource resource, unsigned page, json_t *records,
                          double *total, GError **error)
 {
-    pace_report(visit->access->http.pace, words_intern("Reading %s", UFM_RESOURCE_NAMES[resource]),
+    pace_report(client->access->http.pace, words_intern("Reading %s", UFM_RESOURCE_NAMES[resource]),
                 json_array_size(records), MAX(*total, 0));
-    g_autoptr(json_t) reply = get_page(visit, resource, page, error);
+    g_autoptr(json_t) reply = get_page(client, resource, page, error);
     if (!reply)
         return LISTING_FAILED;
     /* Records then shift between pages, and one could be missed. */
@@ -108,19 +109,19 @@ static Listing take_page(Visit *visit, UfmResource resource, unsigned page, json
     json_t *data = json_is_array(reply) ? reply : json_object_get(reply, "data");
     const char *fault = page_fault(records, data, *total);
     if (fault) {
-        error_at(error, url_of(visit, resource), 0, "%s", fault);
+        error_at(error, url_of(client, resource), 0, "%s", fault);
         return LISTING_FAILED;
     }
     json_array_extend(records, data);
     /* A bare array comes from a server that does not page, unless it is exactly one page long. */
     bool ends = *total >= 0     ? (double)json_array_size(records) >= *total
-                : data == reply ? json_array_size(data) != visit->access->page_size
+                : data == reply ? json_array_size(data) != client->access->page_size
                                 : json_array_size(data) == 0;
     return ends ? LISTING_WHOLE : LISTING_GOES_ON;
 }
 
 /* Adds to `all` whatever it gets, even if it fails. */
-static bool list_resource(Visit *visit, UfmResource resource, json_t *all, GError **error)
+static bool list_resource(UfmClient *client, UfmResource resource, json_t *all, GError **error)
 {
     g_autoptr(json_t) records = json_array();
     Listing listing = LISTING_CHANGED;
@@ -129,23 +130,23 @@ static bool list_resource(Visit *visit, UfmResource resource, json_t *all, GErro
         json_array_clear(records);
         listing = LISTING_GOES_ON;
         for (unsigned page = 1; listing == LISTING_GOES_ON; page++)
-            listing = take_page(visit, resource, page, records, &total, error);
+            listing = take_page(client, resource, page, records, &total, error);
     }
     json_array_extend(all, records);
     if (listing == LISTING_CHANGED)
-        error_at(error, url_of(visit, resource), 0, "the list kept changing while it was read");
+        error_at(error, url_of(client, resource), 0, "the list kept changing while it was read");
     return listing == LISTING_WHOLE;
 }
 
-static void note_failure(const Visit *visit, const char *what, const GError *cause)
+static void note_failure(const UfmClient *client, const char *what, const GError *cause)
 {
-    if (!visit->access->http.pace->stopped)
-        words_add_once(visit->failures, words_intern("%s: %s.", what, error_words(cause)));
+    if (!client->access->http.pace->stopped)
+        sentences_add_once(client->failures, "%s: %s.", what, error_words(cause));
 }
 
-static bool read_sheet(const Visit *visit, const char *url, Recording *sheet, GError **error)
+static bool read_sheet(const UfmClient *client, const char *url, Recording *sheet, GError **error)
 {
-    const GString *body = http_get(visit->http, url, NULL, error);
+    const GString *body = http_get(client->http, url, NULL, error);
     g_autoptr(TextFile) file = body ? text_file_new(url, body->str, body->len, error) : NULL;
     const Reader *reader = file ? reader_for(file) : NULL;
     if (!reader || !g_str_equal(reader->name, "telemetry CSV"))
@@ -154,15 +155,15 @@ static bool read_sheet(const Visit *visit, const char *url, Recording *sheet, GE
     return reader->read(file, sheet, error);
 }
 
-static void add_telemetry(const Visit *visit, Snapshot *snapshot)
+static void add_telemetry(const UfmClient *client, Snapshot *snapshot)
 {
-    const char *given = visit->access->telemetry_url;
-    const char *url = given ? given : words_intern("%s" UFM_TELEMETRY_PATH, visit->site);
+    const char *given = client->access->telemetry_url;
+    const char *url = given ? given : words_intern("%s" UFM_TELEMETRY_PATH, client->site);
     g_auto(Recording) sheet = recording_new();
     g_autoptr(GError) cause = NULL;
-    pace_report(visit->access->http.pace, "Reading telemetry", 0, 0);
-    if (!read_sheet(visit, url, &sheet, &cause)) {
-        note_failure(visit,
+    pace_report(client->access->http.pace, "Reading telemetry", 0, 0);
+    if (!read_sheet(client, url, &sheet, &cause)) {
+        note_failure(client,
                      given ? "No counters or error ratios were read"
                            : "No counters or error ratios were read; name UFM Telemetry's sheet "
                              "with --telemetry",
@@ -172,31 +173,31 @@ static void add_telemetry(const Visit *visit, Snapshot *snapshot)
     snapshot_merge(snapshot, sheet.snapshot, &(MergeOptions){.wiring = true});
 }
 
-static Snapshot *read_fabric(Visit *visit, GError **error)
+static Snapshot *read_fabric(UfmClient *client, GError **error)
 {
     g_autoptr(json_t) records = json_array();
     bool whole = true;
     for (UfmResource resource = 0; resource < UFM_RESOURCE_COUNT; resource++) {
         g_autoptr(GError) cause = NULL;
-        whole &= list_resource(visit, resource, records, &cause);
+        whole &= list_resource(client, resource, records, &cause);
         if (json_array_size(records) == 0) {
             error_set(error, "%s",
                       cause ? cause->message
-                            : words_intern("%s: lists no ports", url_of(visit, resource)));
+                            : words_intern("%s: lists no ports", url_of(client, resource)));
             return NULL;
         }
         if (cause)
-            note_failure(visit, words_intern("Not all %s were read", UFM_RESOURCE_NAMES[resource]),
+            note_failure(client, words_intern("Not all %s were read", UFM_RESOURCE_NAMES[resource]),
                          cause);
     }
     g_auto(Recording) listed = recording_new();
-    if (!ufm_read_records(records, visit->root, &listed, error))
+    if (!ufm_read_records(records, client->root, &listed, error))
         return NULL;
-    for (unsigned i = 0; i < listed.notes->len; i++)
-        words_add_once(visit->failures, listed.notes->pdata[i]);
+    FOR_EACH_POINTER (const char, note, listed.notes)
+        words_add_once(client->failures, note);
     /* The sheet may be minutes older than the lists, so it must add no device to them. */
     snapshot_set_number(listed.snapshot, FIELD_WHOLE_FABRIC, 0, 1);
-    add_telemetry(visit, listed.snapshot);
+    add_telemetry(client, listed.snapshot);
     snapshot_note_whole(listed.snapshot);
     if (!whole || listed.notes->len > 0)
         snapshot_set_number(listed.snapshot, FIELD_WHOLE_FABRIC, 0, 0);
@@ -209,11 +210,11 @@ Snapshot *collect_ufm(const UfmAccess *access, Moment now, bool *simulated, GPtr
     g_autoptr(Http) http = ufm_check_access(access, error) ? http_open(&access->http, error) : NULL;
     if (!http)
         return NULL;
-    Visit visit = {.access = access, .http = http, .failures = failures};
-    find_root(&visit);
-    Snapshot *snapshot = read_fabric(&visit, error);
-    *simulated = visit.twin_time != MOMENT_UNKNOWN;
+    UfmClient client = {.access = access, .http = http, .failures = failures};
+    find_root(&client);
+    Snapshot *snapshot = read_fabric(&client, error);
+    *simulated = client.twin_time != MOMENT_UNKNOWN;
     if (snapshot)
-        snapshot->taken = *simulated ? visit.twin_time : now;
+        snapshot->taken = *simulated ? client.twin_time : now;
     return snapshot;
 }

@@ -22,9 +22,9 @@ typedef struct {
     uint64_t key;  /* the M_Key that it answered to */
     unsigned port; /* by which the request came in */
     bool is_switch;
-} Sighting;
+} NodeReply;
 
-static bool sight(const Walk *walk, ib_portid_t route, Sighting *seen)
+static bool ask_node_info(const Walk *walk, ib_portid_t route, NodeReply *seen)
 {
     seen->route = route;
     if (!query_subnet(walk->querier, &route, IB_ATTR_NODE_INFO, 0, seen->info))
@@ -36,7 +36,7 @@ static bool sight(const Walk *walk, ib_portid_t route, Sighting *seen)
 }
 
 /* Asks who is at the far end of a port. */
-static bool sight_beyond(const Walk *walk, PortId port, Sighting *seen)
+static bool ask_beyond(const Walk *walk, PortId port, NodeReply *seen)
 {
     const Port *end = &walk->topology->ports[port];
     ib_portid_t route = g_array_index(walk->routes, ib_portid_t, end->node);
@@ -50,7 +50,7 @@ static bool sight_beyond(const Walk *walk, PortId port, Sighting *seen)
         if (i > 0)
             querier_take_silences(walk->querier); /* those were the wrong key's */
         querier_use_key(walk->querier, seen->key = tries[i]);
-        if (sight(walk, route, seen))
+        if (ask_node_info(walk, route, seen))
             return seen->port > 0;
     }
     return false;
@@ -58,8 +58,8 @@ static bool sight_beyond(const Walk *walk, PortId port, Sighting *seen)
 
 /* A device that has given its NodeInfo is there, so what it then fails to give was lost on the way.
  * Without its name or a port's state the topology would be wrong, which is worth more tries. */
-static bool insist(const Walk *walk, ib_portid_t *route, unsigned attribute, unsigned modifier,
-                   uint8_t *data)
+static bool ask_with_retries(const Walk *walk, ib_portid_t *route, unsigned attribute,
+                             unsigned modifier, uint8_t *data)
 {
     for (unsigned round = 0; round < ROUNDS; round++)
         if (query_subnet(walk->querier, route, attribute, modifier, data))
@@ -71,25 +71,26 @@ static void read_switch_ports(const Walk *walk, NodeId node, ib_portid_t route)
 {
     uint8_t address[IB_SMP_DATA_SIZE];
     uint8_t info[IB_SMP_DATA_SIZE];
-    bool addressed = insist(walk, &route, IB_ATTR_PORT_INFO, 0, address);
+    bool addressed = ask_with_retries(walk, &route, IB_ATTR_PORT_INFO, 0, address);
     FOR_EACH_PORT (port, walk->topology, node)
-        if (insist(walk, &route, IB_ATTR_PORT_INFO, walk->topology->ports[port].number, info))
+        if (ask_with_retries(walk, &route, IB_ATTR_PORT_INFO, walk->topology->ports[port].number,
+                             info))
             attributes_add_port(walk->snapshot, port, info, addressed ? address : NULL);
 }
 
-static void read_end_port(const Walk *walk, NodeId node, Sighting *seen)
+static void read_end_port(const Walk *walk, NodeId node, NodeReply *seen)
 {
     uint8_t info[IB_SMP_DATA_SIZE];
     PortId port = topology_port(walk->topology, node, MAX(seen->port, 1));
     walk->topology->ports[port].guid = attribute_guid(seen->info, IB_NODE_PORT_GUID_F);
-    if (insist(walk, &seen->route, IB_ATTR_PORT_INFO, seen->port, info))
+    if (ask_with_retries(walk, &seen->route, IB_ATTR_PORT_INFO, seen->port, info))
         attributes_add_port(walk->snapshot, port, info, info);
 }
 
-static NodeId add_node(const Walk *walk, Sighting *seen)
+static NodeId add_node(const Walk *walk, NodeReply *seen)
 {
     uint8_t description[IB_SMP_DATA_SIZE + 1] = {0};
-    insist(walk, &seen->route, IB_ATTR_NODE_DESC, 0, description);
+    ask_with_retries(walk, &seen->route, IB_ATTR_NODE_DESC, 0, description);
     NodeId node = attributes_add_node(walk->snapshot, seen->info, (const char *)description);
     g_array_append_val(walk->routes, seen->route);
     if (seen->is_switch)
@@ -98,7 +99,7 @@ static NodeId add_node(const Walk *walk, Sighting *seen)
 }
 
 /* Whether what was seen beyond `from` can be the known node `candidate`. */
-static bool is_same_device(const Walk *walk, NodeId candidate, PortId from, const Sighting *seen)
+static bool is_same_device(const Walk *walk, NodeId candidate, PortId from, const NodeReply *seen)
 {
     const Topology *topology = walk->topology;
     PortId port = topology_find_port(topology, candidate, seen->port);
@@ -112,14 +113,14 @@ static bool is_same_device(const Walk *walk, NodeId candidate, PortId from, cons
     if (port == from || topology->ports[port].peer != NO_ID ||
         topology->ports[port].state == LINK_DOWN)
         return false;
-    Sighting back;
-    bool answered = seen->is_switch && sight_beyond(walk, port, &back);
+    NodeReply back;
+    bool answered = seen->is_switch && ask_beyond(walk, port, &back);
     querier_take_silences(walk->querier); /* those were the near end's, and it has been charged */
     return !answered || (back.guid == topology_owner(topology, from)->guid &&
                          back.port == topology->ports[from].number);
 }
 
-static NodeId recognise(const Walk *walk, PortId from, const Sighting *seen)
+static NodeId recognise(const Walk *walk, PortId from, const NodeReply *seen)
 {
     NodeId node = topology_find_guid(walk->topology, seen->guid);
     while (node < walk->topology->node_count && !is_same_device(walk, node, from, seen))
@@ -130,8 +131,8 @@ static NodeId recognise(const Walk *walk, PortId from, const Sighting *seen)
 static void follow(const Walk *walk, PortId from)
 {
     pace_report(walk->pace, "Finding devices", walk->topology->node_count, 0);
-    Sighting seen;
-    bool answered = sight_beyond(walk, from, &seen);
+    NodeReply seen;
+    bool answered = ask_beyond(walk, from, &seen);
     unsigned silences = querier_take_silences(walk->querier);
     if (walk->pace->stopped) /* nobody asked, so the far end must not seem to be silent */
         walk->topology->ports[from].state = LINK_UNREAD;
@@ -152,8 +153,8 @@ Snapshot *collect_walk(Querier *querier)
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(ib_portid_t));
     const Walk walk = {querier, querier_subnet_keys(querier), snapshot, snapshot->topology,
                        routes,  querier_pace(querier)};
-    Sighting self;
-    if (!sight(&walk, (ib_portid_t){0}, &self))
+    NodeReply self;
+    if (!ask_node_info(&walk, (ib_portid_t){0}, &self))
         return NULL;
     add_node(&walk, &self);
     if (!self.is_switch)

@@ -3,7 +3,7 @@
 
 #include "inspector/bandwidth/benchmarks.h"
 #include "inspector/bandwidth/measured.h"
-#include "models/base/words.h"
+#include "inspector/survey/lists.h"
 
 static AllReduce on_all_hosts(const JobModel *job_model, const JobFabric *fabric)
 {
@@ -51,10 +51,8 @@ void bandwidth_remodel(Watch *watch)
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     if (why_not)
-        words_add_once(
-            watch->result->notes,
-            words_intern("Bandwidth was not modelled where %s.",
-                         watch->survey->whole ? why_not : "the whole topology was not read"));
+        sentences_add_once(watch->result->notes, "Bandwidth was not modelled where %s.",
+                           watch->survey->whole ? why_not : "the whole topology was not read");
 }
 
 static bool links_in_breach(const Monitoring *result)

@@ -3,6 +3,7 @@
 
 #include "inspector/bandwidth/measured.h"
 #include "inspector/score/phrases.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 typedef struct {
@@ -45,8 +46,7 @@ static GArray *counted_runs(const Watch *watch, GPtrArray *refused)
         Run run = {log, measurement_busbw_GBps(log, row->bytes, row->time_s[0])};
         const char *why = objection(watch, &run);
         if (why)
-            words_add_once(refused,
-                           words_intern("Not counted as a benchmark: %s %s.", log->path, why));
+            sentences_add_once(refused, "Not counted as a benchmark: %s %s.", log->path, why);
         else if (day_of(log->taken) <= watch->result->to)
             g_array_append_val(runs, run);
     }
@@ -60,9 +60,8 @@ static void judge_result(Monitoring *result, const Run *run)
     DesignFigure design = result->design;
     double share = run->busbw_GBps / design.busbw_GBps;
     g_autoptr(GPtrArray) evidence = g_ptr_array_new();
-    g_ptr_array_add(evidence,
-                    (gpointer)words_intern("%s: %.1f GB/s on %s", run->log->path, run->busbw_GBps,
-                                           words_count(run->log->ranks, "GPU")));
+    sentences_add(evidence, "%s: %.1f GB/s on %s", run->log->path, run->busbw_GBps,
+                  words_count(run->log->ranks, "GPU"));
     Observation seen = {{run->log->taken, POINT_UNKNOWN, share, covenant->terms.limit},
                         "it takes a design, or a claim for the whole cluster",
                         evidence};
@@ -105,7 +104,7 @@ static Deadline deadline_on(const Monitoring *result, Moment last, Moment day)
     return deadline;
 }
 
-static void observe_day(Monitoring *result, Moment last, Moment day, GPtrArray *refused)
+static void observe_schedule(Monitoring *result, Moment last, Moment day, GPtrArray *refused)
 {
     Covenant *covenant = &result->covenants[COVENANT_RUN];
     Deadline deadline = deadline_on(result, last, day);
@@ -131,7 +130,7 @@ void benchmark_judge(Watch *watch)
         bool runs_today =
             next < runs->len && day_of(g_array_index(runs, Run, next).log->taken) == day;
         if (runs_today && day > deadline_on(result, last, day).day)
-            observe_day(result, last, day, refused);
+            observe_schedule(result, last, day, refused);
         for (; next < runs->len && day_of(g_array_index(runs, Run, next).log->taken) <= day;
              next++) {
             const Run *run = &g_array_index(runs, Run, next);
@@ -139,7 +138,7 @@ void benchmark_judge(Watch *watch)
             if (last == day)
                 judge_result(result, run);
         }
-        observe_day(result, last, day, refused);
+        observe_schedule(result, last, day, refused);
     }
     if (result->covenants[COVENANT_RESULT].series->len == 0)
         result->covenants[COVENANT_RESULT].unread_because =

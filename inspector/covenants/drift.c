@@ -3,6 +3,7 @@
 
 #include "inspector/diff/diff.h"
 #include "inspector/score/judgement.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 #include "models/link/fec.h"
@@ -36,7 +37,7 @@ typedef struct {
 } UnapprovedChange;
 
 struct DriftWatch {
-    GHashTable *departures;  /* a Memo to its UnapprovedChange */
+    GHashTable *unapproved;  /* a Memo to its UnapprovedChange */
     GHashTable *outstanding; /* an Episode to how many of its changes have not been put back */
     bool ever_read[SETTING_COUNT];
     unsigned approved;
@@ -46,14 +47,14 @@ struct DriftWatch {
 DriftWatch *drift_new(void)
 {
     DriftWatch *drift = g_new0(DriftWatch, 1);
-    drift->departures = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    drift->unapproved = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     drift->outstanding = g_hash_table_new(NULL, NULL);
     return drift;
 }
 
 void drift_free(DriftWatch *drift)
 {
-    g_hash_table_unref(drift->departures);
+    g_hash_table_unref(drift->unapproved);
     g_hash_table_unref(drift->outstanding);
     g_free(drift);
 }
@@ -74,10 +75,8 @@ typedef enum { OUTSIDE_WINDOWS, PERHAPS_IN_WINDOW, IN_WINDOW } Approval;
  * benefit of the doubt. `device` is NULL for the subnet. */
 static Approval approval(const Watch *watch, const char *device, Moment before, Moment now)
 {
-    const GArray *windows = watch_loan(watch)->change_windows;
     Approval best = OUTSIDE_WINDOWS;
-    for (unsigned i = 0; i < length_of(windows); i++) {
-        const ChangeWindow *window = &g_array_index(windows, ChangeWindow, i);
+    FOR_EACH (const ChangeWindow, window, or_empty(watch_loan(watch)->change_windows)) {
         if (window->to < before || window->from > now ||
             (window->devices && !(device && judgement_matches_device(window->devices, device))))
             continue;
@@ -90,8 +89,8 @@ static Approval approval(const Watch *watch, const char *device, Moment before, 
 
 static bool is_business_day(const LoanRecord *loan, Moment day)
 {
-    for (unsigned i = 0; i < length_of(loan->holidays); i++)
-        if (day_of(g_array_index(loan->holidays, Moment, i)) == day)
+    FOR_EACH_VALUE (Moment, holiday, or_empty(loan->holidays))
+        if (day_of(holiday) == day)
             return false;
     g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(day);
     return !date || g_date_time_get_day_of_week(date) <= G_DATE_FRIDAY;
@@ -133,33 +132,31 @@ static void judge_change(Watch *watch, const Snapshot *snapshot, size_t setting,
     if (device && watch_excludes(watch, device))
         return;
     Cell value = snapshot->columns[field].cells[row];
-    const UnapprovedChange *earlier = g_hash_table_lookup(drift->departures, memo);
-    UnapprovedChange departure = {.approved = earlier ? earlier->approved : memo->value};
+    const UnapprovedChange *earlier = g_hash_table_lookup(drift->unapproved, memo);
+    UnapprovedChange change = {.approved = earlier ? earlier->approved : memo->value};
     if (earlier)
         count_outstanding(drift, earlier->episode, -1, snapshot->taken);
-    g_hash_table_remove(drift->departures, memo);
-    if (diff_is_same(field, departure.approved, value))
+    g_hash_table_remove(drift->unapproved, memo);
+    if (diff_is_same(field, change.approved, value))
         return;
     Approval verdict = approval(watch, device, memo->seen, snapshot->taken);
     drift->approved += verdict == IN_WINDOW;
     if (verdict == IN_WINDOW)
         return;
     bool proven = verdict == OUTSIDE_WINDOWS;
-    Episode *episode = departure.episode =
+    Episode *episode = change.episode =
         episode_for(watch, proven ? EPISODE_BREACH : EPISODE_UNPROVEN, snapshot->taken);
-    g_ptr_array_add(episode->evidence,
-                    (gpointer)words_intern("%s: %s %s, which was %s on %s",
-                                           scope == SCOPE_PORT ? topology_port_label(topology, row)
-                                           : device            ? device
-                                                               : "the subnet",
-                                           SETTINGS[setting].words, value_words(field, value),
-                                           value_words(field, memo->value),
-                                           moment_date(memo->seen)));
+    sentences_add(episode->evidence, "%s: %s %s, which was %s on %s",
+                  scope == SCOPE_PORT ? topology_port_label(topology, row)
+                  : device            ? device
+                                      : "the subnet",
+                  SETTINGS[setting].words, value_words(field, value),
+                  value_words(field, memo->value), moment_date(memo->seen));
     episode->summary =
         words_intern("%s changed %s", words_count(episode->evidence->len, "setting"),
                      proven ? "outside any approved window"
                             : "in a gap that an approved window covers only in part");
-    g_hash_table_insert(drift->departures, (gpointer)memo, g_memdup2(&departure, sizeof departure));
+    g_hash_table_insert(drift->unapproved, (gpointer)memo, g_memdup2(&change, sizeof change));
     count_outstanding(drift, episode, 1, snapshot->taken);
 }
 
@@ -202,11 +199,10 @@ void drift_observe(Watch *watch, const Snapshot *snapshot)
 
 static void apply_explanation(Watch *watch, const DriftExplanation *explanation)
 {
-    const GPtrArray *episodes = watch->result->covenants[COVENANT_DRIFT].episodes;
-    bool fits = day_of(explanation->given) > watch->result->to;
-    for (unsigned i = 0; i < episodes->len && day_of(explanation->given) <= watch->result->to;
-         i++) {
-        Episode *episode = episodes->pdata[i];
+    if (day_of(explanation->given) > watch->result->to)
+        return;
+    bool fits = false;
+    FOR_EACH_POINTER (Episode, episode, watch->result->covenants[COVENANT_DRIFT].episodes) {
         if (day_of(episode->started) != day_of(explanation->seen))
             continue;
         fits = true;
@@ -216,27 +212,25 @@ static void apply_explanation(Watch *watch, const DriftExplanation *explanation)
         episode->ending = words_intern("explained: %s", explanation->reason);
     }
     if (!fits)
-        words_add_once(watch->result->notes,
-                       words_intern("The site file explains a change seen on %s, and none was.",
-                                    moment_date(explanation->seen)));
+        sentences_add_once(watch->result->notes,
+                           "The site file explains a change seen on %s, and none was.",
+                           moment_date(explanation->seen));
 }
 
 void drift_finish(Watch *watch)
 {
     covenant_need_two_readings(&watch->result->covenants[COVENANT_DRIFT]);
-    const GArray *explanations = watch_loan(watch)->explanations;
-    for (unsigned i = 0; i < length_of(explanations); i++)
-        apply_explanation(watch, &g_array_index(explanations, DriftExplanation, i));
+    FOR_EACH (const DriftExplanation, explanation, or_empty(watch_loan(watch)->explanations))
+        apply_explanation(watch, explanation);
     g_autoptr(GPtrArray) unread = g_ptr_array_new();
     for (size_t setting = 0; setting < SETTING_COUNT; setting++)
         if (!watch->drift->ever_read[setting])
             g_ptr_array_add(unread, (gpointer)SETTINGS[setting].words);
     if (unread->len > 0 && unread->len < SETTING_COUNT)
-        words_add_once(watch->result->notes,
-                       words_intern("Not in the evidence, so not watched for drift: %s.",
-                                    words_list(unread, SETTING_COUNT)));
+        sentences_add_once(watch->result->notes,
+                           "Not in the evidence, so not watched for drift: %s.",
+                           words_list(unread, SETTING_COUNT));
     if (watch->drift->approved > 0)
-        words_add_once(watch->result->notes,
-                       words_intern("%s changed in approved windows.",
-                                    words_count(watch->drift->approved, "setting")));
+        sentences_add_once(watch->result->notes, "%s changed in approved windows.",
+                           words_count(watch->drift->approved, "setting"));
 }

@@ -2,7 +2,10 @@
 #include "inspector/covenants/watch.h"
 
 #include "inspector/checks/all.h"
+#include "inspector/checks/high_ber.h"
+#include "inspector/checks/needs.h"
 #include "inspector/score/judgement.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 #define NEEDS_DESIGN "it takes the design (--design)"
@@ -28,9 +31,8 @@ static void count_by(const Watch *watch, const Check *check, CheckRun run, LinkC
         count->needs = words_intern("it takes %s", finding->needs);
     for (unsigned i = 0; count->evidence && i < finding->items->len; i++) {
         const Item *item = finding_item(finding, i);
-        g_ptr_array_add(count->evidence,
-                        (gpointer)words_intern("%s: %s", item->subject,
-                                               item->detail ? item->detail : check->predicate));
+        sentences_add(count->evidence, "%s: %s", item->subject,
+                      item->detail ? item->detail : check->predicate);
     }
 }
 
@@ -42,24 +44,22 @@ static void count_check(const Watch *watch, const Check *check, LinkCount *count
 /* An inspection folds these into one finding for the switch. Here each is a dark link. */
 static void list_lost_with_switches(const Survey *survey, Finding *finding)
 {
-    const Comparison *comparison = survey->comparison;
-    for (PortId port = 0; comparison && port < comparison->design->topology->port_count; port++)
-        if (topology_starts_cable(comparison->design->topology, port) &&
-            comparison->cable_fates[port] == FATE_MISSING)
-            finding_add_link(finding, comparison->layout, port)->detail =
+    if (!survey->design)
+        return;
+    FOR_EACH_VALUE (PortId, port, survey->design->cables)
+        if (survey->comparison->cable_fates[port] == FATE_MISSING)
+            finding_add_link(finding, survey->design->layout, port)->detail =
                 "down, with a switch that is missing";
 }
 
 /* As gaps, so that exclusions take theirs out. */
 static void list_all(const Survey *survey, Finding *finding)
 {
-    const Comparison *comparison = survey->comparison;
-    for (PortId port = 0; comparison && port < comparison->design->topology->port_count; port++)
-        if (topology_starts_cable(comparison->design->topology, port))
-            finding_gap(finding, comparison->layout, port, "");
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port) &&
-            (!comparison || comparison->standings[port] == CABLE_NOT_COVERED))
+    if (survey->design)
+        FOR_EACH_VALUE (PortId, port, survey->design->cables)
+            finding_gap(finding, survey->design->layout, port, "");
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        if (!survey_is_planned(survey, port))
             finding_gap(finding, survey->layout, port, "");
 }
 
@@ -70,9 +70,8 @@ void link_count_clear(LinkCount *count)
 
 void links_recount(Watch *watch)
 {
-    const Check *dark = &CHECK_DARK;
     LinkCount all = {0};
-    count_by(watch, dark, list_all, &all);
+    count_by(watch, &CHECK_DARK, list_all, &all);
     watch->links = all.unread;
 
     LinkCount *down = &watch->dark_or_narrow;
@@ -82,7 +81,7 @@ void links_recount(Watch *watch)
     *down = (LinkCount){.evidence = g_ptr_array_new(),
                         .needs = watch->survey->comparison ? NULL : NEEDS_DESIGN};
     count_check(watch, &CHECK_DARK, down);
-    count_by(watch, dark, list_lost_with_switches, down);
+    count_by(watch, &CHECK_DARK, list_lost_with_switches, down);
     *off = *down;
     off->evidence = g_ptr_array_copy(down->evidence, NULL, NULL);
     count_check(watch, &CHECK_MISWIRED, off);
@@ -132,14 +131,13 @@ void links_observe(Watch *watch, const Snapshot *snapshot)
             "dark or at reduced width");
 
     LinkCount noisy = {.evidence = g_ptr_array_new()};
-    if (snapshot_has(snapshot, FIELD_RAW_BER) || snapshot_has(snapshot, FIELD_EFFECTIVE_BER) ||
-        snapshot_has(snapshot, FIELD_SYMBOL_BER)) {
+    if (high_ber_has_ratios(snapshot)) {
         count_check(watch, &CHECK_HIGH_BER, &noisy);
         /* The check knows nothing of links that a partial walk did not reach. */
         noisy.unread += watch->survey->whole ? 0 : watch->off_design.unread;
     } else {
         noisy.unread = watch->links;
-        noisy.needs = "it takes error ratios, from ibdiagnet --get_phy_info or mlxlink -c";
+        noisy.needs = "it takes " NEEDS_ERROR_RATIOS;
     }
     observe(watch, COVENANT_BIT_ERRORS, snapshot->taken, &noisy, "over the error limit");
     link_count_clear(&noisy);

@@ -1,6 +1,7 @@
 #include "inspector/covenants/watch.h"
 
 #include "inspector/covenants/monitor.h"
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 
@@ -31,8 +32,8 @@ Watch *watch_new(const Evidence *known, const Rules *rules, Moment until)
                           .claims = papers->site.claims,
                           .exclusions = shared(papers->site.exclusions)},
                  .platform = papers->platform};
-    for (unsigned i = 0; i < known->measurements->len; i++)
-        evidence_add_measurement(watch->evidence, known->measurements->pdata[i]);
+    FOR_EACH_POINTER (const Measurement, log, known->measurements)
+        evidence_add_measurement(watch->evidence, log);
     return watch;
 }
 
@@ -168,13 +169,11 @@ Monitoring *watch_finish(Watch *watch, GError **error)
         covenant_close(&result->covenants[id], result->to);
     const Site *site = &watch->known->papers.site;
     if (watch->undated > 0)
-        words_add_once(result->notes, words_intern("Left out for want of a date: %s.",
-                                                   words_count(watch->undated, "snapshot")));
+        sentences_add_once(result->notes, "Left out for want of a date: %s.",
+                           words_count(watch->undated, "snapshot"));
     if (length_of(site->waivers) > 0)
         words_add_once(result->notes, "The site file's waivers do not apply to covenants.");
-    for (unsigned i = 0; i < length_of(site->exclusions); i++)
-        words_add_once(result->notes,
-                       words_intern("Out of scope by the site file: %s.",
-                                    g_array_index(site->exclusions, Exclusion, i).devices));
+    FOR_EACH (const Exclusion, exclusion, or_empty(site->exclusions))
+        sentences_add_once(result->notes, "Out of scope by the site file: %s.", exclusion->devices);
     return g_steal_pointer(&watch->result);
 }

@@ -2,6 +2,7 @@
  */
 #include "inspector/covenants/watch.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -19,8 +20,8 @@ struct SerialWatch {
     GHashTable *scheduled; /* a set, with those reported as replaced, and NULL for lots; or NULL */
     GHashTable *reported;  /* to its earliest SerialReport */
     GHashTable *seen;      /* a set */
-    GArray *strangers;
-    Episode *newest; /* of this snapshot, or NULL */
+    GArray *unreported;    /* of UnreportedSerial */
+    Episode *newest;       /* of this snapshot, or NULL */
 };
 
 SerialWatch *serials_new(const Papers *papers)
@@ -29,13 +30,10 @@ SerialWatch *serials_new(const Papers *papers)
     *serials = (SerialWatch){.scheduled = papers->schedule ? g_hash_table_new(NULL, NULL) : NULL,
                              .reported = g_hash_table_new(NULL, NULL),
                              .seen = g_hash_table_new(NULL, NULL),
-                             .strangers = g_array_new(FALSE, FALSE, sizeof(UnreportedSerial))};
-    for (unsigned i = 0; i < length_of(papers->schedule); i++)
-        g_hash_table_add(serials->scheduled,
-                         (gpointer)g_array_index(papers->schedule, Asset, i).serial);
-    const GArray *reports = papers->site.loan.serial_reports;
-    for (unsigned i = 0; i < length_of(reports); i++) {
-        SerialReport *report = &g_array_index(reports, SerialReport, i);
+                             .unreported = g_array_new(FALSE, FALSE, sizeof(UnreportedSerial))};
+    FOR_EACH (const Asset, asset, or_empty(papers->schedule))
+        g_hash_table_add(serials->scheduled, (gpointer)asset->serial);
+    FOR_EACH (SerialReport, report, or_empty(papers->site.loan.serial_reports)) {
         const SerialReport *other = g_hash_table_lookup(serials->reported, report->serial);
         if (!other || report->reported < other->reported)
             g_hash_table_insert(serials->reported, (gpointer)report->serial, report);
@@ -50,14 +48,8 @@ void serials_free(SerialWatch *serials)
     g_clear_pointer(&serials->scheduled, g_hash_table_unref);
     g_hash_table_unref(serials->reported);
     g_hash_table_unref(serials->seen);
-    g_array_unref(serials->strangers);
+    g_array_unref(serials->unreported);
     g_free(serials);
-}
-
-static const char *in_upper_case(const char *serial)
-{
-    g_autofree char *upper = serial ? g_ascii_strup(serial, -1) : NULL;
-    return words_keep(upper);
 }
 
 static bool is_reported_by(const SerialWatch *serials, const char *serial, Moment now)
@@ -77,8 +69,8 @@ static bool needs_report(const SerialWatch *serials, const char *serial, const c
                        g_hash_table_contains(serials->reported, serial));
 }
 
-static void add_stranger(Watch *watch, const char *label, const char *serial, const Memo *place,
-                         Moment now)
+static void add_unreported(Watch *watch, const char *label, const char *serial, const Memo *place,
+                           Moment now)
 {
     SerialWatch *serials = watch->serials;
     if (!serials->newest)
@@ -86,13 +78,14 @@ static void add_stranger(Watch *watch, const char *label, const char *serial, co
             covenant_add_episode(&watch->result->covenants[COVENANT_SERIALS], EPISODE_BREACH, now);
     Episode *episode = serials->newest;
     const char *line =
-        place->seen ? words_intern("%s: %s, where %s was on %s", label, serial,
-                                   in_upper_case(place->value.text), moment_date(place->seen))
-                    : words_intern("%s: %s, which is not on the schedule", label, serial);
+        place->seen
+            ? words_intern("%s: %s, where %s was on %s", label, serial,
+                           serial_in_upper_case(place->value.text), moment_date(place->seen))
+            : words_intern("%s: %s, which is not on the schedule", label, serial);
     g_ptr_array_add(episode->evidence, (gpointer)line);
     episode->summary =
         words_intern("%s not reported", words_count(episode->evidence->len, "serial"));
-    g_array_append_val(serials->strangers,
+    g_array_append_val(serials->unreported,
                        ((UnreportedSerial){.serial = serial, .place = place, .episode = episode}));
 }
 
@@ -102,18 +95,18 @@ static void judge_row(Watch *watch, const Snapshot *snapshot, Field field, uint3
     const Topology *topology = snapshot->topology;
     Memo *place = memory_memo(watch->memory, field, row);
     const char *text = snapshot_text(snapshot, field, row);
-    const char *serial = text == place->value.text ? NULL : in_upper_case(text);
+    const char *serial = text == place->value.text ? NULL : serial_in_upper_case(text);
     if (serial && g_hash_table_add(serials->seen, (gpointer)serial) &&
         !is_reported_by(serials, serial, snapshot->taken) &&
-        needs_report(serials, serial, in_upper_case(place->value.text))) {
+        needs_report(serials, serial, serial_in_upper_case(place->value.text))) {
         bool in_port = field == FIELD_MODULE_SERIAL;
         const char *device =
             topology_node_label(topology, in_port ? topology->ports[row].node : row);
         NodeId far = in_port ? topology_neighbour(topology, row) : NO_ID;
         if (!watch_excludes(watch, device) &&
             (far == NO_ID || !watch_excludes(watch, topology_node_label(topology, far))))
-            add_stranger(watch, in_port ? topology_port_label(topology, row) : device, serial,
-                         place, snapshot->taken);
+            add_unreported(watch, in_port ? topology_port_label(topology, row) : device, serial,
+                           place, snapshot->taken);
     }
     *place = (Memo){.value.text = text, .seen = snapshot->taken};
 }
@@ -125,21 +118,22 @@ static GHashTable *locate_optics(Watch *watch, const Snapshot *snapshot)
     for (PortId port = snapshot->topology->port_count; port-- > 0;)
         if (snapshot_known(snapshot, FIELD_MODULE_SERIAL, port))
             g_hash_table_insert(
-                places, (gpointer)in_upper_case(snapshot_text(snapshot, FIELD_MODULE_SERIAL, port)),
+                places,
+                (gpointer)serial_in_upper_case(snapshot_text(snapshot, FIELD_MODULE_SERIAL, port)),
                 memory_memo(watch->memory, FIELD_MODULE_SERIAL, port));
     return places;
 }
 
-/* Moves a stranger's place along with it. False if it is nowhere in the snapshot. `optics` is
- * filled in when it is first needed. */
-static bool follow(Watch *watch, const Snapshot *snapshot, UnreportedSerial *stranger,
+/* Moves an unreported serial's place along with it. False if it is nowhere in the snapshot.
+ * `optics` is filled in when it is first needed. */
+static bool follow(Watch *watch, const Snapshot *snapshot, UnreportedSerial *entry,
                    GHashTable **optics)
 {
-    if (g_ascii_strcasecmp(stranger->place->value.text, stranger->serial) == 0)
+    if (g_ascii_strcasecmp(entry->place->value.text, entry->serial) == 0)
         return true;
     *optics = *optics ? *optics : locate_optics(watch, snapshot);
-    stranger->place = g_hash_table_lookup(*optics, stranger->serial);
-    return stranger->place != NULL;
+    entry->place = g_hash_table_lookup(*optics, entry->serial);
+    return entry->place != NULL;
 }
 
 /* Returns how many are left. `snapshot` is NULL after the last one. */
@@ -148,18 +142,18 @@ static unsigned settle(Watch *watch, const Snapshot *snapshot, Moment now)
     SerialWatch *serials = watch->serials;
     g_autoptr(GHashTable) optics = NULL;
     unsigned left = 0;
-    FOR_EACH (UnreportedSerial, stranger, serials->strangers) {
-        if (stranger->settled)
+    FOR_EACH (UnreportedSerial, entry, serials->unreported) {
+        if (entry->settled)
             continue;
-        const SerialReport *report = g_hash_table_lookup(serials->reported, stranger->serial);
-        if (is_reported_by(serials, stranger->serial, now)) {
-            stranger->settled = day_of(report->reported);
-        } else if (snapshot && !follow(watch, snapshot, stranger, &optics)) {
-            stranger->settled = now;
-            stranger->taken_out = true;
-            g_hash_table_remove(serials->seen, stranger->serial); /* it may come back */
+        const SerialReport *report = g_hash_table_lookup(serials->reported, entry->serial);
+        if (is_reported_by(serials, entry->serial, now)) {
+            entry->settled = day_of(report->reported);
+        } else if (snapshot && !follow(watch, snapshot, entry, &optics)) {
+            entry->settled = now;
+            entry->taken_out = true;
+            g_hash_table_remove(serials->seen, entry->serial); /* it may come back */
         }
-        left += !stranger->settled;
+        left += !entry->settled;
     }
     return left;
 }
@@ -188,20 +182,20 @@ void serials_observe(Watch *watch, const Snapshot *snapshot)
                   (MetricPoint){snapshot->taken, state, left, 0}, lack);
 }
 
-/* The strangers of one episode lie in a row, and it ends with the last of them to be settled. */
+/* The serials of one episode lie in a row, and it ends with the last of them to be settled. */
 void serials_finish(Watch *watch)
 {
     settle(watch, NULL, watch->result->to);
-    const GArray *strangers = watch->serials->strangers;
-    for (unsigned i = 0; i < strangers->len; i++) {
-        const UnreportedSerial *stranger = &g_array_index(strangers, UnreportedSerial, i);
-        Episode *episode = stranger->episode;
-        bool first = i == 0 || stranger[-1].episode != episode;
-        if (first || !stranger->settled || (episode->ended && stranger->settled > episode->ended)) {
-            episode->ended = stranger->settled;
-            episode->ending = !stranger->settled    ? NULL
-                              : stranger->taken_out ? "taken out again"
-                                                    : "reported";
+    const GArray *unreported = watch->serials->unreported;
+    for (unsigned i = 0; i < unreported->len; i++) {
+        const UnreportedSerial *entry = &g_array_index(unreported, UnreportedSerial, i);
+        Episode *episode = entry->episode;
+        bool first = i == 0 || entry[-1].episode != episode;
+        if (first || !entry->settled || (episode->ended && entry->settled > episode->ended)) {
+            episode->ended = entry->settled;
+            episode->ending = !entry->settled    ? NULL
+                              : entry->taken_out ? "taken out again"
+                                                 : "reported";
         }
     }
     if (!watch->serials->scheduled)

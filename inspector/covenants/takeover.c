@@ -2,6 +2,7 @@
  * before it, which are a gap unless the site file lists the earlier refreshes. */
 #include "inspector/covenants/watch.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 /* Of the version that was the newest on `day`; MOMENT_UNKNOWN if none is known. */
@@ -9,11 +10,9 @@ static Moment version_on(const Site *site, Document document, Moment day)
 {
     Moment last = day_of(site->takeover.updated[document]);
     Moment version = last <= day ? last : MOMENT_UNKNOWN;
-    for (unsigned i = 0; i < length_of(site->loan.refreshes); i++) {
-        const Refresh *refresh = &g_array_index(site->loan.refreshes, Refresh, i);
+    FOR_EACH (const Refresh, refresh, or_empty(site->loan.refreshes))
         if (refresh->document == document && day_of(refresh->date) <= day)
             version = MAX(version, day_of(refresh->date));
-    }
     return version;
 }
 
@@ -42,9 +41,8 @@ static void observe_day(const Site *site, Covenant *covenant, Moment day)
         double age = (double)(day - version) / DAY_S;
         seen.point.value = fmax(seen.point.value, age);
         if (age > limit)
-            g_ptr_array_add(evidence,
-                            (gpointer)words_intern("%s: last refreshed on %s",
-                                                   DOCUMENT_NAMES[document], moment_date(version)));
+            sentences_add(evidence, "%s: last refreshed on %s", DOCUMENT_NAMES[document],
+                          moment_date(version));
     }
     if (evidence->len > 0) {
         seen.point.state = POINT_BEYOND;

@@ -32,50 +32,45 @@ static Covenant on_links(const char *title, bool is_floor, CovenantTerms terms, 
 static Covenant described(CovenantId id, const CovenantLimits *limits)
 {
     const char *plan = "A remediation plan from the borrower";
-    switch (id) {
-    case COVENANT_DESIGN_MATCH:
-        return on_links("Links matching design", true, limits->design_match, plan);
-    case COVENANT_DARK_OR_NARROW:
-        return on_links("Links dark or narrow", false, limits->dark_or_narrow, plan);
-    case COVENANT_BIT_ERRORS:
-        return on_links("Links over the error limit", false, limits->bit_errors,
-                        "A watch list, and a report on replacing the optics");
-    case COVENANT_SERIALS:
-        return (Covenant){.title = "Serial changes",
-                          .unit = "serials",
-                          .terms = limits->serials,
-                          .trigger = "any unreported change of a switch's or an optic's serial",
-                          .action = "An update of the collateral schedule"};
-    case COVENANT_DRIFT:
-        return (Covenant){.title = "Configuration drift",
-                          .unit = "changes",
-                          .trigger = "any change outside an approved change window",
-                          .action = "An explanation from the borrower"};
-    case COVENANT_TAKEOVER:
-        return (Covenant){
-            .title = "Takeover package age",
-            .unit = "days",
-            .terms = limits->takeover,
-            .trigger = words_intern("older than %s", exact_span(limits->takeover.limit * DAY_S)),
-            .action = "A refreshed package, in escrow"};
-    case COVENANT_RUN:
-        return (Covenant){
-            .title = "Benchmark run on time",
-            .unit = "days",
-            .terms = limits->run,
-            .trigger = words_intern("no full-cluster run for %s, or within %s of a passive trigger",
-                                    words_count((uint64_t)limits->run_every_months, "month"),
-                                    exact_span(limits->run_after_trigger_s)),
-            .action = "A full-cluster all-reduce, with its dated log"};
-    default:
-        return (Covenant){.title = "Benchmark result",
-                          .unit = "share",
-                          .is_floor = true,
-                          .terms = limits->result,
-                          .trigger =
-                              words_intern("below %.10g%% of design", 100 * limits->result.limit),
-                          .action = "A review by the lender"};
-    }
+    const Covenant covenants[COVENANT_COUNT] = {
+        [COVENANT_DESIGN_MATCH] =
+            on_links("Links matching design", true, limits->design_match, plan),
+        [COVENANT_DARK_OR_NARROW] =
+            on_links("Links dark or narrow", false, limits->dark_or_narrow, plan),
+        [COVENANT_BIT_ERRORS] = on_links("Links over the error limit", false, limits->bit_errors,
+                                         "A watch list, and a report on replacing the optics"),
+        [COVENANT_SERIALS] = {.title = "Serial changes",
+                              .unit = "serials",
+                              .terms = limits->serials,
+                              .trigger = "any unreported change of a switch's or an optic's serial",
+                              .action = "An update of the collateral schedule"},
+        [COVENANT_DRIFT] = {.title = "Configuration drift",
+                            .unit = "changes",
+                            .trigger = "any change outside an approved change window",
+                            .action = "An explanation from the borrower"},
+        [COVENANT_TAKEOVER] = {.title = "Takeover package age",
+                               .unit = "days",
+                               .terms = limits->takeover,
+                               .trigger = words_intern("older than %s",
+                                                       exact_span(limits->takeover.limit * DAY_S)),
+                               .action = "A refreshed package, in escrow"},
+        [COVENANT_RUN] = {.title = "Benchmark run on time",
+                          .unit = "days",
+                          .terms = limits->run,
+                          .trigger = words_intern(
+                              "no full-cluster run for %s, or within %s of a passive trigger",
+                              words_count((uint64_t)limits->run_every_months, "month"),
+                              exact_span(limits->run_after_trigger_s)),
+                          .action = "A full-cluster all-reduce, with its dated log"},
+        [COVENANT_RESULT] = {.title = "Benchmark result",
+                             .unit = "share",
+                             .is_floor = true,
+                             .terms = limits->result,
+                             .trigger = words_intern("below %.10g%% of design",
+                                                     100 * limits->result.limit),
+                             .action = "A review by the lender"},
+    };
+    return covenants[id];
 }
 
 static void episode_free(gpointer episode)

@@ -1,12 +1,12 @@
 #include "inspector/covenants/watch.h"
 
 #include "inspector/score/judgement.h"
+#include "inspector/survey/lists.h"
 
 bool watch_excludes(const Watch *watch, const char *device)
 {
-    const GArray *exclusions = watch->known->papers.site.exclusions;
-    for (unsigned i = 0; i < length_of(exclusions); i++)
-        if (judgement_matches_device(g_array_index(exclusions, Exclusion, i).devices, device))
+    FOR_EACH (const Exclusion, exclusion, or_empty(watch->known->papers.site.exclusions))
+        if (judgement_matches_device(exclusion->devices, device))
             return true;
     return false;
 }
@@ -22,9 +22,7 @@ bool watch_covers(const Watch *watch, const Snapshot *snapshot, Field field)
                           : topology->ports[row].state != LINK_DOWN);
     /* Of the fabric as last walked, or else a file on one switch would cover all that it shows. */
     const Survey *survey = watch->survey;
-    Census planned =
-        survey->comparison ? topology_census(survey->comparison->design->topology) : survey->census;
-    Census census = survey->whole ? survey->census : planned;
+    Census census = survey->whole || !survey->design ? survey->census : survey->design->census;
     return read > 0 && (survey->whole || survey->comparison) &&
            read >= watch->rules->least_coverage * (of_nodes ? census.switches : 2 * census.links);
 }

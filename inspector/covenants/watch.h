@@ -16,9 +16,7 @@ typedef struct {
 typedef struct SerialWatch SerialWatch;
 typedef struct DriftWatch DriftWatch;
 
-typedef struct Watch Watch;
-
-struct Watch {
+typedef struct Watch {
     const Evidence *known;
     const Rules *rules;
     Moment until;
@@ -36,7 +34,7 @@ struct Watch {
     LinkCount dark_or_narrow;
     double modelled_GBps; /* NaN if there is no model */
     const char *modelled_limit;
-};
+} Watch;
 
 static inline const LoanRecord *watch_loan(const Watch *watch)
 {

@@ -1,5 +1,6 @@
 #include "inspector/diff/compare.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -43,11 +44,11 @@ static void list_unmatched(Diff *diff, ChangeKind kind, const Topology *topology
             unknown++;
     }
     if (unknown > 0)
-        words_add_once(diff->notes,
-                       words_intern("The %s recording is not of the whole fabric, so it cannot "
-                                    "speak for %s that only the other lists.",
-                                    other == diff->after ? "second" : "first",
-                                    words_count(unknown, "device")));
+        sentences_add_once(diff->notes,
+                           "The %s recording is not of the whole fabric, so it cannot "
+                           "speak for %s that only the other lists.",
+                           other == diff->after ? "second" : "first",
+                           words_count(unknown, "device"));
 }
 
 typedef struct {
@@ -135,9 +136,9 @@ static void compare_cables(Diff *diff)
     list_untold(&cables, true);
     list_untold(&cables, false);
     if (cables.unknown > 0)
-        words_add_once(diff->notes,
-                       words_intern("Not compared: %s on ports that only one recording has read.",
-                                    words_count(cables.unknown, "cable")));
+        sentences_add_once(diff->notes,
+                           "Not compared: %s on ports that only one recording has read.",
+                           words_count(cables.unknown, "cable"));
 }
 
 static int compare_changes(gconstpointer a, gconstpointer b)

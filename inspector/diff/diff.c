@@ -1,9 +1,6 @@
-/* Changes to devices and cables. */
 #include "inspector/diff/diff.h"
 
 #include "models/fabric/labels.h"
-
-#include <inttypes.h>
 
 Change *diff_add(Diff *diff, ChangeKind kind, const Topology *topology, NodeId node, PortId port)
 {

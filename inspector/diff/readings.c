@@ -1,6 +1,8 @@
 /* Changes to readings, on the devices and ports that both snapshots have. */
 #include "inspector/diff/diff.h"
 
+#include "inspector/checks/counters.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/link/fec.h"
@@ -49,8 +51,7 @@ static const char *shown(const Snapshot *snapshot, Field field, size_t row)
     default:
         if (field == FIELD_SPEED || (field == FIELD_FEC && fec_code(number)))
             return field == FIELD_SPEED ? speed_name(number) : fec_code(number)->name;
-        return words_intern("%s%s", field_is_saturated(field, number) ? "at least " : "",
-                            words_number(number));
+        return counters_words(field, number);
     }
 }
 
@@ -257,10 +258,9 @@ static void note_one_sided(Diff *diff, const Snapshot *has, const Snapshot *lack
         if (snapshot_has(has, COMPARED[i].field) && !snapshot_has(lacks, COMPARED[i].field))
             g_ptr_array_add(names, (gpointer)FIELDS[COMPARED[i].field].name);
     if (names->len > 0)
-        words_add_once(diff->notes,
-                       words_intern("Not compared, being only in the %s recording: %s.",
-                                    has == diff->before ? "first" : "second",
-                                    words_list(names, FIELDS_LISTED)));
+        sentences_add_once(diff->notes, "Not compared, being only in the %s recording: %s.",
+                           has == diff->before ? "first" : "second",
+                           words_list(names, FIELDS_LISTED));
 }
 
 void diff_readings(Diff *diff)
@@ -286,10 +286,9 @@ void diff_readings(Diff *diff)
     note_one_sided(diff, diff->before, diff->after);
     note_one_sided(diff, diff->after, diff->before);
     if (cleared > 0)
-        words_add_once(diff->notes,
-                       words_intern("Cleared in between, so that growth is counted from 0: %s.",
-                                    words_count(cleared, "counter")));
+        sentences_add_once(diff->notes, "Cleared in between, so that growth is counted from 0: %s.",
+                           words_count(cleared, "counter"));
     if (full > 0)
-        words_add_once(diff->notes, words_intern("Full, so that growth cannot be seen: %s.",
-                                                 words_count(full, "counter")));
+        sentences_add_once(diff->notes, "Full, so that growth cannot be seen: %s.",
+                           words_count(full, "counter"));
 }

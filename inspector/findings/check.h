@@ -117,8 +117,8 @@ struct Check {
 
 static inline bool check_is_explained_by(const Check *check, const Check *cause)
 {
-    for (const Check *const *each = check->explained_by; *each; each++)
-        if (*each == cause)
+    for (const Check *const *known = check->explained_by; *known; known++)
+        if (*known == cause)
             return true;
     return false;
 }

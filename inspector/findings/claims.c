@@ -98,9 +98,8 @@ static void verify_oversubscription(const ClaimContext *context, Claim *claim)
 static double usual_link_gbps(const Survey *survey)
 {
     g_autoptr(Tally) tally = tally_new();
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port))
-            tally_add(tally, (uint64_t)ceil(snapshot_link_gbps(survey->snapshot, port)));
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        tally_add(tally, (uint64_t)ceil(snapshot_link_gbps(survey->snapshot, port)));
     return (double)tally_close(tally).value;
 }
 

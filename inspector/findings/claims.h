@@ -25,5 +25,5 @@ typedef struct {
  * before any is folded into another. */
 GArray *claims_verify(const Survey *survey, const GPtrArray *findings);
 
-/* Completes the finding of the rule claim-not-met, if it is among `findings`. */
-void claims_report(const GArray *claims, GPtrArray *findings);
+/* Completes the finding if it is that of the rule claim-not-met, which defines this function. */
+void claims_report(const GArray *claims, Finding *finding);

@@ -27,33 +27,30 @@ static const char *switch_of(const Survey *survey G_GNUC_UNUSED, const Place *pl
     return place->on_switch && place->port ? place->device : NULL;
 }
 
-static const char *batch_at(const Survey *survey, PortId port)
+static const char *serial_at(const Survey *survey, const Place *place)
 {
-    const char *serial =
-        port == NO_ID ? NULL : snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, port);
+    bool planned = survey->comparison && place->layout == survey->comparison->layout;
+    PortId port = planned ? match_port(survey->comparison->match, place->id)
+                  : place->layout == survey->layout ? place->id
+                                                    : NO_ID;
+    return port == NO_ID ? NULL : snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, port);
+}
+
+static const char *batch_words(const char *serial)
+{
     const char *batch = serial ? device_serial_batch(serial) : NULL;
     return batch ? words_intern("modules of the batch %s", batch) : NULL;
 }
 
-static PortId seen_port(const Survey *survey, const Place *place)
-{
-    bool planned = survey->comparison && place->layout == survey->comparison->layout;
-    return planned                           ? match_port(survey->comparison->match, place->id)
-           : place->layout == survey->layout ? place->id
-                                             : NO_ID;
-}
-
 static const char *batch_of(const Survey *survey, const Place *place)
 {
-    return batch_at(survey, seen_port(survey, place));
+    return batch_words(serial_at(survey, place));
 }
 
 /* The twin-port module of a DGX host shows only in the serial of its two adapters' ports. */
 static const char *serial_of(const Survey *survey, const Place *place)
 {
-    PortId port = seen_port(survey, place);
-    const char *serial =
-        port == NO_ID ? NULL : snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, port);
+    const char *serial = serial_at(survey, place);
     return serial ? words_intern("the module %s", serial) : NULL;
 }
 
@@ -67,8 +64,8 @@ static Winner shared_trait(const Survey *survey, const Finding *finding, Trait t
 {
     g_autoptr(Tally) tally = tally_new();
     g_autoptr(GPtrArray) first_met = g_ptr_array_new();
-    g_autoptr(GHashTable) numbers =
-        g_hash_table_new(NULL, NULL); /* so that ties fall the same way each run */
+    /* Values are tallied by the order in which they are met, so that ties always fall alike. */
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Item, item, finding->items) {
         const char *last = NULL;
         for (unsigned p = 0; p < item->place_count; p++) {
@@ -97,7 +94,8 @@ static bool is_rare_batch(const Survey *survey, const char *batch)
     unsigned of_batch = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++) {
         modules += snapshot_known(survey->snapshot, FIELD_MODULE_SERIAL, port);
-        of_batch += batch_at(survey, port) == batch;
+        of_batch +=
+            batch_words(snapshot_text(survey->snapshot, FIELD_MODULE_SERIAL, port)) == batch;
     }
     return RARE_BATCH * of_batch < modules;
 }

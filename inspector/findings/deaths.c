@@ -13,26 +13,22 @@ static bool is_later(Moment taken, const Probe *death)
 /* Runs of one file are in order, with dates or without. */
 static bool pair_ran_again(const GArray *probes, const Probe *death)
 {
-    for (unsigned i = 0; death->death.from_lid > 0 && i < probes->len; i++) {
-        const Probe *run = probe_at(probes, i);
-        if (run->kind == PROBE_BANDWIDTH && run->pair.from_lid == death->death.from_lid &&
+    FOR_EACH (const Probe, run, probes)
+        if (death->death.from_lid > 0 && run->kind == PROBE_BANDWIDTH &&
+            run->pair.from_lid == death->death.from_lid &&
             run->pair.to_lid == death->death.to_lid &&
             (is_later(run->taken, death) || (run->path == death->path && run > death)))
             return true;
-    }
     return false;
 }
 
 static bool job_ran_again(const GPtrArray *logs, const Probe *death)
 {
-    for (unsigned i = 0; death->host && i < logs->len; i++) {
-        const Measurement *log = logs->pdata[i];
-        for (unsigned h = 0; !log->cut_off && log->hosts->len > 1 && is_later(log->taken, death) &&
-                             h < log->hosts->len;
-             h++)
-            if (names_fit(log->hosts->pdata[h], death->host))
-                return true;
-    }
+    FOR_EACH_POINTER (const Measurement, log, logs)
+        if (death->host && !log->cut_off && log->hosts->len > 1 && is_later(log->taken, death))
+            FOR_EACH_POINTER (const char, host, log->hosts)
+                if (names_fit(host, death->host))
+                    return true;
     return false;
 }
 
@@ -73,9 +69,8 @@ const char *death_words(const Probe *death)
 
 bool deaths_include(const Evidence *evidence, const Measurement *log)
 {
-    for (unsigned i = 0; log->cut_off && i < evidence->probes->len; i++)
-        if (probe_at(evidence->probes, i)->kind == PROBE_JOB_DIED &&
-            probe_at(evidence->probes, i)->path == log->path)
-            return true;
+    FOR_EACH (const Probe, probe, evidence->probes)
+        if (probe->kind == PROBE_JOB_DIED && probe->path == log->path)
+            return log->cut_off;
     return false;
 }

@@ -3,8 +3,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 
-/* Maps the label of each place in the finding to its item. */
-static GHashTable *index_places(Finding *finding)
+GHashTable *finding_index_places(const Finding *finding)
 {
     GHashTable *items = g_hash_table_new(NULL, NULL);
     FOR_EACH (Item, item, finding->items)
@@ -28,18 +27,19 @@ static Item *cause_of(GHashTable *causes, const Item *item)
 static void fold_into(Finding *effect, Finding *cause)
 {
     const Check *check = effect->rule->check;
-    g_autoptr(GHashTable) causes = index_places(cause);
+    g_autoptr(GHashTable) causes = finding_index_places(cause);
     g_autofree unsigned *explained = g_new0(unsigned, cause->items->len + 1);
     g_autofree const char **details = g_new0(const char *, cause->items->len + 1);
     unsigned kept = 0;
-    FOR_EACH (const Item, each, effect->items) {
-        const Item *found = cause_of(causes, each);
-        if (!found || (check->outweighs && check->outweighs(each, cause->rule->check, found))) {
-            g_array_index(effect->items, Item, kept++) = *each;
+    FOR_EACH (const Item, symptom, effect->items) {
+        const Item *origin = cause_of(causes, symptom);
+        if (!origin ||
+            (check->outweighs && check->outweighs(symptom, cause->rule->check, origin))) {
+            g_array_index(effect->items, Item, kept++) = *symptom;
             continue;
         }
-        explained[found - finding_item(cause, 0)]++;
-        details[found - finding_item(cause, 0)] = each->detail;
+        explained[origin - finding_item(cause, 0)]++;
+        details[origin - finding_item(cause, 0)] = symptom->detail;
     }
     unsigned cost = finding_cost(effect);
     g_array_set_size(effect->items, kept);
@@ -62,8 +62,8 @@ static bool explains(const Finding *cause, const Finding *effect)
 
 static bool explains_any(const Finding *cause, const GPtrArray *effects)
 {
-    for (unsigned i = 0; i < effects->len; i++)
-        if (explains(cause, effects->pdata[i]))
+    FOR_EACH_POINTER (const Finding, effect, effects)
+        if (explains(cause, effect))
             return true;
     return false;
 }
@@ -78,8 +78,8 @@ void explanation_fold(GPtrArray *findings)
         while (next + 1 < left->len && explains_any(left->pdata[next], left))
             next++;
         Finding *effect = g_ptr_array_steal_index(left, next);
-        for (unsigned c = 0; c < findings->len; c++)
-            if (explains(findings->pdata[c], effect))
-                fold_into(effect, findings->pdata[c]);
+        FOR_EACH_POINTER (Finding, cause, findings)
+            if (explains(cause, effect))
+                fold_into(effect, cause);
     }
 }

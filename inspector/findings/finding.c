@@ -29,7 +29,7 @@ Item *finding_add(Finding *finding, const char *subject)
     return &g_array_index(finding->items, Item, finding->items->len - 1);
 }
 
-static Place place_of_node(const Layout *layout, NodeId node)
+Place place_of_node(const Layout *layout, NodeId node)
 {
     const Node *device = &layout->topology->nodes[node];
     const char *name = topology_node_label(layout->topology, node);
@@ -44,16 +44,20 @@ static Place place_of_node(const Layout *layout, NodeId node)
                    .node = node};
 }
 
+Place place_of_port(const Layout *layout, PortId port)
+{
+    Place place = place_of_node(layout, layout->topology->ports[port].node);
+    place.port = layout->topology->ports[port].number;
+    place.label = topology_port_label(layout->topology, port);
+    place.cage = device_cage(topology_owner(layout->topology, port), place.port);
+    place.id = port;
+    return place;
+}
+
 void item_add_place(Item *item, const Layout *layout, PortId port)
 {
-    if (item->place_count == MOST_PLACES)
-        return;
-    Place *place = &item->places[item->place_count++];
-    *place = place_of_node(layout, layout->topology->ports[port].node);
-    place->port = layout->topology->ports[port].number;
-    place->label = topology_port_label(layout->topology, port);
-    place->cage = device_cage(topology_owner(layout->topology, port), place->port);
-    place->id = port;
+    if (item->place_count < MOST_PLACES)
+        item->places[item->place_count++] = place_of_port(layout, port);
 }
 
 void item_add_node(Item *item, const Layout *layout, NodeId node)
@@ -116,6 +120,13 @@ void finding_needs(Finding *finding, Coverage coverage, const char *needs)
     finding->needs = needs;
     if (coverage == COVERAGE_NONE)
         g_array_set_size(finding->gaps, 0);
+}
+
+bool finding_require(Finding *finding, bool present, const char *needs)
+{
+    if (!present)
+        finding_needs(finding, COVERAGE_NONE, needs);
+    return present;
 }
 
 void finding_gap(Finding *finding, const Layout *layout, PortId port, const char *reason)

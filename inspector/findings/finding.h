@@ -20,6 +20,9 @@ typedef struct {
     NodeId node; /* there too, if there is a layout */
 } Place;
 
+Place place_of_node(const Layout *layout, NodeId node);
+Place place_of_port(const Layout *layout, PortId port);
+
 enum { MOST_PLACES = 4 };
 
 typedef struct {
@@ -90,6 +93,9 @@ void finding_note(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* Says that the check could not be made, or not in full, and what it would take. */
 void finding_needs(Finding *finding, Coverage coverage, const char *needs);
+
+/* Says that the check could not be made, unless the evidence is `present`. Returns `present`. */
+bool finding_require(Finding *finding, bool present, const char *needs);
 
 /* Whether there is a gap for everything that the check should have looked at. */
 static inline bool finding_read_nothing(const Finding *finding)

@@ -1,6 +1,7 @@
 #include "inspector/findings/margins.h"
 
 #include "inspector/findings/check.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 /* Everything that was read at one place. */
@@ -15,16 +16,16 @@ static void gauge_free(gpointer gauge)
     g_free(gauge);
 }
 
-static void record(Finding *finding, const Place *place, Margin reading)
+static void record(Finding *finding, Place place, Margin reading)
 {
     if (isnan(reading.value))
         return;
     /* Labels can repeat. */
-    gpointer key = (gpointer)words_intern("%s %u", place->label, place->node);
+    gpointer key = (gpointer)words_intern("%s %u", place.label, place.node);
     Gauge *gauge = g_hash_table_lookup(finding->gauged, key);
     if (!gauge) {
         gauge = g_new(Gauge, 1);
-        *gauge = (Gauge){*place, g_array_new(FALSE, FALSE, sizeof(Margin))};
+        *gauge = (Gauge){place, g_array_new(FALSE, FALSE, sizeof(Margin))};
         g_hash_table_insert(finding->gauged, key, gauge);
     }
     g_array_append_val(gauge->readings, reading);
@@ -32,26 +33,20 @@ static void record(Finding *finding, const Place *place, Margin reading)
 
 void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin reading)
 {
-    if (!finding->gauged)
-        return;
-    Item item = {0};
-    item_add_place(&item, layout, port);
-    record(finding, item.places, reading);
+    if (finding->gauged)
+        record(finding, place_of_port(layout, port), reading);
 }
 
 void margins_at_node(Finding *finding, const Layout *layout, NodeId node, Margin reading)
 {
-    if (!finding->gauged)
-        return;
-    Item item = {0};
-    item_add_node(&item, layout, node);
-    record(finding, item.places, reading);
+    if (finding->gauged)
+        record(finding, place_of_node(layout, node), reading);
 }
 
 void margins_named(Finding *finding, const char *name, Margin reading)
 {
     if (finding->gauged)
-        record(finding, &(Place){.label = words_keep(name)}, reading);
+        record(finding, (Place){.label = words_keep(name)}, reading);
 }
 
 static GHashTable *gauge_all(const Survey *survey, const Check *check)
@@ -68,20 +63,18 @@ static GHashTable *gauge_all(const Survey *survey, const Check *check)
 /* The first reading of `quantity`; or for NULL, the first that is beyond its limit. */
 static const Margin *first_reading(const Gauge *gauge, const char *quantity)
 {
-    for (unsigned i = 0; gauge && i < gauge->readings->len; i++) {
-        const Margin *reading = &g_array_index(gauge->readings, Margin, i);
+    FOR_EACH (const Margin, reading, or_empty(gauge ? gauge->readings : NULL))
         if (quantity ? g_str_equal(reading->quantity, quantity) : reading->beyond)
             return reading;
-    }
     return NULL;
 }
 
 static void add_crossings(GHashTable *failing, GHashTable *passing, bool now, GArray *crossings)
 {
-    GHashTableIter each;
+    GHashTableIter iter;
     gpointer key = NULL;
     gpointer gauge = NULL;
-    for (g_hash_table_iter_init(&each, failing); g_hash_table_iter_next(&each, &key, &gauge);) {
+    for (g_hash_table_iter_init(&iter, failing); g_hash_table_iter_next(&iter, &key, &gauge);) {
         const Margin *beyond = first_reading(gauge, NULL);
         const Gauge *other = g_hash_table_lookup(passing, key);
         if (!beyond || first_reading(other, NULL))

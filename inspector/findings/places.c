@@ -8,24 +8,12 @@ static const char *name_key(const char *device)
     return key ? key : device;
 }
 
-static GHashTable *index_serials(const Snapshot *snapshot)
-{
-    static const Field SERIALS[] = {FIELD_DEVICE_SERIAL, FIELD_MODULE_SERIAL};
-    GHashTable *serials = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(SERIALS); i++)
-        for (size_t row = 0, rows = snapshot_rows(snapshot, SERIALS[i]); row < rows; row++)
-            if (snapshot_known(snapshot, SERIALS[i], row))
-                g_hash_table_add(serials,
-                                 g_ascii_strup(snapshot_text(snapshot, SERIALS[i], row), -1));
-    return serials;
-}
-
 Places places_of(const Survey *survey)
 {
     return (Places){
         survey, name_index_of_labels(survey->topology),
         name_index_of_labels(survey->comparison ? survey->comparison->match->from : NULL),
-        index_serials(survey->snapshot)};
+        survey_serials(survey)};
 }
 
 void places_clear(Places *places)
@@ -55,8 +43,7 @@ PortId places_port(const Places *places, const Place *place)
 
 bool places_has_serial(const Places *places, const char *serial)
 {
-    g_autofree char *upper = g_ascii_strup(serial, -1);
-    return g_hash_table_contains(places->serials, upper);
+    return g_hash_table_contains(places->serials, serial_in_upper_case(serial));
 }
 
 static gpointer key_of(const Places *places, const Place *place)
@@ -65,11 +52,6 @@ static gpointer key_of(const Places *places, const Place *place)
     return (gpointer)(node == NO_ID
                           ? words_intern("named %s:%u", name_key(place->device), place->port)
                           : words_intern("node %u:%u", node, place->port));
-}
-
-GHashTable *places_index_new(void)
-{
-    return g_hash_table_new(NULL, NULL);
 }
 
 void places_index(const Places *places, GHashTable *index, const Item *item, const void *value)

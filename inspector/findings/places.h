@@ -20,9 +20,8 @@ NodeId places_node(const Places *places, const Place *place);
 PortId places_port(const Places *places, const Place *place);
 bool places_has_serial(const Places *places, const char *serial);
 
-/* A table in which places_find gives `value` for any item that shares a place with `item`, or its
- * subject if it has no place. */
-GHashTable *places_index_new(void);
+/* `index` is a g_hash_table_new(NULL, NULL), in which places_find then gives `value` for any item
+ * that shares a place with `item`, or its subject if it has no place; and otherwise NULL. */
 void places_index(const Places *places, GHashTable *index, const Item *item, const void *value);
 const void *places_find(const Places *places, GHashTable *index, const Item *item);
 

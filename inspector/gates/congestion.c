@@ -18,18 +18,20 @@ static const char *blocker_of(const Gate *gate, const Probe *run)
     return NULL;
 }
 
-static void hold_to_share(const Gate *gate, GateTest *test, const Probe *run, Defect defect,
-                          double gbps, double share)
+/* Passes the run if `gbps` is that share of its receiver's link. */
+static void hold_to_share(const Gate *gate, GateTest *test, const Probe *run, const char *subject,
+                          double gbps, double share, const char *action)
 {
     double line_gbps = gate_line_gbps(gate, gate_port_of(gate, run->pair.to_lid));
-    defect.detail = words_intern("%.1f Gb/s, which is %.0f%% of the link; it needs %g%%", gbps,
-                                 floor(100 * gbps / line_gbps + 1e-9), 100 * share);
     if (line_gbps == 0)
         test_lack(test, "the links' rate, from a snapshot or --platform");
     else if (gbps >= share * line_gbps)
         test->passed++;
     else
-        test_fail(test, defect);
+        test_fail(test, subject,
+                  words_intern("%.1f Gb/s, which is %.0f%% of the link; it needs %g%%", gbps,
+                               floor(100 * gbps / line_gbps + 1e-9), 100 * share),
+                  action, NULL);
 }
 
 /* RoCE has no LIDs, so there all the runs are taken for one incast. */
@@ -61,12 +63,8 @@ static void judge_incasts(const Gate *gate, GateTest *test, const GPtrArray *run
                       subject, gbps);
         else if (!test_block(test, subject, blocker))
             hold_to_share(
-                gate, test, first,
-                (Defect){
-                    .subject = subject,
-                    .action =
-                        "Check the congestion control's settings: it holds senders back too far."},
-                gbps, gate->limits->least_incast);
+                gate, test, first, subject, gbps, gate->limits->least_incast,
+                "Check the congestion control's settings: it holds senders back too far.");
     }
     if (runs->len == 0)
         test_lack(
@@ -80,9 +78,8 @@ static void judge_flows(const Gate *gate, GateTest *test, ProbePart part, double
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_BANDWIDTH, part);
     FOR_EACH_POINTER (const Probe, run, runs)
         if (!test_block(test, gate_run_label(gate, run), blocker_of(gate, run)))
-            hold_to_share(gate, test, run,
-                          (Defect){.subject = gate_run_label(gate, run), .action = action},
-                          run->pair.value, share);
+            hold_to_share(gate, test, run, gate_run_label(gate, run), run->pair.value, share,
+                          action);
     if (runs->len == 0)
         test_lack(test, "%s", evidence);
 }
@@ -140,20 +137,17 @@ static void judge_roce_counters(const Gate *gate, GateTest *test)
                                  : NULL;
         test->passed += !detail;
         if (detail)
-            test_fail(test,
-                      (Defect){probe->path, detail,
-                               "Check PFC and DCQCN on the adapter and on its switch port.", NULL});
+            test_fail(test, probe->path, detail,
+                      "Check PFC and DCQCN on the adapter and on its switch port.", NULL);
         if (probe->roce.pauses > 0)
             test_note(test, "%s: %.0f pause frames.", probe->path, probe->roce.pauses);
     }
     if (isnan(marks + handled))
         test_lack(test, "the adapters' hw_counters and ethtool -S, after the incast");
     else if (marks == 0 || handled == 0)
-        test_fail(test,
-                  (Defect){"the incast",
-                           marks == 0 ? "no packet was marked by ECN" : "no sender acted on a CNP",
-                           "Set the switches' ECN thresholds under PFC's, and enable DCQCN.",
-                           NULL});
+        test_fail(test, "the incast",
+                  marks == 0 ? "no packet was marked by ECN" : "no sender acted on a CNP",
+                  "Set the switches' ECN thresholds under PFC's, and enable DCQCN.", NULL);
 }
 
 void judge_congestion(Gate *gate)

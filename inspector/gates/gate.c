@@ -1,5 +1,7 @@
 #include "inspector/gates/gate.h"
 
+#include "inspector/survey/lists.h"
+
 GateTest *gate_test(Gate *gate, const char *name, const char *noun)
 {
     GateTest *test = g_new(GateTest, 1);
@@ -15,8 +17,10 @@ GateTest *gate_test(Gate *gate, const char *name, const char *noun)
     return test;
 }
 
-void test_fail(GateTest *test, Defect defect)
+void test_fail(GateTest *test, const char *subject, const char *detail, const char *action,
+               const char *device)
 {
+    Defect defect = {subject, detail, action, device};
     g_array_append_val(test->defects, defect);
 }
 
@@ -45,7 +49,7 @@ void test_note(GateTest *test, const char *format, ...)
 bool test_block(GateTest *test, const char *subject, const char *failed_gate)
 {
     if (failed_gate)
-        g_ptr_array_add(test->blocked, (gpointer)words_intern("%s (%s)", subject, failed_gate));
+        sentences_add(test->blocked, "%s (%s)", subject, failed_gate);
     return failed_gate != NULL;
 }
 
@@ -53,7 +57,7 @@ void gate_fail_link(Gate *gate, GateTest *test, PortId port, const char *detail,
 {
     Finding *scratch = finding_new(NULL);
     const Item *item = finding_add_link(scratch, gate->survey->layout, port);
-    test_fail(test, (Defect){item->subject, detail, action, item->places[0].device});
+    test_fail(test, item->subject, detail, action, item->places[0].device);
     g_array_append_val(gate->failing_ports, port);
     finding_free(scratch);
 }

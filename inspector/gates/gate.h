@@ -23,8 +23,14 @@ typedef void GateJudge(Gate *gate);
 GateJudge judge_physical, judge_topology, judge_pairs, judge_congestion, judge_nvlink, judge_timing,
     judge_units;
 
+/* Adds a test to the gate. The acceptance owns it. */
 GateTest *gate_test(Gate *gate, const char *name, const char *noun);
-void test_fail(GateTest *test, Defect defect);
+
+/* Adds a Defect with these members. */
+void test_fail(GateTest *test, const char *subject, const char *detail, const char *action,
+               const char *device);
+
+/* Each adds a sentence once: on evidence that the test lacks, or on what it measured. */
 void test_lack(GateTest *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void test_note(GateTest *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -2,6 +2,7 @@
 #include "inspector/gates/gate.h"
 
 #include "inspector/checks/catalogue.h"
+#include "inspector/findings/explanation.h"
 #include "inspector/score/phrases.h"
 #include "models/fabric/labels.h"
 
@@ -24,8 +25,8 @@ static void fail_place(Gate *gate, const Place *place)
 
 static void fail_item(Gate *gate, GateTest *test, const Rule *rule, const Item *item)
 {
-    test_fail(test, (Defect){item->subject, words_intern("%s: %s", rule->check->id, item->detail),
-                             rule->fix, item->place_count ? item->places[0].device : NULL});
+    test_fail(test, item->subject, words_intern("%s: %s", rule->check->id, item->detail), rule->fix,
+              item->place_count ? item->places[0].device : NULL);
     for (unsigned p = 0; p < item->place_count; p++)
         fail_place(gate, &item->places[p]);
 }
@@ -37,11 +38,7 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
     if (!cause || cause->items->len == 0)
         return;
     Finding *effects = inspection_check_again(gate->acceptance->inspection, effect);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const Item, each, effects->items)
-        for (unsigned p = 0; p < each->place_count; p++)
-            g_hash_table_add(places, (gpointer)each->places[p].label);
-    finding_free(effects);
+    g_autoptr(GHashTable) places = finding_index_places(effects);
     FOR_EACH (const Item, item, cause->items) {
         bool has_effect = false;
         for (unsigned p = 0; p < item->place_count; p++)
@@ -49,6 +46,7 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
         if (has_effect)
             fail_item(gate, test, cause->rule, item);
     }
+    finding_free(effects);
 }
 
 static void take_finding(Gate *gate, GateTest *test, const Finding *finding)
@@ -65,8 +63,8 @@ static void take_finding(Gate *gate, GateTest *test, const Finding *finding)
 /* Whether it is one of the gate's checks, or a cause under which their items can be told. */
 static bool bears_on(CheckGate which, const Check *check)
 {
-    for (const Check *const *each = CHECKS; *each; each++)
-        if ((*each)->gate == which && (*each == check || check_is_explained_by(*each, check)))
+    for (const Check *const *own = CHECKS; *own; own++)
+        if ((*own)->gate == which && (*own == check || check_is_explained_by(*own, check)))
             return true;
     return false;
 }
@@ -155,9 +153,8 @@ void judge_topology(Gate *gate)
     if (survey->comparison->uncovered_cables > 0)
         test_lack(test, "a design for %s",
                   words_count(survey->comparison->uncovered_cables, "more cable"));
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port) &&
-            test_block(test, topology_port_label(survey->topology, port),
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        if (test_block(test, topology_port_label(survey->topology, port),
                        gate->acceptance->failed_ports[port]))
             test->passed -= test->passed > 0;
 }

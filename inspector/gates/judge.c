@@ -22,8 +22,8 @@ static void close_gate(const Gate *gate)
             if (ends[end] != NO_ID && !acceptance->failed_ports[ends[end]])
                 acceptance->failed_ports[ends[end]] = GATE_NAMES[gate->id];
     }
-    for (unsigned i = 0; i < gate->failing_hosts->len; i++) {
-        const Host *host = gate_host_named(gate, gate->failing_hosts->pdata[i]);
+    FOR_EACH_POINTER (const char, name, gate->failing_hosts) {
+        const Host *host = gate_host_named(gate, name);
         if (host && !g_hash_table_contains(acceptance->failed_hosts, host))
             g_hash_table_insert(acceptance->failed_hosts, (gpointer)host,
                                 (gpointer)GATE_NAMES[gate->id]);

@@ -4,7 +4,7 @@
 
 enum { SMALL_BOARD = 4, USUAL_BOARD = 8 };
 
-#define MEND                                                                                       \
+#define REPAIR_ACTION                                                                              \
     "Restart the fabric manager and reset the GPUs; if it stays, have the baseboard replaced."
 
 static const char *complaint_about(const Gate *gate, GateTest *test, const Probe *gpu,
@@ -50,23 +50,22 @@ static void judge_board(Gate *gate, GateTest *links, GateTest *domains, const ch
                         const GPtrArray *board)
 {
     unsigned failures = links->defects->len + domains->defects->len;
+    bool chosen = true;
     FOR_EACH_POINTER (const Probe, gpu, board) {
+        chosen &= gpu->gpu.chosen > 0;
         const char *complaint = complaint_about(gate, links, gpu, board);
         links->passed += !complaint;
         if (complaint)
-            test_fail(links, (Defect){words_intern("%s GPU %.0f", name, gpu->gpu.index), complaint,
-                                      MEND, name});
+            test_fail(links, words_intern("%s GPU %.0f", name, gpu->gpu.index), complaint,
+                      REPAIR_ACTION, name);
     }
     unsigned due = gpus_due(gate, name, board);
-    bool chosen = true;
-    FOR_EACH_POINTER (const Probe, probe, board)
-        chosen &= probe->gpu.chosen > 0;
     if (board->len < due && chosen)
         test_lack(domains, "nvidia-smi nvlink -s without -i, which asked for only %s of %s",
                   words_count(board->len, "GPU"), name);
     else if (board->len < due)
-        test_fail(domains, (Defect){name, words_intern("lists %u of %u GPUs", board->len, due),
-                                    "Find the GPUs that have left the bus.", name});
+        test_fail(domains, name, words_intern("lists %u of %u GPUs", board->len, due),
+                  "Find the GPUs that have left the bus.", name);
     else
         domains->passed++;
     if (links->defects->len + domains->defects->len > failures)
@@ -100,9 +99,8 @@ void judge_nvlink(Gate *gate)
         }
         add_gpu(g_hash_table_lookup(boards, name), gpu);
     }
-    for (unsigned i = 0; i < names->len; i++)
-        judge_board(gate, links, domains, names->pdata[i],
-                    g_hash_table_lookup(boards, names->pdata[i]));
+    FOR_EACH_POINTER (const char, name, names)
+        judge_board(gate, links, domains, name, g_hash_table_lookup(boards, name));
     gate_lack_hosts(gate, links, boards, "nvidia-smi nvlink -s");
     gate_lack_hosts(gate, domains, boards, "nvidia-smi nvlink -s");
 }

@@ -6,7 +6,7 @@
 
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
 
-#define MEND                                                                                       \
+#define REPAIR_ACTION                                                                              \
     "Check the MTU of the link and, at a host, the adapter's PCIe width; then run the pairs "      \
     "again."
 
@@ -48,7 +48,7 @@ static bool is_blocked(const Gate *gate, GateTest *test, const char *label, cons
 }
 
 /* False for a run that says nothing of the fabric, or whose path has failed already. */
-static bool counts(const Gate *gate, GateTest *test, const Probe *run, const Path *path)
+static bool is_judged(const Gate *gate, GateTest *test, const Probe *run, const Path *path)
 {
     const char *figure =
         words_intern(run->kind == PROBE_LATENCY ? "%.2f us" : "%.1f Gb/s", run->pair.value);
@@ -75,7 +75,7 @@ static double path_gbps(const Gate *gate, const Path *path)
 static void weigh_run(Pairing *pairing, GateTest *test, const Probe *run)
 {
     Path path = path_of(pairing, run);
-    if (!counts(pairing->gate, test, run, &path))
+    if (!is_judged(pairing->gate, test, run, &path))
         return;
     double line_gbps = path_gbps(pairing->gate, &path);
     bool fast = run->pair.value >= pairing->gate->limits->least_rate * line_gbps;
@@ -110,7 +110,8 @@ static bool is_explained(const Pairing *pairing, const SlowRun *slow)
 }
 
 /* Names the link of this run that most slow runs cross, and any that it cannot be told from. */
-static void blame(Pairing *pairing, GateTest *test, const SlowRun *run, const unsigned *votes)
+static void name_suspect(Pairing *pairing, GateTest *test, const SlowRun *run,
+                         const unsigned *votes)
 {
     Gate *gate = pairing->gate;
     g_autoptr(GPtrArray) rivals = g_ptr_array_new();
@@ -130,12 +131,9 @@ static void blame(Pairing *pairing, GateTest *test, const SlowRun *run, const un
     const char *figure = words_intern("%.1f Gb/s, under %.1f", run->run->pair.value,
                                       gate->limits->least_rate * path_gbps(gate, &run->path));
     if (suspect == NO_ID) {
-        test_fail(
-            test,
-            (Defect){gate_run_label(gate, run->run),
-                     words_intern("%s, and no one link is known to explain it", figure),
-                     "Run the pair again alone, with the forwarding tables among the evidence.",
-                     NULL});
+        test_fail(test, gate_run_label(gate, run->run),
+                  words_intern("%s, and no one link is known to explain it", figure),
+                  "Run the pair again alone, with the forwarding tables among the evidence.", NULL);
         return;
     }
     pairing->blamed[suspect] = true;
@@ -145,7 +143,7 @@ static void blame(Pairing *pairing, GateTest *test, const SlowRun *run, const un
                                 rivals->len ? words_intern(". It could as well be at %s",
                                                            words_list(rivals, LINKS_LISTED))
                                             : ""),
-                   MEND);
+                   REPAIR_ACTION);
 }
 
 static void locate(Pairing *pairing, GateTest *test, size_t port_count)
@@ -158,7 +156,7 @@ static void locate(Pairing *pairing, GateTest *test, size_t port_count)
     }
     FOR_EACH (SlowRun, slow_run, pairing->slow)
         if (!is_explained(pairing, slow_run))
-            blame(pairing, test, slow_run, votes);
+            name_suspect(pairing, test, slow_run, votes);
 }
 
 static void lack_links(const Pairing *pairing, GateTest *test)
@@ -166,9 +164,8 @@ static void lack_links(const Pairing *pairing, GateTest *test)
     const Topology *topology = pairing->gate->survey->topology;
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     unsigned unrouted = 0;
-    for (PortId port = 0; port < topology->port_count; port++) {
-        if (!topology_starts_cable(topology, port) || pairing->crossed[port] ||
-            pairing->crossed[topology->ports[port].peer] ||
+    FOR_EACH_VALUE (PortId, port, pairing->gate->survey->cables) {
+        if (pairing->crossed[port] || pairing->crossed[topology->ports[port].peer] ||
             pairing->gate->acceptance->failed_ports[port])
             continue;
         if (pairing->tables && !gate_link_is_routed(pairing->gate, pairing->tables, port))
@@ -194,18 +191,18 @@ static void judge_latencies(Pairing *pairing, GateTest *test)
     double worst_us = NAN;
     FOR_EACH_POINTER (const Probe, run, runs) {
         Path path = path_of(pairing, run);
-        if (!counts(gate, test, run, &path))
+        if (!is_judged(gate, test, run, &path))
             continue;
         worst_us = fmax(worst_us, run->pair.value);
         if (run->pair.value <= gate->limits->max_latency_us)
             test->passed++;
         else
-            test_fail(test, (Defect){gate_run_label(gate, run),
-                                     words_intern("%.2f us; the limit is %g", run->pair.value,
-                                                  gate->limits->max_latency_us),
-                                     "Pin the test to the adapter's NUMA node, switch off power "
-                                     "saving, and run it again.",
-                                     NULL});
+            test_fail(test, gate_run_label(gate, run),
+                      words_intern("%.2f us; the limit is %g", run->pair.value,
+                                   gate->limits->max_latency_us),
+                      "Pin the test to the adapter's NUMA node, switch off power "
+                      "saving, and run it again.",
+                      NULL);
     }
     if (isnan(worst_us) && test->blocked->len == 0)
         test_lack(test, "ib_write_lat or ib_send_lat between pairs of adapters");
@@ -221,9 +218,8 @@ static void fail_deaths(Pairing *pairing, GateTest *test)
         Path path = path_of(pairing, death);
         const char *label = gate_run_label(pairing->gate, death);
         if (!is_blocked(pairing->gate, test, label, &path))
-            test_fail(test,
-                      (Defect){label, death_words(death),
-                               "Read the error counters along its path, and run it again.", NULL});
+            test_fail(test, label, death_words(death),
+                      "Read the error counters along its path, and run it again.", NULL);
     }
 }
 
@@ -236,8 +232,8 @@ void judge_pairs(Gate *gate)
     Pairing pairing = {gate, tables, marks, marks + port_count, marks + 2 * port_count, slow};
     GateTest *test = gate_test(gate, "Bandwidth", "pair");
     g_autoptr(GPtrArray) runs = gate_runs(gate, PROBE_BANDWIDTH, PART_PLAIN);
-    for (unsigned i = 0; i < runs->len; i++)
-        weigh_run(&pairing, test, runs->pdata[i]);
+    FOR_EACH_POINTER (const Probe, run, runs)
+        weigh_run(&pairing, test, run);
     locate(&pairing, test, port_count);
     fail_deaths(&pairing, test);
     if (test->passed + test->defects->len + test->blocked->len + test->lacks->len == 0)

@@ -6,7 +6,8 @@
 
 enum { BITS_A_WORD = 32 };
 
-#define MEND "Clean and reseat both ends, replace the optic if need be, and soak the link again."
+#define REPAIR_ACTION                                                                              \
+    "Clean and reseat both ends, replace the optic if need be, and soak the link again."
 
 static double bits_in(const Gate *gate, const Interval *interval, PortId port)
 {
@@ -98,15 +99,13 @@ static void judge_links(Gate *gate, GateTest *test, const Soak *soak)
 {
     const Topology *topology = gate->survey->topology;
     unsigned unread_links = 0;
-    for (PortId port = 0; port < topology->port_count; port++) {
-        if (!topology_starts_cable(topology, port))
-            continue;
+    FOR_EACH_VALUE (PortId, port, gate->survey->cables) {
         bool unread = false;
         PortId peer = topology->ports[port].peer;
         const char *near = complaint_at(gate, soak, port, &unread);
         const char *far = complaint_at(gate, soak, peer, &unread);
         if (near || far)
-            gate_fail_link(gate, test, near ? port : peer, near ? near : far, MEND);
+            gate_fail_link(gate, test, near ? port : peer, near ? near : far, REPAIR_ACTION);
         else if (unread)
             unread_links++;
         else

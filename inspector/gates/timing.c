@@ -88,7 +88,7 @@ void judge_timing(Gate *gate)
             g_hash_table_add(seen, (gpointer)name);
             test->passed += !complaint && test->lacks->len == lacks;
             if (complaint)
-                test_fail(test, (Defect){name, complaint, TESTS[t].action, host});
+                test_fail(test, name, complaint, TESTS[t].action, host);
         }
         if (TESTS[t].on_every_host)
             gate_lack_hosts(gate, test, seen, TESTS[t].evidence);

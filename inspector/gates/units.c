@@ -15,10 +15,13 @@ static const double WHOLE_UNIT = 0.9;
 
 enum { WORD_BYTES = 4, LEAST_PEAK_BYTES = 1 << 30 };
 
+#define FIND_CORRUPTION "Halve the unit until the host that corrupts data is found."
+
 typedef struct {
     Gate *gate;
+    const Evidence *evidence;
     JobModel job_model;
-    JobModel planned; /* its stage has no hosts without a design of the whole fabric */
+    JobModel planned; /* its job fabric has no hosts without a design of the whole fabric */
     GateTest *rates, *shapes, *locality, *timed_run;
     GHashTable *judged; /* the logs whose results were looked at */
 } Units;
@@ -91,10 +94,8 @@ static void judge_shape(GateTest *test, const char *subject, const Measurement *
         if (seen->sign == SIGN_PRESENT &&
             !(due->sign == SIGN_PRESENT && due->from_bytes == seen->from_bytes &&
               due->to_bytes == seen->to_bytes))
-            test_fail(test,
-                      (Defect){subject, seen->words,
-                               "Run it again with NCCL_DEBUG=INFO, and check congestion control.",
-                               NULL});
+            test_fail(test, subject, seen->words,
+                      "Run it again with NCCL_DEBUG=INFO, and check congestion control.", NULL);
     }
     if (shape.verdicts[SYMPTOM_COLLAPSE].sign == SIGN_NOT_KNOWN)
         test_lack(test, "a sweep over more sizes (%s)", subject);
@@ -109,12 +110,12 @@ static void judge_curve(const Units *units, const UnitLog *run)
     const MeasuredRow *row = measurement_last_row(log);
     const char *premise = NULL;
     Predictor healthy;
-    if (deaths_include(units->gate->acceptance->evidence, log))
+    if (deaths_include(units->evidence, log))
         return;
     if (row->bytes < LEAST_PEAK_BYTES / 2 || log->collective_unsure ||
         !job_model_predict_log(
             &(JobModel){.platform = units->job_model.platform,
-                        .platform_forced = units->gate->acceptance->evidence->papers.platform.name},
+                        .platform_forced = units->evidence->papers.platform.name},
             log, USUAL_SETTINGS, NULL, &healthy, &premise)) {
         test_lack(units->rates,
                   "a run up to 1 GiB or more, of a known collective on a known platform (%s)",
@@ -132,12 +133,12 @@ static void judge_curve(const Units *units, const UnitLog *run)
     else
         test_fail(
             units->rates,
-            (Defect){
-                subject,
-                words_intern("%.1f GB/s at %s, which is %.0f%% of the modelled %.1f; it needs %g%%",
-                             measured, words_bytes(row->bytes), floor(100 * measured / reference),
-                             reference, 100 * share),
-                "Halve the unit until the slow host is found.", NULL});
+
+            subject,
+            words_intern("%.1f GB/s at %s, which is %.0f%% of the modelled %.1f; it needs %g%%",
+                         measured, words_bytes(row->bytes), floor(100 * measured / reference),
+                         reference, 100 * share),
+            "Halve the unit until the slow host is found.", NULL);
     g_hash_table_add(units->judged, (gpointer)log);
     judge_shape(units->shapes, subject, log, &healthy);
 }
@@ -190,12 +191,11 @@ static void judge_counters(const Units *units, const UnitLog *run)
                                        ? "data counters from before and after the loop, in a trace"
                                        : "a design of the whole fabric (--design)");
     else if (measured - modelled > units->gate->limits->max_spine_excess)
-        test_fail(
-            units->locality,
-            (Defect){
-                run->name, figures,
-                "Check each host's cables against the rails, and that nothing else was running.",
-                NULL});
+        test_fail(units->locality,
+
+                  run->name, figures,
+                  "Check each host's cables against the rails, and that nothing else was running.",
+                  NULL);
     else if (units->locality->passed++ == 0)
         test_note(units->locality, "In %s, %s.", run->name, figures);
 }
@@ -207,16 +207,14 @@ static void judge_loop(const Units *units, const UnitLog *run)
     g_hash_table_add(units->judged, (gpointer)log);
     double drift = 1 - log->early_s / log->late_s;
     if (measured_has_wrong_results(log))
-        test_fail(units->timed_run,
-                  (Defect){run->name, "its loop gave wrong results",
-                           "Halve the unit until the host that corrupts data is found.", NULL});
+        test_fail(units->timed_run, run->name, "its loop gave wrong results", FIND_CORRUPTION,
+                  NULL);
     else if (fabs(drift) > limits->max_drift)
-        test_fail(units->timed_run,
-                  (Defect){run->name,
-                           words_intern("ended %.1f%% %s than it began; the limit is %g%%",
-                                        100 * fabs(drift), drift > 0 ? "slower" : "faster",
-                                        100 * limits->max_drift),
-                           "Look for an adapter, optic or GPU that throttles when hot.", NULL});
+        test_fail(units->timed_run, run->name,
+                  words_intern("ended %.1f%% %s than it began; the limit is %g%%",
+                               100 * fabs(drift), drift > 0 ? "slower" : "faster",
+                               100 * limits->max_drift),
+                  "Look for an adapter, optic or GPU that throttles when hot.", NULL);
     else if (log->looped_s < limits->timed_run_s)
         test_lack(units->timed_run, "a loop of %s (%s)", span_words((int64_t)limits->timed_run_s),
                   run->name);
@@ -228,19 +226,19 @@ static void judge_loop(const Units *units, const UnitLog *run)
         test_lack(units->locality, "snapshots of the fabric from before and after the loop");
 }
 
-static void judge_unit(const Units *units, unsigned unit, const Unit *found)
+static void judge_unit(const Units *units, unsigned number, const Unit *unit)
 {
-    const char *name = words_intern("unit %u", unit);
-    const char *blocker = found->blocker;
-    const Measurement *const *logs = found->logs;
+    const char *name = words_intern("unit %u", number);
     GateTest *const all[] = {units->rates, units->shapes, units->locality, units->timed_run};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-        test_block(all[i], name, blocker);
-    for (Collective collective = 0; !blocker && collective <= COLLECTIVE_COUNT; collective++) {
+        test_block(all[i], name, unit->blocker);
+    for (Collective collective = 0; !unit->blocker && collective <= COLLECTIVE_COUNT;
+         collective++) {
+        const Measurement *log = unit->logs[collective];
         bool loops = collective == COLLECTIVE_COUNT;
-        if (logs[collective])
-            (loops ? judge_loop : judge_curve)(units, &(UnitLog){unit, name, logs[collective]});
-        for (size_t i = 0; !logs[collective] && i < 2; i++)
+        if (log)
+            (loops ? judge_loop : judge_curve)(units, &(UnitLog){number, name, log});
+        for (size_t i = 0; !log && i < 2; i++)
             test_lack(all[2 * loops + i], "%s on the hosts of each unit",
                       loops ? "an all_reduce_perf loop of one size"
                             : words_intern("%s_perf", COLLECTIVE_NAMES[collective]));
@@ -266,8 +264,7 @@ static void judge_by_unit(const Units *units, const GPtrArray *measurements)
 /* One defect for each adapter or host, however many runs died there. */
 static void fail_deaths(const Units *units)
 {
-    g_autoptr(GPtrArray) deaths =
-        deaths_standing(units->gate->acceptance->evidence, PROBE_JOB_DIED);
+    g_autoptr(GPtrArray) deaths = deaths_standing(units->evidence, PROBE_JOB_DIED);
     g_autoptr(GHashTable) failed = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < deaths->len; i++) {
         const Probe *death = deaths->pdata[i];
@@ -279,10 +276,9 @@ static void fail_deaths(const Units *units)
         const char *words = more ? words_intern("%s. It is named in %s too", death_words(death),
                                                 words_count(more, "other dead run"))
                                  : death_words(death);
-        test_fail(units->rates,
-                  (Defect){death_subject(death), words,
-                           "Read the host's kernel log and its links' counters, and run it again.",
-                           death->host});
+        test_fail(units->rates, death_subject(death), words,
+                  "Read the host's kernel log and its links' counters, and run it again.",
+                  death->host);
     }
 }
 
@@ -291,15 +287,14 @@ static void fail_wrong_results(const Units *units, const GPtrArray *logs)
 {
     FOR_EACH_POINTER (const Measurement, log, logs)
         if (measured_has_wrong_results(log) && !g_hash_table_contains(units->judged, log))
-            test_fail(units->rates,
-                      (Defect){log->path, "the run gave wrong results",
-                               "Halve the unit until the host that corrupts data is found.", NULL});
+            test_fail(units->rates, log->path, "the run gave wrong results", FIND_CORRUPTION, NULL);
 }
 
 void judge_units(Gate *gate)
 {
     g_autoptr(GHashTable) judged = g_hash_table_new(NULL, NULL);
     Units units = {.gate = gate,
+                   .evidence = gate->acceptance->evidence,
                    .judged = judged,
                    .job_model.platform =
                        job_model_given_platform(&gate->acceptance->evidence->papers)};
@@ -317,9 +312,8 @@ void judge_units(Gate *gate)
     } else {
         FOR_EACH_POINTER (const Measurement, log, logs)
             (log->early_s > 0 ? judge_loop : judge_curve)(&units, &(UnitLog){0, log->path, log});
-        for (unsigned i = 0; i < gate->acceptance->tests[GATE_UNITS]->len; i++)
-            test_lack(gate->acceptance->tests[GATE_UNITS]->pdata[i],
-                      "the whole topology, and nccl-tests logs of each of its units");
+        FOR_EACH_POINTER (GateTest, test, gate->acceptance->tests[GATE_UNITS])
+            test_lack(test, "the whole topology, and nccl-tests logs of each of its units");
     }
     fail_deaths(&units);
     fail_wrong_results(&units, logs);

@@ -80,8 +80,8 @@ static void add_core(Search *search, bool *failing)
 
 static bool touches(const GArray *core, const bool *taken)
 {
-    for (unsigned i = 0; i < core->len; i++)
-        if (taken[g_array_index(core, unsigned, i)])
+    FOR_EACH_VALUE (unsigned, member, core)
+        if (taken[member])
             return true;
     return false;
 }

@@ -43,7 +43,7 @@ typedef struct {
     const Snapshot *original;
     Snapshot *renewed; /* as the cables lay before any moved; NULL if none will */
     Snapshot *copy;
-    NodeId *arrived;       /* by newcomer: its node in the copy, or NO_ID */
+    NodeId *arrived;       /* by added device: its node in the copy, or NO_ID */
     GArray *pasts;         /* NULL if they are not wanted */
     GArray *renewed_pasts; /* goes with `renewed` */
     bool *lid_taken;

@@ -98,7 +98,7 @@ bool step_closes(const Step *step, const Finding *finding)
 GHashTable *steps_as_set(const GPtrArray *steps)
 {
     GHashTable *set = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < steps->len; i++)
-        g_hash_table_add(set, steps->pdata[i]);
+    FOR_EACH_POINTER (Step, step, steps)
+        g_hash_table_add(set, step);
     return set;
 }

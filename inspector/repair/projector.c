@@ -1,7 +1,7 @@
 #include "inspector/repair/projector.h"
 
-/* A sequel is as large as the evidence. This is room for the high findings, the closing package and
- * all repairs. */
+/* A projected inspection is as large as the evidence. This is room for the high findings, the
+ * closing package and all repairs. */
 enum { MOST_KEPT = 3 };
 
 typedef struct {

@@ -82,14 +82,14 @@ GArray *ranges_recoveries(const Planner *planner, const GPtrArray *steps)
     GArray *recoveries = job_sizes(planner);
     g_autofree Spread *before = g_new0(Spread, recoveries->len);
     g_autofree Spread *after = g_new0(Spread, recoveries->len);
-    g_auto(RepairedFabric) unmended = {0};
+    g_auto(RepairedFabric) unrepaired = {0};
     g_auto(RepairedFabric) repaired = {0};
     for (unsigned world = 0; world < WORLDS; world++) {
-        enter(&unmended, planner, NULL, world);
+        enter(&unrepaired, planner, NULL, world);
         enter(&repaired, planner, steps, world);
         for (unsigned i = 0; i < recoveries->len; i++) {
             unsigned nodes = g_array_index(recoveries, Recovery, i).nodes;
-            before[i].in[world] = yield_in(&unmended, unmended.fabric.hosts, nodes, world);
+            before[i].in[world] = yield_in(&unrepaired, unrepaired.fabric.hosts, nodes, world);
             after[i].in[world] = yield_in(&repaired, repaired.fabric.hosts, nodes, world);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "inspector/findings/item_filter.h"
 #include "inspector/reverify/since.h"
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/io/text_file.h"
@@ -31,9 +32,9 @@ static bool names_finding(const Name *name, const Finding *finding)
 
 static bool names_step(const Name *name, const Step *step)
 {
-    FOR_EACH (const FindingItem, found, step->closes) {
-        const Item *item = found->item;
-        if (names_finding(name, found->finding) || item_filter_fits(&name->place, item))
+    FOR_EACH (const FindingItem, closed, step->closes) {
+        const Item *item = closed->item;
+        if (names_finding(name, closed->finding) || item_filter_fits(&name->place, item))
             return true;
         for (const Place *place = item->places; place < item->places + item->place_count; place++)
             if (is_called(name, place->device) || is_called(name, place->host))
@@ -54,8 +55,7 @@ static bool explain_nothing(const Planner *planner, const Name *name, GError **e
             g_ptr_array_add(known, (gpointer)finding->rule->check->id);
     }
     if (is_known) {
-        words_add_once(planner->notes,
-                       words_intern("There is no step to take for '%s'.", name->text));
+        sentences_add_once(planner->notes, "There is no step to take for '%s'.", name->text);
         return true;
     }
     if (is_called(name, "closing"))
@@ -72,12 +72,12 @@ bool selection_add(const Planner *planner, const char *text, GPtrArray *chosen, 
     const Name name = {text, &survey->evidence->papers.site.closing, item_filter_of(survey, text)};
     bool found = false;
     g_autoptr(GHashTable) already = steps_as_set(chosen);
-    for (unsigned i = 0; i < planner->steps->len; i++) {
-        if (!names_step(&name, step_at(planner->steps, i)))
+    FOR_EACH_POINTER (Step, step, planner->steps) {
+        if (!names_step(&name, step))
             continue;
         found = true;
-        if (!g_hash_table_contains(already, planner->steps->pdata[i]))
-            g_ptr_array_add(chosen, planner->steps->pdata[i]);
+        if (!g_hash_table_contains(already, step))
+            g_ptr_array_add(chosen, step);
     }
     return found || explain_nothing(planner, &name, error);
 }

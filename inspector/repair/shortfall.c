@@ -1,7 +1,7 @@
 #include "inspector/repair/shortfall.h"
 
 #include "inspector/repair/ranges.h"
-#include "models/base/words.h"
+#include "inspector/survey/lists.h"
 
 static double modelled_GBps(const JobModel *job_model, const MeasuredRun *run)
 {
@@ -13,21 +13,16 @@ static double modelled_GBps(const JobModel *job_model, const MeasuredRun *run)
                : NAN;
 }
 
-static void caution(Shortfall *shortfall, const char *sentence)
-{
-    g_ptr_array_add(shortfall->cautions, (gpointer)words_keep(sentence));
-}
-
 static void compare_days(Shortfall *shortfall, Moment evidence)
 {
     Moment log = shortfall->run->measurement->taken;
     if (log == MOMENT_UNKNOWN || evidence == MOMENT_UNKNOWN)
-        caution(shortfall, "Whether the log and the evidence are from one day is not known.");
+        sentences_add(shortfall->cautions,
+                      "Whether the log and the evidence are from one day is not known.");
     else if (!g_str_equal(moment_date(log), moment_date(evidence)))
-        caution(shortfall,
-                words_intern(
-                    "The log is from %s and the evidence from %s: the faults may have differed.",
-                    moment_date(log), moment_date(evidence)));
+        sentences_add(shortfall->cautions,
+                      "The log is from %s and the evidence from %s: the faults may have differed.",
+                      moment_date(log), moment_date(evidence));
 }
 
 static void split(Shortfall *shortfall, double repaired_GBps)
@@ -44,11 +39,13 @@ static void split(Shortfall *shortfall, double repaired_GBps)
                                    : CLAMP(measured_GBps * (repaired_GBps / faulty_GBps - 1), 0,
                                            shortfall->explained_GBps);
     if (contradicts)
-        caution(shortfall, "The run beats the model of the faulty fabric by more than the model's "
-                           "error, so the findings cannot have held it back. Nothing is promised.");
+        sentences_add(shortfall->cautions,
+                      "The run beats the model of the faulty fabric by more than the model's "
+                      "error, so the findings cannot have held it back. Nothing is promised.");
     else if (measured_GBps < faulty_GBps * (1 - MODEL_ERROR))
-        caution(shortfall, "Something that the evidence does not show slows this run. Until that "
-                           "is found, repairs may give back nothing.");
+        sentences_add(shortfall->cautions,
+                      "Something that the evidence does not show slows this run. Until that "
+                      "is found, repairs may give back nothing.");
 }
 
 static void shortfall_clear(gpointer shortfall)

@@ -25,14 +25,14 @@ static unsigned most_tests(const Planner *planner)
                FEWEST_TESTS);
 }
 
-static void quest_clear(TargetSearch *search)
+static void search_clear(TargetSearch *search)
 {
     g_ptr_array_unref(search->candidates);
     g_free(search->costs);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TargetSearch, quest_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TargetSearch, search_clear)
 
-static TargetSearch quest_open(const Planner *planner, Goal goal, GPtrArray *given)
+static TargetSearch search_open(const Planner *planner, Goal goal, GPtrArray *given)
 {
     TargetSearch search = {planner, given, g_ptr_array_new(),
                            .costs = g_new0(double, planner->steps->len + 1)};
@@ -56,7 +56,7 @@ static GPtrArray *steps_of(const TargetSearch *search, const bool *taken)
     return steps;
 }
 
-static double quest_GBps(const TargetSearch *search, const bool *taken)
+static double search_GBps(const TargetSearch *search, const bool *taken)
 {
     g_autoptr(GPtrArray) steps = steps_of(search, taken);
     return planner_GBps(search->planner, steps);
@@ -64,7 +64,7 @@ static double quest_GBps(const TargetSearch *search, const bool *taken)
 
 static bool reaches(const bool *taken, void *search)
 {
-    return quest_GBps(search, taken) >= ((const TargetSearch *)search)->needed_GBps;
+    return search_GBps(search, taken) >= ((const TargetSearch *)search)->needed_GBps;
 }
 
 static Choice choice_of(TargetSearch *search)
@@ -107,7 +107,7 @@ static Optimality climb(TargetSearch *search, double budget_hours, bool *taken)
     g_autofree bool *next = g_new0(bool, count + 1);
     Optimality optimality = OPTIMALITY_CHEAPEST;
     memset(taken, false, count);
-    double now_GBps = quest_GBps(search, taken);
+    double now_GBps = search_GBps(search, taken);
     while (now_GBps < wanted_GBps) {
         search->needed_GBps = next_level_GBps(now_GBps, wanted_GBps);
         Optimality found = find_cheapest(search, next);
@@ -115,7 +115,7 @@ static Optimality climb(TargetSearch *search, double budget_hours, bool *taken)
         if (!is_affordable(search, next, budget_hours))
             break;
         memcpy(taken, next, count);
-        now_GBps = quest_GBps(search, taken);
+        now_GBps = search_GBps(search, taken);
     }
     return optimality;
 }
@@ -125,7 +125,7 @@ static void append_in_order(TargetSearch *search, bool *taken)
 {
     unsigned count = search->candidates->len;
     const Choice choice = choice_of(search);
-    double final_GBps = quest_GBps(search, taken);
+    double final_GBps = search_GBps(search, taken);
     g_autofree bool *next = g_new0(bool, count + 1);
     while (memchr(taken, true, count)) {
         memcpy(next, taken, count);
@@ -143,10 +143,10 @@ static void append_in_order(TargetSearch *search, bool *taken)
 
 TargetResult target_pursue(const Planner *planner, Goal goal, GPtrArray *steps)
 {
-    g_auto(TargetSearch) search = quest_open(planner, goal, steps);
+    g_auto(TargetSearch) search = search_open(planner, goal, steps);
     g_autofree bool *taken = g_new0(bool, search.candidates->len + 1);
     memset(taken, true, search.candidates->len);
-    TargetResult reached = {.reachable_GBps = quest_GBps(&search, taken)};
+    TargetResult reached = {.reachable_GBps = search_GBps(&search, taken)};
     search.needed_GBps = goal.share * planner_design_GBps(planner, planner->nodes);
     if (!(search.needed_GBps <= reached.reachable_GBps))
         search.needed_GBps = reached.reachable_GBps / LEAST_GAIN;

@@ -2,6 +2,7 @@
 #include "inspector/reverify/since.h"
 
 #include "inspector/bandwidth/measured.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 /* A claim before a model, then the larger job, then the higher figure. */
@@ -86,13 +87,12 @@ Condition since_judge_bandwidth(const Baseline *earlier, const Inspection *later
                      words_count(design.gpus, "GPU"), 100 * share, design_figure_origin(design));
     const MeasuredRun *chosen = NULL;
     g_autoptr(GPtrArray) refused = g_ptr_array_new();
-    for (unsigned i = 0; i < length_of(later->measured); i++) {
-        const MeasuredRun *run = &g_array_index(later->measured, MeasuredRun, i);
+    FOR_EACH (const MeasuredRun, run, or_empty(later->measured)) {
         const char *why = objection(earlier, later->survey, run->measurement, design.gpus);
         if (!why && run->bytes < LEAST_FAIR_BYTES && run->busbw_GBps < needed_GBps)
             why = words_intern("stops at messages of %s", words_bytes(run->bytes));
         if (why)
-            words_add_once(refused, words_intern("%s %s", run->measurement->path, why));
+            sentences_add_once(refused, "%s %s", run->measurement->path, why);
         else if (!chosen || supersedes(run, chosen))
             chosen = run;
     }

@@ -3,12 +3,13 @@
 
 #include "inspector/findings/summary.h"
 #include "inspector/score/phrases.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 bool closing_has_rule(const Closing *closing, const char *rule)
 {
-    for (unsigned i = 0; i < length_of(closing->rules); i++)
-        if (g_str_equal(g_array_index(closing->rules, const char *, i), rule))
+    FOR_EACH_VALUE (const char *, listed, or_empty(closing->rules))
+        if (g_str_equal(listed, rule))
             return true;
     return false;
 }
@@ -62,7 +63,7 @@ static Condition judge_rule(const Since *since, const Inspection *later, const c
         return (Condition){rule, CONDITION_NOT_MET, tally};
     if (counts[ITEM_NOT_RECHECKED] > 0)
         return (Condition){rule, CONDITION_NOT_KNOWN, tally};
-    if (!finding && !g_str_equal(rule, "manual"))
+    if (!finding && !g_str_equal(rule, CHECK_MANUAL.id))
         return (Condition){rule, CONDITION_NOT_KNOWN, "the rules have no such check"};
     /* What was reported can be seen to be fixed by less than it takes to find nothing new. */
     const char *shortfall = finding ? phrase_shortfall(finding) : NULL;
@@ -76,24 +77,22 @@ static void note_easing(Since *since, const Inspection *later, const Closing *no
 {
     const Closing *then = &since->earlier.closing;
     g_autoptr(GPtrArray) dropped = g_ptr_array_new();
-    for (unsigned i = 0; i < then->rules->len; i++)
-        if (!closing_has_rule(now, g_array_index(then->rules, const char *, i)))
-            g_ptr_array_add(dropped, g_array_index(then->rules, gpointer, i));
+    FOR_EACH_VALUE (const char *, rule, then->rules)
+        if (!closing_has_rule(now, rule))
+            g_ptr_array_add(dropped, (gpointer)rule);
     if (now->bandwidth_share < then->bandwidth_share - 1e-9)
-        g_ptr_array_add(dropped, (gpointer)words_intern("%.10g%% of the design bandwidth",
-                                                        100 * then->bandwidth_share));
+        sentences_add(dropped, "%.10g%% of the design bandwidth", 100 * then->bandwidth_share);
     DesignFigure was = since->earlier.design;
     DesignFigure is = since_design_figure(&since->earlier, later);
     if (now->bandwidth_share > 0 && (is.busbw_GBps < was.busbw_GBps || is.gpus < was.gpus))
-        words_add_once(since->notes,
-                       words_intern("The bandwidth is now held against a claim that the earlier "
-                                    "inspection did not have. It had %.1f GB/s on %s, by %s.",
-                                    was.busbw_GBps, words_count(was.gpus, "GPU"),
-                                    design_figure_origin(was)));
+        sentences_add_once(since->notes,
+                           "The bandwidth is now held against a claim that the earlier "
+                           "inspection did not have. It had %.1f GB/s on %s, by %s.",
+                           was.busbw_GBps, words_count(was.gpus, "GPU"), design_figure_origin(was));
     if (dropped->len > 0)
-        words_add_once(since->notes,
-                       words_intern("The closing package has been eased: it no longer asks for %s.",
-                                    words_list(dropped, dropped->len)));
+        sentences_add_once(since->notes,
+                           "The closing package has been eased: it no longer asks for %s.",
+                           words_list(dropped, dropped->len));
 }
 
 static GArray *earlier_high_rules(const Since *since)
@@ -112,9 +111,8 @@ static void note_high_findings(Since *since, const Inspection *later, const Clos
     FOR_EACH_POINTER (const Finding, finding, later->findings)
         if (finding->rule->severity == SEVERITY_HIGH &&
             !closing_has_rule(closing, finding->rule->check->id))
-            words_add_once(since->notes,
-                           words_intern("%s (%s) is a high finding that no condition covers.",
-                                        finding_label(finding), finding_summary(finding)));
+            sentences_add_once(since->notes, "%s (%s) is a high finding that no condition covers.",
+                               finding_label(finding), finding_summary(finding));
 }
 
 void since_judge_closing(Since *since, const Inspection *later)
@@ -128,8 +126,8 @@ void since_judge_closing(Since *since, const Inspection *later)
     Closing terms = packages[since->origin];
     since->on_high_findings = length_of(terms.rules) == 0 && high->len > 0;
     terms.rules = since->on_high_findings ? high : terms.rules;
-    for (unsigned i = 0; i < length_of(terms.rules); i++) {
-        Condition condition = judge_rule(since, later, g_array_index(terms.rules, const char *, i));
+    FOR_EACH_VALUE (const char *, rule, or_empty(terms.rules)) {
+        Condition condition = judge_rule(since, later, rule);
         g_array_append_val(since->conditions, condition);
     }
     if (terms.bandwidth_share > 0) {

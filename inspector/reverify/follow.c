@@ -10,51 +10,50 @@ typedef struct {
     GHashTable *reported;  /* of Item: those of them that are in the report */
     GHashTable *set_aside; /* of Ruling */
     GHashTable *gaps;      /* of Gap */
-} Sightings;
+} ItemIndexes;
 
 static GHashTable *index_items(const Places *places, const Finding *finding)
 {
-    GHashTable *index = places_index_new();
+    GHashTable *index = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Item, item, finding->items)
         places_index(places, index, item, item);
     return index;
 }
 
-static Sightings sightings_of(const Inspection *later, const Recheck *recheck,
-                              const Finding *reported)
+static ItemIndexes index_later_items(const Inspection *later, const Recheck *recheck,
+                                     const Finding *reported)
 {
     const Places *places = recheck->places;
-    Sightings sightings = {index_items(places, recheck->finding), index_items(places, reported),
-                           places_index_new(), places_index_new()};
-    const GArray *rulings = later->judgement.rulings;
-    FOR_EACH (const Ruling, ruling, rulings)
+    ItemIndexes indexes = {index_items(places, recheck->finding), index_items(places, reported),
+                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    FOR_EACH (const Ruling, ruling, later->judgement.rulings)
         FOR_EACH (SetAside, aside, ruling->items)
             if (aside->rule == reported->rule)
-                places_index(places, sightings.set_aside, &aside->item, ruling);
+                places_index(places, indexes.set_aside, &aside->item, ruling);
     FOR_EACH (const Gap, gap, recheck->finding->gaps)
-        places_index_gap(places, sightings.gaps, gap);
-    return sightings;
+        places_index_gap(places, indexes.gaps, gap);
+    return indexes;
 }
 
-static const char *why_open(const Places *places, const Sightings *sightings, const Item *found)
+static const char *why_open(const Places *places, const ItemIndexes *indexes, const Item *found)
 {
-    if (places_find(places, sightings->reported, found))
+    if (places_find(places, indexes->reported, found))
         return NULL;
-    const Ruling *ruling = places_find(places, sightings->set_aside, found);
+    const Ruling *ruling = places_find(places, indexes->set_aside, found);
     return !ruling          ? "still there, and now reported under the finding that causes it"
            : ruling->waiver ? "still there, under a waiver"
                             : "still there, on a device that is now out of scope";
 }
 
-static void judge_item(const Recheck *recheck, const Sightings *sightings, TrackedItem *entry)
+static void judge_item(const Recheck *recheck, const ItemIndexes *indexes, TrackedItem *entry)
 {
     const Finding *finding = recheck->finding;
     const Item *found = !finding->rule->check->noun && finding->items->len > 0
                             ? finding_item(finding, 0) /* there is only one, whatever its name */
-                            : places_find(recheck->places, sightings->found, &entry->item);
-    const Gap *gap = places_find(recheck->places, sightings->gaps, &entry->item);
+                            : places_find(recheck->places, indexes->found, &entry->item);
+    const Gap *gap = places_find(recheck->places, indexes->gaps, &entry->item);
     if (found)
-        entry->reason = why_open(recheck->places, sightings, found);
+        entry->reason = why_open(recheck->places, indexes, found);
     else if (finding->needs && (finding->coverage == COVERAGE_NONE || !entry->item.inferred))
         entry->reason = words_intern("the check needs %s", finding->needs);
     else
@@ -67,13 +66,13 @@ static void recheck_items(const Inspection *later, Recheck recheck, const Findin
 {
     Finding *again = inspection_check_again(later, reported->rule);
     recheck.finding = again;
-    Sightings sightings = sightings_of(later, &recheck, reported);
+    ItemIndexes indexes = index_later_items(later, &recheck, reported);
     FOR_EACH (TrackedItem, item, tracked->items)
-        judge_item(&recheck, &sightings, item);
-    g_hash_table_unref(sightings.found);
-    g_hash_table_unref(sightings.reported);
-    g_hash_table_unref(sightings.set_aside);
-    g_hash_table_unref(sightings.gaps);
+        judge_item(&recheck, &indexes, item);
+    g_hash_table_unref(indexes.found);
+    g_hash_table_unref(indexes.reported);
+    g_hash_table_unref(indexes.set_aside);
+    g_hash_table_unref(indexes.gaps);
     finding_free(again);
 }
 
@@ -81,12 +80,12 @@ static void add_new_items(const Places *places, const Finding *reported, Tracked
 {
     if (!reported->rule->check->noun && tracked->items->len > 0)
         return;
-    g_autoptr(GHashTable) known = places_index_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     FOR_EACH (TrackedItem, item, tracked->items)
         places_index(places, known, &item->item, tracked);
-    FOR_EACH (const Item, each, reported->items)
-        if (!places_find(places, known, each))
-            g_array_append_val(tracked->items, ((TrackedItem){*each, ITEM_NEW, NULL}));
+    FOR_EACH (const Item, item, reported->items)
+        if (!places_find(places, known, item))
+            g_array_append_val(tracked->items, ((TrackedItem){*item, ITEM_NEW, NULL}));
 }
 
 /* A manual finding goes by its title. One that has its number already is another's. */
@@ -105,11 +104,11 @@ static void follow(const Inspection *later, Recheck recheck, Tracked *tracked)
     const char *gone = g_str_equal(tracked->rule, CHECK_MANUAL.id)
                            ? "it has left the site file, and no evidence can show it fixed"
                            : "the rules no longer have this check";
-    for (unsigned i = 0; !reported && i < tracked->items->len; i++)
-        *tracked_item(tracked, i) =
-            (TrackedItem){tracked_item(tracked, i)->item, ITEM_NOT_RECHECKED, gone};
-    if (!reported)
+    if (!reported) {
+        FOR_EACH (TrackedItem, entry, tracked->items)
+            *entry = (TrackedItem){entry->item, ITEM_NOT_RECHECKED, gone};
         return;
+    }
     if (!reported->title)
         recheck_items(later, recheck, reported, tracked);
     add_new_items(recheck.places, reported, tracked);
@@ -124,15 +123,14 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
 static void follow_findings(Since *since, Inspection *later)
 {
     g_auto(Places) places = places_of(later->survey);
-    FOR_EACH_POINTER (Finding, each, later->findings)
-        each->number = 0;
+    FOR_EACH_POINTER (Finding, finding, later->findings)
+        finding->number = 0;
     g_array_sort(since->findings, compare_numbers);
     unsigned last = 0;
-    for (unsigned i = 0; i < since->findings->len; i++) {
-        follow(later,
-               (Recheck){later->survey, &places, later->claims, NULL, since->earlier.switches},
-               since_finding(since, i));
-        last = since_finding(since, i)->number;
+    Recheck recheck = {later->survey, &places, later->claims, NULL, since->earlier.switches};
+    FOR_EACH (Tracked, tracked, since->findings) {
+        follow(later, recheck, tracked);
+        last = tracked->number;
     }
     FOR_EACH_POINTER (Finding, finding, later->findings) {
         if (finding->number)
@@ -166,9 +164,8 @@ static bool check_pair(Since *since, const Survey *survey, GError **error)
         return error_set(error, "is of %s, which is later than the evidence to inspect, of %s",
                          moment_iso8601(earlier->taken), moment_iso8601(now));
     bool shared = false;
-    for (unsigned i = 0; i < earlier->switch_guids->len; i++)
-        shared |= topology_find_guid(survey->topology,
-                                     g_array_index(earlier->switch_guids, uint64_t, i)) != NO_ID;
+    FOR_EACH_VALUE (uint64_t, guid, earlier->switch_guids)
+        shared |= topology_find_guid(survey->topology, guid) != NO_ID;
     if (!shared && earlier->switch_guids->len > 0 && survey->whole && has_guids(survey->topology))
         return error_set(error, "is of another fabric: the two share no switch's GUID");
     if (!shared)

@@ -1,5 +1,6 @@
 #include "inspector/reverify/since.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 void since_free(Since *since)
@@ -31,7 +32,6 @@ const char *since_count_words(const unsigned counts[ITEM_STATUSES])
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (size_t i = 0; i < ITEM_STATUSES; i++)
         if (counts[ORDER[i]] > 0)
-            g_ptr_array_add(
-                parts, (gpointer)words_intern("%s %s", words_number(counts[ORDER[i]]), WORDS[i]));
+            sentences_add(parts, "%s %s", words_number(counts[ORDER[i]]), WORDS[i]);
     return parts->len ? words_list(parts, parts->len) : "nothing outstanding";
 }

@@ -78,16 +78,6 @@ bool closing_has_rule(const Closing *closing, const char *rule);
  * lowered claim meets nothing. `earlier` may be NULL. */
 DesignFigure since_design_figure(const Baseline *earlier, const Inspection *later);
 
-static inline Tracked *since_finding(const Since *since, unsigned index)
-{
-    return &g_array_index(since->findings, Tracked, index);
-}
-
-static inline TrackedItem *tracked_item(const Tracked *tracked, unsigned index)
-{
-    return &g_array_index(tracked->items, TrackedItem, index);
-}
-
 /* "F-02". Interned. */
 const char *tracked_label(const Tracked *tracked);
 

@@ -92,25 +92,23 @@ static void compare_ber(RulesDiff *diff, const Check *check)
 }
 
 /* Takes both arrays over. `offset` is that of their limits in Rules. */
-static void compare_terms(RulesDiff *diff, ChangeKind kind, size_t offset, GArray *old, GArray *new)
+static void compare_terms(RulesDiff *diff, ChangeKind kind, const char *section, const Term *terms)
 {
-    for (unsigned i = 0; i < old->len; i++) {
-        const TermValue *term = &g_array_index(old, TermValue, i);
+    for (const Term *term = terms; term->key; term++) {
+        const char *key = words_intern("%s.%s.%s", section, term->group, term->key);
         compare(diff,
-                (RulesChange){kind, .key = term->key, .offset = offset + term->offset,
-                              .size = sizeof(double)},
-                term->value, g_array_index(new, TermValue, i).value);
+                (RulesChange){kind, .key = key, .offset = term->offset, .size = sizeof(double)},
+                term_words(G_STRUCT_MEMBER(double, diff->old, term->offset), term->unit),
+                term_words(G_STRUCT_MEMBER(double, diff->new, term->offset), term->unit));
     }
-    g_array_unref(old);
-    g_array_unref(new);
 }
 
 /* The order numbers the findings, and decides which of two causes explains an item. */
 static void compare_order(RulesDiff *diff)
 {
     const Rule *last = NULL;
-    FOR_EACH (const Rule, each, diff->new->rules) {
-        const Rule *rule = rules_find(diff->old, each->check);
+    FOR_EACH (const Rule, moved, diff->new->rules) {
+        const Rule *rule = rules_find(diff->old, moved->check);
         if (rule && last && rule < last) {
             compare(diff, (RulesChange){CHANGE_ORDER, .key = "order of the rules"},
                     words_intern("%s before %s", rule->check->id, last->check->id), "after it");
@@ -128,26 +126,20 @@ RulesDiff *rules_diff_new(const Rules *old, const Rules *new)
                         g_array_new(FALSE, FALSE, sizeof(BerLimit))};
     ber_tables_align(old->ber_limits, new->ber_limits, diff->old_ber, diff->new_ber);
     compare_lines(diff);
-    for (unsigned i = 0; i < old->rules->len + new->rules->len; i++) {
-        bool of_old = i < old->rules->len;
-        const Check *check =
-            g_array_index((of_old ? old : new)->rules, Rule, of_old ? i : i - old->rules->len)
-                .check;
-        const Rule *before = rules_find(old, check);
-        const Rule *after = rules_find(new, check);
-        if (before && !of_old)
-            continue;
-        compare(diff, (RulesChange){CHANGE_SWITCH, check, .key = "rule"}, before ? "on" : "off",
-                after ? "on" : "off");
-        if (before && after)
+    FOR_EACH (const Rule, before, old->rules) {
+        const Rule *after = rules_find(new, before->check);
+        if (after)
             compare_rule(diff, before, after);
+        else
+            compare(diff, (RulesChange){CHANGE_SWITCH, before->check, .key = "rule"}, "on", "off");
     }
+    FOR_EACH (const Rule, after, new->rules)
+        if (!rules_find(old, after->check))
+            compare(diff, (RulesChange){CHANGE_SWITCH, after->check, .key = "rule"}, "off", "on");
     compare_ber(diff, &CHECK_HIGH_BER);
     compare_order(diff);
-    compare_terms(diff, CHANGE_GATE, offsetof(Rules, gates), terms_of_gates(&old->gates),
-                  terms_of_gates(&new->gates));
-    compare_terms(diff, CHANGE_COVENANT, offsetof(Rules, covenants),
-                  terms_of_covenants(&old->covenants), terms_of_covenants(&new->covenants));
+    compare_terms(diff, CHANGE_GATE, "gates", GATE_TERMS);
+    compare_terms(diff, CHANGE_COVENANT, "covenants", COVENANT_TERMS);
     return diff;
 }
 

@@ -179,7 +179,7 @@ static void read_root(Yaml root, Getter get, Rules *rules)
     read_lines(get(root, "lines"), get, rules);
     read_rules(get(root, "rules"), rules);
     ber_table_read(yaml_get(root, "ber_limits"), rules->ber_limits);
-    terms_read(root, &rules->gates, &rules->covenants);
+    terms_read(root, rules);
     Yaml high_ber = yaml_get(yaml_get(root, "rules"), CHECK_HIGH_BER.id);
     if (yaml_is_mapping(high_ber) && rules->ber_limits->len == 0)
         yaml_fail(high_ber, "'%s' has nothing to judge by: 'ber_limits' is missing",
@@ -216,7 +216,7 @@ static void inherit_terms(Rules *rules)
 {
     g_autoptr(TextFile) file = shipped_file();
     g_autoptr(YamlFile) shipped = yaml_open(file, RULES_FORMAT, NULL);
-    terms_read(yaml_root(shipped), &rules->gates, &rules->covenants);
+    terms_read(yaml_root(shipped), rules);
     rules->least_bandwidth =
         yaml_share(yaml_get(yaml_get(yaml_root(shipped), "lines"), "bandwidth"), 0);
 }

@@ -4,74 +4,57 @@
 
 #include <math.h>
 
-typedef enum { UNIT_NUMBER, UNIT_SHARE, UNIT_DURATION, UNIT_COUNT } Unit;
-
 enum { LARGEST_COUNT = 3660 };
 
-typedef struct {
-    const char *group;
-    const char *key;
-    Unit unit;
-    size_t offset;
-} Term;
+#define GATE(member) offsetof(Rules, gates.member)
+#define COVENANT(member) offsetof(Rules, covenants.member)
 
-#define GATE(group, key, unit, member)                                                             \
-    {                                                                                              \
-        group, key, unit, offsetof(GateLimits, member)                                             \
-    }
+const Term GATE_TERMS[] = {{"physical", "soak", TERM_DURATION, GATE(soak_s)},
+                           {"physical", "min_load", TERM_SHARE, GATE(soak_load)},
+                           {"physical", "max_flaps", TERM_NUMBER, GATE(max_flaps)},
+                           {"physical", "max_symbol_errors", TERM_NUMBER, GATE(max_uncorrectable)},
+                           {"physical", "max_creep", TERM_NUMBER, GATE(max_creep)},
+                           {"physical", "creep_from", TERM_NUMBER, GATE(creep_floor)},
+                           {"point-to-point", "min_rate", TERM_SHARE, GATE(least_rate)},
+                           {"point-to-point", "max_latency_us", TERM_NUMBER, GATE(max_latency_us)},
+                           {"congestion", "min_incast", TERM_SHARE, GATE(least_incast)},
+                           {"congestion", "min_victim", TERM_SHARE, GATE(least_victim)},
+                           {"congestion", "min_isolated", TERM_SHARE, GATE(least_isolated)},
+                           {"congestion", "max_discards", TERM_NUMBER, GATE(max_discards)},
+                           {"nvlink", "min_rate", TERM_SHARE, GATE(least_nvlink_rate)},
+                           {"timing", "max_offset_ns", TERM_NUMBER, GATE(max_offset_ns)},
+                           {"timing", "max_holdover_ns", TERM_NUMBER, GATE(max_holdover_ns)},
+                           {"timing", "holdover", TERM_DURATION, GATE(holdover_s)},
+                           {"timing", "max_failover", TERM_DURATION, GATE(max_failover_s)},
+                           {"timing", "min_samples", TERM_NUMBER, GATE(fewest_samples)},
+                           {"units", "min_collective", TERM_SHARE, GATE(least_collective)},
+                           {"units", "min_alltoall", TERM_SHARE, GATE(least_alltoall)},
+                           {"units", "max_spine_excess", TERM_SHARE, GATE(max_spine_excess)},
+                           {"units", "endurance", TERM_DURATION, GATE(timed_run_s)},
+                           {"units", "max_drift", TERM_SHARE, GATE(max_drift)},
+                           {0}};
 
-static const Term GATE_TERMS[] = {
-    GATE("physical", "soak", UNIT_DURATION, soak_s),
-    GATE("physical", "min_load", UNIT_SHARE, soak_load),
-    GATE("physical", "max_flaps", UNIT_NUMBER, max_flaps),
-    GATE("physical", "max_symbol_errors", UNIT_NUMBER, max_uncorrectable),
-    GATE("physical", "max_creep", UNIT_NUMBER, max_creep),
-    GATE("physical", "creep_from", UNIT_NUMBER, creep_floor),
-    GATE("point-to-point", "min_rate", UNIT_SHARE, least_rate),
-    GATE("point-to-point", "max_latency_us", UNIT_NUMBER, max_latency_us),
-    GATE("congestion", "min_incast", UNIT_SHARE, least_incast),
-    GATE("congestion", "min_victim", UNIT_SHARE, least_victim),
-    GATE("congestion", "min_isolated", UNIT_SHARE, least_isolated),
-    GATE("congestion", "max_discards", UNIT_NUMBER, max_discards),
-    GATE("nvlink", "min_rate", UNIT_SHARE, least_nvlink_rate),
-    GATE("timing", "max_offset_ns", UNIT_NUMBER, max_offset_ns),
-    GATE("timing", "max_holdover_ns", UNIT_NUMBER, max_holdover_ns),
-    GATE("timing", "holdover", UNIT_DURATION, holdover_s),
-    GATE("timing", "max_failover", UNIT_DURATION, max_failover_s),
-    GATE("timing", "min_samples", UNIT_NUMBER, fewest_samples),
-    GATE("units", "min_collective", UNIT_SHARE, least_collective),
-    GATE("units", "min_alltoall", UNIT_SHARE, least_alltoall),
-    GATE("units", "max_spine_excess", UNIT_SHARE, max_spine_excess),
-    GATE("units", "endurance", UNIT_DURATION, timed_run_s),
-    GATE("units", "max_drift", UNIT_SHARE, max_drift),
-    {0}};
-
-#define COVENANT(group, key, unit, member)                                                         \
-    {                                                                                              \
-        group, key, unit, offsetof(CovenantLimits, member)                                         \
-    }
-
-static const Term COVENANT_TERMS[] = {
-    COVENANT("evidence", "max_gap", UNIT_DURATION, max_gap_s),
-    COVENANT("design-match", "min_links", UNIT_SHARE, design_match.limit),
-    COVENANT("design-match", "for", UNIT_DURATION, design_match.hold_s),
-    COVENANT("design-match", "due", UNIT_DURATION, design_match.due_s),
-    COVENANT("dark-or-narrow", "max_links", UNIT_SHARE, dark_or_narrow.limit),
-    COVENANT("dark-or-narrow", "for", UNIT_DURATION, dark_or_narrow.hold_s),
-    COVENANT("dark-or-narrow", "due", UNIT_DURATION, dark_or_narrow.due_s),
-    COVENANT("bit-errors", "max_links", UNIT_SHARE, bit_errors.limit),
-    COVENANT("bit-errors", "for", UNIT_DURATION, bit_errors.hold_s),
-    COVENANT("bit-errors", "due", UNIT_DURATION, bit_errors.due_s),
-    COVENANT("serial-changes", "due", UNIT_DURATION, serials.due_s),
-    COVENANT("configuration-drift", "due_business_days", UNIT_COUNT, drift_business_days),
-    COVENANT("takeover-age", "max_age_days", UNIT_COUNT, takeover.limit),
-    COVENANT("takeover-age", "due", UNIT_DURATION, takeover.due_s),
-    COVENANT("benchmark-run", "every_months", UNIT_COUNT, run_every_months),
-    COVENANT("benchmark-run", "after_trigger", UNIT_DURATION, run_after_trigger_s),
-    COVENANT("benchmark-run", "due", UNIT_DURATION, run.due_s),
-    COVENANT("benchmark-result", "min_bandwidth", UNIT_SHARE, result.limit),
-    COVENANT("benchmark-result", "due", UNIT_DURATION, result.due_s),
-    COVENANT("warning", "min_modelled_bandwidth", UNIT_SHARE, least_modelled),
+const Term COVENANT_TERMS[] = {
+    {"evidence", "max_gap", TERM_DURATION, COVENANT(max_gap_s)},
+    {"design-match", "min_links", TERM_SHARE, COVENANT(design_match.limit)},
+    {"design-match", "for", TERM_DURATION, COVENANT(design_match.hold_s)},
+    {"design-match", "due", TERM_DURATION, COVENANT(design_match.due_s)},
+    {"dark-or-narrow", "max_links", TERM_SHARE, COVENANT(dark_or_narrow.limit)},
+    {"dark-or-narrow", "for", TERM_DURATION, COVENANT(dark_or_narrow.hold_s)},
+    {"dark-or-narrow", "due", TERM_DURATION, COVENANT(dark_or_narrow.due_s)},
+    {"bit-errors", "max_links", TERM_SHARE, COVENANT(bit_errors.limit)},
+    {"bit-errors", "for", TERM_DURATION, COVENANT(bit_errors.hold_s)},
+    {"bit-errors", "due", TERM_DURATION, COVENANT(bit_errors.due_s)},
+    {"serial-changes", "due", TERM_DURATION, COVENANT(serials.due_s)},
+    {"configuration-drift", "due_business_days", TERM_COUNT, COVENANT(drift_business_days)},
+    {"takeover-age", "max_age_days", TERM_COUNT, COVENANT(takeover.limit)},
+    {"takeover-age", "due", TERM_DURATION, COVENANT(takeover.due_s)},
+    {"benchmark-run", "every_months", TERM_COUNT, COVENANT(run_every_months)},
+    {"benchmark-run", "after_trigger", TERM_DURATION, COVENANT(run_after_trigger_s)},
+    {"benchmark-run", "due", TERM_DURATION, COVENANT(run.due_s)},
+    {"benchmark-result", "min_bandwidth", TERM_SHARE, COVENANT(result.limit)},
+    {"benchmark-result", "due", TERM_DURATION, COVENANT(result.due_s)},
+    {"warning", "min_modelled_bandwidth", TERM_SHARE, COVENANT(least_modelled)},
     {0}};
 
 /* The groups, or with `group` its keys. */
@@ -86,60 +69,38 @@ static void allow_only(Yaml mapping, const Term *terms, const char *group)
     yaml_refuse_blanks(mapping);
 }
 
-static void read_section(Yaml section, const Term *terms, void *limits)
+static void read_section(Yaml section, const Term *terms, Rules *rules)
 {
     allow_only(section, terms, NULL);
     for (const Term *term = terms; term->key; term++) {
         Yaml group = yaml_get(section, term->group);
         allow_only(group, terms, term->group);
         Yaml value = yaml_get(group, term->key);
-        double *limit = G_STRUCT_MEMBER_P(limits, term->offset);
-        if (term->unit == UNIT_DURATION)
+        double *limit = G_STRUCT_MEMBER_P(rules, term->offset);
+        if (term->unit == TERM_DURATION)
             *limit = (double)yaml_duration_s(value, (int64_t)*limit);
-        else if (term->unit == UNIT_COUNT)
+        else if (term->unit == TERM_COUNT)
             *limit = (double)yaml_whole(value, (uint64_t)*limit, 1, LARGEST_COUNT);
         else
-            *limit = term->unit == UNIT_SHARE ? yaml_share(value, *limit)
+            *limit = term->unit == TERM_SHARE ? yaml_share(value, *limit)
                                               : yaml_number(value, *limit, 0, 1e12);
     }
 }
 
-void terms_read(Yaml root, GateLimits *gates, CovenantLimits *covenants)
+void terms_read(Yaml root, Rules *rules)
 {
-    read_section(yaml_get(root, "gates"), GATE_TERMS, gates);
-    read_section(yaml_get(root, "covenants"), COVENANT_TERMS, covenants);
+    read_section(yaml_get(root, "gates"), GATE_TERMS, rules);
+    read_section(yaml_get(root, "covenants"), COVENANT_TERMS, rules);
 }
 
-static const char *spell(double value, Unit unit)
+const char *term_words(double value, TermUnit unit)
 {
-    if (unit != UNIT_DURATION)
-        return unit == UNIT_SHARE ? words_intern("%.12g%%", 100 * value)
+    if (unit != TERM_DURATION)
+        return unit == TERM_SHARE ? words_intern("%.12g%%", 100 * value)
                                   : words_intern("%.15g", value);
     const double lengths_s[] = {DAY_S, HOUR_S, MINUTE_S, 1};
     size_t i = 0;
     while (lengths_s[i] > 1 && fmod(value, lengths_s[i]) != 0)
         i++;
     return words_intern("%.15g%c", value / lengths_s[i], "dhms"[i]);
-}
-
-static GArray *list_section(const char *section, const Term *terms, const void *limits)
-{
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(TermValue));
-    for (const Term *term = terms; term->key; term++) {
-        TermValue value = {words_intern("%s.%s.%s", section, term->group, term->key),
-                           spell(G_STRUCT_MEMBER(double, limits, term->offset), term->unit),
-                           term->offset};
-        g_array_append_val(values, value);
-    }
-    return values;
-}
-
-GArray *terms_of_gates(const GateLimits *gates)
-{
-    return list_section("gates", GATE_TERMS, gates);
-}
-
-GArray *terms_of_covenants(const CovenantLimits *covenants)
-{
-    return list_section("covenants", COVENANT_TERMS, covenants);
 }

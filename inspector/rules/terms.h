@@ -5,15 +5,21 @@
 #include "inspector/findings/rule.h"
 #include "replay/io/yaml.h"
 
-/* Changes the limits that the rules file's root gives. */
-void terms_read(Yaml root, GateLimits *gates, CovenantLimits *covenants);
+typedef enum { TERM_NUMBER, TERM_SHARE, TERM_DURATION, TERM_COUNT } TermUnit;
 
 typedef struct {
-    const char *key;   /* "gates.physical.soak"; both are interned */
-    const char *value; /* "1d" */
-    size_t offset;     /* of its double in the limits */
-} TermValue;
+    const char *group;
+    const char *key;
+    TermUnit unit;
+    size_t offset; /* of its double in Rules */
+} Term;
 
-/* Each is an array of TermValue, always in the same order. */
-GArray *terms_of_gates(const GateLimits *gates);
-GArray *terms_of_covenants(const CovenantLimits *covenants);
+/* Under `gates` and under `covenants` in the file. Each ends with a row of zeros. */
+extern const Term GATE_TERMS[];
+extern const Term COVENANT_TERMS[];
+
+/* Changes the limits that the rules file's root gives. Errors stay in the YAML file. */
+void terms_read(Yaml root, Rules *rules);
+
+/* A value as the file would spell it: "1d", "95%". Interned. */
+const char *term_words(double value, TermUnit unit);

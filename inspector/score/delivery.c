@@ -12,8 +12,8 @@ static const char *failed_run(const Evidence *evidence)
     g_autoptr(GPtrArray) pairs = deaths_standing(evidence, PROBE_PAIR_DIED);
     if (jobs->len + pairs->len > 0)
         return "a test run died";
-    for (unsigned i = 0; i < evidence->measurements->len; i++)
-        if (measured_has_wrong_results(evidence->measurements->pdata[i]))
+    FOR_EACH_POINTER (const Measurement, log, evidence->measurements)
+        if (measured_has_wrong_results(log))
             return "a test run gave wrong results";
     return NULL;
 }
@@ -50,13 +50,10 @@ static bool is_fair(const Survey *survey, const Measurement *log)
 
 static bool is_superseded(const Survey *survey, const Measurement *log)
 {
-    const GPtrArray *logs = survey->evidence->measurements;
-    for (unsigned i = 0; log->taken != MOMENT_UNKNOWN && i < logs->len; i++) {
-        const Measurement *other = logs->pdata[i];
-        if (other->taken > log->taken && other->ranks >= LEAST_JOB_SHARE * log->ranks &&
-            is_fair(survey, other))
+    FOR_EACH_POINTER (const Measurement, other, survey->evidence->measurements)
+        if (log->taken != MOMENT_UNKNOWN && other->taken > log->taken &&
+            other->ranks >= LEAST_JOB_SHARE * log->ranks && is_fair(survey, other))
             return true;
-    }
     return false;
 }
 
@@ -86,8 +83,7 @@ static double log_design_GBps(const Survey *survey, const DesignModel *design,
 static const char *measured_shortfall(const Survey *survey, const DesignModel *design,
                                       unsigned *most_gpus)
 {
-    const GPtrArray *logs = survey->evidence->measurements;
-    FOR_EACH_POINTER (const Measurement, log, logs) {
+    FOR_EACH_POINTER (const Measurement, log, survey->evidence->measurements) {
         double due = is_fair(survey, log) && !is_superseded(survey, log)
                          ? log_design_GBps(survey, design, log)
                          : NAN;

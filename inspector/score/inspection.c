@@ -105,7 +105,8 @@ Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
     FOR_EACH (Rule, rule, rules->rules)
         g_ptr_array_add(inspection->checked, run_check(inspection->survey, rule));
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
-    claims_report(inspection->claims, inspection->checked);
+    FOR_EACH_POINTER (Finding, finding, inspection->checked)
+        claims_report(inspection->claims, finding);
     if (scope)
         scope_narrow(scope, inspection->checked);
     explanation_fold(inspection->checked);
@@ -158,8 +159,6 @@ const Finding *inspection_find(const Inspection *inspection, const char *rule)
 Finding *inspection_check_again(const Inspection *inspection, const Rule *rule)
 {
     Finding *finding = run_check(inspection->survey, rule);
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, finding);
-    claims_report(inspection->claims, alone);
+    claims_report(inspection->claims, finding);
     return finding;
 }

@@ -1,6 +1,7 @@
 #include "inspector/score/judgement.h"
 
 #include "inspector/checks/catalogue.h"
+#include "inspector/survey/lists.h"
 #include "models/base/patterns.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -96,9 +97,9 @@ static void exclude(GArray *rulings, const GArray *exclusions, GPtrArray *findin
         add_ruling(rulings, (Ruling){.exclusion = exclusion,
                                      .void_because = exclusion->proposed ? HANDED_OVER : NULL});
     }
-    for (unsigned i = 0; i < findings->len; i++) {
-        set_aside_items(rulings, patterns, false, findings->pdata[i]);
-        set_aside_gaps(rulings, patterns, findings->pdata[i]);
+    FOR_EACH_POINTER (Finding, finding, findings) {
+        set_aside_items(rulings, patterns, false, finding);
+        set_aside_gaps(rulings, patterns, finding);
     }
 }
 
@@ -158,27 +159,24 @@ Judgement judgement_apply(const Survey *survey, GPtrArray *findings)
     g_array_set_clear_func(judgement.rulings, ruling_clear);
     if (length_of(site->exclusions) > 0)
         exclude(judgement.rulings, site->exclusions, findings);
-    for (unsigned i = 0; i < length_of(site->waivers); i++) {
-        const Waiver *waiver = &g_array_index(site->waivers, Waiver, i);
+    FOR_EACH (const Waiver, waiver, or_empty(site->waivers)) {
         add_ruling(
             judgement.rulings,
             (Ruling){.waiver = waiver, .void_because = why_void(waiver, survey->snapshot->taken)});
     }
-    for (unsigned i = 0; i < findings->len; i++)
-        waive(judgement.rulings, findings->pdata[i]);
-    for (unsigned i = 0; i < length_of(site->manual_findings); i++)
-        add_manual(&judgement, &g_array_index(site->manual_findings, ManualFinding, i), findings);
+    FOR_EACH_POINTER (Finding, finding, findings)
+        waive(judgement.rulings, finding);
+    FOR_EACH (const ManualFinding, manual, or_empty(site->manual_findings))
+        add_manual(&judgement, manual, findings);
     return judgement;
 }
 
 void judgement_remark(const Site *site, GPtrArray *notes)
 {
-    for (unsigned i = 0; i < length_of(site->closing.rules); i++) {
-        const char *rule = g_array_index(site->closing.rules, const char *, i);
+    FOR_EACH_VALUE (const char *, rule, or_empty(site->closing.rules)) {
         g_autoptr(GError) unknown = NULL;
         if (!g_str_equal(rule, CHECK_MANUAL.id) && !check_find(rule, &unknown))
-            g_ptr_array_add(
-                notes, (gpointer)words_intern("The closing package names an %s", unknown->message));
+            sentences_add(notes, "The closing package names an %s", unknown->message);
     }
 }
 

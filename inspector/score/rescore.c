@@ -101,14 +101,14 @@ static void try_change(Rescore *rescore, const RulesDiff *diff, unsigned change,
         made[i] = (i == change) == alone;
     const Inspection *start = alone ? rescore->before : rescore->after;
     g_autoptr(Rules) blend = rules_diff_blend(diff, made);
-    g_autoptr(Inspection) trial = inspect(start->survey->evidence, blend);
-    if (rescore->score_moved && scores_differ(&start->score, &trial->score))
+    g_autoptr(Inspection) blended = inspect(start->survey->evidence, blend);
+    if (rescore->score_moved && scores_differ(&start->score, &blended->score))
         add_cause(rescore->causes, change);
     FOR_EACH (Shift, shift, rescore->shifts)
-        if (findings_differ(start, trial, shift->check) ||
+        if (findings_differ(start, blended, shift->check) ||
             (shift->crossings->len > 0 &&
              moves_limits(rules_change_at(diff, change), shift->check) &&
-             crosses(shift, start, trial)))
+             crosses(shift, start, blended)))
             add_cause(shift->causes, change);
 }
 
@@ -121,7 +121,7 @@ static bool is_priced(const Inspection *inspection, const Finding *finding)
     return finding->items->len > 0 || finding->gaps->len > 0 || finding->coverage != COVERAGE_FULL;
 }
 
-/* A trial costs two inspections, and most changes are to rules that have nothing to say. */
+/* Trying a change costs two inspections, and most changes are to rules that have nothing to say. */
 static bool could_matter(const Rescore *rescore, const RulesChange *change)
 {
     if (change->kind == CHANGE_WORDS || change->kind == CHANGE_GATE ||

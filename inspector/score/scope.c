@@ -10,10 +10,10 @@ static bool add_name(InspectionScope *scope, const char *name, const Rules *rule
     const Check *check = layer < 0 ? check_find(name, NULL) : NULL;
     if (layer < 0 && !check) {
         g_autoptr(GPtrArray) choices = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-        for (Layer each = 0; each < LAYER_COUNT; each++)
-            g_ptr_array_add(choices, (gpointer)LAYER_NAMES[each]);
-        for (const Check *const *each = CHECKS; *each; each++)
-            g_ptr_array_add(choices, (gpointer)(*each)->id);
+        for (const char *const *known = LAYER_NAMES; *known; known++)
+            g_ptr_array_add(choices, (gpointer)*known);
+        for (const Check *const *known = CHECKS; *known; known++)
+            g_ptr_array_add(choices, (gpointer)(*known)->id);
         return error_set(error, "--only: unknown layer or rule '%s': %s", name,
                          words_suggest(name, (const char *const *)choices->pdata));
     }

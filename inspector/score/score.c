@@ -10,12 +10,12 @@ const char *const RESULT_NAMES[] = {"pass", "pass-with-conditions", "incomplete"
 typedef struct {
     unsigned lost;
     unsigned at_risk; /* the further points that checks without all their evidence could cost */
-    unsigned inferred_lost; /* of those, by findings that are inferred */
+    unsigned inferred_lost; /* of `lost`, by findings that are inferred */
     unsigned high;
     unsigned inferred_high;
     unsigned required;
     unsigned required_made; /* in full or in part */
-    unsigned required_whole;
+    unsigned unfinished;    /* required checks that were not made in full */
     bool blind; /* something was not read behind which a high finding, or a required one, may lie */
 } Losses;
 
@@ -37,7 +37,7 @@ static void account_for(Losses *losses, const Finding *finding)
     losses->blind |= open && (rule->required || rule->severity == SEVERITY_HIGH);
     losses->required += rule->required;
     losses->required_made += rule->required && finding->coverage != COVERAGE_NONE;
-    losses->required_whole += rule->required && finding->coverage == COVERAGE_FULL;
+    losses->unfinished += rule->required && finding->coverage != COVERAGE_FULL;
 }
 
 static unsigned points_left(unsigned lost)
@@ -52,7 +52,7 @@ static Result layer_result(const Rules *rules, const Losses *losses)
         return RESULT_NOT_ASSESSED;
     if (score < rules->layer.conditions)
         return RESULT_FAIL;
-    if (losses->required_whole < losses->required)
+    if (losses->unfinished > 0)
         return RESULT_INCOMPLETE;
     return score < rules->layer.pass || losses->high || losses->blind ? RESULT_CONDITIONS
                                                                       : RESULT_PASS;
@@ -62,28 +62,18 @@ static Result layer_result(const Rules *rules, const Losses *losses)
 typedef struct {
     unsigned best;
     unsigned worst;
-    unsigned inferred_lost;
-    unsigned high;
-    unsigned inferred_high;
-    unsigned unfinished; /* required checks that were not made in full */
-    bool blind;
     int wrecked; /* a layer, or -1 */
     bool may_be_wrecked;
 } ScoreRange;
 
-static ScoreRange range_of(const Rules *rules, const Losses *accounts)
+static ScoreRange range_of(const Rules *rules, const Losses *by_layer)
 {
     ScoreRange range = {.wrecked = -1};
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const Losses *losses = &accounts[layer];
+        const Losses *losses = &by_layer[layer];
         unsigned worst = points_left(losses->lost + losses->at_risk);
         range.best += points_left(losses->lost);
         range.worst += worst;
-        range.high += losses->high;
-        range.inferred_high += losses->inferred_high;
-        range.inferred_lost += losses->inferred_lost;
-        range.unfinished += losses->required - losses->required_whole;
-        range.blind |= losses->blind;
         range.may_be_wrecked |= worst < rules->wrecked_layer;
         if (range.wrecked < 0 && points_left(losses->lost) < rules->wrecked_layer)
             range.wrecked = (int)layer;
@@ -92,32 +82,33 @@ static ScoreRange range_of(const Rules *rules, const Losses *accounts)
 }
 
 /* A verdict that would be another without the inferred findings must say so. */
-static const char *reason_to_fail(const Rules *rules, const Losses *accounts, ScoreRange range)
+static const char *reason_to_fail(const Rules *rules, const Losses *by_layer, const Losses *all,
+                                  ScoreRange range)
 {
     static const char *const INFERRED = ", by findings that are inferred";
     if (range.wrecked >= 0) {
-        const Losses *losses = &accounts[range.wrecked];
+        const Losses *losses = &by_layer[range.wrecked];
         bool guessed = points_left(losses->lost - losses->inferred_lost) >= rules->wrecked_layer;
         return words_intern("the %s layer is under %u points%s", LAYER_NAMES[range.wrecked],
                             rules->wrecked_layer, guessed ? INFERRED : "");
     }
     if (range.best < rules->total.conditions)
-        return words_intern("the total %s %u%s", range.unfinished ? "cannot reach" : "is under",
+        return words_intern("the total %s %u%s", all->unfinished ? "cannot reach" : "is under",
                             rules->total.conditions,
-                            range.best + range.inferred_lost >= rules->total.conditions ? INFERRED
-                                                                                        : "");
+                            range.best + all->inferred_lost >= rules->total.conditions ? INFERRED
+                                                                                       : "");
     return NULL;
 }
 
-static const char *reason_for_conditions(const Rules *rules, ScoreRange range)
+static const char *reason_for_conditions(const Rules *rules, const Losses *all, ScoreRange range)
 {
-    if (range.high)
-        return words_intern("%s to close%s", words_count(range.high, "high finding"),
-                            range.inferred_high ? words_intern(", %u inferred", range.inferred_high)
-                                                : "");
+    if (all->high)
+        return words_intern("%s to close%s", words_count(all->high, "high finding"),
+                            all->inferred_high ? words_intern(", %u inferred", all->inferred_high)
+                                               : "");
     if (range.best < rules->total.pass)
         return words_intern("the total is under %u", rules->total.pass);
-    if (range.blind)
+    if (all->blind)
         return "some of the fabric could not be verified";
     if (range.worst < rules->total.pass || range.may_be_wrecked)
         return "the checks that lack evidence could cost it the pass";
@@ -126,27 +117,30 @@ static const char *reason_for_conditions(const Rules *rules, ScoreRange range)
 
 Score score_findings(const Rules *rules, const GPtrArray *findings)
 {
-    Losses accounts[LAYER_COUNT] = {0};
-    FOR_EACH_POINTER (const Finding, finding, findings)
-        account_for(&accounts[finding->rule->layer], finding);
+    Losses by_layer[LAYER_COUNT] = {0};
+    Losses all = {0};
+    FOR_EACH_POINTER (const Finding, finding, findings) {
+        account_for(&by_layer[finding->rule->layer], finding);
+        account_for(&all, finding);
+    }
     Score score = {0};
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         score.layers[layer] =
-            (LayerScore){layer_result(rules, &accounts[layer]), points_left(accounts[layer].lost)};
+            (LayerScore){layer_result(rules, &by_layer[layer]), points_left(by_layer[layer].lost)};
         if (score.layers[layer].result != RESULT_NOT_ASSESSED) {
             score.total += score.layers[layer].score;
             score.out_of += LAYER_POINTS;
         }
     }
-    ScoreRange range = range_of(rules, accounts);
+    ScoreRange range = range_of(rules, by_layer);
     score.result = RESULT_FAIL;
-    score.reason = reason_to_fail(rules, accounts, range);
-    if (!score.reason && range.unfinished) {
+    score.reason = reason_to_fail(rules, by_layer, &all, range);
+    if (!score.reason && all.unfinished) {
         score.result = RESULT_INCOMPLETE;
-        score.reason = words_intern("no full evidence for %s",
-                                    words_count(range.unfinished, "required check"));
+        score.reason =
+            words_intern("no full evidence for %s", words_count(all.unfinished, "required check"));
     } else if (!score.reason) {
-        score.reason = reason_for_conditions(rules, range);
+        score.reason = reason_for_conditions(rules, &all, range);
         score.result = score.reason ? RESULT_CONDITIONS : RESULT_PASS;
     }
     return score;

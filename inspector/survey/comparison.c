@@ -1,5 +1,6 @@
 #include "inspector/survey/comparison.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "models/fabric/layout/infer.h"
@@ -107,17 +108,16 @@ static void apply_pins(Match *match, const GArray *pins, GPtrArray *problems)
     g_autoptr(Roster) design = roster_new(match->from);
     g_autoptr(Roster) fabric = roster_new(match->to);
     unsigned unused = 0;
-    for (unsigned i = 0; i < length_of(pins); i++) {
-        const Pin *pin = &g_array_index(pins, Pin, i);
+    FOR_EACH (const Pin, pin, or_empty(pins)) {
         g_autoptr(GError) cause = NULL;
         unused += !apply_pin(match, design, fabric, pin, unused < MOST_TOLD ? &cause : NULL);
         if (cause)
-            words_add_once(problems, words_intern("The mapping of %s to %s was not used: %s.",
-                                                  pin->planned, pin->actual, cause->message));
+            sentences_add_once(problems, "The mapping of %s to %s was not used: %s.", pin->planned,
+                               pin->actual, cause->message);
     }
     if (unused > MOST_TOLD)
-        words_add_once(problems, words_intern("Not used either: %s of the mapping.",
-                                              words_count(unused - MOST_TOLD, "more row")));
+        sentences_add_once(problems, "Not used either: %s of the mapping.",
+                           words_count(unused - MOST_TOLD, "more row"));
 }
 
 /* How many of a planned device's cables are in place, if it is `actual`. */
@@ -162,11 +162,10 @@ static void tell_ambiguous_names(const Match *match, GPtrArray *problems)
             g_ptr_array_add(names, (gpointer)name->full);
     }
     if (names->len > 0)
-        words_add_once(
-            problems,
-            words_intern("The design has %s that several devices fit, which differ after a dot: "
-                         "%s. They were matched by their cables only; give the whole names.",
-                         words_count(names->len, "short name"), words_list(names, MOST_TOLD)));
+        sentences_add_once(problems,
+                           "The design has %s that several devices fit, which differ after a dot: "
+                           "%s. They were matched by their cables only; give the whole names.",
+                           words_count(names->len, "short name"), words_list(names, MOST_TOLD));
 }
 
 Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArray *pin_problems)

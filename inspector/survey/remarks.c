@@ -1,17 +1,11 @@
 #include "inspector/survey/survey.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 #include "replay/site/mapping.h"
 
 enum { NAMES_LISTED = 4 };
-
-static void remark_on_list(GPtrArray *names, const char *words, GPtrArray *notes)
-{
-    g_ptr_array_sort(names, words_compare_indirect);
-    if (names->len > 0)
-        words_add_once(notes, words_intern("%s: %s.", words, words_list(names, NAMES_LISTED)));
-}
 
 static void remark_on_numbering(const Layout *layout, GPtrArray *notes)
 {
@@ -21,15 +15,16 @@ static void remark_on_numbering(const Layout *layout, GPtrArray *notes)
         if (host->numbering != NUMBERING_USUAL)
             g_ptr_array_add(host->numbering == NUMBERING_OWN ? own : undecided,
                             (gpointer)host->name);
-    remark_on_list(own,
-                   "Hosts that number their adapters in another order than their peers, and whose "
-                   "cables are in the right leaves (inferred)",
-                   notes);
-    remark_on_list(
-        undecided,
+    sentences_add_names(
+        notes,
+        "Hosts that number their adapters in another order than their peers, and whose "
+        "cables are in the right leaves (inferred):",
+        own, NAMES_LISTED);
+    sentences_add_names(
+        notes,
         "It is not decidable whether these hosts have cables swapped or only number their "
-        "adapters differently; nvidia-smi topo -m on each would tell",
-        notes);
+        "adapters differently; nvidia-smi topo -m on each would tell:",
+        undecided, NAMES_LISTED);
 }
 
 /* A mistyped name would otherwise leave the guess in force without a word. */
@@ -43,7 +38,8 @@ static void remark_on_idle_declarations(const Survey *survey, GPtrArray *notes)
     for (unsigned i = 0; survey->whole && i < length_of(declared); i++)
         if (!used[i + 1])
             g_ptr_array_add(idle, (gpointer)g_array_index(declared, HostDeclaration, i).names);
-    remark_on_list(idle, "Entries of `hosts` in the site file that apply to no host", notes);
+    sentences_add_names(notes, "Entries of `hosts` in the site file that apply to no host:", idle,
+                        NAMES_LISTED);
 }
 
 static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
@@ -51,24 +47,23 @@ static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
     const Layout *layout = survey->layout;
     g_autoptr(GPtrArray) declared = g_ptr_array_new();
     g_autoptr(GPtrArray) inferred = g_ptr_array_new();
+    g_autoptr(GPtrArray) disputed = g_ptr_array_new();
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
         if (!host->compute)
             g_ptr_array_add(host->declared && host->other_role ? declared : inferred,
                             (gpointer)host->name);
-    remark_on_list(declared, "No GPU nodes, as the site file declares", notes);
-    remark_on_list(
-        inferred,
-        "Not taken for GPU nodes (inferred from their names and adapters; `hosts` in the "
-        "site file overrules this)",
-        notes);
-    g_autoptr(GPtrArray) disputed = g_ptr_array_new();
-    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        if (host->disputed && host->compute)
+        else if (host->disputed)
             g_ptr_array_add(disputed, (gpointer)host->name);
-    remark_on_list(disputed,
-                   "Taken for GPU nodes, whatever a handed-over site file declares; name it "
-                   "with --site to agree with it",
-                   notes);
+    sentences_add_names(notes, "No GPU nodes, as the site file declares:", declared, NAMES_LISTED);
+    sentences_add_names(
+        notes,
+        "Not taken for GPU nodes (inferred from their names and adapters; `hosts` in the "
+        "site file overrules this):",
+        inferred, NAMES_LISTED);
+    sentences_add_names(notes,
+                        "Taken for GPU nodes, whatever a handed-over site file declares; name it "
+                        "with --site to agree with it:",
+                        disputed, NAMES_LISTED);
     remark_on_idle_declarations(survey, notes);
     remark_on_numbering(layout, notes);
     unsigned unnamed = 0;
@@ -77,8 +72,8 @@ static void remark_on_hosts(const Survey *survey, GPtrArray *notes)
                    !survey->topology->nodes[node].name.full &&
                    !topology_is_unplugged(survey->topology, node);
     if (unnamed > 0)
-        words_add_once(notes, words_intern("Left out of rails and jobs, having no host name: %s.",
-                                           words_count(unnamed, "adapter")));
+        sentences_add_once(notes, "Left out of rails and jobs, having no host name: %s.",
+                           words_count(unnamed, "adapter"));
 }
 
 static void remark_on_leaves(const Survey *survey, GPtrArray *notes)
@@ -87,7 +82,9 @@ static void remark_on_leaves(const Survey *survey, GPtrArray *notes)
     for (NodeId node = 0; survey->layout->units > 0 && node < survey->topology->node_count; node++)
         if (survey->layout->positions[node].tier == 1 && survey->layout->positions[node].unit == 0)
             g_ptr_array_add(leaves, (gpointer)topology_node_label(survey->topology, node));
-    remark_on_list(leaves, "Leaves with no named GPU node, whose uplinks were not compared", notes);
+    sentences_add_names(notes,
+                        "Leaves with no named GPU node, whose uplinks were not compared:", leaves,
+                        NAMES_LISTED);
 }
 
 static void remark_on_design(const Comparison *comparison, GPtrArray *notes)
@@ -102,18 +99,19 @@ static void remark_on_design(const Comparison *comparison, GPtrArray *notes)
             doubtful += mapping_doubt(match, node) != NULL;
         }
     if (guessed > 0)
-        words_add_once(
-            notes, words_intern(
-                       "Matched to the design by their neighbours alone: %s, %s of them in doubt. "
-                       "--write-mapping writes the list for editing.",
-                       words_count(guessed, "device"), words_number(doubtful)));
+        sentences_add_once(
+            notes,
+            "Matched to the design by their neighbours alone: %s, %s of them in doubt. "
+            "--write-mapping writes the list for editing.",
+            words_count(guessed, "device"), words_number(doubtful));
     if (comparison->uncovered_cables > 0)
-        words_add_once(notes, words_intern("The design covers part of the fabric, and judges only "
-                                           "that: %s of its %s are in place, and %s in the "
-                                           "fabric are not covered.",
-                                           words_number(comparison->present_cables),
-                                           words_count(comparison->planned_cables, "cable"),
-                                           words_number(comparison->uncovered_cables)));
+        sentences_add_once(notes,
+                           "The design covers part of the fabric, and judges only "
+                           "that: %s of its %s are in place, and %s in the "
+                           "fabric are not covered.",
+                           words_number(comparison->present_cables),
+                           words_count(comparison->planned_cables, "cable"),
+                           words_number(comparison->uncovered_cables));
 }
 
 static void remark_on_older_readings(const Survey *survey, GPtrArray *notes)
@@ -128,9 +126,8 @@ static void remark_on_older_readings(const Survey *survey, GPtrArray *notes)
                 g_ptr_array_add(
                     names,
                     (gpointer)(field == FIELD_WHOLE_FABRIC ? "the topology" : FIELDS[field].name));
-        words_add_once(notes,
-                       words_intern("Taken from %s, since the last day lacks them: %s.",
-                                    moment_date(taken[first]), words_list(names, names->len)));
+        sentences_add_once(notes, "Taken from %s, since the last day lacks them: %s.",
+                           moment_date(taken[first]), words_list(names, names->len));
     }
 }
 

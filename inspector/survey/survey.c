@@ -1,6 +1,7 @@
 #include "inspector/survey/survey.h"
 
 #include "models/base/tally.h"
+#include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/infer.h"
@@ -25,6 +26,8 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
                        .snapshot = snapshot,
                        .topology = snapshot->topology,
                        .census = topology_census(snapshot->topology),
+                       .cables = g_array_new(FALSE, FALSE, sizeof(PortId)),
+                       .links = g_array_new(FALSE, FALSE, sizeof(PortId)),
                        .whole = snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0),
                        .layout = layout,
                        .usual_mtu_bytes = usual_mtu_bytes(snapshot),
@@ -33,6 +36,12 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         survey->census.adapters -= survey->topology->nodes[node].kind == NODE_ADAPTER &&
                                    topology_is_unplugged(survey->topology, node);
+    for (PortId port = 0; port < survey->topology->port_count; port++) {
+        if (topology_starts_cable(survey->topology, port))
+            g_array_append_val(survey->cables, port);
+        if (survey_stands_for_link(survey, port))
+            g_array_append_val(survey->links, port);
+    }
     survey->oversubscription = oversubscription_measure(snapshot, survey->layout);
     return survey;
 }
@@ -54,8 +63,8 @@ Survey *survey_new(const Evidence *evidence, const Rules *rules)
         survey->design =
             survey_snapshot(evidence, rules, papers->design, survey->comparison->layout);
         survey->design->fabric = survey;
-        survey->design->whole =
-            survey->whole; /* what it lacks counts only if the fabric does too */
+        /* What the design lacks counts only if the fabric was read whole. */
+        survey->design->whole = survey->whole;
     }
     return survey;
 }
@@ -66,6 +75,8 @@ void survey_free(Survey *survey)
         layout_free(survey->layout);
     g_clear_pointer(&survey->comparison, comparison_free);
     g_clear_pointer(&survey->design, survey_free);
+    g_array_unref(survey->cables);
+    g_array_unref(survey->links);
     g_ptr_array_unref(survey->pin_problems);
     g_free(survey);
 }
@@ -141,4 +152,27 @@ PortId survey_module_mate(const Survey *survey, PortId port)
             return mate;
     }
     return NO_ID;
+}
+
+const char *serial_in_upper_case(const char *serial)
+{
+    g_autofree char *upper = serial ? g_ascii_strup(serial, -1) : NULL;
+    return words_keep(upper);
+}
+
+const char *survey_serial(const Survey *survey, Field field, size_t row)
+{
+    const char *serial = snapshot_text(survey->snapshot, field, row);
+    return serial && strpbrk(serial, G_CSET_a_2_z) ? serial_in_upper_case(serial) : serial;
+}
+
+GHashTable *survey_serials(const Survey *survey)
+{
+    static const Field SERIALS[] = {FIELD_MODULE_SERIAL, FIELD_DEVICE_SERIAL};
+    GHashTable *serials = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SERIALS); i++)
+        for (size_t row = 0, rows = snapshot_rows(survey->snapshot, SERIALS[i]); row < rows; row++)
+            if (snapshot_known(survey->snapshot, SERIALS[i], row))
+                g_hash_table_add(serials, (gpointer)survey_serial(survey, SERIALS[i], row));
+    return serials;
 }

@@ -14,6 +14,8 @@ typedef struct Survey {
     const Snapshot *snapshot; /* the latest */
     const Topology *topology;
     Census census;
+    GArray *cables;         /* of PortId: one end of each cable */
+    GArray *links;          /* of PortId: those for which survey_stands_for_link holds */
     bool whole;             /* every switch was read, so what is not there is absent */
     Layout *layout;         /* of the fabric as seen */
     Comparison *comparison; /* NULL without a design that fits */
@@ -58,3 +60,12 @@ PortId survey_module_mate(const Survey *survey, PortId port);
 
 /* Adds to `notes` what the survey left aside or had to assume. */
 void survey_remark(const Survey *survey, GPtrArray *notes);
+
+/* A serial in upper case, as the schedule's reader spells it. Interned; NULL for NULL. */
+const char *serial_in_upper_case(const char *serial);
+
+/* The same, of the serial that was read there; NULL if none was. */
+const char *survey_serial(const Survey *survey, Field field, size_t row);
+
+/* A new set of the serials of all devices and modules, each as serial_in_upper_case gives it. */
+GHashTable *survey_serials(const Survey *survey);

@@ -31,16 +31,12 @@ static void builder_find_faults(StepBuilder *builder)
 {
     builder->faulty_ports = g_new0(bool, builder->survey->topology->port_count);
     builder->faulty_nodes = g_new0(bool, builder->survey->topology->node_count);
-    const GPtrArray *findings = builder->inspection->findings;
-    FOR_EACH_POINTER (const Finding, finding, findings)
+    FOR_EACH_POINTER (const Finding, finding, builder->inspection->findings)
         FOR_EACH (const Item, item, finding->items)
             mark_item(builder, finding->rule, item);
-    const GArray *rulings = builder->inspection->judgement.rulings;
-    FOR_EACH (const Ruling, ruling, rulings) {
-        const GArray *items = ruling->items;
-        FOR_EACH (SetAside, aside, items)
+    FOR_EACH (const Ruling, ruling, builder->inspection->judgement.rulings)
+        FOR_EACH (SetAside, aside, ruling->items)
             mark_item(builder, aside->rule, &aside->item);
-    }
 }
 
 static StepBuilder *builder_for(const Survey *survey, StepBuilder shared)
@@ -128,37 +124,36 @@ static const char *serial_at(const Survey *survey, const Place *place)
 
 void builder_locate(const StepBuilder *builder, Step *step, PortId port)
 {
-    Item item = {0};
-    item_add_place(&item, builder->survey->layout, port);
-    step->place = item.places[0];
+    step->place = place_of_port(builder->survey->layout, port);
     step->serial = serial_at(builder->survey, &step->place);
 }
 
-Step *builder_step(StepBuilder *builder, FindingItem found, const char *act, unsigned times)
+Step *builder_step(StepBuilder *builder, FindingItem target, const char *act, unsigned times)
 {
     const Act *cost = costs_act(builder->costs, act);
     Step *step = g_new(Step, 1);
-    *step = (Step){.act = cost->id,
-                   .place = found.item->place_count ? found.item->places[0] : (Place){.id = NO_ID},
-                   .hours = times * cost->hours,
-                   .parts = times * cost->parts,
-                   .times = times,
-                   .first_time = cost->first_time,
-                   .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
-                   .effect = g_new(StepEffect, 1)};
+    *step =
+        (Step){.act = cost->id,
+               .place = target.item->place_count ? target.item->places[0] : (Place){.id = NO_ID},
+               .hours = times * cost->hours,
+               .parts = times * cost->parts,
+               .times = times,
+               .first_time = cost->first_time,
+               .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
+               .effect = g_new(StepEffect, 1)};
     *step->effect = (StepEffect){.rank = builder->steps->len,
                                  .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
                                  .added_devices = g_array_ref(builder->added_devices)};
     step->serial = serial_at(builder->survey, &step->place);
-    builder_close(builder, step, found);
+    builder_close(builder, step, target);
     g_ptr_array_add(builder->steps, step);
     return step;
 }
 
-void builder_close(StepBuilder *builder, Step *step, FindingItem found)
+void builder_close(StepBuilder *builder, Step *step, FindingItem target)
 {
-    if (found.item && g_hash_table_add(builder->closed, (gpointer)found.item))
-        g_array_append_val(step->closes, found);
+    if (target.item && g_hash_table_add(builder->closed, (gpointer)target.item))
+        g_array_append_val(step->closes, target);
 }
 
 void step_describe(Step *step, const char *verify, const char *action, ...)
@@ -181,16 +176,19 @@ void step_free(Step *step)
     g_free(step);
 }
 
+void step_add_edit(Step *step, Edit edit)
+{
+    g_array_append_val(step->effect->edits, edit);
+}
+
 void step_set_number(Step *step, Field field, size_t row, uint64_t number)
 {
-    Edit edit = {EDIT_SET, .set = {field, row, .cell.number = number}};
-    g_array_append_val(step->effect->edits, edit);
+    step_add_edit(step, (Edit){EDIT_SET, .set = {field, row, .cell.number = number}});
 }
 
 void step_set_text(Step *step, Field field, size_t row, const char *text)
 {
-    Edit edit = {EDIT_SET, .set = {field, row, .cell.text = words_keep(text)}};
-    g_array_append_val(step->effect->edits, edit);
+    step_add_edit(step, (Edit){EDIT_SET, .set = {field, row, .cell.text = words_keep(text)}});
 }
 
 End builder_end(const StepBuilder *builder, PortId port)

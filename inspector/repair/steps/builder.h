@@ -48,10 +48,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepBuilder, builder_free)
 const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *finding, NodeId node);
 
 /* Adds a step that does the act `times` over and closes the item, at the item's first place. */
-Step *builder_step(StepBuilder *builder, FindingItem found, const char *act, unsigned times);
-void builder_close(StepBuilder *builder, Step *step, FindingItem found);
+Step *builder_step(StepBuilder *builder, FindingItem target, const char *act, unsigned times);
+void builder_close(StepBuilder *builder, Step *step, FindingItem target);
 void step_describe(Step *step, const char *verify, const char *action, ...) G_GNUC_PRINTF(3, 4);
 void step_free(Step *step);
+void step_add_edit(Step *step, Edit edit);
 void step_set_number(Step *step, Field field, size_t row, uint64_t number);
 void step_set_text(Step *step, Field field, size_t row, const char *text);
 
@@ -77,20 +78,20 @@ Edit builder_new_cable(const StepBuilder *builder, End near, End far);
 void builder_equip_switch(StepBuilder *builder, GArray *edits, NodeId node);
 
 typedef struct {
-    End wanted;        /* the far end that a port should have instead; its number is 0 for none */
-    FindingItem found; /* the item whose first place the port is */
+    End wanted;         /* the far end that a port should have instead; its number is 0 for none */
+    FindingItem target; /* the item whose first place the port is */
     bool reached, cable_used;
 } WantedEnd;
 
 /* Makes the steps that move the finding's cables. `berths` is by port, and is used up. */
-void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wishes);
+void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wanted_ends);
 
 /* Turns a step that was made for `works->pattern` into one for the fabric as well. */
-void builder_carry_over(StepBuilder *builder, Step *step);
+void builder_apply_to_fabric(StepBuilder *builder, Step *step);
 
 /* Each makes the step for an item that has none yet, or does nothing if it knows of no repair. A
  * step may close other items too. */
-typedef void StepMaker(StepBuilder *builder, FindingItem found);
+typedef void StepMaker(StepBuilder *builder, FindingItem target);
 StepMaker repair_dark, repair_miswired, repair_missing_switch, repair_extra_cable;
 StepMaker repair_inferred_dark, repair_inferred_miswired, repair_inferred_switch;
 StepMaker repair_uneven_uplinks, repair_not_active, repair_no_lid;

@@ -2,24 +2,25 @@
  * home until another has left, so each cycle is one step. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
-static void reach(WantedEnd *wishes, GArray *ports, PortId port)
+static void reach(WantedEnd *wanted_ends, GArray *ports, PortId port)
 {
-    if (port != NO_ID && !wishes[port].reached) {
-        wishes[port].reached = true;
+    if (port != NO_ID && !wanted_ends[port].reached) {
+        wanted_ends[port].reached = true;
         g_array_append_val(ports, port);
     }
 }
 
-static GArray *ports_of_cycle(const StepBuilder *builder, WantedEnd *wishes, PortId first)
+static GArray *ports_of_cycle(const StepBuilder *builder, WantedEnd *wanted_ends, PortId first)
 {
     GArray *ports = g_array_new(FALSE, FALSE, sizeof(PortId));
-    reach(wishes, ports, first);
+    reach(wanted_ends, ports, first);
     FOR_EACH_VALUE (PortId, port, ports) {
-        reach(wishes, ports, builder->survey->topology->ports[port].peer);
-        reach(wishes, ports, builder_port(builder, wishes[port].wanted));
+        reach(wanted_ends, ports, builder->survey->topology->ports[port].peer);
+        reach(wanted_ends, ports, builder_port(builder, wanted_ends[port].wanted));
     }
     return ports;
 }
@@ -31,28 +32,28 @@ typedef struct {
     PortId moved;
 } Move;
 
-static bool can_stay(const StepBuilder *builder, const WantedEnd *wishes, PortId port)
+static bool can_stay(const StepBuilder *builder, const WantedEnd *wanted_ends, PortId port)
 {
     return port != NO_ID && builder->survey->topology->ports[port].peer != NO_ID &&
-           !wishes[port].cable_used;
+           !wanted_ends[port].cable_used;
 }
 
 /* Lays the cable that `port` should have. A faulty cable takes its faults with it. */
-static void lay(const StepBuilder *builder, WantedEnd *wishes, PortId port, GArray *edits,
+static void lay(const StepBuilder *builder, WantedEnd *wanted_ends, PortId port, GArray *edits,
                 GArray *moves)
 {
     const Topology *topology = builder->survey->topology;
     const Position *positions = builder->survey->layout->positions;
-    End ends[] = {builder_end(builder, port), wishes[port].wanted};
+    End ends[] = {builder_end(builder, port), wanted_ends[port].wanted};
     PortId far = builder_port(builder, ends[1]);
-    bool far_stays = can_stay(builder, wishes, far) &&
-                     (!can_stay(builder, wishes, port) ||
+    bool far_stays = can_stay(builder, wanted_ends, far) &&
+                     (!can_stay(builder, wanted_ends, port) ||
                       positions[ends[1].node].tier > positions[ends[0].node].tier);
     PortId stays = far_stays ? far : port;
     Edit edit = builder_new_cable(builder, ends[far_stays], ends[!far_stays]);
-    if (can_stay(builder, wishes, stays)) {
+    if (can_stay(builder, wanted_ends, stays)) {
         PortId moved = topology->ports[stays].peer;
-        wishes[stays].cable_used = wishes[moved].cable_used = true;
+        wanted_ends[stays].cable_used = wanted_ends[moved].cable_used = true;
         if (builder->faulty_ports[stays])
             edit = (Edit){EDIT_PLUG,
                           .plug = {.ends = {ends[far_stays], ends[!far_stays]}, {stays, moved}}};
@@ -61,7 +62,7 @@ static void lay(const StepBuilder *builder, WantedEnd *wishes, PortId port, GArr
         g_array_append_val(moves, move);
     }
     g_array_append_val(edits, edit);
-    wishes[port].wanted.number = wishes[far == NO_ID ? port : far].wanted.number = 0;
+    wanted_ends[port].wanted.number = wanted_ends[far == NO_ID ? port : far].wanted.number = 0;
 }
 
 static void describe(const StepBuilder *builder, Step *step, const GArray *moves, bool ring)
@@ -70,8 +71,8 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
     g_autoptr(GPtrArray) acts = g_ptr_array_new();
     g_autoptr(GPtrArray) links = g_ptr_array_new();
     for (const Move *move = first; move < first + moves->len; move++) {
-        g_ptr_array_add(acts, (gpointer)words_intern("from %s to %s", move->from, move->to));
-        g_ptr_array_add(links, (gpointer)words_intern("%s on %s", move->to, move->facing));
+        sentences_add(acts, "from %s to %s", move->from, move->to);
+        sentences_add(links, "%s on %s", move->to, move->facing);
     }
     const char *verify = words_intern("iblinkinfo shows %s", words_list(links, links->len));
     builder_locate(builder, step, first->moved);
@@ -84,39 +85,37 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
                       words_list(acts, acts->len));
 }
 
-static void untangle(StepBuilder *builder, WantedEnd *wishes, FindingItem found)
+static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingItem target)
 {
-    g_autoptr(GArray) ports = ports_of_cycle(builder, wishes, found.item->places[0].id);
+    g_autoptr(GArray) ports = ports_of_cycle(builder, wanted_ends, target.item->places[0].id);
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
     unsigned cables = 0;
     FOR_EACH_VALUE (PortId, port, ports) {
-        Edit edit = {EDIT_UNPLUG, .unplug = port};
-        if (topology_starts_cable(builder->survey->topology, edit.unplug)) {
-            g_array_append_val(edits, edit);
+        if (topology_starts_cable(builder->survey->topology, port)) {
+            g_array_append_val(edits, ((Edit){EDIT_UNPLUG, .unplug = port}));
             cables++;
         }
-        if (wishes[edit.unplug].wanted.number)
-            lay(builder, wishes, edit.unplug, edits, moves);
+        if (wanted_ends[port].wanted.number)
+            lay(builder, wanted_ends, port, edits, moves);
     }
     if (moves->len == 0)
         return;
     bool ring = cables > 1 && ports->len == 2 * cables && edits->len == 2 * cables;
-    Step *step = builder_step(builder, found, ring ? "swap-cables" : "move-cable",
+    Step *step = builder_step(builder, target, ring ? "swap-cables" : "move-cable",
                               ring ? cables - 1 : edits->len - cables);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
-    FOR_EACH_VALUE (PortId, each, ports)
-        builder_close(builder, step, wishes[each].found);
-    step->moves_data = true;
+    FOR_EACH_VALUE (PortId, port, ports)
+        builder_close(builder, step, wanted_ends[port].target);
     describe(builder, step, moves, ring);
 }
 
-void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wishes)
+void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wanted_ends)
 {
     FOR_EACH (const Item, item, finding->items) {
         const Place *place = item->places;
-        if (place->layout == builder->survey->layout && !wishes[place->id].reached &&
-            wishes[place->id].found.item == item)
-            untangle(builder, wishes, wishes[place->id].found);
+        if (place->layout == builder->survey->layout && !wanted_ends[place->id].reached &&
+            wanted_ends[place->id].target.item == item)
+            resolve_cycle(builder, wanted_ends, wanted_ends[place->id].target);
     }
 }

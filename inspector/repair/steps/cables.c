@@ -10,8 +10,7 @@ static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
 {
     PortId peer = builder->survey->comparison->match->from->ports[planned].peer;
     End near = builder_planned_end(builder, planned);
-    Edit edit = builder_new_cable(builder, near, builder_planned_end(builder, peer));
-    g_array_append_val(step->effect->edits, edit);
+    step_add_edit(step, builder_new_cable(builder, near, builder_planned_end(builder, peer)));
     step->moves_data = true;
 }
 
@@ -42,11 +41,11 @@ static const Place *dark_mate(const StepBuilder *builder, const Finding *finding
 }
 
 /* The cycle's own step moves the cables that there are, and leaves this one to be laid. */
-static void complete_cycle(StepBuilder *builder, FindingItem found)
+static void complete_cycle(StepBuilder *builder, FindingItem target)
 {
     const Topology *plan = builder->survey->comparison->match->from;
-    const Place *at = found.item->places;
-    Step *step = builder_step(builder, found, "mend-link", 1);
+    const Place *at = target.item->places;
+    Step *step = builder_step(builder, target, "mend-link", 1);
     builder_locate(builder, step, match_port(builder->survey->comparison->match, at->id));
     step->from = at->label;
     step->to = topology_port_label(plan, plan->ports[at->id].peer);
@@ -57,21 +56,21 @@ static void complete_cycle(StepBuilder *builder, FindingItem found)
 }
 
 /* Two links that are dark in one cage have most likely lost their module. */
-void repair_dark(StepBuilder *builder, FindingItem found)
+void repair_dark(StepBuilder *builder, FindingItem target)
 {
-    if (ends_a_cycle(builder, found.item)) {
-        complete_cycle(builder, found);
+    if (ends_a_cycle(builder, target.item)) {
+        complete_cycle(builder, target);
         return;
     }
-    const Place *ends = found.item->places;
+    const Place *ends = target.item->places;
     const Place *at = &ends[ends[1].on_switch && !ends[0].on_switch];
     const Place *other = NULL;
     FindingItem mate = {0};
     for (size_t i = 0; i < 2 && !other; i++) {
-        other = dark_mate(builder, found.finding, &ends[i], &mate);
+        other = dark_mate(builder, target.finding, &ends[i], &mate);
         at = other ? &ends[i] : at;
     }
-    Step *step = builder_step(builder, found, other ? "replace-module" : "mend-link", 1);
+    Step *step = builder_step(builder, target, other ? "replace-module" : "mend-link", 1);
     PortId seen = match_port(builder->survey->comparison->match, at->id);
     step->place = *at;
     if (seen != NO_ID)
@@ -90,13 +89,13 @@ void repair_dark(StepBuilder *builder, FindingItem found)
                   "Replace the module in cage %u of %s", at->cage, at->device);
 }
 
-void repair_missing_switch(StepBuilder *builder, FindingItem found)
+void repair_missing_switch(StepBuilder *builder, FindingItem target)
 {
     const Topology *plan = builder->survey->comparison->match->from;
-    NodeId planned = found.item->places[0].node;
-    Step *step = builder_step(builder, found, "restore-switch", 1);
+    NodeId planned = target.item->places[0].node;
+    Step *step = builder_step(builder, target, "restore-switch", 1);
     Edit edit = {EDIT_RESTORE, .restore = builder_planned_node(builder, planned)};
-    g_array_append_val(step->effect->edits, edit);
+    step_add_edit(step, edit);
     FOR_EACH_PORT (port, plan, planned)
         if (topology_is_cabled(plan, port))
             lay_planned_cable(builder, step, port);
@@ -105,38 +104,35 @@ void repair_missing_switch(StepBuilder *builder, FindingItem found)
                   "Power up or replace %s", step->place.device);
 }
 
-void repair_extra_cable(StepBuilder *builder, FindingItem found)
+void repair_extra_cable(StepBuilder *builder, FindingItem target)
 {
-    Step *step = builder_step(builder, found, "remove-cable", 1);
-    Edit edit = {EDIT_UNPLUG, .unplug = step->place.id};
-    g_array_append_val(step->effect->edits, edit);
+    Step *step = builder_step(builder, target, "remove-cable", 1);
+    step_add_edit(step, (Edit){EDIT_UNPLUG, .unplug = step->place.id});
     step->from = step->place.label;
-    step->to = found.item->places[1].label;
-    step->moves_data = true;
+    step->to = target.item->places[1].label;
     step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s",
                   step->from, step->to);
 }
 
-static void gather_planes(StepBuilder *builder, FindingItem found)
+static void gather_planes(StepBuilder *builder, FindingItem target)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    if (found.item->place_count < 2) /* where its planes belong is not known */
+    if (target.item->place_count < 2) /* where its planes belong is not known */
         return;
-    Step *step = builder_step(builder, found, "move-cable", 1);
+    Step *step = builder_step(builder, target, "move-cable", 1);
     uint64_t width = snapshot_link_number(snapshot, FIELD_WIDTH, step->place.id) +
                      snapshot_link_number(snapshot, FIELD_STRAY_PLANES, step->place.id);
-    for (const Place *end = found.item->places; end < found.item->places + 2; end++) {
+    for (const Place *end = target.item->places; end < target.item->places + 2; end++) {
         step_set_number(step, FIELD_STRAY_PLANES, end->id, 0);
         step_set_number(step, FIELD_WIDTH, end->id, MIN(width, PLANES));
     }
     step->from = step->place.label;
-    step->to = found.item->places[1].label;
-    step->moves_data = true;
+    step->to = target.item->places[1].label;
     step_describe(step, "ibdiagnet shows every plane of the port on one link",
                   "Lead all planes of %s to %s", step->from, step->to);
 }
 
-static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wishes)
+static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wanted_ends)
 {
     const Match *match = builder->survey->comparison->match;
     const Finding *dark = inspection_finding(builder->inspection, &CHECK_DARK);
@@ -144,35 +140,35 @@ static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wishes)
         if (!ends_a_cycle(builder, finding_item(dark, i)))
             continue;
         PortId planned = finding_item(dark, i)->places[0].id;
-        wishes[match_port(match, planned)].wanted.number = 0;
-        wishes[match_port(match, match->from->ports[planned].peer)].wanted.number = 0;
+        wanted_ends[match_port(match, planned)].wanted.number = 0;
+        wanted_ends[match_port(match, match->from->ports[planned].peer)].wanted.number = 0;
     }
 }
 
-void repair_miswired(StepBuilder *builder, FindingItem found)
+void repair_miswired(StepBuilder *builder, FindingItem target)
 {
     const Comparison *comparison = builder->survey->comparison;
-    const Finding *finding = found.finding;
-    if (!comparison || comparison->standings[found.item->places[0].id] != CABLE_MISWIRED) {
-        gather_planes(builder, found);
+    const Finding *finding = target.finding;
+    if (!comparison || comparison->standings[target.item->places[0].id] != CABLE_MISWIRED) {
+        gather_planes(builder, target);
         return;
     }
     if (builder->resolved_planned)
         return;
     builder->resolved_planned = true;
-    g_autofree WantedEnd *wishes = g_new0(WantedEnd, builder->survey->topology->port_count);
+    g_autofree WantedEnd *wanted_ends = g_new0(WantedEnd, builder->survey->topology->port_count);
     for (PortId port = 0; port < builder->survey->topology->port_count; port++) {
         PortId planned = match_port_back(comparison->match, port);
         if (planned != NO_ID &&
             (comparison->cable_fates[planned] == FATE_DISPLACED ||
              comparison->standings[port] == CABLE_MISWIRED) &&
             topology_is_cabled(comparison->match->from, planned))
-            wishes[port].wanted =
+            wanted_ends[port].wanted =
                 builder_planned_end(builder, comparison->match->from->ports[planned].peer);
     }
     FOR_EACH (const Item, item, finding->items)
         if (!item->inferred && comparison->standings[item->places[0].id] == CABLE_MISWIRED)
-            wishes[item->places[0].id].found = (FindingItem){finding, item};
-    leave_out_dark_cables(builder, wishes);
-    builder_resolve_cycles(builder, finding, wishes);
+            wanted_ends[item->places[0].id].target = (FindingItem){finding, item};
+    leave_out_dark_cables(builder, wanted_ends);
+    builder_resolve_cycles(builder, finding, wanted_ends);
 }

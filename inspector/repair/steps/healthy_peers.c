@@ -112,8 +112,8 @@ void builder_renew_link(const StepBuilder *builder, Step *step, PortId port, uns
     PortId peer = ports[port].peer;
     PortId like = builder_healthy_link(builder, builder_end(builder, port),
                                        builder_end(builder, peer == NO_ID ? port : peer));
-    const Edit edits[] = {
-        {EDIT_RENEW, .renew = {port, like, groups}},
-        {EDIT_RENEW, .renew = {peer, like == NO_ID ? NO_ID : ports[like].peer, groups}}};
-    g_array_append_vals(step->effect->edits, edits, peer == NO_ID ? 1 : 2);
+    step_add_edit(step, (Edit){EDIT_RENEW, .renew = {port, like, groups}});
+    PortId like_peer = like == NO_ID ? NO_ID : ports[like].peer;
+    if (peer != NO_ID)
+        step_add_edit(step, (Edit){EDIT_RENEW, .renew = {peer, like_peer, groups}});
 }

@@ -7,7 +7,7 @@
 
 /* REPAIR_NONE for a finding that no visit to a link closes. The three others are in rising order.
  */
-static RepairKind link_work(const Finding *finding)
+static RepairKind link_repair(const Finding *finding)
 {
     RepairKind kind = finding->rule->check->repair.kind;
     return kind <= REPAIR_REPLACE_MODULE ? kind : REPAIR_NONE;
@@ -19,18 +19,18 @@ static gpointer link_key(const StepBuilder *builder, PortId port)
     return GUINT_TO_POINTER(MIN(port, builder->survey->topology->ports[port].peer));
 }
 
-/* Maps each link to an array of the Closures that are about its health. */
+/* Maps each link to an array of the FindingItems that are about its health. */
 static GHashTable *index_link_items(const StepBuilder *builder)
 {
     GHashTable *link_items = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     FOR_EACH_POINTER (const Finding, finding, builder->inspection->findings) {
-        for (unsigned i = 0; link_work(finding) && i < finding->items->len; i++) {
-            FindingItem found = {finding, finding_item(finding, i)};
-            for (unsigned p = 0; p < found.item->place_count; p++) {
-                gpointer link = link_key(builder, found.item->places[p].id);
+        for (unsigned i = 0; link_repair(finding) && i < finding->items->len; i++) {
+            FindingItem target = {finding, finding_item(finding, i)};
+            for (unsigned p = 0; p < target.item->place_count; p++) {
+                gpointer link = link_key(builder, target.item->places[p].id);
                 if (!g_hash_table_contains(link_items, link))
-                    g_hash_table_insert(link_items, link, g_array_new(FALSE, FALSE, sizeof found));
-                g_array_append_val(g_hash_table_lookup(link_items, link), found);
+                    g_hash_table_insert(link_items, link, g_array_new(FALSE, FALSE, sizeof target));
+                g_array_append_val(g_hash_table_lookup(link_items, link), target);
             }
         }
     }
@@ -38,9 +38,9 @@ static GHashTable *index_link_items(const StepBuilder *builder)
 }
 
 typedef struct {
-    GArray *links;       /* of PortId */
-    GArray *found_items; /* with repeats */
-    RepairKind work;
+    GArray *links; /* of PortId */
+    GArray *items; /* with repeats */
+    RepairKind repair;
     bool fading_only; /* so far nothing but the light is wrong */
 } Visit;
 
@@ -51,12 +51,12 @@ static void take_link(const StepBuilder *builder, Visit *visit, PortId port)
     if (port == NO_ID ||
         !g_hash_table_steal_extended(builder->link_items, link_key(builder, port), NULL, &stolen))
         return;
-    g_autoptr(GArray) found_items = stolen;
+    g_autoptr(GArray) items = stolen;
     g_array_append_val(visit->links, port);
-    FOR_EACH_VALUE (FindingItem, found, found_items) {
-        g_array_append_val(visit->found_items, found);
-        visit->work = MAX(visit->work, link_work(found.finding));
-        visit->fading_only &= finding_has_trait(found.finding, TRAIT_NO_SYMPTOM_YET);
+    FOR_EACH_VALUE (FindingItem, target, items) {
+        g_array_append_val(visit->items, target);
+        visit->repair = MAX(visit->repair, link_repair(target.finding));
+        visit->fading_only &= finding_has_trait(target.finding, TRAIT_NO_SYMPTOM_YET);
     }
 }
 
@@ -64,11 +64,9 @@ static void take_module(const StepBuilder *builder, Visit *visit, PortId port)
 {
     take_link(builder, visit, port);
     take_link(builder, visit, survey_module_mate(builder->survey, port));
-    FOR_EACH (const FindingItem, finding_item, visit->found_items) {
-        const Item *item = finding_item->item;
-        for (unsigned p = 0; p < item->place_count; p++)
-            take_link(builder, visit, item->places[p].id);
-    }
+    FOR_EACH_VALUE (FindingItem, taken, visit->items)
+        for (unsigned p = 0; p < taken.item->place_count; p++)
+            take_link(builder, visit, taken.item->places[p].id);
 }
 
 static bool mate_has_items(const StepBuilder *builder, PortId port)
@@ -78,12 +76,12 @@ static bool mate_has_items(const StepBuilder *builder, PortId port)
 }
 
 /* The item's own suspect, unless only the far module has two links in trouble. */
-static PortId port_to_visit(const StepBuilder *builder, FindingItem found)
+static PortId port_to_visit(const StepBuilder *builder, FindingItem target)
 {
-    PortId near = found.item->places[0].id;
+    PortId near = target.item->places[0].id;
     PortId far = builder->survey->topology->ports[near].peer;
     bool certain =
-        finding_has_trait(found.finding, TRAIT_NAMES_THE_END) || mate_has_items(builder, near);
+        finding_has_trait(target.finding, TRAIT_NAMES_THE_END) || mate_has_items(builder, near);
     return !certain && mate_has_items(builder, far) ? far : near;
 }
 
@@ -127,16 +125,16 @@ static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
     const char *ports = words_list(labels, labels->len);
     const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
                        "rate, no drops and error ratios within limits";
-    if (visit->work == REPAIR_REPLACE_MODULE)
+    if (visit->repair == REPAIR_REPLACE_MODULE)
         step_describe(step, soak, "Replace the module%s in %s", labels->len > 2 ? "s" : "", ports);
-    else if (visit->work == REPAIR_RESEAT_LINK)
+    else if (visit->repair == REPAIR_RESEAT_LINK)
         step_describe(step, soak, "Reseat or replace the cable at %s", ports);
     else
         step_describe(step, "mlxlink -m shows the receive power back with its peers', and steady",
                       "Clean both ends of the fibre at %s", ports);
 }
 
-void repair_link(StepBuilder *builder, FindingItem found)
+void repair_link(StepBuilder *builder, FindingItem target)
 {
     static const char *const ACTS[] = {[REPAIR_CLEAN_LINK] = "clean-link",
                                        [REPAIR_RESEAT_LINK] = "mend-link",
@@ -144,14 +142,14 @@ void repair_link(StepBuilder *builder, FindingItem found)
     if (!builder->link_items)
         builder->link_items = index_link_items(builder);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(PortId));
-    g_autoptr(GArray) found_items = g_array_new(FALSE, FALSE, sizeof(FindingItem));
-    Visit visit = {links, found_items, link_work(found.finding), .fading_only = true};
-    PortId port = port_to_visit(builder, found);
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(FindingItem));
+    Visit visit = {links, items, link_repair(target.finding), .fading_only = true};
+    PortId port = port_to_visit(builder, target);
     take_module(builder, &visit, port);
-    if (visit.work == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
-        visit.work = REPAIR_REPLACE_MODULE;
-    Step *step = builder_step(builder, found, ACTS[visit.work], (links->len + 1) / 2);
-    FOR_EACH (const FindingItem, item, found_items)
+    if (visit.repair == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
+        visit.repair = REPAIR_REPLACE_MODULE;
+    Step *step = builder_step(builder, target, ACTS[visit.repair], (links->len + 1) / 2);
+    FOR_EACH (const FindingItem, item, items)
         builder_close(builder, step, *item);
     step->moves_data = !visit.fading_only;
     FOR_EACH_VALUE (PortId, link, links) {
@@ -164,25 +162,23 @@ void repair_link(StepBuilder *builder, FindingItem found)
     describe(builder, step, &visit);
 }
 
-void repair_fec(StepBuilder *builder, FindingItem found)
+void repair_fec(StepBuilder *builder, FindingItem target)
 {
-    const Place *ends = found.item->places;
-    Step *step = builder_step(builder, found, "configure-port", 1);
+    const Place *ends = target.item->places;
+    Step *step = builder_step(builder, target, "configure-port", 1);
     for (size_t i = 0; i < 2; i++)
-        step_set_number(step, FIELD_FEC, ends[i].id, found.item->due.number);
+        step_set_number(step, FIELD_FEC, ends[i].id, target.item->due.number);
     builder_renew_link(builder, step, ends[0].id, READ_ERRORS);
     name_ends(builder, step, ends[0].id);
-    step->moves_data = true;
     step_describe(step, "mlxlink shows the same FEC as on the links like it",
                   "Set FEC to automatic on %s and %s", step->from, step->to);
 }
 
-void repair_mtu(StepBuilder *builder, FindingItem found)
+void repair_mtu(StepBuilder *builder, FindingItem target)
 {
-    Step *step = builder_step(builder, found, "configure-port", 1);
+    Step *step = builder_step(builder, target, "configure-port", 1);
     raise_to_due(builder, step, FIELD_MTU_BYTES, step->place.id);
     name_ends(builder, step, step->place.id);
-    step->moves_data = true;
-    step_describe(step, words_intern("smpquery portinfo shows an MTU of %.0f", found.item->limit),
+    step_describe(step, words_intern("smpquery portinfo shows an MTU of %.0f", target.item->limit),
                   "Lift the MTU limit on %s and %s", step->from, step->to);
 }

@@ -54,7 +54,7 @@ static void add_cable(const StepBuilder *builder, GArray *edits, End near, End f
     g_array_append_val(edits, edit);
 }
 
-static void restore_host_link(StepBuilder *builder, FindingItem found, const Host *host,
+static void restore_host_link(StepBuilder *builder, FindingItem target, const Host *host,
                               unsigned rail)
 {
     const Layout *layout = builder->survey->layout;
@@ -62,24 +62,23 @@ static void restore_host_link(StepBuilder *builder, FindingItem found, const Hos
                               layout_leaf_port(layout, host));
     if (!leaf.number)
         return;
-    Step *step = builder_step(builder, found, "mend-link", 1);
+    Step *step = builder_step(builder, target, "mend-link", 1);
     add_cable(builder, step->effect->edits, leaf, unseen_adapter(builder, host, rail));
-    step->from = found.item->subject;
+    step->from = target.item->subject;
     step->to = builder_label(builder, leaf);
-    step->moves_data = true;
     step_describe(step, "ibstat on the host shows the adapter active at its full rate",
                   "Reseat or replace the cable from %s, probably to %s", step->from, step->to);
 }
 
-void repair_inferred_dark(StepBuilder *builder, FindingItem found)
+void repair_inferred_dark(StepBuilder *builder, FindingItem target)
 {
     const Layout *layout = builder->survey->layout;
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        for (unsigned rail = 0; host->name == found.item->places[0].host && rail < layout->rails;
+        for (unsigned rail = 0; host->name == target.item->places[0].host && rail < layout->rails;
              rail++)
             if (host->adapters[rail] == NO_ID &&
-                layout_adapter_name(host, rail) == found.item->subject) {
-                restore_host_link(builder, found, host, rail);
+                layout_adapter_name(host, rail) == target.item->subject) {
+                restore_host_link(builder, target, host, rail);
                 return;
             }
 }
@@ -93,7 +92,7 @@ static NodeId home_leaf(const Layout *layout, const Item *item)
 /* The port that another stray cable will leave on the item's leaf: the host's usual one if it can,
  * and then one that makes a plain swap. */
 static PortId port_to_be_left(const StepBuilder *builder, const Finding *finding, const Item *item,
-                              const WantedEnd *wishes, unsigned usual)
+                              const WantedEnd *wanted_ends, unsigned usual)
 {
     const Layout *layout = builder->survey->layout;
     PortId best = NO_ID;
@@ -104,42 +103,43 @@ static PortId port_to_be_left(const StepBuilder *builder, const Finding *finding
         const Item *other = others->pdata[i];
         const Place *left = &other->places[1];
         if (!other->inferred || other->in_design != item->in_design || left->node != home ||
-            wishes[left->id].wanted.number)
+            wanted_ends[left->id].wanted.number)
             continue;
-        unsigned score = 1 + 4 * (left->port == usual) +
-                         2 * (wishes[other->places[0].id].wanted.number == item->places[1].port) +
-                         2 * (home_leaf(layout, other) == item->places[1].node);
+        unsigned score =
+            1 + 4 * (left->port == usual) +
+            2 * (wanted_ends[other->places[0].id].wanted.number == item->places[1].port) +
+            2 * (home_leaf(layout, other) == item->places[1].node);
         best = score > most ? left->id : best;
         most = MAX(most, score);
     }
     return best;
 }
 
-void repair_inferred_miswired(StepBuilder *builder, FindingItem found)
+void repair_inferred_miswired(StepBuilder *builder, FindingItem target)
 {
     const Layout *layout = builder->survey->layout;
-    const Finding *finding = found.finding;
+    const Finding *finding = target.finding;
     if (builder->resolved_inferred)
         return;
     builder->resolved_inferred = true;
-    g_autofree WantedEnd *wishes = g_new0(WantedEnd, layout->topology->port_count);
+    g_autofree WantedEnd *wanted_ends = g_new0(WantedEnd, layout->topology->port_count);
     FOR_EACH (const Item, item, finding->items) {
-        if (!item->inferred || item->in_design != found.item->in_design ||
+        if (!item->inferred || item->in_design != target.item->in_design ||
             g_hash_table_contains(builder->closed, item))
             continue;
         const Place *adapter = &item->places[0];
         unsigned usual =
             layout_leaf_port(layout, &layout->hosts[layout->positions[adapter->node].host]);
         End home = {home_leaf(layout, item), .number = usual};
-        PortId left = port_to_be_left(builder, finding, item, wishes, usual);
+        PortId left = port_to_be_left(builder, finding, item, wanted_ends, usual);
         home = left == NO_ID || is_free(builder, home) ? take_free_port(builder, home.node, usual)
                                                        : builder_end(builder, left);
         if (!home.number)
             continue;
-        wishes[adapter->id] = (WantedEnd){home, .found = {finding, item}};
-        wishes[builder_port(builder, home)].wanted = builder_end(builder, adapter->id);
+        wanted_ends[adapter->id] = (WantedEnd){home, .target = {finding, item}};
+        wanted_ends[builder_port(builder, home)].wanted = builder_end(builder, adapter->id);
     }
-    builder_resolve_cycles(builder, finding, wishes);
+    builder_resolve_cycles(builder, finding, wanted_ends);
 }
 
 /* How many uplinks a switch has to each node. */
@@ -198,9 +198,9 @@ static void copy_uplinks(StepBuilder *builder, NodeId node, NodeId peer, unsigne
     }
 }
 
-void repair_uneven_uplinks(StepBuilder *builder, FindingItem found)
+void repair_uneven_uplinks(StepBuilder *builder, FindingItem target)
 {
-    const Item *item = found.item;
+    const Item *item = target.item;
     NodeId node = item->places[0].node;
     unsigned lacking = (unsigned)(item->limit - item->value);
     g_autofree unsigned *own = count_uplinks(builder->survey->layout, node);
@@ -210,7 +210,7 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem found)
         copy_uplinks(builder, node, peer, own, lacking, round > 0, edits);
     if (edits->len < lacking)
         return;
-    Step *step = builder_step(builder, found, "mend-link", lacking);
+    Step *step = builder_step(builder, target, "mend-link", lacking);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     g_autoptr(GPtrArray) uppers = g_ptr_array_new();
     FOR_EACH (const Edit, edit, edits)
@@ -218,18 +218,17 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem found)
                        topology_node_label(builder->survey->topology, edit->plug.ends[1].node));
     step->from = step->place.device;
     step->to = words_list(uppers, uppers->len);
-    step->moves_data = true;
     step_describe(step, words_intern("iblinkinfo shows %.0f active uplinks", item->limit),
                   "Restore %s of %s, probably to %s", words_count(lacking, "uplink"), step->from,
                   step->to);
 }
 
 /* The lost leaf is taken to be cabled like `peer`, another leaf of its unit. */
-static void restore_leaf(StepBuilder *builder, FindingItem found, unsigned unit, unsigned rail,
+static void restore_leaf(StepBuilder *builder, FindingItem target, unsigned unit, unsigned rail,
                          NodeId peer)
 {
     const Layout *layout = builder->survey->layout;
-    const char *name = found.item->subject;
+    const char *name = target.item->subject;
     Node like = layout->topology->nodes[peer];
     Node node = {NODE_SWITCH, .device_id = like.device_id, .description = name,
                  .name = name_parse(name, true), .port_count = like.port_count};
@@ -253,7 +252,7 @@ static void restore_leaf(StepBuilder *builder, FindingItem found, unsigned unit,
     }
     builder_equip_switch(builder, edits, leaf);
     g_array_append_val(edits, ((Edit){EDIT_RESTORE, .restore = leaf}));
-    Step *step = builder_step(builder, found, "restore-switch", 1);
+    Step *step = builder_step(builder, target, "restore-switch", 1);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     step->place = (Place){name, .label = name, .on_switch = true, .unit = unit, .id = NO_ID};
     step->moves_data = true;
@@ -261,7 +260,7 @@ static void restore_leaf(StepBuilder *builder, FindingItem found, unsigned unit,
                   "Find %s, and power it up or replace it", name);
 }
 
-void repair_inferred_switch(StepBuilder *builder, FindingItem found)
+void repair_inferred_switch(StepBuilder *builder, FindingItem target)
 {
     const Layout *layout = builder->survey->layout;
     for (unsigned unit = 1; unit <= layout->units; unit++) {
@@ -269,7 +268,7 @@ void repair_inferred_switch(StepBuilder *builder, FindingItem found)
         for (unsigned rail = 0; rail < layout->rails; rail++)
             peer = MIN(peer, layout_leaf(layout, unit, rail));
         for (unsigned rail = 0; peer != NO_ID && rail < layout->rails; rail++)
-            if (cabling_leaf_name(unit, rail) == found.item->subject)
-                restore_leaf(builder, found, unit, rail, peer);
+            if (cabling_leaf_name(unit, rail) == target.item->subject)
+                restore_leaf(builder, target, unit, rail, peer);
     }
 }

@@ -2,34 +2,34 @@
  * steps repair that, and are carried over to the fabric here. */
 #include "inspector/repair/steps/builder.h"
 
-/* `twins` has the fabric's newcomer for each of the recording's, or 0. */
-static NodeId in_fabric(StepBuilder *builder, NodeId node, NodeId *twins)
+/* `counterparts` has the device added to the fabric for each added to the recording, or 0. */
+static NodeId in_fabric(StepBuilder *builder, NodeId node, NodeId *counterparts)
 {
     NodeId recorded = builder->pattern->survey->topology->node_count;
     if (node < recorded)
         return builder_planned_node(builder, node);
-    if (!twins[node - recorded])
-        twins[node - recorded] = builder_add_device(
+    if (!counterparts[node - recorded])
+        counterparts[node - recorded] = builder_add_device(
             builder, g_array_index(builder->pattern->added_devices, AddedDevice, node - recorded));
-    return twins[node - recorded];
+    return counterparts[node - recorded];
 }
 
-void builder_carry_over(StepBuilder *builder, Step *step)
+void builder_apply_to_fabric(StepBuilder *builder, Step *step)
 {
     StepEffect *effect = step->effect;
     effect->design_edits = effect->edits;
     effect->design_added_devices = effect->added_devices;
     effect->edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     effect->added_devices = g_array_ref(builder->added_devices);
-    g_autofree NodeId *twins = g_new0(NodeId, effect->design_added_devices->len + 1);
+    g_autofree NodeId *counterparts = g_new0(NodeId, effect->design_added_devices->len + 1);
     FOR_EACH_VALUE (Edit, edit, effect->design_edits) {
         if (edit.kind == EDIT_UNPLUG) {
             edit.unplug = match_port(builder->survey->comparison->match, edit.unplug);
         } else if (edit.kind == EDIT_RESTORE) {
-            edit.restore = in_fabric(builder, edit.restore, twins);
+            edit.restore = in_fabric(builder, edit.restore, counterparts);
         } else {
             for (End *end = edit.plug.ends; end < edit.plug.ends + 2; end++)
-                end->node = in_fabric(builder, end->node, twins);
+                end->node = in_fabric(builder, end->node, counterparts);
             edit = builder_new_cable(builder, edit.plug.ends[0], edit.plug.ends[1]);
         }
         if (edit.kind != EDIT_UNPLUG || edit.unplug != NO_ID)

@@ -1,43 +1,46 @@
 #include "inspector/repair/steps/steps.h"
 #include "inspector/findings/summary.h"
 #include "inspector/repair/steps/builder.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 
 typedef struct {
     StepMaker *planned;
     StepMaker *inferred; /* for an item that no design backs, if that takes another way */
+    bool moves_data;     /* every such step does; otherwise its maker decides */
 } StepMakers;
 
 static const StepMakers MAKERS[REPAIR_KINDS] = {
-    [REPAIR_CLEAN_LINK] = {repair_link, NULL},
-    [REPAIR_RESEAT_LINK] = {repair_link, NULL},
-    [REPAIR_REPLACE_MODULE] = {repair_link, NULL},
-    [REPAIR_RECONNECT_CABLE] = {repair_dark, repair_inferred_dark},
-    [REPAIR_MOVE_CABLE] = {repair_miswired, repair_inferred_miswired},
-    [REPAIR_REMOVE_CABLE] = {repair_extra_cable, NULL},
-    [REPAIR_ADD_UPLINKS] = {NULL, repair_uneven_uplinks},
-    [REPAIR_RESTORE_SWITCH] = {repair_missing_switch, repair_inferred_switch},
-    [REPAIR_RESTORE_AIRFLOW] = {repair_overheating, NULL},
-    [REPAIR_REPLACE_FAN] = {repair_fan, NULL},
-    [REPAIR_REPLACE_POWER_SUPPLY] = {repair_power_supply, NULL},
-    [REPAIR_UPDATE_FIRMWARE] = {repair_firmware, NULL},
-    [REPAIR_ACTIVATE_PORT] = {repair_not_active, NULL},
-    [REPAIR_ASSIGN_LID] = {repair_no_lid, NULL},
-    [REPAIR_SET_FEC] = {repair_fec, NULL},
-    [REPAIR_SET_MTU] = {repair_mtu, NULL},
-    [REPAIR_START_MASTER] = {repair_no_manager, NULL},
-    [REPAIR_START_STANDBY] = {repair_no_standby, NULL},
-    [REPAIR_SET_PRIORITIES] = {repair_priorities, NULL},
-    [REPAIR_RESTORE_ROUTING] = {repair_fallback, NULL},
-    [REPAIR_SET_ROUTING] = {repair_routing_claim, NULL},
-    [REPAIR_SET_PARTITIONS] = {repair_partitions, NULL},
-    [REPAIR_SET_SL_TO_VL] = {repair_sl_to_vl, NULL},
-    [REPAIR_AMEND_CONTRACT] = {repair_terms, NULL},
-    [REPAIR_ESCROW_PACKAGE] = {repair_terms, NULL},
-    [REPAIR_ADD_DOCUMENT] = {repair_document, NULL},
-    [REPAIR_UPDATE_DOCUMENT] = {repair_document, NULL},
-    [REPAIR_ACCOUNT_FOR_ASSET] = {repair_missing_asset, NULL},
-    [REPAIR_SCHEDULE_OPTIC] = {repair_unscheduled_optics, NULL},
+    [REPAIR_CLEAN_LINK] = {.planned = repair_link},
+    [REPAIR_RESEAT_LINK] = {.planned = repair_link},
+    [REPAIR_REPLACE_MODULE] = {.planned = repair_link},
+    [REPAIR_RECONNECT_CABLE] = {repair_dark, repair_inferred_dark, .moves_data = true},
+    [REPAIR_MOVE_CABLE] = {repair_miswired, repair_inferred_miswired, .moves_data = true},
+    [REPAIR_REMOVE_CABLE] = {.planned = repair_extra_cable, .moves_data = true},
+    [REPAIR_ADD_UPLINKS] = {.inferred = repair_uneven_uplinks, .moves_data = true},
+    [REPAIR_RESTORE_SWITCH] = {.planned = repair_missing_switch,
+                               .inferred = repair_inferred_switch},
+    [REPAIR_RESTORE_AIRFLOW] = {.planned = repair_overheating},
+    [REPAIR_REPLACE_FAN] = {.planned = repair_fan},
+    [REPAIR_REPLACE_POWER_SUPPLY] = {.planned = repair_power_supply},
+    [REPAIR_UPDATE_FIRMWARE] = {.planned = repair_firmware},
+    [REPAIR_ACTIVATE_PORT] = {.planned = repair_not_active, .moves_data = true},
+    [REPAIR_ASSIGN_LID] = {.planned = repair_no_lid, .moves_data = true},
+    [REPAIR_SET_FEC] = {.planned = repair_fec, .moves_data = true},
+    [REPAIR_SET_MTU] = {.planned = repair_mtu, .moves_data = true},
+    [REPAIR_START_MASTER] = {.planned = repair_no_manager, .moves_data = true},
+    [REPAIR_START_STANDBY] = {.planned = repair_no_standby},
+    [REPAIR_SET_PRIORITIES] = {.planned = repair_priorities},
+    [REPAIR_RESTORE_ROUTING] = {.planned = repair_fallback, .moves_data = true},
+    [REPAIR_SET_ROUTING] = {.planned = repair_routing_claim, .moves_data = true},
+    [REPAIR_SET_PARTITIONS] = {.planned = repair_partitions, .moves_data = true},
+    [REPAIR_SET_SL_TO_VL] = {.planned = repair_sl_to_vl},
+    [REPAIR_AMEND_CONTRACT] = {.planned = repair_terms},
+    [REPAIR_ESCROW_PACKAGE] = {.planned = repair_terms},
+    [REPAIR_ADD_DOCUMENT] = {.planned = repair_document},
+    [REPAIR_UPDATE_DOCUMENT] = {.planned = repair_document},
+    [REPAIR_ACCOUNT_FOR_ASSET] = {.planned = repair_missing_asset},
+    [REPAIR_SCHEDULE_OPTIC] = {.planned = repair_unscheduled_optics},
 };
 
 bool steps_know(RepairKind kind)
@@ -45,15 +48,19 @@ bool steps_know(RepairKind kind)
     return MAKERS[kind].planned || MAKERS[kind].inferred;
 }
 
-static void add_step(StepBuilder *builder, const StepMakers *makers, FindingItem found)
+static void add_step(StepBuilder *builder, const StepMakers *makers, FindingItem target)
 {
     unsigned first = builder->steps->len;
-    if (found.item->inferred && makers->inferred) {
-        makers->inferred(found.item->in_design ? builder->pattern : builder, found);
-        for (unsigned i = first; found.item->in_design && i < builder->steps->len; i++)
-            builder_carry_over(builder, builder->steps->pdata[i]);
-    } else if (makers->planned) {
-        makers->planned(builder, found);
+    bool by_pattern = target.item->inferred && makers->inferred;
+    bool in_design = by_pattern && target.item->in_design;
+    StepMaker *make = by_pattern ? makers->inferred : makers->planned;
+    if (make)
+        make(in_design ? builder->pattern : builder, target);
+    for (unsigned i = first; i < builder->steps->len; i++) {
+        Step *step = builder->steps->pdata[i];
+        step->moves_data |= makers->moves_data;
+        if (in_design)
+            builder_apply_to_fabric(builder, step);
     }
 }
 
@@ -69,17 +76,16 @@ static void add_steps(StepBuilder *builder, const Finding *finding, GPtrArray *n
     if (open == 0)
         return;
     const char *part = open < finding->items->len ? words_intern("%s of ", words_number(open)) : "";
-    words_add_once(notes, words_intern("No step closes %s%s (%s): %s.", part,
-                                       finding_label(finding), finding_summary(finding),
-                                       repair->why_not ? repair->why_not
-                                                       : "the evidence does not say what to do"));
+    sentences_add_once(notes, "No step closes %s%s (%s): %s.", part, finding_label(finding),
+                       finding_summary(finding),
+                       repair->why_not ? repair->why_not : "the evidence does not say what to do");
 }
 
 GPtrArray *steps_for(const Inspection *inspection, const Costs *costs, GPtrArray *notes)
 {
     GPtrArray *steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     g_autoptr(StepBuilder) builder = builder_new(inspection, costs, steps);
-    for (unsigned i = 0; i < inspection->findings->len; i++)
-        add_steps(builder, inspection->findings->pdata[i], notes);
+    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
+        add_steps(builder, finding, notes);
     return steps;
 }

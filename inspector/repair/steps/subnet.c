@@ -33,9 +33,8 @@ static NodeId rightful_master(const Survey *survey)
     return best;
 }
 
-/* Where a new manager runs changes no result, so the copy has it on a switch. NO_ID if none is
- * left.
- */
+/* Where a new manager runs changes no result, so the copy has it on a switch. NO_ID if all have
+ * one. */
 static NodeId spare_switch(const Survey *survey, NodeId except)
 {
     for (NodeId node = 0; node < survey->topology->node_count; node++)
@@ -54,65 +53,75 @@ static void set_managers(const Survey *survey, Step *step, NodeId master, NodeId
         }
 }
 
-void repair_no_manager(StepBuilder *builder, FindingItem found)
+void repair_no_manager(StepBuilder *builder, FindingItem target)
 {
     const Survey *survey = builder->survey;
     NodeId master = rightful_master(survey);
     master = master == NO_ID ? spare_switch(survey, NO_ID) : master;
     if (master == NO_ID)
         return;
-    Step *step = builder_step(builder, found, "start-manager", 1);
+    Step *step = builder_step(builder, target, "start-manager", 1);
     set_managers(survey, step, master, spare_switch(survey, master));
-    step->effect->starts_manager = step->moves_data = true;
+    step->effect->starts_manager = true;
     step_describe(step, "saquery -s lists a master and a standby, and no link waits in Init",
                   "Start a subnet manager and a standby");
 }
 
-void repair_no_standby(StepBuilder *builder, FindingItem found)
+void repair_no_standby(StepBuilder *builder, FindingItem target)
 {
     NodeId standby = spare_switch(builder->survey, NO_ID);
     if (standby == NO_ID)
         return;
-    Step *step = builder_step(builder, found, "start-manager", 1);
+    Step *step = builder_step(builder, target, "start-manager", 1);
     set_managers(builder->survey, step, rightful_master(builder->survey), standby);
     step_describe(step, "saquery -s lists two managers",
                   "Start a second subnet manager, at a lower priority than the master");
 }
 
-void repair_priorities(StepBuilder *builder, FindingItem found)
+/* One change to the subnet manager's files repairs every device that it programs. */
+static Step *reprogram(StepBuilder *builder, FindingItem target)
+{
+    Step *step = builder_step(builder, target, "configure-manager", 1);
+    FOR_EACH (const Item, item, target.finding->items)
+        builder_close(builder, step, (FindingItem){target.finding, item});
+    if (step->closes->len > 1)
+        step->place = (Place){.id = NO_ID};
+    step->serial = NULL;
+    return step;
+}
+
+void repair_priorities(StepBuilder *builder, FindingItem target)
 {
     NodeId master = rightful_master(builder->survey);
-    Step *step = builder_step(builder, found, "configure-manager", 1);
-    FOR_EACH (const Item, item, found.finding->items)
-        builder_close(builder, step, (FindingItem){found.finding, item});
+    Step *step = reprogram(builder, target);
     set_managers(builder->survey, step, master, NO_ID);
     step_describe(step, "sminfo names it as the master, at priority 15",
                   "Give the subnet manager on %s priority 15, and the others less",
                   topology_node_label(builder->survey->topology, master));
 }
 
-static Step *routing_step(StepBuilder *builder, FindingItem found, Field was)
+static Step *routing_step(StepBuilder *builder, FindingItem target, Field was)
 {
-    Step *step = builder_step(builder, found, "configure-manager", 1);
+    Step *step = builder_step(builder, target, "configure-manager", 1);
     step->from = snapshot_text(builder->survey->snapshot, was, 0);
-    step->effect->resets_routing = step->moves_data = true;
+    step->effect->resets_routing = true;
     return step;
 }
 
-void repair_fallback(StepBuilder *builder, FindingItem found)
+void repair_fallback(StepBuilder *builder, FindingItem target)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    Step *step = routing_step(builder, found, FIELD_ACTIVE_ROUTING);
+    Step *step = routing_step(builder, target, FIELD_ACTIVE_ROUTING);
     step->to = routing_first_engine(snapshot_text(snapshot, FIELD_ROUTING_ENGINES, 0));
     step_describe(step, words_intern("opensm.log says that %s configured the tables", step->to),
                   "Give %s a correct root GUID file, and restart the subnet manager", step->to);
 }
 
-void repair_routing_claim(StepBuilder *builder, FindingItem found)
+void repair_routing_claim(StepBuilder *builder, FindingItem target)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
     const char *claimed = builder->survey->evidence->papers.site.claims.routing;
-    Step *step = routing_step(builder, found, FIELD_ROUTING_ENGINES);
+    Step *step = routing_step(builder, target, FIELD_ROUTING_ENGINES);
     g_autofree char *engine = g_ascii_strdown(claimed, -1);
     step->to =
         words_keep(g_str_equal(engine, "adaptive") ? ROUTING_NAMES[ROUTING_ADAPTIVE] : engine);
@@ -124,23 +133,10 @@ void repair_routing_claim(StepBuilder *builder, FindingItem found)
                   "Set routing_engine to %s, and restart the subnet manager", step->to);
 }
 
-/* One change to the subnet manager's files repairs every device that it programs. */
-static Step *reprogram(StepBuilder *builder, FindingItem found)
+void repair_partitions(StepBuilder *builder, FindingItem target)
 {
-    Step *step = builder_step(builder, found, "configure-manager", 1);
-    FOR_EACH (const Item, item, found.finding->items)
-        builder_close(builder, step, (FindingItem){found.finding, item});
-    if (step->closes->len > 1)
-        step->place = (Place){.id = NO_ID};
-    step->serial = NULL;
-    return step;
-}
-
-void repair_partitions(StepBuilder *builder, FindingItem found)
-{
-    Step *step = reprogram(builder, found);
-    step->moves_data = true;
-    FOR_EACH (const Item, item, found.finding->items)
+    Step *step = reprogram(builder, target);
+    FOR_EACH (const Item, item, target.finding->items)
         step_set_text(step, FIELD_PKEYS, item->places[0].id, item->due.text);
     step_describe(step, "smpquery pkeys shows the intended keys",
                   "Correct partitions.conf for %s, and have the subnet manager sweep",
@@ -148,10 +144,10 @@ void repair_partitions(StepBuilder *builder, FindingItem found)
                                     : words_count(step->closes->len, "adapter"));
 }
 
-void repair_sl_to_vl(StepBuilder *builder, FindingItem found)
+void repair_sl_to_vl(StepBuilder *builder, FindingItem target)
 {
-    Step *step = reprogram(builder, found);
-    FOR_EACH (const Item, item, found.finding->items) {
+    Step *step = reprogram(builder, target);
+    FOR_EACH (const Item, item, target.finding->items) {
         bool usable = item->due.text && !sl_to_vl_drops(item->due.text);
         const char *map = usable ? item->due.text : sl_to_vl_text(PLAIN_SL_TO_VL);
         if (item->place_count == 0) {
@@ -177,8 +173,8 @@ static void give_lids(const Snapshot *snapshot, Step *step)
     for (PortId port = 0; port < topology->port_count; port++)
         taken[snapshot_lid(snapshot, port)] = true;
     unsigned lid = 1;
-    FOR_EACH (const FindingItem, finding_item, step->closes) {
-        const Item *item = finding_item->item;
+    FOR_EACH (const FindingItem, closed, step->closes) {
+        const Item *item = closed->item;
         for (const Place *place = item->places; place < item->places + item->place_count; place++) {
             PortId port =
                 place->id == NO_ID ? topology_next_port(topology, place->node, 0) : place->id;
@@ -193,31 +189,29 @@ static void give_lids(const Snapshot *snapshot, Step *step)
     }
 }
 
-void repair_no_lid(StepBuilder *builder, FindingItem found)
+void repair_no_lid(StepBuilder *builder, FindingItem target)
 {
-    Step *step = reprogram(builder, found);
+    Step *step = reprogram(builder, target);
     give_lids(builder->survey->snapshot, step);
-    step->moves_data = true;
     step_describe(step, "ibnetdiscover shows a LID from 1 to 49,151 on each",
                   "Have the subnet manager sweep, and give a LID to %s",
                   step->place.label ? step->place.label : words_count(step->closes->len, "device"));
 }
 
-void repair_not_active(StepBuilder *builder, FindingItem found)
+void repair_not_active(StepBuilder *builder, FindingItem target)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    if (!snapshot_link_waits(snapshot, found.item->places[0].id))
+    if (!snapshot_link_waits(snapshot, target.item->places[0].id))
         return;
-    Step *step = builder_step(builder, found, "configure-manager", 1);
-    FOR_EACH (const Item, item, found.finding->items) {
+    Step *step = builder_step(builder, target, "configure-manager", 1);
+    FOR_EACH (const Item, item, target.finding->items) {
         if (!snapshot_link_waits(snapshot, item->places[0].id))
             continue;
-        builder_close(builder, step, (FindingItem){found.finding, item});
+        builder_close(builder, step, (FindingItem){target.finding, item});
         for (unsigned p = 0; p < item->place_count; p++)
             step_set_number(step, FIELD_LOGICAL_STATE, item->places[p].id, PORT_STATE_ACTIVE);
     }
     give_lids(snapshot, step);
-    step->moves_data = true;
     step_describe(step, "iblinkinfo shows no link in Initialize or Armed",
                   "Have the subnet manager sweep, and bring %s to Active",
                   step->closes->len == 1 ? step->place.label
