@@ -25,11 +25,12 @@ typedef struct {
     bool gpus_declared;
 } Benchmarks;
 
+/* False, with an error, if SimGrid fails. Either way, release them with benchmarks_clear. */
 bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error);
 void benchmarks_clear(Benchmarks *benchmarks);
 
-/* The sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else a few. The
- * last is the whole cluster, or nearly. */
+/* A new array of the sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else
+ * a few. The last is the whole cluster, or nearly. */
 GArray *benchmarks_sizes(const JobModel *job_model);
 
 /* One of them in closed form, which is quicker than SimGrid and within 1% of it. */

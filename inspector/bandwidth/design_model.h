@@ -19,6 +19,7 @@ typedef struct {
     JobFabric thin; /* the design, if it is declared to be oversubscribed; else no hosts */
 } DesignModel;
 
+/* Release the result with design_model_clear. */
 DesignModel design_model_open(const JobModel *job_model);
 void design_model_clear(DesignModel *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DesignModel, design_model_clear)
@@ -32,5 +33,6 @@ double design_whole_GBps(const DesignModel *model, unsigned nodes);
 
 bool design_is_claim(const DesignModel *model, unsigned nodes);
 
-/* A sentence that says which of these "design" is, for jobs of up to so many nodes. */
+/* A sentence that says which of these "design" is, for jobs of up to so many nodes. Static or
+ * interned. */
 const char *design_words(const DesignModel *model, unsigned nodes);

@@ -173,12 +173,12 @@ JobFabric job_model_design(const JobModel *job_model)
 const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node, const char *hosts)
 {
     const char *caveat = job_model->platform->caveat;
-    Speed found = job_model->survey ? usual_host_speed(job_model->survey) : SPEED_UNKNOWN;
+    Speed usual = job_model->survey ? usual_host_speed(job_model->survey) : SPEED_UNKNOWN;
     const char *mismatch =
-        found == SPEED_UNKNOWN || found == job_model->platform->speed
+        usual == SPEED_UNKNOWN || usual == job_model->platform->speed
             ? ""
             : words_intern(" The platform's adapters are %s, but most host links here run at %s.",
-                           speed_name(job_model->platform->speed), speed_name(found));
+                           speed_name(job_model->platform->speed), speed_name(usual));
     bool gpus_assumed =
         job_model->survey && !job_model->gpus_declared && gpus_per_node == job_model->gpus_per_node;
     const char *left_out = job_model_left_out_words(&job_model->fabric);

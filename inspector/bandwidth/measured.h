@@ -34,7 +34,7 @@ static inline const char *design_figure_origin(DesignFigure figure)
     return figure.is_claim ? "the borrower's claim" : "the model of the same hosts when whole";
 }
 
-/* An array of MeasuredRun, in the evidence's order. */
+/* A new array of MeasuredRun, in the evidence's order. */
 GArray *measured_runs(const Survey *survey);
 
 /* NaN unless an all-reduce on as many GPUs is claimed. */

@@ -7,6 +7,7 @@
 /* The drops of a survey's links, each worked out on first use. */
 typedef struct Stalls Stalls;
 
+/* Borrows the survey. Free the result with stalls_free. */
 Stalls *stalls_new(const Survey *survey);
 void stalls_free(Stalls *stalls);
 
@@ -15,8 +16,8 @@ typedef struct {
     bool at_most; /* some link's drops could not be timed */
 } Availability;
 
-/* For a job on the first `nodes` of `hosts`. The stage is the survey's, or a repaired copy of it,
- * in which a link whose counter was renewed no longer drops. */
+/* For a job on the first `nodes` of `hosts`. The job fabric is the survey's, or a repaired copy of
+ * it, in which a link whose counter was renewed no longer drops. */
 Availability stalls_availability(Stalls *stalls, const JobFabric *fabric, const GArray *hosts,
                                  unsigned nodes);
 

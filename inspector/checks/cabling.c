@@ -102,16 +102,16 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
     if (!fabric)
         return true;
     const Match *match = fabric->comparison->match;
-    uint32_t found = NO_ID;
-    for (unsigned rail = 0; found == NO_ID && rail < survey->layout->rails; rail++)
+    uint32_t actual = NO_ID;
+    for (unsigned rail = 0; actual == NO_ID && rail < survey->layout->rails; rail++)
         if (host->adapters[rail] != NO_ID && match->forward[host->adapters[rail]] != NO_ID)
-            found = fabric->layout->positions[match->forward[host->adapters[rail]]].host;
-    for (unsigned rail = 0; found != NO_ID && rail < fabric->layout->rails; rail++) {
-        NodeId adapter = fabric->layout->hosts[found].adapters[rail];
+            actual = fabric->layout->positions[match->forward[host->adapters[rail]]].host;
+    for (unsigned rail = 0; actual != NO_ID && rail < fabric->layout->rails; rail++) {
+        NodeId adapter = fabric->layout->hosts[actual].adapters[rail];
         if (adapter != NO_ID && match->backward[adapter] == NO_ID)
             return false;
     }
-    return found != NO_ID;
+    return actual != NO_ID;
 }
 
 static bool is_same_cable(const Recheck *recheck, const Item *item)
@@ -158,4 +158,13 @@ const char *cabling_recheck_moved(const Recheck *recheck, const Item *item)
 const char *cabling_leaf_name(unsigned unit, unsigned rail)
 {
     return words_intern("the leaf for rail %u of unit %u", rail, unit);
+}
+
+unsigned cabling_host_links(const Topology *topology, NodeId leaf)
+{
+    unsigned count = 0;
+    FOR_EACH_PORT (port, topology, leaf)
+        count += topology_is_cabled(topology, port) &&
+                 topology->nodes[topology_neighbour(topology, port)].kind == NODE_ADAPTER;
+    return count;
 }

@@ -1,4 +1,5 @@
-/* What the cabling checks share. */
+/* What the cabling checks share: their coverage, the walk over the rails of each unit, and how a
+ * moved cable is checked again. */
 #pragma once
 
 #include "inspector/findings/check.h"
@@ -33,6 +34,9 @@ void cabling_blame_design(Finding *finding, unsigned first);
 /* For a host of a design, whether the fabric has it too, and with no adapter that the design leaves
  * out. So a partial design makes nothing dark. Always true in the survey of a fabric. */
 bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
+
+/* How many of the switch's cables lead to adapters. */
+unsigned cabling_host_links(const Topology *topology, NodeId leaf);
 
 /* What to call a leaf that is known only by its absence. Interned. */
 const char *cabling_leaf_name(unsigned unit, unsigned rail);

@@ -8,16 +8,16 @@ static void judge_link(const Survey *survey, PortId port, EndJudge judge, const 
                        Finding *finding)
 {
     PortId peer = survey->topology->ports[port].peer;
-    CounterVerdict near = judge(survey, port, finding);
-    CounterVerdict far = peer == NO_ID ? near : judge(survey, peer, finding);
+    EndVerdict near = judge(survey, port, finding);
+    EndVerdict far = peer == NO_ID ? near : judge(survey, peer, finding);
     bool far_is_worse = far.excess > near.excess || (isnan(near.excess) && peer != NO_ID);
-    const CounterVerdict *worse = far_is_worse ? &far : &near;
+    const EndVerdict *worse = far_is_worse ? &far : &near;
     finding->population++;
     if (worse->excess > 1) {
         Item *item = finding_add_link(finding, survey->layout, far_is_worse ? peer : port);
         item->value = worse->value;
         item->limit = worse->limit;
-        const CounterVerdict *other = far_is_worse ? &near : &far;
+        const EndVerdict *other = far_is_worse ? &near : &far;
         item_describe(item, "%s %s%s", item->places[0].label, worse->detail,
                       peer != NO_ID && other->excess > 1
                           ? words_intern("; the other end %s", other->detail)

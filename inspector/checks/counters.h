@@ -10,9 +10,9 @@ typedef struct {
     double value;
     double limit;
     const char *detail;
-} CounterVerdict;
+} EndVerdict;
 
-typedef CounterVerdict (*EndJudge)(const Survey *survey, PortId port, Finding *finding);
+typedef EndVerdict (*EndJudge)(const Survey *survey, PortId port, Finding *finding);
 
 /* Judges both ends of each link, and reports the worse. `unread` is why an end has no verdict. */
 void counters_judge_ends(const Survey *survey, EndJudge judge, const char *unread,

@@ -54,7 +54,7 @@ static void run(const Survey *survey, Finding *finding)
         "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     const char *doubt = recheck_reading(recheck, item, FIELD_UPTIME_S);
     return doubt ? doubt : recheck_reading(recheck, item, FIELD_BER_WINDOW_S);
@@ -66,7 +66,7 @@ const Check CHECK_COUNTERS_CLEARED = {
     .predicate = "with freshly cleared counters",
     .limits = {"min_hours"},
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.why_not = "only time under load can show what was wiped"},
     .gate = FAILS_NO_GATE,
     .hint = {.look = "Zero errors since when? Compare the time since the counters were cleared "

@@ -34,10 +34,10 @@ static PortId end_of_cycle(const Match *match, PortId start)
                             hops < match->from->port_count;
          hops++) {
         PortId wanted = match->from->ports[planned].peer;
-        PortId found = match_port(match, wanted);
-        if (found == NO_ID || match->to->ports[found].peer == NO_ID)
+        PortId actual = match_port(match, wanted);
+        if (actual == NO_ID || match->to->ports[actual].peer == NO_ID)
             return wanted;
-        planned = match_port_back(match, match->to->ports[found].peer);
+        planned = match_port_back(match, match->to->ports[actual].peer);
     }
     return NO_ID;
 }
@@ -46,12 +46,12 @@ typedef enum { END_DOWN, END_UNSEEN, END_EXPLAINED } EndState;
 
 static EndState state_of_end(const Comparison *comparison, PortId planned)
 {
-    PortId found = match_port(comparison->match, planned);
+    PortId actual = match_port(comparison->match, planned);
     if (comparison->cable_fates[planned] != FATE_DISPLACED)
         return END_EXPLAINED;
-    if (found == NO_ID)
+    if (actual == NO_ID)
         return END_UNSEEN;
-    return comparison->match->to->ports[found].state == LINK_DOWN ? END_DOWN : END_EXPLAINED;
+    return comparison->match->to->ports[actual].state == LINK_DOWN ? END_DOWN : END_EXPLAINED;
 }
 
 /* Miswired cables can stand between the two ports that lack a link. Put back, they leave one short.
@@ -75,9 +75,9 @@ static void report_short_cycle(const Survey *survey, PortId planned, Finding *fi
 static void against_design(const Survey *survey, Finding *finding)
 {
     const Comparison *comparison = survey->comparison;
-    const Topology *plan = comparison->design->topology;
-    for (PortId port = 0; port < plan->port_count; port++) {
-        if (topology_starts_cable(plan, port) && comparison->cable_fates[port] == FATE_DARK)
+    const Topology *design = comparison->design->topology;
+    for (PortId port = 0; port < design->port_count; port++) {
+        if (topology_starts_cable(design, port) && comparison->cable_fates[port] == FATE_DARK)
             finding_add_link(finding, comparison->layout, port)->detail =
                 what_ends_see(survey, port);
         report_short_cycle(survey, port, finding);

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef Drops (*DropsReader)(const Survey *survey, PortId port);
 
+/* Since the device started. */
 Drops drops_in_lifetime(const Survey *survey, PortId port);
 
 /* Since the oldest snapshot in the history, or since the counter was cleared. */
@@ -24,4 +25,5 @@ typedef struct {
     bool at_least; /* there were many, and the counter is full or its span is not known */
 } DropRate;
 
+/* The rate of the last interval, if that had many drops and is higher than the long-term one. */
 DropRate drops_rate(const Survey *survey, PortId port);

@@ -36,8 +36,8 @@ static void judge_node(const Survey *survey, NodeId node, GHashTable *fleets, Fi
         return;
     }
     if (!g_hash_table_contains(fleets, psid)) {
-        Fleet found = fleet_of(survey->snapshot, psid);
-        g_hash_table_insert(fleets, (gpointer)psid, g_memdup2(&found, sizeof found));
+        Fleet newest = fleet_of(survey->snapshot, psid);
+        g_hash_table_insert(fleets, (gpointer)psid, g_memdup2(&newest, sizeof newest));
     }
     const Fleet *fleet = g_hash_table_lookup(fleets, psid);
     if (words_compare(version, fleet->version) < 0)

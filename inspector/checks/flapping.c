@@ -9,19 +9,18 @@
 
 enum { MAX_DOWNS, PER_DAYS };
 
-static CounterVerdict judge_downs(const Survey *survey, PortId port, DropsReader read,
-                                  Finding *finding)
+static EndVerdict judge_downs(const Survey *survey, PortId port, DropsReader read, Finding *finding)
 {
-    const Rule *rule = finding->rule;
+    const double *limits = finding->rule->limits;
     Drops own = read(survey, port);
-    double periods = fmax(own.span_s / (rule->limits[PER_DAYS] * DAY_S), 1);
-    CounterVerdict verdict = {.value = own.count, .limit = rule->limits[MAX_DOWNS] * periods};
+    double periods = fmax(own.span_s / (limits[PER_DAYS] * DAY_S), 1);
+    EndVerdict verdict = {.value = own.count, .limit = limits[MAX_DOWNS] * periods};
     if (isnan(verdict.value) || (verdict.value <= verdict.limit && !finding->gauged))
         return verdict;
     double usual = drops_by_restarts(survey, port, read, own);
     uint64_t downs = count_from_real(own.count);
     bool full = field_is_saturated(FIELD_LINK_DOWNED, downs);
-    verdict.limit = full ? rule->limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
+    verdict.limit = full ? limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
     margins_at_port(finding, survey->layout, port,
                     reading_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
                                     verdict.value, verdict.limit));
@@ -33,11 +32,11 @@ static CounterVerdict judge_downs(const Survey *survey, PortId port, DropsReader
     return verdict;
 }
 
-static CounterVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
+static EndVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
 {
     if (!snapshot_known(survey->snapshot, FIELD_LINK_DOWNED, port))
-        return (CounterVerdict){.excess = NAN};
-    CounterVerdict lifetime = judge_downs(survey, port, drops_in_lifetime, finding);
+        return (EndVerdict){.excess = NAN};
+    EndVerdict lifetime = judge_downs(survey, port, drops_in_lifetime, finding);
     bool settled = lifetime.excess > 1 || lifetime.value <= finding->rule->limits[MAX_DOWNS];
     return settled && !finding->gauged ? lifetime
                                        : judge_downs(survey, port, drops_in_history, finding);

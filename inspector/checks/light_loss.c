@@ -10,12 +10,12 @@
 enum { MAX_PATH_LOSS_DB, MAX_STEP_DB };
 enum { PORTS_LISTED = 4 };
 
-static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding *finding)
+static EndVerdict judge_receiver(const Survey *survey, PortId port, Finding *finding)
 {
     const double *limits = finding->rule->limits;
     double dbm = light_weakest_dbm(survey, port);
     if (isnan(dbm))
-        return (CounterVerdict){.excess = light_is_expected(survey, port) ? NAN : 0};
+        return (EndVerdict){.excess = light_is_expected(survey, port) ? NAN : 0};
     double loss_db = light_path_loss_db(survey, port);
     double alarm_dbm = snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port);
     double doubt_db = fmax(light_resolution_db(survey, port),
@@ -24,21 +24,20 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
         finding, survey->layout, port,
         reading_at_most("path loss (dB)", loss_db - doubt_db, limits[MAX_PATH_LOSS_DB]));
     if (loss_db - doubt_db > limits[MAX_PATH_LOSS_DB])
-        return (CounterVerdict){loss_db / limits[MAX_PATH_LOSS_DB], loss_db,
-                                limits[MAX_PATH_LOSS_DB],
-                                words_intern("receives %.1f dB less than is sent", loss_db)};
+        return (EndVerdict){loss_db / limits[MAX_PATH_LOSS_DB], loss_db, limits[MAX_PATH_LOSS_DB],
+                            words_intern("receives %.1f dB less than is sent", loss_db)};
     Trend trend = light_trend(survey, port);
     margins_at_port(
         finding, survey->layout, port,
         reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, limits[MAX_STEP_DB]));
     if (trend.step_db - doubt_db > limits[MAX_STEP_DB])
-        return (CounterVerdict){
+        return (EndVerdict){
             trend.step_db / limits[MAX_STEP_DB], trend.step_db, limits[MAX_STEP_DB],
             words_intern("lost %.1f dB at once, by %s", trend.step_db, moment_date(trend.stepped))};
     margins_at_port(finding, survey->layout, port,
                     (Margin){"receive power (dBm)", dbm, alarm_dbm, dbm + doubt_db < alarm_dbm});
     if (dbm + doubt_db < alarm_dbm)
-        return (CounterVerdict){
+        return (EndVerdict){
             1 + alarm_dbm - dbm, dbm, alarm_dbm,
             words_intern("receives %.1f dBm, under its alarm level of %.1f", dbm, alarm_dbm)};
     /* A port that is read alone has only its alarm level to be held to. */
@@ -47,7 +46,7 @@ static CounterVerdict judge_receiver(const Survey *survey, PortId port, Finding 
     if (in_doubt)
         finding_note(finding, "Powers that were printed in whole decibels are too coarse to tell "
                               "for some links, which are left unverified.");
-    return (CounterVerdict){.excess = in_doubt || isnan(alone ? alarm_dbm : loss_db) ? NAN : 0};
+    return (EndVerdict){.excess = in_doubt || isnan(alone ? alarm_dbm : loss_db) ? NAN : 0};
 }
 
 static void note_disbelieved(const Survey *survey, Finding *finding)
@@ -85,7 +84,7 @@ static bool outweighs(const Item *item, const Check *check, const Item *cause)
     return check == &CHECK_RX_POWER_DRIFT && item->value - cause->value > item->limit;
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_RX_POWER_DBM);
 }
@@ -98,7 +97,7 @@ const Check CHECK_LIGHT_LOSS = {
     .explained_by = {&CHECK_WEAK_LANE, &CHECK_RX_POWER_DRIFT},
     .outweighs = outweighs,
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_CLEAN_LINK},
     .gate = FAILS_PHYSICAL_GATE,
     .hint = {.look = "Compare the light that one end sends with what the other receives.",

@@ -6,14 +6,14 @@
 
 enum { MAX_PER_HOUR, MIN_ERRORS, PEER_FACTOR };
 
-static CounterVerdict judge_counter(const Survey *survey, PortId port, Field field,
-                                    const char *noun, Finding *finding)
+static EndVerdict judge_counter(const Survey *survey, PortId port, Field field, const char *noun,
+                                Finding *finding)
 {
-    const Rule *rule = finding->rule;
+    const double *limits = finding->rule->limits;
     if (!snapshot_known(survey->snapshot, field, port))
-        return (CounterVerdict){.excess = NAN};
+        return (EndVerdict){.excess = NAN};
     uint64_t count = snapshot_number(survey->snapshot, field, port);
-    CounterVerdict verdict = {.value = (double)count, .limit = rule->limits[MIN_ERRORS]};
+    EndVerdict verdict = {.value = (double)count, .limit = limits[MIN_ERRORS]};
     if (verdict.value <= verdict.limit && !finding->gauged)
         return verdict;
     double uptime_s = counters_uptime_s(survey, port);
@@ -21,8 +21,8 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
     /* A full counter hides the true rate, so no length of time excuses it. */
     if (!field_is_saturated(field, count))
         verdict.limit =
-            fmax(verdict.limit, isnan(uptime_s) ? peers * rule->limits[PEER_FACTOR]
-                                                : uptime_s / HOUR_S * rule->limits[MAX_PER_HOUR]);
+            fmax(verdict.limit, isnan(uptime_s) ? peers * limits[PEER_FACTOR]
+                                                : uptime_s / HOUR_S * limits[MAX_PER_HOUR]);
     margins_at_port(finding, survey->layout, port,
                     reading_at_most(noun, verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
@@ -33,14 +33,11 @@ static CounterVerdict judge_counter(const Survey *survey, PortId port, Field fie
     return verdict;
 }
 
-static CounterVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
+static EndVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
 {
-    CounterVerdict symbols =
-        judge_counter(survey, port, FIELD_SYMBOL_ERRORS, "symbol errors", finding);
-    CounterVerdict packets =
-        judge_counter(survey, port, FIELD_RCV_ERRORS, "receive errors", finding);
-    CounterVerdict worse =
-        packets.excess > symbols.excess || isnan(symbols.excess) ? packets : symbols;
+    EndVerdict symbols = judge_counter(survey, port, FIELD_SYMBOL_ERRORS, "symbol errors", finding);
+    EndVerdict packets = judge_counter(survey, port, FIELD_RCV_ERRORS, "receive errors", finding);
+    EndVerdict worse = packets.excess > symbols.excess || isnan(symbols.excess) ? packets : symbols;
     /* One counter can fail a link, and it takes both to pass it. */
     if (!(worse.excess > 1) && (isnan(symbols.excess) || isnan(packets.excess)))
         worse.excess = NAN;

@@ -134,12 +134,12 @@ static GArray *lacking_items(const Stock *stock, Finding *finding)
         const Asset *lot = &g_array_index(schedule, Asset, i);
         if (lot->serial || lot->kind == ASSET_SERVER)
             continue;
-        if (lot->kind == ASSET_UNKNOWN && stock->found[i] == 0) {
+        if (lot->kind == ASSET_UNKNOWN && stock->lot_seen[i] == 0) {
             finding_named_gap(finding, asset_lot_item(lot, i, 1),
                               "unverified, since nothing says that it is part of the fabric");
             continue;
         }
-        for (unsigned number = stock->found[i] + 1; number <= lot->quantity; number++) {
+        for (unsigned number = stock->lot_seen[i] + 1; number <= lot->quantity; number++) {
             Asset item = *lot;
             item.serial = asset_lot_item(lot, i, number);
             g_array_append_val(items, item);

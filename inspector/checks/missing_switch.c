@@ -7,17 +7,13 @@ enum { HOSTS_LISTED = 64 };
 
 static void report_planned(const Comparison *comparison, NodeId node, Finding *finding)
 {
-    const Topology *plan = comparison->design->topology;
+    const Topology *design = comparison->design->topology;
     unsigned cables = 0;
-    unsigned adapters = 0;
-    FOR_EACH_PORT (port, plan, node) {
-        cables += topology_is_cabled(plan, port);
-        adapters += topology_is_cabled(plan, port) &&
-                    plan->nodes[topology_neighbour(plan, port)].kind == NODE_ADAPTER;
-    }
+    FOR_EACH_PORT (port, design, node)
+        cables += topology_is_cabled(design, port);
     item_describe(finding_add_node(finding, comparison->layout, node),
                   "not in the fabric; that explains %s and %s", words_count(cables, "dark link"),
-                  words_count(adapters, "unseen adapter"));
+                  words_count(cabling_host_links(design, node), "unseen adapter"));
 }
 
 /* One host without a rail has a dark link. A whole unit without it has lost the leaf. */

@@ -11,15 +11,15 @@ enum { PORTS_LISTED = 8 };
 /* "gpu-007 mlx5_5 should lead to leaf-3 port 7", or NULL if the design has no cable there. */
 static const char *planned_use(const Survey *survey, PortId port)
 {
-    const Topology *plan = survey->comparison->design->topology;
+    const Topology *design = survey->comparison->design->topology;
     PortId planned = match_port_back(survey->comparison->match, port);
-    if (planned == NO_ID || plan->ports[planned].peer == NO_ID)
+    if (planned == NO_ID || design->ports[planned].peer == NO_ID)
         return NULL;
     /* Name the port as the fabric does, where it can be found there. */
-    PortId found = match_port(survey->comparison->match, plan->ports[planned].peer);
+    PortId actual = match_port(survey->comparison->match, design->ports[planned].peer);
     return words_intern("%s should lead to %s", topology_port_label(survey->topology, port),
-                        found == NO_ID ? topology_port_label(plan, plan->ports[planned].peer)
-                                       : topology_port_label(survey->topology, found));
+                        actual == NO_ID ? topology_port_label(design, design->ports[planned].peer)
+                                        : topology_port_label(survey->topology, actual));
 }
 
 /* Whether a GPU node's adapter is on the leaf that its peers have for its rail. */

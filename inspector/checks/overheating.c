@@ -43,11 +43,9 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
 
 bool overheating_at(const Survey *survey, const Rule *rule, NodeId node)
 {
-    Finding *finding = finding_new(rule);
+    g_autoptr(Finding) finding = finding_new(rule);
     judge_node(survey, node, finding);
-    bool hot = finding->items->len > 0;
-    finding_free(finding);
-    return hot;
+    return finding->items->len > 0;
 }
 
 static void run(const Survey *survey, Finding *finding)
@@ -64,12 +62,9 @@ static const char *recheck_temperature(const Recheck *recheck, const Item *item)
     const char *doubt = recheck_seen(recheck, item);
     if (doubt || item->place_count == 0)
         return doubt;
-    const Rule *rule = recheck->finding->rule;
-    bool of_chip = item->limit == rule->limits[MAX_CHIP_C];
-    return recheck_was_read(recheck, item->places,
-                            of_chip ? FIELD_CHIP_TEMPERATURE_C : FIELD_MODULE_TEMPERATURE_C)
-               ? NULL
-               : RECHECK_NOT_READ;
+    bool of_chip = item->limit == recheck->finding->rule->limits[MAX_CHIP_C];
+    Field field = of_chip ? FIELD_CHIP_TEMPERATURE_C : FIELD_MODULE_TEMPERATURE_C;
+    return recheck_was_read(recheck, item->places, field) ? NULL : RECHECK_NOT_READ;
 }
 
 const Check CHECK_OVERHEATING = {

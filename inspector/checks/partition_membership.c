@@ -19,12 +19,12 @@ static void partition_clear(gpointer partition)
 
 static Partition parse_partition(const char *line)
 {
-    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    g_auto(GStrv) members = g_strsplit(line, " ", -1);
     uint16_t number = g_ascii_strtoull(line, NULL, 16);
     /* Everybody is in the default partition, if only as a limited member. */
     Partition partition = {.for_adapters = number == PKEY_NUMBER ? number : 0,
                            .by_guid = g_hash_table_new(NULL, NULL)};
-    for (char **member = words; *member && member[1]; member++) {
+    for (char **member = members; *member && member[1]; member++) {
         uint16_t entry = number | (g_str_has_suffix(member[1], "=full") ? PKEY_FULL : 0);
         if (g_str_has_prefix(member[1], "ALL=") || g_str_has_prefix(member[1], "ALL_CAS="))
             partition.for_adapters = entry;

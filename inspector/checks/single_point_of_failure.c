@@ -65,9 +65,9 @@ static Split split_without(const Topology *topology, NodeId lost, const unsigned
 /* A design knows only the ports that it uses. */
 static unsigned radix_of(const Survey *survey, NodeId node)
 {
-    NodeId found = survey->fabric ? survey->fabric->comparison->match->forward[node] : NO_ID;
+    NodeId actual = survey->fabric ? survey->fabric->comparison->match->forward[node] : NO_ID;
     return MAX(survey->topology->nodes[node].port_count,
-               found == NO_ID ? 0 : survey->fabric->topology->nodes[found].port_count);
+               actual == NO_ID ? 0 : survey->fabric->topology->nodes[actual].port_count);
 }
 
 static void judge_switches(const Survey *survey, Finding *finding)

@@ -1,6 +1,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/needs.h"
 #include "models/base/tally.h"
+#include "models/base/words.h"
 #include "models/evidence/subnet.h"
 
 #define DROPS "maps SL 0 to VL 15, which drops the traffic that jobs send by default"
@@ -31,15 +32,15 @@ static void judge_kind(const Survey *survey, NodeKind kind, Finding *finding)
             continue;
         const char *map = snapshot_text(survey->snapshot, FIELD_SL_TO_VL, node);
         finding->population++;
-        if (!map)
+        if (!map) {
             finding_node_gap(finding, survey->layout, node, "no SL-to-VL map was read");
-        else if (sl_to_vl_drops(map))
-            item_due(finding_add_node(finding, survey->layout, node), (Cell){.text = expected})
-                ->detail = DROPS;
-        else if (expected && map != expected)
-            item_describe(
-                item_due(finding_add_node(finding, survey->layout, node), (Cell){.text = expected}),
-                "has %s, where its peers have %s", map, expected);
+        } else if (sl_to_vl_drops(map) || (expected && map != expected)) {
+            Item *item = finding_add_node(finding, survey->layout, node);
+            item->due.text = expected;
+            item->detail = sl_to_vl_drops(map)
+                               ? DROPS
+                               : words_intern("has %s, where its peers have %s", map, expected);
+        }
     }
 }
 
@@ -59,7 +60,7 @@ static void run(const Survey *survey, Finding *finding)
         finding_add(finding, "opensm.conf")->detail = DROPS;
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_SL_TO_VL);
 }
@@ -69,7 +70,7 @@ const Check CHECK_SL_TO_VL = {
     .noun = "device",
     .predicate = "with a bad SL-to-VL map",
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_SET_SL_TO_VL},
     .gate = FAILS_NO_GATE,
     .hint = {.look = "Read the SL-to-VL maps, with smpquery sl2vl.",

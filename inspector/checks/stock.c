@@ -26,7 +26,7 @@ static GHashTable *queue_lots(const Stock *stock, SerialFields fields, bool any_
     GHashTable *lots = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
     for (unsigned i = 0; i < schedule->len; i++) {
         const Asset *lot = &g_array_index(schedule, Asset, i);
-        if (stock->found[i] >= lot->quantity ||
+        if (stock->lot_seen[i] >= lot->quantity ||
             (lot->kind != fields.kind && (lot->kind != ASSET_UNKNOWN || !lot->part || any_part)))
             continue;
         const char *key = lot_key(fields.kind, any_part ? NULL : lot->part);
@@ -59,7 +59,7 @@ static void fill_lots(Stock *stock, SerialFields fields, Pass pass)
         unsigned index = GPOINTER_TO_UINT(g_queue_peek_head(open));
         Asset *lot = &g_array_index(schedule, Asset, index);
         g_hash_table_insert(stock->scheduled, (gpointer)serial, lot);
-        if (++stock->found[index] == lot->quantity)
+        if (++stock->lot_seen[index] == lot->quantity)
             g_queue_pop_head(open);
     }
 }
@@ -105,7 +105,7 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
 void stock_clear(Stock *stock)
 {
     g_clear_pointer(&stock->devices, name_index_free);
-    g_free(stock->found);
+    g_free(stock->lot_seen);
     g_clear_pointer(&stock->scheduled, g_hash_table_unref);
     g_clear_pointer(&stock->seen, g_hash_table_unref);
     g_clear_pointer(&stock->by_place, g_hash_table_unref);

@@ -62,11 +62,11 @@ static void add_item(const Alarms *alarms, const char *name, unsigned number)
 {
     const Survey *survey = alarms->survey;
     NodeId node = NO_ID;
-    bool found = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
-    PortId port = found ? topology_find_port(survey->topology, node, number) : NO_ID;
+    bool known = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
+    PortId port = known ? topology_find_port(survey->topology, node, number) : NO_ID;
     if (port != NO_ID)
         finding_add_link(alarms->finding, survey->layout, port);
-    else if (found)
+    else if (known)
         finding_add_node(alarms->finding, survey->layout, node);
     else
         finding_add(alarms->finding, name);

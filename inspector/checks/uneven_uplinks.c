@@ -64,15 +64,6 @@ static bool is_comparable(const Tier *tier, NodeId node)
            (tier->tier > 1 || layout->positions[node].unit > 0 || layout->units == 0);
 }
 
-static unsigned count_host_links(const Topology *topology, NodeId leaf)
-{
-    unsigned count = 0;
-    FOR_EACH_PORT (port, topology, leaf)
-        count += topology_is_cabled(topology, port) &&
-                 topology->nodes[topology_neighbour(topology, port)].kind == NODE_ADAPTER;
-    return count;
-}
-
 /* A unit with fewer hosts may have fewer uplinks, on all its leaves alike. */
 static bool is_like_its_unit(const Tier *tier, NodeId leaf)
 {
@@ -83,7 +74,7 @@ static bool is_like_its_unit(const Tier *tier, NodeId leaf)
         alike += other != NO_ID && tier->uplinks[other] == tier->uplinks[leaf];
     }
     return alike == layout->rails &&
-           count_host_links(layout->topology, leaf) <= tier->uplinks[leaf];
+           cabling_host_links(layout->topology, leaf) <= tier->uplinks[leaf];
 }
 
 /* Without rails, a design may spread its hosts unevenly and give each leaf an uplink for each. Two
@@ -92,11 +83,11 @@ static bool is_sized_for_its_hosts(const Tier *tier, NodeId leaf)
 {
     const Topology *topology = tier->survey->topology;
     unsigned size = tier->uplinks[leaf];
-    if (count_host_links(topology, leaf) != size)
+    if (cabling_host_links(topology, leaf) != size)
         return false;
     for (NodeId other = 0; other < topology->node_count; other++)
         if (other != leaf && tier->uplinks[other] == size &&
-            count_host_links(topology, other) == size)
+            cabling_host_links(topology, other) == size)
             return true;
     return false;
 }

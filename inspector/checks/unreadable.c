@@ -22,13 +22,13 @@ static NodeId planned_beyond(const Survey *survey, PortId port)
 static void judge_loose_end(const Survey *survey, PortId port, unsigned *silent, Finding *finding)
 {
     NodeId planned = planned_beyond(survey, port);
-    NodeId found = planned == NO_ID ? NO_ID : survey->comparison->match->forward[planned];
+    NodeId actual = planned == NO_ID ? NO_ID : survey->comparison->match->forward[planned];
     /* A device that answers well elsewhere is not what this cable leads to. */
     if (planned == NO_ID ||
-        (found != NO_ID && snapshot_real(survey->snapshot, FIELD_UNANSWERED, found) == 0))
+        (actual != NO_ID && snapshot_real(survey->snapshot, FIELD_UNANSWERED, actual) == 0))
         finding_add_port(finding, survey->layout, port)->detail =
             "is up, and the device at its far end could not be read";
-    else if (!is_lossy(survey, finding->rule, found))
+    else if (!is_lossy(survey, finding->rule, actual))
         silent[planned]++;
 }
 

@@ -46,7 +46,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = g_hash_table_size(items) + finding->gaps->len;
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_MODULE_SERIAL);
 }
@@ -56,7 +56,7 @@ const Check CHECK_UNSCHEDULED_OPTIC = {
     .noun = "optic",
     .predicate = "not on the schedule",
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_SCHEDULE_OPTIC},
     .gate = FAILS_NO_GATE,
     .hint = {.look = "Read the modules' serials, and look for each in the schedule.",

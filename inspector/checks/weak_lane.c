@@ -84,7 +84,7 @@ static void run(const Survey *survey, Finding *finding)
     finding_require(finding, !finding_read_nothing(finding) || all_copper, NEEDS_OPTICS);
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_BIAS_MA);
 }
@@ -96,7 +96,7 @@ const Check CHECK_WEAK_LANE = {
     .looks_at = "port",
     .limits = {"max_bias_ratio", "max_fade_db"},
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_REPLACE_MODULE},
     .gate = FAILS_PHYSICAL_GATE,
     .hint = {.look = "Compare each module's lanes with one another: bias and transmit power.",

@@ -2,8 +2,8 @@
 
 #include "models/fabric/wire.h"
 
-/* Three fields hold the speed, each for newer generations than the last. A newer one counts only
- * if the capability masks say that it exists. */
+/* Three fields of PortInfo hold the speed (bytes 35, 62 and 56), each for newer generations than
+ * the last. A newer one counts only if the capability masks say that it exists. */
 static Speed active_speed(const uint8_t *info, const uint8_t *masks)
 {
     unsigned mask = attribute_field(masks, IB_PORT_CAPMASK_F);

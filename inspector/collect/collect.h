@@ -12,5 +12,6 @@ typedef struct {
 } Collection;
 
 /* One snapshot. Whatever does not answer, or is not reached before the pace is stopped, stays
- * unknown. NULL only if there is no fabric to read at all. */
+ * unknown. Release it with snapshot_unref. NULL, with an error, only if there is no fabric to read
+ * at all. */
 Snapshot *collect_fabric(const Collection *collection, GError **error);

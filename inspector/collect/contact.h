@@ -12,7 +12,8 @@ typedef struct {
     FILE *terminal; /* what `stderr` was */
 } Contact;
 
-/* `access` is NULL for the first adapter, no keys and no pace. Clear the contact even if it fails.
+/* `access` is NULL for the first adapter, no keys and no pace. False, with an error, if no port
+ * opens or the local adapter is silent. Call contact_clear even then.
  */
 bool contact_open(Contact *contact, const Access *access, GError **error);
 void contact_clear(Contact *contact);

@@ -1,3 +1,6 @@
+/* The performance agent's PortCounters (attribute 0x12), which stick when full, and its 64-bit
+ * PortCountersExtended (0x1D). ClassPortInfo says which of the latter a device has: bit 9 or 10 of
+ * CapabilityMask for data, and bit 1 of CapabilityMask2 for errors. */
 #include "inspector/collect/stages.h"
 
 static const struct {

@@ -17,5 +17,5 @@ typedef struct {
     CURL_CALLS(CURL_MEMBER)
 } Curl;
 
-/* NULL if the library is not installed. */
+/* Static. NULL, with an error, if the library is not installed or is too old. */
 const Curl *curl_load(GError **error);

@@ -12,12 +12,14 @@ enum { MOST_KEYS_TRIED = 3 };
 typedef struct Keys Keys;
 
 /* Each line of each file is a key for every device; a port GUID and its key, as in OpenSM's
- * guid2mkey and guid2vskey; or the two ends of a link, as in its neighbors. */
+ * guid2mkey and guid2vskey; or the two ends of a link, as in its neighbors. Free the result with
+ * keys_free. NULL, with an error, for a bad file or if there is no key. */
 Keys *keys_read(char *const *paths, GError **error);
 void keys_free(Keys *keys);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keys, keys_free)
 
-/* False unless a device can be given its key before it has said who it is, as discovery needs. */
+/* False, with an error, unless a device can be given its key before it has said who it is, as
+ * discovery needs. */
 bool keys_serve_discovery(const Keys *keys, GError **error);
 
 /* The port's own key, or else the commonest. 0 if `keys` is NULL. */

@@ -39,5 +39,6 @@ typedef struct {
 void link_reading_free(LinkReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LinkReading, link_reading_free)
 
-/* The first stage: sets the ends' ports in a reading that has only its snapshot. */
+/* The first stage: sets the ends' ports in a reading that has only its snapshot. False, with an
+ * error, for an unknown name or a design of another fabric. */
 bool link_find_ends(LinkReading *reading, const char *name, const Papers *papers, GError **error);

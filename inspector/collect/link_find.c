@@ -183,11 +183,8 @@ bool link_find_ends(LinkReading *reading, const char *name, const Papers *papers
         return find_ends(reading, name, NULL, error);
     g_autoptr(GPtrArray) problems = g_ptr_array_new();
     g_autoptr(Snapshot) folded = planes_fold(reading->snapshot);
-    DesignMap design_map = {reading->snapshot->topology, folded,
-                            comparison_new(papers, folded, problems)};
-    const char *misfit = comparison_misfit(design_map.comparison);
-    bool found =
-        misfit ? error_set(error, "%s", misfit) : find_ends(reading, name, &design_map, error);
-    comparison_free(design_map.comparison);
-    return found;
+    g_autoptr(Comparison) comparison = comparison_new(papers, folded, problems);
+    const DesignMap design_map = {reading->snapshot->topology, folded, comparison};
+    const char *misfit = comparison_misfit(comparison);
+    return misfit ? error_set(error, "%s", misfit) : find_ends(reading, name, &design_map, error);
 }

@@ -37,8 +37,8 @@ static PortName name_of(const umad_port_t *port)
 }
 
 /* The port furthest on its way to Active among those with or without QP0, and with this GUID unless
- * that is 0. Returns its GUID, or 0 with `found` unchanged. */
-static __be64 find_port(__be64 guid, bool with_qp0, PortName *found)
+ * that is 0. Returns its GUID, or 0 with `chosen` unchanged. */
+static __be64 find_port(__be64 guid, bool with_qp0, PortName *chosen)
 {
     __be64 best = 0;
     unsigned best_state = 0;
@@ -52,7 +52,7 @@ static __be64 find_port(__be64 guid, bool with_qp0, PortName *found)
             if (!port || is_ethernet(port) || has_qp0(port) != with_qp0 ||
                 (guid && port->port_guid != guid) || port->state <= best_state)
                 continue;
-            *found = name_of(port);
+            *chosen = name_of(port);
             best = port->port_guid;
             best_state = port->state;
         }
@@ -62,7 +62,7 @@ static __be64 find_port(__be64 guid, bool with_qp0, PortName *found)
     return best;
 }
 
-bool local_ports_find(const char *ca, int number, LocalPorts *found, GError **error)
+bool local_ports_find(const char *ca, int number, LocalPorts *chosen, GError **error)
 {
     umad_port_t port;
     if (umad_get_port(ca, number, &port) < 0)
@@ -71,20 +71,20 @@ bool local_ports_find(const char *ca, int number, LocalPorts *found, GError **er
     if (is_ethernet(&port))
         return error_set(error, "%s port %d runs Ethernet, not InfiniBand", port.ca_name,
                          port.portnum);
-    found->subnet = name_of(&port);
+    chosen->subnet = name_of(&port);
     __be64 guid = port.port_guid;
     if (!has_qp0(&port)) {
-        guid = find_port(guid, true, &found->subnet);
-        guid = guid || ca ? guid : find_port(0, true, &found->subnet);
+        guid = find_port(guid, true, &chosen->subnet);
+        guid = guid || ca ? guid : find_port(0, true, &chosen->subnet);
         if (!guid)
             return error_set(error,
                              "%s port %d may not send subnet management packets, as on a virtual "
                              "function; use a physical adapter",
                              port.ca_name, port.portnum);
     }
-    found->general = found->subnet;
+    chosen->general = chosen->subnet;
     if (guid)
-        find_port(guid, false, &found->general);
-    found->guid = be64toh(guid);
+        find_port(guid, false, &chosen->general);
+    chosen->guid = be64toh(guid);
     return true;
 }

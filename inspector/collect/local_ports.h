@@ -19,4 +19,4 @@ typedef struct {
 
 /* `ca` may name either device of a pair. NULL and 0 choose the first active port that can manage a
  * subnet. False, with the reason, if there is none. */
-bool local_ports_find(const char *ca, int number, LocalPorts *found, GError **error);
+bool local_ports_find(const char *ca, int number, LocalPorts *chosen, GError **error);

@@ -83,9 +83,7 @@ const char *outcome_design_warning(const Papers *papers, const Snapshot *snapsho
     if (!papers->design)
         return NULL;
     g_autoptr(GPtrArray) problems = g_ptr_array_new();
-    Comparison *comparison = comparison_new(papers, snapshot, problems);
+    g_autoptr(Comparison) comparison = comparison_new(papers, snapshot, problems);
     const char *doubt = doubt_about(comparison, snapshot);
-    doubt = doubt ? doubt : comparison_misfit(comparison);
-    comparison_free(comparison);
-    return doubt;
+    return doubt ? doubt : comparison_misfit(comparison);
 }

@@ -3,7 +3,8 @@
 
 #include "models/evidence/papers.h"
 
-/* Interned sentences, each on a port that leads to silence or a device that let requests go by. */
+/* A new array of interned sentences, each on a port that leads to silence or a device that let
+ * requests go by. */
 GPtrArray *outcome_silences(const Snapshot *snapshot);
 
 typedef enum { READ_COUNTERS, READ_ERROR_RATIOS, READ_MODULES, READ_FIRMWARE, READ_KINDS } ReadKind;

@@ -232,6 +232,8 @@ bool query_general_info(Querier *querier, unsigned lid, uint8_t *mad)
     return vendor_get(querier, lid, VENDOR_GENERAL_INFO, 0, mad);
 }
 
+/* The clear bit of PPCNT (ppcnt_reg_ext in mstflint's register_access_table.adb) acts even on a
+ * Get. */
 bool query_register_is_harmless(unsigned id, const uint8_t *data)
 {
     switch (id) {

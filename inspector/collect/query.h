@@ -23,12 +23,14 @@ typedef struct {
     Pace *pace;
 } Access;
 
-/* Borrows what `access` points to. */
+/* Borrows what `access` points to. Free the result with querier_close. NULL, with an error, if no
+ * port can be opened. */
 Querier *querier_open_with(const Access *access, GError **error);
 Querier *querier_open(GError **error);
 void querier_close(Querier *querier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Querier, querier_close)
 
+/* Both are borrowed. */
 Pace *querier_pace(Querier *querier);
 const Keys *querier_subnet_keys(const Querier *querier); /* may be NULL */
 
@@ -47,7 +49,8 @@ void querier_count_last_silences(Querier *querier);
 
 /* Each returns false if the device refuses or does not answer. */
 
-/* By directed route if `to` has no LID. `data` takes IB_SMP_DATA_SIZE bytes. */
+/* An SMP, routed by LID (IBA 14.2.1.1) or, if `to` has none, by directed route (14.2.1.2). `data`
+ * takes IB_SMP_DATA_SIZE bytes. */
 bool query_subnet(Querier *querier, ib_portid_t *to, unsigned attribute, unsigned modifier,
                   uint8_t *data);
 
@@ -55,10 +58,13 @@ bool query_subnet(Querier *querier, ib_portid_t *to, unsigned attribute, unsigne
 bool query_performance(Querier *querier, unsigned lid, unsigned attribute, unsigned port_number,
                        uint8_t *data);
 
-/* `mad` takes the whole reply, IB_MAD_SIZE bytes. */
+/* `mad` takes the whole reply, IB_MAD_SIZE bytes. GeneralInfo is attribute 0x17 of the vendor class
+ * 0x0A. */
 bool query_general_info(Querier *querier, unsigned lid, uint8_t *mad);
 
-/* `data` holds REGISTER_MAX_SIZE bytes. Its first ones say what is wanted; the rest are zero. */
+/* `data` holds REGISTER_MAX_SIZE bytes. Its first ones say what is wanted; the rest are zero. It
+ * goes as attribute 0x51 of the vendor class, in blocks, which unlike 0xFF52 takes no Set to read.
+ */
 bool query_register(Querier *querier, unsigned lid, unsigned id, size_t size, uint8_t *data);
 
 /* Whether reading this register with these index bytes leaves the device as it was. */

@@ -1,18 +1,11 @@
+/* NVIDIA's access registers. A name that ends in _ext is the layout's node in mstflint's
+ * tools_layouts/adb/prm/switch/ext/register_access_table.adb; the offsets are in wire.h. */
 #include "inspector/collect/stages.h"
 
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/link/ber.h"
 #include "models/link/optics.h"
-
-/* One port of one device, as the registers address it. */
-typedef struct {
-    Querier *querier;
-    Snapshot *snapshot;
-    PortId port;
-    unsigned lid;
-    unsigned local_port;
-} Address;
 
 static void set_text(Snapshot *snapshot, Field field, size_t row, const uint8_t *bytes, size_t size)
 {
@@ -39,6 +32,7 @@ static bool read_general_info(Querier *querier, Snapshot *snapshot, NodeId node,
     return wire_get(mad, GENERAL_CAPABILITIES, 4) & GENERAL_CAP_REGISTERS;
 }
 
+/* MTMP, FORE and MSPS: mtmp_ext, fore_ext and msps_ext. */
 static void read_environment(Querier *querier, Snapshot *snapshot, NodeId node, unsigned lid)
 {
     uint8_t sensor[REGISTER_MAX_SIZE] = {0}; /* sensor 0 is the chip */
@@ -62,6 +56,7 @@ static void read_environment(Querier *querier, Snapshot *snapshot, NodeId node, 
         snapshot_set_number(snapshot, FIELD_FAILED_POWER_SUPPLIES, node, MSPS_SUPPLIES - powered);
 }
 
+/* MSGI: msgi_ext. */
 static void read_chassis(Querier *querier, Snapshot *snapshot, NodeId node, unsigned lid)
 {
     uint8_t data[REGISTER_MAX_SIZE] = {0};
@@ -71,15 +66,31 @@ static void read_chassis(Querier *querier, Snapshot *snapshot, NodeId node, unsi
     set_text(snapshot, FIELD_DEVICE_PART, node, data + MSGI_PART, MSGI_PART_SIZE);
 }
 
-static bool ask(const Address *address, unsigned id, size_t size, uint8_t *data)
+/* Makes a register's request name the plane, if the port is one of an adapter's. These share a LID,
+ * and a request that names none is for all four together. */
+static void name_plane(const Snapshot *snapshot, PortId port, unsigned id, uint8_t *data)
+{
+    const Topology *topology = snapshot->topology;
+    NodeId far = port == NO_ID ? NO_ID : topology_neighbour(topology, port);
+    if (far == NO_ID || topology_owner(topology, port)->kind == NODE_SWITCH ||
+        !device_has_planes(&topology->nodes[far]) ||
+        snapshot_link_number(snapshot, FIELD_WIDTH, port) > 1)
+        return;
+    uint64_t plane = (topology->ports[port].number - 1) % PLANES + 1;
+    wire_put(data, 0, REGISTER_INDEX_SIZE,
+             wire_get(data, 0, REGISTER_INDEX_SIZE) | plane << register_plane_shift(id));
+}
+
+bool collect_port_register(const PortAddress *address, unsigned id, size_t size, uint8_t *data)
 {
     data[REGISTER_LOCAL_PORT] = address->local_port & 0xff;
-    data[REGISTER_PORT_FLAGS] = address->local_port >> 8 << 4;
-    collect_name_plane(address->snapshot, address->port, id, data);
+    data[REGISTER_PORT_FLAGS] = address->flags | address->local_port >> 8 << 4;
+    name_plane(address->snapshot, address->port, id, data);
     return query_register(address->querier, address->lid, id, size, data);
 }
 
-/* Readings are indexed by the module's lanes: a cage's second port has lanes 4 to 7. */
+/* Readings are indexed by the module's lanes: a cage's second port has lanes 4 to 7. PMLP maps
+ * them: lane_2_module_mapping_ext in pmlp_reg_ext. Bias is in steps of 2 uA. */
 void collect_decode_lanes(Snapshot *snapshot, PortId port, const uint8_t *page,
                           const uint8_t *mapping)
 {
@@ -124,11 +135,12 @@ Medium collect_decode_medium(const uint8_t *page)
     }
 }
 
-static void read_module(const Address *address)
+/* PDDR's module page: pddr_module_info_ext. Temperature is in 1/256 C. */
+static void read_module(const PortAddress *address)
 {
     uint8_t page[REGISTER_MAX_SIZE] = {
         [PDDR_FLAGS] = PDDR_FLAG_MICROWATTS, [PDDR_PAGE] = PDDR_PAGE_MODULE};
-    if (!ask(address, REGISTER_PDDR, PDDR_SIZE, page))
+    if (!collect_port_register(address, REGISTER_PDDR, PDDR_SIZE, page))
         return;
     Snapshot *snapshot = address->snapshot;
     Medium medium = collect_decode_medium(page);
@@ -146,28 +158,30 @@ static void read_module(const Address *address)
         snapshot_set_real(snapshot, FIELD_RX_POWER_ALARM_DBM, address->port,
                           dbm_from_microwatts(alarm_microwatts));
     uint8_t mapping[REGISTER_MAX_SIZE] = {0};
-    if (ask(address, REGISTER_PMLP, PMLP_SIZE, mapping))
+    if (collect_port_register(address, REGISTER_PMLP, PMLP_SIZE, mapping))
         collect_decode_lanes(snapshot, address->port, page, mapping);
 }
 
-static void read_fec(const Address *address)
+/* PDDR's operation page: pddr_operation_info_page_ext. */
+static void read_fec(const PortAddress *address)
 {
     uint8_t page[REGISTER_MAX_SIZE] = {[PDDR_PAGE] = PDDR_PAGE_OPERATION};
-    if (ask(address, REGISTER_PDDR, PDDR_SIZE, page))
+    if (collect_port_register(address, REGISTER_PDDR, PDDR_SIZE, page))
         snapshot_set_number(address->snapshot, FIELD_FEC, address->port,
                             wire_get(page, PDDR_FEC, 2));
 }
 
-static double ber_at(const uint8_t *data, size_t offset)
+double collect_decode_ber(const uint8_t *data, size_t offset)
 {
     return ber_decode(
         (DeviceBer){.magnitude = data[offset], .coefficient = data[offset + 1] & 0xf});
 }
 
-static void read_ber(const Address *address)
+/* PPCNT group 0x16: phys_layer_stat_cntrs_ext. */
+static void read_ber(const PortAddress *address)
 {
     uint8_t data[REGISTER_MAX_SIZE] = {[PPCNT_GROUP] = PPCNT_GROUP_PHYSICAL};
-    if (!ask(address, REGISTER_PPCNT, PPCNT_SIZE, data))
+    if (!collect_port_register(address, REGISTER_PPCNT, PPCNT_SIZE, data))
         return;
     Snapshot *snapshot = address->snapshot;
     PortId port = address->port;
@@ -175,15 +189,16 @@ static void read_ber(const Address *address)
                         wire_get(data, PPCNT_WINDOW_MS, 8) / 1000);
     snapshot_set_number(snapshot, FIELD_EFFECTIVE_ERRORS, port,
                         wire_get(data, PPCNT_EFFECTIVE_ERRORS, 8));
-    snapshot_set_real(snapshot, FIELD_RAW_BER, port, ber_at(data, PPCNT_RAW_BER));
-    snapshot_set_real(snapshot, FIELD_EFFECTIVE_BER, port, ber_at(data, PPCNT_EFFECTIVE_BER));
-    snapshot_set_real(snapshot, FIELD_SYMBOL_BER, port, ber_at(data, PPCNT_SYMBOL_BER));
+    snapshot_set_real(snapshot, FIELD_RAW_BER, port, collect_decode_ber(data, PPCNT_RAW_BER));
+    snapshot_set_real(snapshot, FIELD_EFFECTIVE_BER, port,
+                      collect_decode_ber(data, PPCNT_EFFECTIVE_BER));
+    snapshot_set_real(snapshot, FIELD_SYMBOL_BER, port, collect_decode_ber(data, PPCNT_SYMBOL_BER));
     for (size_t lane = 0; lane < LANES; lane++)
         snapshot_set_number(snapshot, FIELD_RAW_ERRORS, lane_row(port, lane),
                             wire_get(data, PPCNT_RAW_ERRORS + 8 * lane, 8));
 }
 
-static void read_port(const Address *address)
+static void read_port(const PortAddress *address)
 {
     const Topology *topology = address->snapshot->topology;
     if (address->port == NO_ID || !collect_wants_port(topology, address->port))
@@ -195,14 +210,15 @@ static void read_port(const Address *address)
     }
 }
 
-/* Registers use a switch's local port numbers, which only the switch can translate. */
-static void read_switch_ports(Address address, NodeId node)
+/* Registers use a switch's local port numbers, which only the switch can translate. PLIB does that:
+ * plib_reg_ext. */
+static void read_switch_ports(PortAddress address, NodeId node)
 {
     const Topology *topology = address.snapshot->topology;
     unsigned last = 2 * topology->nodes[node].port_count;
     for (address.local_port = 1; address.local_port <= last; address.local_port++) {
         uint8_t data[REGISTER_MAX_SIZE] = {0};
-        if (!ask(&address, REGISTER_PLIB, PLIB_SIZE, data))
+        if (!collect_port_register(&address, REGISTER_PLIB, PLIB_SIZE, data))
             continue;
         address.port = topology_find_port(topology, node, wire_get(data, PLIB_IB_PORT, 2) & 0x3ff);
         read_port(&address);
@@ -213,7 +229,8 @@ void collect_registers(Querier *querier, Snapshot *snapshot, NodeId node)
 {
     const Topology *topology = snapshot->topology;
     FOR_EACH_PORT (port, topology, node) {
-        Address address = {querier, snapshot, port, collect_lid(snapshot, port), 1};
+        PortAddress address = {querier, snapshot, port, collect_lid(snapshot, port),
+                               .local_port = 1};
         if (!read_general_info(querier, snapshot, node, address.lid)) {
             if (address.lid && topology->nodes[node].vendor_id == MELLANOX_VENDOR_ID)
                 querier_count_last_silences(querier);

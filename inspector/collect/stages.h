@@ -1,4 +1,5 @@
-/* The stages of collect_fabric. */
+/* The stages of collect_fabric. A snapshot that is returned is for snapshot_unref. What a device
+ * refuses or does not answer stays unknown, and is no error. */
 #pragma once
 
 #include "inspector/collect/query.h"
@@ -29,6 +30,22 @@ void collect_counters(Querier *querier, Snapshot *snapshot, NodeId node);
 
 /* A node's firmware, and its ports' optics and error ratios, from NVIDIA's registers. */
 void collect_registers(Querier *querier, Snapshot *snapshot, NodeId node);
+
+/* One port of one device, as the registers address it. */
+typedef struct {
+    Querier *querier;
+    Snapshot *snapshot;
+    PortId port;
+    unsigned lid;
+    unsigned local_port;
+    uint8_t flags; /* PORT_FLAG_IB_NUMBER if `local_port` is the InfiniBand number; otherwise 0 */
+} PortAddress;
+
+/* As query_register, with the port and its plane added to the index bytes of `data`. */
+bool collect_port_register(const PortAddress *address, unsigned id, size_t size, uint8_t *data);
+
+/* An error ratio of PPCNT's phys_layer_stat_cntrs_ext: a magnitude, then a coefficient. */
+double collect_decode_ber(const uint8_t *data, size_t offset);
 
 /* From PDDR's module page, in microwatts, and the port's PMLP. */
 Medium collect_decode_medium(const uint8_t *page);
@@ -62,22 +79,6 @@ static inline unsigned collect_lid(const Snapshot *snapshot, PortId port)
             snapshot_number(snapshot, FIELD_LOGICAL_STATE, other) > PORT_STATE_INIT)
             return snapshot_lid(snapshot, port);
     return 0;
-}
-
-/* Makes a register's request name the plane, if the port is one of an adapter's. These share a LID,
- * and a request that names none is for all four together. */
-static inline void collect_name_plane(const Snapshot *snapshot, PortId port, unsigned id,
-                                      uint8_t *data)
-{
-    const Topology *topology = snapshot->topology;
-    NodeId far = port == NO_ID ? NO_ID : topology_neighbour(topology, port);
-    if (far == NO_ID || topology_owner(topology, port)->kind == NODE_SWITCH ||
-        !device_has_planes(&topology->nodes[far]) ||
-        snapshot_link_number(snapshot, FIELD_WIDTH, port) > 1)
-        return;
-    uint64_t plane = (topology->ports[port].number - 1) % PLANES + 1;
-    wire_put(data, 0, REGISTER_INDEX_SIZE,
-             wire_get(data, 0, REGISTER_INDEX_SIZE) | plane << register_plane_shift(id));
 }
 
 /* Charges the node with requests that went unanswered. */

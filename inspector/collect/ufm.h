@@ -12,9 +12,11 @@ typedef struct {
     HttpOptions http;
 } UfmAccess;
 
+/* False, with an error, if http_check_url refuses either URL. */
 bool ufm_check_access(const UfmAccess *access, GError **error);
 
 /* One snapshot, stamped `now` unless the server is a twin, which sets *simulated. What could not be
- * read stays unknown, with an interned sentence in `failures`. NULL if not even one page came. */
+ * read stays unknown, with an interned sentence in `failures`. Release it with snapshot_unref.
+ * NULL, with an error, if not even one page came or the records cannot be read. */
 Snapshot *collect_ufm(const UfmAccess *access, Moment now, bool *simulated, GPtrArray *failures,
                       GError **error);

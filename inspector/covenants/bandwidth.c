@@ -42,8 +42,8 @@ void bandwidth_remodel(Watch *watch)
     if (isnan(design->busbw_GBps) ||
         (design->is_claim &&
          length_of(job_model.fabric.hosts) * job_model.gpus_per_node > design->gpus)) {
-        DesignFigure found = cluster_design(&job_model);
-        *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
+        DesignFigure latest = cluster_design(&job_model);
+        *design = latest.gpus >= design->gpus || !isnan(latest.busbw_GBps) ? latest : *design;
     }
     const char *why_not = job_model_why_not_unasked(&job_model);
     AllReduce model =

@@ -95,7 +95,8 @@ typedef struct {
     GPtrArray *evidence; /* borrowed; may be NULL */
 } Observation;
 
-/* Gives the covenant its words and terms. `from` is the start of the period. */
+/* Gives the covenant its words and terms. `from` is the start of the period. Release it with
+ * covenant_clear. */
 void covenant_open(Covenant *covenant, CovenantId id, const CovenantLimits *limits, Moment from);
 void covenant_clear(Covenant *covenant);
 
@@ -105,7 +106,8 @@ bool covenant_note(Covenant *covenant, MetricPoint point, const char *unread_bec
 /* The same, and opens, trips and ends episodes by the covenant's terms. */
 void covenant_observe(Covenant *covenant, const Observation *seen);
 
-/* For a covenant that one event trips. The caller gives it a summary and evidence, and ends it. */
+/* For a covenant that one event trips. The caller gives it a summary and evidence, and ends it. The
+ * covenant owns the episode. */
 Episode *covenant_add_episode(Covenant *covenant, EpisodeKind kind, Moment at);
 
 /* For one that judges changes: a lone reading has nothing to be compared with, and is unknown. */

@@ -13,16 +13,14 @@
 /* So that 1 of 200 is not more than 0.5%. */
 static const double ROUNDING = 1e-12;
 
-typedef void (*CheckRun)(const Survey *survey, Finding *finding);
-
 /* The rules file may switch a rule off for the score, which leaves the covenant as it is. */
-static void count_by(const Watch *watch, const Check *check, CheckRun run, LinkCount *count)
+static void count_check(const Watch *watch, const Check *check, LinkCount *count)
 {
     const Rule rule = {.check = check};
     g_autoptr(GPtrArray) findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     Finding *finding = finding_new(&rule);
     g_ptr_array_add(findings, finding);
-    run(watch->survey, finding);
+    check->run(watch->survey, finding);
     Judgement scope = judgement_apply(watch->survey, findings);
     judgement_clear(&scope);
     count->bad += finding->items->len;
@@ -34,11 +32,6 @@ static void count_by(const Watch *watch, const Check *check, CheckRun run, LinkC
         sentences_add(count->evidence, "%s: %s", item->subject,
                       item->detail ? item->detail : check->predicate);
     }
-}
-
-static void count_check(const Watch *watch, const Check *check, LinkCount *count)
-{
-    count_by(watch, check, check->run, count);
 }
 
 /* An inspection folds these into one finding for the switch. Here each is a dark link. */
@@ -71,7 +64,7 @@ void link_count_clear(LinkCount *count)
 void links_recount(Watch *watch)
 {
     LinkCount all = {0};
-    count_by(watch, &CHECK_DARK, list_all, &all);
+    count_check(watch, &(Check){CHECK_DARK.id, .run = list_all}, &all);
     watch->links = all.unread;
 
     LinkCount *down = &watch->dark_or_narrow;
@@ -81,7 +74,7 @@ void links_recount(Watch *watch)
     *down = (LinkCount){.evidence = g_ptr_array_new(),
                         .needs = watch->survey->comparison ? NULL : NEEDS_DESIGN};
     count_check(watch, &CHECK_DARK, down);
-    count_by(watch, &CHECK_DARK, list_lost_with_switches, down);
+    count_check(watch, &(Check){CHECK_DARK.id, .run = list_lost_with_switches}, down);
     *off = *down;
     off->evidence = g_ptr_array_copy(down->evidence, NULL, NULL);
     count_check(watch, &CHECK_MISWIRED, off);

@@ -12,10 +12,12 @@ typedef struct {
 
 typedef struct Memory Memory;
 
+/* Free it with memory_free. */
 Memory *memory_new(void);
 void memory_free(Memory *memory);
 
-/* Recognises the devices of the next snapshot: by GUID, or by name for one that was replaced. */
+/* Recognises the devices of the next snapshot: by GUID, or by name for one that was replaced. Takes
+ * a reference to the topology. */
 void memory_turn_to(Memory *memory, Topology *topology);
 
 /* `row` is as in a snapshot with that topology. A memo stays where it is as long as the memory. */

@@ -47,7 +47,10 @@ bool watch_excludes(const Watch *watch, const char *device);
 /* Whether `field` was read on enough of the switches, or for a port's field of the cabled ports. */
 bool watch_covers(const Watch *watch, const Snapshot *snapshot, Field field);
 
-/* `snapshot` is what was read just then, without what the evidence carries over from earlier. */
+/* Each covenant's part, in the file of its prefix. `recount` and `remodel` run when the wiring has
+ * changed, `observe` for each snapshot and `finish` after the last. `snapshot` is what was read
+ * just then, without what the evidence carries over from earlier. The Watch owns what `new`
+ * returns. */
 void links_recount(Watch *watch);
 void links_observe(Watch *watch, const Snapshot *snapshot);
 void link_count_clear(LinkCount *count);

@@ -3,5 +3,6 @@
 
 #include "inspector/diff/diff.h"
 
-/* NULL, with an error, if the two have no device in common. */
+/* Borrows both; free the result with diff_free. NULL, with an error, if the two have no device in
+ * common. */
 Diff *diff_new(const Snapshot *before, const Snapshot *after, GError **error);

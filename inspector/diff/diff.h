@@ -60,7 +60,8 @@ static inline bool diff_is_same(Field field, Cell a, Cell b)
                                : a.number == b.number;
 }
 
-/* For diff_new's stages. `port` is NO_ID for a device, and `node` too for the fabric. */
+/* For diff_new's stages. `port` is NO_ID for a device, and `node` too for the fabric. The Change is
+ * the diff's, and holds until the next is added. */
 Change *diff_add(Diff *diff, ChangeKind kind, const Topology *topology, NodeId node, PortId port);
 bool diff_is_replaced(const Diff *diff, NodeId earlier);
 void diff_readings(Diff *diff);

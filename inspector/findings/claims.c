@@ -43,7 +43,7 @@ static void leave_open(Claim *claim, const char *why)
     claim->remark = why;
 }
 
-/* One cause, one finding: a miss is the claim's own fault only if repairs would not repair it. */
+/* One cause, one finding: a miss is the claim's own fault only if no repair would meet it. */
 static void judge_miss(const ClaimContext *context, Claim *claim, bool design_meets,
                        bool damage_may_do)
 {

@@ -21,8 +21,8 @@ typedef struct {
     double found_value; /* NaN if it could not be measured; 1 is yes, or all */
 } Claim;
 
-/* An array of Claim, one for each that the site makes. `findings` is what the other checks found,
- * before any is folded into another. */
+/* A new array of Claim, one for each that the site makes. `findings` is what the other checks
+ * found, before any is folded into another. */
 GArray *claims_verify(const Survey *survey, const GPtrArray *findings);
 
 /* Completes the finding if it is that of the rule claim-not-met, which defines this function. */

@@ -66,11 +66,13 @@ typedef struct {
     unsigned points;
     unsigned explained_points; /* what the items that it explains would have cost */
     unsigned number;           /* the 2 of F-02; 0 without items */
-    GHashTable *gauged;        /* NULL unless readings.h is listening to the check */
+    GHashTable *gauged;        /* NULL unless margins.h is recording the check */
 } Finding;
 
+/* An empty finding that borrows the rule. Free it with finding_free. */
 Finding *finding_new(const Rule *rule);
 void finding_free(Finding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
 
 /* Each adds an item and returns it for filling in; the pointer holds until the next is added. */
 Item *finding_add(Finding *finding, const char *subject);
@@ -86,8 +88,11 @@ static inline Item *item_due(Item *item, Cell due)
     return item;
 }
 
+/* These two do nothing once the item has MOST_PLACES. */
 void item_add_node(Item *item, const Layout *layout, NodeId node);
 void item_add_place(Item *item, const Layout *layout, PortId port);
+
+/* These two format an interned text: the item's detail, and a note that is added only once. */
 void item_describe(Item *item, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_note(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -103,7 +108,7 @@ static inline bool finding_read_nothing(const Finding *finding)
     return finding->gaps->len == finding->population;
 }
 
-/* Each records one thing that could not be judged. */
+/* Each records one thing that could not be judged. The strings must be static or interned. */
 void finding_gap(Finding *finding, const Layout *layout, PortId port, const char *reason);
 void finding_node_gap(Finding *finding, const Layout *layout, NodeId node, const char *reason);
 void finding_named_gap(Finding *finding, const char *name, const char *reason);

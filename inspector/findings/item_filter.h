@@ -16,6 +16,7 @@ ItemFilter item_filter_of(const Survey *survey, const char *text);
 /* A link is named by either end, and a device by itself or by any of its ports. */
 bool item_filter_fits(const ItemFilter *filter, const Item *item);
 
+/* Whether the text names a port or a device of the fabric or of its design. */
 static inline bool item_filter_is_known(const ItemFilter *filter)
 {
     return filter->devices[0] || filter->devices[1];

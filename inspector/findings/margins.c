@@ -7,13 +7,13 @@
 /* Everything that was read at one place. */
 typedef struct {
     Place place;
-    GArray *readings; /* of Reading, in the check's order */
-} Gauge;
+    GArray *readings; /* of Margin, in the check's order */
+} PlaceMargins;
 
-static void gauge_free(gpointer gauge)
+static void place_margins_free(gpointer at_place)
 {
-    g_array_unref(((Gauge *)gauge)->readings);
-    g_free(gauge);
+    g_array_unref(((PlaceMargins *)at_place)->readings);
+    g_free(at_place);
 }
 
 static void record(Finding *finding, Place place, Margin reading)
@@ -22,13 +22,13 @@ static void record(Finding *finding, Place place, Margin reading)
         return;
     /* Labels can repeat. */
     gpointer key = (gpointer)words_intern("%s %u", place.label, place.node);
-    Gauge *gauge = g_hash_table_lookup(finding->gauged, key);
-    if (!gauge) {
-        gauge = g_new(Gauge, 1);
-        *gauge = (Gauge){place, g_array_new(FALSE, FALSE, sizeof(Margin))};
-        g_hash_table_insert(finding->gauged, key, gauge);
+    PlaceMargins *at_place = g_hash_table_lookup(finding->gauged, key);
+    if (!at_place) {
+        at_place = g_new(PlaceMargins, 1);
+        *at_place = (PlaceMargins){place, g_array_new(FALSE, FALSE, sizeof(Margin))};
+        g_hash_table_insert(finding->gauged, key, at_place);
     }
-    g_array_append_val(gauge->readings, reading);
+    g_array_append_val(at_place->readings, reading);
 }
 
 void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin reading)
@@ -49,21 +49,20 @@ void margins_named(Finding *finding, const char *name, Margin reading)
         record(finding, (Place){.label = words_keep(name)}, reading);
 }
 
-static GHashTable *gauge_all(const Survey *survey, const Check *check)
+static GHashTable *record_all(const Survey *survey, const Check *check)
 {
-    GHashTable *gauges = g_hash_table_new_full(NULL, NULL, NULL, gauge_free);
-    Finding *finding = finding_new(rules_find(survey->rules, check));
-    finding->gauged = gauges;
+    GHashTable *by_place = g_hash_table_new_full(NULL, NULL, NULL, place_margins_free);
+    g_autoptr(Finding) finding = finding_new(rules_find(survey->rules, check));
+    finding->gauged = by_place;
     if (check->run)
         check->run(survey, finding);
-    finding_free(finding);
-    return gauges;
+    return by_place;
 }
 
 /* The first reading of `quantity`; or for NULL, the first that is beyond its limit. */
-static const Margin *first_reading(const Gauge *gauge, const char *quantity)
+static const Margin *first_reading(const PlaceMargins *at_place, const char *quantity)
 {
-    FOR_EACH (const Margin, reading, or_empty(gauge ? gauge->readings : NULL))
+    FOR_EACH (const Margin, reading, or_empty(at_place ? at_place->readings : NULL))
         if (quantity ? g_str_equal(reading->quantity, quantity) : reading->beyond)
             return reading;
     return NULL;
@@ -73,15 +72,15 @@ static void add_crossings(GHashTable *failing, GHashTable *passing, bool now, GA
 {
     GHashTableIter iter;
     gpointer key = NULL;
-    gpointer gauge = NULL;
-    for (g_hash_table_iter_init(&iter, failing); g_hash_table_iter_next(&iter, &key, &gauge);) {
-        const Margin *beyond = first_reading(gauge, NULL);
-        const Gauge *other = g_hash_table_lookup(passing, key);
+    gpointer at_place = NULL;
+    for (g_hash_table_iter_init(&iter, failing); g_hash_table_iter_next(&iter, &key, &at_place);) {
+        const Margin *beyond = first_reading(at_place, NULL);
+        const PlaceMargins *other = g_hash_table_lookup(passing, key);
         if (!beyond || first_reading(other, NULL))
             continue;
         const Margin *within = first_reading(other, beyond->quantity);
         double eased = within ? within->limit : NAN;
-        Crossing crossing = {((Gauge *)gauge)->place,
+        Crossing crossing = {((PlaceMargins *)at_place)->place,
                              beyond->quantity,
                              beyond->value,
                              now ? eased : beyond->limit,
@@ -101,8 +100,8 @@ static int compare_crossings(gconstpointer a, gconstpointer b)
 
 GArray *margins_crossings(const Survey *old, const Survey *new, const Check *check)
 {
-    g_autoptr(GHashTable) before = gauge_all(old, check);
-    g_autoptr(GHashTable) after = gauge_all(new, check);
+    g_autoptr(GHashTable) before = record_all(old, check);
+    g_autoptr(GHashTable) after = record_all(new, check);
     GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));
     add_crossings(after, before, true, crossings);
     add_crossings(before, after, false, crossings);

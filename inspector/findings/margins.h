@@ -32,5 +32,6 @@ typedef struct {
     bool now_beyond;
 } Crossing;
 
-/* Runs the check under both surveys' rules, which must have it. An array of Crossing, by label. */
+/* Runs the check under both surveys' rules, which must have it. A new array of Crossing, by label.
+ */
 GArray *margins_crossings(const Survey *old, const Survey *new, const Check *check);

@@ -11,6 +11,7 @@ typedef struct {
     GHashTable *serials; /* a set of the devices' and the modules', in upper case */
 } Places;
 
+/* Borrows the survey. Release the result with places_clear. */
 Places places_of(const Survey *survey);
 void places_clear(Places *places);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Places, places_clear)

@@ -83,7 +83,7 @@ typedef struct Rules {
     CovenantLimits covenants;
 } Rules;
 
-/* NULL if the check is off. */
+/* Borrowed from the rules. NULL if the check is off. */
 Rule *rules_find(const Rules *rules, const Check *check);
 
 /* The points lost when `count` of `population` things are affected. */

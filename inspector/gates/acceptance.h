@@ -49,6 +49,7 @@ typedef struct {
     GHashTable *failed_hosts;     /* the same by Host */
 } Acceptance;
 
+/* For what acceptance_judge returns. */
 void acceptance_free(Acceptance *acceptance);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Acceptance, acceptance_free)
 

@@ -55,9 +55,8 @@ bool test_block(GateTest *test, const char *subject, const char *failed_gate)
 
 void gate_fail_link(Gate *gate, GateTest *test, PortId port, const char *detail, const char *action)
 {
-    Finding *scratch = finding_new(NULL);
+    g_autoptr(Finding) scratch = finding_new(NULL);
     const Item *item = finding_add_link(scratch, gate->survey->layout, port);
     test_fail(test, item->subject, detail, action, item->places[0].device);
     g_array_append_val(gate->failing_ports, port);
-    finding_free(scratch);
 }

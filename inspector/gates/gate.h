@@ -1,4 +1,4 @@
-/* What the gates share. Each is one file in this folder. */
+/* What the gates share. Strings that go in or come out are static or interned. */
 #pragma once
 
 #include "inspector/gates/acceptance.h"
@@ -57,7 +57,7 @@ const char *gate_host_of(const Gate *gate, const Probe *probe);
 /* Says which GPU hosts are not among `seen`, a set of their names. */
 void gate_lack_hosts(const Gate *gate, GateTest *test, GHashTable *seen, const char *evidence);
 
-/* Of each pair's runs in one part, the last: an array of Probe pointers. */
+/* Of each pair's runs in one part, the last: a new array of borrowed Probes. */
 GPtrArray *gate_runs(const Gate *gate, ProbeKind kind, ProbePart part);
 
 /* "gpu-001 mlx5_0 to gpu-002 mlx5_0", or the file if the ends are not known. */

@@ -37,7 +37,7 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
 {
     if (!cause || cause->items->len == 0)
         return;
-    Finding *effects = inspection_check_again(gate->acceptance->inspection, effect);
+    g_autoptr(Finding) effects = inspection_check_again(gate->acceptance->inspection, effect);
     g_autoptr(GHashTable) places = finding_index_places(effects);
     FOR_EACH (const Item, item, cause->items) {
         bool has_effect = false;
@@ -46,7 +46,6 @@ static void fail_causes(Gate *gate, GateTest *test, const Rule *effect, const Fi
         if (has_effect)
             fail_item(gate, test, cause->rule, item);
     }
-    finding_free(effects);
 }
 
 static void take_finding(Gate *gate, GateTest *test, const Finding *finding)

@@ -6,7 +6,7 @@
 
 enum { LOGBOOK_DAYS = 7, LOGBOOK_SNAPSHOTS = 256 };
 
-/* An array of Snapshot, in time order. */
+/* A new array of Snapshot, in time order, which holds a reference to each. */
 GPtrArray *logbook_new(void);
 
 /* A SnapshotTap. */
@@ -23,6 +23,7 @@ typedef struct {
     PortId *ports[2];
 } Interval;
 
+/* Between the snapshots with these indices, which it borrows. Release it with interval_clear. */
 Interval interval_open(const GPtrArray *logbook, unsigned first, unsigned last,
                        const Topology *latest);
 

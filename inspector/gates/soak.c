@@ -50,16 +50,8 @@ static bool find_soak(const Gate *gate, unsigned *first, unsigned *last)
 }
 
 typedef struct {
-    Interval whole, opening, closing;
+    const Interval *whole, *opening, *closing;
 } Soak;
-
-static void soak_clear(Soak *soak)
-{
-    interval_clear(&soak->whole);
-    interval_clear(&soak->opening);
-    interval_clear(&soak->closing);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Soak, soak_clear)
 
 static double raw_ber_in(const Gate *gate, const Interval *interval, PortId port)
 {
@@ -70,10 +62,10 @@ static double raw_ber_in(const Gate *gate, const Interval *interval, PortId port
 static const char *complaint_at(const Gate *gate, const Soak *soak, PortId port, bool *unread)
 {
     const GateLimits *limits = gate->limits;
-    double flaps = interval_gain(&soak->whole, FIELD_LINK_DOWNED, port);
-    double errors = interval_gain(&soak->whole, FIELD_SYMBOL_ERRORS, port);
-    double early = raw_ber_in(gate, &soak->opening, port);
-    double late = raw_ber_in(gate, &soak->closing, port);
+    double flaps = interval_gain(soak->whole, FIELD_LINK_DOWNED, port);
+    double errors = interval_gain(soak->whole, FIELD_SYMBOL_ERRORS, port);
+    double early = raw_ber_in(gate, soak->opening, port);
+    double late = raw_ber_in(gate, soak->closing, port);
     *unread |= isnan(flaps + errors + early + late);
     if (flaps > limits->max_flaps)
         return words_intern("went down %s", words_count(count_from_real(flaps), "time"));
@@ -128,14 +120,14 @@ int soak_judge(Gate *gate, GateTest *test)
                   span_words((int64_t)gate->limits->soak_s), 100 * gate->limits->soak_load);
         return -1;
     }
-    g_auto(Soak) soak = {interval_open(logbook, first, last, topology),
-                         interval_open(logbook, first, first + 1, topology),
-                         interval_open(logbook, last - 1, last, topology)};
-    judge_links(gate, test, &soak);
+    g_auto(Interval) whole = interval_open(logbook, first, last, topology);
+    g_auto(Interval) opening = interval_open(logbook, first, first + 1, topology);
+    g_auto(Interval) closing = interval_open(logbook, last - 1, last, topology);
+    judge_links(gate, test, &(Soak){&whole, &opening, &closing});
     if (last == first + 1)
         test_lack(test, "a snapshot during the soak, to see creep by");
-    double warm_c = median_temperature_c(soak.whole.ends[1]);
-    test_note(test, "It ran for %s at %.0f%% load%s.", span_words((int64_t)interval_s(&soak.whole)),
+    double warm_c = median_temperature_c(whole.ends[1]);
+    test_note(test, "It ran for %s at %.0f%% load%s.", span_words((int64_t)interval_s(&whole)),
               100 * load_between(gate, first, last),
               isnan(warm_c) ? "" : words_intern(", and the median module ended at %.0f C", warm_c));
     return (int)first;

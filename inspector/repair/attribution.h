@@ -15,4 +15,5 @@ typedef struct {
     bool sampled;                   /* there were too many orders to try them all */
 } Attribution;
 
+/* The caller frees `blames` with g_array_unref. */
 Attribution attribution_make(const Planner *planner);

@@ -17,10 +17,11 @@ typedef struct {
     GArray *acts; /* of Act */
 } Costs;
 
-/* The shipped costs, overridden by the file unless `path` is NULL. */
+/* The shipped costs, overridden by the file unless `path` is NULL. Free them with costs_free. NULL,
+ * with an error, for a file that cannot be used. */
 Costs *costs_load(const char *path, GError **error);
 
-/* The act with this id, or NULL. */
+/* The act with this id, borrowed; or NULL. */
 const Act *costs_act(const Costs *costs, const char *id);
 void costs_free(Costs *costs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Costs, costs_free)

@@ -13,7 +13,7 @@ typedef struct {
     bool lost;          /* a cable alone does not bring it back: that takes an EDIT_RESTORE */
 } AddedDevice;
 
-/* A port that need not be in the snapshot. Nodes past the snapshot's own are newcomers. */
+/* A port that need not be in the snapshot. Nodes past the snapshot's own are AddedDevices. */
 typedef struct {
     NodeId node;
     unsigned number;
@@ -65,6 +65,6 @@ typedef struct {
     bool unmanaged;              /* no subnet manager will activate a link that comes up */
 } EditSet;
 
-/* An edited copy. If `pasts` is given, it gets for each port of the copy the port of the original
- * whose history is now its own, or NO_ID. */
+/* An edited copy, for snapshot_unref. If `pasts` is given, it gets for each port of the copy the
+ * port of the original whose history is now its own, or NO_ID. */
 Snapshot *edits_apply(const Snapshot *original, const EditSet *edit_set, GArray *pasts);

@@ -16,7 +16,8 @@ typedef struct {
     unsigned nodes; /* of the job that targets and attribution are about */
 } Planner;
 
-/* `gpus` is that job's size, or 0 for the largest benchmark's. */
+/* `gpus` is that job's size, or 0 for the largest benchmark's. Release the planner with
+ * planner_clear. */
 void planner_open(Planner *planner, const Inspection *inspection, const Costs *costs,
                   unsigned gpus);
 void planner_clear(Planner *planner);
@@ -36,7 +37,8 @@ typedef struct {
     JobFabric fabric;
 } RepairedFabric;
 
-/* `steps` may be NULL; `routes` is as for job_fabric_open. */
+/* `steps` may be NULL; `routes` is as for job_fabric_open. Release the result with repaired_clear.
+ */
 RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int routes);
 void repaired_clear(RepairedFabric *repaired);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RepairedFabric, repaired_clear)
@@ -49,7 +51,8 @@ typedef struct {
 /* A job on the first `nodes` of `hosts`, or on all of them if there are fewer. */
 Yield repaired_yield(const RepairedFabric *repaired, const GArray *hosts, unsigned nodes);
 
-/* What each available host can send, times the share of the time that its links are up. Free it. */
+/* What each available host can send, times the share of the time that its links are up. For g_free.
+ */
 double *repaired_host_strengths(const RepairedFabric *repaired);
 
 /* The most GPUs that a scheduler can place so that they get FULL_SERVICE_SHARE of design, taking
@@ -65,5 +68,5 @@ static inline const Step *step_at(const GPtrArray *steps, unsigned index)
 }
 
 bool step_closes(const Step *step, const Finding *finding);
-/* The steps as a set, for the caller to free. */
+/* A new set of the steps, which it borrows. */
 GHashTable *steps_as_set(const GPtrArray *steps);

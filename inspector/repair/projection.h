@@ -15,5 +15,6 @@ typedef struct {
     unsigned largest_job_gpus;
 } Projection;
 
-/* Of Projection: after the high findings, and after the closing package, if they have steps. */
+/* A new array of Projection: after the high findings, and after the closing package, if they have
+ * steps. NULL, with an error, as for projector_planner. */
 GArray *projections_for(Projector *projector, GError **error);

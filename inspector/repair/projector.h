@@ -10,6 +10,7 @@ typedef struct {
     Inspection *inspection;
 } ProjectedInspection;
 
+/* After these steps of the planner. Release the result with sequel_clear. */
 ProjectedInspection sequel_open(const Planner *planner, const GPtrArray *steps);
 void sequel_clear(ProjectedInspection *projected);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectedInspection, sequel_clear)
@@ -25,7 +26,7 @@ typedef struct {
 void projector_clear(Projector *projector);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Projector, projector_clear)
 
-/* With the shipped costs. */
+/* With the shipped costs; the projector owns it. NULL, with an error, if they cannot be read. */
 const Planner *projector_planner(Projector *projector, GError **error);
 
 /* The inspection after some of that planner's steps. Borrowed, until the next call. */

@@ -19,7 +19,7 @@ typedef struct {
     Estimate before, after, gain;
 } Recovery;
 
-/* One Recovery for each benchmark's size, and for the planner's job. */
+/* A new array, with one Recovery for each benchmark's size, and for the planner's job. */
 GArray *ranges_recoveries(const Planner *planner, const GPtrArray *steps);
 
 /* A job on these hosts of the fabric as it is. */

@@ -36,7 +36,7 @@ typedef struct {
     Estimate drained;
 } RepairPlan;
 
-/* Takes `steps`, and adds to them what the goal needs. */
+/* Takes over the array `steps`, and adds what the goal needs. Release the plan with plan_clear. */
 void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps,
                Goal goal);
 void plan_clear(RepairPlan *plan);

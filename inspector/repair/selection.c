@@ -70,16 +70,16 @@ bool selection_add(const Planner *planner, const char *text, GPtrArray *chosen, 
 {
     const Survey *survey = planner->inspection->survey;
     const Name name = {text, &survey->evidence->papers.site.closing, item_filter_of(survey, text)};
-    bool found = false;
+    bool named = false;
     g_autoptr(GHashTable) already = steps_as_set(chosen);
     FOR_EACH_POINTER (Step, step, planner->steps) {
         if (!names_step(&name, step))
             continue;
-        found = true;
+        named = true;
         if (!g_hash_table_contains(already, step))
             g_ptr_array_add(chosen, step);
     }
-    return found || explain_nothing(planner, &name, error);
+    return named || explain_nothing(planner, &name, error);
 }
 
 bool selection_add_names(const Planner *planner, const char *list, GPtrArray *chosen,

@@ -13,5 +13,5 @@ typedef struct {
     GPtrArray *cautions;  /* interned sentences */
 } Shortfall;
 
-/* An array of Shortfall, one for each log. `after` is the fabric once the steps are taken. */
+/* A new array of Shortfall, one for each log. `after` is the fabric once the steps are taken. */
 GArray *shortfalls_split(const Inspection *before, const Survey *after);

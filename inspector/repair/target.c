@@ -110,8 +110,8 @@ static Optimality climb(TargetSearch *search, double budget_hours, bool *taken)
     double now_GBps = search_GBps(search, taken);
     while (now_GBps < wanted_GBps) {
         search->needed_GBps = next_level_GBps(now_GBps, wanted_GBps);
-        Optimality found = find_cheapest(search, next);
-        optimality = MIN(optimality, found);
+        Optimality of_level = find_cheapest(search, next);
+        optimality = MIN(optimality, of_level);
         if (!is_affordable(search, next, budget_hours))
             break;
         memcpy(taken, next, count);

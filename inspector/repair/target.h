@@ -22,7 +22,7 @@ TargetResult target_pursue(const Planner *planner, Goal goal, GPtrArray *steps);
 typedef struct {
     const char *hosts; /* a Slurm host list; interned. NULL if draining gains nothing */
     unsigned host_count;
-    GArray *rest; /* the hosts that are left, for the caller to free */
+    GArray *rest; /* the hosts that are left, for g_array_unref */
     double busbw_GBps, design_GBps;
 } Drain;
 

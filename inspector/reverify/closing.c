@@ -32,9 +32,8 @@ static unsigned count_unlisted(const Inspection *later, const Finding *finding)
 {
     if (!finding || finding->title)
         return 0;
-    Finding *again = inspection_check_again(later, finding->rule);
+    g_autoptr(Finding) again = inspection_check_again(later, finding->rule);
     unsigned count = again->items->len - finding->items->len;
-    finding_free(again);
     FOR_EACH (const Ruling, ruling, later->judgement.rulings)
         for (unsigned i = 0; ruling->exclusion && i < ruling->items->len; i++)
             count -= g_array_index(ruling->items, SetAside, i).rule == finding->rule;

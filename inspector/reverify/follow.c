@@ -20,21 +20,6 @@ static GHashTable *index_items(const Places *places, const Finding *finding)
     return index;
 }
 
-static ItemIndexes index_later_items(const Inspection *later, const Recheck *recheck,
-                                     const Finding *reported)
-{
-    const Places *places = recheck->places;
-    ItemIndexes indexes = {index_items(places, recheck->finding), index_items(places, reported),
-                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
-    FOR_EACH (const Ruling, ruling, later->judgement.rulings)
-        FOR_EACH (SetAside, aside, ruling->items)
-            if (aside->rule == reported->rule)
-                places_index(places, indexes.set_aside, &aside->item, ruling);
-    FOR_EACH (const Gap, gap, recheck->finding->gaps)
-        places_index_gap(places, indexes.gaps, gap);
-    return indexes;
-}
-
 static const char *why_open(const Places *places, const ItemIndexes *indexes, const Item *found)
 {
     if (places_find(places, indexes->reported, found))
@@ -64,16 +49,21 @@ static void judge_item(const Recheck *recheck, const ItemIndexes *indexes, Track
 static void recheck_items(const Inspection *later, Recheck recheck, const Finding *reported,
                           Tracked *tracked)
 {
-    Finding *again = inspection_check_again(later, reported->rule);
+    g_autoptr(Finding) again = inspection_check_again(later, reported->rule);
     recheck.finding = again;
-    ItemIndexes indexes = index_later_items(later, &recheck, reported);
+    g_autoptr(GHashTable) found = index_items(recheck.places, again);
+    g_autoptr(GHashTable) in_report = index_items(recheck.places, reported);
+    g_autoptr(GHashTable) set_aside = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Ruling, ruling, later->judgement.rulings)
+        FOR_EACH (SetAside, aside, ruling->items)
+            if (aside->rule == reported->rule)
+                places_index(recheck.places, set_aside, &aside->item, ruling);
+    g_autoptr(GHashTable) gaps = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Gap, gap, again->gaps)
+        places_index_gap(recheck.places, gaps, gap);
+    const ItemIndexes indexes = {found, in_report, set_aside, gaps};
     FOR_EACH (TrackedItem, item, tracked->items)
         judge_item(&recheck, &indexes, item);
-    g_hash_table_unref(indexes.found);
-    g_hash_table_unref(indexes.reported);
-    g_hash_table_unref(indexes.set_aside);
-    g_hash_table_unref(indexes.gaps);
-    finding_free(again);
 }
 
 static void add_new_items(const Places *places, const Finding *reported, Tracked *tracked)

@@ -65,12 +65,14 @@ typedef struct Since {
 void since_free(Since *since);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Since, since_free)
 
-/* The stages of since_new. The first fills in `earlier`, and `findings` with what was not fixed. */
+/* The stages of since_new. The first fills in `earlier`, and `findings` with what was not fixed. It
+ * returns false, with an error, for JSON that is no report of this or an older ibtwin. */
 bool since_read(Since *since, json_t *report, GError **error);
 void since_judge_closing(Since *since, const Inspection *later);
 Condition since_judge_bandwidth(const Baseline *earlier, const Inspection *later, double share);
 
-/* The package in force: the site file's, unless a re-inspection took over the earlier one. */
+/* The package in force: the site file's, unless a re-inspection took over the earlier one.
+ * Borrowed. */
 const Closing *since_closing_package(const Inspection *inspection);
 bool closing_has_rule(const Closing *closing, const char *rule);
 

@@ -12,7 +12,7 @@ extern const char *const BER_RATIO_NAMES[BER_RATIOS];
 double *ber_ratio(BerLimit *row, unsigned ratio);
 
 /* Fills an empty table. Into an inherited one, each row puts the limits that it gives, for the
- * links that it fits. */
+ * links that it fits. Errors stay in the YAML file. */
 void ber_table_read(Yaml list, GArray *table);
 
 /* Fills two empty tables that judge as `a` and `b` do, and whose rows fit the same links one for

@@ -9,12 +9,12 @@
 
 static const char *figure(double value)
 {
-    return isnan(value) ? "none" : words_intern("%.15g", value);
+    return isnan(value) ? "none" : term_words(value, TERM_NUMBER);
 }
 
 static const char *percentage(double share)
 {
-    return words_intern("%.12g%%", 100 * share);
+    return term_words(share, TERM_SHARE);
 }
 
 static const char *bands_words(const Rule *rule)

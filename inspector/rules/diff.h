@@ -35,11 +35,12 @@ typedef struct {
     GArray *new_ber;
 } RulesDiff;
 
+/* Free the result with rules_diff_free. */
 RulesDiff *rules_diff_new(const Rules *old, const Rules *new);
 void rules_diff_free(RulesDiff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RulesDiff, rules_diff_free)
 
-/* The old rules, with each change made whose entry in `made` is true. */
+/* The old rules, with each change made whose entry in `made` is true. Free them with rules_free. */
 Rules *rules_diff_blend(const RulesDiff *diff, const bool *made);
 
 static inline const RulesChange *rules_change_at(const RulesDiff *diff, unsigned index)

@@ -186,14 +186,6 @@ static void read_root(Yaml root, Getter get, Rules *rules)
                   CHECK_HIGH_BER.id);
 }
 
-static Rules *rules_new(void)
-{
-    Rules *rules = g_new0(Rules, 1);
-    rules->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
-    rules->ber_limits = g_array_new(FALSE, FALSE, sizeof(BerLimit));
-    return rules;
-}
-
 static TextFile *shipped_file(void)
 {
     const char *text = rules_shipped_text();
@@ -226,7 +218,9 @@ Rules *rules_parse(const TextFile *file, GError **error)
     g_autoptr(YamlFile) yaml = yaml_open(file, RULES_FORMAT, error);
     if (!yaml)
         return NULL;
-    g_autoptr(Rules) rules = rules_new();
+    g_autoptr(Rules) rules = g_new0(Rules, 1);
+    rules->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
+    rules->ber_limits = g_array_new(FALSE, FALSE, sizeof(BerLimit));
     Yaml extends = yaml_get(yaml_root(yaml), "extends");
     bool inherits = yaml_present(extends);
     if (inherits)

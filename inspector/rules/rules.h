@@ -11,7 +11,8 @@
 
 enum { RULES_FORMAT = 1 };
 
-/* The rules in `path`, or the shipped ones for NULL or "standard". */
+/* The rules in `path`, or the shipped ones for NULL or "standard". Free them with rules_free. Both
+ * return NULL, with an error, for a file that cannot be used. */
 Rules *rules_load(const char *path, GError **error);
 Rules *rules_parse(const TextFile *file, GError **error);
 void rules_free(Rules *rules);
@@ -20,5 +21,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)
 /* A sentence that names the omitted rules, or NULL if there are none. Interned. */
 const char *rules_omission_words(const Rules *rules);
 
-/* The text of the shipped rules file. */
+/* The text of the shipped rules file. Static. */
 const char *rules_shipped_text(void);

@@ -25,19 +25,22 @@ typedef struct {
     const struct Since *since;    /* borrowed; NULL unless it was set against an earlier one */
 } Inspection;
 
-/* Borrows both; the evidence must hold a snapshot. To rescore under other rules, inspect again. */
+/* Borrows both; the evidence must hold a snapshot. To rescore under other rules, inspect again.
+ * Free the result with inspection_free. */
 Inspection *inspect(const Evidence *evidence, const Rules *rules);
 Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                            const InspectionScope *scope);
 void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 
+/* Fills in `benchmarks` and `measured`. False, with an error, if SimGrid fails. */
 bool inspection_benchmark(Inspection *inspection, GError **error);
 
-/* Why the cluster does not deliver, whatever the verdict is; or NULL. It runs the model. */
+/* Why the cluster does not deliver, whatever the verdict is; or NULL. Interned. It runs the model.
+ */
 const char *inspection_delivery_objection(const Inspection *inspection);
 
-/* The outcome of a rule, with items or not; NULL if the rules have no such rule. */
+/* The outcome of a rule, borrowed, with items or not; NULL if the rules have no such rule. */
 const Finding *inspection_find(const Inspection *inspection, const char *rule);
 
 static inline const Finding *inspection_finding(const Inspection *inspection, const Check *check)
@@ -45,7 +48,8 @@ static inline const Finding *inspection_finding(const Inspection *inspection, co
     return inspection_find(inspection, check->id);
 }
 
-/* A check's own outcome, with the items that the report has folded, waived or excluded. Free it. */
+/* A check's own outcome, with the items that the report has folded, waived or excluded. Free it
+ * with finding_free. */
 Finding *inspection_check_again(const Inspection *inspection, const Rule *rule);
 
 static inline unsigned inspection_benchmark_count(const Inspection *inspection)

@@ -24,7 +24,8 @@ typedef struct {
     GPtrArray *manual_rules; /* a Rule for each manual finding */
 } Judgement;
 
-/* Takes the excluded and waived items out of `findings`, and appends the manual ones to it. */
+/* Takes the excluded and waived items out of `findings`, and appends the manual ones to it. Release
+ * the result with judgement_clear, once those are no longer used. */
 Judgement judgement_apply(const Survey *survey, GPtrArray *findings);
 void judgement_clear(Judgement *judgement);
 

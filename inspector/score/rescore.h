@@ -24,7 +24,8 @@ typedef struct {
     GArray *shifts;   /* of Shift */
 } Rescore;
 
-/* Borrows both. A change is a cause if making only it, or all but it, moves the same thing. */
+/* Borrows both. A change is a cause if making only it, or all but it, moves the same thing. Free
+ * the result with rescore_free. */
 Rescore *rescore_new(const Evidence *evidence, const RulesDiff *diff);
 void rescore_free(Rescore *rescore);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rescore, rescore_free)

@@ -10,7 +10,7 @@ typedef struct {
 } InspectionScope;
 
 /* From lists such as "cabling,flapping". NULL, with an error, for a name that is neither a layer
- * nor one of these rules. */
+ * nor one of these rules. Free the result with scope_free. */
 InspectionScope *scope_parse(char *const *lists, const Rules *rules, GError **error);
 void scope_free(InspectionScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(InspectionScope, scope_free)

@@ -9,7 +9,7 @@ typedef enum {
     RESULT_CONDITIONS,
     RESULT_INCOMPLETE,
     RESULT_FAIL,
-    RESULT_NOT_ASSESSED, /* only a layer can be */
+    RESULT_NOT_ASSESSED, /* a layer without evidence, or an inspection within a scope */
 } Result;
 
 /* NULL-terminated, as JSON and scenarios spell them. */

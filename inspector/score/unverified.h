@@ -11,7 +11,7 @@ typedef struct {
     unsigned links;     /* that those ports stand for */
 } Unverified;
 
-/* `findings` holds one Finding for each rule. */
+/* `findings` holds one Finding for each rule. Release the result with unverified_clear. */
 Unverified unverified_list(const Survey *survey, const GPtrArray *findings);
 void unverified_clear(Unverified *unverified);
 

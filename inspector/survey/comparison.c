@@ -32,16 +32,16 @@ static Fate cable_fate(const Comparison *comparison, PortId port)
 {
     const Match *match = comparison->match;
     const PortId planned[] = {port, match->from->ports[port].peer};
-    const PortId found[] = {match_port(match, planned[0]), match_port(match, planned[1])};
-    if (found[0] != NO_ID && found[1] != NO_ID && match->to->ports[found[0]].peer == found[1])
+    const PortId actual[] = {match_port(match, planned[0]), match_port(match, planned[1])};
+    if (actual[0] != NO_ID && actual[1] != NO_ID && match->to->ports[actual[0]].peer == actual[1])
         return FATE_PRESENT;
     bool down = false;
     bool displaced = false;
     for (size_t i = 0; i < 2; i++) {
         if (comparison->switch_fates[match->from->ports[planned[i]].node] == FATE_MISSING)
             return FATE_MISSING;
-        down |= found[i] != NO_ID && match->to->ports[found[i]].state == LINK_DOWN;
-        displaced |= found[i] != NO_ID && match->to->ports[found[i]].peer != NO_ID;
+        down |= actual[i] != NO_ID && match->to->ports[actual[i]].state == LINK_DOWN;
+        displaced |= actual[i] != NO_ID && match->to->ports[actual[i]].peer != NO_ID;
     }
     return displaced ? FATE_DISPLACED : down ? FATE_DARK : FATE_UNREAD;
 }
@@ -63,17 +63,17 @@ static Standing cable_standing(const Comparison *comparison, PortId port)
     return planned_empty ? CABLE_EXTRA : CABLE_NOT_COVERED;
 }
 
-static void judge_plan(Comparison *comparison)
+static void judge_design(Comparison *comparison)
 {
-    const Topology *plan = comparison->match->from;
-    for (NodeId node = 0; node < plan->node_count; node++)
-        if (plan->nodes[node].kind == NODE_SWITCH)
+    const Topology *design = comparison->match->from;
+    for (NodeId node = 0; node < design->node_count; node++)
+        if (design->nodes[node].kind == NODE_SWITCH)
             comparison->switch_fates[node] = switch_fate(comparison->match, node);
-    for (PortId port = 0; port < plan->port_count; port++) {
-        if (!topology_starts_cable(plan, port))
+    for (PortId port = 0; port < design->port_count; port++) {
+        if (!topology_starts_cable(design, port))
             continue;
         Fate fate = cable_fate(comparison, port);
-        comparison->cable_fates[port] = comparison->cable_fates[plan->ports[port].peer] = fate;
+        comparison->cable_fates[port] = comparison->cable_fates[design->ports[port].peer] = fate;
         comparison->planned_cables++;
         comparison->present_cables += fate == FATE_PRESENT;
     }
@@ -125,9 +125,9 @@ static unsigned cables_in_place(const Match *match, NodeId planned, NodeId actua
 {
     unsigned count = 0;
     FOR_EACH_PORT (port, match->from, planned) {
-        PortId found = topology_find_port(match->to, actual, match->from->ports[port].number);
+        PortId actual_end = topology_find_port(match->to, actual, match->from->ports[port].number);
         PortId far = match_port(match, match->from->ports[port].peer);
-        count += found != NO_ID && far != NO_ID && match->to->ports[found].peer == far;
+        count += actual_end != NO_ID && far != NO_ID && match->to->ports[actual_end].peer == far;
     }
     return count;
 }
@@ -171,13 +171,13 @@ static void tell_ambiguous_names(const Match *match, GPtrArray *problems)
 Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArray *pin_problems)
 {
     const Snapshot *design = papers->design;
-    Topology *plan = design->topology;
+    Topology *planned = design->topology;
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){.design = design,
                                .layout = layout_infer(design, papers->site.hosts),
-                               .match = match_new(plan, fabric->topology),
-                               .switch_fates = g_new0(Fate, plan->node_count),
-                               .cable_fates = g_new0(Fate, plan->port_count),
+                               .match = match_new(planned, fabric->topology),
+                               .switch_fates = g_new0(Fate, planned->node_count),
+                               .cable_fates = g_new0(Fate, planned->port_count),
                                .standings = g_new0(Standing, fabric->topology->port_count)};
     apply_pins(comparison->match, papers->pins, pin_problems);
     match_by_guid(comparison->match);
@@ -185,7 +185,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
     overrule_guids(comparison->match);
     tell_ambiguous_names(comparison->match, pin_problems);
     match_by_neighbours(comparison->match);
-    judge_plan(comparison);
+    judge_design(comparison);
     judge_fabric(comparison);
     return comparison;
 }

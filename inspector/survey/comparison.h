@@ -28,9 +28,12 @@ typedef struct {
     unsigned uncovered_cables;
 } Comparison;
 
-/* The papers must have a design. Adds sentences to `pin_problems` on pins that are no use. */
+/* The papers must have a design. Adds sentences to `pin_problems` on pins that are no use. The
+ * result borrows the design and the fabric; free it with comparison_free. */
 Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArray *pin_problems);
 void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* NULL if the design is plausibly this fabric's; else a sentence that says how little matches. */
+/* NULL if the design is plausibly this fabric's; else a sentence that says how little matches.
+ * Interned. */
 const char *comparison_misfit(const Comparison *comparison);

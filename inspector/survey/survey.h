@@ -30,7 +30,7 @@ typedef struct Survey {
     GPtrArray *pin_problems;  /* interned sentences on rows of the mapping that could not be used */
 } Survey;
 
-/* The evidence must hold a snapshot. */
+/* The evidence must hold a snapshot. Free the result with survey_free. */
 Survey *survey_new(const Evidence *evidence, const Rules *rules);
 void survey_free(Survey *survey);
 

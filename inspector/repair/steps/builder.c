@@ -128,32 +128,32 @@ void builder_locate(const StepBuilder *builder, Step *step, PortId port)
     step->serial = serial_at(builder->survey, &step->place);
 }
 
-Step *builder_step(StepBuilder *builder, FindingItem target, const char *act, unsigned times)
+Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, unsigned times)
 {
     const Act *cost = costs_act(builder->costs, act);
     Step *step = g_new(Step, 1);
-    *step =
-        (Step){.act = cost->id,
-               .place = target.item->place_count ? target.item->places[0] : (Place){.id = NO_ID},
-               .hours = times * cost->hours,
-               .parts = times * cost->parts,
-               .times = times,
-               .first_time = cost->first_time,
-               .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
-               .effect = g_new(StepEffect, 1)};
+    *step = (Step){.act = cost->id,
+                   .place =
+                       reported.item->place_count ? reported.item->places[0] : (Place){.id = NO_ID},
+                   .hours = times * cost->hours,
+                   .parts = times * cost->parts,
+                   .times = times,
+                   .first_time = cost->first_time,
+                   .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
+                   .effect = g_new(StepEffect, 1)};
     *step->effect = (StepEffect){.rank = builder->steps->len,
                                  .edits = g_array_new(FALSE, FALSE, sizeof(Edit)),
                                  .added_devices = g_array_ref(builder->added_devices)};
     step->serial = serial_at(builder->survey, &step->place);
-    builder_close(builder, step, target);
+    builder_close(builder, step, reported);
     g_ptr_array_add(builder->steps, step);
     return step;
 }
 
-void builder_close(StepBuilder *builder, Step *step, FindingItem target)
+void builder_close(StepBuilder *builder, Step *step, FindingItem reported)
 {
-    if (target.item && g_hash_table_add(builder->closed, (gpointer)target.item))
-        g_array_append_val(step->closes, target);
+    if (reported.item && g_hash_table_add(builder->closed, (gpointer)reported.item))
+        g_array_append_val(step->closes, reported);
 }
 
 void step_describe(Step *step, const char *verify, const char *action, ...)

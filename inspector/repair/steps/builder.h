@@ -36,20 +36,23 @@ typedef struct StepBuilder {
     GHashTable *models;     /* the healthy node or port that was found for each sort of one */
     GHashTable *items_at;   /* a Finding to what builder_items_at looks up */
     bool resolved_planned, resolved_inferred; /* each is done at once for all items */
-    struct StepBuilder
-        *pattern; /* for the design, if items were inferred in it; otherwise itself */
+    /* The builder for the design, if items were inferred in it; otherwise this one. */
+    struct StepBuilder *pattern;
 } StepBuilder;
 
+/* Borrows its arguments, and appends to `steps`. Free it with builder_free. */
 StepBuilder *builder_new(const Inspection *inspection, const Costs *costs, GPtrArray *steps);
 void builder_free(StepBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepBuilder, builder_free)
 
-/* The finding's Items that have a place at the node, in their order. NULL if none has. */
+/* The finding's Items that have a place at the node, in their order. NULL if none has. The builder
+ * owns the array. */
 const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *finding, NodeId node);
 
-/* Adds a step that does the act `times` over and closes the item, at the item's first place. */
-Step *builder_step(StepBuilder *builder, FindingItem target, const char *act, unsigned times);
-void builder_close(StepBuilder *builder, Step *step, FindingItem target);
+/* Adds a step that does the act `times` over and closes the item, at the item's first place. The
+ * array of steps owns it. */
+Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, unsigned times);
+void builder_close(StepBuilder *builder, Step *step, FindingItem reported);
 void step_describe(Step *step, const char *verify, const char *action, ...) G_GNUC_PRINTF(3, 4);
 void step_free(Step *step);
 void step_add_edit(Step *step, Edit edit);
@@ -59,13 +62,18 @@ void step_set_text(Step *step, Field field, size_t row, const char *text);
 /* Sends the technician to a port of the fabric. */
 void builder_locate(const StepBuilder *builder, Step *step, PortId port);
 
-const Node *builder_node(const StepBuilder *builder, NodeId node); /* takes newcomers */
+/* A node of the snapshot, or an added device. Borrowed, until the next device is added. */
+const Node *builder_node(const StepBuilder *builder, NodeId node);
+
+/* In healthy_peers.c: the healthy device or link that is most like this one, or NO_ID. Of a link,
+ * it is the end that is like `near`. */
 NodeId builder_healthy_node(const StepBuilder *builder, const Node *like);
-PortId builder_healthy_link(const StepBuilder *builder, End near,
-                            End far); /* the end that is like `near` */
+PortId builder_healthy_link(const StepBuilder *builder, End near, End far);
+
+/* Gives both ends of the link these groups of such a link's readings. */
 void builder_renew_link(const StepBuilder *builder, Step *step, PortId port, unsigned groups);
 
-/* Cables, in cable_ends.c. */
+/* The ends of cables. A planned device that the fabric lacks is added. Labels are interned. */
 End builder_end(const StepBuilder *builder, PortId port);
 PortId builder_port(const StepBuilder *builder, End end); /* NO_ID if the snapshot lacks it */
 End builder_planned_end(StepBuilder *builder, PortId planned);
@@ -78,20 +86,20 @@ Edit builder_new_cable(const StepBuilder *builder, End near, End far);
 void builder_equip_switch(StepBuilder *builder, GArray *edits, NodeId node);
 
 typedef struct {
-    End wanted;         /* the far end that a port should have instead; its number is 0 for none */
-    FindingItem target; /* the item whose first place the port is */
+    End wanted; /* the far end that a port should have instead; its number is 0 for none */
+    FindingItem reported; /* the item whose first place the port is */
     bool reached, cable_used;
 } WantedEnd;
 
-/* Makes the steps that move the finding's cables. `berths` is by port, and is used up. */
+/* Makes the steps that move the finding's cables. `wanted_ends` is by port, and is used up. */
 void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, WantedEnd *wanted_ends);
 
-/* Turns a step that was made for `works->pattern` into one for the fabric as well. */
+/* Turns a step that was made for `builder->pattern` into one for the fabric as well. */
 void builder_apply_to_fabric(StepBuilder *builder, Step *step);
 
 /* Each makes the step for an item that has none yet, or does nothing if it knows of no repair. A
  * step may close other items too. */
-typedef void StepMaker(StepBuilder *builder, FindingItem target);
+typedef void StepMaker(StepBuilder *builder, FindingItem reported);
 StepMaker repair_dark, repair_miswired, repair_missing_switch, repair_extra_cable;
 StepMaker repair_inferred_dark, repair_inferred_miswired, repair_inferred_switch;
 StepMaker repair_uneven_uplinks, repair_not_active, repair_no_lid;

@@ -85,9 +85,9 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
                       words_list(acts, acts->len));
 }
 
-static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingItem target)
+static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingItem reported)
 {
-    g_autoptr(GArray) ports = ports_of_cycle(builder, wanted_ends, target.item->places[0].id);
+    g_autoptr(GArray) ports = ports_of_cycle(builder, wanted_ends, reported.item->places[0].id);
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
     unsigned cables = 0;
@@ -102,11 +102,11 @@ static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingI
     if (moves->len == 0)
         return;
     bool ring = cables > 1 && ports->len == 2 * cables && edits->len == 2 * cables;
-    Step *step = builder_step(builder, target, ring ? "swap-cables" : "move-cable",
+    Step *step = builder_step(builder, reported, ring ? "swap-cables" : "move-cable",
                               ring ? cables - 1 : edits->len - cables);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     FOR_EACH_VALUE (PortId, port, ports)
-        builder_close(builder, step, wanted_ends[port].target);
+        builder_close(builder, step, wanted_ends[port].reported);
     describe(builder, step, moves, ring);
 }
 
@@ -115,7 +115,7 @@ void builder_resolve_cycles(StepBuilder *builder, const Finding *finding, Wanted
     FOR_EACH (const Item, item, finding->items) {
         const Place *place = item->places;
         if (place->layout == builder->survey->layout && !wanted_ends[place->id].reached &&
-            wanted_ends[place->id].target.item == item)
-            resolve_cycle(builder, wanted_ends, wanted_ends[place->id].target);
+            wanted_ends[place->id].reported.item == item)
+            resolve_cycle(builder, wanted_ends, wanted_ends[place->id].reported);
     }
 }

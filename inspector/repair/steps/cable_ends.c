@@ -64,14 +64,14 @@ NodeId builder_add_device(StepBuilder *builder, AddedDevice added)
     return topology->node_count + builder->added_devices->len - 1;
 }
 
-/* A plan may spell a host otherwise than the host does, and the adapter must rejoin its own. */
+/* A design may spell a host otherwise than the host does, and the adapter must rejoin its own. */
 static void name_as_its_host_does(const Survey *survey, NodeId planned, Node *adapter)
 {
-    const Layout *plan = survey->comparison->layout;
-    const Position *position = &plan->positions[planned];
-    for (unsigned rail = 0; position->host != NO_ID && position->rail >= 0 && rail < plan->rails;
+    const Layout *design = survey->comparison->layout;
+    const Position *position = &design->positions[planned];
+    for (unsigned rail = 0; position->host != NO_ID && position->rail >= 0 && rail < design->rails;
          rail++) {
-        NodeId sibling = plan->hosts[position->host].adapters[rail];
+        NodeId sibling = design->hosts[position->host].adapters[rail];
         NodeId seen = sibling == NO_ID ? NO_ID : survey->comparison->match->forward[sibling];
         if (seen == NO_ID || survey->layout->positions[seen].host == NO_ID)
             continue;

@@ -41,14 +41,14 @@ static const Place *dark_mate(const StepBuilder *builder, const Finding *finding
 }
 
 /* The cycle's own step moves the cables that there are, and leaves this one to be laid. */
-static void complete_cycle(StepBuilder *builder, FindingItem target)
+static void complete_cycle(StepBuilder *builder, FindingItem reported)
 {
-    const Topology *plan = builder->survey->comparison->match->from;
-    const Place *at = target.item->places;
-    Step *step = builder_step(builder, target, "mend-link", 1);
+    const Topology *design = builder->survey->comparison->match->from;
+    const Place *at = reported.item->places;
+    Step *step = builder_step(builder, reported, "mend-link", 1);
     builder_locate(builder, step, match_port(builder->survey->comparison->match, at->id));
     step->from = at->label;
-    step->to = topology_port_label(plan, plan->ports[at->id].peer);
+    step->to = topology_port_label(design, design->ports[at->id].peer);
     lay_planned_cable(builder, step, at->id);
     step_describe(step, "iblinkinfo shows the link active at its full rate",
                   "Once the miswired cables are moved, lay a sound one from %s to %s", step->from,
@@ -56,21 +56,21 @@ static void complete_cycle(StepBuilder *builder, FindingItem target)
 }
 
 /* Two links that are dark in one cage have most likely lost their module. */
-void repair_dark(StepBuilder *builder, FindingItem target)
+void repair_dark(StepBuilder *builder, FindingItem reported)
 {
-    if (ends_a_cycle(builder, target.item)) {
-        complete_cycle(builder, target);
+    if (ends_a_cycle(builder, reported.item)) {
+        complete_cycle(builder, reported);
         return;
     }
-    const Place *ends = target.item->places;
+    const Place *ends = reported.item->places;
     const Place *at = &ends[ends[1].on_switch && !ends[0].on_switch];
     const Place *other = NULL;
     FindingItem mate = {0};
     for (size_t i = 0; i < 2 && !other; i++) {
-        other = dark_mate(builder, target.finding, &ends[i], &mate);
+        other = dark_mate(builder, reported.finding, &ends[i], &mate);
         at = other ? &ends[i] : at;
     }
-    Step *step = builder_step(builder, target, other ? "replace-module" : "mend-link", 1);
+    Step *step = builder_step(builder, reported, other ? "replace-module" : "mend-link", 1);
     PortId seen = match_port(builder->survey->comparison->match, at->id);
     step->place = *at;
     if (seen != NO_ID)
@@ -89,45 +89,45 @@ void repair_dark(StepBuilder *builder, FindingItem target)
                   "Replace the module in cage %u of %s", at->cage, at->device);
 }
 
-void repair_missing_switch(StepBuilder *builder, FindingItem target)
+void repair_missing_switch(StepBuilder *builder, FindingItem reported)
 {
-    const Topology *plan = builder->survey->comparison->match->from;
-    NodeId planned = target.item->places[0].node;
-    Step *step = builder_step(builder, target, "restore-switch", 1);
+    const Topology *design = builder->survey->comparison->match->from;
+    NodeId planned = reported.item->places[0].node;
+    Step *step = builder_step(builder, reported, "restore-switch", 1);
     Edit edit = {EDIT_RESTORE, .restore = builder_planned_node(builder, planned)};
     step_add_edit(step, edit);
-    FOR_EACH_PORT (port, plan, planned)
-        if (topology_is_cabled(plan, port))
+    FOR_EACH_PORT (port, design, planned)
+        if (topology_is_cabled(design, port))
             lay_planned_cable(builder, step, port);
     builder_equip_switch(builder, step->effect->edits, edit.restore);
     step_describe(step, "ibnetdiscover shows the switch with all of its links",
                   "Power up or replace %s", step->place.device);
 }
 
-void repair_extra_cable(StepBuilder *builder, FindingItem target)
+void repair_extra_cable(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "remove-cable", 1);
+    Step *step = builder_step(builder, reported, "remove-cable", 1);
     step_add_edit(step, (Edit){EDIT_UNPLUG, .unplug = step->place.id});
     step->from = step->place.label;
-    step->to = target.item->places[1].label;
+    step->to = reported.item->places[1].label;
     step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s",
                   step->from, step->to);
 }
 
-static void gather_planes(StepBuilder *builder, FindingItem target)
+static void gather_planes(StepBuilder *builder, FindingItem reported)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    if (target.item->place_count < 2) /* where its planes belong is not known */
+    if (reported.item->place_count < 2) /* where its planes belong is not known */
         return;
-    Step *step = builder_step(builder, target, "move-cable", 1);
+    Step *step = builder_step(builder, reported, "move-cable", 1);
     uint64_t width = snapshot_link_number(snapshot, FIELD_WIDTH, step->place.id) +
                      snapshot_link_number(snapshot, FIELD_STRAY_PLANES, step->place.id);
-    for (const Place *end = target.item->places; end < target.item->places + 2; end++) {
+    for (const Place *end = reported.item->places; end < reported.item->places + 2; end++) {
         step_set_number(step, FIELD_STRAY_PLANES, end->id, 0);
         step_set_number(step, FIELD_WIDTH, end->id, MIN(width, PLANES));
     }
     step->from = step->place.label;
-    step->to = target.item->places[1].label;
+    step->to = reported.item->places[1].label;
     step_describe(step, "ibdiagnet shows every plane of the port on one link",
                   "Lead all planes of %s to %s", step->from, step->to);
 }
@@ -145,12 +145,12 @@ static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wanted_
     }
 }
 
-void repair_miswired(StepBuilder *builder, FindingItem target)
+void repair_miswired(StepBuilder *builder, FindingItem reported)
 {
     const Comparison *comparison = builder->survey->comparison;
-    const Finding *finding = target.finding;
-    if (!comparison || comparison->standings[target.item->places[0].id] != CABLE_MISWIRED) {
-        gather_planes(builder, target);
+    const Finding *finding = reported.finding;
+    if (!comparison || comparison->standings[reported.item->places[0].id] != CABLE_MISWIRED) {
+        gather_planes(builder, reported);
         return;
     }
     if (builder->resolved_planned)
@@ -168,7 +168,7 @@ void repair_miswired(StepBuilder *builder, FindingItem target)
     }
     FOR_EACH (const Item, item, finding->items)
         if (!item->inferred && comparison->standings[item->places[0].id] == CABLE_MISWIRED)
-            wanted_ends[item->places[0].id].target = (FindingItem){finding, item};
+            wanted_ends[item->places[0].id].reported = (FindingItem){finding, item};
     leave_out_dark_cables(builder, wanted_ends);
     builder_resolve_cycles(builder, finding, wanted_ends);
 }

@@ -27,46 +27,47 @@ static void cool(const StepBuilder *builder, Step *step, NodeId node)
     step->moves_data = snapshot_has(snapshot, FIELD_RAW_BER);
 }
 
-void repair_overheating(StepBuilder *builder, FindingItem target)
+void repair_overheating(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "restore-airflow", 1);
+    Step *step = builder_step(builder, reported, "restore-airflow", 1);
     cool(builder, step, step->place.node);
     step_describe(step, "ibswinfo or mlxlink -m shows temperatures like its peers'",
                   "Restore the airflow through %s", step->place.device);
 }
 
-static Step *replace_units(StepBuilder *builder, FindingItem target, Field failed, const char *act)
+static Step *replace_units(StepBuilder *builder, FindingItem reported, Field failed,
+                           const char *act)
 {
-    NodeId node = target.item->places[0].node;
+    NodeId node = reported.item->places[0].node;
     uint64_t count = snapshot_number(builder->survey->snapshot, failed, node);
-    Step *step = builder_step(builder, target, act, MIN(count, MAX_PORT_NUMBER));
+    Step *step = builder_step(builder, reported, act, MIN(count, MAX_PORT_NUMBER));
     step_set_number(step, failed, node, 0);
     return step;
 }
 
-void repair_fan(StepBuilder *builder, FindingItem target)
+void repair_fan(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = replace_units(builder, target, FIELD_FAILED_FANS, "replace-fan");
+    Step *step = replace_units(builder, reported, FIELD_FAILED_FANS, "replace-fan");
     if (is_hot(builder, step->place.node))
         cool(builder, step, step->place.node);
     step_describe(step, "ibswinfo shows every fan turning", "Replace each failed fan of %s",
                   step->place.device);
 }
 
-void repair_power_supply(StepBuilder *builder, FindingItem target)
+void repair_power_supply(StepBuilder *builder, FindingItem reported)
 {
     Step *step =
-        replace_units(builder, target, FIELD_FAILED_POWER_SUPPLIES, "replace-power-supply");
+        replace_units(builder, reported, FIELD_FAILED_POWER_SUPPLIES, "replace-power-supply");
     step_describe(step, "ibswinfo shows every power supply as OK",
                   "Restore the feed to each failed power supply of %s, or replace it",
                   step->place.device);
 }
 
-void repair_firmware(StepBuilder *builder, FindingItem target)
+void repair_firmware(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "update-firmware", 1);
+    Step *step = builder_step(builder, reported, "update-firmware", 1);
     step->from = snapshot_text(builder->survey->snapshot, FIELD_FIRMWARE, step->place.node);
-    step->to = target.item->due.text;
+    step->to = reported.item->due.text;
     step_set_text(step, FIELD_FIRMWARE, step->place.node, step->to);
     step_describe(step, words_intern("flint query shows %s after a restart", step->to),
                   "Bring %s to firmware %s", step->place.device, step->to);

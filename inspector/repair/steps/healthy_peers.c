@@ -10,27 +10,27 @@ static bool is_same_model(const Node *node, const Node *like)
 static NodeId find_healthy_node(const StepBuilder *builder, const Node *like)
 {
     const Topology *topology = builder->survey->topology;
-    NodeId found = NO_ID;
+    NodeId healthy = NO_ID;
     for (NodeId node = 0; node < topology->node_count; node++) {
         if (builder->faulty_nodes[node] || !is_same_model(&topology->nodes[node], like))
             continue;
         if (topology->nodes[node].name.device == like->name.device)
             return node;
-        found = MIN(found, node);
+        healthy = MIN(healthy, node);
     }
-    return found;
+    return healthy;
 }
 
 NodeId builder_healthy_node(const StepBuilder *builder, const Node *like)
 {
     const char *key = words_intern("node %u:%u %s", like->kind, like->device_id,
                                    like->name.device ? like->name.device : "");
-    gpointer found = NULL;
-    if (!g_hash_table_lookup_extended(builder->models, key, NULL, &found)) {
-        found = GUINT_TO_POINTER(find_healthy_node(builder, like));
-        g_hash_table_insert(builder->models, (gpointer)key, found);
+    gpointer healthy = NULL;
+    if (!g_hash_table_lookup_extended(builder->models, key, NULL, &healthy)) {
+        healthy = GUINT_TO_POINTER(find_healthy_node(builder, like));
+        g_hash_table_insert(builder->models, (gpointer)key, healthy);
     }
-    return GPOINTER_TO_UINT(found);
+    return GPOINTER_TO_UINT(healthy);
 }
 
 /* In rising order of weight. */
@@ -75,17 +75,17 @@ static PortId best_of_its_sort(const StepBuilder *builder, const PeerSearch *wan
     const Node ends[] = {*wanted->ends[0], *wanted->ends[1]};
     const char *key = words_intern("link %u:%u %u:%u %u", ends[0].kind, ends[0].device_id,
                                    ends[1].kind, ends[1].device_id, (unsigned)wanted->medium);
-    gpointer found = NULL;
-    if (!g_hash_table_lookup_extended(builder->models, key, NULL, &found)) {
+    gpointer healthy = NULL;
+    if (!g_hash_table_lookup_extended(builder->models, key, NULL, &healthy)) {
         PeerSearch search = {{&ends[0], &ends[1]}, wanted->medium, .best = NO_ID};
         for (PortId port = 0; port < builder->survey->topology->port_count &&
                               search.likeness < SAME_KINDS + SAME_MODELS + SAME_MEDIUM;
              port++)
             consider(builder, &search, port);
-        found = GUINT_TO_POINTER(search.best);
-        g_hash_table_insert(builder->models, (gpointer)key, found);
+        healthy = GUINT_TO_POINTER(search.best);
+        g_hash_table_insert(builder->models, (gpointer)key, healthy);
     }
-    return GPOINTER_TO_UINT(found);
+    return GPOINTER_TO_UINT(healthy);
 }
 
 PortId builder_healthy_link(const StepBuilder *builder, End near, End far)

@@ -25,12 +25,13 @@ static GHashTable *index_link_items(const StepBuilder *builder)
     GHashTable *link_items = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     FOR_EACH_POINTER (const Finding, finding, builder->inspection->findings) {
         for (unsigned i = 0; link_repair(finding) && i < finding->items->len; i++) {
-            FindingItem target = {finding, finding_item(finding, i)};
-            for (unsigned p = 0; p < target.item->place_count; p++) {
-                gpointer link = link_key(builder, target.item->places[p].id);
+            FindingItem reported = {finding, finding_item(finding, i)};
+            for (unsigned p = 0; p < reported.item->place_count; p++) {
+                gpointer link = link_key(builder, reported.item->places[p].id);
                 if (!g_hash_table_contains(link_items, link))
-                    g_hash_table_insert(link_items, link, g_array_new(FALSE, FALSE, sizeof target));
-                g_array_append_val(g_hash_table_lookup(link_items, link), target);
+                    g_hash_table_insert(link_items, link,
+                                        g_array_new(FALSE, FALSE, sizeof reported));
+                g_array_append_val(g_hash_table_lookup(link_items, link), reported);
             }
         }
     }
@@ -53,10 +54,10 @@ static void take_link(const StepBuilder *builder, Visit *visit, PortId port)
         return;
     g_autoptr(GArray) items = stolen;
     g_array_append_val(visit->links, port);
-    FOR_EACH_VALUE (FindingItem, target, items) {
-        g_array_append_val(visit->items, target);
-        visit->repair = MAX(visit->repair, link_repair(target.finding));
-        visit->fading_only &= finding_has_trait(target.finding, TRAIT_NO_SYMPTOM_YET);
+    FOR_EACH_VALUE (FindingItem, reported, items) {
+        g_array_append_val(visit->items, reported);
+        visit->repair = MAX(visit->repair, link_repair(reported.finding));
+        visit->fading_only &= finding_has_trait(reported.finding, TRAIT_NO_SYMPTOM_YET);
     }
 }
 
@@ -76,12 +77,12 @@ static bool mate_has_items(const StepBuilder *builder, PortId port)
 }
 
 /* The item's own suspect, unless only the far module has two links in trouble. */
-static PortId port_to_visit(const StepBuilder *builder, FindingItem target)
+static PortId port_to_visit(const StepBuilder *builder, FindingItem reported)
 {
-    PortId near = target.item->places[0].id;
+    PortId near = reported.item->places[0].id;
     PortId far = builder->survey->topology->ports[near].peer;
     bool certain =
-        finding_has_trait(target.finding, TRAIT_NAMES_THE_END) || mate_has_items(builder, near);
+        finding_has_trait(reported.finding, TRAIT_NAMES_THE_END) || mate_has_items(builder, near);
     return !certain && mate_has_items(builder, far) ? far : near;
 }
 
@@ -134,7 +135,7 @@ static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
                       "Clean both ends of the fibre at %s", ports);
 }
 
-void repair_link(StepBuilder *builder, FindingItem target)
+void repair_link(StepBuilder *builder, FindingItem reported)
 {
     static const char *const ACTS[] = {[REPAIR_CLEAN_LINK] = "clean-link",
                                        [REPAIR_RESEAT_LINK] = "mend-link",
@@ -143,12 +144,12 @@ void repair_link(StepBuilder *builder, FindingItem target)
         builder->link_items = index_link_items(builder);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(PortId));
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(FindingItem));
-    Visit visit = {links, items, link_repair(target.finding), .fading_only = true};
-    PortId port = port_to_visit(builder, target);
+    Visit visit = {links, items, link_repair(reported.finding), .fading_only = true};
+    PortId port = port_to_visit(builder, reported);
     take_module(builder, &visit, port);
     if (visit.repair == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
         visit.repair = REPAIR_REPLACE_MODULE;
-    Step *step = builder_step(builder, target, ACTS[visit.repair], (links->len + 1) / 2);
+    Step *step = builder_step(builder, reported, ACTS[visit.repair], (links->len + 1) / 2);
     FOR_EACH (const FindingItem, item, items)
         builder_close(builder, step, *item);
     step->moves_data = !visit.fading_only;
@@ -162,23 +163,24 @@ void repair_link(StepBuilder *builder, FindingItem target)
     describe(builder, step, &visit);
 }
 
-void repair_fec(StepBuilder *builder, FindingItem target)
+void repair_fec(StepBuilder *builder, FindingItem reported)
 {
-    const Place *ends = target.item->places;
-    Step *step = builder_step(builder, target, "configure-port", 1);
+    const Place *ends = reported.item->places;
+    Step *step = builder_step(builder, reported, "configure-port", 1);
     for (size_t i = 0; i < 2; i++)
-        step_set_number(step, FIELD_FEC, ends[i].id, target.item->due.number);
+        step_set_number(step, FIELD_FEC, ends[i].id, reported.item->due.number);
     builder_renew_link(builder, step, ends[0].id, READ_ERRORS);
     name_ends(builder, step, ends[0].id);
     step_describe(step, "mlxlink shows the same FEC as on the links like it",
                   "Set FEC to automatic on %s and %s", step->from, step->to);
 }
 
-void repair_mtu(StepBuilder *builder, FindingItem target)
+void repair_mtu(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "configure-port", 1);
+    Step *step = builder_step(builder, reported, "configure-port", 1);
     raise_to_due(builder, step, FIELD_MTU_BYTES, step->place.id);
     name_ends(builder, step, step->place.id);
-    step_describe(step, words_intern("smpquery portinfo shows an MTU of %.0f", target.item->limit),
+    step_describe(step,
+                  words_intern("smpquery portinfo shows an MTU of %.0f", reported.item->limit),
                   "Lift the MTU limit on %s and %s", step->from, step->to);
 }

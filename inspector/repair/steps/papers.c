@@ -7,16 +7,16 @@
 
 static void amend_terms(const Step *step, Evidence *evidence)
 {
-    FindingItem target = g_array_index(step->closes, FindingItem, 0);
-    target.finding->rule->check->repair.amend(&evidence->papers.site, target.item,
-                                              evidence->latest->taken);
+    FindingItem reported = g_array_index(step->closes, FindingItem, 0);
+    reported.finding->rule->check->repair.amend(&evidence->papers.site, reported.item,
+                                                evidence->latest->taken);
 }
 
-void repair_terms(StepBuilder *builder, FindingItem target)
+void repair_terms(StepBuilder *builder, FindingItem reported)
 {
-    bool escrow = target.finding->rule->check->repair.kind == REPAIR_ESCROW_PACKAGE;
-    Step *step = builder_step(builder, target, escrow ? "escrow-package" : "amend-contract", 1);
-    const char *fix = target.finding->rule->fix;
+    bool escrow = reported.finding->rule->check->repair.kind == REPAIR_ESCROW_PACKAGE;
+    Step *step = builder_step(builder, reported, escrow ? "escrow-package" : "amend-contract", 1);
+    const char *fix = reported.finding->rule->fix;
     step->effect->amend = amend_terms;
     step_describe(step, "The lender holds a signed copy, and the site file says so", "%.*s",
                   (int)strlen(fix) - g_str_has_suffix(fix, "."), fix);
@@ -30,15 +30,15 @@ static void amend_document(const Step *step, Evidence *evidence)
         MAX(evidence->latest->taken, DAY_S);
 }
 
-void repair_document(StepBuilder *builder, FindingItem target)
+void repair_document(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "write-document", 1);
+    Step *step = builder_step(builder, reported, "write-document", 1);
     step->effect->amend = amend_document;
     step_describe(step, "The package holds it, and the site file has its new date",
-                  target.finding->rule->check->repair.kind == REPAIR_ADD_DOCUMENT
+                  reported.finding->rule->check->repair.kind == REPAIR_ADD_DOCUMENT
                       ? "Add the %s to the takeover package"
                       : "Update the %s in the takeover package",
-                  target.item->subject);
+                  reported.item->subject);
 }
 
 static void enter_in_schedule(const Step *step, Evidence *evidence)
@@ -48,10 +48,10 @@ static void enter_in_schedule(const Step *step, Evidence *evidence)
     g_array_append_val(evidence->papers.schedule, entered);
 }
 
-static Step *schedule_step(StepBuilder *builder, FindingItem target, const char *struck,
+static Step *schedule_step(StepBuilder *builder, FindingItem reported, const char *struck,
                            const char *entered)
 {
-    Step *step = builder_step(builder, target, "amend-schedule", 1);
+    Step *step = builder_step(builder, reported, "amend-schedule", 1);
     step->place = (Place){.id = NO_ID};
     step->serial = entered ? entered : struck;
     step->from = struck;
@@ -63,10 +63,10 @@ static Step *schedule_step(StepBuilder *builder, FindingItem target, const char 
 
 static const char *const SCHEDULE_CHECK = "The lender has accepted the amended schedule";
 
-void repair_missing_asset(StepBuilder *builder, FindingItem target)
+void repair_missing_asset(StepBuilder *builder, FindingItem reported)
 {
-    step_describe(schedule_step(builder, target, target.item->subject, NULL), SCHEDULE_CHECK,
-                  "Strike %s from the schedule, unless it can be produced", target.item->subject);
+    step_describe(schedule_step(builder, reported, reported.item->subject, NULL), SCHEDULE_CHECK,
+                  "Strike %s from the schedule, unless it can be produced", reported.item->subject);
 }
 
 /* The unseen optics that the schedule gives no place and no finding names. Each may be one that an
@@ -88,10 +88,10 @@ static GPtrArray *placeless_optics(const StepBuilder *builder, const Stock *stoc
     return serials;
 }
 
-static void schedule_optic(StepBuilder *builder, FindingItem target, const Stock *stock,
+static void schedule_optic(StepBuilder *builder, FindingItem reported, const Stock *stock,
                            GPtrArray *placeless)
 {
-    const Item *item = target.item;
+    const Item *item = reported.item;
     const Asset *replaced = NULL;
     for (unsigned p = 0; !replaced && p < item->place_count; p++)
         replaced = stock_replaced_optic(stock, item->places[p].id);
@@ -99,18 +99,18 @@ static void schedule_optic(StepBuilder *builder, FindingItem target, const Stock
     if (!replaced && placeless->len > 0)
         struck = g_ptr_array_steal_index(placeless, placeless->len - 1);
     const char *serial = survey_serial(stock->survey, FIELD_MODULE_SERIAL, item->places[0].id);
-    step_describe(schedule_step(builder, target, struck, serial), SCHEDULE_CHECK,
+    step_describe(schedule_step(builder, reported, struck, serial), SCHEDULE_CHECK,
                   "Add %s, in %s, to the schedule%s", serial, item->places[0].label,
                   replaced ? words_intern(" in place of %s", struck)
                   : struck ? words_intern(" in place of the optic it replaced, perhaps %s", struck)
                            : "");
 }
 
-void repair_unscheduled_optics(StepBuilder *builder, FindingItem target)
+void repair_unscheduled_optics(StepBuilder *builder, FindingItem reported)
 {
     g_auto(Stock) stock;
     stock_take(&stock, builder->survey, &(Finding){0});
     g_autoptr(GPtrArray) placeless = placeless_optics(builder, &stock);
-    FOR_EACH (const Item, item, target.finding->items)
-        schedule_optic(builder, (FindingItem){target.finding, item}, &stock, placeless);
+    FOR_EACH (const Item, item, reported.finding->items)
+        schedule_optic(builder, (FindingItem){reported.finding, item}, &stock, placeless);
 }

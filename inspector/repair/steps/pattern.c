@@ -20,9 +20,9 @@ static bool is_free(const StepBuilder *builder, End end)
     if (port != NO_ID && survey->topology->ports[port].peer != NO_ID)
         return false;
     if (survey->fabric && end.node < survey->topology->node_count) {
-        NodeId found = survey->fabric->comparison->match->forward[end.node];
+        NodeId actual = survey->fabric->comparison->match->forward[end.node];
         survey = survey->fabric;
-        port = found == NO_ID ? NO_ID : topology_find_port(survey->topology, found, end.number);
+        port = actual == NO_ID ? NO_ID : topology_find_port(survey->topology, actual, end.number);
     }
     return port != NO_ID && survey->topology->ports[port].state == LINK_DOWN &&
            !g_hash_table_contains(builder->promised, end_key(end));
@@ -54,7 +54,7 @@ static void add_cable(const StepBuilder *builder, GArray *edits, End near, End f
     g_array_append_val(edits, edit);
 }
 
-static void restore_host_link(StepBuilder *builder, FindingItem target, const Host *host,
+static void restore_host_link(StepBuilder *builder, FindingItem reported, const Host *host,
                               unsigned rail)
 {
     const Layout *layout = builder->survey->layout;
@@ -62,23 +62,23 @@ static void restore_host_link(StepBuilder *builder, FindingItem target, const Ho
                               layout_leaf_port(layout, host));
     if (!leaf.number)
         return;
-    Step *step = builder_step(builder, target, "mend-link", 1);
+    Step *step = builder_step(builder, reported, "mend-link", 1);
     add_cable(builder, step->effect->edits, leaf, unseen_adapter(builder, host, rail));
-    step->from = target.item->subject;
+    step->from = reported.item->subject;
     step->to = builder_label(builder, leaf);
     step_describe(step, "ibstat on the host shows the adapter active at its full rate",
                   "Reseat or replace the cable from %s, probably to %s", step->from, step->to);
 }
 
-void repair_inferred_dark(StepBuilder *builder, FindingItem target)
+void repair_inferred_dark(StepBuilder *builder, FindingItem reported)
 {
     const Layout *layout = builder->survey->layout;
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        for (unsigned rail = 0; host->name == target.item->places[0].host && rail < layout->rails;
+        for (unsigned rail = 0; host->name == reported.item->places[0].host && rail < layout->rails;
              rail++)
             if (host->adapters[rail] == NO_ID &&
-                layout_adapter_name(host, rail) == target.item->subject) {
-                restore_host_link(builder, target, host, rail);
+                layout_adapter_name(host, rail) == reported.item->subject) {
+                restore_host_link(builder, reported, host, rail);
                 return;
             }
 }
@@ -115,16 +115,16 @@ static PortId port_to_be_left(const StepBuilder *builder, const Finding *finding
     return best;
 }
 
-void repair_inferred_miswired(StepBuilder *builder, FindingItem target)
+void repair_inferred_miswired(StepBuilder *builder, FindingItem reported)
 {
     const Layout *layout = builder->survey->layout;
-    const Finding *finding = target.finding;
+    const Finding *finding = reported.finding;
     if (builder->resolved_inferred)
         return;
     builder->resolved_inferred = true;
     g_autofree WantedEnd *wanted_ends = g_new0(WantedEnd, layout->topology->port_count);
     FOR_EACH (const Item, item, finding->items) {
-        if (!item->inferred || item->in_design != target.item->in_design ||
+        if (!item->inferred || item->in_design != reported.item->in_design ||
             g_hash_table_contains(builder->closed, item))
             continue;
         const Place *adapter = &item->places[0];
@@ -136,7 +136,7 @@ void repair_inferred_miswired(StepBuilder *builder, FindingItem target)
                                                        : builder_end(builder, left);
         if (!home.number)
             continue;
-        wanted_ends[adapter->id] = (WantedEnd){home, .target = {finding, item}};
+        wanted_ends[adapter->id] = (WantedEnd){home, .reported = {finding, item}};
         wanted_ends[builder_port(builder, home)].wanted = builder_end(builder, adapter->id);
     }
     builder_resolve_cycles(builder, finding, wanted_ends);
@@ -198,9 +198,9 @@ static void copy_uplinks(StepBuilder *builder, NodeId node, NodeId peer, unsigne
     }
 }
 
-void repair_uneven_uplinks(StepBuilder *builder, FindingItem target)
+void repair_uneven_uplinks(StepBuilder *builder, FindingItem reported)
 {
-    const Item *item = target.item;
+    const Item *item = reported.item;
     NodeId node = item->places[0].node;
     unsigned lacking = (unsigned)(item->limit - item->value);
     g_autofree unsigned *own = count_uplinks(builder->survey->layout, node);
@@ -210,7 +210,7 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem target)
         copy_uplinks(builder, node, peer, own, lacking, round > 0, edits);
     if (edits->len < lacking)
         return;
-    Step *step = builder_step(builder, target, "mend-link", lacking);
+    Step *step = builder_step(builder, reported, "mend-link", lacking);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     g_autoptr(GPtrArray) uppers = g_ptr_array_new();
     FOR_EACH (const Edit, edit, edits)
@@ -224,11 +224,11 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem target)
 }
 
 /* The lost leaf is taken to be cabled like `peer`, another leaf of its unit. */
-static void restore_leaf(StepBuilder *builder, FindingItem target, unsigned unit, unsigned rail,
+static void restore_leaf(StepBuilder *builder, FindingItem reported, unsigned unit, unsigned rail,
                          NodeId peer)
 {
     const Layout *layout = builder->survey->layout;
-    const char *name = target.item->subject;
+    const char *name = reported.item->subject;
     Node like = layout->topology->nodes[peer];
     Node node = {NODE_SWITCH, .device_id = like.device_id, .description = name,
                  .name = name_parse(name, true), .port_count = like.port_count};
@@ -252,7 +252,7 @@ static void restore_leaf(StepBuilder *builder, FindingItem target, unsigned unit
     }
     builder_equip_switch(builder, edits, leaf);
     g_array_append_val(edits, ((Edit){EDIT_RESTORE, .restore = leaf}));
-    Step *step = builder_step(builder, target, "restore-switch", 1);
+    Step *step = builder_step(builder, reported, "restore-switch", 1);
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     step->place = (Place){name, .label = name, .on_switch = true, .unit = unit, .id = NO_ID};
     step->moves_data = true;
@@ -260,7 +260,7 @@ static void restore_leaf(StepBuilder *builder, FindingItem target, unsigned unit
                   "Find %s, and power it up or replace it", name);
 }
 
-void repair_inferred_switch(StepBuilder *builder, FindingItem target)
+void repair_inferred_switch(StepBuilder *builder, FindingItem reported)
 {
     const Layout *layout = builder->survey->layout;
     for (unsigned unit = 1; unit <= layout->units; unit++) {
@@ -268,7 +268,7 @@ void repair_inferred_switch(StepBuilder *builder, FindingItem target)
         for (unsigned rail = 0; rail < layout->rails; rail++)
             peer = MIN(peer, layout_leaf(layout, unit, rail));
         for (unsigned rail = 0; peer != NO_ID && rail < layout->rails; rail++)
-            if (cabling_leaf_name(unit, rail) == target.item->subject)
-                restore_leaf(builder, target, unit, rail, peer);
+            if (cabling_leaf_name(unit, rail) == reported.item->subject)
+                restore_leaf(builder, reported, unit, rail, peer);
     }
 }

@@ -48,14 +48,14 @@ bool steps_know(RepairKind kind)
     return MAKERS[kind].planned || MAKERS[kind].inferred;
 }
 
-static void add_step(StepBuilder *builder, const StepMakers *makers, FindingItem target)
+static void add_step(StepBuilder *builder, const StepMakers *makers, FindingItem reported)
 {
     unsigned first = builder->steps->len;
-    bool by_pattern = target.item->inferred && makers->inferred;
-    bool in_design = by_pattern && target.item->in_design;
+    bool by_pattern = reported.item->inferred && makers->inferred;
+    bool in_design = by_pattern && reported.item->in_design;
     StepMaker *make = by_pattern ? makers->inferred : makers->planned;
     if (make)
-        make(in_design ? builder->pattern : builder, target);
+        make(in_design ? builder->pattern : builder, reported);
     for (unsigned i = first; i < builder->steps->len; i++) {
         Step *step = builder->steps->pdata[i];
         step->moves_data |= makers->moves_data;

@@ -53,75 +53,75 @@ static void set_managers(const Survey *survey, Step *step, NodeId master, NodeId
         }
 }
 
-void repair_no_manager(StepBuilder *builder, FindingItem target)
+void repair_no_manager(StepBuilder *builder, FindingItem reported)
 {
     const Survey *survey = builder->survey;
     NodeId master = rightful_master(survey);
     master = master == NO_ID ? spare_switch(survey, NO_ID) : master;
     if (master == NO_ID)
         return;
-    Step *step = builder_step(builder, target, "start-manager", 1);
+    Step *step = builder_step(builder, reported, "start-manager", 1);
     set_managers(survey, step, master, spare_switch(survey, master));
     step->effect->starts_manager = true;
     step_describe(step, "saquery -s lists a master and a standby, and no link waits in Init",
                   "Start a subnet manager and a standby");
 }
 
-void repair_no_standby(StepBuilder *builder, FindingItem target)
+void repair_no_standby(StepBuilder *builder, FindingItem reported)
 {
     NodeId standby = spare_switch(builder->survey, NO_ID);
     if (standby == NO_ID)
         return;
-    Step *step = builder_step(builder, target, "start-manager", 1);
+    Step *step = builder_step(builder, reported, "start-manager", 1);
     set_managers(builder->survey, step, rightful_master(builder->survey), standby);
     step_describe(step, "saquery -s lists two managers",
                   "Start a second subnet manager, at a lower priority than the master");
 }
 
 /* One change to the subnet manager's files repairs every device that it programs. */
-static Step *reprogram(StepBuilder *builder, FindingItem target)
+static Step *reprogram(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, target, "configure-manager", 1);
-    FOR_EACH (const Item, item, target.finding->items)
-        builder_close(builder, step, (FindingItem){target.finding, item});
+    Step *step = builder_step(builder, reported, "configure-manager", 1);
+    FOR_EACH (const Item, item, reported.finding->items)
+        builder_close(builder, step, (FindingItem){reported.finding, item});
     if (step->closes->len > 1)
         step->place = (Place){.id = NO_ID};
     step->serial = NULL;
     return step;
 }
 
-void repair_priorities(StepBuilder *builder, FindingItem target)
+void repair_priorities(StepBuilder *builder, FindingItem reported)
 {
     NodeId master = rightful_master(builder->survey);
-    Step *step = reprogram(builder, target);
+    Step *step = reprogram(builder, reported);
     set_managers(builder->survey, step, master, NO_ID);
     step_describe(step, "sminfo names it as the master, at priority 15",
                   "Give the subnet manager on %s priority 15, and the others less",
                   topology_node_label(builder->survey->topology, master));
 }
 
-static Step *routing_step(StepBuilder *builder, FindingItem target, Field was)
+static Step *routing_step(StepBuilder *builder, FindingItem reported, Field was)
 {
-    Step *step = builder_step(builder, target, "configure-manager", 1);
+    Step *step = builder_step(builder, reported, "configure-manager", 1);
     step->from = snapshot_text(builder->survey->snapshot, was, 0);
     step->effect->resets_routing = true;
     return step;
 }
 
-void repair_fallback(StepBuilder *builder, FindingItem target)
+void repair_fallback(StepBuilder *builder, FindingItem reported)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    Step *step = routing_step(builder, target, FIELD_ACTIVE_ROUTING);
+    Step *step = routing_step(builder, reported, FIELD_ACTIVE_ROUTING);
     step->to = routing_first_engine(snapshot_text(snapshot, FIELD_ROUTING_ENGINES, 0));
     step_describe(step, words_intern("opensm.log says that %s configured the tables", step->to),
                   "Give %s a correct root GUID file, and restart the subnet manager", step->to);
 }
 
-void repair_routing_claim(StepBuilder *builder, FindingItem target)
+void repair_routing_claim(StepBuilder *builder, FindingItem reported)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
     const char *claimed = builder->survey->evidence->papers.site.claims.routing;
-    Step *step = routing_step(builder, target, FIELD_ROUTING_ENGINES);
+    Step *step = routing_step(builder, reported, FIELD_ROUTING_ENGINES);
     g_autofree char *engine = g_ascii_strdown(claimed, -1);
     step->to =
         words_keep(g_str_equal(engine, "adaptive") ? ROUTING_NAMES[ROUTING_ADAPTIVE] : engine);
@@ -133,10 +133,10 @@ void repair_routing_claim(StepBuilder *builder, FindingItem target)
                   "Set routing_engine to %s, and restart the subnet manager", step->to);
 }
 
-void repair_partitions(StepBuilder *builder, FindingItem target)
+void repair_partitions(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = reprogram(builder, target);
-    FOR_EACH (const Item, item, target.finding->items)
+    Step *step = reprogram(builder, reported);
+    FOR_EACH (const Item, item, reported.finding->items)
         step_set_text(step, FIELD_PKEYS, item->places[0].id, item->due.text);
     step_describe(step, "smpquery pkeys shows the intended keys",
                   "Correct partitions.conf for %s, and have the subnet manager sweep",
@@ -144,10 +144,10 @@ void repair_partitions(StepBuilder *builder, FindingItem target)
                                     : words_count(step->closes->len, "adapter"));
 }
 
-void repair_sl_to_vl(StepBuilder *builder, FindingItem target)
+void repair_sl_to_vl(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = reprogram(builder, target);
-    FOR_EACH (const Item, item, target.finding->items) {
+    Step *step = reprogram(builder, reported);
+    FOR_EACH (const Item, item, reported.finding->items) {
         bool usable = item->due.text && !sl_to_vl_drops(item->due.text);
         const char *map = usable ? item->due.text : sl_to_vl_text(PLAIN_SL_TO_VL);
         if (item->place_count == 0) {
@@ -189,25 +189,25 @@ static void give_lids(const Snapshot *snapshot, Step *step)
     }
 }
 
-void repair_no_lid(StepBuilder *builder, FindingItem target)
+void repair_no_lid(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = reprogram(builder, target);
+    Step *step = reprogram(builder, reported);
     give_lids(builder->survey->snapshot, step);
     step_describe(step, "ibnetdiscover shows a LID from 1 to 49,151 on each",
                   "Have the subnet manager sweep, and give a LID to %s",
                   step->place.label ? step->place.label : words_count(step->closes->len, "device"));
 }
 
-void repair_not_active(StepBuilder *builder, FindingItem target)
+void repair_not_active(StepBuilder *builder, FindingItem reported)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
-    if (!snapshot_link_waits(snapshot, target.item->places[0].id))
+    if (!snapshot_link_waits(snapshot, reported.item->places[0].id))
         return;
-    Step *step = builder_step(builder, target, "configure-manager", 1);
-    FOR_EACH (const Item, item, target.finding->items) {
+    Step *step = builder_step(builder, reported, "configure-manager", 1);
+    FOR_EACH (const Item, item, reported.finding->items) {
         if (!snapshot_link_waits(snapshot, item->places[0].id))
             continue;
-        builder_close(builder, step, (FindingItem){target.finding, item});
+        builder_close(builder, step, (FindingItem){reported.finding, item});
         for (unsigned p = 0; p < item->place_count; p++)
             step_set_number(step, FIELD_LOGICAL_STATE, item->places[p].id, PORT_STATE_ACTIVE);
     }
