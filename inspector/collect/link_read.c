@@ -82,8 +82,7 @@ static void read_end(Querier *querier, Snapshot *snapshot, LinkEnd *end)
     if (end->port == NO_ID)
         return;
     const Port *port = &snapshot->topology->ports[end->port];
-    /* These registers take a switch's port by its InfiniBand number. An adapter's is local port 1.
-     */
+    /* A switch's port goes by its InfiniBand number here. An adapter's is local port 1. */
     bool is_switch = snapshot->topology->nodes[port->node].kind == NODE_SWITCH;
     const PortAddress address = {querier,
                                  snapshot,

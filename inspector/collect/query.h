@@ -62,9 +62,8 @@ bool query_performance(Querier *querier, unsigned lid, unsigned attribute, unsig
  * 0x0A. */
 bool query_general_info(Querier *querier, unsigned lid, uint8_t *mad);
 
-/* `data` holds REGISTER_MAX_SIZE bytes. Its first ones say what is wanted; the rest are zero. It
- * goes as attribute 0x51 of the vendor class, in blocks, which unlike 0xFF52 takes no Set to read.
- */
+/* `data` holds REGISTER_MAX_SIZE bytes. Its first ones say what is wanted; the rest are zero. The
+ * request is attribute 0x51 of the vendor class, which unlike 0xFF52 reads without a Set. */
 bool query_register(Querier *querier, unsigned lid, unsigned id, size_t size, uint8_t *data);
 
 /* Whether reading this register with these index bytes leaves the device as it was. */
