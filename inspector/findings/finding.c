@@ -122,13 +122,6 @@ void finding_needs(Finding *finding, Coverage coverage, const char *needs)
         g_array_set_size(finding->gaps, 0);
 }
 
-bool finding_require(Finding *finding, bool present, const char *needs)
-{
-    if (!present)
-        finding_needs(finding, COVERAGE_NONE, needs);
-    return present;
-}
-
 void finding_gap(Finding *finding, const Layout *layout, PortId port, const char *reason)
 {
     Gap gap = {NULL, layout, layout->topology->ports[port].node, port, reason};

@@ -100,7 +100,12 @@ void finding_note(Finding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3)
 void finding_needs(Finding *finding, Coverage coverage, const char *needs);
 
 /* Says that the check could not be made, unless the evidence is `present`. Returns `present`. */
-bool finding_require(Finding *finding, bool present, const char *needs);
+static inline bool finding_require(Finding *finding, bool present, const char *needs)
+{
+    if (!present)
+        finding_needs(finding, COVERAGE_NONE, needs);
+    return present;
+}
 
 /* Whether there is a gap for everything that the check should have looked at. */
 static inline bool finding_read_nothing(const Finding *finding)
