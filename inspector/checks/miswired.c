@@ -2,6 +2,7 @@
 
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
+#include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
@@ -10,15 +11,15 @@ enum { PORTS_LISTED = 8 };
 /* "gpu-007 mlx5_5 should lead to leaf-3 port 7", or NULL if the design has no cable there. */
 static const char *planned_use(const Survey *survey, PortId port)
 {
-    const Topology *plan = survey->comparison->design->topology;
+    const Topology *design = survey->comparison->design->topology;
     PortId planned = match_port_back(survey->comparison->match, port);
-    if (planned == NO_ID || plan->ports[planned].peer == NO_ID)
+    if (planned == NO_ID || design->ports[planned].peer == NO_ID)
         return NULL;
     /* Name the port as the fabric does, where it can be found there. */
-    PortId found = match_port(survey->comparison->match, plan->ports[planned].peer);
+    PortId actual = match_port(survey->comparison->match, design->ports[planned].peer);
     return words_intern("%s should lead to %s", topology_port_label(survey->topology, port),
-                        found == NO_ID ? topology_port_label(plan, plan->ports[planned].peer)
-                                       : topology_port_label(survey->topology, found));
+                        actual == NO_ID ? topology_port_label(design, design->ports[planned].peer)
+                                        : topology_port_label(survey->topology, actual));
 }
 
 /* Whether a GPU node's adapter is on the leaf that its peers have for its rail. */
@@ -48,9 +49,8 @@ static void against_design(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     g_autoptr(GPtrArray) misplanned = g_ptr_array_new();
-    for (PortId port = 0; port < topology->port_count; port++) {
-        if (!topology_starts_cable(topology, port) ||
-            survey->comparison->standings[port] != CABLE_MISWIRED)
+    FOR_EACH_VALUE (PortId, port, survey->cables) {
+        if (survey->comparison->standings[port] != CABLE_MISWIRED)
             continue;
         PortId peer = topology->ports[port].peer;
         bool goes_up = survey->layout->positions[topology->ports[port].node].tier <=
@@ -64,12 +64,11 @@ static void against_design(const Survey *survey, Finding *finding)
         finding_add_link(finding, survey->layout, lower)->detail =
             use ? use : planned_use(survey, topology->ports[lower].peer);
     }
-    g_ptr_array_sort(misplanned, words_compare_indirect);
-    if (misplanned->len > 0)
-        finding_note(finding,
-                     "Correct the design, which puts these on another rail's leaf than their peers "
-                     "and the fabric do: %s.",
-                     words_list(misplanned, PORTS_LISTED));
+    sentences_add_names(
+        finding->notes,
+        "Correct the design, which puts these on another rail's leaf than their peers "
+        "and the fabric do:",
+        misplanned, PORTS_LISTED);
 }
 
 static void against_peers(const Survey *survey, const UnitRail *rail, Finding *finding)
@@ -106,8 +105,7 @@ static void report_stray_planes(const Survey *survey, Finding *finding)
              (survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED));
         if (strays == 0 || reported)
             continue;
-        Item *item = peer == NO_ID ? finding_add_port(finding, survey->layout, port)
-                                   : finding_add_link(finding, survey->layout, port);
+        Item *item = finding_add_link(finding, survey->layout, port);
         item->value = (double)strays;
         item_describe(item, "%s of %s %s to another port or chip", words_count(strays, "plane"),
                       item->places[0].label, strays == 1 ? "leads" : "lead");

@@ -19,12 +19,12 @@ static void partition_clear(gpointer partition)
 
 static Partition parse_partition(const char *line)
 {
-    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    g_auto(GStrv) members = g_strsplit(line, " ", -1);
     uint16_t number = g_ascii_strtoull(line, NULL, 16);
     /* Everybody is in the default partition, if only as a limited member. */
     Partition partition = {.for_adapters = number == PKEY_NUMBER ? number : 0,
                            .by_guid = g_hash_table_new(NULL, NULL)};
-    for (char **member = words; *member && member[1]; member++) {
+    for (char **member = members; *member && member[1]; member++) {
         uint16_t entry = number | (g_str_has_suffix(member[1], "=full") ? PKEY_FULL : 0);
         if (g_str_has_prefix(member[1], "ALL=") || g_str_has_prefix(member[1], "ALL_CAS="))
             partition.for_adapters = entry;
@@ -105,10 +105,9 @@ static void judge_port(const Survey *survey, const GArray *partitions, PortId po
 
 static void run(const Survey *survey, Finding *finding)
 {
-    if (!snapshot_has(survey->snapshot, FIELD_PKEYS)) {
-        finding_needs(finding, COVERAGE_NONE, "partition keys, from ibdiagnet's pkey file");
+    if (!finding_require(finding, snapshot_has(survey->snapshot, FIELD_PKEYS),
+                         "partition keys, from ibdiagnet's pkey file"))
         return;
-    }
     const char *configured = snapshot_text(survey->snapshot, FIELD_PARTITIONS, 0);
     g_autoptr(GArray) partitions = configured ? parse_partitions(configured) : NULL;
     for (PortId port = 0; port < survey->topology->port_count; port++)

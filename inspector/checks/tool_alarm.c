@@ -62,11 +62,11 @@ static void add_item(const Alarms *alarms, const char *name, unsigned number)
 {
     const Survey *survey = alarms->survey;
     NodeId node = NO_ID;
-    bool found = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
-    PortId port = found ? topology_find_port(survey->topology, node, number) : NO_ID;
+    bool known = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
+    PortId port = known ? topology_find_port(survey->topology, node, number) : NO_ID;
     if (port != NO_ID)
         finding_add_link(alarms->finding, survey->layout, port);
-    else if (found)
+    else if (known)
         finding_add_node(alarms->finding, survey->layout, node);
     else
         finding_add(alarms->finding, name);
@@ -105,13 +105,13 @@ static void report_deaths(const Alarms *alarms)
 {
     g_autoptr(GPtrArray) jobs = deaths_standing(alarms->survey->evidence, PROBE_JOB_DIED);
     g_autoptr(GPtrArray) pairs = deaths_standing(alarms->survey->evidence, PROBE_PAIR_DIED);
-    for (unsigned i = 0; i < jobs->len; i++) {
-        add_item(alarms, death_subject(jobs->pdata[i]), 1);
-        keep_once(alarms, death_words(jobs->pdata[i]));
+    FOR_EACH_POINTER (const Probe, job, jobs) {
+        add_item(alarms, death_subject(job), 1);
+        keep_once(alarms, death_words(job));
     }
-    for (unsigned i = 0; i < pairs->len; i++) {
-        add_pair(alarms, pairs->pdata[i]);
-        keep_once(alarms, death_words(pairs->pdata[i]));
+    FOR_EACH_POINTER (const Probe, pair, pairs) {
+        add_pair(alarms, pair);
+        keep_once(alarms, death_words(pair));
     }
 }
 

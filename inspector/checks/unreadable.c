@@ -1,4 +1,5 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -21,13 +22,13 @@ static NodeId planned_beyond(const Survey *survey, PortId port)
 static void judge_loose_end(const Survey *survey, PortId port, unsigned *silent, Finding *finding)
 {
     NodeId planned = planned_beyond(survey, port);
-    NodeId found = planned == NO_ID ? NO_ID : survey->comparison->match->forward[planned];
+    NodeId actual = planned == NO_ID ? NO_ID : survey->comparison->match->forward[planned];
     /* A device that answers well elsewhere is not what this cable leads to. */
     if (planned == NO_ID ||
-        (found != NO_ID && snapshot_real(survey->snapshot, FIELD_UNANSWERED, found) == 0))
+        (actual != NO_ID && snapshot_real(survey->snapshot, FIELD_UNANSWERED, actual) == 0))
         finding_add_port(finding, survey->layout, port)->detail =
             "is up, and the device at its far end could not be read";
-    else if (!is_lossy(survey, finding->rule, found))
+    else if (!is_lossy(survey, finding->rule, actual))
         silent[planned]++;
 }
 
@@ -59,11 +60,9 @@ static void run(const Survey *survey, Finding *finding)
     const Topology *topology = survey->topology;
     finding->population = survey->census.switches + survey->census.adapters;
     /* In a file, a link with one end may only be where the file was cut. */
-    if (!survey->whole && !snapshot_has(survey->snapshot, FIELD_UNANSWERED)) {
-        finding_needs(finding, COVERAGE_NONE,
-                      "the whole topology, from ibnetdiscover or ibdiagnet");
+    if (!finding_require(finding, survey->whole || snapshot_has(survey->snapshot, FIELD_UNANSWERED),
+                         NEEDS_WHOLE_TOPOLOGY))
         return;
-    }
     uint32_t planned_nodes = survey->comparison ? survey->comparison->match->from->node_count : 0;
     g_autofree unsigned *silent = g_new0(unsigned, planned_nodes + 1);
     for (PortId port = 0; port < topology->port_count; port++)

@@ -10,14 +10,14 @@ static void report(const Stock *stock, PortId port, Finding *finding)
     if (!replaced && mate != NO_ID)
         replaced = stock_replaced_optic(stock, mate);
     item_describe(finding_add_port(finding, stock->survey->layout, port), "holds %s%s",
-                  stock_serial(stock, FIELD_MODULE_SERIAL, port),
+                  survey_serial(stock->survey, FIELD_MODULE_SERIAL, port),
                   replaced ? words_intern(", where the schedule has %s", replaced->serial) : "");
 }
 
 /* `items` maps each serial met so far to its item's index plus 1, or to 0 if it is scheduled. */
 static void judge_port(const Stock *stock, PortId port, GHashTable *items, Finding *finding)
 {
-    const char *serial = stock_serial(stock, FIELD_MODULE_SERIAL, port);
+    const char *serial = survey_serial(stock->survey, FIELD_MODULE_SERIAL, port);
     gpointer index = NULL;
     if (!serial) {
         if (topology_is_cabled(stock->survey->topology, port))
@@ -46,7 +46,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = g_hash_table_size(items) + finding->gaps->len;
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_MODULE_SERIAL);
 }
@@ -56,7 +56,7 @@ const Check CHECK_UNSCHEDULED_OPTIC = {
     .noun = "optic",
     .predicate = "not on the schedule",
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_SCHEDULE_OPTIC},
     .gate = FAILS_NO_GATE,
     .hint = {.look = "Read the modules' serials, and look for each in the schedule.",

@@ -1,6 +1,7 @@
 /* A wearing laser is driven harder long before its light fades, so bias warns first. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
+#include "inspector/checks/needs.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 
@@ -70,20 +71,20 @@ static bool is_driven(const Survey *survey, PortId port)
 static void run(const Survey *survey, Finding *finding)
 {
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        if (is_driven(survey, port)) {
-            finding->population++;
+        bool driven = is_driven(survey, port);
+        if (!driven && !light_is_expected(survey, port))
+            continue;
+        finding->population++;
+        if (driven)
             judge_transmitter(survey, port, finding);
-        } else if (light_is_expected(survey, port)) {
-            finding->population++;
+        else
             finding_gap(finding, survey->layout, port, "no laser bias was read");
-        }
     }
     bool all_copper = finding->population == 0 && snapshot_has(survey->snapshot, FIELD_MEDIUM);
-    if (finding_read_nothing(finding) && !all_copper)
-        finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
+    finding_require(finding, !finding_read_nothing(finding) || all_copper, NEEDS_OPTICS);
 }
 
-static const char *recheck_again(const Recheck *recheck, const Item *item)
+static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 {
     return recheck_reading(recheck, item, FIELD_BIAS_MA);
 }
@@ -95,7 +96,7 @@ const Check CHECK_WEAK_LANE = {
     .looks_at = "port",
     .limits = {"max_bias_ratio", "max_fade_db"},
     .run = run,
-    .recheck = recheck_again,
+    .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_REPLACE_MODULE},
     .gate = FAILS_PHYSICAL_GATE,
     .hint = {.look = "Compare each module's lanes with one another: bias and transmit power.",

@@ -3,7 +3,7 @@
 
 #include "inspector/bandwidth/benchmarks.h"
 #include "inspector/bandwidth/measured.h"
-#include "models/base/words.h"
+#include "inspector/survey/lists.h"
 
 static AllReduce on_all_hosts(const JobModel *job_model, const JobFabric *fabric)
 {
@@ -42,8 +42,8 @@ void bandwidth_remodel(Watch *watch)
     if (isnan(design->busbw_GBps) ||
         (design->is_claim &&
          length_of(job_model.fabric.hosts) * job_model.gpus_per_node > design->gpus)) {
-        DesignFigure found = cluster_design(&job_model);
-        *design = found.gpus >= design->gpus || !isnan(found.busbw_GBps) ? found : *design;
+        DesignFigure latest = cluster_design(&job_model);
+        *design = latest.gpus >= design->gpus || !isnan(latest.busbw_GBps) ? latest : *design;
     }
     const char *why_not = job_model_why_not_unasked(&job_model);
     AllReduce model =
@@ -51,10 +51,8 @@ void bandwidth_remodel(Watch *watch)
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     if (why_not)
-        words_add_once(
-            watch->result->notes,
-            words_intern("Bandwidth was not modelled where %s.",
-                         watch->survey->whole ? why_not : "the whole topology was not read"));
+        sentences_add_once(watch->result->notes, "Bandwidth was not modelled where %s.",
+                           watch->survey->whole ? why_not : "the whole topology was not read");
 }
 
 static bool links_in_breach(const Monitoring *result)

@@ -43,7 +43,7 @@ static void leave_open(Claim *claim, const char *why)
     claim->remark = why;
 }
 
-/* One cause, one finding: a miss is the claim's own fault only if repairs would not repair it. */
+/* One cause, one finding: a miss is the claim's own fault only if no repair would meet it. */
 static void judge_miss(const ClaimContext *context, Claim *claim, bool design_meets,
                        bool damage_may_do)
 {
@@ -98,9 +98,8 @@ static void verify_oversubscription(const ClaimContext *context, Claim *claim)
 static double usual_link_gbps(const Survey *survey)
 {
     g_autoptr(Tally) tally = tally_new();
-    for (PortId port = 0; port < survey->topology->port_count; port++)
-        if (topology_starts_cable(survey->topology, port))
-            tally_add(tally, (uint64_t)ceil(snapshot_link_gbps(survey->snapshot, port)));
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        tally_add(tally, (uint64_t)ceil(snapshot_link_gbps(survey->snapshot, port)));
     return (double)tally_close(tally).value;
 }
 

@@ -1,4 +1,4 @@
-/* What the gates share. Each is one file in this folder. */
+/* What the gates share. Strings that go in or come out are static or interned. */
 #pragma once
 
 #include "inspector/gates/acceptance.h"
@@ -23,8 +23,14 @@ typedef void GateJudge(Gate *gate);
 GateJudge judge_physical, judge_topology, judge_pairs, judge_congestion, judge_nvlink, judge_timing,
     judge_units;
 
+/* Adds a test to the gate. The acceptance owns it. */
 GateTest *gate_test(Gate *gate, const char *name, const char *noun);
-void test_fail(GateTest *test, Defect defect);
+
+/* Adds a Defect with these members. */
+void test_fail(GateTest *test, const char *subject, const char *detail, const char *action,
+               const char *device);
+
+/* Each adds a sentence once: on evidence that the test lacks, or on what it measured. */
 void test_lack(GateTest *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void test_note(GateTest *test, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -51,7 +57,7 @@ const char *gate_host_of(const Gate *gate, const Probe *probe);
 /* Says which GPU hosts are not among `seen`, a set of their names. */
 void gate_lack_hosts(const Gate *gate, GateTest *test, GHashTable *seen, const char *evidence);
 
-/* Of each pair's runs in one part, the last: an array of Probe pointers. */
+/* Of each pair's runs in one part, the last: a new array of borrowed Probes. */
 GPtrArray *gate_runs(const Gate *gate, ProbeKind kind, ProbePart part);
 
 /* "gpu-001 mlx5_0 to gpu-002 mlx5_0", or the file if the ends are not known. */
