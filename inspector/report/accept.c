@@ -1,13 +1,15 @@
 #include "inspector/report/accept.h"
 
 #include "inspector/repair/punch_list.h"
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 #include "replay/io/table.h"
 
-enum { INDENT = 2, STATUS_COLUMN = 44, FIGURES_COLUMN = 58, SHOWN = 5, NAMES_SHOWN = 3 };
+enum { INDENT = 2, SHOWN = 5, NAMES_SHOWN = 3 };
 
 static const Ink INKS[] = {INK_GOOD, INK_WARN, INK_WARN, INK_BAD};
 static const char *const STATUS_WORDS[] = {"pass", "not assessed", "blocked", "FAIL"};
@@ -20,75 +22,82 @@ const char *acceptance_verdict(const Acceptance *acceptance)
                                            : "not accepted";
 }
 
-static void list_sentences(Page *page, const char *prefix, const GPtrArray *sentences, bool all)
-{
-    unsigned shown = all ? sentences->len : MIN(sentences->len, SHOWN);
-    for (unsigned i = 0; i < shown; i++)
-        page_paragraph(page, 3 * INDENT, INK_DIM, "%s%s", prefix,
-                       (const char *)sentences->pdata[i]);
-    if (shown < sentences->len)
-        page_paragraph(page, 3 * INDENT, INK_DIM, "and %u more", sentences->len - shown);
-}
-
-/* NULL if it judged nothing. */
 static const char *tally_words(const GateTest *test)
 {
     if (test->passed + test->defects->len + test->blocked->len == 0)
-        return NULL;
+        return "nothing";
     return words_intern(
         "%s passed%s%s", words_count(test->passed, test->noun),
         test->defects->len ? words_intern(", %s", words_count(test->defects->len, "defect")) : "",
         test->blocked->len ? words_intern(", %s blocked", words_number(test->blocked->len)) : "");
 }
 
-static void remarks_text(Page *page, const GateTest *test, bool all)
+static void write_gates(Page *page, const Acceptance *acceptance)
 {
-    list_sentences(page, "", test->notes, all);
-    list_sentences(page, "Lacks: ", test->lacks, all);
-    if (test->blocked->len > 0)
-        page_paragraph(page, 3 * INDENT, INK_DIM, "Blocked: %s",
-                       words_list(test->blocked, all ? test->blocked->len : NAMES_SHOWN));
+    page_heading(page, "Gates");
+    Doc *table = page_table(page, "Gate and test|Result|Judged");
+    for (GateId gate = 0; gate < GATE_COUNT; gate++) {
+        if (!acceptance->tests[gate])
+            continue;
+        GateStatus status = gate_status(acceptance, gate);
+        doc_cell(table, INK_BOLD, "%u. %s", gate + 1, GATE_NAMES[gate]);
+        doc_cell(table, INKS[status], "%s", STATUS_WORDS[status]);
+        DOC_CELLS(table, "");
+        FOR_EACH_POINTER (const GateTest, test, acceptance->tests[gate]) {
+            doc_cell(table, INK_PLAIN, "   %s", test->name);
+            doc_cell(table, INKS[test_status(test)], "%s", STATUS_WORDS[test_status(test)]);
+            DOC_CELLS(table, tally_words(test));
+        }
+    }
+    page_end_table(page, INDENT, table);
 }
 
-static void test_text(Page *page, const GateTest *test, bool all)
+static void write_remarks(Page *page, GateId gate, const GateTest *test, bool all)
 {
-    GateStatus status = test_status(test);
-    page_tab(page, 2 * INDENT);
-    page_write(page, INK_PLAIN, "%s", test->name);
-    page_tab(page, STATUS_COLUMN);
-    page_write(page, INKS[status], "%s", STATUS_WORDS[status]);
-    if (tally_words(test)) {
-        page_tab(page, FIGURES_COLUMN);
-        page_write(page, INK_PLAIN, "%s", tally_words(test));
-    }
-    page_newline(page);
-    remarks_text(page, test, all);
+    if (test->notes->len + test->lacks->len + test->blocked->len > 0)
+        page_subheading(page, words_intern("Gate %u: %s", gate + 1, test->name));
+    g_autoptr(Listing) lacks = listing_new();
+    FOR_EACH_POINTER (const char, lack, test->lacks)
+        listing_add(lacks, words_intern("Lacks: %s", lack), NULL, NULL);
+    listing_sentences(page, 2 * INDENT, test->notes, all ? LIST_ALL : SHOWN);
+    listing_write(page, 2 * INDENT, lacks, all ? LIST_ALL : SHOWN);
+    if (test->blocked->len > 0)
+        page_bullet(page, 2 * INDENT,
+                    words_intern("Blocked: %s", words_list(test->blocked, all ? test->blocked->len
+                                                                              : NAMES_SHOWN)));
 }
 
 /* Defects that call for the same action follow one another, so it is said once. */
-static void defects_text(Page *page, GateId gate, const GateTest *test, bool all)
+static void write_defects(Page *page, GateId gate, const GateTest *test, bool all)
 {
-    for (unsigned i = 0, run = 0; i < test->defects->len; i++, run++) {
+    g_autoptr(Listing) defects = listing_new();
+    for (unsigned i = 0; i < test->defects->len; i++) {
         const Defect *defect = defect_at(test, i);
-        if (i == 0 || defect->action != defect[-1].action) {
-            page_paragraph(page, INDENT, INK_BOLD, "Gate %u: %s", gate + 1, defect->action);
-            run = 0;
-        }
-        if (all || run < SHOWN)
-            page_bullet(page, 2 * INDENT, words_intern("%s: %s", defect->subject, defect->detail));
-        else if (i + 1 == test->defects->len || defect[1].action != defect->action)
-            page_paragraph(page, 2 * INDENT, INK_DIM, "and %u more, which --all shows",
-                           run + 1 - SHOWN);
+        listing_add(defects, defect->subject, defect->detail, NULL);
+        if (i + 1 < test->defects->len && defect[1].action == defect->action)
+            continue;
+        page_subheading(page, words_intern("Gate %u: %s", gate + 1, defect->action));
+        listing_write(page, 2 * INDENT, defects, all ? LIST_ALL : SHOWN);
+        g_array_set_size(defects, 0);
     }
 }
 
-static void punch_list_text(Page *page, const Acceptance *acceptance, bool all)
+static void write_each_test(Page *page, const Acceptance *acceptance, bool all,
+                            void (*write)(Page *, GateId, const GateTest *, bool))
 {
-    page_heading(page, acceptance_status(acceptance) == STATUS_FAIL ? "Punch list"
-                                                                    : "The punch list is empty.");
     for (GateId gate = 0; gate < GATE_COUNT; gate++)
         for (unsigned i = 0; acceptance->tests[gate] && i < acceptance->tests[gate]->len; i++)
-            defects_text(page, gate, acceptance->tests[gate]->pdata[i], all);
+            write(page, gate, acceptance->tests[gate]->pdata[i], all);
+}
+
+static void write_sections(Page *page, const Acceptance *acceptance, bool all)
+{
+    write_gates(page, acceptance);
+    page_heading(page, acceptance_status(acceptance) == STATUS_FAIL ? "Punch list"
+                                                                    : "The punch list is empty.");
+    write_each_test(page, acceptance, all, write_defects);
+    page_heading(page, "What was measured, and what is lacking");
+    write_each_test(page, acceptance, all, write_remarks);
     page_newline(page);
     FOR_EACH (const SourceFile, file, acceptance->evidence->files)
         if (file->skipped)
@@ -99,34 +108,12 @@ static void punch_list_text(Page *page, const Acceptance *acceptance, bool all)
 
 void acceptance_text(Page *page, const Acceptance *acceptance, const char *title, bool all)
 {
-    GateStatus status = acceptance_status(acceptance);
     g_autofree char *verdict = g_ascii_strup(acceptance_verdict(acceptance), -1);
-    page_paragraph(page, 0, INKS[status], "%s: %s", title, verdict);
+    page_paragraph(page, 0, INKS[acceptance_status(acceptance)], "%s: %s", title, verdict);
     if (acceptance->inspection)
         page_paragraph(page, 0, INK_PLAIN, "%s %s", phrase_fabric(acceptance->inspection),
                        phrase_evidence(acceptance->inspection));
-    for (GateId gate = 0; gate < GATE_COUNT; gate++) {
-        if (!acceptance->tests[gate])
-            continue;
-        page_newline(page);
-        page_write(page, INK_BOLD, "%u. %s: ", gate + 1, GATE_NAMES[gate]);
-        page_write(page, INKS[gate_status(acceptance, gate)], "%s",
-                   STATUS_WORDS[gate_status(acceptance, gate)]);
-        page_newline(page);
-        for (unsigned i = 0; i < acceptance->tests[gate]->len; i++)
-            test_text(page, acceptance->tests[gate]->pdata[i], all);
-    }
-    punch_list_text(page, acceptance, all);
-}
-
-static void gate_doc(Doc *doc, GateId gate, const GPtrArray *tests, bool all)
-{
-    Page page = doc_page(doc, BLOCK_HEADING);
-    FOR_EACH_POINTER (const GateTest, test, tests) {
-        if (test->notes->len + test->lacks->len + test->blocked->len > 0)
-            doc_heading(doc, "Gate %u: %s", gate + 1, test->name);
-        remarks_text(&page, test, all);
-    }
+    write_sections(page, acceptance, all);
 }
 
 Doc *acceptance_doc(const Acceptance *acceptance, const char *title, bool all)
@@ -147,22 +134,8 @@ Doc *acceptance_doc(const Acceptance *acceptance, const char *title, bool all)
     for (GateStatus status = 0; status <= STATUS_FAIL; status++)
         doc_figure(doc, counts[status] ? INKS[status] : INK_PLAIN, LABELS[status],
                    words_number(counts[status]), counts[status] == 1 ? "gate" : "gates");
-    doc_section(doc, "Gates");
-    doc_table(doc, "Gate|Test|Result|Judged");
-    for (GateId gate = 0; gate < GATE_COUNT; gate++)
-        for (unsigned i = 0; acceptance->tests[gate] && i < acceptance->tests[gate]->len; i++) {
-            const GateTest *test = acceptance->tests[gate]->pdata[i];
-            doc_cell(doc, i ? INK_DIM : INK_BOLD, "%u. %s", gate + 1, GATE_NAMES[gate]);
-            doc_cell(doc, INK_PLAIN, "%s", test->name);
-            doc_cell(doc, INKS[test_status(test)], "%s", STATUS_WORDS[test_status(test)]);
-            doc_cell(doc, INK_PLAIN, "%s", tally_words(test) ? tally_words(test) : "nothing");
-        }
     Page page = doc_page(doc, BLOCK_SECTION);
-    punch_list_text(&page, acceptance, all);
-    doc_section(doc, "What was measured, and what is lacking");
-    for (GateId gate = 0; gate < GATE_COUNT; gate++)
-        if (acceptance->tests[gate])
-            gate_doc(doc, gate, acceptance->tests[gate], all);
+    write_sections(&page, acceptance, all);
     return doc;
 }
 

@@ -1,9 +1,10 @@
 #include "inspector/report/diff.h"
 
+#include "inspector/report/doc/listing.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
-enum { CHANGES_LISTED = 10, INDENT = 2 };
+enum { CHANGES_LISTED = 10 };
 
 static const struct {
     const char *id;
@@ -60,21 +61,16 @@ void diff_text(Page *page, const Diff *diff, const char *const titles[2], bool a
     page_paragraph(page, 0, INK_BOLD, "From %s to %s: %s", dated(titles[0], diff->before),
                    dated(titles[1], diff->after),
                    diff->changes->len ? words_count(diff->changes->len, "change") : "no changes");
-    for (unsigned first = 0, count = 0; first < diff->changes->len; first += count) {
-        const Change *changes = &g_array_index(diff->changes, Change, first);
-        count = count_of(diff, changes->kind);
-        unsigned listed = all ? count : MIN(count, CHANGES_LISTED);
-        page_heading(page, words_intern("%s: %s", KINDS[changes->kind].title, words_number(count)));
-        for (unsigned i = 0; i < listed; i++)
-            page_bullet(page, INDENT, sentence(&changes[i]));
-        if (listed < count)
-            page_paragraph(page, INDENT + 2, INK_DIM, "and %s more, which --all lists",
-                           words_number(count - listed));
+    for (ChangeKind kind = 0; kind < CHANGE_KINDS; kind++) {
+        g_autoptr(GPtrArray) sentences = g_ptr_array_new();
+        FOR_EACH (const Change, change, diff->changes)
+            if (change->kind == kind)
+                g_ptr_array_add(sentences, (gpointer)sentence(change));
+        listing_section(page,
+                        words_intern("%s: %s", KINDS[kind].title, words_number(sentences->len)),
+                        sentences, all ? LIST_ALL : CHANGES_LISTED);
     }
-    if (diff->notes->len > 0)
-        page_heading(page, "Notes");
-    for (unsigned i = 0; i < diff->notes->len; i++)
-        page_bullet(page, INDENT, diff->notes->pdata[i]);
+    listing_section(page, "Notes", diff->notes, LIST_ALL);
 }
 
 static json_t *side_json(const char *title, const Snapshot *snapshot)

@@ -4,7 +4,7 @@
 
 #include "inspector/report/inspection/json.h"
 #include "scenarios/campaign/draft.h"
-#include "scenarios/suite/json_fields.h"
+#include "scenarios/scenario/json_fields.h"
 
 /* The ways in which a run can fail. */
 #define FAILURE_MISSED "missed"

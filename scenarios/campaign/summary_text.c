@@ -1,9 +1,10 @@
 #include "scenarios/campaign/summary.h"
 
+#include "inspector/report/doc/page_table.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
-enum { INDENT = 2, NAME_WIDTH = 24, NUMBER_WIDTH = 9 };
+enum { INDENT = 2, NUMBER_WIDTH = 9 };
 
 static const char *number_at(const json_t *object, const char *key)
 {
@@ -66,38 +67,30 @@ static void write_totals(Page *page, const json_t *summary)
 
 static void write_kinds(Page *page, const json_t *summary)
 {
-    static const char *const COLUMNS[] = {"planted", "found", "hidden", "missed"};
-    page_newline(page);
-    page_write(page, INK_BOLD, "%-*s", INDENT + NAME_WIDTH, "Faults");
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-        page_write(page, INK_DIM, "%*s", NUMBER_WIDTH, COLUMNS[i]);
-    page_newline(page);
+    page_heading(page, "Faults");
+    Doc *table = page_table(page, "Kind|>Planted|>Found|>Hidden|>Missed");
     const char *name = NULL;
     json_t *kind = NULL;
-    json_object_foreach (json_object_get(summary, "kinds"), name, kind) {
-        if (json_count_at(kind, "planted") == 0)
-            continue;
-        Ink ink = json_count_at(kind, "missed") ? INK_BAD : INK_PLAIN;
-        page_write(page, ink, "%*s%-*s", INDENT, "", NAME_WIDTH, name);
-        for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-            page_write(page, ink, "%*s", NUMBER_WIDTH, number_at(kind, COLUMNS[i]));
-        page_newline(page);
-    }
+    json_object_foreach (json_object_get(summary, "kinds"), name, kind)
+        if (json_count_at(kind, "planted") > 0) {
+            DOC_CELLS(table, name, number_at(kind, "planted"), number_at(kind, "found"),
+                      number_at(kind, "hidden"));
+            doc_cell(table, json_count_at(kind, "missed") ? INK_BAD : INK_PLAIN, "%s",
+                     number_at(kind, "missed"));
+        }
+    page_end_table(page, INDENT, table);
 }
 
 static void write_masks(Page *page, const json_t *summary)
 {
-    if (json_count_at(summary, "hidden") > 0)
-        page_heading(page, "Hidden, by the masking table");
+    page_heading(page, "Hidden, by the masking table");
+    Doc *table = page_table(page, "Mask|>Hidden|Reason");
     const char *id = NULL;
     json_t *mask = NULL;
     json_object_foreach (json_object_get(summary, "masks"), id, mask)
-        if (json_count_at(mask, "hidden") > 0) {
-            page_write(page, INK_PLAIN, "%*s%-*s%*s", INDENT, "", NAME_WIDTH, id, NUMBER_WIDTH,
-                       number_at(mask, "hidden"));
-            page_paragraph(page, 2 * INDENT + NAME_WIDTH + NUMBER_WIDTH, INK_DIM, "%s",
-                           json_text_at(mask, "reason"));
-        }
+        if (json_count_at(mask, "hidden") > 0)
+            DOC_CELLS(table, id, number_at(mask, "hidden"), json_text_at(mask, "reason"));
+    page_end_table(page, INDENT, table);
 }
 
 static void write_failure(Page *page, const Campaign *campaign, const json_t *failure)
@@ -134,7 +127,8 @@ void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
     write_verdict(page, campaign, summary);
     write_totals(page, summary);
     write_kinds(page, summary);
-    write_masks(page, summary);
+    if (json_count_at(summary, "hidden") > 0)
+        write_masks(page, summary);
     const json_t *failures = json_object_get(summary, "failures");
     if (json_array_size(failures) > 0)
         page_heading(page, "Failures");

@@ -1,5 +1,7 @@
 #include "scenarios/rehearsal/report.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
@@ -45,14 +47,12 @@ static void write_remarks(Page *page, const GArray *remarks, bool all)
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     FOR_EACH (const Remark, remark, remarks)
         words_add_once(kinds, remark->kind);
-    for (unsigned k = 0; k < kinds->len; k++) {
-        unsigned count = 0;
+    FOR_EACH_POINTER (const char, kind, kinds) {
+        g_autoptr(Listing) listing = listing_new();
         FOR_EACH (const Remark, remark, remarks)
-            if (remark->kind == kinds->pdata[k] && (++count <= LISTED || all))
-                page_bullet(page, INDENT, words_intern("%s [%s]", remark->text, remark->kind));
-        if (count > LISTED && !all)
-            page_paragraph(page, 2 * INDENT, INK_DIM, "and %s more of this kind (--all)",
-                           words_number(count - LISTED));
+            if (remark->kind == kind)
+                listing_add(listing, words_intern("%s [%s]", remark->text, kind), NULL, NULL);
+        listing_write(page, INDENT, listing, all ? LIST_ALL : LISTED);
     }
 }
 
@@ -126,29 +126,16 @@ static void write_queries(Page *page, const Queries *queries)
         words_count(queries->link_ends, "port"), ASSUMED.mlxlink_s);
 }
 
-/* `cells` ends with NULL. */
-static void write_row(Page *page, Ink ink, const unsigned *columns, const char *const *cells)
-{
-    for (unsigned i = 0; cells[i]; i++)
-        if (*cells[i]) {
-            page_tab(page, columns[i]);
-            page_write(page, ink, "%s", cells[i]);
-        }
-    page_newline(page);
-}
-
 static void write_soaks(Page *page, const Visit *visit)
 {
-    static const unsigned COLUMNS[] = {INDENT, 20, 32, 42};
     page_heading(page, "Soak");
-    write_row(page, INK_DIM, COLUMNS,
-              (const char *const[]){"Links", "BER", "under", "Time without an error", NULL});
+    Doc *table = page_table(page, "Links|BER|Under|Time without an error");
     FOR_EACH (const Soak, soak, visit->soaks)
-        write_row(page, INK_PLAIN, COLUMNS,
-                  (const char *const[]){words_intern("%s %ux %s", words_number(soak->links),
-                                                     soak->width, speed_name(soak->speed)),
-                                        soak->claim, words_intern("%g", soak->ber),
-                                        duration(soak->soak_s), NULL});
+        DOC_CELLS(table,
+                  words_intern("%s %ux %s", words_number(soak->links), soak->width,
+                               speed_name(soak->speed)),
+                  soak->claim, words_intern("%g", soak->ber), duration(soak->soak_s));
+    page_end_table(page, INDENT, table);
     page_paragraph(
         page, INDENT, INK_PLAIN,
         "Each gives 95%% confidence for one link, at the strictest limit that the rules "
@@ -158,23 +145,20 @@ static void write_soaks(Page *page, const Visit *visit)
 
 static void write_window(Page *page, const Visit *visit)
 {
-    static const unsigned COLUMNS[] = {INDENT, 31, 39, 45, 55, 66, 76};
     const Window *window = &visit->window;
     page_heading(page, "Maintenance window");
-    if (window->planned->len > 0)
-        write_row(page, INK_DIM, COLUMNS,
-                  (const char *const[]){"Benchmark", "GPUs", "Runs", "Claimed", "Modelled", "Sweep",
-                                        "In all", NULL});
-    FOR_EACH (const WindowRun, run, window->planned)
-        write_row(page, INK_PLAIN, COLUMNS,
-                  (const char *const[]){
+    if (window->planned->len > 0) {
+        Doc *table = page_table(page, "Benchmark|>GPUs|>Runs|>Claimed|>Modelled|>Sweep|>In all");
+        FOR_EACH (const WindowRun, run, window->planned)
+            DOC_CELLS(table,
                       words_intern("%s%s", COLLECTIVE_NAMES[run->collective],
                                    run->each_unit ? ", unit by unit" : ""),
                       words_number(run->gpus), words_number(run->runs),
-                      isnan(run->claimed_GBps) ? "" : words_intern("%.0f GB/s", run->claimed_GBps),
+                      isnan(run->claimed_GBps) ? DOC_DASH
+                                               : words_intern("%.0f GB/s", run->claimed_GBps),
                       words_intern("%.0f GB/s", run->busbw_GBps), duration(run->sweep_s),
-                      duration(run->total_s), NULL});
-    if (window->planned->len > 0) {
+                      duration(run->total_s));
+        page_end_table(page, INDENT, table);
         page_paragraph(page, INDENT, window->needed_s <= window->allowed_s ? INK_GOOD : INK_BAD,
                        "%s is needed of %s; %s if the fabric gives half the modelled bandwidth.",
                        duration(window->needed_s), duration(window->allowed_s),
@@ -198,8 +182,5 @@ void visit_text(Page *page, const Visit *visit, bool all)
         write_soaks(page, visit);
     }
     write_window(page, visit);
-    if (visit->notes->len > 0)
-        page_heading(page, "Notes");
-    for (unsigned i = 0; i < visit->notes->len; i++)
-        page_bullet(page, INDENT, visit->notes->pdata[i]);
+    listing_section(page, "Notes", visit->notes, LIST_ALL);
 }

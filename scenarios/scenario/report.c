@@ -1,48 +1,39 @@
 #include "scenarios/scenario/report.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 #include "scenarios/oracle/ledger.h"
+#include "scenarios/scenario/json_fields.h"
 
-enum { INDENT = 2, GAP = 3 };
+enum { INDENT = 2 };
 
-static void write_row(Page *page, Ink ink, const Outcome *row, const unsigned widths[2])
+static unsigned count_unmet(const GArray *outcomes)
 {
-    page_tab(page, INDENT);
-    page_write(page, ink, "%s", row->what);
-    page_tab(page, INDENT + widths[0] + GAP);
-    page_write(page, ink, "%s", row->expected);
-    page_tab(page, INDENT + widths[0] + widths[1] + 2 * GAP);
-    page_write(page, ink, "%s", row->actual);
-    page_newline(page);
+    unsigned unmet = 0;
+    FOR_EACH (const Outcome, outcome, outcomes)
+        unmet += !outcome->met;
+    return unmet;
 }
 
 void outcomes_table(Page *page, const GArray *outcomes, unsigned most)
 {
-    const Outcome heading = {.what = "", .expected = "expected", .actual = "actual"};
-    g_autoptr(GPtrArray) unmet = g_ptr_array_new();
-    unsigned widths[2] = {0, strlen(heading.expected)};
+    unsigned unmet = count_unmet(outcomes);
+    unsigned rows = 0;
+    Doc *table = page_table(page, "|expected|actual");
     FOR_EACH (const Outcome, outcome, outcomes)
-        if (!outcome->met)
-            g_ptr_array_add(unmet, (gpointer)outcome);
-    for (unsigned i = 0; i < MIN(unmet->len, most); i++) {
-        widths[0] = MAX(widths[0], strlen(((Outcome *)unmet->pdata[i])->what));
-        widths[1] = MAX(widths[1], strlen(((Outcome *)unmet->pdata[i])->expected));
-    }
-    write_row(page, INK_DIM, &heading, widths);
-    for (unsigned i = 0; i < MIN(unmet->len, most); i++)
-        write_row(page, INK_PLAIN, unmet->pdata[i], widths);
-    if (unmet->len > most)
-        page_paragraph(page, INDENT, INK_DIM, "and %s more", words_number(unmet->len - most));
+        if (!outcome->met && rows++ < listing_shown(unmet, most))
+            DOC_CELLS(table, outcome->what, outcome->expected, outcome->actual);
+    page_end_table(page, INDENT, table);
+    listing_rest(page, INDENT, unmet, most);
 }
 
 void outcomes_text(Page *page, const GArray *outcomes)
 {
     if (outcomes->len == 0)
         return;
-    unsigned unmet = 0;
-    FOR_EACH (const Outcome, outcome, outcomes)
-        unmet += !outcome->met;
+    unsigned unmet = count_unmet(outcomes);
     page_newline(page);
     if (unmet == 0) {
         page_paragraph(page, 0, INK_GOOD, "Expectations: all %u met", outcomes->len);
@@ -65,14 +56,11 @@ json_t *outcomes_json(const GArray *outcomes)
 GArray *outcomes_from_json(const json_t *object)
 {
     GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
-    const json_t *checks = json_object_get(object, "checks");
-    for (size_t i = 0; i < json_array_size(checks); i++) {
-        const json_t *check = json_array_get(checks, i);
-        Outcome outcome = {
-            .what = words_keep(json_string_value(json_object_get(check, "what"))),
-            .expected = words_keep(json_string_value(json_object_get(check, "expected"))),
-            .actual = words_keep(json_string_value(json_object_get(check, "actual"))),
-            .met = json_is_true(json_object_get(check, "met"))};
+    FOR_EACH_JSON (check, json_object_get(object, "checks")) {
+        Outcome outcome = {.what = words_keep(json_text_at(check, "what")),
+                           .expected = words_keep(json_text_at(check, "expected")),
+                           .actual = words_keep(json_text_at(check, "actual")),
+                           .met = json_is_true(json_object_get(check, "met"))};
         g_array_append_val(outcomes, outcome);
     }
     return outcomes;

@@ -2,8 +2,8 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "scenarios/scenario/json_fields.h"
 #include "scenarios/scenario/report.h"
-#include "scenarios/suite/json_fields.h"
 #include "scenarios/suite/update.h"
 #include "scenarios/suite/workers.h"
 

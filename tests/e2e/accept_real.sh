@@ -8,7 +8,7 @@ need_corpus
 exits 1 ibtwin accept "$corpus/perftest" --gate point-to-point --platform a100-hdr
 says out "201.8 Gb/s in loopback"
 says out "195.3 Gb/s in loopback"
-says out "point-to-point: not assessed"
+says out "point-to-point not assessed"
 
 exits 0 ibtwin accept "$corpus/nvlink/a100-status.txt" --gate nvlink --strict
 says out "8 GPUs passed"

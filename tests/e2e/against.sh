@@ -23,7 +23,7 @@ against() { ibtwin test "$@" --rules new.yaml --against standard; }
 exits 0 against suite --markdown comment.md
 says out 'suite/murmur.yaml: pass, 100/100 -> pass with conditions, 98/100'
 says out 'because of high-ber ber_limits[NDR, FEC 12/13/14].raw_optical: 1e-05 -> 4e-06'
-says out 'now passes runbooks: age (days) 340, limit 90 -> 365'
+says out 'Old limit New limit passes runbooks age (days) 340 90 365'
 says out 'Results change in 2 of 3 sources, and the verdict in 1.'
 ! grep -e clean.yaml -e 'because of dark' out || fail "blamed what did not move"
 mv out parallel
@@ -40,8 +40,8 @@ says out 'Nothing changes in 3 sources.'
 scenario fading.yaml 4 '{kind: rx-power-drift}'
 printf 'name: slow\nextends: standard\nrules: {rx-power-drift: {limits: {min_days: 31}}}' >slow.yaml
 exits 0 ibtwin test fading.yaml --rules slow.yaml --against standard
-says out 'now unjudged'
-says out 'limit 1 -> none'
+says out 'New limit unjudged'
+says out ' 1 none'
 
 # Every report names its rules, by a hash that anyone can work out.
 hash=$({ ibtwin new rules && cat new.yaml; } | sha256sum | cut -d' ' -f1)
@@ -93,7 +93,7 @@ exits 1 against '[a](b)|_c_.csv' notes.txt --markdown comment.md
 cmark-gfm --unsafe -e table -e autolink comment.md >comment.html
 says comment.html "<td><code>&lt;b&gt;x&lt;/b&gt;|\`@all\` *y* www.example.org \\|"
 says comment.html '<td><code>[a](b)|_c_.csv</code></td>'
-says comment.html '<code>notes.txt</code> <strong>not at all</strong>'
+says comment.html '<li>notes.txt: NOT COMPARED: '
 ! grep -e '<a ' -e '<em>' -e '<b>' comment.html || fail "a name became markup"
 
 # A comment fits GitHub's limit, and says what it leaves out. The text lists every port.
@@ -102,11 +102,11 @@ says comment.html '<code>notes.txt</code> <strong>not at all</strong>'
     for i in {1000..2999}; do echo "0x$i,1,host-$i mlx5_0,leaf,5e-6,1e-20,1e-20"; done
 } >many.csv
 exits 0 against many.csv --markdown comment.md
-same "$(grep -c 'now fails' out)" 2000
+same "$(grep -c '^ *fails ' out)" 2000
 (($(wc -c <comment.md) < 65536)) || fail "the comment is too long"
-says comment.md "more, which \`--all\` lists."
+says comment.md "more (--all lists them)"
 exits 0 against many.csv --markdown comment.md --all
-same "$(grep -c '^| fails' comment.md)" 2000
+same "$(grep -c '^| \*\*fails' comment.md)" 2000
 
 echo 'extends: other.yaml' >bad.yaml
 refuses "bad.yaml:1: 'extends' cannot be 'other.yaml'" ibtwin test suite --against bad.yaml

@@ -20,7 +20,7 @@ says out "gates.timing.holdover: 1h -> 90m"
 says out "gate timing: pass -> fail, 2 defects because of gates.timing.max_offset_ns: 1000 -> 250"
 says out "because of covenants.dark-or-narrow.for: 7d -> 2d"
 says out "Results change in 2 of 2 sources, and the verdict in none."
-says comment.md "- gate timing: pass -> fail, 2 defects"
+says comment.md "gate timing: pass -> fail, 2 defects"
 ! grep 'because of gates.timing.holdover' out || fail "blamed what did not move"
 against suite/dark.yaml --json >report.json
 ibtwin monitor suite/dark.yaml --rules new.yaml --json >monitor.json || true

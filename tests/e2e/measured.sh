@@ -18,7 +18,8 @@ json with.json '[.benchmarks[2].shape[].verdict]' '["absent","present","absent",
 json with.json '.benchmarks[2].shape.collapse | [.from_bytes, .to_bytes]' '[2097152,33554432]'
 json with.json '.score' "$(jq -c .score without.json)"
 ibtwin inspect fabric.trace acme.log >out
-says out 'all_reduce on 16 GPUs 8 GiB 468.3 480.0 97.5%'
+says out 'nccl-tests log: all_reduce on 16 GPUs'
+says out '8 GiB 468.3 480.0 97.5%'
 says out 'Measured on 2026-10-08, on gpu-001 and gpu-002.'
 says out 'mid-range collapse YES Collapses from 2 MiB to 32 MiB.'
 

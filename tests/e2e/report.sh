@@ -17,7 +17,7 @@ for text in page.txt markdown.txt; do
     says $text "its support? No: licence not assignable Yes"
     says $text "must reach 95% of design"
     says $text "Within 60 days of closing No. Finding What must be done F-04 31 links"
-    says $text "High findings F-01, F-02 and F-03 15.8 92/100"
+    says $text "High findings 19 15.8 92/100 pass F-01, F-02 and F-03"
     # 25 and 17 of 4,096 links
     says $text "below 99.5% of links for 7 days 99.38% 100%"
     says $text "more than 0.5% of links for 7 days 0.42% 0%"

@@ -47,7 +47,7 @@ says bare.txt "of the design bandwidth"
 says bare.txt "its support? Not known: needs the licence's terms"
 says bare.txt "Does the collateral schedule match the equipment? Not known"
 
-says since.txt "Closing conditions: not met"
+says since.txt "Closing conditions: NOT MET"
 says since.txt "licence-not-assignable met F-01: 1 fixed dark not met"
 # A log that looks better than the fabric does not take the model's place.
 says since.txt "% in a log of 2026-10-08)"

@@ -96,7 +96,7 @@ json now.json '[.since.findings[0].counts.fixed, .since.closing.status]' '[0,"no
 scenario 40d 'rail-swap, hosts: [gpu-007], rails: [3, 4], repair: 31d' >later.yaml
 exits 0 ibtwin inspect later.yaml --since first.yaml
 says out "Closing conditions: MET"
-says out "F-01 high: was 2 links miswired: 2 fixed"
+says out "F-01 high 2 links miswired 2 fixed"
 jq '.evidence.simulated = false' first.json >real.json
 exits 0 ibtwin inspect later.yaml --since real.json
 says out "Closing conditions: NOT KNOWN"

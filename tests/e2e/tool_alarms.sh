@@ -15,7 +15,7 @@ mlxlink_status() {
     same "$(findings report)" tool-alarm=1
     says out 'mlxlink says "Bad signal integrity" of box1 mlx5_2'
     exits 1 ibtwin accept mlxlink-verdict.txt --gate physical
-    says out "physical: FAIL"
+    says out "physical FAIL"
 }
 
 ibdiagnet_errors() {

@@ -1,8 +1,10 @@
 /* Escaping, and the axes of plots. */
 
 #include "inspector/report/doc/doc.h"
+#include "inspector/report/doc/listing.h"
 #include "inspector/report/doc/markdown.h"
 #include "inspector/report/doc/page.h"
+#include "inspector/report/doc/page_table.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/html/writer.h"
 #include "tests/support/support.h"
@@ -35,6 +37,42 @@ TEST(a_line_of_output_cannot_close_its_fence)
     g_autoptr(GString) out = g_string_new(NULL);
     doc_write_markdown(doc, out);
     assert_string_equal(out->str, "# Kind: Title\n\nBasis\n\n```text\n    ```\n    ```\n```\n");
+}
+
+static void assert_table(unsigned width, const char *expected)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    Page page = {.out = out, .width = width};
+    Doc *table = page_table(&page, ">Design (GB/s)|Limit");
+    DOC_CELLS(table, "358.9", "one adapter of gpu-007 is down", DOC_DASH, "");
+    page_end_table(&page, 2, table);
+    assert_string_equal(out->str, expected);
+}
+
+TEST(a_table_folds_its_heads_and_then_wraps_to_fit)
+{
+    assert_table(47, "  Design (GB/s)  Limit\n"
+                     "          358.9  one adapter of gpu-007 is down\n"
+                     "              -\n");
+    assert_table(30, "  Design  Limit\n"
+                     "  (GB/s)\n"
+                     "   358.9  one adapter of\n"
+                     "          gpu-007 is down\n"
+                     "       -\n");
+}
+
+TEST(a_list_is_cut_short_unless_one_entry_is_left)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    Page page = {.out = out, .width = 80};
+    g_autoptr(Listing) listing = listing_new();
+    listing_add(listing, "a", "down", NULL);
+    listing_add(listing, "b", "slow", NULL);
+    listing_write(&page, 0, listing, 1);
+    listing_add(listing, "c", "dark", NULL);
+    listing_write(&page, 0, listing, 1);
+    assert_string_equal(out->str,
+                        "- a: down\n- b: slow\n- a: down\n... and 2 more (--all lists them)\n");
 }
 
 TEST(an_axis_holds_its_values_and_has_distinct_ticks)
@@ -74,5 +112,7 @@ TEST(a_line_breaks_where_nothing_is_known)
 RUN_TESTS(cmocka_unit_test(only_the_format_is_markup),
           cmocka_unit_test(prose_stays_plain_and_markup_becomes_code),
           cmocka_unit_test(a_line_of_output_cannot_close_its_fence),
+          cmocka_unit_test(a_table_folds_its_heads_and_then_wraps_to_fit),
+          cmocka_unit_test(a_list_is_cut_short_unless_one_entry_is_left),
           cmocka_unit_test(an_axis_holds_its_values_and_has_distinct_ticks),
           cmocka_unit_test(a_line_breaks_where_nothing_is_known))

@@ -1,9 +1,10 @@
 #include "inspector/report/bench/curve.h"
 
+#include "inspector/report/doc/page_table.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
-enum { INDENT = 2, HOSTS_LISTED = 4, SIGN_COLUMN = 20, WORDS_COLUMN = 31 };
+enum { INDENT = 2, HOSTS_LISTED = 4 };
 
 /* Figures are the out-of-place column's, as people quote them. The modelled ones may be NaN. */
 typedef struct {
@@ -43,31 +44,32 @@ const char *curve_origin(const Measurement *measurement)
             : "");
 }
 
-void curve_shape_text(Page *page, unsigned indent, const CurveShape *shape)
+void curve_shape_table(Page *page, const CurveShape *shape)
 {
     static const char *const ANSWERS[] = {"not known", "no", "YES"};
     static const Ink INKS[] = {INK_DIM, INK_GOOD, INK_BAD};
+    page_newline(page);
+    Doc *table = page_table(page, "Symptom|Seen|Detail");
     for (Symptom symptom = 0; symptom < SYMPTOM_COUNT; symptom++) {
         const ShapeVerdict *verdict = &shape->verdicts[symptom];
-        page_tab(page, indent);
-        page_write(page, INK_PLAIN, "%s", SYMPTOM_NAMES[symptom]);
-        page_tab(page, indent + SIGN_COLUMN);
-        page_write(page, INKS[verdict->sign], "%s", ANSWERS[verdict->sign]);
-        page_paragraph(page, indent + WORDS_COLUMN, INK_PLAIN, "%s", verdict->words);
+        DOC_CELLS(table, SYMPTOM_NAMES[symptom]);
+        doc_cell(table, INKS[verdict->sign], "%s", ANSWERS[verdict->sign]);
+        DOC_CELLS(table, verdict->words);
     }
+    page_end_table(page, INDENT, table);
 }
 
-static void write_row(Page *page, uint64_t bytes, Pair pair)
+static void add_row(Doc *table, uint64_t bytes, Pair pair)
 {
-    page_write(page, INK_PLAIN, "%11s %11.1f %8.2f", words_bytes(bytes), pair.time_us,
-               pair.busbw_GBps);
+    DOC_CELLS(table, words_bytes(bytes), words_intern("%.1f", pair.time_us),
+              words_intern("%.2f", pair.busbw_GBps));
     if (pair.algorithm)
-        page_write(page, INK_PLAIN, " %11.1f %8.2f %7.2f  %s/%s", pair.modelled_us,
-                   pair.modelled_GBps, pair.busbw_GBps / pair.modelled_GBps, pair.algorithm,
-                   pair.protocol);
+        DOC_CELLS(table, words_intern("%.1f", pair.modelled_us),
+                  words_intern("%.2f", pair.modelled_GBps),
+                  words_intern("%.2f", pair.busbw_GBps / pair.modelled_GBps),
+                  words_intern("%s/%s", pair.algorithm, pair.protocol));
     else
-        page_write(page, INK_PLAIN, " %11s %8s %7s", "-", "-", "-");
-    page_newline(page);
+        DOC_CELLS(table, DOC_DASH, DOC_DASH, DOC_DASH, "");
 }
 
 void curve_text(Page *page, const Measurement *measurement, const Predictor *predictor)
@@ -75,19 +77,19 @@ void curve_text(Page *page, const Measurement *measurement, const Predictor *pre
     page_heading(page, words_intern("%s: %s", measurement->path, measurement_title(measurement)));
     page_paragraph(page, INDENT, INK_PLAIN, "%s", curve_origin(measurement));
     page_newline(page);
-    page_write(page, INK_DIM, "%32s %20s", measurement->modelled ? "in the log" : "measured",
-               "modelled");
-    page_newline(page);
-    page_write(page, INK_DIM, "%11s %11s %8s %11s %8s %7s  %s", "size", "us", "busbw", "us",
-               "busbw", "ratio", "modelled as");
-    page_newline(page);
+    const char *origin = measurement->modelled ? "In the log" : "Measured";
+    Doc *table = page_table(
+        page,
+        words_intern(">Size|>%s (us)|>%s (GB/s)|>Modelled (us)|>Modelled (GB/s)|>Ratio|Modelled as",
+                     origin, origin));
     FOR_EACH (const MeasuredRow, row, measurement->rows)
-        write_row(page, row->bytes, pair_of(measurement, row, predictor));
-    page_paragraph(page, INDENT, INK_DIM,
-                   "Out of place, in GB/s. The verdicts take the faster of the log's two columns.");
-    page_newline(page);
+        add_row(table, row->bytes, pair_of(measurement, row, predictor));
+    page_end_table(page, INDENT, table);
+    page_paragraph(
+        page, INDENT, INK_DIM,
+        "Bus bandwidth, out of place. The verdicts take the faster of the log's two columns.");
     CurveShape shape = shape_judge(measurement, predictor);
-    curve_shape_text(page, INDENT, &shape);
+    curve_shape_table(page, &shape);
 }
 
 /* Null for 0. */

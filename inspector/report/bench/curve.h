@@ -15,5 +15,5 @@ json_t *curve_json(const Measurement *measurement, const Predictor *predictor);
 const char *curve_origin(const Measurement *measurement);
 
 /* The parts of the above that an inspection's report shares. */
-void curve_shape_text(Page *page, unsigned indent, const CurveShape *shape);
+void curve_shape_table(Page *page, const CurveShape *shape);
 json_t *curve_summary_json(const Measurement *measurement, const CurveShape *shape);

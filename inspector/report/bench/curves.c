@@ -1,6 +1,7 @@
 #include "inspector/report/bench/curves.h"
 
 #include "inspector/bandwidth/benchmarks.h"
+#include "inspector/report/bench/curve.h"
 #include "inspector/report/html/plot.h"
 #include "models/base/words.h"
 #include "models/nccl/supply.h"
@@ -134,15 +135,8 @@ void curves_table(Doc *doc, const Curves *curves, const GArray *sizes)
 
 void curves_verdicts(Doc *doc, const CurveShape *shape)
 {
-    static const char *const ANSWERS[] = {"not known", "no", "yes"};
-    static const Ink INKS[] = {INK_DIM, INK_GOOD, INK_BAD};
-    doc_table(doc, "Symptom|Seen|Detail");
-    for (Symptom symptom = 0; symptom < SYMPTOM_COUNT; symptom++) {
-        const ShapeVerdict *verdict = &shape->verdicts[symptom];
-        doc_cell(doc, INK_PLAIN, "%s", SYMPTOM_NAMES[symptom]);
-        doc_cell(doc, INKS[verdict->sign], "%s", ANSWERS[verdict->sign]);
-        doc_cell(doc, INK_PLAIN, "%s", verdict->words);
-    }
+    Page page = doc_page(doc, BLOCK_HEADING);
+    curve_shape_table(&page, shape);
 }
 
 const Measurement *curves_find_log(const GPtrArray *logs, const Predictor *job)

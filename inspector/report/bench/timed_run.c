@@ -1,11 +1,12 @@
 #include "inspector/report/bench/bench.h"
 
+#include "inspector/report/doc/page_table.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/inspection/json.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
-enum { INDENT = 2, LIMIT_COLUMN = 34 };
+enum { INDENT = 2 };
 
 static const char *const PHASE_NAMES[] = {"running", "stalled", "ended"};
 
@@ -16,17 +17,6 @@ static double mean_busbw_GBps(const TimedResult *result, const Loop *loop)
                              result->timed_run->duration_s / loop->operations);
 }
 
-static void write_phase(Page *page, const Phase *phase)
-{
-    page_write(page, INK_PLAIN, "%10.1f %10.1f ", phase->from_s, phase->to_s);
-    if (phase->kind == PHASE_RUNNING)
-        page_write(page, INK_PLAIN, "%9.1f", phase->busbw_GBps);
-    else
-        page_write(page, phase->kind == PHASE_ENDED ? INK_BAD : INK_WARN, "%9s",
-                   PHASE_NAMES[phase->kind]);
-    page_paragraph(page, LIMIT_COLUMN, INK_PLAIN, "%s", phase->limit);
-}
-
 static void draw_phases(Doc *doc, const Loop *loop)
 {
     Plot plot = {.title = "Bandwidth over time",
@@ -35,28 +25,27 @@ static void draw_phases(Doc *doc, const Loop *loop)
                  .x_scale = SCALE_FROM_ZERO,
                  .y_scale = SCALE_FROM_ZERO};
     plot_line(&plot, PEN_MODEL, "Modelled");
-    doc_table(doc, ">From (s)|>To (s)|>GB/s|Limit");
     FOR_EACH (const Phase, phase, loop->phases) {
         plot_point(&plot, phase->from_s, phase->busbw_GBps);
         plot_point(&plot, phase->to_s, phase->busbw_GBps);
-        doc_number_cell(doc, phase->from_s);
-        doc_number_cell(doc, phase->to_s);
-        if (phase->kind == PHASE_RUNNING)
-            doc_number_cell(doc, phase->busbw_GBps);
-        else
-            doc_cell(doc, phase->kind == PHASE_ENDED ? INK_BAD : INK_WARN, "%s",
-                     PHASE_NAMES[phase->kind]);
-        doc_cell(doc, INK_PLAIN, "%s", phase->limit);
     }
     plot_finish(&plot, doc);
 }
 
 static void write_phases(Page *page, const Loop *loop)
 {
-    page_write(page, INK_DIM, "%10s %10s %9s   %s", "from (s)", "to (s)", "GB/s", "limit");
-    page_newline(page);
-    FOR_EACH (const Phase, phase, loop->phases)
-        write_phase(page, phase);
+    Doc *table = page_table(page, ">From (s)|>To (s)|>GB/s|Limit");
+    FOR_EACH (const Phase, phase, loop->phases) {
+        doc_number_cell(table, phase->from_s);
+        doc_number_cell(table, phase->to_s);
+        if (phase->kind == PHASE_RUNNING)
+            doc_number_cell(table, phase->busbw_GBps);
+        else
+            doc_cell(table, phase->kind == PHASE_ENDED ? INK_BAD : INK_WARN, "%s",
+                     PHASE_NAMES[phase->kind]);
+        doc_cell(table, INK_PLAIN, "%s", phase->limit);
+    }
+    page_end_table(page, INDENT, table);
 }
 
 static void write_loop(Page *page, const TimedResult *result, unsigned index)
@@ -67,10 +56,9 @@ static void write_loop(Page *page, const TimedResult *result, unsigned index)
                               words_bytes((guint64)loop->bytes),
                               words_count(predictor_ranks(&loop->predictor), "GPU"),
                               result->hosts[index]));
+    write_phases(page, loop);
     if (page->doc)
         draw_phases(page->doc, loop);
-    else
-        write_phases(page, loop);
     if (loop->operations > 0)
         page_paragraph(page, INDENT, INK_PLAIN, "%s as %s, %.1f GB/s on average, drift %.1f%%.",
                        words_count((guint64)loop->operations, "operation"),

@@ -80,6 +80,17 @@ void doc_cell(Doc *doc, Ink ink, const char *format, ...)
     va_end(args);
 }
 
+void doc_cells(Doc *doc, const char *const *texts)
+{
+    for (; *texts; texts++)
+        append_cell(doc, (Span){.text = words_keep(*texts)});
+}
+
+void doc_code_cell(Doc *doc, const char *text)
+{
+    append_cell(doc, (Span){.text = words_keep(text), .is_code = true});
+}
+
 void doc_finding_cell(Doc *doc, const char *label)
 {
     append_cell(doc, (Span){.text = label, .ink = INK_BOLD, .is_finding = true});
@@ -87,7 +98,7 @@ void doc_finding_cell(Doc *doc, const char *label)
 
 void doc_number_cell(Doc *doc, double number)
 {
-    doc_cell(doc, INK_PLAIN, "%s", isfinite(number) ? words_intern("%.1f", number) : "–");
+    DOC_CELLS(doc, isfinite(number) ? words_intern("%.1f", number) : DOC_DASH);
 }
 
 GString *doc_drawing(Doc *doc)

@@ -1,5 +1,6 @@
-/* A report as a list of blocks, which is built once and written as HTML or as Markdown. Whatever
- * goes in is text, and each back end keeps it so. Strings are interned. */
+/* A report as a list of blocks, which is built once and written as HTML or as Markdown. A Page
+ * (page.h) writes the same prose and tables to a Doc or to a terminal. Whatever goes in is text,
+ * and each back end keeps it so. Strings are interned. */
 #pragma once
 
 #include <glib.h>
@@ -23,6 +24,7 @@ typedef struct {
     const char *text;
     Ink ink;
     bool is_finding; /* the text is a finding's label, and chooses it on the map */
+    bool is_code;    /* Markdown shows the whole cell as one code span */
     bool is_numeric; /* of a head: its column is set to the right */
 } Span;
 
@@ -62,9 +64,15 @@ void doc_figure(Doc *doc, Ink ink, const char *label, const char *number, const 
 void doc_table(Doc *doc, const char *heads);
 void doc_cell(Doc *doc, Ink ink, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void doc_finding_cell(Doc *doc, const char *label); /* for one that the map shows */
+void doc_code_cell(Doc *doc, const char *text);
+
+/* A plain cell for each text. */
+#define DOC_CELLS(doc, ...) doc_cells(doc, (const char *const[]){__VA_ARGS__, NULL})
+void doc_cells(Doc *doc, const char *const *texts);
 
 /* To a tenth, or a dash if it is not a number. */
 void doc_number_cell(Doc *doc, double number);
+#define DOC_DASH "–"
 
 /* Adds a drawing, and returns the string, which the Doc owns, to write it in with html_write. */
 GString *doc_drawing(Doc *doc);
@@ -72,6 +80,7 @@ GString *doc_drawn_section(Doc *doc, const char *anchor, const char *title);
 
 void doc_write_html(const Doc *doc, GString *out);
 void doc_write_markdown(const Doc *doc, GString *out);
+void doc_write_markdown_blocks(const Doc *doc, GString *out); /* without its title and basis */
 
 #define DOC_SIMULATED "This report is of a twin, and is no evidence about real equipment."
 

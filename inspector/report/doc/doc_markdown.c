@@ -5,6 +5,8 @@
 
 static const char *inked(const Span *span, bool in_table)
 {
+    if (span->is_code)
+        return markdown_cell(span->text);
     const char *prose = markdown_prose(span->text, in_table);
     bool strong = *prose && (span->ink == INK_BOLD || span->ink == INK_BAD);
     return strong ? words_intern("**%s**", prose) : prose;
@@ -52,12 +54,8 @@ static void write_block(GString *out, const Block *block, bool nested)
     }
 }
 
-void doc_write_markdown(const Doc *doc, GString *out)
+void doc_write_markdown_blocks(const Doc *doc, GString *out)
 {
-    g_string_append_printf(out, "# %s: %s\n\n", doc->kind, markdown_prose(doc->title, false));
-    if (doc->simulated)
-        g_string_append(out, "> **Simulated.** " DOC_SIMULATED "\n\n");
-    g_string_append_printf(out, "%s\n", markdown_prose(doc->basis, false));
     BlockKind last = BLOCK_PARAGRAPH;
     bool in_list = false;
     FOR_EACH (const Block, block, doc->blocks) {
@@ -75,4 +73,13 @@ void doc_write_markdown(const Doc *doc, GString *out)
         write_block(out, block, in_list && block->indented);
         last = block->kind;
     }
+}
+
+void doc_write_markdown(const Doc *doc, GString *out)
+{
+    g_string_append_printf(out, "# %s: %s\n\n", doc->kind, markdown_prose(doc->title, false));
+    if (doc->simulated)
+        g_string_append(out, "> **Simulated.** " DOC_SIMULATED "\n\n");
+    g_string_append_printf(out, "%s\n", markdown_prose(doc->basis, false));
+    doc_write_markdown_blocks(doc, out);
 }

@@ -25,7 +25,7 @@ const char *markdown_cell(const char *text)
 }
 
 /* Letters, digits and plain punctuation; "_" only inside a word, where it marks nothing. Two colons
- * may be an emoji, and "//" or "www." a link. */
+ * may be an emoji, and "//" or "www." a link. A lone arrow marks nothing. */
 static bool is_plain(const char *word)
 {
     static GRegex *markup;
@@ -33,7 +33,7 @@ static bool is_plain(const char *word)
         markup = g_regex_new(
             "[][<>&*`~|\\\\#@$^{}]|(?<![[:alnum:]])_|_(?![[:alnum:]])|:.*:|//|www\\.|GH-[0-9]",
             G_REGEX_CASELESS, 0, NULL);
-    return !g_regex_match(markup, word, 0, NULL);
+    return g_str_equal(word, "->") || !g_regex_match(markup, word, 0, NULL);
 }
 
 const char *markdown_prose(const char *text, bool in_table)

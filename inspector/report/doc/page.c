@@ -108,6 +108,15 @@ void page_heading(Page *page, const char *title)
         page_paragraph(page, 0, INK_BOLD, "%s", title);
 }
 
+void page_subheading(Page *page, const char *title)
+{
+    page_newline(page);
+    if (page->doc)
+        doc_heading(page->doc, "%s", title);
+    else
+        page_paragraph(page, MARGIN, INK_BOLD, "%s", title);
+}
+
 Page doc_page(Doc *doc, BlockKind heading)
 {
     return (Page){.doc = doc, .starts_sections = heading == BLOCK_SECTION};

@@ -38,6 +38,9 @@ void page_bullet(Page *page, unsigned indent, const char *text);
 /* A blank line and a bold title. */
 void page_heading(Page *page, const char *title);
 
+/* A title within a section, after a blank line. */
+void page_subheading(Page *page, const char *title);
+
 /* A Page whose headings, paragraphs, bullets and lines become blocks, so that prose is written once
  * for the terminal and for documents. Its headings become blocks of the kind `heading`. */
 Page doc_page(Doc *doc, BlockKind heading);

@@ -1,5 +1,6 @@
+#include "inspector/report/inspection/basis.h"
 
-#include "inspector/report/inspection/text_parts.h"
+#include "inspector/report/doc/listing.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
@@ -18,32 +19,21 @@ void report_text_judgement(Page *page, const Inspection *inspection)
     }
 }
 
-static void write_file(Page *page, const SourceFile *file)
-{
-    if (file->skipped) {
-        page_bullet(page, INDENT, words_intern("%s: %s", file->path, file->skipped));
-        return;
-    }
-    page_bullet(page, INDENT,
-                words_intern("%s: %s, %s", file->path, file->format, moment_date(file->dated)));
-    if (file->sha256)
-        page_paragraph(page, 2 * INDENT, INK_DIM, "SHA-256 %s", file->sha256);
-}
-
 static void write_files(Page *page, const GArray *files, bool skipped, bool every_file)
 {
-    unsigned count = 0;
+    g_autoptr(Listing) listing = listing_new();
     FOR_EACH (const SourceFile, file, files) {
-        if ((file->skipped != NULL) != skipped)
-            continue;
-        if (count++ == 0)
-            page_heading(page, skipped ? "Files skipped" : "Files used");
-        if (every_file || count <= FILES_LISTED)
-            write_file(page, file);
+        if (skipped && file->skipped)
+            listing_add(listing, words_intern("%s: %s", file->path, file->skipped), NULL, NULL);
+        else if (!skipped && !file->skipped)
+            listing_add(
+                listing,
+                words_intern("%s: %s, %s", file->path, file->format, moment_date(file->dated)),
+                NULL, file->sha256 ? words_intern("SHA-256 %s", file->sha256) : NULL);
     }
-    if (!every_file && count > FILES_LISTED)
-        page_paragraph(page, INDENT, INK_DIM, "- and %s more (--all lists them)",
-                       words_number(count - FILES_LISTED));
+    if (listing->len > 0)
+        page_heading(page, skipped ? "Files skipped" : "Files used");
+    listing_write(page, INDENT, listing, every_file ? LIST_ALL : FILES_LISTED);
 }
 
 void report_text_files(Page *page, const Evidence *evidence, bool every_file)

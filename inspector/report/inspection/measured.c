@@ -2,52 +2,43 @@
 
 #include "inspector/bandwidth/measured.h"
 #include "inspector/report/bench/curve.h"
+#include "inspector/report/doc/page_table.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
-enum { INDENT = 2, DETAIL_INDENT = 6, FIGURES_COLUMN = 32 };
+enum { INDENT = 2 };
 
-static void write_beside(Page *page, double measured_GBps, double other_GBps)
+void share_cells(Doc *table, double GBps, double whole_GBps)
 {
-    if (other_GBps > 0)
-        page_write(page, INK_PLAIN, " %7.1f %6.1f%%", other_GBps,
-                   percent_of(measured_GBps, other_GBps));
+    doc_number_cell(table, whole_GBps);
+    if (whole_GBps > 0)
+        doc_cell(table, INK_BOLD, "%.1f%%", percent_of(GBps, whole_GBps));
     else
-        page_write(page, INK_PLAIN, " %7s %7s", "-", "-");
+        DOC_CELLS(table, DOC_DASH);
 }
 
 static void write_run(Page *page, const MeasuredRun *run)
 {
-    page_tab(page, INDENT);
-    page_write(page, INK_BOLD, "%s", measurement_title(run->measurement));
-    if (page->column >= FIGURES_COLUMN)
-        page_newline(page);
-    page_tab(page, FIGURES_COLUMN);
-    page_write(page, INK_PLAIN, "%8s %7.1f", words_bytes(run->bytes), run->busbw_GBps);
-    write_beside(page, run->busbw_GBps, run->claim_GBps);
-    write_beside(page, run->busbw_GBps, run->modelled_GBps);
-    page_newline(page);
-    page_paragraph(page, DETAIL_INDENT, INK_PLAIN, "%s From %s.", curve_origin(run->measurement),
+    page_heading(page, words_intern("Bus bandwidth in an nccl-tests log: %s",
+                                    measurement_title(run->measurement)));
+    page_paragraph(page, INDENT, INK_PLAIN, "%s From %s.", curve_origin(run->measurement),
                    run->measurement->path);
-    curve_shape_text(page, DETAIL_INDENT, &run->shape);
-    page_paragraph(page, DETAIL_INDENT, INK_DIM, "%s", run->premise);
+    Doc *table = page_table(
+        page, ">Size|>Measured (GB/s)|>Claim (GB/s)|>Share of claim|>Model (GB/s)|>Share of model");
+    DOC_CELLS(table, words_bytes(run->bytes));
+    doc_number_cell(table, run->busbw_GBps);
+    share_cells(table, run->busbw_GBps, run->claim_GBps);
+    share_cells(table, run->busbw_GBps, run->modelled_GBps);
+    page_end_table(page, INDENT, table);
+    curve_shape_table(page, &run->shape);
+    page_paragraph(page, INDENT, INK_DIM, "%s", run->premise);
 }
 
 void measured_text(Page *page, const GArray *runs)
 {
-    if (!runs || runs->len == 0)
-        return;
-    page_heading(page, "Measured with nccl-tests, bus bandwidth");
-    page_tab(page, FIGURES_COLUMN);
-    page_write(page, INK_DIM, "%8s %7s %7s %7s %7s %7s", "size", "GB/s", "claim", "share", "model",
-               "share");
-    page_newline(page);
-    for (unsigned i = 0; i < runs->len; i++) {
-        if (i > 0)
-            page_newline(page);
+    for (unsigned i = 0; i < length_of(runs); i++)
         write_run(page, &g_array_index(runs, MeasuredRun, i));
-    }
 }
 
 void measured_json(const GArray *runs, json_t *benchmarks)

@@ -10,9 +10,6 @@ void since_text(Page *page, const Inspection *inspection, bool every_item);
 /* Adds `baseline`, which a later --since needs of any report, and `since` if there is one. */
 void since_json(const Inspection *inspection, json_t *report);
 
-/* The parts of since_text that the lender's report shares. The tables are by ConditionStatus. */
+/* By ConditionStatus. */
 extern const char *const CONDITION_WORDS[];
 extern const Ink CONDITION_INKS[];
-const char *since_origin_words(const Since *since);
-void since_text_summary(Page *page, const Inspection *inspection);
-void since_text_items(Page *page, const Tracked *tracked, bool every_item);

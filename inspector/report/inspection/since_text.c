@@ -1,14 +1,16 @@
 #include "inspector/report/inspection/since.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
-enum { ITEMS_LISTED = 4, INDENT = 2, ITEM_INDENT = 8, RULE_COLUMN = 13, REASON_COLUMN = 38 };
+enum { ITEMS_LISTED = 4, INDENT = 2 };
 
 const char *const CONDITION_WORDS[] = {"not met", "not known", "met"};
 const Ink CONDITION_INKS[] = {INK_BAD, INK_WARN, INK_GOOD};
 
-const char *since_origin_words(const Since *since)
+static const char *origin_words(const Since *since)
 {
     static const char *const ORIGINS[] = {
         "They are the site file's closing package.",
@@ -28,15 +30,17 @@ static void write_conditions(Page *page, const Since *since)
                                    ? g_ascii_strup(CONDITION_WORDS[since->status], -1)
                                    : g_strdup("none");
     page_heading(page, words_intern("Closing conditions: %s", verdict));
-    FOR_EACH (const Condition, condition, since->conditions) {
-        page_tab(page, INDENT);
-        page_write(page, CONDITION_INKS[condition->status], "%s",
-                   CONDITION_WORDS[condition->status]);
-        page_tab(page, RULE_COLUMN);
-        page_write(page, INK_PLAIN, "%s", condition->rule ? condition->rule : "bandwidth");
-        page_paragraph(page, REASON_COLUMN, INK_PLAIN, "%s", condition->reason);
+    if (since->conditions->len > 0) {
+        Doc *table = page_table(page, "Condition|Standing|Why");
+        FOR_EACH (const Condition, condition, since->conditions) {
+            DOC_CELLS(table, condition->rule ? condition->rule : "bandwidth");
+            doc_cell(table, CONDITION_INKS[condition->status], "%s",
+                     CONDITION_WORDS[condition->status]);
+            DOC_CELLS(table, condition->reason);
+        }
+        page_end_table(page, INDENT, table);
     }
-    page_paragraph(page, INDENT, INK_DIM, "%s", since_origin_words(since));
+    page_paragraph(page, INDENT, INK_DIM, "%s", origin_words(since));
 }
 
 /* A finding whose items all fared alike, for no special reason, needs no list of them. */
@@ -46,48 +50,39 @@ static void write_items(Page *page, const Tracked *tracked, ItemStatus status, b
     unsigned counts[ITEM_STATUSES] = {0};
     tracked_count(tracked, counts);
     bool telling = status != ITEM_FIXED && counts[status] < tracked->items->len;
-    unsigned met = 0;
-    FOR_EACH (const TrackedItem, entry, tracked->items) {
-        if (entry->status != status || !(every_item || telling || entry->reason))
-            continue;
-        if (met++ < ITEMS_LISTED || every_item)
-            page_bullet(page, ITEM_INDENT,
-                        words_intern("%s%s: %s%s",
-                                     page->doc ? words_intern("%s, ", tracked_label(tracked)) : "",
-                                     WORDS[status], entry->item.subject,
-                                     entry->reason ? words_intern(": %s", entry->reason) : ""));
+    g_autoptr(Listing) items = listing_new();
+    FOR_EACH (const TrackedItem, entry, tracked->items)
+        if (entry->status == status && (every_item || telling || entry->reason))
+            listing_add(items,
+                        words_intern("%s, %s: %s%s", tracked_label(tracked), WORDS[status],
+                                     entry->item.subject,
+                                     entry->reason ? words_intern(": %s", entry->reason) : ""),
+                        NULL, NULL);
+    listing_write(page, INDENT, items, every_item ? LIST_ALL : ITEMS_LISTED);
+}
+
+static void write_findings(Page *page, const GArray *findings, bool every_item)
+{
+    Doc *table = page_table(page, "No.|Severity|As first reported|Now");
+    FOR_EACH (const Tracked, tracked, findings) {
+        unsigned counts[ITEM_STATUSES] = {0};
+        tracked_count(tracked, counts);
+        doc_cell(table, INK_BOLD, "%s", tracked_label(tracked));
+        DOC_CELLS(table, SEVERITY_NAMES[tracked->severity], tracked->summary);
+        doc_cell(table, counts[ITEM_FIXED] == tracked->items->len ? INK_GOOD : INK_WARN, "%s",
+                 since_count_words(counts));
     }
-    if (met > ITEMS_LISTED && !every_item)
-        page_paragraph(page, ITEM_INDENT, INK_DIM, "- and %s more %s (--all lists them)",
-                       words_number(met - ITEMS_LISTED), WORDS[status]);
+    page_end_table(page, INDENT, table);
+    FOR_EACH (const Tracked, tracked, findings)
+        for (ItemStatus status = 0; status < ITEM_STATUSES; status++)
+            write_items(page, tracked, status, every_item);
 }
 
-void since_text_items(Page *page, const Tracked *tracked, bool every_item)
-{
-    for (ItemStatus status = 0; status < ITEM_STATUSES; status++)
-        write_items(page, tracked, status, every_item);
-}
-
-static void write_finding(Page *page, const Tracked *tracked, bool every_item)
-{
-    unsigned counts[ITEM_STATUSES] = {0};
-    tracked_count(tracked, counts);
-    page_tab(page, INDENT);
-    page_write(page, INK_BOLD, "%s  ", tracked_label(tracked));
-    page_write(page, INK_PLAIN, "%s: %s%s:", SEVERITY_NAMES[tracked->severity],
-               tracked->is_new ? "" : "was ", tracked->summary);
-    page_paragraph(page, ITEM_INDENT,
-                   counts[ITEM_FIXED] == tracked->items->len ? INK_GOOD : INK_WARN, "%s",
-                   since_count_words(counts));
-    since_text_items(page, tracked, every_item);
-}
-
-void since_text_summary(Page *page, const Inspection *inspection)
+static void write_summary(Page *page, const Inspection *inspection)
 {
     const Since *since = inspection->since;
     const Baseline *earlier = &since->earlier;
-    for (unsigned i = 0; i < since->notes->len; i++)
-        page_bullet(page, INDENT, since->notes->pdata[i]);
+    listing_sentences(page, INDENT, since->notes, LIST_ALL);
     page_heading(page,
                  earlier->taken == MOMENT_UNKNOWN
                      ? "Since the earlier inspection"
@@ -113,7 +108,7 @@ void since_text(Page *page, const Inspection *inspection, bool every_item)
     if (!since)
         return;
     write_conditions(page, since);
-    since_text_summary(page, inspection);
-    FOR_EACH (Tracked, tracked, since->findings)
-        write_finding(page, tracked, every_item);
+    write_summary(page, inspection);
+    if (since->findings->len > 0)
+        write_findings(page, since->findings, every_item);
 }

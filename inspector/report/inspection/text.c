@@ -1,8 +1,10 @@
 #include "inspector/report/inspection/text.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
+#include "inspector/report/inspection/basis.h"
 #include "inspector/report/inspection/measured.h"
 #include "inspector/report/inspection/since.h"
-#include "inspector/report/inspection/text_parts.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
@@ -36,38 +38,56 @@ static void write_verdict(Page *page, const Inspection *inspection, const char *
     page_paragraph(page, 0, INK_PLAIN, "%s", phrase_evidence(inspection));
 }
 
-static void write_layers(Page *page, const Inspection *inspection)
+const char *const LAYER_TITLES[] = {"Inventory", "Cabling", "Link health", "Configuration",
+                                    "Takeover"};
+
+/* A terminal has the names that findings and rules files use. */
+void report_layers_table(Page *page, const Inspection *inspection)
 {
-    page_heading(page, "Layers");
+    Doc *table = page_table(page, "Layer|>Score|Result|Reason");
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const LayerScore *score = &inspection->score.layers[layer];
-        page_tab(page, INDENT);
-        page_write(page, INK_PLAIN, "%-13s %10s", LAYER_NAMES[layer], phrase_layer_points(score));
-        page_tab(page, 28);
-        page_write(page, result_ink(score->result), "%s", phrase_result(score->result));
-        page_paragraph(page, 50, INK_PLAIN, "%s", phrase_layer(inspection, layer));
+        DOC_CELLS(table, page->doc ? LAYER_TITLES[layer] : LAYER_NAMES[layer],
+                  score->result == RESULT_NOT_ASSESSED ? DOC_DASH : phrase_layer_points(score));
+        doc_cell(table, result_ink(score->result), "%s", phrase_result(score->result));
+        DOC_CELLS(table, phrase_layer(inspection, layer));
     }
+    page_end_table(page, INDENT, table);
 }
 
-static void write_items(Page *page, const Finding *finding, bool every_item)
+void report_text_claims(Page *page, const Inspection *inspection)
 {
-    unsigned count = finding->items->len;
-    unsigned listed = every_item || count <= ITEMS_LISTED + 1 ? count : ITEMS_LISTED;
-    bool all_inferred = finding_is_inferred(finding);
-    for (unsigned i = 0; i < listed; i++) {
-        const Item *item = finding_item(finding, i);
-        const char *mark = item->inferred && !all_inferred ? " (inferred)" : "";
-        page_tab(page, FINDING_INDENT);
-        page_write(page, INK_PLAIN, "- %s%s:", item->subject, mark);
-        if (page->column + 1 + strlen(item->detail) > page->width)
-            page_newline(page);
-        page_paragraph(page, FINDING_INDENT + 4, INK_PLAIN, "%s", item->detail);
-        if (item->suspect)
-            page_paragraph(page, FINDING_INDENT + 4, INK_PLAIN, "Suspect %s.", item->suspect);
+    static const struct {
+        Ink ink;
+        const char *words;
+    } STANDINGS[] = {[CLAIM_CONFIRMED] = {INK_GOOD, "confirmed"},
+                     [CLAIM_NOT_MET] = {INK_BAD, "not met"},
+                     [CLAIM_EXPLAINED] = {INK_WARN, "explained"},
+                     [CLAIM_NOT_VERIFIED] = {INK_DIM, "not verified"}};
+    if (inspection->claims->len == 0)
+        return;
+    page_heading(page, page->doc ? "The borrower's claims" : "Design claims");
+    Doc *table = page_table(page, "Claim|Claimed|Standing|Found");
+    FOR_EACH (const Claim, claim, inspection->claims) {
+        DOC_CELLS(table, claim->name, claim->claimed);
+        doc_cell(table, STANDINGS[claim->status].ink, "%s", STANDINGS[claim->status].words);
+        doc_cell(table, INK_PLAIN, "%s%s%s", claim->found ? claim->found : "",
+                 claim->found && claim->remark ? "; " : "", claim->remark ? claim->remark : "");
     }
-    if (listed < count)
-        page_paragraph(page, FINDING_INDENT, INK_DIM, "- and %s more (--all lists them)",
-                       words_number(count - listed));
+    page_end_table(page, INDENT, table);
+}
+
+void report_text_items(Page *page, const Finding *finding, unsigned most)
+{
+    bool all_inferred = finding_is_inferred(finding);
+    g_autoptr(Listing) items = listing_new();
+    FOR_EACH (const Item, item, finding->items)
+        listing_add(items,
+                    item->inferred && !all_inferred ? words_intern("%s (inferred)", item->subject)
+                                                    : item->subject,
+                    item->detail ? item->detail : "",
+                    item->suspect ? words_intern("Suspect %s.", item->suspect) : NULL);
+    listing_write(page, FINDING_INDENT, items, most);
 }
 
 static void write_finding(Page *page, const Finding *finding, bool every_item)
@@ -82,7 +102,7 @@ static void write_finding(Page *page, const Finding *finding, bool every_item)
                    LAYER_NAMES[rule->layer], finding->points);
     FOR_EACH_POINTER (const char, note, finding->notes)
         page_paragraph(page, FINDING_INDENT, INK_PLAIN, "%s", note);
-    write_items(page, finding, every_item);
+    report_text_items(page, finding, every_item ? LIST_ALL : ITEMS_LISTED);
     if (!rule->why)
         return;
     page_paragraph(page, FINDING_INDENT, INK_DIM, "Why: %s", rule->why);
@@ -101,15 +121,21 @@ static void write_findings(Page *page, const Inspection *inspection, bool every_
     }
 }
 
-static void write_benchmark(Page *page, const Benchmark *run)
+void report_benchmarks_table(Page *page, const Inspection *inspection)
 {
-    page_write(page, INK_PLAIN, "%8s %7.1f", words_number(run->gpus), run->model.busbw_GBps);
-    page_write(page, INK_PLAIN, " %7.1f %6.1f%%", run->design_GBps,
-               percent_of(benchmark_sustained_GBps(run), run->design_GBps));
-    page_tab(page, 35);
-    if (run->model.channels > 0)
-        page_write(page, INK_PLAIN, "%s x%u", run->model.algorithm, run->model.channels);
-    page_paragraph(page, 49, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
+    Doc *table = page_table(
+        page, ">GPUs|>Modelled (GB/s)|>Design (GB/s)|>Share of design|Runs as|What limits it");
+    for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++) {
+        const Benchmark *run = inspection_benchmark_at(inspection, i);
+        DOC_CELLS(table, words_number(run->gpus));
+        doc_number_cell(table, run->model.busbw_GBps);
+        share_cells(table, benchmark_sustained_GBps(run), run->design_GBps);
+        DOC_CELLS(table, run->model.channels > 0
+                             ? words_intern("%s x%u", run->model.algorithm, run->model.channels)
+                             : DOC_DASH);
+        doc_cell(table, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
+    }
+    page_end_table(page, INDENT, table);
 }
 
 static void write_benchmarks(Page *page, const Inspection *inspection)
@@ -117,11 +143,7 @@ static void write_benchmarks(Page *page, const Inspection *inspection)
     if (inspection_benchmark_count(inspection) == 0)
         return;
     page_heading(page, "All-reduce of 8 GiB, bus bandwidth");
-    page_write(page, INK_DIM, "%8s %7s %7s %7s   %-13s %s", "GPUs", "GB/s", "design", "share",
-               "runs as", "limit");
-    page_newline(page);
-    for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++)
-        write_benchmark(page, inspection_benchmark_at(inspection, i));
+    report_benchmarks_table(page, inspection);
     page_paragraph(page, INDENT, INK_DIM, "%s %s", inspection->benchmarks.premise,
                    inspection->benchmarks.design_words);
 }
@@ -158,10 +180,10 @@ static void write_unverified(Page *page, const Unverified *unverified, bool ever
     const char *words = unverified_words(unverified);
     if (words)
         page_bullet(page, INDENT, words);
-    const GPtrArray *lists[] = {unverified->devices, unverified->ports};
-    for (size_t l = 0; every_item && l < G_N_ELEMENTS(lists); l++)
-        for (unsigned i = 0; i < lists[l]->len; i++)
-            page_bullet(page, 2 * INDENT, lists[l]->pdata[i]);
+    if (!every_item)
+        return;
+    listing_sentences(page, 2 * INDENT, unverified->devices, LIST_ALL);
+    listing_sentences(page, 2 * INDENT, unverified->ports, LIST_ALL);
 }
 
 void report_text_notes(Page *page, const Inspection *inspection, bool every_item)
@@ -169,8 +191,7 @@ void report_text_notes(Page *page, const Inspection *inspection, bool every_item
     const Rules *rules = inspection->survey->rules;
     page_heading(page, "Notes");
     write_unverified(page, &inspection->unverified, every_item);
-    for (unsigned i = 0; i < inspection->notes->len; i++)
-        page_bullet(page, INDENT, inspection->notes->pdata[i]);
+    listing_sentences(page, INDENT, inspection->notes, LIST_ALL);
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         for (unsigned n = 0; finding->items->len == 0 && n < finding->notes->len; n++)
             page_bullet(page, INDENT,
@@ -188,7 +209,8 @@ void report_text(Page *page, const Inspection *inspection, const char *title, bo
     since_text(page, inspection, every_item);
     if (snapshot_is_cut_off(inspection->survey->snapshot))
         return;
-    write_layers(page, inspection);
+    page_heading(page, "Layers");
+    report_layers_table(page, inspection);
     write_findings(page, inspection, every_item);
     report_text_claims(page, inspection);
     write_benchmarks(page, inspection);

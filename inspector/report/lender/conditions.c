@@ -1,7 +1,7 @@
 /* What is to be done before closing and after it, and what became of an earlier report's list. */
 #include "inspector/report/inspection/since.h"
-#include "inspector/report/inspection/text.h"
 #include "inspector/report/lender/report.h"
+#include "inspector/report/plan/plan.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
@@ -27,33 +27,6 @@ static unsigned write_tasks(const LenderReport *report, bool before_closing)
                      : "");
     }
     return count;
-}
-
-static void write_projections(const LenderReport *report)
-{
-    Doc *doc = report->doc;
-    if (report->projections->len == 0)
-        return;
-    doc_heading(doc, "What the repairs would bring (projected)");
-    doc_table(doc, "Repairs|Findings closed|>Work (hours)|>Score|Result|Modelled bandwidth");
-    FOR_EACH (const Projection, projection, report->projections) {
-        doc_cell(doc, INK_PLAIN, "%s",
-                 g_str_equal(projection->package, "high") ? "High findings" : "Closing package");
-        doc_cell(doc, INK_PLAIN, "%s",
-                 projection->findings->len
-                     ? words_list(projection->findings, projection->findings->len)
-                     : "none");
-        doc_number_cell(doc, projection->hours);
-        doc_cell(doc, INK_BOLD, "%s", phrase_points(&projection->score));
-        doc_cell(doc, result_ink(projection->score.result), "%s",
-                 phrase_result(projection->score.result));
-        doc_cell(doc, INK_PLAIN, "%s",
-                 projection->gpus == 0
-                     ? "not known"
-                     : words_intern("%.1f%% of design on %s",
-                                    percent_of(projection->busbw_GBps, projection->design_GBps),
-                                    words_count(projection->gpus, "GPU")));
-    }
 }
 
 /* Re-verification counts these against a condition, so the first report must too. */
@@ -120,42 +93,16 @@ void lender_conditions(const LenderReport *report)
     doc_heading(doc, "Within %d days of closing", DAYS_AFTER_CLOSING);
     if (write_tasks(report, false) == 0)
         doc_paragraph(doc, "Nothing.");
-    write_projections(report);
+    Page page = doc_page(doc, BLOCK_HEADING);
+    projections_text(&page, report->projections);
     FOR_EACH_POINTER (const char, note, report->planner->notes)
         doc_note(doc, "%s", note);
 }
 
 void lender_since(const LenderReport *report)
 {
-    Doc *doc = report->doc;
-    const Since *since = report->inspection->since;
-    if (!since)
-        return;
-    doc_section(doc, "Re-verification");
-    Page page = doc_page(doc, BLOCK_HEADING);
-    if (since->conditions->len > 0) {
-        doc_add(doc, BLOCK_HEADING, CONDITION_INKS[since->status], "Closing conditions: %s",
-                CONDITION_WORDS[since->status]);
-        doc_table(doc, "Condition|Standing|Why");
-    }
-    FOR_EACH (const Condition, condition, since->conditions) {
-        doc_cell(doc, INK_PLAIN, "%s", condition->rule ? condition->rule : "bandwidth");
-        doc_cell(doc, CONDITION_INKS[condition->status], "%s", CONDITION_WORDS[condition->status]);
-        doc_cell(doc, INK_PLAIN, "%s", condition->reason);
-    }
-    doc_note(doc, "%s", since_origin_words(since));
-    since_text_summary(&page, report->inspection);
-    if (since->findings->len > 0)
-        doc_table(doc, "No.|Severity|As first reported|Now");
-    FOR_EACH (const Tracked, tracked, since->findings) {
-        unsigned counts[ITEM_STATUSES] = {0};
-        tracked_count(tracked, counts);
-        doc_cell(doc, INK_BOLD, "%s", tracked_label(tracked));
-        doc_cell(doc, INK_PLAIN, "%s", SEVERITY_NAMES[tracked->severity]);
-        doc_cell(doc, INK_PLAIN, "%s", tracked->summary);
-        doc_cell(doc, counts[ITEM_FIXED] == tracked->items->len ? INK_GOOD : INK_WARN, "%s",
-                 since_count_words(counts));
-    }
-    FOR_EACH (Tracked, finding, since->findings)
-        since_text_items(&page, finding, report->all);
+    if (report->inspection->since)
+        doc_section(report->doc, "Re-verification");
+    Page page = doc_page(report->doc, BLOCK_HEADING);
+    since_text(&page, report->inspection, report->all);
 }

@@ -22,7 +22,7 @@ static void write_reading(Doc *doc, const Monitoring *monitoring, CovenantId id)
                                    ? point_at(covenant->series, covenant->series->len - 1)
                                    : NULL;
     if (id == COVENANT_SERIALS || id == COVENANT_DRIFT || id == COVENANT_RUN)
-        doc_cell(doc, INK_DIM, "–");
+        doc_cell(doc, INK_DIM, DOC_DASH);
     else if (!point || point->state == POINT_UNKNOWN)
         doc_cell(doc, INK_DIM, "not known");
     else

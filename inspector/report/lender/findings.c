@@ -1,9 +1,13 @@
 /* The findings: in brief for the lender, and item by item for whoever repairs them. */
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/inspection/text.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
 enum { ITEMS_LISTED = 40 };
+
+static const Ink SEVERITY_INKS[] = {INK_BAD, INK_WARN, INK_PLAIN};
 
 void lender_findings(const LenderReport *report)
 {
@@ -20,34 +24,16 @@ void lender_findings(const LenderReport *report)
         lender_label_cell(report, finding);
         doc_cell(doc, SEVERITY_INKS[rule->severity], "%s", SEVERITY_NAMES[rule->severity]);
         doc_cell(doc, INK_BOLD, "%s", phrase_finding(finding));
-        doc_cell(doc, INK_PLAIN, "%s",
-                 rule->why ? rule->why : "The inspector's own finding: see its detail.");
-        doc_cell(doc, INK_PLAIN, "%s", rule->fix ? rule->fix : "–");
+        DOC_CELLS(doc, rule->why ? rule->why : "The inspector's own finding: see its detail.",
+                  rule->fix ? rule->fix : DOC_DASH);
     }
-}
-
-static void write_items(const LenderReport *report, const Finding *finding)
-{
-    Doc *doc = report->doc;
-    unsigned listed = report->all ? finding->items->len : MIN(finding->items->len, ITEMS_LISTED);
-    bool inferred = finding_is_inferred(finding);
-    doc_table(doc, "Item|What was found");
-    for (unsigned i = 0; i < listed; i++) {
-        const Item *item = finding_item(finding, i);
-        doc_cell(doc, INK_PLAIN, "%s%s", item->subject,
-                 item->inferred && !inferred ? " (inferred)" : "");
-        doc_cell(doc, INK_PLAIN, "%s%s", item->detail ? item->detail : "",
-                 item->suspect ? words_intern(". Suspect %s.", item->suspect) : "");
-    }
-    if (listed < finding->items->len)
-        doc_note(doc, "And %s more, which --all lists.",
-                 words_number(finding->items->len - listed));
 }
 
 void lender_items(const LenderReport *report)
 {
     Doc *doc = report->doc;
     const GPtrArray *findings = report->inspection->findings;
+    Page page = doc_page(doc, BLOCK_HEADING);
     if (findings->len > 0)
         doc_section(doc, "Findings in detail");
     FOR_EACH_POINTER (const Finding, finding, findings) {
@@ -59,6 +45,6 @@ void lender_items(const LenderReport *report)
         FOR_EACH_POINTER (const char, note, finding->notes)
             doc_paragraph(doc, "%s", note);
         lender_history(report, finding);
-        write_items(report, finding);
+        report_text_items(&page, finding, report->all ? LIST_ALL : ITEMS_LISTED);
     }
 }

@@ -1,7 +1,7 @@
 #include "inspector/report/lender/lender.h"
 
+#include "inspector/report/inspection/basis.h"
 #include "inspector/report/inspection/text.h"
-#include "inspector/report/inspection/text_parts.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/report/map/map.h"
 #include "inspector/reverify/since.h"

@@ -4,11 +4,6 @@
 #include "inspector/reverify/since.h"
 #include "models/base/words.h"
 
-const char *const LAYER_TITLES[] = {"Inventory", "Cabling", "Link health", "Configuration",
-                                    "Takeover"};
-
-const Ink SEVERITY_INKS[] = {INK_BAD, INK_WARN, INK_PLAIN};
-
 bool lender_is_condition(const LenderReport *report, const Finding *finding)
 {
     return length_of(report->closing->rules) > 0

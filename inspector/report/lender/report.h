@@ -42,10 +42,6 @@ bool lender_projects_all(const LenderReport *report);
 /* "F-02", which lights the finding on the map if it is there. */
 void lender_label_cell(const LenderReport *report, const Finding *finding);
 
-/* "Link health", and the like. */
-extern const char *const LAYER_TITLES[];
-extern const Ink SEVERITY_INKS[];
-
 /* The sections, in their order. */
 void lender_verdict(const LenderReport *report);
 void lender_since(const LenderReport *report);

@@ -1,6 +1,6 @@
 /* What was looked at, with what, and what was not. */
+#include "inspector/report/inspection/basis.h"
 #include "inspector/report/inspection/text.h"
-#include "inspector/report/inspection/text_parts.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
@@ -51,21 +51,6 @@ static const char *tests_words(const LenderReport *report)
     return report->now.modelled ? "None. Every bandwidth in this report is modelled." : "None.";
 }
 
-static void write_claims(Doc *doc, const GArray *claims)
-{
-    if (claims->len == 0)
-        return;
-    doc_heading(doc, "The borrower's claims");
-    doc_table(doc, "Claim|Claimed|Standing|Found");
-    FOR_EACH (const Claim, claim, claims) {
-        doc_cell(doc, INK_PLAIN, "%s", claim->name);
-        doc_cell(doc, INK_PLAIN, "%s", claim->claimed);
-        doc_cell(doc, CLAIM_STANDINGS[claim->status].ink, "%s",
-                 CLAIM_STANDINGS[claim->status].words);
-        doc_cell(doc, INK_PLAIN, "%s", claim_found_words(claim));
-    }
-}
-
 static const char *servers_words(const LenderReport *report)
 {
     const Benchmarks *basis = &report->inspection->benchmarks;
@@ -105,7 +90,8 @@ void lender_scope(const LenderReport *report)
     write_row(doc, "Collateral schedule",
               schedule ? schedule_words(schedule_count(schedule)) : "None was given.");
     write_row(doc, "Active tests", tests_words(report));
-    write_claims(doc, inspection->claims);
+    Page page = doc_page(doc, BLOCK_HEADING);
+    report_text_claims(&page, inspection);
     doc_heading(doc, "Not tested");
     doc_bullet(doc, "The servers and their GPUs, other networks, the site's power and cooling, and "
                     "customers' workloads.");
@@ -114,7 +100,6 @@ void lender_scope(const LenderReport *report)
         "The licence and the takeover package themselves: their terms and dates are as declared.");
     if (unverified_words(&inspection->unverified))
         doc_bullet(doc, "%s", unverified_words(&inspection->unverified));
-    Page page = doc_page(doc, BLOCK_HEADING);
     report_text_shortfalls(&page, inspection, report->all);
     report_text_judgement(&page, inspection);
 }

@@ -109,18 +109,11 @@ void lender_verdict(const LenderReport *report)
                 "Without the inspector's exclusions, waivers and own findings: %s.",
                 phrase_score(&inspection->unjudged_score));
     doc_section(doc, "Score");
-    doc_table(doc, "Layer|>Score|Result|Reason");
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        const LayerScore *part = &score->layers[layer];
-        doc_cell(doc, INK_PLAIN, "%s", LAYER_TITLES[layer]);
-        doc_cell(doc, INK_PLAIN, "%s",
-                 part->result == RESULT_NOT_ASSESSED ? "–" : phrase_layer_points(part));
-        doc_cell(doc, result_ink(part->result), "%s", phrase_result(part->result));
-        doc_cell(doc, INK_PLAIN, "%s", phrase_layer(inspection, layer));
-    }
+    Page page = doc_page(doc, BLOCK_HEADING);
+    report_layers_table(&page, inspection);
     doc_cell(doc, INK_BOLD, "Total");
     doc_cell(doc, INK_BOLD, "%s",
-             score->out_of == LAYER_COUNT * LAYER_POINTS ? phrase_points(score) : "–");
+             score->out_of == LAYER_COUNT * LAYER_POINTS ? phrase_points(score) : DOC_DASH);
     doc_cell(doc, result_ink(score->result), "%s", phrase_result(score->result));
     doc_cell(doc, INK_PLAIN, "%s", score->reason ? score->reason : "nothing stands in the way");
     const Rules *rules = inspection->survey->rules;

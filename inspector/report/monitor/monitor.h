@@ -16,10 +16,5 @@ void monitor_timeline_doc(Doc *doc, const Monitoring *monitoring);
 
 Doc *monitor_doc(const Monitoring *monitoring, const char *title, bool all);
 
-/* The parts of monitor_text that come before and after the timeline. */
-void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *title);
-void monitor_text_events(Page *page, const Monitoring *monitoring, bool all);
-
-/* What the report rests on, and a covenant's reading with its unit. Interned. */
-const char *monitor_basis_words(const Monitoring *monitoring);
+/* A covenant's reading with its unit. Interned. */
 const char *monitor_value_words(const Covenant *covenant, double value);

@@ -9,6 +9,7 @@
 
 /* Lists the first few steps of each run, unless `every_step`. */
 void plan_text(Page *page, const RepairPlan *plan, const char *title, bool every_step);
+Doc *plan_doc(const RepairPlan *plan, const char *title, bool every_step);
 json_t *plan_json(const RepairPlan *plan, const char *title);
 
 /* Both take an array of Projection. */
@@ -16,13 +17,4 @@ void projections_text(Page *page, const GArray *projections);
 json_t *projections_json(const GArray *projections);
 
 /* What every figure of the plan assumes. Interned. */
-const char *plan_effort_words(const RepairPlan *plan);
 const char *planner_premise(const Planner *planner);
-
-/* The plan as a document, and the parts of plan_text that it shares. */
-Doc *plan_doc(const RepairPlan *plan, const char *title, bool every_step);
-void plan_text_goal(Page *page, const RepairPlan *plan);
-void plan_text_ranges(Page *page, const RepairPlan *plan);
-void plan_text_losses(Page *page, const RepairPlan *plan);
-void plan_text_ending(Page *page, const RepairPlan *plan);
-const char *plan_gpus_words(const RepairPlan *plan, unsigned nodes); /* "2,048"; interned */

@@ -6,7 +6,7 @@
 #include "inspector/report/doc/page.h"
 #include "inspector/report/inspection/json.h"
 #include "inspector/rules/diff.h"
-#include "scenarios/suite/json_fields.h"
+#include "scenarios/scenario/json_fields.h"
 #include "scenarios/suite/suite.h"
 
 /* NULL, with `error` set, only if a process could not be started. `jobs` and `timeout_s` are as

@@ -132,33 +132,20 @@ CrossingWords against_crossing(const json_t *crossing)
     }
 }
 
-GPtrArray *against_other_items(const json_t *finding, const char *which)
-{
-    GPtrArray *others = g_ptr_array_new();
-    const json_t *items = json_object_get(finding, which);
-    for (size_t i = 0; i < json_array_size(items); i++)
-        if (!json_is_true(json_object_get(json_array_get(items, i), "crosses")))
-            g_ptr_array_add(others, json_array_get(items, i));
-    return others;
-}
-
 static void add_causes(GPtrArray *words, const json_t *moved)
 {
-    const json_t *causes = json_object_get(moved, "causes");
-    for (size_t i = 0; i < json_array_size(causes); i++)
-        words_add_once(words, against_change(json_array_get(causes, i)));
+    FOR_EACH_JSON (cause, json_object_get(moved, "causes"))
+        words_add_once(words, against_change(cause));
 }
 
 GPtrArray *against_causes(const json_t *source)
 {
     GPtrArray *words = g_ptr_array_new();
     add_causes(words, source);
-    const json_t *findings = json_object_get(source, "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        add_causes(words, json_array_get(findings, i));
-    const json_t *terms = json_object_get(source, "terms");
-    for (size_t i = 0; i < json_array_size(terms); i++)
-        add_causes(words, json_array_get(terms, i));
+    FOR_EACH_JSON (finding, json_object_get(source, "findings"))
+        add_causes(words, finding);
+    FOR_EACH_JSON (term, json_object_get(source, "terms"))
+        add_causes(words, term);
     if (words->len == 0)
         words_add_once(words, "several changes together, and none alone");
     return words;

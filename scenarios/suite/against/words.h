@@ -1,5 +1,5 @@
-/* What the text and the Markdown of a comparison both say. Each takes a part of its JSON, and
- * returns an interned string, which holds no text from a fabric or a file unless it says so. */
+/* The phrases of a comparison's report. Each takes a part of its JSON, and returns an interned
+ * string. */
 #pragma once
 
 #include "scenarios/suite/against/against.h"
@@ -16,7 +16,7 @@ static inline bool against_is(const json_t *source, const char *status)
     return g_str_equal(against_string(source, "status"), status);
 }
 
-/* The name and hash of "rules" or "against". The name is the file's text. */
+/* The name and hash of "rules" or "against". */
 const char *against_rules(const json_t *report, const char *which);
 
 /* "Results change in 2 of 60 sources, and the verdict in 1." */
@@ -46,8 +46,5 @@ typedef struct {
 
 CrossingWords against_crossing(const json_t *crossing);
 
-/* Those of a finding's "added" or "removed" items that no crossing stands for. Free the array. */
-GPtrArray *against_other_items(const json_t *finding, const char *which);
-
-/* The changes that move anything of a source, each once, as against_change. */
+/* The changes that move anything of a source, each once, as against_change. Unref the array. */
 GPtrArray *against_causes(const json_t *source);

@@ -1,14 +1,19 @@
 #include "inspector/report/plan/plan.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/doc/page_table.h"
+#include "inspector/report/html/plot.h"
+#include "inspector/report/inspection/text.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
-enum { INDENT = 2, STEPS_LISTED = 3, ACTION_COLUMN = 34, TABLE_WIDTH = 20 };
+/* Of each run of steps, a terminal shows the first few and a document many more. */
+enum { INDENT = 2, STEPS_IN_TEXT = 3, STEPS_IN_DOC = 200 };
 
 /* Less than this shows as 0.0. */
 static const double NOTHING_GBPS = 0.05;
 
-const char *plan_gpus_words(const RepairPlan *plan, unsigned nodes)
+static const char *gpus_words(const RepairPlan *plan, unsigned nodes)
 {
     return words_number((guint64)nodes * plan->planner->job_model.gpus_per_node);
 }
@@ -28,7 +33,7 @@ const char *planner_premise(const Planner *planner)
                         design_words(&planner->design, planner->nodes));
 }
 
-const char *plan_effort_words(const RepairPlan *plan)
+static const char *effort_words(const RepairPlan *plan)
 {
     const Effort *effort = &plan->effort;
     return words_intern(
@@ -41,7 +46,7 @@ const char *plan_effort_words(const RepairPlan *plan)
         words_number(llround(effort->parts.least)), words_number(llround(effort->parts.p90)));
 }
 
-void plan_text_goal(Page *page, const RepairPlan *plan)
+static void write_goal(Page *page, const RepairPlan *plan)
 {
     const Goal *goal = &plan->goal;
     double reachable = percent_of(plan->reached.reachable_GBps, plan->job.design_GBps);
@@ -77,21 +82,86 @@ static void write_summary(Page *page, const RepairPlan *plan, const char *title)
                    words_count(plan->steps->len, "step"), plan->effort.hours.least,
                    words_number(llround(plan->effort.parts.least)), plan->costs->currency);
     if (plan->steps->len > 0)
-        page_paragraph(page, 0, INK_PLAIN, "%s", plan_effort_words(plan));
+        page_paragraph(page, 0, INK_PLAIN, "%s", effort_words(plan));
     page_paragraph(page, 0, INK_PLAIN, "Now: %s. Projected: %s.", phrase_score(&before->score),
                    phrase_score(&plan->after.inspection->score));
     if (plan->planner->modelled)
         page_paragraph(page, 0, INK_PLAIN, "Modelled on %s GPUs: from %.1f%% to %.1f%% of design.",
-                       plan_gpus_words(plan, plan->job.nodes),
+                       gpus_words(plan, plan->job.nodes),
                        percent_of(plan->job.before.GBps, plan->job.design_GBps),
                        percent_of(plan->job.after.GBps, plan->job.design_GBps));
     if (plan->pursued)
-        plan_text_goal(page, plan);
+        write_goal(page, plan);
     page_paragraph(page, 0, INK_DIM, "%s", phrase_evidence(before));
 }
 
-void plan_text_ranges(Page *page, const RepairPlan *plan)
+static void write_figures(Doc *doc, const RepairPlan *plan)
 {
+    const Score *before = &plan->planner->inspection->score;
+    const Score *after = &plan->after.inspection->score;
+    doc_add(doc, BLOCK_LEAD, INK_PLAIN,
+            "The plan has %s. The verdict today is %s; after them, a projected %s.",
+            words_count(plan->steps->len, "step"), phrase_score(before), phrase_score(after));
+    if (after->out_of == LAYER_COUNT * LAYER_POINTS)
+        doc_figure(doc, result_ink(after->result), "Projected score", phrase_points(after),
+                   words_intern("from %s", phrase_points(before)));
+    if (plan->planner->modelled)
+        doc_figure(doc, INK_PLAIN, "Modelled bandwidth",
+                   words_intern("%.1f%%", percent_of(plan->job.after.GBps, plan->job.design_GBps)),
+                   words_intern("of design, from %.1f%%",
+                                percent_of(plan->job.before.GBps, plan->job.design_GBps)));
+    doc_figure(doc, INK_PLAIN, "Work", words_intern("%.1f", plan->effort.hours.least),
+               "technician hours");
+    doc_figure(doc, INK_PLAIN, "Parts", words_number(llround(plan->effort.parts.least)),
+               plan->costs->currency);
+    if (plan->steps->len > 0)
+        doc_paragraph(doc, "%s", effort_words(plan));
+}
+
+static void plot_recovery(Doc *doc, const RepairPlan *plan, bool bandwidth)
+{
+    const Inspection *before = plan->planner->inspection;
+    Plot plot = {.title = bandwidth ? words_intern("Bandwidth after each step, on %s GPUs",
+                                                   gpus_words(plan, plan->job.nodes))
+                                    : "Score after each step",
+                 .x_label = "Steps taken",
+                 .y_label = bandwidth ? "All-reduce bus bandwidth (GB/s)"
+                                      : words_intern("Points, out of %u", before->score.out_of),
+                 .x_scale = SCALE_WHOLE,
+                 .y_scale = bandwidth ? SCALE_LINEAR : SCALE_WHOLE,
+                 .stepped = true};
+    plot_line(&plot, PEN_MODEL, bandwidth ? "Modelled at each dot" : "Projected at each dot");
+    plot_point(&plot, 0, bandwidth ? plan->job.before.GBps : before->score.total);
+    for (unsigned i = 0; i < plan->steps->len; i++)
+        if (plan->milestones[i].known)
+            plot_point(&plot, i + 1,
+                       bandwidth ? plan->milestones[i].busbw_GBps
+                                 : plan->milestones[i].score.total);
+    double share = isnan(plan->goal.share) ? FULL_SERVICE_SHARE : plan->goal.share;
+    unsigned pass = before->survey->rules->total.pass;
+    if (bandwidth)
+        plot_limit(&plot, share * plan->job.design_GBps,
+                   words_intern("%.10g%% of design", 100 * share));
+    else if (before->score.out_of == LAYER_COUNT * LAYER_POINTS)
+        plot_limit(&plot, pass, words_intern("The pass line, %u", pass));
+    plot_finish(&plot, doc);
+}
+
+static void write_recoveries(Page *page, const RepairPlan *plan)
+{
+    page_heading(page, words_intern("Modelled all-reduce of %s once the repairs are verified, with "
+                                    "the 10th to 90th percentile",
+                                    words_bytes(BENCHMARK_BYTES)));
+    Doc *table =
+        page_table(page, ">GPUs|>Design (GB/s)|Now (GB/s)|After (GB/s)|Gain (GB/s)|>Of design");
+    FOR_EACH (const Recovery, row, plan->recoveries) {
+        DOC_CELLS(table, gpus_words(plan, row->nodes));
+        doc_number_cell(table, row->design_GBps);
+        DOC_CELLS(table, estimate_words(row->before), estimate_words(row->after),
+                  estimate_words(row->gain));
+        doc_cell(table, INK_BOLD, "%.1f%%", percent_of(row->after.GBps, row->design_GBps));
+    }
+    page_end_table(page, INDENT, table);
     page_paragraph(
         page, INDENT, INK_PLAIN,
         "The largest job that a scheduler can place at 95%% of design: %s GPUs now, %s after.",
@@ -102,31 +172,13 @@ void plan_text_ranges(Page *page, const RepairPlan *plan)
         "Its range covers rank order, unknown routes and the model's error.");
 }
 
-static void write_recoveries(Page *page, const RepairPlan *plan)
-{
-    page_heading(
-        page, "Modelled all-reduce of 8 GiB, in GB/s, once the repairs are verified (p10 to p90)");
-    page_write(page, INK_DIM, "%8s %7s   %-*s %-*s %-*s %s", "GPUs", "design", TABLE_WIDTH, "now",
-               TABLE_WIDTH, "after", TABLE_WIDTH, "gain", "of design");
-    page_newline(page);
-    FOR_EACH (const Recovery, row, plan->recoveries) {
-        page_write(page, INK_PLAIN, "%8s %7.1f   %-*s %-*s %-*s %8.1f%%",
-                   plan_gpus_words(plan, row->nodes), row->design_GBps, TABLE_WIDTH,
-                   estimate_words(row->before), TABLE_WIDTH, estimate_words(row->after),
-                   TABLE_WIDTH, estimate_words(row->gain),
-                   percent_of(row->after.GBps, row->design_GBps));
-        page_newline(page);
-    }
-    plan_text_ranges(page, plan);
-}
-
 static void write_attribution(Page *page, const RepairPlan *plan)
 {
     const Attribution *shares = &plan->attribution;
     g_autoptr(GPtrArray) harmless = g_ptr_array_new();
     g_autoptr(GPtrArray) unknown = g_ptr_array_new();
     page_heading(page, words_intern("What each finding costs %s GPUs (modelled)",
-                                    plan_gpus_words(plan, plan->job.nodes)));
+                                    gpus_words(plan, plan->job.nodes)));
     FOR_EACH (const Blame, blame, shares->blames) {
         if (fabs(blame->lost_GBps) >= NOTHING_GBPS)
             page_paragraph(page, INDENT, INK_PLAIN, "%s: %.1f GB/s for %s",
@@ -151,34 +203,39 @@ static void write_attribution(Page *page, const RepairPlan *plan)
         shares->sampled ? " The shares are from a sample of the orders of repair." : "");
 }
 
-static void write_step(Page *page, const RepairPlan *plan, unsigned index)
+static void add_step(Doc *table, const RepairPlan *plan, unsigned index)
 {
     const Step *step = step_at(plan->steps, index);
     const Milestone *milestone = &plan->milestones[index];
-    page_write(page, INK_PLAIN, "%5u %6.2f %6s %7s  %s", index + 1, step->hours,
-               milestone->known ? words_number(milestone->score.total) : "",
-               milestone->known && plan->planner->modelled
-                   ? words_intern("%.1f", milestone->busbw_GBps)
-                   : "",
-               finding_label(g_array_index(step->closes, FindingItem, 0).finding));
-    page_paragraph(page, ACTION_COLUMN + 1, INK_PLAIN, "%s", step->action);
+    DOC_CELLS(table, words_intern("%u", index + 1), words_intern("%.2f", step->hours),
+              milestone->known ? words_number(milestone->score.total) : DOC_DASH);
+    doc_number_cell(table,
+                    milestone->known && plan->planner->modelled ? milestone->busbw_GBps : NAN);
+    DOC_CELLS(table, finding_label(g_array_index(step->closes, FindingItem, 0).finding),
+              step->action);
 }
 
 static void write_steps(Page *page, const RepairPlan *plan, bool every_step)
 {
-    page_heading(page, "Steps, with the projected score and the modelled bandwidth after each");
-    page_write(page, INK_DIM, "%5s %6s %6s %7s", "", "hours", "score", "GB/s");
-    page_newline(page);
+    unsigned usual = page->doc ? STEPS_IN_DOC : STEPS_IN_TEXT;
+    unsigned most = every_step ? LIST_ALL : usual;
+    page_heading(page, "Steps");
+    Doc *table = page_table(page, ">Step|>Hours|>Score|>GB/s|Finding|Action");
     unsigned run = 0;
     for (unsigned i = 0; i < plan->steps->len; i++) {
         bool ends_run = plan->milestones[i].known;
-        if (ends_run && !every_step && run > STEPS_LISTED)
-            page_paragraph(page, ACTION_COLUMN + 1, INK_DIM, "... %u more (--all lists them)",
-                           run - STEPS_LISTED);
-        if (ends_run || every_step || run < STEPS_LISTED)
-            write_step(page, plan, i);
+        if (ends_run && run > most) {
+            DOC_CELLS(table, "", "", "", "", "");
+            doc_cell(table, INK_DIM, "... %u more (--all lists them)", run - most);
+        }
+        if (ends_run || run < most)
+            add_step(table, plan, i);
         run = ends_run ? 0 : run + 1;
     }
+    page_end_table(page, INDENT, table);
+    page_paragraph(page, INDENT, INK_DIM,
+                   "The score is projected and the bandwidth modelled, after each step. In a long "
+                   "run of steps for one finding, only the last has them worked out.");
 }
 
 static void write_drain(Page *page, const RepairPlan *plan)
@@ -192,11 +249,10 @@ static void write_drain(Page *page, const RepairPlan *plan)
     page_paragraph(page, INDENT, INK_PLAIN,
                    "Drain %s, and the other %s GPUs get a modelled %.1f GB/s (%.0f to %.0f), "
                    "%.1f%% of design:",
-                   words_count(drain->host_count, "host"), plan_gpus_words(plan, drain->rest->len),
+                   words_count(drain->host_count, "host"), gpus_words(plan, drain->rest->len),
                    drain->busbw_GBps, plan->drained.low, plan->drained.high,
                    percent_of(drain->busbw_GBps, drain->design_GBps));
-    page_write(page, INK_BOLD, "%*s--exclude=%s", 2 * INDENT, "", drain->hosts);
-    page_newline(page);
+    page_line(page, 2 * INDENT, INK_BOLD, "--exclude=%s", drain->hosts);
 }
 
 static void write_shortfall(Page *page, const Shortfall *shortfall)
@@ -227,8 +283,7 @@ static void write_notes(Page *page, const RepairPlan *plan)
     if (left->len > 0)
         page_bullet(page, INDENT,
                     words_intern("Left after these steps: %s.", words_list(summaries, left->len)));
-    for (unsigned i = 0; i < plan->planner->notes->len; i++)
-        page_bullet(page, INDENT, plan->planner->notes->pdata[i]);
+    listing_sentences(page, INDENT, plan->planner->notes, LIST_ALL);
     page_bullet(page, INDENT, planner_premise(plan->planner));
     page_bullet(page, INDENT,
                 "Hours, prices and failure rates are assumptions, which --costs FILE changes. Only "
@@ -238,17 +293,18 @@ static void write_notes(Page *page, const RepairPlan *plan)
                 words_intern("Scored by the rules %s.", phrase_rules(rules->name, rules->sha256)));
 }
 
-void plan_text_losses(Page *page, const RepairPlan *plan)
+static void write_sections(Page *page, const RepairPlan *plan, bool every_step)
 {
-    if (plan->planner->modelled && plan->attribution.blames->len > 0)
+    bool modelled = plan->planner->modelled;
+    if (modelled)
+        write_recoveries(page, plan);
+    if (modelled && plan->attribution.blames->len > 0)
         write_attribution(page, plan);
     FOR_EACH (Shortfall, shortfall, plan->shortfalls)
         write_shortfall(page, shortfall);
-}
-
-void plan_text_ending(Page *page, const RepairPlan *plan)
-{
-    if (plan->planner->modelled)
+    if (plan->steps->len > 0)
+        write_steps(page, plan, every_step);
+    if (modelled)
         write_drain(page, plan);
     write_notes(page, plan);
 }
@@ -256,10 +312,22 @@ void plan_text_ending(Page *page, const RepairPlan *plan)
 void plan_text(Page *page, const RepairPlan *plan, const char *title, bool every_step)
 {
     write_summary(page, plan, title);
-    if (plan->planner->modelled)
-        write_recoveries(page, plan);
-    plan_text_losses(page, plan);
+    write_sections(page, plan, every_step);
+}
+
+Doc *plan_doc(const RepairPlan *plan, const char *title, bool every_step)
+{
+    const Inspection *before = plan->planner->inspection;
+    Doc *doc =
+        doc_new("Repair plan", title, phrase_evidence(before), before->survey->evidence->simulated);
+    Page page = doc_page(doc, BLOCK_SECTION);
+    write_figures(doc, plan);
+    if (plan->pursued)
+        write_goal(&page, plan);
+    if (plan->planner->modelled && plan->steps->len > 0)
+        plot_recovery(doc, plan, true);
     if (plan->steps->len > 0)
-        write_steps(page, plan, every_step);
-    plan_text_ending(page, plan);
+        plot_recovery(doc, plan, false);
+    write_sections(&page, plan, every_step);
+    return doc;
 }

@@ -1,5 +1,7 @@
 #include "inspector/report/monitor/monitor.h"
 
+#include "inspector/report/doc/listing.h"
+#include "inspector/report/html/plot.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
@@ -11,7 +13,7 @@ typedef struct {
     unsigned most; /* lines of any one list */
 } Report;
 
-void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *title)
+static void write_verdict(Page *page, const Monitoring *monitoring, const char *title)
 {
     unsigned breaches = monitoring_count(monitoring, EPISODE_BREACH);
     unsigned open = 0;
@@ -35,22 +37,13 @@ void monitor_text_verdict(Page *page, const Monitoring *monitoring, const char *
         page_paragraph(page, 0, INK_GOOD, "%s: ALL COVENANTS KEPT", title);
 }
 
-const char *monitor_basis_words(const Monitoring *monitoring)
+static const char *basis_words(const Monitoring *monitoring)
 {
     return words_intern("%s from %s to %s, in %s. Rules %s.",
                         monitoring->simulated ? "Simulated evidence" : "Evidence",
                         moment_date(monitoring->from), moment_date(monitoring->to),
                         words_count(monitoring->snapshots, "snapshot"),
                         phrase_rules(monitoring->rules->name, monitoring->rules->sha256));
-}
-
-static void write_lines(const Report *report, unsigned indent, const GPtrArray *lines)
-{
-    for (unsigned i = 0; i < MIN(lines->len, report->most); i++)
-        page_bullet(report->page, indent, lines->pdata[i]);
-    if (lines->len > report->most)
-        page_paragraph(report->page, indent, INK_DIM, "and %s more (--all)",
-                       words_number(lines->len - report->most));
 }
 
 static const char *course_words(const Episode *episode)
@@ -115,15 +108,8 @@ static void write_episodes(const Report *report, EpisodeKind kind, const char *h
                            moment_date(episode->due));
         page_paragraph(page, DETAIL_INDENT, INK_PLAIN, "%s%s", episode->summary,
                        episode->evidence->len ? ":" : ".");
-        write_lines(report, DETAIL_INDENT, episode->evidence);
+        listing_sentences(page, DETAIL_INDENT, episode->evidence, report->most);
     }
-}
-
-static void write_section(const Report *report, const char *heading, const GPtrArray *lines)
-{
-    if (lines->len > 0)
-        page_heading(report->page, heading);
-    write_lines(report, INDENT, lines);
 }
 
 static const char *days_words(Moment from, Moment to)
@@ -143,7 +129,7 @@ static void write_repaired(const Report *report)
                                                       days_words(episode->started, episode->ended),
                                                       episode->summary));
     }
-    write_section(report, "Mended in time", lines);
+    listing_section(report->page, "Mended in time", lines, report->most);
 }
 
 static void write_warnings(const Report *report)
@@ -165,7 +151,7 @@ static void write_warnings(const Report *report)
                                                       percent_of(warning->lowest_share, 1),
                                                       warning->limit ? ". The limit: " : "",
                                                       warning->limit ? warning->limit : ""));
-    write_lines(report, INDENT, lines);
+    listing_sentences(report->page, INDENT, lines, report->most);
 }
 
 /* A missing snapshot is the same gap in several covenants, and is told once. */
@@ -187,11 +173,13 @@ static void write_gaps(const Report *report)
         }
     }
     g_ptr_array_sort(lines, words_compare_indirect);
-    FOR_EACH_POINTER (const char, each, lines)
-        each = (gpointer)words_intern("%s. For %s.", each,
-                                      words_list(g_hash_table_lookup(hit, each), COVENANT_COUNT));
-    Report longer = {report->page, report->monitoring, MAX(report->most, 2 * COVENANT_COUNT)};
-    write_section(&longer, "Gaps in the evidence", lines);
+    for (unsigned i = 0; i < lines->len; i++) {
+        const char *gap = lines->pdata[i];
+        lines->pdata[i] = (gpointer)words_intern(
+            "%s. For %s.", gap, words_list(g_hash_table_lookup(hit, gap), COVENANT_COUNT));
+    }
+    listing_section(report->page, "Gaps in the evidence", lines,
+                    MAX(report->most, 2 * COVENANT_COUNT));
 }
 
 static void write_next(const Report *report)
@@ -203,12 +191,12 @@ static void write_next(const Report *report)
             g_ptr_array_add(lines, (gpointer)words_intern("%s: by %s.", covenant->action,
                                                           moment_date(covenant->next_due)));
     }
-    write_section(report, "Coming up", lines);
+    listing_section(report->page, "Coming up", lines, report->most);
 }
 
-void monitor_text_events(Page *page, const Monitoring *monitoring, bool all)
+static void write_events(Page *page, const Monitoring *monitoring, bool all)
 {
-    const Report report = {page, monitoring, all ? G_MAXUINT : LINES_SHOWN};
+    const Report report = {page, monitoring, all ? LIST_ALL : LINES_SHOWN};
     write_episodes(&report, EPISODE_BREACH, "Breaches");
     write_episodes(&report, EPISODE_UNPROVEN, "Possible breaches");
     write_episodes(&report, EPISODE_PENDING, "Beyond the limit, and not yet a breach");
@@ -216,13 +204,67 @@ void monitor_text_events(Page *page, const Monitoring *monitoring, bool all)
     write_gaps(&report);
     write_repaired(&report);
     write_next(&report);
-    write_section(&(Report){page, monitoring, G_MAXUINT}, "Notes", monitoring->notes);
+    listing_section(page, "Notes", monitoring->notes, LIST_ALL);
 }
 
 void monitor_text(Page *page, const Monitoring *monitoring, const char *title, bool all)
 {
-    monitor_text_verdict(page, monitoring, title);
-    page_paragraph(page, 0, INK_PLAIN, "%s", monitor_basis_words(monitoring));
+    write_verdict(page, monitoring, title);
+    page_paragraph(page, 0, INK_PLAIN, "%s", basis_words(monitoring));
     monitor_timeline(page, monitoring);
-    monitor_text_events(page, monitoring, all);
+    write_events(page, monitoring, all);
+}
+
+static bool is_share(const Covenant *covenant)
+{
+    return g_str_equal(covenant->unit, "share");
+}
+
+const char *monitor_value_words(const Covenant *covenant, double value)
+{
+    if (!is_share(covenant))
+        return words_intern("%.0f %s", value, covenant->unit);
+    /* Rounded to the worse side, so that one bad link among many still shows. */
+    double hundredths = covenant->is_floor ? floor(1e4 * value + 1e-9) : ceil(1e4 * value - 1e-9);
+    return words_intern("%g%%", fabs(hundredths) / 100);
+}
+
+/* The line breaks where the evidence does. */
+static void plot_shares(Doc *doc, const char *title, const char *label, Pen pen,
+                        const GArray *series, int64_t max_gap_s)
+{
+    Plot plot = {.title = title, .y_label = label, .x_scale = SCALE_DATES, .y_scale = SCALE_LINEAR};
+    plot_line(&plot, pen, pen == PEN_MEASURED ? "Each run" : "At each snapshot");
+    double limit = NAN;
+    for (unsigned i = 0; i < series->len; i++) {
+        const MetricPoint *point = point_at(series, i);
+        if (i > 0 && point->taken - point[-1].taken > max_gap_s)
+            plot_point(&plot, NAN, NAN);
+        plot_point(&plot, (double)point->taken, 100 * point->value);
+        limit = point->state == POINT_UNKNOWN ? limit : point->limit;
+    }
+    plot_limit(&plot, 100 * limit, words_intern("Limit, %.10g%%", 100 * limit));
+    plot_finish(&plot, doc);
+}
+
+Doc *monitor_doc(const Monitoring *monitoring, const char *title, bool all)
+{
+    Doc *doc = doc_new("Covenant report", title, basis_words(monitoring), monitoring->simulated);
+    Page page = doc_page(doc, BLOCK_SECTION);
+    int64_t max_gap_s = (int64_t)monitoring->rules->covenants.max_gap_s;
+    write_verdict(&page, monitoring, "Result");
+    doc_section(doc, "Covenants");
+    monitor_timeline_doc(doc, monitoring);
+    for (const Covenant *covenant = monitoring->covenants;
+         covenant < monitoring->covenants + COVENANT_COUNT; covenant++) {
+        bool of_runs = covenant == &monitoring->covenants[COVENANT_RESULT];
+        if (is_share(covenant))
+            plot_shares(doc, covenant->title,
+                        of_runs ? "Share of design (%)" : "Share of links (%)",
+                        of_runs ? PEN_MEASURED : PEN_MODEL, covenant->series, max_gap_s);
+    }
+    plot_shares(doc, "Modelled bandwidth (no covenant)", "Share of design (%)", PEN_MODEL,
+                monitoring->modelled, max_gap_s);
+    write_events(&page, monitoring, all);
+    return doc;
 }
