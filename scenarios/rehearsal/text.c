@@ -37,7 +37,7 @@ static void write_summary(Page *page, const Visit *visit)
                    words_count(visit->contradictions->len, "contradiction"),
                    words_count(visit->missing->len, "paper"), window_words(&visit->window));
     if (visit->inspection)
-        page_paragraph(page, 0, INK_PLAIN, "Going by %s: %s",
+        page_paragraph(page, 0, INK_PLAIN, "According to %s: %s",
                        visit->given->papers.design ? "the design" : "the recording",
                        phrase_fabric(visit->inspection));
 }
@@ -91,7 +91,7 @@ static void write_missing(Page *page, const Visit *visit)
     if (visit->missing->len == 0)
         page_paragraph(page, INDENT, INK_GOOD, "None.");
     if (visit->missing->len > 1)
-        page_paragraph(page, INDENT, INK_BOLD, "The best verdict without them all: %s.",
+        page_paragraph(page, INDENT, INK_BOLD, "The best verdict if all of them stay missing: %s.",
                        best_score_words(&visit->best.score));
 }
 
@@ -138,9 +138,10 @@ static void write_soaks(Page *page, const Visit *visit)
     page_end_table(page, INDENT, table);
     page_paragraph(
         page, INDENT, INK_PLAIN,
-        "Each gives 95%% confidence for one link, at the strictest limit that the rules "
-        "have for its speed. All links soak at once and in service, so it takes none of the "
-        "window. Ask that no counter be cleared and no switch restarted: either starts it again.");
+        "A link that runs this long without an error is under that BER with 95%% confidence. The "
+        "BER is the strictest limit that the rules have for its speed. All links soak at once and "
+        "in service, so the soak needs no maintenance window. Ask that no counter be cleared and "
+        "no switch restarted: either restarts the soak.");
 }
 
 static void write_window(Page *page, const Visit *visit)

@@ -22,4 +22,4 @@ exits 0 ibtwin run covenants-year --record year.trace
 exits 1 ibtwin monitor year.trace --json
 same "$(jq .covenants out)" "$(cat of-twin)"
 exits 0 ibtwin monitor year.trace --until 2027-01-27
-says out "Started 2027-01-21, and trips on 2027-01-28 unless it is mended"
+says out "Started 2027-01-21, and trips on 2027-01-28 unless it is repaired"

@@ -13,14 +13,15 @@ const Ink CONDITION_INKS[] = {INK_BAD, INK_WARN, INK_GOOD};
 static const char *origin_words(const Since *since)
 {
     static const char *const ORIGINS[] = {
-        "They are the site file's closing package.",
-        "They are the closing package of the earlier inspection.",
-        "No closing package is declared, so they are the earlier high findings."};
+        "The conditions are the site file's closing package.",
+        "The conditions are the closing package of the earlier inspection.",
+        "No closing package is declared, so the conditions are the earlier high findings."};
     if (since->conditions->len == 0)
         return "No closing package is declared, and there was no high finding.";
     return since->on_high_findings && since->origin != PACKAGE_HIGH_FINDINGS
-               ? words_intern("%s It names no findings, so the earlier high ones count too.",
-                              ORIGINS[since->origin])
+               ? words_intern(
+                     "%s It names no findings, so the earlier high findings are conditions too.",
+                     ORIGINS[since->origin])
                : ORIGINS[since->origin];
 }
 
@@ -98,8 +99,9 @@ static void write_summary(Page *page, const Inspection *inspection)
         page_paragraph(page, INDENT, INK_PLAIN, "It was then scored by the rules %s.",
                        phrase_rules(earlier->rules_name, earlier->rules_sha256));
     if (counts[ITEM_NOT_RECHECKED] > 0)
-        page_paragraph(page, INDENT, INK_WARN,
-                       "What was not re-checked costs no points now, and may still be there.");
+        page_paragraph(
+            page, INDENT, INK_WARN,
+            "Items that could not be checked again lose no points now, but may still be faulty.");
 }
 
 void since_text(Page *page, const Inspection *inspection, bool every_item)

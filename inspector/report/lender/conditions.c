@@ -38,8 +38,10 @@ static void write_waived(const LenderReport *report)
             continue;
         const char *rule = g_array_index(ruling->items, SetAside, 0).rule->check->id;
         if (closing_has_rule(report->closing, rule))
-            doc_bullet(report->doc, "A waiver meets no condition, so %s of %s must be mended too.",
-                       words_count(ruling->items->len, "waived item"), rule);
+            doc_bullet(
+                report->doc,
+                "A waiver does not satisfy a closing condition, so %s of %s must be repaired too.",
+                words_count(ruling->items->len, "waived item"), rule);
     }
 }
 
@@ -49,12 +51,12 @@ static void write_bandwidth(const LenderReport *report)
     DesignFigure design = since_design_figure(since ? &since->earlier : NULL, report->inspection);
     double share = report->closing->bandwidth_share;
     doc_bullet(report->doc,
-               "A measured all-reduce on %s must reach %.10g%% of design%s. The model cannot stand "
-               "in for it.",
+               "A measured all-reduce on %s must reach %.10g%% of design%s. A modelled figure does "
+               "not count.",
                design.gpus ? words_count(design.gpus, "GPU") : "the whole cluster", 100 * share,
                design.gpus ? words_intern(": %.2f GB/s, by %s", share * design.busbw_GBps,
                                           design_figure_origin(design))
-                           : ", for which there is as yet no figure");
+                           : ", but there is no design figure yet");
 }
 
 void lender_conditions(const LenderReport *report)
@@ -68,7 +70,7 @@ void lender_conditions(const LenderReport *report)
             ? "The conditions are those of the declared closing package."
             : "No closing package names findings, so the conditions are the high findings.");
     if (write_tasks(report, true) == 0)
-        doc_paragraph(doc, "No finding stands against them.");
+        doc_paragraph(doc, "No finding has to be repaired before closing.");
     write_waived(report);
     if (report->closing->bandwidth_share > 0)
         write_bandwidth(report);
@@ -79,7 +81,8 @@ void lender_conditions(const LenderReport *report)
     const Since *since = report->inspection->since;
     if (since && since->status != CONDITION_MET)
         doc_add(doc, BLOCK_BULLET, INK_BOLD,
-                "Re-verification does not show the conditions to be met: that section says why.");
+                "Re-verification does not show the conditions to be met. The Re-verification "
+                "section says why.");
     const Score *after = &report->after.inspection->score;
     if (after->result == RESULT_FAIL)
         doc_add(doc, BLOCK_BULLET, INK_BOLD, "%s the fabric would still fail, since %s.",

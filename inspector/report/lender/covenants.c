@@ -58,9 +58,8 @@ void lender_covenants(const LenderReport *report)
                      : words_count((guint64)ceil(covenant.terms.due_s / DAY_S), "day"));
         covenant_clear(&covenant);
     }
-    doc_note(
-        doc,
-        "A square marks a reading beyond its limit, and a dash a covenant that only the passing of "
-        "time can test. The limits on links are shares of all links: a single dark link to a "
-        "server stays well within them, and can still slow every job that uses that server.");
+    doc_note(doc,
+             "A square marks a reading beyond its limit. A dash marks a covenant that can only be "
+             "tested over time. The limits on links are percentages of all links. One dark link to "
+             "a server is well within them, but can still slow every job that uses that server.");
 }

@@ -77,15 +77,14 @@ static void answer_by_rules(const LenderReport *report, const Question *question
         doc_cell(doc, INK_BAD, "No: %s", words_list(faults, faults->len));
     else if (lacks->len > 0)
         doc_cell(doc, blind ? INK_DIM : INK_WARN, "%s: %s",
-                 blind ? "Not known" : "Yes, but for what could not be verified",
+                 blind ? "Not known" : "Yes, except for what could not be verified",
                  words_list(lacks, lacks->len));
     else
         doc_cell(doc, INK_GOOD, "Yes");
 }
 
 static const Question QUESTIONS[] = {
-    {"How large a job gets 95% of the bandwidth that it should?", answer_largest_job,
-     QUESTION_NONE},
+    {"How large a job gets 95% of its design bandwidth?", answer_largest_job, QUESTION_NONE},
     {"Can one job run on every available server?", answer_whole_cluster, QUESTION_NONE},
     {"Does the collateral schedule match the equipment?", answer_by_rules, QUESTION_SCHEDULE},
     {"After a default, could a new operator keep the fabric manager and its support?",
@@ -108,7 +107,8 @@ void lender_questions(const LenderReport *report)
         if (changes)
             question->answer(report, question, &report->after);
     }
-    doc_note(doc, "%sRents and recovery values are for the lender to assume.",
-             changes ? "A projection takes every repair to work, and is no proof that it will. "
-                     : "");
+    doc_note(
+        doc, "%sRents and recovery values are for the lender to assume.",
+        changes ? "A projection assumes that every repair works. It does not prove that they will. "
+                : "");
 }

@@ -29,7 +29,7 @@ static const char *standing_sentence(const LenderReport *report)
             ? words_intern(", and a projected %u %s%s", after->total,
                            lender_projects_all(report)
                                ? "once the closing conditions are met"
-                               : "after those repairs for closing that can be projected",
+                               : "counting only the closing repairs whose effect can be projected",
                            after->result == RESULT_FAIL ? ", which still fails" : "")
             : "");
 }
@@ -115,13 +115,14 @@ void lender_verdict(const LenderReport *report)
     doc_cell(doc, INK_BOLD, "%s",
              score->out_of == LAYER_COUNT * LAYER_POINTS ? phrase_points(score) : DOC_DASH);
     doc_cell(doc, result_ink(score->result), "%s", phrase_result(score->result));
-    doc_cell(doc, INK_PLAIN, "%s", score->reason ? score->reason : "nothing stands in the way");
+    doc_cell(doc, INK_PLAIN, "%s",
+             score->reason ? score->reason : "all requirements for a pass are met");
     const Rules *rules = inspection->survey->rules;
     doc_note(
         doc,
-        "A pass takes %u points, no high finding and %g%% of the design bandwidth, which earns no "
-        "points. Under %u, or with a layer under %u, the fabric fails. A layer has a result of its "
-        "own: it passes at %u and fails under %u.",
+        "To pass, a fabric needs %u points, no high finding and %g%% of the design bandwidth. "
+        "Bandwidth itself earns no points. The fabric fails if its total is under %u or any layer "
+        "is under %u. Each layer also has its own result: it passes at %u and fails under %u.",
         rules->total.pass, 100 * rules->least_bandwidth, rules->total.conditions,
         rules->wrecked_layer, rules->layer.pass, rules->layer.conditions);
 }

@@ -213,8 +213,8 @@ static void write_histogram(const Sheet *sheet)
         const HistogramBin *bin = &sheet->end->bins[i];
         row(sheet,
             bin->most > bin->fewest
-                ? words_intern("Bin %u [%u-%u symbols mended]", i, bin->fewest, bin->most)
-                : words_intern("Bin %u [%s mended]", i, words_count(bin->fewest, "symbol")),
+                ? words_intern("Bin %u [%u-%u symbols corrected]", i, bin->fewest, bin->most)
+                : words_intern("Bin %u [%s corrected]", i, words_count(bin->fewest, "symbol")),
             words_intern("%" PRIu64, bin->codewords));
     }
 }

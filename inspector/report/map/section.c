@@ -92,12 +92,13 @@ static void write_map(GString *out, const MapModel *model)
                model->layout == model->inspection->survey->layout ? "the cabling as it was found"
                                                                   : "the design");
     write_legend(out, model);
-    html_write(out,
-               "<div class=\"map-controls\" hidden><label>Search <input type=\"search\" "
-               "id=\"map-search\" placeholder=\"host, switch, port, GUID or serial\"></label>\n"
-               "<p class=\"map-note\">Choose a finding to light its links, or a cell to see "
-               "its link. In a grid, the arrow keys move and Escape lets go. %s</p></div>\n",
-               omission);
+    html_write(
+        out,
+        "<div class=\"map-controls\" hidden><label>Search <input type=\"search\" "
+        "id=\"map-search\" placeholder=\"host, switch, port, GUID or serial\"></label>\n"
+        "<p class=\"map-note\">Choose a finding to light its links, or a cell to see "
+        "its link. In a grid, the arrow keys move and Escape clears the selection. %s</p></div>\n",
+        omission);
     for (unsigned i = 0, first = 0; i < chapters->len; i++) {
         const Chapter *chapter = chapters->pdata[i];
         write_chapter(out, model, chapter, first);

@@ -61,9 +61,11 @@ static const char *course_words(const Episode *episode)
         return words_intern("Started %s, tripped %s, %s.", start, moment_date(episode->tripped),
                             end);
     if (episode->kind == EPISODE_PENDING)
-        return words_intern("Started %s, and trips on %s unless it is mended.", start,
+        return words_intern("Started %s, and trips on %s unless it is repaired.", start,
                             moment_date(episode->tripped));
-    return words_intern("Seen %s, %s. A gap hides whether it was a breach.", start, end);
+    return words_intern(
+        "Seen %s, %s. The evidence has a gap, so it is not known whether this was a breach.", start,
+        end);
 }
 
 typedef struct {
@@ -129,7 +131,7 @@ static void write_repaired(const Report *report)
                                                       days_words(episode->started, episode->ended),
                                                       episode->summary));
     }
-    listing_section(report->page, "Mended in time", lines, report->most);
+    listing_section(report->page, "Repaired before becoming a breach", lines, report->most);
 }
 
 static void write_warnings(const Report *report)
@@ -176,7 +178,7 @@ static void write_gaps(const Report *report)
     for (unsigned i = 0; i < lines->len; i++) {
         const char *gap = lines->pdata[i];
         lines->pdata[i] = (gpointer)words_intern(
-            "%s. For %s.", gap, words_list(g_hash_table_lookup(hit, gap), COVENANT_COUNT));
+            "%s. This affects %s.", gap, words_list(g_hash_table_lookup(hit, gap), COVENANT_COUNT));
     }
     listing_section(report->page, "Gaps in the evidence", lines,
                     MAX(report->most, 2 * COVENANT_COUNT));

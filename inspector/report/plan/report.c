@@ -37,9 +37,9 @@ static const char *effort_words(const RepairPlan *plan)
 {
     const Effort *effort = &plan->effort;
     return words_intern(
-        "Those hours and parts are if every first try works. The chance that one visit is enough "
-        "is %s. With further "
-        "tries, expect %.1f hours (%.1f to %.1f) and %s %s in parts (%s to %s).",
+        "Those hours and parts assume that every repair works the first time. The chance that one "
+        "visit is enough is %s. Allowing for repeats, expect %.1f hours (%.1f to %.1f) and %s %s "
+        "in parts (%s to %s).",
         effort->one_visit < 0.005 ? "under 1%" : words_intern("%.0f%%", 100 * effort->one_visit),
         effort->hours.mean, effort->hours.least, effort->hours.p90,
         words_number(llround(effort->parts.mean)), plan->costs->currency,
@@ -63,8 +63,9 @@ static void write_goal(Page *page, const RepairPlan *plan)
         plan->steps->len > 0 || optimality == OPTIMALITY_ROUGH ? PROOFS[optimality] : "";
     bool sure = optimality == OPTIMALITY_CHEAPEST || isnan(goal->budget_hours);
     if (isnan(goal->share))
-        page_paragraph(page, 0, INK_PLAIN, "That is the most %s%s.%s",
-                       sure ? "to be had" : "that was found", budget, proof);
+        page_paragraph(page, 0, INK_PLAIN, "That is the most bandwidth %s%s.%s",
+                       sure ? "that repairs can recover" : "that the search could recover", budget,
+                       proof);
     else if (plan_meets_target(plan))
         page_paragraph(page, 0, INK_GOOD, "The model meets the target of %g%%%s.%s",
                        100 * goal->share, budget, proof);
@@ -189,18 +190,22 @@ static void write_attribution(Page *page, const RepairPlan *plan)
                             (gpointer)finding_label(blame->finding));
     }
     if (harmless->len > 0)
-        page_paragraph(page, INDENT, INK_PLAIN, "Nothing, today: %s.",
+        page_paragraph(page, INDENT, INK_PLAIN, "No bandwidth is lost today to %s.",
                        words_list(harmless, harmless->len));
     if (unknown->len > 0)
-        page_paragraph(page, INDENT, INK_WARN, "Not known: %s.", words_list(unknown, unknown->len));
+        page_paragraph(page, INDENT, INK_WARN, "The loss is not known for %s.",
+                       words_list(unknown, unknown->len));
     double left_GBps = plan->job.design_GBps - shares->repaired_GBps;
     page_paragraph(
         page, INDENT, INK_DIM, "Together %.1f GB/s: from %.1f now to %.1f with every repair.%s%s",
         shares->repaired_GBps - shares->now_GBps, shares->now_GBps, shares->repaired_GBps,
         left_GBps >= NOTHING_GBPS
-            ? words_intern(" No finding explains the other %.1f up to design.", left_GBps)
+            ? words_intern(" That is still %.1f GB/s below design, which no finding explains.",
+                           left_GBps)
             : "",
-        shares->sampled ? " The shares are from a sample of the orders of repair." : "");
+        shares->sampled ? " The split between findings is an estimate, from a sample of the "
+                          "possible repair orders."
+                        : "");
 }
 
 static void add_step(Doc *table, const RepairPlan *plan, unsigned index)
@@ -243,7 +248,8 @@ static void write_drain(Page *page, const RepairPlan *plan)
     const Drain *drain = &plan->drain;
     page_heading(page, "With no repair");
     if (!drain->hosts) {
-        page_paragraph(page, INDENT, INK_PLAIN, "No host needs draining, or none would help.");
+        page_paragraph(page, INDENT, INK_PLAIN,
+                       "Draining hosts is not needed, or would not raise the bandwidth.");
         return;
     }
     page_paragraph(page, INDENT, INK_PLAIN,
@@ -282,12 +288,13 @@ static void write_notes(Page *page, const RepairPlan *plan)
     page_heading(page, "Notes");
     if (left->len > 0)
         page_bullet(page, INDENT,
-                    words_intern("Left after these steps: %s.", words_list(summaries, left->len)));
+                    words_intern("Findings that remain after these steps: %s.",
+                                 words_list(summaries, left->len)));
     listing_sentences(page, INDENT, plan->planner->notes, LIST_ALL);
     page_bullet(page, INDENT, planner_premise(plan->planner));
     page_bullet(page, INDENT,
-                "Hours, prices and failure rates are assumptions, which --costs FILE changes. Only "
-                "a measured log meets a bandwidth condition.");
+                "Hours, prices and failure rates are assumptions, which --costs FILE changes. A "
+                "closing condition on bandwidth can only be met by a measured nccl-tests log.");
     const Rules *rules = plan->planner->inspection->survey->rules;
     page_bullet(page, INDENT,
                 words_intern("Scored by the rules %s.", phrase_rules(rules->name, rules->sha256)));

@@ -99,8 +99,10 @@ const char *against_finding(const json_t *finding)
     if (!g_str_equal(before, after))
         return words_intern("%s -> %s", before, after);
     if (json_array_size(json_object_get(finding, "added")) > 0)
-        return words_intern("%s as before, but other items", before);
-    return words_intern("%s as before (what crosses is reported already, or set aside)", before);
+        return words_intern("%s as before, but the items differ", before);
+    return words_intern(
+        "%s as before (the readings that cross the limit are already reported, or set aside)",
+        before);
 }
 
 const char *against_term(const json_t *term)
@@ -147,6 +149,6 @@ GPtrArray *against_causes(const json_t *source)
     FOR_EACH_JSON (term, json_object_get(source, "terms"))
         add_causes(words, term);
     if (words->len == 0)
-        words_add_once(words, "several changes together, and none alone");
+        words_add_once(words, "a combination of changes, none of which is enough alone");
     return words;
 }
