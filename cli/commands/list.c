@@ -4,8 +4,8 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
+#include "scenarios/scenario/json_fields.h"
 #include "scenarios/scenario/read.h"
-#include "scenarios/suite/json_fields.h"
 
 enum { NAME_COLUMN = 2, DETAIL_COLUMN = 6, TEXT_COLUMN = 30 };
 

@@ -22,7 +22,7 @@ static void write_reading(Doc *doc, const Monitoring *monitoring, CovenantId id)
                                    ? point_at(covenant->series, covenant->series->len - 1)
                                    : NULL;
     if (id == COVENANT_SERIALS || id == COVENANT_DRIFT || id == COVENANT_RUN)
-        doc_cell(doc, INK_DIM, "–");
+        doc_cell(doc, INK_DIM, DOC_DASH);
     else if (!point || point->state == POINT_UNKNOWN)
         doc_cell(doc, INK_DIM, "not known");
     else
@@ -58,9 +58,8 @@ void lender_covenants(const LenderReport *report)
                      : words_count((guint64)ceil(covenant.terms.due_s / DAY_S), "day"));
         covenant_clear(&covenant);
     }
-    doc_note(
-        doc,
-        "A square marks a reading beyond its limit, and a dash a covenant that only the passing of "
-        "time can test. The limits on links are shares of all links: a single dark link to a "
-        "server stays well within them, and can still slow every job that uses that server.");
+    doc_note(doc,
+             "A square marks a reading beyond its limit. A dash marks a covenant that can only be "
+             "tested over time. The limits on links are percentages of all links. One dark link to "
+             "a server is well within them, but can still slow every job that uses that server.");
 }
