@@ -140,7 +140,7 @@ static bool save_fabric(Export *export, const Evidence *evidence, GError **error
         if (!save(export, FORMATS[i].name, FORMATS[i].lack, error))
             return false;
     }
-    plan_sheet_write(fabric, export->contents);
+    design_sheet_write(fabric, export->contents);
     return save(export, AS_FOUND_SHEET, "no cable is known", error);
 }
 
@@ -148,7 +148,7 @@ static bool save_papers(Export *export, const Papers *papers, GError **error)
 {
     bool as_dump = papers->design && has_guids(papers->design);
     if (papers->design)
-        (as_dump ? write_ibnetdiscover : plan_sheet_write)(papers->design, export->contents);
+        (as_dump ? write_ibnetdiscover : design_sheet_write)(papers->design, export->contents);
     if (!save(export, as_dump ? "design.ibnetdiscover" : "design.csv", "no design was given",
               error))
         return false;

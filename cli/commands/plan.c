@@ -120,9 +120,9 @@ static int run(const Options *options, Output *output, GError **error)
     if (!steps)
         return EXIT_BAD_INPUT;
     g_auto(RepairPlan) plan;
-    plan_make(&plan, &planner, costs, steps, goal);
+    repair_plan_make(&plan, &planner, costs, steps, goal);
     deliver(options, &plan, source->title, output, error);
-    return target && !plan_meets_target(&plan) ? EXIT_NOT_MET : EXIT_DONE;
+    return target && !repair_plan_meets_target(&plan) ? EXIT_NOT_MET : EXIT_DONE;
 }
 
 const Command COMMAND_PLAN = {

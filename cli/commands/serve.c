@@ -70,7 +70,7 @@ static int run(const Options *options, Output *output, GError **error)
     if (!server || !announce(options, server_url(server), output, error))
         return EXIT_BAD_INPUT;
     while (!stop_signal())
-        server_attend(server, WAKE_MS);
+        server_poll(server, WAKE_MS);
     return EXIT_DONE;
 }
 

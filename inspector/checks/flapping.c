@@ -15,15 +15,15 @@ static EndVerdict judge_downs(const Survey *survey, PortId port, DropsReader rea
     Drops own = read(survey, port);
     double periods = fmax(own.span_s / (limits[PER_DAYS] * DAY_S), 1);
     EndVerdict verdict = {.value = own.count, .limit = limits[MAX_DOWNS] * periods};
-    if (isnan(verdict.value) || (verdict.value <= verdict.limit && !finding->gauged))
+    if (isnan(verdict.value) || (verdict.value <= verdict.limit && !finding->margins))
         return verdict;
     double usual = drops_by_restarts(survey, port, read, own);
     uint64_t downs = count_from_real(own.count);
     bool full = field_is_saturated(FIELD_LINK_DOWNED, downs);
     verdict.limit = full ? limits[MAX_DOWNS] : verdict.limit + fmax(usual, 0);
     margins_at_port(finding, survey->layout, port,
-                    reading_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
-                                    verdict.value, verdict.limit));
+                    margin_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
+                                   verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail = words_intern(
         "went down %s times%s%s", counters_words(FIELD_LINK_DOWNED, downs),
@@ -38,8 +38,8 @@ static EndVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
         return (EndVerdict){.excess = NAN};
     EndVerdict lifetime = judge_downs(survey, port, drops_in_lifetime, finding);
     bool settled = lifetime.excess > 1 || lifetime.value <= finding->rule->limits[MAX_DOWNS];
-    return settled && !finding->gauged ? lifetime
-                                       : judge_downs(survey, port, drops_in_history, finding);
+    return settled && !finding->margins ? lifetime
+                                        : judge_downs(survey, port, drops_in_history, finding);
 }
 
 static void run(const Survey *survey, Finding *finding)

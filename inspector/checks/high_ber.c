@@ -143,11 +143,11 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
         return verdict;
     Ratios limits = limits_over_time(survey, port, seen, finding);
     double recent = recent_raw_ber(survey, port);
-    const Margin readings[] = {reading_at_most("raw BER", seen.raw, limits.raw),
-                               reading_at_most("effective BER", seen.effective, limits.effective),
-                               reading_at_most("symbol BER", seen.symbol, limits.symbol),
-                               reading_at_most("raw BER since the last snapshot",
-                                               isfinite(recent) ? recent : NAN, limits.raw)};
+    const Margin readings[] = {margin_at_most("raw BER", seen.raw, limits.raw),
+                               margin_at_most("effective BER", seen.effective, limits.effective),
+                               margin_at_most("symbol BER", seen.symbol, limits.symbol),
+                               margin_at_most("raw BER since the last snapshot",
+                                              isfinite(recent) ? recent : NAN, limits.raw)};
     for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
         margins_at_port(finding, survey->layout, port, readings[i]);
         if (i + 1 < G_N_ELEMENTS(readings) || verdict.excess <= 1) /* the last is a last resort */

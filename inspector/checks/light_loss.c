@@ -20,16 +20,15 @@ static EndVerdict judge_receiver(const Survey *survey, PortId port, Finding *fin
     double alarm_dbm = snapshot_real(survey->snapshot, FIELD_RX_POWER_ALARM_DBM, port);
     double doubt_db = fmax(light_resolution_db(survey, port),
                            light_resolution_db(survey, survey->topology->ports[port].peer));
-    margins_at_port(
-        finding, survey->layout, port,
-        reading_at_most("path loss (dB)", loss_db - doubt_db, limits[MAX_PATH_LOSS_DB]));
+    margins_at_port(finding, survey->layout, port,
+                    margin_at_most("path loss (dB)", loss_db - doubt_db, limits[MAX_PATH_LOSS_DB]));
     if (loss_db - doubt_db > limits[MAX_PATH_LOSS_DB])
         return (EndVerdict){loss_db / limits[MAX_PATH_LOSS_DB], loss_db, limits[MAX_PATH_LOSS_DB],
                             words_intern("receives %.1f dB less than is sent", loss_db)};
     Trend trend = light_trend(survey, port);
     margins_at_port(
         finding, survey->layout, port,
-        reading_at_most("sudden fall (dB)", trend.step_db - doubt_db, limits[MAX_STEP_DB]));
+        margin_at_most("sudden fall (dB)", trend.step_db - doubt_db, limits[MAX_STEP_DB]));
     if (trend.step_db - doubt_db > limits[MAX_STEP_DB])
         return (EndVerdict){
             trend.step_db / limits[MAX_STEP_DB], trend.step_db, limits[MAX_STEP_DB],

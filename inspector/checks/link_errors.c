@@ -14,7 +14,7 @@ static EndVerdict judge_counter(const Survey *survey, PortId port, Field field, 
         return (EndVerdict){.excess = NAN};
     uint64_t count = snapshot_number(survey->snapshot, field, port);
     EndVerdict verdict = {.value = (double)count, .limit = limits[MIN_ERRORS]};
-    if (verdict.value <= verdict.limit && !finding->gauged)
+    if (verdict.value <= verdict.limit && !finding->margins)
         return verdict;
     double uptime_s = counters_uptime_s(survey, port);
     double peers = counters_peers_median(survey, field, port);
@@ -24,7 +24,7 @@ static EndVerdict judge_counter(const Survey *survey, PortId port, Field field, 
             fmax(verdict.limit, isnan(uptime_s) ? peers * limits[PEER_FACTOR]
                                                 : uptime_s / HOUR_S * limits[MAX_PER_HOUR]);
     margins_at_port(finding, survey->layout, port,
-                    reading_at_most(noun, verdict.value, verdict.limit));
+                    margin_at_most(noun, verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
     verdict.detail =
         words_intern("has %s %s%s", counters_words(field, count), noun,

@@ -20,10 +20,10 @@ static void judge_node(const Survey *survey, NodeId node, Finding *finding)
         hot_ports += module_c > limits[MAX_MODULE_C];
         unread |= isnan(module_c) && light_is_expected(survey, port);
         margins_at_port(finding, survey->layout, port,
-                        reading_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
+                        margin_at_most("module temperature (C)", module_c, limits[MAX_MODULE_C]));
     }
     margins_at_node(finding, survey->layout, node,
-                    reading_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
+                    margin_at_most("chip temperature (C)", chip_c, limits[MAX_CHIP_C]));
     finding->population += unread || !isnan(chip_c) || !isnan(hottest_c);
     if (hot_ports == 0 && !(chip_c > limits[MAX_CHIP_C])) {
         if (unread)

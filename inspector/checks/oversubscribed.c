@@ -17,7 +17,7 @@ static void run(const Survey *survey, Finding *finding)
     /* Where the design is sound, it is lost or slow links that make the fabric thin. */
     double ratio = survey->oversubscription.overall;
     bool planned = survey_trunks_are_planned(survey);
-    Margin reading = reading_at_most(
+    Margin reading = margin_at_most(
         "oversubscription", planned ? fmin(ratio, survey->design->oversubscription.overall) : ratio,
         finding->rule->limits[MAX_RATIO]);
     margins_named(finding, SUBJECT, reading);

@@ -65,8 +65,8 @@ static void judge_port(const Survey *survey, PortId port, unsigned *item_at, Fin
     if (!isnan(trend.loss_db) && trend.days >= limits[MIN_DAYS]) {
         finding->population++;
         Margin loss =
-            reading_at_most("steady loss (dB)", trend.loss_db - light_resolution_db(survey, port),
-                            limits[MAX_LOSS_DB]);
+            margin_at_most("steady loss (dB)", trend.loss_db - light_resolution_db(survey, port),
+                           limits[MAX_LOSS_DB]);
         margins_at_port(finding, survey->layout, port, loss);
         if (loss.beyond)
             report(survey, port, trend, item_at, finding);

@@ -20,7 +20,7 @@ static void judge_ages(const Survey *survey, Document first, Document end, Findi
         if (updated == MOMENT_UNKNOWN)
             continue;
         Margin age =
-            reading_at_most("age (days)", (double)age_days, finding->rule->limits[MAX_AGE_DAYS]);
+            margin_at_most("age (days)", (double)age_days, finding->rule->limits[MAX_AGE_DAYS]);
         margins_named(finding, DOCUMENT_NAMES[document], age);
         if (!age.beyond)
             continue;

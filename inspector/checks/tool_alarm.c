@@ -17,7 +17,7 @@ enum { STATUS_CLOSED = 1, STATUS_NO_PARTNER = 2, STATUS_NOT_KNOWN = 1023, STATUS
 typedef struct {
     const Survey *survey;
     Finding *finding;
-    Roster *roster;
+    NodeIndex *node_index;
     GHashTable *items;   /* a subject to the index of its item, plus 1 */
     GHashTable *details; /* a set of each subject with each thing said of it */
 } Alarms;
@@ -62,7 +62,7 @@ static void add_item(const Alarms *alarms, const char *name, unsigned number)
 {
     const Survey *survey = alarms->survey;
     NodeId node = NO_ID;
-    bool known = topology_lookup_node_in(survey->topology, alarms->roster, name, &node, NULL);
+    bool known = topology_lookup_node_in(survey->topology, alarms->node_index, name, &node, NULL);
     PortId port = known ? topology_find_port(survey->topology, node, number) : NO_ID;
     if (port != NO_ID)
         finding_add_link(alarms->finding, survey->layout, port);
@@ -118,8 +118,8 @@ static void report_deaths(const Alarms *alarms)
 /* NULL unless the run ended slower than it began by more than the limit. */
 static const char *sag_words(const Alarms *alarms, const char *path, double late_over_early)
 {
-    Margin sag = reading_at_most("fall during the run (%)", 100 * (1 - late_over_early),
-                                 alarms->finding->rule->limits[MAX_SAG_PERCENT]);
+    Margin sag = margin_at_most("fall during the run (%)", 100 * (1 - late_over_early),
+                                alarms->finding->rule->limits[MAX_SAG_PERCENT]);
     margins_named(alarms->finding, path, sag);
     return sag.beyond
                ? words_intern("the run in %s sank by %.0f%% after a good start", path, sag.value)
@@ -151,10 +151,10 @@ static void report_sags(const Alarms *alarms)
 
 static void run(const Survey *survey, Finding *finding)
 {
-    g_autoptr(Roster) roster = roster_new(survey->topology);
+    g_autoptr(NodeIndex) node_index = node_index_new(survey->topology);
     g_autoptr(GHashTable) items = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) details = g_hash_table_new(NULL, NULL);
-    const Alarms alarms = {survey, finding, roster, items, details};
+    const Alarms alarms = {survey, finding, node_index, items, details};
     report_link_status(&alarms);
     report_ibdiagnet(&alarms);
     unsigned first_of_runs = finding->items->len;

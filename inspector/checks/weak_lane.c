@@ -39,13 +39,13 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
                       snapshot_real(survey->snapshot, FIELD_TX_POWER_DBM, lane_row(port, lane));
         bool faded = fade_db > limits[MAX_FADE_DB] &&
                      fade_db - light_resolution_db(survey, port) > limits[MAX_FADE_DB];
-        if (finding->gauged) {
+        if (finding->margins) {
             margins_at_port(finding, survey->layout, port,
-                            reading_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,
-                                            limits[MAX_FADE_DB]));
+                            margin_at_most(words_intern("fade of lane %u (dB)", lane), fade_db,
+                                           limits[MAX_FADE_DB]));
             margins_at_port(finding, survey->layout, port,
-                            reading_at_most(words_intern("bias ratio of lane %u", lane), ratio,
-                                            limits[MAX_BIAS_RATIO]));
+                            margin_at_most(words_intern("bias ratio of lane %u", lane), ratio,
+                                           limits[MAX_BIAS_RATIO]));
         }
         if (!faded && !(ratio > limits[MAX_BIAS_RATIO]))
             continue;

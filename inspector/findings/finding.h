@@ -66,7 +66,7 @@ typedef struct {
     unsigned points;
     unsigned explained_points; /* what the items that it explains would have cost */
     unsigned number;           /* the 2 of F-02; 0 without items */
-    GHashTable *gauged;        /* NULL unless margins.h is recording the check */
+    GHashTable *margins;       /* NULL unless margins.h is recording the check */
 } Finding;
 
 /* An empty finding that borrows the rule. Free it with finding_free. */

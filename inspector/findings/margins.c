@@ -22,30 +22,30 @@ static void record(Finding *finding, Place place, Margin reading)
         return;
     /* Labels can repeat. */
     gpointer key = (gpointer)words_intern("%s %u", place.label, place.node);
-    PlaceMargins *at_place = g_hash_table_lookup(finding->gauged, key);
+    PlaceMargins *at_place = g_hash_table_lookup(finding->margins, key);
     if (!at_place) {
         at_place = g_new(PlaceMargins, 1);
         *at_place = (PlaceMargins){place, g_array_new(FALSE, FALSE, sizeof(Margin))};
-        g_hash_table_insert(finding->gauged, key, at_place);
+        g_hash_table_insert(finding->margins, key, at_place);
     }
     g_array_append_val(at_place->readings, reading);
 }
 
 void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin reading)
 {
-    if (finding->gauged)
+    if (finding->margins)
         record(finding, place_of_port(layout, port), reading);
 }
 
 void margins_at_node(Finding *finding, const Layout *layout, NodeId node, Margin reading)
 {
-    if (finding->gauged)
+    if (finding->margins)
         record(finding, place_of_node(layout, node), reading);
 }
 
 void margins_named(Finding *finding, const char *name, Margin reading)
 {
-    if (finding->gauged)
+    if (finding->margins)
         record(finding, (Place){.label = words_keep(name)}, reading);
 }
 
@@ -53,7 +53,7 @@ static GHashTable *record_all(const Survey *survey, const Check *check)
 {
     GHashTable *by_place = g_hash_table_new_full(NULL, NULL, NULL, place_margins_free);
     g_autoptr(Finding) finding = finding_new(rules_find(survey->rules, check));
-    finding->gauged = by_place;
+    finding->margins = by_place;
     if (check->run)
         check->run(survey, finding);
     return by_place;

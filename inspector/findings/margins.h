@@ -12,12 +12,12 @@ typedef struct {
     bool beyond;
 } Margin;
 
-static inline Margin reading_at_most(const char *quantity, double value, double limit)
+static inline Margin margin_at_most(const char *quantity, double value, double limit)
 {
     return (Margin){quantity, value, limit, value > limit};
 }
 
-/* For checks. Each does nothing unless the finding is `gauged`, or if the value is NaN. */
+/* For checks. Each does nothing unless the finding keeps `margins`, or if the value is NaN. */
 void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin reading);
 void margins_at_node(Finding *finding, const Layout *layout, NodeId node, Margin reading);
 void margins_named(Finding *finding, const char *name, Margin reading);

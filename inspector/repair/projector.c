@@ -9,7 +9,7 @@ typedef struct {
     ProjectedInspection projected;
 } Kept;
 
-ProjectedInspection sequel_open(const Planner *planner, const GPtrArray *steps)
+ProjectedInspection projected_inspection_open(const Planner *planner, const GPtrArray *steps)
 {
     Evidence *evidence = steps_apply(planner->inspection, steps);
     return (ProjectedInspection){
@@ -17,7 +17,7 @@ ProjectedInspection sequel_open(const Planner *planner, const GPtrArray *steps)
         inspect_within(evidence, planner->inspection->survey->rules, planner->inspection->scope)};
 }
 
-void sequel_clear(ProjectedInspection *projected)
+void projected_inspection_clear(ProjectedInspection *projected)
 {
     g_clear_pointer(&projected->inspection, inspection_free);
     g_clear_pointer(&projected->evidence, evidence_free);
@@ -27,7 +27,7 @@ static void kept_free(gpointer data)
 {
     Kept *kept = data;
     g_bytes_unref(kept->steps);
-    sequel_clear(&kept->projected);
+    projected_inspection_clear(&kept->projected);
     g_free(kept);
 }
 
@@ -56,7 +56,7 @@ Inspection *projector_after(Projector *projector, const GPtrArray *steps)
     if (projector->kept->len == MOST_KEPT)
         g_ptr_array_remove_index(projector->kept, 0);
     Kept *kept = g_new(Kept, 1);
-    *kept = (Kept){g_steal_pointer(&wanted), sequel_open(&projector->planner, steps)};
+    *kept = (Kept){g_steal_pointer(&wanted), projected_inspection_open(&projector->planner, steps)};
     g_ptr_array_add(projector->kept, kept);
     return kept->projected.inspection;
 }

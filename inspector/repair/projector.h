@@ -10,10 +10,10 @@ typedef struct {
     Inspection *inspection;
 } ProjectedInspection;
 
-/* After these steps of the planner. Release the result with sequel_clear. */
-ProjectedInspection sequel_open(const Planner *planner, const GPtrArray *steps);
-void sequel_clear(ProjectedInspection *projected);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectedInspection, sequel_clear)
+/* After these steps of the planner. Release the result with projected_inspection_clear. */
+ProjectedInspection projected_inspection_open(const Planner *planner, const GPtrArray *steps);
+void projected_inspection_clear(ProjectedInspection *projected);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProjectedInspection, projected_inspection_clear)
 
 /* Starts with only `inspection`, which it borrows. */
 typedef struct {

@@ -19,8 +19,9 @@ static void mark_milestones(RepairPlan *plan, unsigned first_pursued)
         if (i + 1 < steps->len && first_finding(step) == first_finding(step_at(steps, i + 1)) &&
             (i + 1 < first_pursued || i >= first_pursued + MOST_SINGLE_MILESTONES))
             continue;
-        g_auto(ProjectedInspection) midway =
-            i + 1 < steps->len ? sequel_open(plan->planner, so_far) : (ProjectedInspection){0};
+        g_auto(ProjectedInspection) midway = i + 1 < steps->len
+                                                 ? projected_inspection_open(plan->planner, so_far)
+                                                 : (ProjectedInspection){0};
         plan->milestones[i] =
             (Milestone){true, (midway.inspection ? midway : plan->after).inspection->score,
                         plan->planner->modelled ? planner_GBps(plan->planner, so_far) : NAN};
@@ -45,8 +46,8 @@ static void model_bandwidth(RepairPlan *plan)
         plan->drained = ranges_on_hosts(planner, plan->drain.rest);
 }
 
-void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps,
-               Goal goal)
+void repair_plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs,
+                      GPtrArray *steps, Goal goal)
 {
     *plan = (RepairPlan){planner, costs, steps, .goal = goal,
                          .pursued =
@@ -55,14 +56,14 @@ void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPt
     if (plan->pursued)
         plan->reached = target_pursue(planner, goal, steps);
     plan->effort = effort_of(steps);
-    plan->after = sequel_open(planner, steps);
+    plan->after = projected_inspection_open(planner, steps);
     plan->shortfalls = shortfalls_split(planner->inspection, plan->after.inspection->survey);
     mark_milestones(plan, given);
     if (planner->modelled)
         model_bandwidth(plan);
 }
 
-void plan_clear(RepairPlan *plan)
+void repair_plan_clear(RepairPlan *plan)
 {
     g_clear_pointer(&plan->steps, g_ptr_array_unref);
     g_clear_pointer(&plan->shortfalls, g_array_unref);
@@ -70,5 +71,5 @@ void plan_clear(RepairPlan *plan)
     g_clear_pointer(&plan->attribution.blames, g_array_unref);
     g_clear_pointer(&plan->drain.rest, g_array_unref);
     g_free(plan->milestones);
-    sequel_clear(&plan->after);
+    projected_inspection_clear(&plan->after);
 }

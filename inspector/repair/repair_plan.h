@@ -36,14 +36,15 @@ typedef struct {
     Estimate drained;
 } RepairPlan;
 
-/* Takes over the array `steps`, and adds what the goal needs. Release the plan with plan_clear. */
-void plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs, GPtrArray *steps,
-               Goal goal);
-void plan_clear(RepairPlan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RepairPlan, plan_clear)
+/* Takes over the array `steps`, and adds what the goal needs. Release the plan with
+ * repair_plan_clear. */
+void repair_plan_make(RepairPlan *plan, const Planner *planner, const Costs *costs,
+                      GPtrArray *steps, Goal goal);
+void repair_plan_clear(RepairPlan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RepairPlan, repair_plan_clear)
 
 /* False if there is no target, too. */
-static inline bool plan_meets_target(const RepairPlan *plan)
+static inline bool repair_plan_meets_target(const RepairPlan *plan)
 {
     return plan->job.after.GBps >= plan->goal.share * plan->job.design_GBps;
 }

@@ -92,7 +92,8 @@ static void judge_fabric(Comparison *comparison)
 }
 
 /* `cause` may be NULL, which spares the slow search for the nearest name. */
-static bool apply_pin(Match *match, Roster *design, Roster *fabric, const Pin *pin, GError **cause)
+static bool apply_pin(Match *match, NodeIndex *design, NodeIndex *fabric, const Pin *pin,
+                      GError **cause)
 {
     NodeId planned = NO_ID;
     NodeId actual = NO_ID;
@@ -105,8 +106,8 @@ static bool apply_pin(Match *match, Roster *design, Roster *fabric, const Pin *p
 static void apply_pins(Match *match, const GArray *pins, GPtrArray *problems)
 {
     enum { MOST_TOLD = 20 };
-    g_autoptr(Roster) design = roster_new(match->from);
-    g_autoptr(Roster) fabric = roster_new(match->to);
+    g_autoptr(NodeIndex) design = node_index_new(match->from);
+    g_autoptr(NodeIndex) fabric = node_index_new(match->to);
     unsigned unused = 0;
     FOR_EACH (const Pin, pin, or_empty(pins)) {
         g_autoptr(GError) cause = NULL;
@@ -153,12 +154,12 @@ static void overrule_guids(Match *match)
 static void tell_ambiguous_names(const Match *match, GPtrArray *problems)
 {
     enum { MOST_TOLD = 4 };
-    g_autoptr(Roster) fabric = roster_new(match->to);
+    g_autoptr(NodeIndex) fabric = node_index_new(match->to);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (NodeId node = 0; node < match->from->node_count; node++) {
         const NodeName *name = &match->from->nodes[node].name;
         if (match->forward[node] == NO_ID &&
-            roster_name_fits(fabric, name, &(NodeId){0}) == NAME_TOO_SHORT)
+            node_index_name_fits(fabric, name, &(NodeId){0}) == NAME_TOO_SHORT)
             g_ptr_array_add(names, (gpointer)name->full);
     }
     if (names->len > 0)

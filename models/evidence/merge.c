@@ -7,7 +7,7 @@
 /* Merging only adds to what is known, so nothing ever leaves these indices. */
 struct Merger {
     Snapshot *into;
-    Roster *roster;
+    NodeIndex *node_index;
     PortId *lid_ports;        /* by LID: the last port that has it, plus 1 */
     GHashTable *module_ports; /* by serial: the only port that has it; NULL until needed */
     GArray *touched;          /* the nodes of the last source, which are yet to be entered */
@@ -43,7 +43,7 @@ static void enter_touched(const Merger *merger)
     FOR_EACH_VALUE (NodeId, node, merger->touched) {
         if (node == NO_ID)
             continue;
-        roster_update(merger->roster, node);
+        node_index_update(merger->node_index, node);
         FOR_EACH_PORT (port, merger->into->topology, node)
             enter_port(merger, port);
     }
@@ -52,8 +52,8 @@ static void enter_touched(const Merger *merger)
 Merger *merger_new(Snapshot *into)
 {
     Merger *merger = g_new(Merger, 1);
-    *merger = (Merger){into, roster_new(into->topology), g_new0(PortId, MAX_UNICAST_LID + 1), NULL,
-                       g_array_new(FALSE, FALSE, sizeof(NodeId))};
+    *merger = (Merger){into, node_index_new(into->topology), g_new0(PortId, MAX_UNICAST_LID + 1),
+                       NULL, g_array_new(FALSE, FALSE, sizeof(NodeId))};
     for (PortId port = 0; port < into->topology->port_count; port++)
         enter_port(merger, port);
     return merger;
@@ -61,7 +61,7 @@ Merger *merger_new(Snapshot *into)
 
 void merger_free(Merger *merger)
 {
-    roster_free(merger->roster);
+    node_index_free(merger->node_index);
     g_free(merger->lid_ports);
     g_clear_pointer(&merger->module_ports, g_hash_table_unref);
     g_array_unref(merger->touched);
@@ -96,9 +96,9 @@ static void match_by_lid(const Merge *merge, Match *match)
 static void match_nodes(Merge *merge)
 {
     g_autoptr(Match) match = match_new(merge->from->topology, merge->into->topology);
-    match_by_guid_in(match, merge->merger->roster);
+    match_by_guid_in(match, merge->merger->node_index);
     match_by_lid(merge, match);
-    match_by_name_in(match, merge->merger->roster);
+    match_by_name_in(match, merge->merger->node_index);
     for (NodeId node = 0; node < match->from->node_count; node++) {
         NodeId counterpart = match->forward[node];
         bool refuted = match->basis[node] == MATCH_NAME && guids_differ(match, node, counterpart);
@@ -178,7 +178,7 @@ static void place_nodes(Merge *merge)
         if (merge->nodes[node] == NO_ID && (!closed || out_of_sight))
             add_node(merge, node);
         if (merge->nodes[node] == NO_ID)
-            merge->report.strangers++;
+            merge->report.unmatched++;
         else if (merge->options->wiring)
             fill_node(merge->into->topology, merge->nodes[node], &source->nodes[node]);
     }

@@ -10,7 +10,7 @@ typedef struct {
 } MergeOptions;
 
 typedef struct {
-    unsigned strangers; /* devices that were left out, not being in a topology known to be whole */
+    unsigned unmatched; /* devices that were left out, not being in a topology known to be whole */
     unsigned conflicts; /* link ends that the two sources put differently */
 } MergeReport;
 

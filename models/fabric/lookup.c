@@ -110,14 +110,15 @@ bool topology_lookup_node(const Topology *topology, const char *text, NodeId *no
                      words_suggest(text, (const char *const *)names->pdata));
 }
 
-bool topology_lookup_node_in(const Topology *topology, Roster *roster, const char *text,
+bool topology_lookup_node_in(const Topology *topology, NodeIndex *node_index, const char *text,
                              NodeId *node, GError **error)
 {
     NodeName name = name_parse(text, false);
     if (guid_in(text))
-        *node = roster_find_guid(roster, guid_in(text));
+        *node = node_index_find_guid(node_index, guid_in(text));
     else
-        *node = name.key == name_parse(text, true).key ? roster_find_name(roster, &name) : NO_ID;
+        *node = name.key == name_parse(text, true).key ? node_index_find_name(node_index, &name)
+                                                       : NO_ID;
     return *node != NO_ID || topology_lookup_node(topology, text, node, error);
 }
 

@@ -2,7 +2,7 @@
  * the text names exactly one. */
 #pragma once
 
-#include "models/fabric/roster.h"
+#include "models/fabric/node_index.h"
 
 /* A port's number from any usual notation: 34, Port 34, P34, 1/17/2, 17/2 or sw17p2. A split
  * port's fourth part is understood too. 0 if the text is none of these. */
@@ -13,7 +13,7 @@ unsigned port_number_parse(const char *text);
 bool topology_lookup_node(const Topology *topology, const char *text, NodeId *node, GError **error);
 
 /* The same with the topology's roster, which finds a plain name or a GUID at once. */
-bool topology_lookup_node_in(const Topology *topology, Roster *roster, const char *text,
+bool topology_lookup_node_in(const Topology *topology, NodeIndex *node_index, const char *text,
                              NodeId *node, GError **error);
 
 /* "leaf-3 port 34", "leaf-3 1/17/2", "leaf-3:34", an adapter's name alone, or a report's label. */

@@ -45,42 +45,43 @@ void match_undo(Match *match, NodeId from)
     match->basis[from] = MATCH_NONE;
 }
 
-void match_by_guid_in(Match *match, Roster *theirs)
+void match_by_guid_in(Match *match, NodeIndex *theirs)
 {
     const Topology *from = match->from;
-    g_autoptr(Roster) mine = roster_new(from);
+    g_autoptr(NodeIndex) mine = node_index_new(from);
     for (NodeId node = 0; node < from->node_count; node++) {
         uint64_t guid = from->nodes[node].guid;
-        if (roster_find_guid(mine, guid) == node)
-            match_pair(match, node, roster_find_guid(theirs, guid), MATCH_GUID);
+        if (node_index_find_guid(mine, guid) == node)
+            match_pair(match, node, node_index_find_guid(theirs, guid), MATCH_GUID);
     }
     for (const Port *port = from->ports; port < from->ports + from->port_count; port++)
-        if (port->guid && roster_find_guid(mine, port->guid) == port->node)
-            match_pair(match, port->node, roster_find_guid(theirs, port->guid), MATCH_GUID);
+        if (port->guid && node_index_find_guid(mine, port->guid) == port->node)
+            match_pair(match, port->node, node_index_find_guid(theirs, port->guid), MATCH_GUID);
 }
 
-void match_by_name_in(Match *match, Roster *theirs)
+void match_by_name_in(Match *match, NodeIndex *theirs)
 {
-    g_autoptr(Roster) mine = roster_new(match->from);
+    g_autoptr(NodeIndex) mine = node_index_new(match->from);
     for (NodeId node = 0; node < match->from->node_count; node++) {
         const NodeName *name = &match->from->nodes[node].name;
-        if (match->forward[node] != NO_ID || !name->key || roster_find_name(mine, name) != node)
+        if (match->forward[node] != NO_ID || !name->key || node_index_find_name(mine, name) != node)
             continue;
-        NodeId other = roster_find_name(theirs, name); /* whose short name may fit several here */
-        if (other != NO_ID && roster_find_name(mine, &match->to->nodes[other].name) == node)
+        NodeId other =
+            node_index_find_name(theirs, name); /* whose short name may fit several here */
+        if (other != NO_ID && node_index_find_name(mine, &match->to->nodes[other].name) == node)
             match_pair(match, node, other, MATCH_NAME);
     }
 }
 
 void match_by_guid(Match *match)
 {
-    g_autoptr(Roster) theirs = roster_new(match->to);
+    g_autoptr(NodeIndex) theirs = node_index_new(match->to);
     match_by_guid_in(match, theirs);
 }
 
 void match_by_name(Match *match)
 {
-    g_autoptr(Roster) theirs = roster_new(match->to);
+    g_autoptr(NodeIndex) theirs = node_index_new(match->to);
     match_by_name_in(match, theirs);
 }
 

@@ -1,7 +1,7 @@
 /* Which node of one topology is which of another: a design and a fabric, two files, two days. */
 #pragma once
 
-#include "models/fabric/roster.h"
+#include "models/fabric/node_index.h"
 
 typedef enum { MATCH_NONE, MATCH_GIVEN, MATCH_GUID, MATCH_NAME, MATCH_NEIGHBOURS } MatchBasis;
 
@@ -30,8 +30,8 @@ void match_by_guid(Match *match);
 void match_by_name(Match *match);
 
 /* The same two with a roster of `to`, so that they cost only a pass over `from`. */
-void match_by_guid_in(Match *match, Roster *theirs);
-void match_by_name_in(Match *match, Roster *theirs);
+void match_by_guid_in(Match *match, NodeIndex *theirs);
+void match_by_name_in(Match *match, NodeIndex *theirs);
 
 /* By where most of a node's cables lead. With no switch matched yet, it starts from the pair that
  * makes most cables agree. */

@@ -28,4 +28,4 @@ bool design_topo_recognise(const TextFile *file);
 bool design_topo_read(const TextFile *file, Recording *recording, GError **error);
 
 /* Appends a CSV row for each cable, which design_sheet_read reads back. */
-void plan_sheet_write(const Snapshot *snapshot, GString *out);
+void design_sheet_write(const Snapshot *snapshot, GString *out);

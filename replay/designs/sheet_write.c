@@ -49,7 +49,7 @@ static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, P
                devices[a->node].guid, devices[z->node].guid);
 }
 
-void plan_sheet_write(const Snapshot *snapshot, GString *out)
+void design_sheet_write(const Snapshot *snapshot, GString *out)
 {
     const Topology *topology = snapshot->topology;
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);

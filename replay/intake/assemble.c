@@ -99,11 +99,11 @@ static void merge_part(Intake *intake, Merger *merger, Snapshot *merged, const P
     if (snapshot_has(part->snapshot, FIELD_TOOL_ERRORS) &&
         g_hash_table_size(part->snapshot->topology->by_guid) == 0)
         return; /* a log's lines are kept whole, whether or not their devices were found */
-    if (report.strangers > 0 && report.strangers == part->snapshot->topology->node_count)
+    if (report.unmatched > 0 && report.unmatched == part->snapshot->topology->node_count)
         intake_skip(intake, part, words_intern("none of its devices could be found in %s", first));
-    else if (report.strangers > 0)
+    else if (report.unmatched > 0)
         evidence_note(evidence, "%s: left out %s that could not be found in %s.", part->path,
-                      words_count(report.strangers, "device"), first);
+                      words_count(report.unmatched, "device"), first);
     if (report.conflicts > 0)
         evidence_note(evidence, "%s: differs at %s from %s, which was believed.", part->path,
                       words_count(report.conflicts, "port"), first);

@@ -49,7 +49,7 @@ static void write_past_light(const Evidence *evidence, GString *out)
 static bool save_papers(const char *folder, const Papers *papers, GString *text, GError **error)
 {
     if (papers->design)
-        plan_sheet_write(papers->design, text);
+        design_sheet_write(papers->design, text);
     if (!save(folder, "papers/cabling-plan.csv", text, error))
         return false;
     if (papers->schedule)

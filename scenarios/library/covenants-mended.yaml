@@ -1,4 +1,4 @@
-description: Faults that are mended on their sixth day trip no seven-day covenant
+description: Faults that are repaired on their sixth day trip no seven-day covenant
 fabric: {preset: h100-ndr, nodes: 16, unit_nodes: 8, spines: 2}
 duration: 30d
 benchmarks: [1d]

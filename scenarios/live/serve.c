@@ -144,7 +144,7 @@ const char *server_url(const Server *server)
     return server->url;
 }
 
-void server_attend(Server *server, int wait_ms)
+void server_poll(Server *server, int wait_ms)
 {
     MHD_run_wait(server->daemon, wait_ms);
 }

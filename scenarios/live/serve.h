@@ -22,4 +22,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_stop)
 const char *server_url(const Server *server);
 
 /* Answers whatever comes within this time, in the calling thread, and returns when it has. */
-void server_attend(Server *server, int wait_ms);
+void server_poll(Server *server, int wait_ms);

@@ -138,7 +138,7 @@ static GArray *list_of(size_t size, GDestroyNotify clear)
     return list;
 }
 
-Visit *visit_plan(const VisitRequest *request, GError **error)
+Visit *visit_schedule(const VisitRequest *request, GError **error)
 {
     g_autoptr(Visit) visit = g_new(Visit, 1);
     *visit = (Visit){.contradictions = list_of(sizeof(Remark), NULL),

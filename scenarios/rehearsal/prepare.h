@@ -4,4 +4,4 @@
 #include "scenarios/rehearsal/visit.h"
 
 /* Free it with visit_free. NULL, with `error` set, on failure. */
-Visit *visit_plan(const VisitRequest *request, GError **error);
+Visit *visit_schedule(const VisitRequest *request, GError **error);

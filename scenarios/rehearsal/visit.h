@@ -114,7 +114,7 @@ enum { SWEEP_SMALLEST_BYTES = 8, SWEEP_ITERATIONS = 20, SWEEP_WARM_UPS = 5, SWEE
 void visit_free(Visit *visit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Visit, visit_free)
 
-/* The stages of visit_plan, each in its own file. Those that read `inspection` need one. */
+/* The stages of visit_schedule, each in its own file. Those that read `inspection` need one. */
 void visit_check_design(Visit *visit);
 void visit_check_schedule(Visit *visit);
 bool visit_weigh_papers(Visit *visit, const Rules *rules, GError **error);

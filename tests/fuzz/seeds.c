@@ -54,7 +54,7 @@ static void sow_exports(Seeds *seeds, const Evidence *evidence)
                    {"made/opensm.log", write_opensm_log},
                    {"made/partitions.conf", write_partitions_conf},
                    {"made/telemetry.csv", write_telemetry_csv},
-                   {"made/cabling.csv", plan_sheet_write}};
+                   {"made/cabling.csv", design_sheet_write}};
     GString *out = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(WRITERS); i++) {
         WRITERS[i].write(evidence->latest, out = g_string_new(NULL));

@@ -31,7 +31,7 @@ static void write_exports(const Snapshot *snapshot, GString *out)
     static void (*const WRITERS[])(const Snapshot *, GString *) = {
         write_ibnetdiscover, write_db_csv,          write_opensm_conf,
         write_opensm_log,    write_partitions_conf, write_slurm_topology,
-        write_telemetry_csv, write_prometheus,      plan_sheet_write};
+        write_telemetry_csv, write_prometheus,      design_sheet_write};
     for (size_t i = 0; i < G_N_ELEMENTS(WRITERS); i++)
         WRITERS[i](snapshot, g_string_truncate(out, 0));
 }

@@ -113,11 +113,11 @@ TEST(a_label_finds_its_port_again)
 /* Both ways of looking must agree. */
 static NodeId node_called(const Topology *topology, const char *text)
 {
-    g_autoptr(Roster) roster = roster_new(topology);
+    g_autoptr(NodeIndex) node_index = node_index_new(topology);
     NodeId scanned = NO_ID;
     NodeId indexed = NO_ID;
     bool found = topology_lookup_node(topology, text, &scanned, NULL);
-    assert_int_equal(topology_lookup_node_in(topology, roster, text, &indexed, NULL), found);
+    assert_int_equal(topology_lookup_node_in(topology, node_index, text, &indexed, NULL), found);
     assert_true(!found || scanned == indexed);
     return found ? scanned : NO_ID;
 }

@@ -203,7 +203,7 @@ static unsigned count_matching_cables(const Snapshot *plan, const Snapshot *fabr
 static Recording written_and_read(const Snapshot *snapshot)
 {
     g_autoptr(GString) sheet = g_string_new(NULL);
-    plan_sheet_write(snapshot, sheet);
+    design_sheet_write(snapshot, sheet);
     return plan_of(sheet->str, NULL);
 }
 

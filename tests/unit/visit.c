@@ -20,7 +20,7 @@ static Visit *plan_for(const char *scenario, const Rules *rules)
         .source = {.files.paths = (char *[]){path, NULL}, .seed = SEED_AS_WRITTEN},
         .rules = rules,
         .window_s = 6 * HOUR_S};
-    Visit *day = visit_plan(&request, &error);
+    Visit *day = visit_schedule(&request, &error);
     g_unlink(path);
     assert_no_error(error);
     return day;

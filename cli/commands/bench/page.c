@@ -40,7 +40,7 @@ RepairedModel *repaired_model_open(const Bench *bench)
     planner_open(&repairs->planner, repairs->inspection, repairs->costs, 0);
     if (repairs->planner.steps->len == 0)
         return NULL;
-    repairs->projected = sequel_open(&repairs->planner, repairs->planner.steps);
+    repairs->projected = projected_inspection_open(&repairs->planner, repairs->planner.steps);
     /* Recorded tables would not use a link that comes back. */
     int routes = bench->request.routes == ROUTES_RECORDED ? ROUTES_AS_FOUND : bench->request.routes;
     job_model_open(&repairs->job_model, repairs->projected.inspection->survey, routes);
@@ -50,7 +50,7 @@ RepairedModel *repaired_model_open(const Bench *bench)
 void repaired_model_free(RepairedModel *repairs)
 {
     job_model_clear(&repairs->job_model);
-    sequel_clear(&repairs->projected);
+    projected_inspection_clear(&repairs->projected);
     planner_clear(&repairs->planner);
     inspection_free(repairs->inspection);
     costs_free(repairs->costs);

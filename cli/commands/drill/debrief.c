@@ -65,7 +65,7 @@ static GPtrArray *red_herrings(const Solution *solution)
                     "%s (at %s). %s.", planted->kind->summary, (const char *)places->pdata[0],
                     active
                         ? "The evidence shows it past no limit, or only as part of a finding above"
-                        : "It was mended before you came"));
+                        : "It was repaired before you came"));
     }
     return sentences;
 }

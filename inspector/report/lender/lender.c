@@ -95,7 +95,7 @@ Doc *lender_report(const Inspection *inspection, const GArray *projections, cons
                            .now = fabric_state_after(&planner, NULL, inspection)};
     g_autoptr(GPtrArray) steps = report.steps = closing_steps(&report);
     g_auto(ProjectedInspection) projected =
-        steps->len > 0 ? sequel_open(&planner, steps) : (ProjectedInspection){0};
+        steps->len > 0 ? projected_inspection_open(&planner, steps) : (ProjectedInspection){0};
     report.after =
         steps->len > 0 ? fabric_state_after(&planner, steps, projected.inspection) : report.now;
     write_sections(&report);

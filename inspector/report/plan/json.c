@@ -72,7 +72,8 @@ static json_t *target_json(const RepairPlan *plan)
 {
     return json_pack("{so so so sb so}", "share", json_figure(plan->goal.share), "budget_hours",
                      json_figure(plan->goal.budget_hours), "met",
-                     isnan(plan->goal.share) ? json_null() : json_boolean(plan_meets_target(plan)),
+                     isnan(plan->goal.share) ? json_null()
+                                             : json_boolean(repair_plan_meets_target(plan)),
                      "proven_cheapest", plan->reached.optimality == OPTIMALITY_CHEAPEST,
                      "reachable_GBps", json_figure(plan->reached.reachable_GBps));
 }

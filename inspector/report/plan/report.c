@@ -66,7 +66,7 @@ static void write_goal(Page *page, const RepairPlan *plan)
         page_paragraph(page, 0, INK_PLAIN, "That is the most bandwidth %s%s.%s",
                        sure ? "that repairs can recover" : "that the search could recover", budget,
                        proof);
-    else if (plan_meets_target(plan))
+    else if (repair_plan_meets_target(plan))
         page_paragraph(page, 0, INK_GOOD, "The model meets the target of %g%%%s.%s",
                        100 * goal->share, budget, proof);
     else
