@@ -34,7 +34,7 @@ static void run(const Survey *survey, Finding *finding)
 const Check CHECK_OVERSUBSCRIBED = {
     .id = "oversubscribed",
     .predicate = "undeclared oversubscription",
-    .limits = {"max_ratio"},
+    .limits = {{"max_ratio", 1, 1000}},
     .run = run,
     .recheck = recheck_alive,
     .repair = {.why_not = "it takes more uplinks, or a claim that declares the ratio"},

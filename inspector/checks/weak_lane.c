@@ -94,7 +94,7 @@ const Check CHECK_WEAK_LANE = {
     .noun = "link",
     .predicate = "with a dying laser",
     .looks_at = "port",
-    .limits = {"max_bias_ratio", "max_fade_db"},
+    .limits = {{"max_bias_ratio", 1, 100}, {"max_fade_db", 0, UNBOUNDED}},
     .run = run,
     .recheck = recheck_read_again,
     .repair = {.kind = REPAIR_REPLACE_MODULE},

@@ -92,12 +92,21 @@ typedef enum {
     TRAIT_USES_BER_LIMITS = 128, /* its limits are the rules' table of error limits */
 } CheckTrait;
 
+/* A threshold that the rules file sets. Past its range the check would report everything, or
+ * nothing ever. */
+typedef struct {
+    const char *name; /* NULL ends the list */
+    double least, most;
+} Limit;
+
+#define UNBOUNDED 1e9
+
 struct Check {
     const char *id;
     const char *noun;      /* what an item is: "link"; NULL if there can be only one */
     const char *predicate; /* what is wrong with it: "miswired" */
     const char *looks_at;  /* what its population and its gaps count, if that is not `noun` */
-    const char *limits[MOST_LIMITS + 1]; /* the names of its thresholds in the rules file */
+    Limit limits[MOST_LIMITS + 1];
     /* Checks whose finding at the same port or device is the cause of this one. */
     const Check *explained_by[MOST_CAUSES + 1];
     /* Optional. True if an item is too much for such a cause to account for. */

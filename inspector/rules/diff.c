@@ -52,10 +52,10 @@ static void compare_lines(RulesDiff *diff)
 static void compare_rule(RulesDiff *diff, const Rule *old, const Rule *new)
 {
     const Check *check = old->check;
-    for (unsigned i = 0; check->limits[i]; i++)
+    for (unsigned i = 0; check->limits[i].name; i++)
         compare(diff,
                 (RulesChange){
-                    CHANGE_LIMIT, check, .key = words_intern("limits.%s", check->limits[i]),
+                    CHANGE_LIMIT, check, .key = words_intern("limits.%s", check->limits[i].name),
                     .offset = offsetof(Rule, limits) + i * sizeof(double), .size = sizeof(double)},
                 figure(old->limits[i]), figure(new->limits[i]));
     compare(diff, (RulesChange){CHANGE_COST, check, .key = "layer", AT(Rule, layer)},

@@ -10,19 +10,6 @@ extern const EmbeddedFile SHIPPED_RULES[];
 
 static const char SHIPPED_NAME[] = "standard";
 
-typedef struct {
-    const char *name;
-    double least;
-    double most;
-} LimitRange;
-
-/* Past these a check would report everything, or nothing ever. The last is for all other limits. */
-static const LimitRange LIMIT_RANGES[] = {{"max_bias_ratio", 1, 100},    {"peer_factor", 1, 1e9},
-                                          {"per_days", 1, 3660},         {"max_module_c", 0, 250},
-                                          {"max_chip_c", 0, 250},        {"min_dbm", -40, 10},
-                                          {"min_days", 0, HISTORY_DAYS}, {"max_ratio", 1, 1000},
-                                          {"max_sag_percent", 0, 100},   {NULL, 0, 1e9}};
-
 /* yaml_require in a file that stands alone, and yaml_get in one that extends. Either way, what the
  * file leaves out keeps the value that it has. */
 typedef Yaml (*Getter)(Yaml mapping, const char *key);
@@ -51,7 +38,10 @@ static void read_bands(Yaml mapping, Rule *rule)
 
 static void read_limits(Yaml mapping, Getter get, Rule *rule)
 {
-    const char *const *names = rule->check->limits;
+    const Limit *limits = rule->check->limits;
+    const char *names[MOST_LIMITS + 1] = {0};
+    for (unsigned i = 0; limits[i].name; i++)
+        names[i] = limits[i].name;
     g_autoptr(GArray) entries = yaml_entries(mapping);
     if (entries->len > 0 && !names[0])
         yaml_fail(mapping, "'%s' has no limits%s", rule->check->id,
@@ -59,13 +49,9 @@ static void read_limits(Yaml mapping, Getter get, Rule *rule)
                                                               : "");
     yaml_allow(mapping, names);
     yaml_refuse_blanks(mapping);
-    for (unsigned i = 0; names[i]; i++) {
-        const LimitRange *range = LIMIT_RANGES;
-        while (range->name && !g_str_equal(range->name, names[i]))
-            range++;
+    for (unsigned i = 0; names[i]; i++)
         rule->limits[i] =
-            yaml_number(get(mapping, names[i]), rule->limits[i], range->least, range->most);
-    }
+            yaml_number(get(mapping, names[i]), rule->limits[i], limits[i].least, limits[i].most);
 }
 
 static void read_rule(Yaml mapping, Getter get, Rule *rule)

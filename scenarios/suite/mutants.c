@@ -83,12 +83,13 @@ static void nudge_rule(const Nudge *nudge, int index)
                 words_intern("%s to %s", SEVERITY_NAMES[rule->severity], SEVERITY_NAMES[severity]));
         rule_in(&mutant->rules, index)->severity = severity;
     }
-    for (unsigned i = 0; rule->check->limits[i]; i++) {
+    for (unsigned i = 0; rule->check->limits[i].name; i++) {
         if (rule->limits[i] == 0)
             continue;
-        Mutant *mutant = add_scaled(
-            nudge, index, words_intern("%s.limits.%s", rule->check->id, rule->check->limits[i]),
-            rule->limits[i], "");
+        Mutant *mutant =
+            add_scaled(nudge, index,
+                       words_intern("%s.limits.%s", rule->check->id, rule->check->limits[i].name),
+                       rule->limits[i], "");
         rule_in(&mutant->rules, index)->limits[i] *= nudge->factor;
         mutant->moves_facts = true;
     }

@@ -37,7 +37,7 @@ static PlaceSet *places_found(Snapshot *fabric, Snapshot *design)
     FOR_EACH_POINTER (const Finding, finding, subject->inspection->findings) {
         FOR_EACH (const Item, item, finding->items) {
             /* Errors stay with the port that counted them, wherever its cable goes. */
-            bool one_end = finding->rule->check->limits[0] != NULL;
+            bool one_end = finding->rule->check->limits[0].name != NULL;
             for (unsigned p = 0; p < (one_end ? 1 : MAX(item->place_count, 1)); p++)
                 add_place(places, finding->rule->check->id,
                           item->place_count ? item->places[p].label : item->subject);

@@ -40,7 +40,7 @@ static void assert_twice_past_its_limit(Draft draft, unsigned fault)
     const char *rule = draft.faults[0].kind->found_as;
     const Finding *finding = case_finding(played, rule);
     REQUIRE(finding->items->len > 0);
-    bool measured = finding->rule->check->limits[0] || g_str_equal(rule, "high-ber");
+    bool measured = finding->rule->check->limits[0].name || g_str_equal(rule, "high-ber");
     double excess = finding_item(finding, 0)->value / finding_item(finding, 0)->limit;
     if (measured && (excess < (g_str_equal(rule, "overheating") ? 1.2 : 2) && excess > 0.5))
         fail_msg("only %.2f times the limit in\n%s", excess, text);

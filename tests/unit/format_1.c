@@ -27,8 +27,8 @@ static void list_rule(const Rule *rule)
          SEVERITY_NAMES[rule->severity], rule->required, rule->why, rule->fix);
     for (unsigned i = 0; i < rule->band_count; i++)
         list("  over %g: %u", rule->bands[i].over_share, rule->bands[i].points);
-    for (unsigned i = 0; rule->check->limits[i]; i++)
-        list("  %s %g", rule->check->limits[i], rule->limits[i]);
+    for (unsigned i = 0; rule->check->limits[i].name; i++)
+        list("  %s %g", rule->check->limits[i].name, rule->limits[i]);
 }
 
 static void list_terms(const GateLimits *gates, const CovenantLimits *loan)
