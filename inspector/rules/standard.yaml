@@ -129,14 +129,6 @@ rules:
     why: Optics over their rating make more errors today and wear out several times as fast.
     fix: Check the airflow, the blanking panels and the direction of the fans.
 
-  temperature-alarm:
-    layer: health
-    severity: low
-    limits: {min_c: -10}
-    deductions: {0%: 1}
-    why: No running laser is that cold. The module's sensor is broken, and would hide overheating.
-    fix: Replace the module.
-
   weak-lane:
     layer: health
     severity: medium
