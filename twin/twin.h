@@ -10,9 +10,12 @@ typedef struct {
     Moment start;
     double load; /* the share of the time that the cluster is busy */
     Routing routing;
+    unsigned rack_hosts;       /* 0 for the usual number */
     bool root_guids;           /* the subnet manager has a file that names the top tier */
     const uint8_t *rail_mates; /* by rail: the one whose module it shares in a host; may be NULL */
 } TwinOptions;
+
+typedef struct TwinJobs TwinJobs;
 
 typedef struct {
     TwinState *state;
@@ -24,10 +27,14 @@ typedef struct {
     GArray *schedule;             /* of Asset: the collateral schedule drawn up when it was built */
     const char *intended_routing; /* what its papers claim of the subnet manager */
     const char *intended_master;
+    TwinJobs *jobs;         /* see traffic/jobs.h */
+    GArray *unsteady;       /* of PortId: those whose errors or drops each physics step looks at */
+    GArray *members;        /* of PartitionMember: what the jobs have added to partitions.conf */
     GArray *ledger;         /* of Planted; never shown to the inspector */
     GPtrArray *assumptions; /* interned sentences, for a twin of a recording or a plan */
     Topology *seen;         /* what telemetry last saw, and at which wiring epoch */
     uint32_t seen_epoch;
+    bool seen_drops;    /* some link was in a drop then */
     PortId *seen_ports; /* by port of `seen`: the state's port */
 } Twin;
 
@@ -38,9 +45,14 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
 void twin_free(Twin *twin);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Twin, twin_free)
 
-/* Moves the clock on, applying each fault when it is due. With `evidence`, adds the telemetry of
- * each whole day before the end. False, with `error` set, if the simulation's process fails. */
+/* Moves the clock on, through every fault, drop, sweep and job that is due. With `evidence`, adds
+ * the telemetry of each whole day before the end. False, with `error` set, if the jobs cannot be
+ * solved. */
 bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **error);
+
+/* Sets the load that warms the modules, from the next advance on. `flooded` keeps every link full
+ * both ways, as a soak does. Jobs are not affected. */
+void twin_set_load(Twin *twin, double load, bool flooded);
 
 /* Brings `seen` up to date, as telemetry does. Call it before words_open_scope, since `seen` keeps
  * the names that it interns. */
@@ -51,6 +63,10 @@ Snapshot *twin_telemetry(Twin *twin);
 
 /* The part of that which a history keeps, which is far quicker to read. The caller unrefs it. */
 Snapshot *twin_telemetry_for_history(Twin *twin);
+
+/* Writes what jobs depend on into a snapshot that has the twin's own indices, and its own topology.
+ */
+void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot);
 
 /* Fills in the papers that the borrower would hand over now, leaving the rest of the site alone.
  * Any design or schedule in them is overwritten, not freed. Free the new ones with papers_clear. */

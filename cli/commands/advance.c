@@ -1,6 +1,7 @@
 #include "cli/common/live.h"
 
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "replay/io/scan.h"
 #include "scenarios/live/control.h"
 
@@ -10,10 +11,8 @@ static int run(const Options *options, Output *output, GError **error)
     double duration_s = words && !words[1] ? parse_duration_s(words[0]) : NAN;
     if (isnan(duration_s))
         return error_set(error, "give one duration with its unit, such as 30s, 12h or 7d");
-    Moment now = MOMENT_UNKNOWN;
-    if (control_advance(llround(fmin(duration_s, 1e15)), &now, error))
-        live_report(options, "", now, output);
-    return EXIT_DONE;
+    g_autoptr(json_t) reply = control_advance(llround(fmin(duration_s, 1e15)), error);
+    return live_report(options, "", reply, output);
 }
 
 const Command COMMAND_ADVANCE = {

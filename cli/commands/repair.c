@@ -1,6 +1,7 @@
 #include "cli/common/live.h"
 
 #include "models/base/error.h"
+#include "replay/io/json.h"
 #include "scenarios/live/control.h"
 #include "twin/faults/repair.h"
 
@@ -11,10 +12,8 @@ static int run(const Options *options, Output *output, GError **error)
         g_autofree char *acts = g_strjoinv(", ", (char **)REPAIR_ACTS);
         return error_set(error, "name an act, and then its ports or its device: %s", acts);
     }
-    Moment now = MOMENT_UNKNOWN;
-    if (control_repair(words, &now, error))
-        live_report(options, "Done; look again to see whether it helped. ", now, output);
-    return EXIT_DONE;
+    g_autoptr(json_t) reply = control_repair(words, error);
+    return live_report(options, "Done; look again to see whether it helped. ", reply, output);
 }
 
 const Command COMMAND_REPAIR = {

@@ -1,22 +1,25 @@
 #include "cli/common/command.h"
 
+#include "cli/common/live.h"
 #include "cli/common/stop.h"
 #include "cli/common/values.h"
 #include "models/base/error.h"
 #include "replay/io/json.h"
 #include "replay/io/token.h"
+#include "scenarios/live/clock.h"
 #include "scenarios/live/serve.h"
 #include "twin/preload/standin.h"
 
 #include <stdio.h>
 
-enum { USUAL_PORT = 9470, WAKE_MS = 200 };
+enum { USUAL_PORT = 9470 };
 
 static char *address;
 static int port = USUAL_PORT;
 static char *token_path;
 static char *certificate_path;
 static char *key_path;
+static double speed = NAN;
 
 static const GOptionEntry OPTIONS[] = {
     {"address", 0, 0, G_OPTION_ARG_STRING, &address, "Listen here instead of on 127.0.0.1", "IP"},
@@ -26,11 +29,14 @@ static const GOptionEntry OPTIONS[] = {
     {"tls-cert", 0, 0, G_OPTION_ARG_FILENAME, &certificate_path,
      "Serve HTTPS with this certificate", "PEM"},
     {"tls-key", 0, 0, G_OPTION_ARG_FILENAME, &key_path, "The certificate's key", "PEM"},
+    {"speed", 0, 0, G_OPTION_ARG_DOUBLE, &speed,
+     "The twin's clock runs at N times the wall's (1); 0 stops it", "N"},
     G_OPTION_ENTRY_NULL};
 
 static bool check_options(GError **error)
 {
-    if (!option_is_within("--port", port, 0, G_MAXUINT16, error))
+    if (!option_is_within("--port", port, 0, G_MAXUINT16, error) ||
+        (!isnan(speed) && !live_speed_is_valid(speed, error)))
         return false;
     return !certificate_path == !key_path ||
            error_set(error, "--tls-cert and --tls-key go together");
@@ -60,6 +66,8 @@ static int run(const Options *options, Output *output, GError **error)
     TwinState *live = options->source.files.paths ? NULL : standin_twin();
     if (!live && !options->source.files.paths)
         return error_set(error, "name a SOURCE to serve, or run this inside 'ibtwin exec'");
+    if (live && !isnan(speed))
+        return error_set(error, "inside exec the clock is that of 'ibtwin exec --speed'");
     g_autoptr(Twin) twin = live ? NULL : source_open_twin(&options->source, error);
     if (!live && !twin)
         return EXIT_BAD_INPUT;
@@ -69,8 +77,10 @@ static int run(const Options *options, Output *output, GError **error)
     g_autoptr(Server) server = server_start(live ? live : twin->state, &serving, error);
     if (!server || !announce(options, server_url(server), output, error))
         return EXIT_BAD_INPUT;
-    while (!stop_signal())
-        server_poll(server, WAKE_MS);
+    g_auto(LiveClock) clock =
+        twin ? live_clock_start(twin, isnan(speed) ? 1 : speed) : (LiveClock){0};
+    while (!stop_signal() && (!twin || live_clock_tick(&clock, error)))
+        server_poll(server, live_clock_wait_ms(&clock));
     return EXIT_DONE;
 }
 

@@ -3,5 +3,9 @@
 
 #include "cli/common/command.h"
 
-/* Reports that the command has done its work: `before`, and then the twin's time. */
-void live_report(const Options *options, const char *before, Moment now, Output *output);
+/* Reports that the command has done its work: `before`, the twin's time, and the jobs that stand
+ * still. `reply` is the twin's, or NULL if there is an error. Returns the exit status. */
+int live_report(const Options *options, const char *before, json_t *reply, Output *output);
+
+/* Checks the option --speed. */
+bool live_speed_is_valid(double speed, GError **error);

@@ -5,6 +5,7 @@
 #include "inspector/report/plan/plan.h"
 #include "models/base/error.h"
 #include "replay/io/json.h"
+#include "scenarios/scenario/jobs.h"
 #include "scenarios/scenario/report.h"
 
 Inspection *reporting_inspect(const Source *source, const Rules *rules,
@@ -34,17 +35,20 @@ bool reporting_deliver(const Options *options, const Source *source, Projector *
                     lender_report(inspection, projections, source->title, options->all, error),
                     error))
         return false;
+    g_autoptr(json_t) jobs = scenario_jobs_json(outcomes ? source->twin : NULL);
     if (options->json) {
         output->json = report_json(inspection, source->title);
         json_object_set_new(output->json, "projections", projections_json(projections));
         if (outcomes) {
             json_object_set_new(output->json, "planted", ledger_json(source->twin));
+            json_object_set(output->json, "jobs", jobs);
             json_object_set_new(output->json, "expect", outcomes_json(outcomes));
         }
         return true;
     }
     report_text(&output->page, inspection, source->title, options->all);
     projections_text(&output->page, projections);
+    jobs_text(&output->page, jobs);
     if (outcomes)
         outcomes_text(&output->page, outcomes);
     return true;

@@ -131,7 +131,7 @@ static void state_basis(const JobModel *job_model, Benchmarks *benchmarks)
         words_add_once(benchmarks->assumed, "routing");
 }
 
-bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error)
+bool benchmarks_model(const Survey *survey, bool simulates, Benchmarks *benchmarks, GError **error)
 {
     g_auto(JobModel) job_model;
     job_model_open(&job_model, survey, ROUTES_AS_FOUND);
@@ -145,10 +145,13 @@ bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **err
     g_auto(DesignModel) design = design_model_open(&job_model);
     g_autoptr(GArray) sizes = benchmarks_sizes(&job_model);
     g_autoptr(GArray) started = g_array_new(FALSE, FALSE, sizeof(PendingRun));
-    FOR_EACH_VALUE (unsigned, nodes, sizes) {
-        PendingRun pending = start_run(&design, nodes);
-        g_array_append_val(started, pending);
-        benchmarks->design_words = design_words(&design, nodes);
+    for (unsigned i = sizes->len; i-- > 0;) { /* the largest takes longest, so it starts first */
+        unsigned nodes = g_array_index(sizes, unsigned, i);
+        PendingRun pending = simulates ? start_run(&design, nodes)
+                                       : (PendingRun){.run = benchmarks_estimate(&design, nodes)};
+        g_array_prepend_val(started, pending);
+        if (i + 1 == sizes->len)
+            benchmarks->design_words = design_words(&design, nodes);
     }
     return finish_runs(started, benchmarks->runs, error);
 }

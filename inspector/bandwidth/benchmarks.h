@@ -25,8 +25,9 @@ typedef struct {
     bool gpus_declared;
 } Benchmarks;
 
-/* False, with an error, if SimGrid fails. Either way, release them with benchmarks_clear. */
-bool benchmarks_model(const Survey *survey, Benchmarks *benchmarks, GError **error);
+/* Solved on SimGrid if `simulates`, and otherwise in closed form. False, with an error, if SimGrid
+ * fails. Either way, release them with benchmarks_clear. */
+bool benchmarks_model(const Survey *survey, bool simulates, Benchmarks *benchmarks, GError **error);
 void benchmarks_clear(Benchmarks *benchmarks);
 
 /* A new array of the sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else

@@ -113,8 +113,9 @@ void job_model_open(JobModel *job_model, const Survey *survey, int routes)
     unsigned declared = declared_gpus(survey->layout);
     *job_model = (JobModel){survey, .rails = rails,
                             .gpus_per_node = declared ? declared : MIN(rails, MOST_GPUS_PER_NODE),
-                            .gpus_declared = declared > 0, .stalls = stalls_new(survey)};
+                            .gpus_declared = declared > 0};
     choose_platform(job_model);
+    job_model->stalls = stalls_new(survey, job_model->platform, job_model->gpus_per_node);
     job_model->why_not = open_job_fabric(job_model, routes);
 }
 

@@ -1,6 +1,8 @@
 #include "inspector/bandwidth/stalls.h"
 
-#include "models/nccl/timed_run.h"
+#include "inspector/bandwidth/all_reduce.h"
+#include "models/fabric/graph.h"
+#include "models/nccl/supply.h"
 
 /* Assumed: a link takes about ten seconds to come back, and a stalled job goes on at the retry
  * after that. Adaptive routing avoids a dead uplink at once, and only what was lost on it is
@@ -10,15 +12,20 @@ static const double REROUTED_STALL_S = RETRY_S;
 
 struct Stalls {
     const Survey *survey;
+    const Platform *platform;
+    unsigned gpus_per_node;
     bool counted;
     DropRate *rates; /* by PortId of the survey */
     bool *known;
 };
 
-Stalls *stalls_new(const Survey *survey)
+Stalls *stalls_new(const Survey *survey, const Platform *platform, unsigned gpus_per_node)
 {
     Stalls *stalls = g_new(Stalls, 1);
-    *stalls = (Stalls){survey, snapshot_has(survey->snapshot, FIELD_LINK_DOWNED),
+    *stalls = (Stalls){survey,
+                       platform,
+                       gpus_per_node,
+                       snapshot_has(survey->snapshot, FIELD_LINK_DOWNED),
                        g_new(DropRate, survey->topology->port_count + 1),
                        g_new0(bool, survey->topology->port_count + 1)};
     return stalls;
@@ -44,17 +51,18 @@ static DropRate rate_at(Stalls *stalls, const Snapshot *now, PortId port)
 }
 
 typedef struct {
-    double stalled; /* seconds for each second, were no two stalls to overlap */
+    double running; /* the share of the time that no link so far stalls the job */
     bool at_least;
 } Loss;
 
-/* Both ends count the same drops, but one may have been restarted since. */
+/* Both ends count the same drops, but one may have been restarted since. The stalls of two links
+ * may overlap, but not those of one, which must be up to drop. */
 static void add_link(Stalls *stalls, const JobFabric *fabric, PortId port, double stall_s,
                      Loss *loss)
 {
     DropRate near = rate_at(stalls, fabric->snapshot, port);
     DropRate far = rate_at(stalls, fabric->snapshot, fabric->snapshot->topology->ports[port].peer);
-    loss->stalled += fmax(near.per_s, far.per_s) * stall_s;
+    loss->running *= fmax(1 - fmax(near.per_s, far.per_s) * stall_s, 0);
     loss->at_least |= near.at_least || far.at_least;
 }
 
@@ -75,6 +83,37 @@ static void add_uplinks(Stalls *stalls, const JobFabric *fabric, bool *used, Los
         }
 }
 
+/* Laying a job's flows is slow, and makes no difference unless drops between switches add up. */
+static bool trunks_matter(Stalls *stalls, const JobFabric *fabric)
+{
+    static const double NEGLIGIBLE = 1e-4;
+    const Topology *topology = fabric->snapshot->topology;
+    Loss loss = {.running = 1};
+    for (PortId port = 0; port < topology->port_count; port++)
+        if (snapshot_number(fabric->snapshot, FIELD_LINK_DOWNED, port) &&
+            topology_is_trunk(topology, port))
+            add_link(stalls, fabric, port, DROP_STALL_S, &loss);
+    return loss.at_least || loss.running < 1 - NEGLIGIBLE;
+}
+
+/* The links between switches that the job's all-reduce crosses. False if it has no path. */
+static bool add_used_trunks(Stalls *stalls, const JobFabric *fabric, const GArray *hosts,
+                            unsigned nodes, Loss *loss)
+{
+    const Topology *topology = fabric->snapshot->topology;
+    g_auto(Job) job =
+        job_on_hosts(fabric->snapshot, fabric->layout, hosts, nodes, stalls->gpus_per_node);
+    Predictor predictor =
+        supply_predictor(stalls->platform, USUAL_SETTINGS, ALL_REDUCE, &job, fabric->network);
+    g_autofree double *sent = supply_sent(&predictor, BENCHMARK_BYTES, &job, fabric->network);
+    for (PortId port = 0; sent && port < topology->port_count; port++) {
+        PortId peer = topology->ports[port].peer;
+        if (topology_is_trunk(topology, port) && port < peer && sent[port] + sent[peer] > 0)
+            add_link(stalls, fabric, port, fabric->tables ? DROP_STALL_S : REROUTED_STALL_S, loss);
+    }
+    return sent != NULL;
+}
+
 Availability stalls_availability(Stalls *stalls, const JobFabric *fabric, const GArray *hosts,
                                  unsigned nodes)
 {
@@ -83,7 +122,7 @@ Availability stalls_availability(Stalls *stalls, const JobFabric *fabric, const 
     const Layout *layout = fabric->layout;
     g_autofree bool *used = nodes > 1 ? g_new0(bool, layout->topology->node_count) : NULL;
     bool crosses_spines = false;
-    Loss loss = {0};
+    Loss loss = {.running = 1};
     for (unsigned i = 0; i < nodes; i++) {
         const Host *host = &layout->hosts[g_array_index(hosts, uint32_t, i)];
         crosses_spines |= host->unit != layout->hosts[g_array_index(hosts, uint32_t, 0)].unit;
@@ -96,7 +135,10 @@ Availability stalls_availability(Stalls *stalls, const JobFabric *fabric, const 
                 used[topology_neighbour(layout->topology, port)] = true;
         }
     }
-    if (used && crosses_spines)
+    /* Tables that were computed, and not read, may not be the ones that the job follows. */
+    bool laid = used && !fabric->tables_computed && trunks_matter(stalls, fabric) &&
+                add_used_trunks(stalls, fabric, hosts, nodes, &loss);
+    if (used && !laid && crosses_spines)
         add_uplinks(stalls, fabric, used, &loss);
-    return (Availability){exp(-loss.stalled), loss.at_least};
+    return (Availability){loss.running, loss.at_least};
 }

@@ -7,8 +7,8 @@
 /* The drops of a survey's links, each worked out on first use. */
 typedef struct Stalls Stalls;
 
-/* Borrows the survey. Free the result with stalls_free. */
-Stalls *stalls_new(const Survey *survey);
+/* Borrows the survey, and the platform of its jobs. Free the result with stalls_free. */
+Stalls *stalls_new(const Survey *survey, const Platform *platform, unsigned gpus_per_node);
 void stalls_free(Stalls *stalls);
 
 typedef struct {

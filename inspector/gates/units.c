@@ -8,7 +8,6 @@
 #include "models/evidence/locality.h"
 #include "models/nccl/shape.h"
 #include "models/nccl/supply.h"
-#include "models/nccl/timed_run.h"
 
 /* A log stands for a unit if it ran on this share of its hosts, and on no others. */
 static const double WHOLE_UNIT = 0.9;
@@ -153,14 +152,12 @@ static double modelled_spine_share(const Units *units, const Measurement *log)
         return NAN;
     g_auto(Job) job = job_on_hosts(planned->fabric.snapshot, planned->fabric.layout, hosts,
                                    hosts->len, log->gpus_per_node);
-    g_auto(TimedRun) run = {.fabric = &planned->fabric, .duration_s = MINUTE_S, .loop_count = 1};
-    run.loops[0] =
-        (Loop){.job = &job,
-               .bytes = (double)measurement_last_row(log)->bytes,
-               .predictor = supply_predictor(planned->platform, USUAL_SETTINGS, log->collective,
-                                             &job, planned->fabric.network)};
-    return timed_run_run(&run, NULL) ? locality_spine_share(planned->fabric.layout, run.sent_bytes)
-                                     : NAN;
+    Network *network = planned->fabric.network;
+    Predictor predictor =
+        supply_predictor(planned->platform, USUAL_SETTINGS, log->collective, &job, network);
+    g_autofree double *sent =
+        supply_sent(&predictor, (double)measurement_last_row(log)->bytes, &job, network);
+    return sent ? locality_spine_share(planned->fabric.layout, sent) : NAN;
 }
 
 static void judge_counters(const Units *units, const UnitLog *run)

@@ -129,6 +129,14 @@ rules:
     why: Optics over their rating make more errors today and wear out several times as fast.
     fix: Check the airflow, the blanking panels and the direction of the fans.
 
+  recurring-incident:
+    layer: health
+    severity: medium
+    limits: {max_times: 1}
+    deductions: {0%: 2, 5%: 6}
+    why: What has gone wrong twice in a month will again, and each time it stalls or kills jobs.
+    fix: Find the cause in the device's own log, in the power feed or in the cooling.
+
   weak-lane:
     layer: health
     severity: medium

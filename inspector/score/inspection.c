@@ -145,7 +145,13 @@ void inspection_free(Inspection *inspection)
 bool inspection_benchmark(Inspection *inspection, GError **error)
 {
     inspection->measured = measured_runs(inspection->survey);
-    return benchmarks_model(inspection->survey, &inspection->benchmarks, error);
+    return benchmarks_model(inspection->survey, true, &inspection->benchmarks, error);
+}
+
+void inspection_estimate(Inspection *inspection)
+{
+    inspection->measured = measured_runs(inspection->survey);
+    benchmarks_model(inspection->survey, false, &inspection->benchmarks, NULL);
 }
 
 const Finding *inspection_find(const Inspection *inspection, const char *rule)

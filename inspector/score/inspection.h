@@ -36,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 /* Fills in `benchmarks` and `measured`. False, with an error, if SimGrid fails. */
 bool inspection_benchmark(Inspection *inspection, GError **error);
 
+/* The same in closed form, as projections are made. */
+void inspection_estimate(Inspection *inspection);
+
 /* Why the cluster does not deliver, whatever the verdict is; or NULL. Interned. It runs the model.
  */
 const char *inspection_delivery_objection(const Inspection *inspection);

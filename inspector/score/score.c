@@ -26,7 +26,7 @@ static void account_for(Losses *losses, const Finding *finding)
     size_t unknown =
         finding->coverage == COVERAGE_FULL ? finding->gaps->len : MAX(finding->population, 1);
     losses->lost += finding->points;
-    if (open)
+    if (open && !finding_has_trait(finding, TRAIT_OF_THE_PAST))
         losses->at_risk +=
             MAX(rule_deduction(rule, finding->items->len + unknown, finding->population),
                 finding->points) -

@@ -187,7 +187,7 @@ const char *words_suggest(const char *word, const char *const *choices)
     }
     if (nearest)
         return words_intern("did you mean '%s'?", nearest);
-    return all->len ? words_intern("the choices are %s", words_list(all, 16)) : "there are none";
+    return all->len ? words_intern("the choices are %s", words_list(all, 24)) : "there are none";
 }
 
 const char *words_for_shell(const char *text)

@@ -6,6 +6,7 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_ROUTING_ENGINES] = {"routing_engines", SCOPE_FABRIC, TYPE_TEXT, 0},
     [FIELD_CONFIGURED_SM_PRIORITY] = {"configured_sm_priority", SCOPE_FABRIC, TYPE_NUMBER, 0},
     [FIELD_ACTIVE_ROUTING] = {"active_routing", SCOPE_FABRIC, TYPE_TEXT, 0},
+    [FIELD_MASTER_CHANGES] = {"master_changes", SCOPE_FABRIC, TYPE_TEXT, 0},
     [FIELD_CONFIGURED_LMC] = {"configured_lmc", SCOPE_FABRIC, TYPE_NUMBER, 0},
     [FIELD_CONFIGURED_SL_TO_VL] = {"configured_sl_to_vl", SCOPE_FABRIC, TYPE_TEXT, 0},
     [FIELD_TOOL_ERRORS] = {"tool_errors", SCOPE_FABRIC, TYPE_IDENTITY, 0},

@@ -21,6 +21,8 @@ typedef enum {
     FIELD_ROUTING_ENGINES, /* as configured, in order of preference: "ftree,minhop" */
     FIELD_CONFIGURED_SM_PRIORITY,
     FIELD_ACTIVE_ROUTING, /* the engine that the subnet manager last said it had used */
+    FIELD_MASTER_CHANGES, /* when its log says that a manager took over: Moments, with spaces
+                             between */
     FIELD_CONFIGURED_LMC,
     FIELD_CONFIGURED_SL_TO_VL, /* sixteen numbers: "0,1,2,..." */
     FIELD_PARTITIONS,          /* a line each: "0001 ALL=limited 0002c90300001234=full" */

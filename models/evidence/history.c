@@ -10,6 +10,7 @@ typedef struct {
 struct History {
     GArray *frames;
     Snapshot *latest;
+    Incidents *incidents;
     PortId *sources; /* of a recast history, by port: its place in the frames that it shares */
 };
 
@@ -25,6 +26,7 @@ History *history_new(void)
     History *history = g_new0(History, 1);
     history->frames = g_array_new(FALSE, FALSE, sizeof(Frame));
     g_array_set_clear_func(history->frames, frame_clear);
+    history->incidents = incidents_new();
     return history;
 }
 
@@ -32,6 +34,7 @@ void history_free(History *history)
 {
     g_array_unref(history->frames);
     g_clear_pointer(&history->latest, snapshot_unref);
+    incidents_unref(history->incidents);
     g_free(history->sources);
     g_free(history);
 }
@@ -149,8 +152,9 @@ static unsigned least_useful_frame(const History *history, Moment now)
 void history_add(History *history, Snapshot *snapshot)
 {
     g_assert(!history->sources);
+    g_autofree PortId *earlier = history->latest ? follow_ports(history, snapshot->topology) : NULL;
+    incidents_add(history->incidents, history->latest, snapshot, earlier);
     if (history->latest) {
-        g_autofree PortId *earlier = follow_ports(history, snapshot->topology);
         restart_changed_paths(history, snapshot, earlier);
         snapshot_unref(history->latest);
     }
@@ -172,6 +176,7 @@ History *history_recast(const History *history, Snapshot *latest, const PortId *
 {
     History *recast = g_new(History, 1);
     *recast = (History){g_array_ref(history->frames), snapshot_ref(latest),
+                        incidents_ref(history->incidents),
                         g_new(PortId, latest->topology->port_count + 1)};
     for (PortId port = 0; port < latest->topology->port_count; port++)
         recast->sources[port] = place_in_frames(history, sources[port]);
@@ -207,4 +212,9 @@ Series history_last_two(const History *history, SeriesKind kind, PortId port)
     for (unsigned known = 0; first > 0 && known < 2;)
         known += !isnan(value_in(frame_at(history, --first), kind, place));
     return series_from(history, first, kind, place);
+}
+
+const Incidents *history_incidents(const History *history)
+{
+    return history->incidents;
 }

@@ -2,7 +2,7 @@
  * the last HISTORY_DAYS days. A year of evidence therefore costs no more memory than a month. */
 #pragma once
 
-#include "models/evidence/snapshot.h"
+#include "models/evidence/incidents.h"
 
 enum { HISTORY_FRAMES = 32, HISTORY_DAYS = 31 };
 
@@ -42,3 +42,6 @@ Series history_series(const History *history, SeriesKind kind, PortId port);
 
 /* The end of that series. */
 Series history_last_two(const History *history, SeriesKind kind, PortId port);
+
+/* Borrowed. */
+const Incidents *history_incidents(const History *history);

@@ -60,3 +60,11 @@ bool subnet_lacks_master(const Snapshot *snapshot)
             return false;
     return snapshot_number(snapshot, FIELD_MANAGERS_LISTED, 0);
 }
+
+Moment master_changes_next(const char **changes)
+{
+    char *end = NULL;
+    Moment at = *changes ? g_ascii_strtoll(*changes, &end, 10) : 0;
+    *changes = end;
+    return at > 0 && at <= UINT32_MAX ? at : 0;
+}

@@ -20,3 +20,7 @@ bool routing_is_adaptive(const char *engine);
 
 /* The first of a list such as "ftree,minhop", or NULL for NULL. Interned. */
 const char *routing_first_engine(const char *engines);
+
+/* Moves past the next time in a FIELD_MASTER_CHANGES, which may be NULL, and gives it. 0 at the
+ * end. */
+Moment master_changes_next(const char **changes);

@@ -1,7 +1,6 @@
 // The only C++ in the project: SimGrid's C interface cannot build a platform.
 #include "models/flow/engine.h"
 
-#include <simgrid/kernel/Timer.hpp>
 #include <simgrid/s4u.hpp>
 
 #include <cmath>
@@ -20,23 +19,6 @@ static s4u::Engine &start_engine()
     s4u::Engine::set_config("network/TCP-gamma:0");
     s4u::Engine::set_config("network/crosstraffic:0");
     return *engine;
-}
-
-static void schedule(int64_t when_s, EngineStep step, void *context)
-{
-    simgrid::kernel::timer::Timer::set(static_cast<double>(when_s), [=] {
-        int64_t next_s = step(when_s, context);
-        if (next_s >= 0)
-            schedule(next_s, step, context);
-    });
-}
-
-void engine_run_clock(EngineStep step, void *context)
-{
-    s4u::Engine &engine = start_engine();
-    s4u::create_empty_zone("world")->seal();
-    schedule(0, step, context);
-    engine.run();
 }
 
 struct Ends {

@@ -1,5 +1,5 @@
-/* SimGrid, behind a C interface. A process gets one engine and cannot reset it, so call these only
- * in a child (child.h), and only one of them. */
+/* SimGrid, behind a C interface. A process gets one engine and cannot reset it, so call this only
+ * in a child (child.h), and only once. */
 #pragma once
 
 #include <stddef.h>
@@ -8,12 +8,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* Does what is due at `now_s`, and returns when to be called next; a negative time ends the run. */
-typedef int64_t (*EngineStep)(int64_t now_s, void *context);
-
-/* Calls `step` at time 0, and then at each time that it asks for. */
-void engine_run_clock(EngineStep step, void *context);
 
 typedef struct {
     const double *capacities; /* of each resource, in bytes a second */

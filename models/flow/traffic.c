@@ -161,9 +161,13 @@ static void add_demand(Traffic *demand, const Traffic *set, double time_s)
 
 bool traffic_share(const Traffic *const *sets, size_t count, double *times_s, GError **error)
 {
+    if (count < 2)
+        return true;
     g_autoptr(Traffic) demand = traffic_new();
     for (size_t set = 0; set < count; set++)
         add_demand(demand, sets[set], times_s[set]);
+    if (traffic_closed_form(demand).time_s <= 1 + 1e-9)
+        return true;
     if (traffic_flow_count(demand) <= MOST_SIMULATED_FLOWS)
         return child_run(share_on_simgrid, slow_down, &(Sharing){demand, sets, count, times_s, 0},
                          error);

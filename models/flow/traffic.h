@@ -44,5 +44,6 @@ double traffic_load(const Traffic *traffic, ResourceId resource);
 
 /* Sets of flows on one network that each repeat, and would take `times_s[i]` a round if alone.
  * Replaces those with what they take together: on SimGrid, or in closed form if there are many.
- * False, with `error` set, if the simulation fails. */
+ * Where no resource is asked for more than it has, there is nothing to share. False, with `error`
+ * set, if the simulation fails. */
 bool traffic_share(const Traffic *const *sets, size_t count, double *times_s, GError **error);

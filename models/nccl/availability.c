@@ -26,9 +26,8 @@ static bool holds_key(const char *keys, unsigned wanted)
     return key != 0;
 }
 
-/* The key, with full membership, of the partition that a job runs in: one other than the default if
- * most adapters have such a one, or else the one that most have. */
-static unsigned job_partition(const Snapshot *snapshot, const Layout *layout)
+/* One other than the default if most adapters have such a one, or else the one that most have. */
+unsigned job_partition(const Snapshot *snapshot, const Layout *layout)
 {
     g_autofree unsigned *members = g_new0(unsigned, PKEY_NUMBER + 1);
     unsigned adapters = 0;
@@ -46,7 +45,7 @@ static unsigned job_partition(const Snapshot *snapshot, const Layout *layout)
         }
     }
     bool own = 2 * members[best] > adapters || members[best] > members[PKEY_NUMBER];
-    return PKEY_FULL | (own ? best : PKEY_NUMBER);
+    return own ? best : PKEY_NUMBER;
 }
 
 static bool drops_jobs(const Snapshot *snapshot, PortId port)
@@ -55,8 +54,7 @@ static bool drops_jobs(const Snapshot *snapshot, PortId port)
         snapshot_text(snapshot, FIELD_SL_TO_VL, snapshot->topology->ports[port].node));
 }
 
-/* OBSTACLE_COUNT if there is none. */
-static Obstacle obstacle_at(const Snapshot *snapshot, PortId port, unsigned partition)
+Obstacle job_obstacle_at(const Snapshot *snapshot, PortId port, unsigned number)
 {
     PortId peer = snapshot->topology->ports[port].peer;
     const char *keys = snapshot_text(snapshot, FIELD_PKEYS, port);
@@ -66,13 +64,14 @@ static Obstacle obstacle_at(const Snapshot *snapshot, PortId port, unsigned part
         return OBSTACLE_NO_LID;
     if (drops_jobs(snapshot, port) || drops_jobs(snapshot, peer))
         return OBSTACLE_SERVICE_LEVEL;
-    return keys && !holds_key(keys, partition) ? OBSTACLE_PARTITION : OBSTACLE_COUNT;
+    return keys && !holds_key(keys, PKEY_FULL | number) ? OBSTACLE_PARTITION : OBSTACLE_COUNT;
 }
 
-GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, GArray *left_out)
+GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, unsigned number,
+                            GArray *left_out)
 {
     GArray *hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    unsigned partition = job_partition(snapshot, layout);
+    unsigned partition = number ? number : job_partition(snapshot, layout);
     for (uint32_t host = 0; host < layout->host_count; host++) {
         LeftOut absent = {host, OBSTACLE_COUNT};
         bool cabled = false;
@@ -80,7 +79,7 @@ GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, GArr
             PortId port = layout_adapter_port(layout, layout->hosts[host].adapters[rail]);
             if (port == NO_ID || !topology_is_cabled(snapshot->topology, port))
                 continue;
-            Obstacle obstacle = obstacle_at(snapshot, port, partition);
+            Obstacle obstacle = job_obstacle_at(snapshot, port, partition);
             absent.obstacle = MIN(absent.obstacle, obstacle);
             cabled = true;
         }

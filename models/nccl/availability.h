@@ -22,8 +22,16 @@ typedef struct {
 
 /* The compute hosts that can, in topology order, as uint32_t indices into the layout's. A host with
  * a dark link can, since NCCL does without that adapter. If `left_out` is not NULL, the others are
- * appended to it. The caller unrefs the array. */
-GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, GArray *left_out);
+ * appended to it. `number` is that of the job's partition, or 0 for the one that most adapters
+ * share. The caller unrefs the array. */
+GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, unsigned number,
+                            GArray *left_out);
+
+/* What keeps a cabled adapter port out of a job in this partition, or OBSTACLE_COUNT. */
+Obstacle job_obstacle_at(const Snapshot *snapshot, PortId port, unsigned number);
+
+/* The number of the partition that jobs are taken to run in. */
+unsigned job_partition(const Snapshot *snapshot, const Layout *layout);
 
 /* Why no new job can start on any host, or NULL. Static. */
 const char *job_start_refusal(const Snapshot *snapshot);

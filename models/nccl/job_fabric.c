@@ -8,7 +8,9 @@
 static void compute_tables(JobFabric *fabric, Routing engine)
 {
     bool refused = engine == ROUTING_FTREE && tables_ftree_refusal(fabric->snapshot, true);
-    fabric->tables = tables_compute(fabric->snapshot, refused ? ROUTING_MINHOP : engine, true);
+    fabric->engine = refused ? ROUTING_MINHOP : engine;
+    fabric->tables = tables_compute(fabric->snapshot, fabric->engine, true);
+    fabric->tables_computed = true;
     fabric->routing = refused ? "computed minhop tables, since ftree refuses the fabric"
                               : words_intern("computed %s tables", ROUTING_NAMES[engine]);
 }
@@ -60,7 +62,7 @@ bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *
                           .routing = "adaptive routing",
                           .left_out = g_array_new(FALSE, FALSE, sizeof(LeftOut)),
                           .refusal = job_start_refusal(snapshot)};
-    fabric->hosts = job_available_hosts(snapshot, layout, fabric->left_out);
+    fabric->hosts = job_available_hosts(snapshot, layout, 0, fabric->left_out);
     if (routes == ROUTES_AS_FOUND) {
         route_as_found(fabric);
     } else if (routes == ROUTES_RECORDED) {

@@ -13,6 +13,8 @@ typedef struct {
     const Layout *layout;
     Speed speed;    /* of a link whose own is not known */
     Tables *tables; /* NULL for adaptive routing */
+    Routing engine; /* that computed them; minhop if they are recorded ones */
+    bool tables_computed;
     Network *network;
     const char *routing; /* in words; interned */
     GArray *hosts;       /* the available ones, in topology order */

@@ -83,6 +83,18 @@ bool supply_await(Supply *supply, Child simulation, GError **error)
     return child_finish(simulation, keep_time, supply, error);
 }
 
+double *supply_sent(const Predictor *predictor, double bytes, const Job *job, Network *network)
+{
+    Prediction chosen = predictor_at(predictor, bytes);
+    if (isinf(chosen.time_s))
+        return NULL;
+    g_auto(Channels) laid =
+        channels_lay(job, network, &predictor->settings, predictor->collective, chosen.algorithm);
+    double *sent = g_new0(double, network_topology(network)->port_count + 1);
+    network_add_sent(network, laid.traffic, 1, sent);
+    return sent;
+}
+
 const char *supply_limit(const Predictor *predictor, const Prediction *prediction)
 {
     if (isinf(prediction->time_s)) {

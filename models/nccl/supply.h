@@ -18,6 +18,10 @@ Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job
  * simulation failed. */
 bool supply_await(Supply *supply, Child simulation, GError **error);
 
+/* A new array, by PortId, in proportion to what each port sends when the job runs at this size.
+ * NULL if it cannot run. The job has two or more nodes. */
+double *supply_sent(const Predictor *predictor, double bytes, const Job *job, Network *network);
+
 /* What holds a prediction back, in words. Interned. */
 const char *supply_limit(const Predictor *predictor, const Prediction *prediction);
 

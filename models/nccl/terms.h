@@ -54,3 +54,8 @@ static inline double bus_factor(Collective collective, unsigned ranks)
 {
     return (collective == ALL_REDUCE ? 2.0 : 1.0) * (ranks - 1) / ranks;
 }
+
+/* An adapter retries every 4.096 us times 2 to the NCCL_IB_TIMEOUT (20), NCCL_IB_RETRY_CNT times.
+ * NCCL's manual gives a job's patience as the product. */
+#define RETRY_S (4.096e-6 * (1 << 20))
+enum { RETRIES = 7 };

@@ -25,6 +25,7 @@ typedef struct {
 struct Network {
     const Snapshot *snapshot;
     const Topology *topology;
+    const Layout *layout;
     const Tables *tables; /* NULL for adaptive routing */
     double *capacities;   /* by PortId */
     Level levels[MAX_LEVELS];
@@ -95,26 +96,14 @@ static void find_dropping_devices(Network *network, const Layout *layout)
     }
 }
 
-Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assumed_speed)
+static void pool_links(Network *network)
 {
-    const Topology *topology = snapshot->topology;
-    Network *network = g_new(Network, 1);
-    *network = (Network){.snapshot = snapshot,
-                         .topology = topology,
-                         .capacities = g_new(double, topology->port_count),
-                         .level_count = CLAMP(layout->tiers, 2, MAX_LEVELS + 1) - 1,
-                         .pair_index = g_hash_table_new(NULL, NULL),
-                         .pairs = g_array_new(FALSE, FALSE, sizeof(LeafPair))};
-    for (PortId port = 0; port < topology->port_count; port++)
-        network->capacities[port] = sending_capacity(snapshot, port, assumed_speed);
     for (unsigned level = 0; level < network->level_count; level++)
-        network->levels[level] = build_level(network, layout, level + 1);
-    network->trunks = trunks_new(topology, network->capacities);
-    find_dropping_devices(network, layout);
-    return network;
+        network->levels[level] = build_level(network, network->layout, level + 1);
+    network->trunks = trunks_new(network->topology, network->capacities);
 }
 
-void network_free(Network *network)
+static void free_pools(Network *network)
 {
     for (unsigned level = 0; level < network->level_count; level++) {
         g_free(network->levels[level].group);
@@ -122,6 +111,37 @@ void network_free(Network *network)
         g_free(network->levels[level].in);
     }
     trunks_free(network->trunks);
+}
+
+void network_scale(Network *network, const double *shares)
+{
+    free_pools(network);
+    for (PortId port = 0; port < network->topology->port_count; port++)
+        network->capacities[port] *= shares[port];
+    pool_links(network);
+}
+
+Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assumed_speed)
+{
+    const Topology *topology = snapshot->topology;
+    Network *network = g_new(Network, 1);
+    *network = (Network){.snapshot = snapshot,
+                         .topology = topology,
+                         .layout = layout,
+                         .capacities = g_new(double, topology->port_count),
+                         .level_count = CLAMP(layout->tiers, 2, MAX_LEVELS + 1) - 1,
+                         .pair_index = g_hash_table_new(NULL, NULL),
+                         .pairs = g_array_new(FALSE, FALSE, sizeof(LeafPair))};
+    for (PortId port = 0; port < topology->port_count; port++)
+        network->capacities[port] = sending_capacity(snapshot, port, assumed_speed);
+    pool_links(network);
+    find_dropping_devices(network, layout);
+    return network;
+}
+
+void network_free(Network *network)
+{
+    free_pools(network);
     g_free(network->capacities);
     g_free(network->drops);
     g_hash_table_unref(network->pair_index);

@@ -22,6 +22,9 @@ Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assum
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 
+/* Leaves each port this share of what it can send. `shares` is by PortId. */
+void network_scale(Network *network, const double *shares);
+
 /* Makes flows follow `tables`, which are borrowed, in place of the pools. NULL undoes that. */
 void network_follow_tables(Network *network, const Tables *tables);
 

@@ -155,22 +155,27 @@ static void spread_from(const Trunks *trunks, SwitchId self, const Search *searc
 {
     const Topology *topology = trunks->topology;
     NodeId node = trunks->node_of[self];
-    double weights[MAX_PORT_NUMBER + 1] = {0};
+    struct {
+        PortId port;
+        NodeId far;
+        double weight;
+    } ways[MAX_PORT_NUMBER + 1];
+    unsigned count = 0;
     double total = 0;
     FOR_EACH_PORT (port, topology, node) {
-        if (!topology_is_trunk(topology, port))
+        NodeId far = topology_neighbour(topology, port);
+        SwitchId next = far == NO_ID ? NO_ID : trunks->switch_of[far];
+        if (next == NO_ID || search->rank[next] + 1 != search->rank[self] ||
+            trunks->capacities[port] == 0)
             continue;
-        SwitchId next = trunks->switch_of[topology_neighbour(topology, port)];
-        if (search->rank[next] + 1 == search->rank[self])
-            total += weights[topology->ports[port].number] =
-                MIN(trunks->capacities[port], search->capacity[next]);
+        ways[count].port = port;
+        ways[count].far = far;
+        total += ways[count++].weight = MIN(trunks->capacities[port], search->capacity[next]);
     }
-    FOR_EACH_PORT (port, topology, node) {
-        double weight = weights[topology->ports[port].number];
-        if (weight > 0) {
-            sent[port] += at[node] * weight / total;
-            at[topology_neighbour(topology, port)] += at[node] * weight / total;
-        }
+    for (unsigned i = 0; total > 0 && i < count; i++) {
+        double bytes = at[node] * ways[i].weight / total;
+        sent[ways[i].port] += bytes;
+        at[ways[i].far] += bytes;
     }
 }
 

@@ -1,3 +1,4 @@
+#include "models/evidence/subnet.h"
 #include "replay/formats/writers.h"
 
 #include <string.h>
@@ -20,6 +21,10 @@ void write_opensm_conf(const Snapshot *snapshot, GString *out)
 void write_opensm_log(const Snapshot *snapshot, GString *out)
 {
     const char *engine = snapshot_text(snapshot, FIELD_ACTIVE_ROUTING, 0);
+    const char *changes = snapshot_text(snapshot, FIELD_MASTER_CHANGES, 0);
+    for (Moment at = master_changes_next(&changes); at; at = master_changes_next(&changes))
+        g_string_append_printf(out, "%s 000000 [00000000] 0x80 -> Entering MASTER state\n",
+                               moment_format(at, "%b %d %H:%M:%S"));
     if (engine)
         g_string_append_printf(out,
                                "%s 000000 [00000000] 0x02 -> osm_ucast_mgr_process: %s tables "

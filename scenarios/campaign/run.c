@@ -171,7 +171,11 @@ static void judge_rise(const Play *fewer, const Play *more, const DraftFault *la
 static void judge_repair(const Play *repaired, json_t *failures)
 {
     const Inspection *inspection = repaired->inspection;
-    if (inspection->score.total == LAYER_COUNT * LAYER_POINTS)
+    /* No repair undoes the past, such as a master that several faults made change. */
+    const Finding *past = inspection->findings->len == 1 ? inspection->findings->pdata[0] : NULL;
+    bool stays = past && finding_has_trait(past, TRAIT_OF_THE_PAST) &&
+                 repaired->audit.false_alarms->len == 0;
+    if (inspection->score.total + (stays ? past->points : 0) == LAYER_COUNT * LAYER_POINTS)
         return;
     const Finding *left = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
     add_failure(failures, FAILURE_NOT_RESTORED, left ? left->rule->check->id : "not-assessed",

@@ -1,39 +1,25 @@
-/* nccl-tests on each unit of a twin: the NCCL model, with the hosts' faults. */
+/* nccl-tests on each unit of a twin: sweeps by the NCCL model, and a loop as a job on the twin. */
 
 #include "inspector/bandwidth/all_reduce.h"
 #include "models/base/words.h"
 #include "models/nccl/supply.h"
 #include "replay/formats/nccl_log.h"
 #include "scenarios/commissioning/under_test.h"
-#include "scenarios/scenario/traffic_counters.h"
+#include "scenarios/scenario/jobs.h"
+#include "twin/traffic/impairments.h"
 
 static const double RUN_TO_RUN = 0.005;
 
-/* The worst of each host fault, since the slowest rank sets the pace. */
-static TwinHost worst_of(const TwinUnderTest *under_test, const Job *job)
-{
-    TwinHost worst = {0};
-    for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++)
-        for (unsigned i = 0; i < node->adapter_count; i++) {
-            TwinHost own = under_test_host(under_test, node->adapters[i]);
-            worst.pcie_loss = fmaxf(worst.pcie_loss, own.pcie_loss);
-            worst.nvlink_loss = fmaxf(worst.nvlink_loss, own.nvlink_loss);
-            worst.throttle_loss = fmaxf(worst.throttle_loss, own.throttle_loss);
-            worst.late_s = fmaxf(worst.late_s, own.late_s);
-        }
-    return worst;
-}
+/* A log's first fifth is compared with its last. */
+enum { LOOP_PARTS = 5 };
 
 static Predictor predictor_for(const TwinUnderTest *under_test, const Job *job,
                                Collective collective)
 {
-    TwinHost worst = worst_of(under_test, job);
+    const JobFabric *fabric = &under_test->job_model.fabric;
     Predictor predictor = supply_predictor(under_test->job_model.platform, USUAL_SETTINGS,
-                                           collective, job, under_test->job_model.fabric.network);
-    predictor.nvlink_share = 1 - worst.nvlink_loss;
-    predictor.straggle_s = worst.late_s;
-    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
-        predictor.supplies[algorithm].wire_s_per_byte /= 1 - worst.pcie_loss;
+                                           collective, job, fabric->network);
+    impair_predictor(under_test->twin->state, fabric->snapshot->topology, job, &predictor);
     return predictor;
 }
 
@@ -59,7 +45,9 @@ static Measurement *measure(const TwinUnderTest *under_test, const Job *job,
     return log->rows->len > 0 ? g_steal_pointer(&log) : NULL;
 }
 
-static bool run_unit(const TwinUnderTest *under_test, const Job *job, double loop_s, GError **error)
+/* Adds the sweeps to the evidence, and starts the endurance loop. Returns its log, which is yet to
+ * be finished, or NULL if the job cannot run. */
+static Measurement *run_unit(const TwinUnderTest *under_test, const Job *job, int64_t loop_s)
 {
     for (Collective collective = 0; collective < COLLECTIVE_COUNT; collective++) {
         Predictor predictor = predictor_for(under_test, job, collective);
@@ -68,28 +56,50 @@ static bool run_unit(const TwinUnderTest *under_test, const Job *job, double loo
         if (sweep)
             evidence_add_measurement(under_test->evidence, sweep);
     }
-    g_auto(TimedRun) run = {
-        .fabric = &under_test->job_model.fabric, .duration_s = loop_s, .loop_count = 1};
-    run.loops[0] = (Loop){.job = job,
-                          .predictor = predictor_for(under_test, job, ALL_REDUCE),
-                          .bytes = BENCHMARK_BYTES};
-    g_autoptr(Measurement) loop =
-        measure(under_test, job, &run.loops[0].predictor, (uint64_t)BENCHMARK_BYTES, "loop");
-    if (!loop)
-        return true;
-    if (!timed_run_run(&run, error))
-        return false;
-    traffic_counters_count(under_test->twin->state, under_test->match, &run);
-    loop->looped_s = loop_s;
-    loop->early_s = measurement_last_row(loop)->time_s[0];
-    loop->late_s = loop->early_s / (1 - worst_of(under_test, job).throttle_loss);
-    evidence_add_measurement(under_test->evidence, loop);
-    return true;
+    Predictor predictor = predictor_for(under_test, job, ALL_REDUCE);
+    Measurement *loop = measure(under_test, job, &predictor, (uint64_t)BENCHMARK_BYTES, "loop");
+    if (loop)
+        scenario_start_benchmark(under_test->twin, under_test->match, job, &predictor,
+                                 BENCHMARK_BYTES, loop_s);
+    return loop;
 }
 
-bool collectives_run(const TwinUnderTest *under_test, double loop_s, GError **error)
+/* The mean time of an operation between two times. */
+static double mean_time_s(const JobTimeline *timeline, const Measurement *log, double from_s,
+                          double to_s)
+{
+    double bus_GB = 0;
+    FOR_EACH (const Phase, phase, timeline->phases)
+        bus_GB +=
+            phase->busbw_GBps * fmax(fmin(phase->to_s, to_s) - fmax(phase->from_s, from_s), 0);
+    return (to_s - from_s) * timeline->bytes * bus_factor(log->collective, log->ranks) / 1e9 /
+           bus_GB;
+}
+
+static void finish_loop(const TwinUnderTest *under_test, const JobTimeline *timeline,
+                        Measurement *log)
+{
+    if (timeline->deaths > 0 || timeline->ran_s == 0) {
+        Probe death = {.kind = PROBE_JOB_DIED,
+                       .path = log->path,
+                       .host = log->hosts->pdata[0],
+                       .taken = log->taken};
+        g_array_append_val(under_test->evidence->probes, death);
+        return;
+    }
+    double part_s = timeline->span_s / LOOP_PARTS;
+    log->looped_s = timeline->span_s;
+    log->early_s = fmin(mean_time_s(timeline, log, 0, part_s), part_s);
+    log->late_s =
+        fmin(mean_time_s(timeline, log, timeline->span_s - part_s, timeline->span_s), part_s);
+    evidence_add_measurement(under_test->evidence, log);
+}
+
+bool collectives_run(const TwinUnderTest *under_test, int64_t loop_s, GError **error)
 {
     const JobFabric *fabric = &under_test->job_model.fabric;
+    unsigned first_job = under_test->twin->state->job_count;
+    g_autoptr(GPtrArray) loops = measurements_new();
     for (unsigned unit = 1; unit <= fabric->layout->units; unit++) {
         g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         FOR_EACH_VALUE (uint32_t, host, fabric->hosts)
@@ -99,8 +109,15 @@ bool collectives_run(const TwinUnderTest *under_test, double loop_s, GError **er
             continue;
         g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
                                        under_test->job_model.gpus_per_node);
-        if (!run_unit(under_test, &job, loop_s, error))
-            return false;
+        Measurement *loop = run_unit(under_test, &job, loop_s);
+        if (loop)
+            g_ptr_array_add(loops, loop);
+    }
+    if (!twin_advance(under_test->twin, loop_s, NULL, error))
+        return false;
+    for (unsigned i = 0; loop_s > 0 && i < loops->len; i++) {
+        JobTimeline timeline = jobs_timeline(under_test->twin, first_job + i);
+        finish_loop(under_test, &timeline, loops->pdata[i]);
     }
     return true;
 }

@@ -4,6 +4,8 @@
 #include "scenarios/commissioning/under_test.h"
 #include "twin/hardware/counters.h"
 #include "twin/sm/manager.h"
+#include "twin/traffic/impairments.h"
+#include "twin/traffic/jobs.h"
 
 /* The cold check is long enough to know an error ratio at any speed from EDR up. */
 enum { COLD_S = 2 * HOUR_S, SOAK_PARTS = 4, INCAST_S = 10 * MINUTE_S };
@@ -22,14 +24,13 @@ static bool soak(Twin *twin, double soak_s, Evidence *evidence, GError **error)
     TwinState *state = twin->state;
     for (NodeId node = 0; node < state->size.nodes; node++)
         counters_clear_node(state, node);
-    state->load = 0;
+    jobs_end_all(twin);
+    twin_set_load(twin, 0, false);
     bool well = advance_and_snapshot(twin, COLD_S, evidence, error);
-    state->load = 1;
-    state->flooded = true;
+    twin_set_load(twin, 1, true);
     for (unsigned part = 0; well && part < SOAK_PARTS; part++)
         well = advance_and_snapshot(twin, soak_s / SOAK_PARTS, evidence, error);
-    state->flooded = false;
-    state->quiet = true;
+    twin_set_load(twin, 1, false);
     return well;
 }
 
@@ -40,8 +41,8 @@ static bool run_host_tests(TwinUnderTest *under_test, const GateLimits *limits, 
     hosts_read_clocks(under_test, limits->holdover_s);
     perftest_run_incasts(under_test);
     return advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error) &&
-           collectives_run(under_test, limits->timed_run_s, error) &&
-           advance_and_snapshot(under_test->twin, limits->timed_run_s, under_test->evidence, error);
+           collectives_run(under_test, (int64_t)ceil(limits->timed_run_s), error) &&
+           advance_and_snapshot(under_test->twin, 0, under_test->evidence, error);
 }
 
 static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GError **error)
@@ -62,6 +63,8 @@ static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GErro
     match_by_name(match);
     TwinUnderTest under_test = {.twin = twin, .evidence = evidence, .match = match};
     job_model_open(&under_test.job_model, survey, ROUTES_AS_FOUND);
+    if (!under_test.job_model.why_not)
+        impair_network(twin->state, false, under_test.job_model.fabric.network);
     bool well = under_test.job_model.why_not || run_host_tests(&under_test, &rules->gates, error);
     job_model_clear(&under_test.job_model);
     survey_free(survey);

@@ -1,16 +1,13 @@
 /* What nvidia-smi and ptp4l would show on a twin's hosts. */
 
+#include "models/base/noise.h"
 #include "models/base/words.h"
 #include "models/nccl/gpu.h"
 #include "scenarios/commissioning/under_test.h"
+#include "twin/hardware/ptp.h"
 
-/* Assumptions, but for the oscillators' drift in a day: docs/accept.md. */
-static const double LOCKED_NS[] = {20, 80};
-static const double UNDER_LOAD = 2;
-static const double QUEUED_NS = 5000;
-static const double OVEN_NS_A_DAY = 10e3;
-static const double CRYSTAL_NS_A_DAY = 600e3;
-static const double FAILOVER_S = 8;
+/* Assumed: how much of the time the links have data queued in the test under load. */
+static const double TEST_LOAD = 0.9;
 
 enum { SAMPLES = 600 };
 
@@ -46,39 +43,45 @@ void hosts_read_gpus(const TwinUnderTest *under_test)
 }
 
 static void add_clock(const TwinUnderTest *under_test, const Host *host, ProbePart part,
-                      double worst_ns, double span_s, bool new_master)
+                      PtpTest test)
 {
-    add_probe(
-        under_test, host,
-        (Probe){.kind = PROBE_CLOCK,
-                .part = part,
-                .clock = {SAMPLES, 0, worst_ns, span_s, new_master ? FAILOVER_S : 1, new_master}});
+    test.key = noise_key(noise_key_text(under_test->twin->state->seed, host->name), part);
+    test.load = part == PART_LOADED ? TEST_LOAD : 0;
+    test.satellites_lost = part == PART_HOLDOVER;
+    test.grandmaster_dies = part == PART_FAILOVER;
+    PtpLog log = ptp_run(&under_test->twin->state->ptp, &test);
+    add_probe(under_test, host,
+              (Probe){.kind = PROBE_CLOCK,
+                      .part = part,
+                      .clock = {log.samples, 0, log.worst_ns, test.seconds, log.longest_gap_s,
+                                log.master_changes}});
 }
 
+/* The grandmasters are taken to be as far from each host as any can be. */
 void hosts_read_clocks(const TwinUnderTest *under_test, double holdover_s)
 {
     const Layout *layout = under_test->job_model.fabric.layout;
-    const bool *flaws = under_test->twin->state->flaws;
+    const Platform *platform = under_test->job_model.platform;
     const Host *steadiest = NULL;
-    double least_ns = INFINITY;
+    PtpTest best = {.stamp_ns = INFINITY};
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
         if (!host->compute)
             continue;
-        double idle_ns = LOCKED_NS[0] + (LOCKED_NS[1] - LOCKED_NS[0]) *
-                                            under_test_noise(under_test, host->name, 0);
+        PtpTest test = {.hops = MAX(2 * layout->tiers, 2) - 1,
+                        .gbps = speed_lane_gbps(platform->speed) * platform->lanes,
+                        .seconds = SAMPLES};
         for (unsigned rail = 0; rail < layout->rails; rail++)
-            idle_ns += faults_at(under_test, host, rail).clock_noise_ns;
-        add_clock(under_test, host, PART_PLAIN, idle_ns, SAMPLES, false);
-        add_clock(under_test, host, PART_LOADED,
-                  UNDER_LOAD * idle_ns + QUEUED_NS * flaws[FLAW_UNPRIORITISED_PTP], SAMPLES, false);
-        steadiest = idle_ns < least_ns ? host : steadiest;
-        least_ns = fmin(least_ns, idle_ns);
+            test.stamp_ns += faults_at(under_test, host, rail).clock_noise_ns;
+        add_clock(under_test, host, PART_PLAIN, test);
+        add_clock(under_test, host, PART_LOADED, test);
+        if (test.stamp_ns < best.stamp_ns) {
+            steadiest = host;
+            best = test;
+        }
     }
     if (!steadiest)
         return;
-    double drift_ns =
-        (flaws[FLAW_POOR_OSCILLATOR] ? CRYSTAL_NS_A_DAY : OVEN_NS_A_DAY) * holdover_s / DAY_S;
-    add_clock(under_test, steadiest, PART_HOLDOVER, least_ns + drift_ns, holdover_s, false);
-    add_clock(under_test, steadiest, PART_FAILOVER, least_ns, SAMPLES,
-              !flaws[FLAW_ONE_GRANDMASTER]);
+    add_clock(under_test, steadiest, PART_FAILOVER, best);
+    best.seconds = (unsigned)ceil(holdover_s);
+    add_clock(under_test, steadiest, PART_HOLDOVER, best);
 }

@@ -19,12 +19,6 @@ static double gbps_of(const TwinUnderTest *under_test, PortId sender)
     return network_capacity(under_test->job_model.fabric.network, sender) * 8 / 1e9;
 }
 
-/* What its link and its PCIe slot let an adapter send, or receive. */
-static double adapter_gbps(const TwinUnderTest *under_test, PortId port)
-{
-    return gbps_of(under_test, port) * (1 - under_test_host(under_test, port).pcie_loss);
-}
-
 static void add_run(const TwinUnderTest *under_test, ProbeKind kind, ProbePart part, PortId from,
                     PortId to, double value)
 {
@@ -50,9 +44,7 @@ void perftest_run_pairs(const TwinUnderTest *under_test)
         const Pair *pair = &g_array_index(pairs, Pair, p);
         Path path;
         tables_trace(tables, fabric->snapshot, pair->from, pair->to, &path);
-        double gbps = fmin(adapter_gbps(under_test, pair->from),
-                           gbps_of(under_test, path.senders[path.length - 1]) *
-                               (1 - under_test_host(under_test, pair->to).pcie_loss));
+        double gbps = INFINITY;
         for (unsigned i = 0; i < path.length; i++)
             gbps = fmin(gbps, gbps_of(under_test, path.senders[i]));
         add_run(under_test, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
@@ -70,7 +62,7 @@ enum { RECEIVER, VICTIM_FROM, VICTIM_TO, ISOLATED, FIRST_SENDER };
 static void run_incast(const TwinUnderTest *under_test, const PortId *ports, unsigned senders)
 {
     const bool *flaws = under_test->twin->state->flaws;
-    double full_gbps = adapter_gbps(under_test, ports[RECEIVER]);
+    double full_gbps = gbps_of(under_test, ports[RECEIVER]);
     for (const PortId *sender = ports + FIRST_SENDER; sender < ports + FIRST_SENDER + senders;
          sender++) {
         add_run(under_test, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER],
@@ -82,8 +74,8 @@ static void run_incast(const TwinUnderTest *under_test, const PortId *ports, uns
         under_test, under_test->job_model.fabric.snapshot->topology->ports[ports[RECEIVER]].peer);
     if (last_hop && flaws[FLAW_SHORT_LIFETIME])
         last_hop->counters.xmit_discards += DISCARDS_A_SENDER * senders;
-    double free_gbps = fmin(adapter_gbps(under_test, ports[VICTIM_FROM]),
-                            adapter_gbps(under_test, ports[VICTIM_TO]));
+    double free_gbps =
+        fmin(gbps_of(under_test, ports[VICTIM_FROM]), gbps_of(under_test, ports[VICTIM_TO]));
     add_run(under_test, PROBE_BANDWIDTH, PART_VICTIM, ports[VICTIM_FROM], ports[VICTIM_TO],
             flaws[FLAW_NO_CONGESTION_CONTROL] ? full_gbps / senders : free_gbps);
     add_run(under_test, PROBE_BANDWIDTH, PART_QOS, ports[ISOLATED], ports[RECEIVER],

@@ -30,5 +30,5 @@ void perftest_run_incasts(const TwinUnderTest *under_test);
 void hosts_read_gpus(const TwinUnderTest *under_test);
 void hosts_read_clocks(const TwinUnderTest *under_test, double holdover_s);
 
-/* Likewise. False, with `error` set, if the timed run fails. */
-bool collectives_run(const TwinUnderTest *under_test, double loop_s, GError **error);
+/* Likewise, and moves the clock on by the loop. False, with `error` set, if that fails. */
+bool collectives_run(const TwinUnderTest *under_test, int64_t loop_s, GError **error);

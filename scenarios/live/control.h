@@ -1,8 +1,10 @@
-/* How a command inside `exec` asks the process that owns the twin to move it on, or repair it. On
- * failure a function returns false or -1, and sets `error`. */
+/* How a command inside `exec` asks the process that owns the twin to move it on, break it or repair
+ * it. On failure a function returns false or -1, and sets `error`. */
 #pragma once
 
-#include "twin/twin.h"
+#include "scenarios/live/clock.h"
+
+#include <jansson.h>
 
 #define CONTROL_VARIABLE "IBTWIN_CONTROL"
 
@@ -11,8 +13,11 @@
 int control_listen(const char **name, GError **error);
 
 /* Answers one request that is waiting. */
-void control_answer(int listener, Twin *twin);
+void control_answer(int listener, LiveClock *clock);
 
-/* Each sets `now` to the twin's time afterwards. A repair takes its act's usual hours. */
-bool control_advance(int64_t duration_s, Moment *now, GError **error);
-bool control_repair(char *const *words, Moment *now, GError **error);
+/* Each returns a new object with the twin's time afterwards, as `now`, and its `jobs`. A repair
+ * takes its act's usual hours. `fault` is one entry of a scenario's faults, in YAML, and adds
+ * `places`. */
+json_t *control_advance(int64_t duration_s, GError **error);
+json_t *control_repair(char *const *words, GError **error);
+json_t *control_inject(const char *fault, GError **error);

@@ -106,36 +106,44 @@ static void pass_signal_on(int signals, GPid command)
         kill(command, (int)came.ssi_signo);
 }
 
-/* Answers control requests until the command ends, and returns its status. */
-static int attend(GPid command, int signals, int listener, Twin *twin)
+/* Keeps the time and answers control requests until the command ends, and returns its status. */
+static int attend(GPid command, int signals, int listener, LiveClock *clock)
 {
     enum { ENDED, SIGNALLED, ASKED };
     struct pollfd waits[] = {[ENDED] = {.fd = pidfd_open(command, 0), .events = POLLIN},
                              [SIGNALLED] = {.fd = signals, .events = POLLIN},
                              [ASKED] = {.fd = listener, .events = POLLIN}};
-    while (waits[ENDED].fd >= 0 && TEMP_FAILURE_RETRY(poll(waits, G_N_ELEMENTS(waits), -1)) > 0 &&
-           !waits[ENDED].revents)
+    while (waits[ENDED].fd >= 0 &&
+           TEMP_FAILURE_RETRY(poll(waits, G_N_ELEMENTS(waits), live_clock_wait_ms(clock))) >= 0 &&
+           !waits[ENDED].revents) {
+        g_autoptr(GError) error = NULL;
+        if (!live_clock_tick(clock, &error))
+            g_printerr("ibtwin: the twin's clock has stopped: %s\n", error_words(error));
         if (waits[SIGNALLED].revents)
             pass_signal_on(signals, command);
-        else
-            control_answer(listener, twin);
+        else if (waits[ASKED].revents)
+            control_answer(listener, clock);
+    }
     close(listener);
     if (waits[ENDED].fd >= 0)
         close(waits[ENDED].fd);
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(command, &status, 0));
-    orphans_end(twin);
+    orphans_end(clock->twin);
     return WIFSIGNALED(status) ? SIGNAL_STATUS_BASE + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-bool exec_on_twin(Twin *twin, char **command, int *status, GError **error)
+bool exec_on_twin(Twin *twin, double speed, char **command, int *status, GError **error)
 {
     const char *control = NULL;
     g_autofree char *preload = find_preload(error);
     int listener = preload ? control_listen(&control, error) : -1;
     if (listener < 0)
         return false;
-    g_auto(GStrv) environment = environment_for(twin, preload, control);
+    g_auto(LiveClock) clock = live_clock_start(twin, speed);
+    g_autofree char *log = g_strdup_printf("/proc/%d/fd/%d", getpid(), clock.log_fd);
+    g_auto(GStrv) environment =
+        g_environ_setenv(environment_for(twin, preload, control), SM_LOG_VARIABLE, log, TRUE);
     SignalState inheritance;
     int signals = hold_signals(&inheritance);
     GPid pid = 0;
@@ -144,7 +152,7 @@ bool exec_on_twin(Twin *twin, char **command, int *status, GError **error)
                                  G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_DO_NOT_REAP_CHILD,
                              inherit, &inheritance, &pid, error);
     if (ran)
-        *status = attend(pid, signals, listener, twin);
+        *status = attend(pid, signals, listener, &clock);
     else
         close(listener);
     close(signals);

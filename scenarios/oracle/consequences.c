@@ -110,7 +110,44 @@ static bool is_the_only_way(const Twin *twin, const FaultSign *sign)
     return parts > 1;
 }
 
+static bool is_in_a_drop(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_is_in_a_drop);
+}
+
+static bool touches(const Twin *twin, const Planted *planted, const FaultSign *sign)
+{
+    const Topology *topology = twin->as_built->topology;
+    NodeId far = sign->port == NO_ID ? NO_ID : topology_neighbour(topology, sign->port);
+    bool touched = sign->node == NO_ID; /* the subnet manager, which any fault may unseat */
+    for (size_t i = 0; i < 2 && planted->nodes[i] != NO_ID; i++)
+        touched |= planted->nodes[i] == sign->node || planted->nodes[i] == far;
+    for (unsigned i = 0; i < planted->port_count; i++)
+        touched |= sign->port == NO_ID ? topology->ports[planted->ports[i]].node == sign->node
+                                       : planted->ports[i] == sign->port;
+    return touched;
+}
+
+static bool was_struck_again(const Twin *twin, const FaultSign *sign)
+{
+    int64_t strikes = 0;
+    FOR_EACH (const Planted, planted, twin->ledger)
+        strikes += touches(twin, planted, sign) ? planted_strikes(planted, twin->state->now_s) : 0;
+    return strikes > 1;
+}
+
+static bool is_unrouted(const Twin *twin, const FaultSign *sign)
+{
+    return sign->node != NO_ID &&
+           truth_is_unrouted(twin->state,
+                             topology_next_port(twin->as_built->topology, sign->node, 0));
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"The forwarding tables lead requests for the device, or its answers, to a dead link",
+     RULES("unreadable"), is_unrouted},
+    {"Faults have struck there more than once", RULES("recurring-incident"), was_struck_again},
+    {"The link was read in the seconds of a drop", RULES("dark", "link-not-active"), is_in_a_drop},
     {"Faults add up to so much noise that lane 0 cannot lock", RULES("dark"), is_dark_by_noise},
     {"Faults add up to so much noise that another lane cannot lock", RULES("reduced-width"),
      has_lost_lock},

@@ -60,7 +60,8 @@ static void add_signs(GArray *signs, const Twin *twin, const Planted *planted)
     if (!kind->found_as)
         return;
     /* The ledger lists each such link as the port that was hit, then its far end as built. */
-    bool links = !kind->recables && (kind->target == TARGET_LINK || kind->target == TARGET_MODULE);
+    bool links = !kind->recables && (kind->target == TARGET_LINK || kind->target == TARGET_MODULE ||
+                                     kind->target == TARGET_HOST);
     for (unsigned i = 0; i < planted->port_count; i += links ? 2 : 1)
         if (links)
             add_link_signs(signs, twin, planted, planted->ports[i]);

@@ -74,7 +74,8 @@ static bool loses_requests(const Twin *twin, const FaultSign *sign)
 {
     const NodeId *nodes = sign->planted->nodes;
     for (size_t i = 0; i < 2 && nodes[i] != NO_ID; i++)
-        if (state_node(twin->state, nodes[i])->mad_loss > 0 &&
+        if (truth_is_lossy(twin->state,
+                           topology_next_port(twin->as_built->topology, nodes[i], 0)) &&
             !g_str_equal(sign->rule, "unreadable"))
             return true;
     if (sign->port == NO_ID && sign->node != NO_ID) /* discovery must ask the way to it */

@@ -26,7 +26,7 @@ bool sign_lacks_witness(const Twin *twin, const FaultSign *sign, PortTest is_wit
 
 bool sign_is_down(const Twin *twin, const FaultSign *sign)
 {
-    return sign->port != NO_ID && state_port(twin->state, sign->port)->width == 0;
+    return sign->port != NO_ID && links_width_now(state_port(twin->state, sign->port)) == 0;
 }
 
 bool sign_is_out_of_reach(const Twin *twin, const FaultSign *sign)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "twin/hardware/links.h"
+#include "twin/mad/locate.h"
 
 typedef bool (*PortTest)(const TwinState *state, PortId port);
 
@@ -33,15 +34,29 @@ static inline bool truth_is_on_lost_switch(const TwinState *state, PortId port)
     return node->kind == NODE_SWITCH && !node->reachable;
 }
 
+/* Discovery finds its device, but the forwarding tables lead no request there and back. */
+static inline bool truth_is_unrouted(const TwinState *state, PortId port)
+{
+    const TwinNode *node = state_owner(state, port);
+    unsigned lid = node->kind == NODE_SWITCH ? node->lid : state_port(state, port)->lid;
+    PlanePort arrival;
+    return agent_locate(state, lid, &arrival) && !agent_deliver(state, lid, &arrival);
+}
+
 static inline bool truth_is_lossy(const TwinState *state, PortId port)
 {
-    return state_owner(state, port)->mad_loss > 0;
+    return state_owner(state, port)->mad_loss > 0 || truth_is_unrouted(state, port);
 }
 
 /* Its link is up, and waits for a subnet manager. */
 static inline bool truth_is_idle(const TwinState *state, PortId port)
 {
-    return state_port(state, port)->width && !state_port(state, port)->active;
+    return links_width_now(state_port(state, port)) && !links_active_now(state_port(state, port));
+}
+
+static inline bool truth_is_in_a_drop(const TwinState *state, PortId port)
+{
+    return state_port(state, port)->drop != DROP_NONE;
 }
 
 /* Worn, or half as bright as the one next to it. */

@@ -4,6 +4,7 @@
 #include "inspector/collect/collect.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "scenarios/scenario/jobs.h"
 #include "scenarios/scenario/twin_runs.h"
 #include "twin/assembly/recorded.h"
 #include "twin/mad/agent.h"
@@ -52,6 +53,7 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
                            .start = scenario->start,
                            .load = scenario->load,
                            .routing = scenario->routing,
+                           .rack_hosts = scenario->rack_hosts,
                            .root_guids = scenario->root_guids,
                            .rail_mates =
                                scenario->fabric.dgx ? scenario->fabric.preset->dgx_mates : NULL};
@@ -71,7 +73,9 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
         twin->state->licence = scenario->site.licence;
     if (scenario->site.takeover.declared)
         twin->state->takeover = scenario->site.takeover;
-    return plant_faults(scenario, twin, error) ? g_steal_pointer(&twin) : NULL;
+    return scenario_submit_jobs(scenario, twin, error) && plant_faults(scenario, twin, error)
+               ? g_steal_pointer(&twin)
+               : NULL;
 }
 
 Snapshot *scenario_collect(const Twin *twin, GError **error)
@@ -80,18 +84,19 @@ Snapshot *scenario_collect(const Twin *twin, GError **error)
     /* A scenario's own inspector is let in. Keys are for rehearsing with. */
     TwinKeys keys = twin->state->keys;
     twin->state->keys = (TwinKeys){0};
+    bool tables =
+        twin->state->subnet.active != ROUTING_ADAPTIVE || twin->state->subnet.tables_programmed;
+    if (tables || !manager_routes_are_whole(twin->state))
+        manager_program_tables(twin);
     if (agent_attach(twin->state))
-        snapshot =
-            collect_fabric(&(Collection){.now = twin->state->start + twin->state->now_s,
-                                         .tables = twin->state->subnet.active != ROUTING_ADAPTIVE ||
-                                                   twin->state->subnet.tables_programmed},
-                           error);
+        snapshot = collect_fabric(
+            &(Collection){.now = twin->state->start + twin->state->now_s, .tables = tables}, error);
     else
         error_set(error, "this build would send its MADs to real hardware instead of the twin");
     agent_attach(NULL);
     twin->state->keys = keys;
     if (snapshot)
-        manager_files(twin->state, snapshot);
+        manager_files(twin, snapshot);
     return snapshot;
 }
 

@@ -4,6 +4,7 @@
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "replay/site/site.h"
+#include "scenarios/scenario/jobs.h"
 #include "scenarios/scenario/twin_runs.h"
 
 enum { USUAL_DAYS = 30, MOST_WEAR = 100 };
@@ -163,7 +164,7 @@ static void read_root(Yaml root, Scenario *scenario)
 {
     YAML_ALLOW(root, "format", "description", "fabric", "seed", "start", "duration", "load", "wear",
                "routing", "root_guids", "busy", "active_copper", "keys", "site", "withhold",
-               "drill", "benchmarks", "faults", "expect");
+               "drill", "benchmarks", "jobs", "faults", "expect");
     scenario->description = yaml_text(yaml_get(root, "description"), "");
     read_fabric(yaml_require(root, "fabric"), scenario);
     if (scenario->recording.paths)
@@ -181,6 +182,7 @@ static void read_root(Yaml root, Scenario *scenario)
         scenario_limit_to_drill(scenario);
     scenario->benchmark_days = twin_runs_read(yaml_get(root, "benchmarks"),
                                               &(TwinSpan){scenario->start, scenario->duration_s});
+    scenario->jobs = scenario_read_jobs(yaml_get(root, "jobs"), scenario->load);
     g_autoptr(GArray) faults = yaml_list(yaml_get(root, "faults"));
     FOR_EACH_VALUE (Yaml, yaml, faults) {
         ScenarioFault fault = {scenario_read_fault(yaml, scenario->duration_s), yaml.line};

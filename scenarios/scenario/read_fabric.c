@@ -30,12 +30,13 @@ static FatTree read_options(Yaml mapping)
 void scenario_read_preset(Yaml mapping, Scenario *scenario)
 {
     YAML_ALLOW(mapping, "preset", "nodes", "unit_nodes", "units", "uplinks", "oversubscription",
-               "tiers", "spines", "manager_slot", "hosts", "copper", "from");
+               "tiers", "spines", "manager_slot", "hosts", "copper", "rack_nodes", "from");
     const char *name = yaml_text(yaml_require(mapping, "preset"), "");
     const char *option = "preset";
     GError *cause = NULL;
     FatTreeCounts counts;
     scenario->fabric = read_options(mapping);
+    scenario->rack_hosts = yaml_whole(yaml_get(mapping, "rack_nodes"), 0, 1, MAX_PORT_NUMBER);
     scenario->fabric.preset = preset_find(name, &cause);
     if (scenario->fabric.preset && fat_tree_count(&scenario->fabric, &counts, &option, &cause))
         scenario->site.platform = words_keep(scenario->fabric.preset->name);

@@ -6,17 +6,17 @@
 static const char *const *selector_keys(Target target)
 {
     static const char *const NONE[] = {NULL};
-    static const char *const PORTS[] = {"ports",  "count",  "tier",     "unit",      "rail",
-                                        "switch", "except", "per_host", "one_batch", NULL};
-    static const char *const SWITCHES[] = {"switches", "count",  "tier",   "unit",
-                                           "rail",     "switch", "except", NULL};
-    static const char *const EMPTY_PORTS[] = {"ports", "count",  "tier",   "unit",
-                                              "rail",  "switch", "except", NULL};
-    static const char *const ADAPTERS[] = {"adapters", "count",  "unit", "rail",
-                                           "switch",   "except", NULL};
-    static const char *const DEVICES[] = {"devices", "count",  "tier",   "unit",
-                                          "rail",    "switch", "except", NULL};
-    static const char *const HOSTS[] = {"hosts", "count", "unit", NULL};
+    static const char *const PORTS[] = {"ports",  "count",    "tier",      "unit", "rail", "switch",
+                                        "except", "per_host", "one_batch", "rack", "row",  NULL};
+    static const char *const SWITCHES[] = {"switches", "count",  "tier", "unit", "rail",
+                                           "switch",   "except", "rack", "row",  NULL};
+    static const char *const EMPTY_PORTS[] = {"ports",  "count",  "tier", "unit", "rail",
+                                              "switch", "except", "rack", "row",  NULL};
+    static const char *const ADAPTERS[] = {"adapters", "count", "unit", "rail", "switch",
+                                           "except",   "rack",  "row",  NULL};
+    static const char *const DEVICES[] = {"devices", "count",  "tier", "unit", "rail",
+                                          "switch",  "except", "rack", "row",  NULL};
+    static const char *const HOSTS[] = {"hosts", "count", "unit", "rack", "row", NULL};
     switch (target) {
     case TARGET_SITE:
         return NONE;
@@ -43,7 +43,7 @@ const char *scenario_names_key(const FaultKind *kind)
 static void allow_keys(Yaml mapping, const FaultKind *kind)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "kind", "at", "repair", NULL);
+    g_strv_builder_add_many(builder, "kind", "at", "until", "every", "repair", NULL);
     g_strv_builder_addv(builder, (const char **)selector_keys(kind->target));
     for (unsigned i = 0; i < EVENT_ARGUMENTS && kind->parameters[i].name; i++)
         g_strv_builder_add(builder, kind->parameters[i].name);
@@ -104,10 +104,25 @@ static void read_selector(Yaml mapping, FaultOrder *order)
     order->tier = yaml_choice(yaml_get(mapping, "tier"), TIER_NAMES, TIER_ANY);
     order->unit = yaml_whole(yaml_get(mapping, "unit"), 0, 1, MOST_FABRIC_NODES);
     order->rail = yaml_present(rail) ? (int)yaml_whole(rail, 0, 0, MAX_RAILS - 1) : NO_RAIL;
+    order->rack = yaml_whole(yaml_get(mapping, "rack"), 0, 1, MOST_FABRIC_PORTS);
+    order->row = yaml_whole(yaml_get(mapping, "row"), 0, 1, MOST_FABRIC_NODES);
+    order->all = (order->rack || order->row) && !yaml_present(yaml_get(mapping, "count"));
     order->on_switch = yaml_text(yaml_get(mapping, "switch"), NULL);
     order->except_switch = yaml_text(yaml_get(mapping, "except"), NULL);
     order->one_batch = yaml_flag(yaml_get(mapping, "one_batch"), false);
     order->per_host = yaml_whole(yaml_get(mapping, "per_host"), 0, 1, MAX_RAILS);
+}
+
+/* Each return retrains links and solves the jobs again. */
+enum { MOST_RETURNS = 1000 };
+
+static int64_t read_end_s(Yaml value, const FaultOrder *order)
+{
+    int64_t end_s = yaml_duration_s(value, NEVER);
+    if (end_s != NEVER && end_s <= order->at_s)
+        yaml_fail(value, "'%s' counts from the scenario's start, and must be later than 'at'",
+                  value.key);
+    return end_s;
 }
 
 static void read_times(Yaml mapping, int64_t duration_s, FaultOrder *order)
@@ -115,13 +130,21 @@ static void read_times(Yaml mapping, int64_t duration_s, FaultOrder *order)
     int64_t lead_s = order->kind->before_end_s;
     order->at_s =
         yaml_duration_s(yaml_get(mapping, "at"), lead_s ? MAX(duration_s - lead_s, 0) : 0);
-    order->repair_s = yaml_duration_s(yaml_get(mapping, "repair"), NEVER);
-    if (order->at_s > duration_s)
-        yaml_fail(yaml_get(mapping, "at"), "the fault would start after the scenario ends, at %s",
-                  span_words(duration_s));
-    if (order->repair_s != NEVER && order->repair_s <= order->at_s)
-        yaml_fail(yaml_get(mapping, "repair"),
-                  "'repair' counts from the scenario's start, and must be later than 'at'");
+    order->repair_s = read_end_s(yaml_get(mapping, "repair"), order);
+    order->until_s = read_end_s(yaml_get(mapping, "until"), order);
+    Yaml every = yaml_get(mapping, "every");
+    order->every_s = yaml_duration_s(every, 0);
+    if (!yaml_present(every))
+        return;
+    if (order->until_s == NEVER || order->every_s <= MAX(order->until_s - order->at_s, 0))
+        yaml_fail(
+            every,
+            "'every' needs an 'until', and must be longer than the time from 'at' to 'until'");
+    else if ((duration_s - order->at_s) / order->every_s > MOST_RETURNS)
+        yaml_fail(every,
+                  "a fault comes at most %d times before the inspection; for a link that drops "
+                  "more often, use the kind flapping",
+                  MOST_RETURNS);
 }
 
 FaultOrder scenario_read_fault(Yaml mapping, int64_t duration_s)

@@ -3,6 +3,7 @@
 #include "inspector/report/doc/listing.h"
 #include "inspector/report/doc/page_table.h"
 #include "models/base/words.h"
+#include "models/nccl/timeline.h"
 #include "replay/io/json.h"
 #include "scenarios/oracle/ledger.h"
 #include "scenarios/scenario/json_fields.h"
@@ -74,11 +75,42 @@ json_t *ledger_json(const Twin *twin)
         g_autoptr(GPtrArray) places = ledger_places(twin, planted);
         Moment repaired =
             planted->repair_s == NEVER ? MOMENT_UNKNOWN : twin->state->start + planted->repair_s;
-        json_array_append_new(faults,
-                              json_pack("{ss ss? so so so}", "kind", planted->kind->name, "rule",
-                                        planted->kind->found_as, "at",
-                                        json_moment(twin->state->start + planted->at_s), "repaired",
-                                        json_moment(repaired), "places", json_texts(places)));
+        Moment until =
+            planted->until_s == NEVER ? MOMENT_UNKNOWN : twin->state->start + planted->until_s;
+        json_array_append_new(
+            faults, json_pack("{ss ss? so so so so so}", "kind", planted->kind->name, "rule",
+                              planted->kind->found_as, "at",
+                              json_moment(twin->state->start + planted->at_s), "repaired",
+                              json_moment(repaired), "until", json_moment(until), "every_s",
+                              planted->every_s ? json_integer(planted->every_s) : json_null(),
+                              "places", json_texts(places)));
     }
     return faults;
+}
+
+void jobs_text(Page *page, const json_t *jobs)
+{
+    if (json_array_size(jobs) == 0)
+        return;
+    page_heading(page, "The twin's own jobs, which the inspector does not see");
+    Doc *table = page_table(page, "Job|>GPUs|>Availability|>Sustained (GB/s)|>Drops|>Deaths|Now");
+    FOR_EACH_JSON (job, jobs) {
+        const json_t *share = json_object_get(job, "availability");
+        DOC_CELLS(table, json_text_at(job, "name"),
+                  words_number(json_integer_value(json_object_get(job, "gpus"))),
+                  json_is_number(share) ? words_intern("%.1f%%", 100 * json_number_value(share))
+                                        : DOC_DASH);
+        doc_number_cell(table, json_is_number(share)
+                                   ? json_number_value(json_object_get(job, "sustained_GBps"))
+                                   : NAN);
+        DOC_CELLS(table, words_number(json_integer_value(json_object_get(job, "drops"))),
+                  words_number(json_integer_value(json_object_get(job, "deaths"))));
+        const char *state = json_text_at(job, "state");
+        if (g_str_equal(state, PHASE_NAMES[PHASE_RUNNING]))
+            doc_cell(table, INK_PLAIN, "running at %.1f GB/s",
+                     json_number_value(json_object_get(job, "busbw_GBps")));
+        else
+            doc_cell(table, INK_WARN, "%s: %s", state, json_text_at(job, "limit"));
+    }
+    page_end_table(page, INDENT, table);
 }

@@ -16,3 +16,6 @@ void outcomes_table(Page *page, const GArray *outcomes, unsigned most);
 
 /* Every fault that was planted, with its times and places. `twin` may be NULL. */
 json_t *ledger_json(const Twin *twin);
+
+/* Takes what scenario_jobs_json gives. Writes nothing if there are none. */
+void jobs_text(Page *page, const json_t *jobs);

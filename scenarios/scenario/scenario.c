@@ -25,5 +25,6 @@ void scenario_free(Scenario *scenario)
     source_paths_clear(&scenario->recording);
     g_clear_pointer(&scenario->recorded, evidence_free);
     expectations_clear(&scenario->expectations);
+    g_clear_pointer(&scenario->jobs, g_array_unref);
     g_free(scenario);
 }

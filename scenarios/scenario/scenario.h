@@ -50,6 +50,8 @@ typedef struct {
     Withheld withheld;
     DrillSetting drill;
     bool invents_papers;    /* the twin makes up whatever papers were not given */
+    unsigned rack_hosts;    /* 0 for the usual number */
+    GArray *jobs;           /* of ScenarioJob; NULL for the usual one */
     GArray *faults;         /* of ScenarioFault */
     GArray *benchmark_days; /* of int64_t, ascending: when the twin runs an all-reduce */
     Expectations expectations;
@@ -64,7 +66,8 @@ void scenario_read_preset(Yaml mapping, Scenario *scenario);
 /* Where `claims` is silent, claims what a preset's shape was meant to be before any fault. */
 void scenario_claim_shape(const Scenario *scenario, const Twin *twin, Claims *claims);
 
-/* Reads one entry of `faults`. The order's kind is NULL if it is unknown. */
+/* Reads one entry of `faults`, for a twin that is inspected at `duration_s`. The order's kind is
+ * NULL if it is unknown. */
 FaultOrder scenario_read_fault(Yaml mapping, int64_t duration_s);
 
 /* The key under which an entry of this kind names its targets; NULL if it has none. */

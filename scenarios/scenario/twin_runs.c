@@ -1,6 +1,7 @@
 #include "scenarios/scenario/twin_runs.h"
 
 #include "models/base/words.h"
+#include "twin/traffic/impairments.h"
 
 enum { SMALLEST_BYTES = 8, SIZE_FACTOR = 4 };
 
@@ -27,14 +28,16 @@ GArray *twin_runs_read(Yaml list, const TwinSpan *span)
 }
 
 /* NULL if the job cannot run. */
-static Measurement *run_on(const JobModel *job_model)
+static Measurement *run_on(const TwinState *state, const JobModel *job_model)
 {
     if (job_model->why_not || job_model->fabric.hosts->len < 2)
         return NULL;
     g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, job_model->fabric.hosts->len,
                                              job_model->gpus_per_node);
+    impair_network(state, false, job_model->fabric.network);
     Predictor predictor = supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job,
                                            job_model->fabric.network);
+    impair_predictor(state, job_model->survey->topology, &job, &predictor);
     g_autoptr(Measurement) run = measurement_new();
     run->taken = job_model->survey->snapshot->taken;
     run->path = words_intern("the twin's simulated run of %s", moment_date(run->taken));
@@ -50,7 +53,7 @@ static Measurement *run_on(const JobModel *job_model)
     return g_steal_pointer(&run);
 }
 
-static void benchmark(const Scenario *scenario, Snapshot *now, Evidence *evidence)
+static void benchmark(const Scenario *scenario, const Twin *twin, Snapshot *now, Evidence *evidence)
 {
     g_autoptr(Evidence) seen = evidence_new();
     seen->papers.site.platform = scenario->site.platform;
@@ -58,7 +61,7 @@ static void benchmark(const Scenario *scenario, Snapshot *now, Evidence *evidenc
     Survey *survey = survey_new(seen, NULL);
     JobModel job_model;
     job_model_open(&job_model, survey, ROUTES_AS_FOUND);
-    g_autoptr(Measurement) run = run_on(&job_model);
+    g_autoptr(Measurement) run = run_on(twin->state, &job_model);
     if (run)
         evidence_add_measurement(evidence, run);
     evidence_note(
@@ -82,7 +85,7 @@ bool twin_runs_advance(const Scenario *scenario, Twin *twin, bool daily, Evidenc
             return false;
         now_s = at_s;
         g_autoptr(Snapshot) now = twin_telemetry(twin);
-        benchmark(scenario, now, evidence);
+        benchmark(scenario, twin, now, evidence);
         if (now_s == scenario->duration_s)
             return true;
         if (daily && now_s > 0) /* an advance takes none at its own end */

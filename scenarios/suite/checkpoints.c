@@ -29,8 +29,10 @@ static GArray *check_after_repairs(const CheckpointInspection *inspected, GError
                  error_words(cause));
         return NULL;
     }
-    return check(inspected->expectations, projector_after(inspected->projector, steps), NULL,
-                 error);
+    Inspection *after = projector_after(inspected->projector, steps);
+    if (inspected->expectations->bandwidth_count > 0 && !after->measured)
+        inspection_estimate(after);
+    return check(inspected->expectations, after, NULL, error);
 }
 
 GArray *checkpoint_check(const CheckpointInspection *inspected, GError **error)

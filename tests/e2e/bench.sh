@@ -63,19 +63,22 @@ says faster.log "adapters are XDR, but most host links here run at NDR. The mode
 
 # In time. An adapter that slows after the start is not planned around.
 bench --for 10m --slow 'gpu-007 mlx5_3@5m' --json >slow.json
-near slow.json '.benchmarks[0].phases | .[1].busbw_GBps / .[0].busbw_GBps' 0.5 0.1
-json slow.json '.benchmarks[0].phases[1].limit' "the link of gpu-007 mlx5_3"
+near slow.json '.benchmarks[0].phases | .[2].busbw_GBps / .[0].busbw_GBps' 0.5 0.1
+json slow.json '[.benchmarks[0].phases[1:][].limit]' '["the link of gpu-007 mlx5_3 is down","the link of gpu-007 mlx5_3"]'
 states='[.benchmarks[0].phases[] | [.state, (.to_s * 10 | round / 10)]]'
 bench --for 2m --flap 'gpu-007 mlx5_3@1m+6s' --json >stall.json
 json stall.json "$states" '[["running",60],["stalled",68.6],["running",120]]'
 bench --for 2m --flap 'gpu-007 mlx5_3@1m+31s' --json >end.json
 json end.json "$states" '[["running",60],["stalled",90.1],["ended",120]]'
+# What was on a lost uplink is retried once. Static routes point at it for ten seconds.
 bench --for 2m --flap 'leaf-su01-r0 port 33@1m+40s' --json >uplink.json
-json uplink.json "$states" '[["running",120]]'
+json uplink.json "$states" '[["running",60],["stalled",64.3],["running",120]]'
+bench --for 2m --flap 'leaf-su01-r0 port 33@1m+40s' --routing minhop --collective alltoall --json >static.json
+json static.json "$states | .[:2]" '[["running",60],["stalled",72.9]]'
 # Two short outages are not one long one, and a link outside the job is not to blame.
 bench --for 2m --nodes 32 --flap 'gpu-007 mlx5_3@60s+20s' --flap 'gpu-008 mlx5_3@75s+20s' \
     --flap 'gpu-040 mlx5_3@50s+1m' --json >two.json
-json two.json "$states" '[["running",60],["stalled",80],["stalled",97.2],["running",120]]'
+json two.json "$states" '[["running",60],["stalled",80],["stalled",96.5],["running",120]]'
 json two.json '.benchmarks[0].phases[1].limit' "the link of gpu-007 mlx5_3 is down"
 
 # Two jobs hinder each other only where they share links.

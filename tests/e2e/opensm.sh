@@ -30,7 +30,7 @@ following() {
     opensm -o -f ftree.log -R ftree -D 0x43 >/dev/null
     local balanced
     balanced=$(busbw --collective alltoall)
-    awk '/^Unicast/ { leaf = /leaf/ } leaf && /^0x/ && $2 > 20 { $2 = "021" } 1' opensm-files/opensm-lfts.dump >one-cable
+    awk '/^Unicast/ { leaf = /leaf/ } leaf && /^0x/ && $2 > 20 && /Channel Adapter/ { $2 = "021" } 1' opensm-files/opensm-lfts.dump >one-cable
     opensm -o -f file.log -R file -U one-cable >/dev/null
     says file.log "file tables configured on all switches"
     same "$(jq -n "$(busbw --collective alltoall) < $balanced / 5")" true

@@ -80,7 +80,7 @@ END
 # The excerpt of ibdiagnet's log ends in a line torn from its summary.
 while read -r file; do
     if ibtwin inspect "$file" --json >report 2>err; then
-        json report '[.. | .lines_not_understood? // 0] | add' "$([[ $file == *-errors.log ]] && echo 1 || echo 0)"
+        json report '[.files[].lines_not_understood] | add' "$([[ $file == *-errors.log ]] && echo 1 || echo 0)"
     else
         grep -qE 'only (results of tests|logs), which .ibtwin (accept|bench --compare). judges' <(tr -s '\n ' ' ' <err) ||
             fail "$file: $(cat err)"

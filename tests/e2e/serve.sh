@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/serve.sh"
 printf 'fabric: {preset: h100-ndr, nodes: 2}\nfaults: [{kind: half-width, count: 1}]\n' >small.yaml
 status() { get "$@" -o /dev/null -w '%{http_code}'; }
 
-serve small.yaml
+serve small.yaml --speed 0
 [[ $url == http://127.0.0.1:* ]] || fail "$url is not loopback"
 get /ufmRest/resources/systems >systems.json
 json systems.json '[.[] | select(.system_name | test("gpu")) | [.system_name, .type, (.ports | length)]]' \
@@ -57,7 +57,7 @@ certify() {
 certify ours
 certify other
 echo s3cretT0ken >token
-serve small.yaml --tls-cert ours.pem --tls-key ours.key --token-file token
+serve small.yaml --speed 0 --tls-cert ours.pem --tls-key ours.key --token-file token
 secure() { ibtwin collect -o secure --rate 0 --page-size 300 "$@"; }
 refuses "its certificate cannot be trusted" secure --ufm "$url" --token-file token
 refuses "its certificate cannot be trusted" secure --ufm "$url" --token-file token --ca-file other.pem
@@ -76,7 +76,14 @@ stop_serving
 refuses "are not a certificate and its key" ibtwin serve small.yaml --port 0 --tls-cert ours.pem --tls-key other.key
 
 echo 'admin:pass word' >login
-serve small.yaml --token-file login
+serve small.yaml --speed 0 --token-file login
 same "$(status /ufmRest/resources/links -u 'admin:pass word')" 200
 exits 0 ibtwin collect -o by-login --ufm "$url" --token-file login --rate 0
 stop_serving
+
+# Unless it is stopped, the clock runs.
+serve small.yaml
+metrics() { curl -sf "$url/metrics" | grep xmit_data; }
+first=$(metrics)
+has_moved() { [[ $(metrics) != "$first" ]]; }
+eventually has_moved

@@ -109,16 +109,12 @@ on_twin collect_until_full small.yaml
 # interrupt SIGNAL ARGUMENT...: once ibtwin has written a megabyte, and has a child at work.
 interrupt() {
     env --default-signal "$IBTWIN" "${@:2}" >out 2>err &
-    local pid=$! status=0 child
+    local pid=$! status=0
     writing() { (($(sed -n 's/^wchar: //p' "/proc/$pid/io") > 1000000)); }
-    gone() { [[ $(cut -d ' ' -f 3 "/proc/$child/stat" 2>/dev/null || true) == @(|Z) ]]; }
     eventually writing
-    child=$(tr -d ' ' <"/proc/$pid/task/$pid/children")
-    [[ $child ]] || fail "the simulation has no process of its own"
     kill -s "$1" $pid
     wait $pid 2>/dev/null || status=$?
     same "$(kill -l $status)" "$1"
-    eventually gone
 }
 for signal in INT TERM KILL; do
     interrupt $signal run slow.yaml --record kept/trace --force

@@ -60,6 +60,8 @@ exec faulty.yaml -- ibtwin link leaf-su01-r0 2 --json
 exec faulty.yaml -- ibtwin collect -o collected.trace --rate 0 --json
 exec faulty.yaml -- ibtwin advance 1h --json
 exec faulty.yaml -- ibtwin repair replace-fan leaf-su01-r1 --json
+exec faulty.yaml -- ibtwin inject 'kind: no-standby' --json
+run recurring-incident --json
 rehearse four.yaml --json
 rehearse plan.csv --site site.yaml --json
 drill submit drill --json

@@ -77,7 +77,7 @@ TEST(machines_that_share_a_name_make_no_host)
                               words_intern("localhost %s", topology->nodes[node].name.device));
     g_autoptr(Layout) layout = layout_infer(design, NULL);
     assert_int_equal(layout->rails, 8);
-    g_autoptr(GArray) hosts = job_available_hosts(design, layout, NULL);
+    g_autoptr(GArray) hosts = job_available_hosts(design, layout, 0, NULL);
     assert_int_equal(hosts->len, 6);
 }
 

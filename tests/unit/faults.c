@@ -3,6 +3,7 @@
 #include "scenarios/oracle/ledger.h"
 #include "scenarios/scenario/read.h"
 #include "tests/support/support.h"
+#include "twin/hardware/queue.h"
 
 enum { SEEDS = 3 };
 
@@ -88,11 +89,14 @@ TEST(events_are_queued_by_time_and_then_as_planted)
     assert_true(twin->ledger->len > 5);
     assert_int_equal(twin->state->event_count, twin->ledger->len + 5);
     g_autoptr(GString) fifth_day = g_string_new(NULL);
-    for (uint32_t i = 0; i < twin->state->event_count; i++) {
-        const TwinEvent *event = state_event(twin->state, i);
-        assert_true(i == 0 || event[-1].at_s <= event->at_s);
-        if (event->at_s == 5 * DAY_S)
-            g_string_append_printf(fifth_day, "%s ", fault_kind_at(event->kind)->name);
+    int64_t last_s = 0;
+    for (Timer timer = 0; queue_next(twin->state, INT32_MAX, &timer);) {
+        queue_cancel(twin->state, timer);
+        assert_true(twin->state->now_s >= last_s);
+        last_s = twin->state->now_s;
+        if (timer < twin->state->event_count && last_s == (int64_t)5 * DAY_S)
+            g_string_append_printf(fifth_day, "%s ",
+                                   fault_kind_at(state_event(twin->state, timer)->kind)->name);
     }
     assert_string_equal(fifth_day->str, "dark dark dark flapping flapping ");
 }

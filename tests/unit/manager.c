@@ -1,4 +1,5 @@
 /* The subnet manager in time. */
+#include "twin/sm/manager.h"
 #include "models/fabric/wire.h"
 #include "tests/support/support.h"
 
@@ -17,13 +18,12 @@ static const char *engine_of(const Case *played)
     return snapshot_text(played->evidence->latest, FIELD_ACTIVE_ROUTING, 0);
 }
 
-/* How many LIDs the first leaf sends out of this port, by the table that was read from it. */
+/* How many LIDs the first leaf sends out of this port. */
 static unsigned routes_by(const Case *played, unsigned number)
 {
-    const Snapshot *latest = played->evidence->latest;
-    g_autoptr(Tables) tables = tables_recorded(latest);
-    REQUIRE(tables);
-    NodeId leaf = latest->topology->ports[port_named(latest->topology, "leaf-su01-r0 port 1")].node;
+    const Topology *built = played->twin->as_built->topology;
+    g_autoptr(Tables) tables = manager_tables(played->twin);
+    NodeId leaf = built->ports[port_named(built, "leaf-su01-r0 port 1")].node;
     unsigned count = 0;
     for (unsigned lid = 0; lid < tables->lid_count; lid++)
         count += tables->ports[leaf][lid] == number;
@@ -33,9 +33,9 @@ static unsigned routes_by(const Case *played, unsigned number)
 TEST(the_standby_takes_over_after_four_polls_and_a_sweep)
 {
     g_autoptr(Case) waiting =
-        case_play(UNITS "duration: 1h45s\nfaults: [{kind: master-lost, at: 1h}]");
+        case_play(UNITS "duration: 1h39s\nfaults: [{kind: master-lost, at: 1h}]");
     g_autoptr(Case) leading =
-        case_play(UNITS "duration: 1h55s\nfaults: [{kind: master-lost, at: 1h}]");
+        case_play(UNITS "duration: 1h45s\nfaults: [{kind: master-lost, at: 1h}]");
     assert_int_equal(state_of(waiting, "spine-02 port 1"), SM_STANDBY);
     assert_string_equal(case_findings(waiting), "no-subnet-manager=1");
     assert_int_equal(state_of(leading, "spine-02 port 1"), SM_MASTER);
@@ -50,7 +50,7 @@ TEST(a_manager_dies_with_its_switch)
     assert_string_equal(case_findings(played), "missing-switch=1 no-standby-manager=1");
 }
 
-TEST(routes_avoid_a_dark_link_after_the_next_sweep)
+TEST(routes_avoid_a_dark_link_after_ten_seconds)
 {
     g_autoptr(Case) before =
         case_play(UNITS "routing: minhop\nduration: 1h5s\nfaults: [" DARK_UPLINK "]");
@@ -58,7 +58,9 @@ TEST(routes_avoid_a_dark_link_after_the_next_sweep)
         case_play(UNITS "routing: minhop\nduration: 1h15s\nfaults: [" DARK_UPLINK "]");
     assert_true(routes_by(before, 21) > 0);
     assert_int_equal(routes_by(after, 21), 0);
-    assert_int_equal(after->twin->state->subnet.sweeps, before->twin->state->subnet.sweeps + 1);
+    /* Until then, requests by LID are sent into the dark link. */
+    assert_true(case_finding(before, "unreadable")->items->len > 0);
+    assert_string_equal(case_findings(after), "dark=1");
 }
 
 TEST(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back)
@@ -69,7 +71,7 @@ TEST(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back)
     const Snapshot *latest = played->evidence->latest;
     assert_true(routes_by(played, 21) > 0);
     assert_false(snapshot_carries_data(latest, port_named(latest->topology, "gpu-003 mlx5_1")));
-    assert_string_equal(case_findings(played), "no-subnet-manager=1 dark=1");
+    assert_contains(case_findings(played), "no-subnet-manager=1 dark=1 unreadable=");
     assert_contains(finding_item(case_finding(played, "no-subnet-manager"), 0)->detail, "1 link");
 }
 
@@ -103,7 +105,7 @@ TEST(a_narrow_uplink_costs_bandwidth_only_under_static_routing)
 RUN_TESTS(
     cmocka_unit_test(the_standby_takes_over_after_four_polls_and_a_sweep),
     cmocka_unit_test(a_manager_dies_with_its_switch),
-    cmocka_unit_test(routes_avoid_a_dark_link_after_the_next_sweep),
+    cmocka_unit_test(routes_avoid_a_dark_link_after_ten_seconds),
     cmocka_unit_test(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back),
     cmocka_unit_test(one_dark_uplink_ends_ftree_unless_the_roots_are_given),
     cmocka_unit_test(a_narrow_uplink_costs_bandwidth_only_under_static_routing))

@@ -5,6 +5,7 @@
 #include "models/fabric/devices.h"
 #include "models/fabric/layout/infer.h"
 #include "twin/assembly/papers.h"
+#include "twin/assembly/racks.h"
 #include "twin/assembly/recorded.h"
 #include "twin/faults/fault.h"
 #include "twin/hardware/identity.h"
@@ -12,6 +13,7 @@
 #include "twin/hardware/optics.h"
 #include "twin/sm/daemon.h"
 #include "twin/sm/manager.h"
+#include "twin/traffic/jobs.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -30,6 +32,7 @@ static void build_port(TwinState *state, const Snapshot *as_built, PortId port, 
         .guid = planned->guid,
         .lid = snapshot_lid(as_built, port),
         .cable = planned->peer,
+        .routed_to = NO_ID,
         .best_width = linked ? snapshot_number(as_built, FIELD_WIDTH, port) : USUAL_WIDTH,
         .best_speed = linked ? snapshot_number(as_built, FIELD_SPEED, port) : node_speed};
     self->best_fec = links_usual_fec(self->best_speed);
@@ -113,6 +116,8 @@ static void build_hardware(const Twin *twin, const TwinOptions *options)
         self->table = self->kind == NODE_SWITCH ? tables++ : 0;
     }
     mark_descriptions(state);
+    racks_assign(twin, options->rack_hosts);
+    state->ptp = USUAL_PTP;
     state->planar = shows_planes(twin);
     optics_fit(state, twin->as_built, twin->layout, options->rail_mates);
     recorded_adopt(state, twin->as_built);
@@ -127,7 +132,9 @@ static TwinSize size_of(const Snapshot *as_built)
     TwinSize size = {.nodes = topology->node_count,
                      .ports = topology->port_count,
                      .modules = topology->port_count,
-                     .events = 4 * topology->port_count + 1024,
+                     .events = 6 * topology->port_count + 1024,
+                     .jobs = topology->node_count + MOST_SHARING_JOBS,
+                     .flows = MOST_SHARING_JOBS * topology->port_count,
                      .tables = topology_census(topology).switches};
     for (PortId port = 0; port < topology->port_count; port++)
         size.table_lids = MAX(size.table_lids, snapshot_lid(as_built, port) + 1);
@@ -153,6 +160,8 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
     build_hardware(twin, options);
     manager_install(twin, options);
     twin->ledger = g_array_new(FALSE, FALSE, sizeof(Planted));
+    twin->unsteady = g_array_new(FALSE, FALSE, sizeof(PortId));
+    twin->members = g_array_new(FALSE, FALSE, sizeof(PartitionMember));
     twin->assumptions = g_ptr_array_new();
     papers_draw_up(twin);
     return g_steal_pointer(&twin);
@@ -161,6 +170,9 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
 void twin_free(Twin *twin)
 {
     sm_daemon_stop(twin);
+    g_clear_pointer(&twin->jobs, jobs_free);
+    g_clear_pointer(&twin->unsteady, g_array_unref);
+    g_clear_pointer(&twin->members, g_array_unref);
     g_clear_pointer(&twin->state, state_unmap);
     if (twin->state_fd >= 0)
         close(twin->state_fd);

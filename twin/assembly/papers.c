@@ -109,9 +109,9 @@ void twin_papers(const Twin *twin, Papers *papers)
 static bool was_frozen(const TwinState *state, Document document, int64_t at_s)
 {
     bool frozen = false;
-    for (uint32_t i = 0; i < state->next_event; i++) {
+    for (uint32_t i = 0; i < state->event_count; i++) {
         const TwinEvent *event = state_event(state, i);
-        if (document_frozen_by(event) != document)
+        if (event->at_s > state->now_s || document_frozen_by(event) != document)
             continue;
         if (event->repairs)
             frozen &= event->at_s > at_s;
@@ -136,9 +136,9 @@ GArray *twin_takeover_refreshes(const Twin *twin)
         for (Document document = 0; document < DOCUMENT_COUNT; document++)
             if (!was_frozen(state, document, at_s))
                 add_earlier(refreshes, &now, document, state->start + at_s);
-    for (uint32_t i = 0; i < state->next_event; i++) {
+    for (uint32_t i = 0; i < state->event_count; i++) {
         const TwinEvent *event = state_event(state, i);
-        Document document = document_frozen_by(event);
+        Document document = event->at_s > state->now_s ? DOCUMENT_COUNT : document_frozen_by(event);
         int64_t age_s =
             document == DOCUMENT_COUNT || event->repairs ? 0 : (int64_t)event->arguments[0];
         add_earlier(refreshes, &now, document, state->start + event->at_s - age_s);

@@ -29,6 +29,7 @@
     ROW(FAULT_DIM_LANE) \
     ROW(FAULT_HOT_SWITCH) \
     ROW(FAULT_DEAD_SWITCH) \
+    ROW(FAULT_DEAD_HOST) \
     ROW(FAULT_MISSING_SWITCH) \
     ROW(FAULT_MUTE_SWITCH) \
     ROW(FAULT_MAD_LOSS) \
@@ -93,7 +94,7 @@ void fault_apply(TwinState *state, const TwinEvent *event)
 {
     const FaultKind *kind = fault_kind_at(event->kind);
     kind->apply(state, event);
-    if (event->repairs && kind->repair_clears_link)
+    if (event->repairs && !event->by_itself && kind->repair_clears_link)
         counters_clear_link(state, event->targets[0]);
 }
 

@@ -147,10 +147,14 @@ typedef struct {
     int rail;      /* NO_RAIL for any */
     const char *on_switch;
     const char *except_switch;
-    bool one_batch;    /* only ports whose modules were made in the same week */
-    unsigned per_host; /* host links to hit on each host that is picked; 0 to pick links freely */
+    bool one_batch;     /* only ports whose modules were made in the same week */
+    unsigned per_host;  /* host links to hit on each host that is picked; 0 to pick links freely */
+    unsigned rack, row; /* 0 for any */
+    bool all;           /* every target that the selector allows, in place of `count` */
     int64_t at_s;
-    int64_t repair_s; /* or NEVER */
+    int64_t repair_s; /* a technician's; or NEVER */
+    int64_t until_s;  /* when it passes by itself; or NEVER */
+    int64_t every_s;  /* it comes again so long after each start, for as long; 0 for once */
     double arguments[EVENT_ARGUMENTS];
 } FaultOrder;
 
@@ -168,12 +172,14 @@ typedef struct {
     PortId ports[MOST_PLANTED_PORTS];
     unsigned port_count;
     TwinEvent strike;
-    bool continues; /* it is a further part of the strike before it */
+    int64_t until_s, every_s;          /* as in the order */
+    uint32_t first_event, event_count; /* its own, in the state */
+    bool continues;                    /* it is a further part of the strike before it */
 } Planted;
 
 /* Chooses the targets, queues the events and writes the ledger. A selector passes over whatever
  * earlier orders have hit, so appending an order moves no other. False, with `error` set, if a name
- * is unknown or too few targets can be hit; the strikes that were placed by then stay. */
+ * is unknown or too few targets can be hit. Then nothing is planted. */
 bool twin_plant(Twin *twin, const FaultOrder *order, GError **error);
 
 typedef struct {
@@ -188,7 +194,25 @@ void twin_plant_each(Twin *twin, const GArray *orders);
  * rates. Nobody repairs them. */
 void twin_plant_wear(Twin *twin, double pace, int64_t duration_s);
 
+/* Whether it has been put right, or has passed for good. */
+static inline bool planted_is_over(const Planted *planted, int64_t at_s)
+{
+    return (planted->repair_s != NEVER && planted->repair_s <= at_s) ||
+           (planted->until_s != NEVER && planted->until_s <= at_s && !planted->every_s);
+}
+
 static inline bool planted_is_active(const Planted *planted, int64_t at_s)
 {
-    return planted->at_s <= at_s && (planted->repair_s == NEVER || planted->repair_s > at_s);
+    return planted->at_s <= at_s && !planted_is_over(planted, at_s) &&
+           (!planted->every_s ||
+            (at_s - planted->at_s) % planted->every_s < planted->until_s - planted->at_s);
+}
+
+/* How often it has struck by then. */
+static inline int64_t planted_strikes(const Planted *planted, int64_t at_s)
+{
+    int64_t last_s = planted->repair_s == NEVER ? at_s : MIN(at_s, planted->repair_s - 1);
+    return last_s < planted->at_s ? 0
+           : planted->every_s     ? (last_s - planted->at_s) / planted->every_s + 1
+                                  : 1;
 }

@@ -1,4 +1,4 @@
-/* Settings of the whole site that do no harm until a commissioning test, or a bad day, calls on
+/* Settings of congestion that do no harm until a commissioning test, or a bad day, calls on
  * them. */
 #include "twin/faults/fault.h"
 
@@ -24,14 +24,3 @@ SITE_FLAW(FAULT_NO_QOS, "no-qos", "Every service level shares one queue", "conge
 SITE_FLAW(FAULT_SHORT_LIFETIME, "short-lifetime",
           "Switches drop packets that wait in a queue, as soon as there is one", "congestion",
           FLAW_SHORT_LIFETIME);
-
-SITE_FLAW(FAULT_UNPRIORITISED_PTP, "unprioritised-ptp",
-          "PTP packets queue behind data, so clocks stray under load", "timing",
-          FLAW_UNPRIORITISED_PTP);
-
-SITE_FLAW(FAULT_POOR_OSCILLATOR, "poor-oscillator",
-          "The grandmaster has a plain crystal, and drifts without its satellites", "timing",
-          FLAW_POOR_OSCILLATOR);
-
-SITE_FLAW(FAULT_ONE_GRANDMASTER, "one-grandmaster", "No second grandmaster stands by", "timing",
-          FLAW_ONE_GRANDMASTER);

@@ -1,14 +1,16 @@
 #include "twin/faults/fault.h"
 
+/* `bench --slow` sets the first argument for a link that is at 2x already, to leave it one lane. */
 static bool aim(const Twin *twin, TwinEvent *event)
 {
-    return state_port(twin->state, event->targets[0])->best_width == USUAL_WIDTH;
+    unsigned width = state_port(twin->state, event->targets[0])->best_width;
+    return width == USUAL_WIDTH || (event->arguments[0] > 0 && width > 1);
 }
 
 static void set_last_lane(TwinState *state, const TwinEvent *event)
 {
     TwinPort *port = state_port(state, event->targets[0]);
-    unsigned last = 1U << (port->best_width - 1);
+    unsigned last = 1U << (event->arguments[0] > 0 ? 1 : port->best_width - 1);
     port->dead_lanes = event->repairs ? port->dead_lanes & ~last : port->dead_lanes | last;
 }
 

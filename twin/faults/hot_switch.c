@@ -7,7 +7,10 @@ static void set_heat(TwinState *state, const TwinEvent *event)
 {
     TwinNode *node = state_node(state, event->targets[0]);
     node->heat_c = event->repairs ? 0 : (float)event->arguments[0];
-    for (unsigned number = 1; event->repairs && number <= node->port_count; number++)
+    /* A technician waits until it has cooled, and then clears the counters. */
+    bool by_technician = event->repairs && !event->by_itself;
+    lanes_aim_air(state, node, by_technician);
+    for (unsigned number = 1; by_technician && number <= node->port_count; number++)
         counters_clear_link(state, state_find_port(state, event->targets[0], number));
 }
 

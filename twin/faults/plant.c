@@ -7,6 +7,7 @@
 #include "twin/faults/schedule.h"
 #include "twin/faults/select.h"
 #include "twin/hardware/optics.h"
+#include "twin/hardware/queue.h"
 #include "twin/mad/managers.h"
 
 typedef struct {
@@ -16,12 +17,12 @@ typedef struct {
     bool *hit_ports; /* by any fault so far, with the far ends of their cables */
     bool *hit_nodes;
     bool *hit_hosts;
-    GArray *events; /* of TwinEvent: those that are yet to be queued */
 } Planting;
 
 FaultOrder fault_order(const FaultKind *kind)
 {
-    FaultOrder order = {.kind = kind, .count = 1, .rail = NO_RAIL, .repair_s = NEVER};
+    FaultOrder order = {
+        .kind = kind, .count = 1, .rail = NO_RAIL, .repair_s = NEVER, .until_s = NEVER};
     for (unsigned i = 0; i < EVENT_ARGUMENTS && kind->parameters[i].name; i++) {
         order.arguments[i] = kind->parameters[i].fallback;
         if (kind->parameters[i].type == PARAMETER_PAIR && i + 1 < EVENT_ARGUMENTS)
@@ -35,7 +36,7 @@ static uint64_t order_key(const Twin *twin, const FaultOrder *order)
 {
     uint64_t key = noise_key_text(twin->state->seed, order->kind->name);
     key = noise_key(noise_key(noise_key(key, order->tier), order->unit), order->rail);
-    return noise_key_text(key, order->on_switch);
+    return noise_key_text(key + order->rack + ((uint64_t)order->row << 32), order->on_switch);
 }
 
 static void note_port(Planted *planted, PortId port)
@@ -84,8 +85,13 @@ static Planted ledger_entry(const Planting *planting, const TwinEvent *event)
 {
     const FaultOrder *order = planting->order;
     Target target = order->kind->target;
-    Planted planted = {order->kind, order->at_s, order->repair_s, .nodes = {NO_ID, NO_ID},
-                       .strike = *event};
+    Planted planted = {order->kind,
+                       order->at_s,
+                       order->repair_s,
+                       .nodes = {NO_ID, NO_ID},
+                       .strike = *event,
+                       .until_s = order->until_s,
+                       .every_s = order->every_s};
     if (select_hits_devices(target))
         memcpy(planted.nodes, event->targets, sizeof planted.nodes);
     else if (target == TARGET_RECEIVER)
@@ -130,31 +136,6 @@ static bool is_untouched(const Planting *planting, const Planted *planted)
     return true;
 }
 
-static int compare_times(gconstpointer a, gconstpointer b)
-{
-    int64_t x = ((const TwinEvent *)a)->at_s;
-    int64_t y = ((const TwinEvent *)b)->at_s;
-    return (x > y) - (x < y);
-}
-
-/* Merges from the back. Events at the same time keep the order in which they were planted. */
-static void queue_events(TwinState *state, GArray *events)
-{
-    g_array_sort(events, compare_times);
-    uint32_t unmoved = state->event_count;
-    state->event_count += events->len;
-    for (uint32_t left = events->len; left > 0;) {
-        const TwinEvent *last = &g_array_index(events, TwinEvent, left - 1);
-        TwinEvent *slot = state_event(state, unmoved + left - 1);
-        if (unmoved > state->next_event && state_event(state, unmoved - 1)->at_s > last->at_s) {
-            *slot = *state_event(state, --unmoved);
-        } else {
-            *slot = *last;
-            left--;
-        }
-    }
-}
-
 static uint16_t kind_index(const FaultKind *kind)
 {
     uint16_t index = 0;
@@ -173,20 +154,45 @@ static void fit_missing_modules(const Twin *twin, const TwinEvent *event)
         }
 }
 
+enum { MOST_EVENTS_A_STRIKE = 3 };
+
+/* Events of the same second keep the order in which they were planted. */
+static void queue_event(TwinState *state, TwinEvent event)
+{
+    *state_event(state, state->event_count) = event;
+    queue_set(state, timer_of_event(state->event_count++), event.at_s);
+}
+
+/* A repair ends the series. It has something to undo only if the fault is there at that moment. */
+static void queue_events(TwinState *state, Planted *planted)
+{
+    TwinEvent event = planted->strike;
+    planted->first_event = state->event_count;
+    event.every_s = planted->every_s;
+    event.last_s = planted->repair_s;
+    queue_event(state, event);
+    event.repairs = event.by_itself = true;
+    event.at_s = planted->until_s;
+    if (planted->until_s != NEVER &&
+        (planted->repair_s == NEVER || planted->until_s < planted->repair_s))
+        queue_event(state, event);
+    event.by_itself = false;
+    event.every_s = 0;
+    event.at_s = planted->repair_s;
+    if (planted->repair_s != NEVER && planted_is_active(planted, planted->repair_s - 1))
+        queue_event(state, event);
+    planted->event_count = state->event_count - planted->first_event;
+}
+
 static void commit(Planting *planting, TwinEvent event, bool continues)
 {
     Planted planted = ledger_entry(planting, &event);
     planted.continues = continues;
+    queue_events(planting->twin->state, &planted);
     g_array_append_val(planting->twin->ledger, planted);
     mark_hit(planting, &planted);
     if (planted.kind->plugs)
         fit_missing_modules(planting->twin, &event);
-    g_array_append_val(planting->events, event);
-    if (planted.repair_s != NEVER) {
-        event.at_s = planted.repair_s;
-        event.repairs = true;
-        g_array_append_val(planting->events, event);
-    }
 }
 
 /* False if the target cannot be hit, or must be untouched and is not. */
@@ -211,7 +217,7 @@ static bool strike(Planting *planting, uint32_t target, uint32_t partner, bool o
             return false;
         count++;
     }
-    if (state->event_count + planting->events->len + 2 * count > state->size.events)
+    if (state->event_count + MOST_EVENTS_A_STRIKE * count > state->size.events)
         return false;
     for (unsigned i = 0; i < count; i++)
         commit(planting, events[i], i > 0);
@@ -264,12 +270,28 @@ static unsigned strike_host_links(Planting *planting, const GArray *candidates)
     return struck;
 }
 
+/* A link is among the candidates by either end, and is struck once. */
+static unsigned strike_all(Planting *planting, const GArray *targets)
+{
+    if (!select_hits_devices(planting->order->kind->target) &&
+        planting->order->kind->target != TARGET_HOST)
+        return strike_first(planting, targets, targets->len);
+    unsigned struck = 0;
+    FOR_EACH_VALUE (uint32_t, target, targets)
+        struck += strike(planting, target, NO_ID, false);
+    return struck;
+}
+
 static bool plant_selected(Planting *planting, GError **error)
 {
     const FaultOrder *order = planting->order;
     g_autoptr(GArray) candidates = select_candidates(planting->twin, order, planting->key, error);
     if (!candidates)
         return false;
+    if (order->all)
+        return strike_all(planting, candidates) > 0 ||
+               error_set(error, "the selector leaves no target for %s: %s", order->kind->name,
+                         select_floor_words(planting->twin));
     unsigned struck = order->per_host ? strike_host_links(planting, candidates)
                                       : strike_first(planting, candidates, order->count);
     return struck == order->count ||
@@ -302,8 +324,7 @@ static Planting planting_start(Twin *twin)
     Planting planting = {.twin = twin,
                          .hit_ports = g_new0(bool, twin->state->size.ports),
                          .hit_nodes = g_new0(bool, twin->state->size.nodes),
-                         .hit_hosts = g_new0(bool, twin->layout->host_count),
-                         .events = g_array_new(FALSE, FALSE, sizeof(TwinEvent))};
+                         .hit_hosts = g_new0(bool, twin->layout->host_count)};
     FOR_EACH (Planted, planted, twin->ledger)
         mark_hit(&planting, planted);
     return planting;
@@ -317,8 +338,6 @@ static void planting_set_order(Planting *planting, const FaultOrder *order)
 
 static void planting_finish(Planting *planting)
 {
-    queue_events(planting->twin->state, planting->events);
-    g_array_unref(planting->events);
     g_free(planting->hit_ports);
     g_free(planting->hit_nodes);
     g_free(planting->hit_hosts);
@@ -334,7 +353,7 @@ void twin_plant_each(Twin *twin, const GArray *orders)
     }
 }
 
-bool twin_plant(Twin *twin, const FaultOrder *order, GError **error)
+static bool plant(Twin *twin, const FaultOrder *order, GError **error)
 {
     g_auto(Planting) planting = planting_start(twin);
     planting_set_order(&planting, order);
@@ -342,4 +361,17 @@ bool twin_plant(Twin *twin, const FaultOrder *order, GError **error)
         return strike(&planting, NO_ID, NO_ID, false) ||
                error_set(error, "%s cannot happen in this fabric", order->kind->name);
     return order->names ? plant_named(&planting, error) : plant_selected(&planting, error);
+}
+
+bool twin_plant(Twin *twin, const FaultOrder *order, GError **error)
+{
+    TwinState *state = twin->state;
+    unsigned entries = twin->ledger->len;
+    uint32_t events = state->event_count;
+    if (plant(twin, order, error))
+        return true;
+    g_array_set_size(twin->ledger, entries);
+    while (state->event_count > events)
+        queue_cancel(state, timer_of_event(--state->event_count));
+    return false;
 }

@@ -5,6 +5,7 @@
 #include "models/fabric/lookup.h"
 #include "twin/faults/fault.h"
 #include "twin/hardware/links.h"
+#include "twin/hardware/queue.h"
 #include "twin/sm/manager.h"
 
 typedef enum { AT_NOTHING, AT_DEVICE, AT_LINK, AT_MODULE, AT_TWO_PORTS } ActTarget;
@@ -105,7 +106,7 @@ static bool is_repaired(const TwinState *state, const ActKind *act, uint32_t tar
 {
     unsigned ways = planted->kind->repaired_by & act->repairs;
     uint32_t hit = planted->strike.targets[0];
-    if (!planted_is_active(planted, state->now_s) || !ways)
+    if (planted->at_s > state->now_s || planted_is_over(planted, state->now_s) || !ways)
         return false;
     if (act->target == AT_NOTHING || act->target == AT_DEVICE)
         return act->target == AT_NOTHING || hit == target;
@@ -114,17 +115,14 @@ static bool is_repaired(const TwinState *state, const ActKind *act, uint32_t tar
             touches(state, act, target, state_port(state, hit)->cable));
 }
 
-/* A repair that the scenario has yet to make would undo this one. */
+/* What the scenario has yet to do to this fault is called off. */
 static void close_entry(TwinState *state, Planted *planted)
 {
     planted->repair_s = state->now_s;
-    for (uint32_t i = state->next_event; i < state->event_count; i++) {
-        TwinEvent *event = state_event(state, i);
-        if (event->repairs && event->kind == planted->strike.kind &&
-            event->part == planted->strike.part && event->key == planted->strike.key) {
-            memmove(event, event + 1, (--state->event_count - i) * sizeof *event);
-            return;
-        }
+    for (uint32_t i = planted->first_event; i < planted->first_event + planted->event_count; i++) {
+        queue_cancel(state, timer_of_event(i));
+        if (state_event(state, i)->at_s > state->now_s)
+            state_event(state, i)->at_s = INT32_MAX;
     }
 }
 
@@ -143,7 +141,8 @@ static void repair_faults(Twin *twin, const ActKind *act, uint32_t target)
         if (is_repaired(twin->state, act, target, planted)) {
             TwinEvent event = planted->strike;
             event.repairs = true;
-            fault_apply(twin->state, &event);
+            if (planted_is_active(planted, twin->state->now_s))
+                fault_apply(twin->state, &event);
             close_entry(twin->state, planted);
         } else if (act->move && is_cabled_as_built(twin, planted)) {
             close_entry(twin->state, planted);

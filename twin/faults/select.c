@@ -1,6 +1,7 @@
 #include "twin/faults/select.h"
 
 #include "models/base/error.h"
+#include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/lookup.h"
 
@@ -22,6 +23,25 @@ uint32_t select_host_of(const Twin *twin, PortId port)
 static bool position_allowed(const FaultOrder *order, unsigned unit, int rail)
 {
     return (!order->unit || order->unit == unit) && (order->rail == NO_RAIL || order->rail == rail);
+}
+
+static bool floor_allows(const Selector *selector, NodeId id)
+{
+    const FaultOrder *order = selector->order;
+    const TwinNode *node = state_node(selector->twin->state, id);
+    return (!order->rack || order->rack == node->rack) && (!order->row || order->row == node->row);
+}
+
+const char *select_floor_words(const Twin *twin)
+{
+    unsigned racks = 0;
+    unsigned rows = 0;
+    for (NodeId node = 0; node < twin->state->size.nodes; node++) {
+        racks = MAX(racks, state_node(twin->state, node)->rack);
+        rows = MAX(rows, state_node(twin->state, node)->row);
+    }
+    return words_intern("this fabric has %s in %s, and a rack holds either hosts or switches",
+                        words_count(racks, "rack"), words_count(rows, "row"));
 }
 
 static bool tier_allows_link(Tier wanted, unsigned near, unsigned far)
@@ -50,6 +70,7 @@ static bool allows_port(const Selector *selector, PortId port)
     const Position *far = &selector->twin->layout->positions[neighbour];
     const Position *lower = near->tier <= far->tier ? near : far;
     return tier_allows_link(selector->order->tier, near->tier, far->tier) &&
+           floor_allows(selector, node) &&
            position_allowed(selector->order, lower->unit, lower->rail) &&
            (selector->on_switch == NO_ID || selector->on_switch == node) &&
            selector->except_switch != node && selector->except_switch != neighbour;
@@ -59,7 +80,8 @@ static bool allows_switch(const Selector *selector, NodeId node)
 {
     const Position *position = &selector->twin->layout->positions[node];
     Tier tier = selector->order->tier;
-    return position->tier > 0 && (tier == TIER_ANY || tier == TIER_UPLINK + position->tier) &&
+    return position->tier > 0 && floor_allows(selector, node) &&
+           (tier == TIER_ANY || tier == TIER_UPLINK + position->tier) &&
            position_allowed(selector->order, position->unit, position->rail) &&
            (selector->on_switch == NO_ID || selector->on_switch == node) &&
            selector->except_switch != node;
@@ -72,7 +94,8 @@ static bool allows_adapter(const Selector *selector, NodeId node)
     NodeId leaf = layout->topology->nodes[node].kind == NODE_ADAPTER
                       ? layout_adapter_switch(layout, node)
                       : NO_ID;
-    return leaf != NO_ID && position_allowed(selector->order, position->unit, position->rail) &&
+    return leaf != NO_ID && floor_allows(selector, node) &&
+           position_allowed(selector->order, position->unit, position->rail) &&
            (selector->on_switch == NO_ID || selector->on_switch == leaf) &&
            selector->except_switch != leaf;
 }
@@ -108,7 +131,10 @@ bool select_partner(const Twin *twin, TwinEvent *event, uint32_t count, PartnerT
 static bool allows_host(const Selector *selector, uint32_t index)
 {
     const Host *host = &selector->twin->layout->hosts[index];
-    return host->compute && position_allowed(selector->order, host->unit, NO_RAIL);
+    bool on_floor = false;
+    for (unsigned rail = 0; rail < selector->twin->layout->rails; rail++)
+        on_floor |= host->adapters[rail] != NO_ID && floor_allows(selector, host->adapters[rail]);
+    return host->compute && on_floor && position_allowed(selector->order, host->unit, NO_RAIL);
 }
 
 static int compare_draws(gconstpointer a, gconstpointer b, gpointer key)
@@ -170,9 +196,8 @@ GArray *select_candidates(const Twin *twin, const FaultOrder *order, uint64_t ke
     return candidates;
 }
 
-static bool find_host(const Layout *layout, const char *name, uint32_t *host, GError **error)
+bool select_host_named(NameIndex *hosts, const char *name, uint32_t *host, GError **error)
 {
-    g_autoptr(NameIndex) hosts = layout_index_hosts(layout);
     NameFit fit = name_index_fits(hosts, name_parse(name, false), host);
     return fit == NAME_FOUND ||
            error_set(error,
@@ -185,8 +210,10 @@ static bool find_named(const Twin *twin, Target target, const char *name, uint32
                        GError **error)
 {
     const Topology *topology = twin->as_built->topology;
-    if (target == TARGET_HOST)
-        return find_host(twin->layout, name, id, error);
+    if (target == TARGET_HOST) {
+        g_autoptr(NameIndex) hosts = layout_index_hosts(twin->layout);
+        return select_host_named(hosts, name, id, error);
+    }
     if (target == TARGET_SWITCH)
         return find_switch(twin, name, id, error);
     if (select_hits_devices(target))

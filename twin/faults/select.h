@@ -30,3 +30,9 @@ bool select_partner(const Twin *twin, TwinEvent *event, uint32_t count, PartnerT
 
 /* The `aim` of a fault that only an optical link can have. */
 bool select_optical(const Twin *twin, TwinEvent *event);
+
+/* How many racks and rows there are, for a message. Interned. */
+const char *select_floor_words(const Twin *twin);
+
+/* False, with `error` set, if no host or several have this name. */
+bool select_host_named(NameIndex *hosts, const char *name, uint32_t *host, GError **error);

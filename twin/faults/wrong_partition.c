@@ -7,6 +7,9 @@ static void toggle_membership(TwinState *state, const TwinEvent *event)
          number++) {
         uint16_t *keys = state_port_at(state, event->targets[0], number)->pkeys;
         keys[keys[1] != 0] ^= PKEY_FULL;
+        for (unsigned slot = 2; state->subnet.own_partitions && slot < TWIN_PKEYS && keys[slot];
+             slot++)
+            keys[slot] ^= PKEY_FULL;
     }
 }
 

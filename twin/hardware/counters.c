@@ -1,88 +1,77 @@
 #include "twin/hardware/counters.h"
 
-#include "twin/hardware/lanes.h"
-
-/* Retransmission misses only a codeword that the decoder takes for a good one. */
-static const double RETRANSMISSION_ESCAPES = 1e-9;
 static const double BITS_PER_BAD_PACKET = 8;
-static const double BUSY_LINK_SHARE = 0.25;
+static const double BITS_PER_WORD = 32;
 
-static void count_errors(TwinPort *port, const double ber[LANES], double bits)
+static void add_growth(const TwinState *state, const TwinPort *port, TwinCounters *counters)
 {
-    unsigned lanes = MIN(port->width, LANES);
-    double mean_ber = 0;
-    for (unsigned lane = 0; lane < lanes; lane++) {
-        port->counters.raw_errors[lane] += ber[lane] * bits / lanes;
-        mean_ber += ber[lane] / lanes;
-    }
-    const FecCode *code = fec_code(port->fec);
-    if (mean_ber != port->raw_ber) { /* on a healthy link it never changes */
-        port->residue = fec_residue_fast(port->fec, mean_ber);
-        fec_histogram(code, fmin(mean_ber, 0.1), port->bin_shares);
-    }
-    port->raw_ber = mean_ber;
-    double codewords = bits / (code->symbols * FEC_SYMBOL_BITS);
-    for (unsigned bin = 0; bin < FEC_BINS; bin++)
-        port->counters.histogram[bin] += port->bin_shares[bin] * codewords;
-    double effective = port->residue.effective_ber * bits;
-    double symbol = effective * (code->retransmits ? RETRANSMISSION_ESCAPES : 1);
-    port->counters.effective_errors += effective;
-    port->counters.symbol_errors += symbol;
-    port->counters.rcv_errors += symbol / BITS_PER_BAD_PACKET;
-}
-
-/* Both ends count a drop, whichever caused it. */
-static void count_drops(const TwinState *state, TwinPort *port, double span_s)
-{
-    double per_s = port->drops_per_day / DAY_S;
-    if (!port->steady)
-        per_s += fec_drops_per_s(fec_code(port->fec), port->residue.codeword_error_ratio,
-                                 speed_lane_gbps(port->speed) * port->width);
-    if (per_s == 0)
+    const TwinGrowth *growth = &port->growth;
+    double span_s = (double)(state->now_s - port->counted_s);
+    double bits = growth->bits_per_s * span_s;
+    if (bits == 0)
         return;
-    port->counters.link_downed += per_s * span_s;
-    state_port(state, port->cable)->counters.link_downed += per_s * span_s;
+    counters->bits += bits;
+    for (unsigned lane = 0; lane < LANES; lane++)
+        counters->raw_errors[lane] += growth->lane_ber[lane] * bits;
+    double codewords = growth->codewords_per_bit * bits;
+    for (unsigned bin = 0; bin < FEC_BINS; bin++)
+        counters->histogram[bin] += growth->bin_shares[bin] * codewords;
+    double symbols = growth->symbol_ber * bits;
+    counters->effective_errors += growth->effective_ber * bits;
+    counters->symbol_errors += symbols + growth->others.symbol_errors_per_s * span_s;
+    counters->rcv_errors +=
+        symbols / BITS_PER_BAD_PACKET + growth->others.rcv_errors_per_s * span_s;
+    counters->xmit_words += growth->flooded ? bits / BITS_PER_WORD : 0;
+    counters->rcv_words += growth->flooded ? bits / BITS_PER_WORD : 0;
 }
 
-static void count_port(const TwinState *state, TwinPort *port, double span_s, int64_t middle_s,
-                       double warming_c)
+static void add_traffic(const TwinState *state, const TwinPort *port, TwinCounters *counters)
 {
-    double ber[LANES];
-    if (port->steady)
-        lanes_floor_ber(port, ber);
-    else
-        lanes_raw_ber(state, port, middle_s, warming_c, ber);
-    double bits = speed_lane_gbps(port->speed) * 1e9 * port->width * span_s;
-    double words = bits / 32 * (state->flooded ? 1 : state->load * BUSY_LINK_SHARE) *
-                   (port->active && !state->quiet);
-    count_errors(port, ber, bits);
-    port->counters.symbol_errors += port->error_rates.symbol_errors_per_s * span_s;
-    port->counters.rcv_errors += port->error_rates.rcv_errors_per_s * span_s;
-    port->counters.link_downed += port->error_rates.link_downed_per_s * span_s;
-    count_drops(state, port, span_s);
-    port->counters.bits += bits;
-    port->counters.xmit_words += words;
-    port->counters.rcv_words += words;
-}
-
-void counters_advance(TwinState *state, int64_t until_s, bool every_port)
-{
-    int64_t middle_s = lanes_step_middle_s(state);
-    double warming_c = lanes_warming_c(state, middle_s);
-    for (PortId port = 0; port < state->size.ports; port++) {
-        TwinPort *self = state_port(state, port);
-        if ((self->steady && !every_port) || self->counted_s == until_s)
-            continue;
-        if (self->width && self->module != NO_ID)
-            count_port(state, self, (double)(until_s - self->counted_s), middle_s, warming_c);
-        self->counted_s = until_s;
+    FOR_EACH_FLOW (flow, state, port) {
+        const TwinJobClock *job = state_job(state, flow->job);
+        double span_s = counters_job_ran_s(state, job) - job->counted_s;
+        counters->xmit_words += flow->xmit_words * span_s;
+        counters->rcv_words += flow->rcv_words * span_s;
+        counters->xmit_wait += flow->xmit_wait * span_s;
     }
-    state->now_s = until_s;
 }
 
-static void counters_clear(const TwinState *state, TwinPort *port)
+TwinCounters counters_read(const TwinState *state, const TwinPort *port)
 {
-    port->counters = (TwinCounters){.cleared_s = state->now_s};
+    TwinCounters counters = port->counters;
+    add_growth(state, port, &counters);
+    add_traffic(state, port, &counters);
+    return counters;
+}
+
+void counters_settle(const TwinState *state, TwinPort *port)
+{
+    add_growth(state, port, &port->counters);
+    port->counted_s = state->now_s;
+}
+
+void counters_settle_traffic(TwinState *state)
+{
+    bool behind = false;
+    for (uint32_t job = 0; job < state->job_count; job++)
+        behind |=
+            counters_job_ran_s(state, state_job(state, job)) > state_job(state, job)->counted_s;
+    for (PortId port = 0; behind && port < state->size.ports; port++)
+        add_traffic(state, state_port(state, port), &state_port(state, port)->counters);
+    for (uint32_t job = 0; behind && job < state->job_count; job++)
+        state_job(state, job)->counted_s = counters_job_ran_s(state, state_job(state, job));
+}
+
+TwinCounters *counters_to_set(TwinState *state, TwinPort *port)
+{
+    counters_settle(state, port);
+    counters_settle_traffic(state);
+    return &port->counters;
+}
+
+static void counters_clear(TwinState *state, TwinPort *port)
+{
+    *counters_to_set(state, port) = (TwinCounters){.cleared_s = state->now_s};
 }
 
 void counters_clear_link(TwinState *state, PortId port)

@@ -37,22 +37,59 @@ void ramp_start(Ramp *ramp, int64_t now_s, double to, int64_t over_s, unsigned l
     *ramp = (Ramp){(float)from, (float)to, (int32_t)now_s, (int32_t)over_s, lanes};
 }
 
+static double lag_value(const TwinState *state, const Lag *lag)
+{
+    int64_t since_s = state->now_s - lag->start_s;
+    return lag->from == lag->to || since_s >= HEAT_SETTLES_S
+               ? lag->to
+               : lag->to + (lag->from - lag->to) * exp(-(double)since_s / HEAT_TIME_CONSTANT_S);
+}
+
+/* What is still to come. */
+static double lag_rise(const TwinState *state, const Lag *lag)
+{
+    return fmax(lag->to - lag_value(state, lag), 0);
+}
+
 double lanes_warming_c(const TwinState *state, int64_t at_s)
 {
     double hour = (double)((state->start + at_s) % DAY_S) / HOUR_S;
     return DAILY_SWING_C * cos((hour - WARMEST_HOUR) * (2 * M_PI / 24)) +
-           FULL_LOAD_RISE_C * state->load;
+           lag_value(state, &state->load_c);
 }
 
-double lanes_air_c(const TwinNode *node)
+double lanes_air_c(const TwinState *state, const TwinNode *node)
 {
-    return node->heat_c + FAILED_FAN_C * node->failed_fans;
+    return lag_value(state, &node->air_c);
 }
 
-static double temperature_c(const TwinState *state, const TwinPort *port, double warming_c)
+/* What is so at time 0 has been so for a while. */
+static void lag_aim(TwinState *state, Lag *lag, double to)
+{
+    if ((float)to == lag->to)
+        return;
+    *lag =
+        (Lag){(float)(state->now_s ? lag_value(state, lag) : to), (float)to, (int32_t)state->now_s};
+    state->settled_s = state->now_s ? state->now_s + HEAT_SETTLES_S : 0;
+}
+
+void lanes_aim_air(TwinState *state, TwinNode *node, bool at_once)
+{
+    lag_aim(state, &node->air_c, node->heat_c + FAILED_FAN_C * node->failed_fans);
+    node->air_c.from = at_once ? node->air_c.to : node->air_c.from;
+}
+
+void lanes_aim_heat(TwinState *state)
+{
+    lag_aim(state, &state->load_c, FULL_LOAD_RISE_C * state->load);
+    for (NodeId node = 0; node < state->size.nodes; node++)
+        lanes_aim_air(state, state_node(state, node), false);
+}
+
+double lanes_temperature_c(const TwinState *state, const TwinPort *port, double warming_c)
 {
     return state_module(state, port)->idle_temperature_c + warming_c +
-           lanes_air_c(state_node(state, port->node));
+           lanes_air_c(state, state_node(state, port->node));
 }
 
 static double laser_wear(const TwinState *state, const TwinPort *port, unsigned lane, int64_t at_s)
@@ -71,7 +108,7 @@ static double launch_dbm(const TwinPort *port, unsigned lane, double module_c, d
 
 Transmitter lanes_transmitter(const TwinState *state, const TwinPort *port, double warming_c)
 {
-    Transmitter out = {.temperature_c = temperature_c(state, port, warming_c)};
+    Transmitter out = {.temperature_c = lanes_temperature_c(state, port, warming_c)};
     double above_rated_c = out.temperature_c - RATED_TEMPERATURE_C;
     for (unsigned lane = 0; lane < LANES; lane++) {
         double wear = laser_wear(state, port, lane, state->now_s);
@@ -100,7 +137,7 @@ void lanes_rx_dbm(const TwinState *state, const TwinPort *port, int64_t at_s, do
 {
     const TwinPort *far = port->cable == NO_ID ? NULL : state_port(state, port->cable);
     bool lit = far && state_module(state, far) && lanes_carry_signal(state, port);
-    double far_c = lit ? temperature_c(state, far, warming_c) : 0;
+    double far_c = lit ? lanes_temperature_c(state, far, warming_c) : 0;
     for (unsigned lane = 0; lane < LANES; lane++)
         rx_dbm[lane] = lit ? launch_dbm(far, lane, far_c, laser_wear(state, far, lane, at_s)) -
                                  port->lanes[lane].path_loss_db - port->dirt_db -
@@ -110,7 +147,7 @@ void lanes_rx_dbm(const TwinState *state, const TwinPort *port, int64_t at_s, do
 
 static double overheating_db(const TwinState *state, const TwinPort *port, double warming_c)
 {
-    double too_hot_c = temperature_c(state, port, warming_c) - HOTTEST_RATED_C;
+    double too_hot_c = lanes_temperature_c(state, port, warming_c) - HOTTEST_RATED_C;
     return state_module(state, port)->medium != MEDIUM_COPPER && too_hot_c > 0
                ? OVERHEATING_DB_PER_C * too_hot_c
                : 0;
@@ -156,8 +193,10 @@ void lanes_raw_ber(const TwinState *state, const TwinPort *port, int64_t at_s, d
 bool lanes_are_steady(const TwinState *state, const TwinPort *port)
 {
     double margin_db[LANES];
-    open_margins_db(state, port, state->now_s, DAILY_SWING_C + FULL_LOAD_RISE_C * state->load,
-                    margin_db);
+    double warmest_c = DAILY_SWING_C + fmax(lag_value(state, &state->load_c), state->load_c.to) +
+                       fmax(lag_rise(state, &state_node(state, port->node)->air_c),
+                            lag_rise(state, &state_owner(state, port->cable)->air_c));
+    open_margins_db(state, port, state->now_s, warmest_c, margin_db);
     bool steady = port->dirt_db == 0 && !port->attenuation_db.lanes && !port->penalty_db.lanes &&
                   !state_port(state, port->cable)->laser_wear.lanes;
     for (unsigned lane = 0; lane < LANES; lane++)
@@ -171,7 +210,9 @@ double lanes_penalty_for(const TwinState *state, const TwinPort *port, double be
     open_margins_db(state, port, state->now_s, FULL_LOAD_RISE_C * load, margin_db);
     /* Or a hot module, which gains so much as the load falls, would make the fault milder. */
     double steeper_db = overheating_db(state, port, FULL_LOAD_RISE_C * load) -
-                        overheating_db(state, port, FULL_LOAD_RISE_C * state->load);
+                        overheating_db(state, port,
+                                       FULL_LOAD_RISE_C * state->load +
+                                           lag_rise(state, &state_node(state, port->node)->air_c));
     double open_ber = 0;
     for (unsigned lane = 0; lane < LANES; lane++)
         open_ber +=
@@ -180,8 +221,9 @@ double lanes_penalty_for(const TwinState *state, const TwinPort *port, double be
 }
 
 /* A link that has narrowed gathered some of its bits on lanes that are now idle. */
-double lanes_bits_each(const TwinState *state, const TwinPort *port, unsigned width)
+double lanes_bits_each(const TwinState *state, const TwinPort *port, const TwinCounters *counters,
+                       unsigned width)
 {
-    double window_s = (double)(state->now_s - port->counters.cleared_s);
-    return fmin(port->counters.bits / width, speed_lane_gbps(port->best_speed) * 1e9 * window_s);
+    double window_s = (double)(state->now_s - counters->cleared_s);
+    return fmin(counters->bits / width, speed_lane_gbps(port->best_speed) * 1e9 * window_s);
 }

@@ -9,6 +9,9 @@
  * lie on a fixed grid, so stopping more often to look changes nothing. */
 enum { PHYSICS_STEP_S = 6 * HOUR_S };
 
+/* Heat follows its causes with this time constant. Until it has settled, the steps are shorter. */
+enum { HEAT_TIME_CONSTANT_S = 10 * MINUTE_S, HEAT_SETTLES_S = HOUR_S, HEAT_STEP_S = 5 * MINUTE_S };
+
 static inline int64_t lanes_step_middle_s(const TwinState *state)
 {
     return state->now_s / PHYSICS_STEP_S * PHYSICS_STEP_S + PHYSICS_STEP_S / 2;
@@ -24,12 +27,19 @@ typedef struct {
 double lanes_warming_c(const TwinState *state, int64_t at_s);
 
 /* What poor cooling adds to that for one device. */
-double lanes_air_c(const TwinNode *node);
+double lanes_air_c(const TwinState *state, const TwinNode *node);
+
+/* Starts each temperature towards what the load and the cooling now make it. */
+void lanes_aim_heat(TwinState *state);
+
+/* The same for one device. With `at_once` it is there already. */
+void lanes_aim_air(TwinState *state, TwinNode *node, bool at_once);
 
 /* Whether the port has a whole cable, with power and a live module at both ends. */
 bool lanes_carry_signal(const TwinState *state, const TwinPort *port);
 
-/* The port must have a module. */
+/* For both, the port must have a module. */
+double lanes_temperature_c(const TwinState *state, const TwinPort *port, double warming_c);
 Transmitter lanes_transmitter(const TwinState *state, const TwinPort *port, double warming_c);
 
 /* The light that reaches each of the port's receivers. */
@@ -51,7 +61,8 @@ bool lanes_are_steady(const TwinState *state, const TwinPort *port);
 double lanes_penalty_for(const TwinState *state, const TwinPort *port, double ber, double load);
 
 /* The bits that each of `width` lanes has received since the counters were cleared. */
-double lanes_bits_each(const TwinState *state, const TwinPort *port, unsigned width);
+double lanes_bits_each(const TwinState *state, const TwinPort *port, const TwinCounters *counters,
+                       unsigned width);
 
 /* Starts the ramp towards `to`, from where it stands. */
 void ramp_start(Ramp *ramp, int64_t now_s, double to, int64_t over_s, unsigned lanes);

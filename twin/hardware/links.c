@@ -1,6 +1,7 @@
 #include "twin/hardware/links.h"
 
 #include "twin/hardware/lanes.h"
+#include "twin/hardware/queue.h"
 
 #include <stdlib.h>
 
@@ -20,8 +21,13 @@ Fec links_usual_fec(Speed speed)
 /* A link that goes down after time 0 is counted, as the hardware would. */
 static void take_down(TwinState *state, TwinPort *port)
 {
-    if (port->width && state->now_s > 0)
+    if (port->width && state->now_s > 0 && port->drop != DROP_POLLING) {
         port->counters.link_downed++;
+        port->bounced = true;
+        port->down_s = state->now_s;
+    }
+    state->dropped_links -= port->drop != DROP_NONE && port < state_port(state, port->cable);
+    port->drop = DROP_NONE;
     port->width = 0;
     port->active = false;
     port->armed = false;
@@ -126,14 +132,14 @@ static void train_port(TwinState *state, TwinPort *port)
     if (width == port->width && speed == port->speed && fec == port->fec)
         return;
     take_down(state, port);
+    port->up_s = state->now_s;
     port->width = width;
     port->speed = speed;
     port->fec = fec;
     port->raw_ber = -1; /* what FEC leaves must be worked out again */
 }
 
-/* True if the receiver has lost or won a lane. */
-static bool watch_port(const TwinState *state, TwinPort *port, double warming_c)
+bool links_watch(const TwinState *state, TwinPort *port, double warming_c)
 {
     double ber[LANES];
     unsigned before = port->noisy_lanes;
@@ -145,24 +151,17 @@ static bool watch_port(const TwinState *state, TwinPort *port, double warming_c)
     return port->noisy_lanes != before;
 }
 
-bool links_watch(TwinState *state)
-{
-    double warming_c = lanes_warming_c(state, lanes_step_middle_s(state));
-    bool changed = false;
-    for (PortId port = 0; port < state->size.ports; port++)
-        if (!state_port(state, port)->steady)
-            changed |= watch_port(state, state_port(state, port), warming_c);
-    return changed;
-}
-
 static void find_unsteady_ports(TwinState *state)
 {
+    double warming_c = lanes_warming_c(state, lanes_step_middle_s(state));
     for (PortId id = 0; id < state->size.ports; id++) {
         TwinPort *port = state_port(state, id);
         port->steady = !lanes_carry_signal(state, port) || !state_module(state, port) ||
                        lanes_are_steady(state, port);
         if (port->steady)
             port->noisy_lanes = 0;
+        else
+            links_watch(state, port, warming_c);
     }
 }
 
@@ -213,8 +212,8 @@ static void mark_reachable(TwinState *state)
 
 void links_train(TwinState *state)
 {
+    lanes_aim_heat(state);
     find_unsteady_ports(state);
-    links_watch(state);
     for (PortId port = 0; port < state->size.ports; port++)
         if (!state_port(state, port)->width)
             adopt_rates(state_port(state, port));
@@ -223,4 +222,7 @@ void links_train(TwinState *state)
     if (!state->management_fixed)
         state->management_port = choose_management_port(state);
     mark_reachable(state);
+    state->retrained = true;
+    queue_set(state, timer_of(state, TIMER_LANES), state->now_s);
+    queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
 }

@@ -18,9 +18,9 @@ void links_swap(TwinState *state, PortId a, PortId b);
  * out what the management port can reach. Call it after changing any hardware. */
 void links_train(TwinState *state);
 
-/* Looks at the lanes whose errors move with time. True if any has become too noisy to lock, or
- * clean again, so that links_train has work to do. */
-bool links_watch(TwinState *state);
+/* Looks at a port that is not steady. True if a lane has become too noisy to lock, or clean again,
+ * so that links_train has work to do. */
+bool links_watch(const TwinState *state, TwinPort *port, double warming_c);
 
 /* One bit for each Speed. */
 unsigned links_supported_speeds(const TwinPort *port);
@@ -29,17 +29,29 @@ unsigned links_enabled_speeds(const TwinPort *port);
 /* The code that links of this generation agree on. */
 Fec links_usual_fec(Speed speed);
 
-/* The port at the far end of a link that is up, or NO_ID. */
+/* The port at the far end of a link that is up, or in a drop. Otherwise NO_ID. */
 static inline PortId links_peer(const TwinState *state, PortId port)
 {
     return state_port(state, port)->width ? state_port(state, port)->cable : NO_ID;
 }
 
+/* The width that a tool would see at this moment. */
+static inline unsigned links_width_now(const TwinPort *port)
+{
+    return port->drop == DROP_POLLING ? 0 : port->width;
+}
+
+static inline bool links_active_now(const TwinPort *port)
+{
+    return port->active && port->drop == DROP_NONE;
+}
+
 /* As PortInfo gives it. */
 static inline unsigned links_logical_state(const TwinPort *port)
 {
-    return port->active  ? PORT_STATE_ACTIVE
-           : port->armed ? PORT_STATE_ARMED
-           : port->width ? PORT_STATE_INIT
-                         : PORT_STATE_DOWN;
+    return port->drop == DROP_POLLING ? PORT_STATE_DOWN
+           : links_active_now(port)   ? PORT_STATE_ACTIVE
+           : port->armed              ? PORT_STATE_ARMED
+           : port->width              ? PORT_STATE_INIT
+                                      : PORT_STATE_DOWN;
 }

@@ -1,6 +1,7 @@
 #include "twin/hardware/planes.h"
 
 #include "models/fabric/devices.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/links.h"
 
@@ -29,7 +30,7 @@ static bool is_split(const TwinState *state, const TwinPort *port)
 
 unsigned planes_up(const TwinState *state, const TwinPort *port)
 {
-    return MIN(port->width, is_split(state, port) ? PLANES : 1);
+    return MIN(links_width_now(port), is_split(state, port) ? PLANES : 1);
 }
 
 PlanePort planes_port_on(const TwinState *state, PortId port, unsigned plane)
@@ -68,7 +69,7 @@ bool planes_cross(const TwinState *state, PlanePort *plane_port)
         return true;
     }
     const TwinPort *self = state_port(state, plane_port->port);
-    if (!self->width || (is_split(state, self) && plane_port->plane >= self->width))
+    if (!links_width_now(self) || (is_split(state, self) && plane_port->plane >= self->width))
         return false;
     *plane_port = planes_port_on(state, self->cable, plane_port->plane);
     return true;
@@ -93,9 +94,9 @@ static double traffic_share(double words, unsigned plane, unsigned width)
 
 /* What FEC cannot correct rises so steeply with the raw errors that the noisiest plane has it all.
  * Every plane counts the times that the cable went down. */
-static TwinCounters plane_counters(const TwinState *state, const TwinPort *port, unsigned plane)
+static TwinCounters plane_counters(const TwinState *state, const TwinPort *port,
+                                   const TwinCounters *whole, unsigned plane)
 {
-    const TwinCounters *whole = &port->counters;
     unsigned width = MAX(planes_up(state, port), 1);
     unsigned noisiest = 0;
     for (unsigned lane = 1; lane < width; lane++)
@@ -107,10 +108,20 @@ static TwinCounters plane_counters(const TwinState *state, const TwinPort *port,
         own.raw_errors[lane] = lane == 0 ? whole->raw_errors[plane] : 0;
     for (unsigned bin = 0; bin < FEC_BINS; bin++)
         own.histogram[bin] /= width;
-    own.bits = lanes_bits_each(state, port, width);
+    own.bits = lanes_bits_each(state, port, whole, width);
     own.xmit_words = traffic_share(whole->xmit_words, plane, width);
     own.rcv_words = traffic_share(whole->rcv_words, plane, width);
     return own;
+}
+
+TwinPort planes_whole_port(const TwinState *state, PortId port)
+{
+    const TwinPort *whole = state_port(state, port);
+    TwinPort shown = *whole;
+    shown.counters = counters_read(state, whole);
+    shown.width = links_width_now(whole);
+    shown.active = links_active_now(whole);
+    return shown;
 }
 
 TwinPort planes_port(const TwinState *state, PlanePort plane_port)
@@ -127,7 +138,7 @@ TwinPort planes_port(const TwinState *state, PlanePort plane_port)
                           .speed = SPEED_XDR,
                           .active = true};
     const TwinPort *whole = state_port(state, plane_port.port);
-    TwinPort shown = *whole;
+    TwinPort shown = planes_whole_port(state, plane_port.port);
     shown.number = plane_port.number;
     if (!planes_are_ports(state, plane_port.node)) {
         shown.guid = plane_guid(whole->guid, plane_port.plane);
@@ -136,10 +147,10 @@ TwinPort planes_port(const TwinState *state, PlanePort plane_port)
     if (!is_split(state, whole))
         return shown;
     shown.best_width = 1;
-    shown.width = plane_port.plane < whole->width;
-    shown.active = whole->active && shown.width;
+    shown.width = plane_port.plane < shown.width;
+    shown.active = shown.active && shown.width;
     shown.armed = whole->armed && shown.width;
-    shown.counters = plane_counters(state, whole, plane_port.plane);
+    shown.counters = plane_counters(state, whole, &shown.counters, plane_port.plane);
     return shown;
 }
 

@@ -27,7 +27,10 @@ bool planes_cross(const TwinState *state, PlanePort *plane_port);
 
 unsigned planes_port_count(const TwinState *state, NodeId node);
 
-/* The port as it reports itself: its number, addresses, width and its share of the counters. */
+/* The port as it is at this moment, with its counters read. */
+TwinPort planes_whole_port(const TwinState *state, PortId port);
+
+/* The same as it reports itself: its number, addresses, width and its share of the counters. */
 TwinPort planes_port(const TwinState *state, PlanePort plane_port);
 
 /* The GUID of the chip, aggregation node or adapter that the port is on. */

@@ -19,12 +19,18 @@ void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c
     }
 }
 
+int16_t sensors_module_temperature(const TwinState *state, PortId port, double warming_c)
+{
+    return (int16_t)(fmin(lanes_temperature_c(state, state_port(state, port), warming_c), 127) *
+                     MODULE_STEPS_PER_C);
+}
+
 ModuleReadings sensors_module(const TwinState *state, PortId port)
 {
     const TwinPort *self = state_port(state, port);
-    Transmitter sent = lanes_transmitter(state, self, lanes_warming_c(state, state->now_s));
-    ModuleReadings readings = {.temperature =
-                                   (int16_t)(fmin(sent.temperature_c, 127) * MODULE_STEPS_PER_C)};
+    double warming_c = lanes_warming_c(state, state->now_s);
+    Transmitter sent = lanes_transmitter(state, self, warming_c);
+    ModuleReadings readings = {.temperature = sensors_module_temperature(state, port, warming_c)};
     for (unsigned lane = 0; lane < LANES; lane++) {
         readings.tx_microwatts[lane] = microwatts_from_dbm(sent.tx_dbm[lane]);
         readings.bias[lane] = (uint16_t)(sent.bias_ma[lane] * BIAS_STEPS_PER_MA);
@@ -54,7 +60,7 @@ int16_t sensors_chip_temperature(const TwinState *state, NodeId node)
 {
     double idle_c = noise_between(noise_key(noise_key_text(state->seed, "chip"), node), 48, 58);
     double now_c =
-        idle_c + lanes_warming_c(state, state->now_s) + lanes_air_c(state_node(state, node));
+        idle_c + lanes_warming_c(state, state->now_s) + lanes_air_c(state, state_node(state, node));
     return (int16_t)(now_c * MTMP_STEPS_PER_C);
 }
 

@@ -41,6 +41,7 @@ int16_t sensors_chip_temperature(const TwinState *state, NodeId node);
 
 /* The port must have an optical module: copper has no sensors. */
 ModuleReadings sensors_module(const TwinState *state, PortId port);
+int16_t sensors_module_temperature(const TwinState *state, PortId port, double warming_c);
 
 /* Likewise. Received power is read apart, since a history needs nothing else of the sensors. */
 void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,

@@ -40,6 +40,11 @@ TwinState *state_create(TwinSize size, int *fd)
     at.port_table = reserve(&bytes, size.ports, sizeof(PortId));
     at.modules = reserve(&bytes, size.modules, sizeof(TwinModule));
     at.events = reserve(&bytes, size.events, sizeof(TwinEvent));
+    size_t timers = (size_t)size.events + TIMER_KINDS + size.ports;
+    at.heap = reserve(&bytes, timers, sizeof(uint64_t));
+    at.heap_places = reserve(&bytes, timers, sizeof(uint32_t));
+    at.jobs = reserve(&bytes, size.jobs, sizeof(TwinJobClock));
+    at.flows = reserve(&bytes, size.flows, sizeof(TwinFlow));
     at.tables = reserve(&bytes, size.tables, TABLE_SIZE);
 
     *fd = memfd_create("ibtwin", MFD_CLOEXEC);

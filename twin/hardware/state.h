@@ -23,6 +23,13 @@ typedef struct {
     uint8_t lanes; /* one bit each */
 } Ramp;
 
+/* A temperature that moves towards another with a time constant: see lanes.h. */
+typedef struct {
+    float from;
+    float to;
+    int32_t start_s;
+} Lag;
+
 enum { ALL_LANES = (1 << LANES) - 1, TWIN_PKEYS = 8, MOST_MANAGERS = 4, NEVER = -1 };
 
 /* A forwarding table has room for every LID. Pages that are never written cost nothing. */
@@ -66,16 +73,17 @@ typedef struct {
     float late_s; /* to each collective */
 } TwinHost;
 
-/* Likewise for the site's settings, which show only under test. */
-typedef enum {
-    FLAW_NO_CONGESTION_CONTROL,
-    FLAW_NO_QOS,
-    FLAW_SHORT_LIFETIME,
-    FLAW_UNPRIORITISED_PTP,
-    FLAW_POOR_OSCILLATOR,
-    FLAW_ONE_GRANDMASTER,
-    FLAW_COUNT
-} Flaw;
+/* Likewise for the site's settings of congestion, which show only under test. */
+typedef enum { FLAW_NO_CONGESTION_CONTROL, FLAW_NO_QOS, FLAW_SHORT_LIFETIME, FLAW_COUNT } Flaw;
+
+/* How the site keeps time. */
+typedef struct {
+    unsigned grandmasters;
+    float oscillator_ppb; /* how far a grandmaster's rate is off, once its satellites are gone */
+    bool own_queue;       /* PTP packets go before data */
+} TwinPtp;
+
+#define USUAL_PTP ((TwinPtp){.grandmasters = 2, .oscillator_ppb = 0.116F, .own_queue = true})
 
 typedef struct {
     NodeKind kind;
@@ -103,7 +111,10 @@ typedef struct {
     bool mute;           /* it carries data, and ignores management */
     float mad_loss;      /* the share of the requests to it that are lost */
     uint32_t mads_drawn; /* how many have taken that chance, or the one of a busy reply */
-    float heat_c;        /* how much warmer than usual its air is */
+    float heat_c;        /* how much warmer than usual the air that it takes in is */
+    Lag air_c;           /* what that and failed fans have added to its temperature so far */
+    uint32_t rack;       /* this and the row count from 1 */
+    uint32_t row;
     uint8_t failed_power_supplies;
     uint8_t failed_fans;
     bool reachable; /* from the management port */
@@ -127,7 +138,7 @@ typedef struct {
     float floor_ber;    /* what the electronics leave, however good the light */
 } TwinLane;
 
-/* Expected values, which grow smoothly. A device reports their whole part. */
+/* A device reports the whole part of each. Errors are expected values, which grow smoothly. */
 typedef struct {
     int64_t cleared_s;
     double bits; /* received on all lanes */
@@ -151,6 +162,30 @@ typedef struct {
     float rcv_errors_per_s;
     float link_downed_per_s;
 } TwinErrorRates;
+
+/* How a port's counters grow from `counted_s` on, apart from the jobs' traffic. */
+typedef struct {
+    double bits_per_s;
+    double lane_ber[LANES]; /* errors on that lane, for each bit of the whole link */
+    double effective_ber;
+    double symbol_ber;
+    double codewords_per_bit;
+    float bin_shares[FEC_BINS];
+    TwinErrorRates others;
+    bool flooded;
+} TwinGrowth;
+
+/* Where a link stands in a drop: an outage of seconds, which ends by itself. */
+typedef enum { DROP_NONE, DROP_POLLING, DROP_INITIALIZE } DropPhase;
+
+/* A link's stream of drops, which the port with the lower index keeps: see sim/drops.c. */
+typedef struct {
+    double per_s;
+    double owed; /* drops that the rate had earned by `from_s`, less all that have come */
+    int64_t from_s, until_s;
+    uint32_t left; /* to come before `until_s` */
+    uint32_t draws;
+} TwinDrops;
 
 typedef struct {
     NodeId node;
@@ -182,47 +217,85 @@ typedef struct {
     Ramp attenuation_db; /* more light lost before the receiver, as a fibre or a lens ages */
     Ramp penalty_db;     /* eye closure, which power readings do not show */
 
-    uint8_t width; /* as trained; 0 while the link is down */
+    uint8_t width; /* as trained; 0 while the link is down, but not during a drop */
     Speed speed;
     Fec fec;
     uint8_t noisy_lanes; /* too noisy to lock, one bit each */
     bool armed;
-    bool active;       /* a subnet manager has let it carry data since it trained */
-    bool steady;       /* its error ratios do not move with time or heat */
-    int64_t counted_s; /* the time up to which its counters are whole */
-    double raw_ber;    /* over the last step, and what FEC left of it */
+    bool active; /* a subnet manager has let it carry data since it trained */
+    DropPhase drop;
+    bool bounced;   /* it went down, and the jobs have yet to feel that */
+    int64_t down_s; /* when it last went down, and when it last trained */
+    int64_t up_s;
+    PortId routed_to; /* its far end when the tables were last computed, or NO_ID */
+    bool steady;      /* its error ratios do not move with time or heat */
+    double raw_ber;   /* now, and what FEC leaves of it */
     FecResidue residue;
-    float bin_shares[FEC_BINS];
-    TwinCounters counters;
+    TwinDrops drops;
+    int64_t counted_s;
+    TwinCounters counters; /* as of `counted_s`: counters_read gives them as of now */
+    TwinGrowth growth;
+    uint32_t first_flow; /* plus 1; 0 if no job uses the port */
     TwinErrorRates error_rates;
     TwinSettings settings;
 } TwinPort;
 
 enum { EVENT_ARGUMENTS = 4 };
 
-/* The start or the repair of one fault on one target. */
+/* The start or the end of one fault on one target. */
 typedef struct {
-    int64_t at_s;
-    uint16_t kind; /* as fault_kind_at counts */
+    int64_t at_s;    /* the first time */
+    int64_t every_s; /* 0 for only once */
+    int64_t last_s;  /* it does not come again from then on; or NEVER */
+    uint16_t kind;   /* as fault_kind_at counts */
     bool repairs;
-    uint8_t part; /* of a fault that takes several events */
+    bool by_itself; /* the fault passes, and no technician clears any counters */
+    uint8_t part;   /* of a fault that takes several events */
     uint32_t targets[2];
     double arguments[EVENT_ARGUMENTS];
     uint64_t key; /* for whatever the fault draws at random */
 } TwinEvent;
+
+/* The time that a job has spent sending, which its flows' counters follow. */
+typedef struct {
+    double ran_s;
+    double runs_from_s; /* it sends from then on, too; infinite while it waits */
+    double counted_s;   /* how much of that the ports' counters hold */
+} TwinJobClock;
+
+/* What one job adds to one port's counters in each second that it runs. */
+typedef struct {
+    double xmit_words, rcv_words, xmit_wait;
+    uint32_t job;
+    uint32_t next; /* of the same port, plus 1 */
+    bool vital;    /* the job has no other way */
+} TwinFlow;
+
+/* The timers that a twin has one of. Each fault event and each link has its own besides. Those that
+ * are due in the same second go off in this order: faults, these up to TIMER_JOBS, and links. */
+typedef enum {
+    TIMER_TRAIN,   /* links train after the faults of that second */
+    TIMER_SWEEP,   /* the master's sweep ends */
+    TIMER_REROUTE, /* it gives up on links that are lost */
+    TIMER_LANES,   /* error ratios and rates of drops are worked out again */
+    TIMER_JOBS,    /* jobs start, end, or find the fabric changed */
+    TIMER_KINDS
+} TimerKind;
 
 typedef struct {
     uint32_t nodes;
     uint32_t ports;
     uint32_t modules;
     uint32_t events;
+    uint32_t jobs;
+    uint32_t flows;
     uint32_t tables;
     uint32_t table_lids; /* the highest LID as built, plus 1 */
 } TwinSize;
 
 /* Where each array starts in the block. */
 typedef struct {
-    size_t nodes, ports, port_table, modules, events, tables;
+    size_t nodes, ports, port_table, modules, events, heap, heap_places, jobs, flows, tables;
 } TwinOffsets;
 
 typedef struct {
@@ -231,11 +304,31 @@ typedef struct {
     bool stopped;
 } TwinManager;
 
+typedef enum { LOG_MASTER, LOG_TRAP, LOG_ROUTED, LOG_SUBNET_UP } LogKind;
+
+typedef struct {
+    int32_t at_s;
+    uint16_t kind;  /* a LogKind */
+    uint16_t about; /* the LID that sent a trap, or the Routing that ran */
+} LogEntry;
+
+enum { LOG_ENTRIES = 4096, KEPT_TAKEOVERS = 64 };
+
+/* The masters' log. Both arrays are rings, whose counts only grow. */
+typedef struct {
+    LogEntry entries[LOG_ENTRIES];
+    uint64_t count;
+    int32_t takeovers_s[KEPT_TAKEOVERS]; /* kept apart, so that no storm of traps hides one */
+    uint32_t takeover_count;
+} TwinLog;
+
 typedef struct {
     TwinManager managers[MOST_MANAGERS];
     unsigned manager_count;
-    int master;      /* an index, or -1; the others learn of its death only at `sweep_s` */
-    int64_t sweep_s; /* when the next sweep ends that has something to do, or NEVER */
+    int master;         /* an index, or -1; the others learn of its death only at the next sweep */
+    bool failing_over;  /* that sweep waits for a standby to give up on the master */
+    bool at_once;       /* it is to do everything, with no delay */
+    unsigned routed_as; /* the settings that the tables were computed with */
     uint32_t sweeps;
     Routing configured;
     Routing active;
@@ -270,20 +363,26 @@ typedef struct {
     uint64_t seed;
     Moment start;
     int64_t now_s;
-    float load;   /* the share of the time that the cluster is busy */
-    bool quiet;   /* no traffic is counted but a benchmark's */
-    bool flooded; /* every link is kept full, as in a soak */
+    float load;        /* the share of the time that the cluster is busy */
+    Lag load_c;        /* how much that has warmed every module */
+    int64_t settled_s; /* when no temperature lags any more */
+    bool flooded;      /* every link is kept full, as in a soak */
     bool flaws[FLAW_COUNT];
+    TwinPtp ptp;
     PortId management_port; /* where the tools run */
     bool management_fixed;  /* a tool has changed something, so the tools stay where they are */
     uint32_t wiring_epoch;  /* changes whenever discovery would see something else */
-    uint32_t event_count;   /* in time order */
-    uint32_t next_event;
+    bool retrained; /* so any port's errors may have changed, and not just an unsteady one's */
+    uint32_t dropped_links; /* in a drop now */
+    uint32_t event_count;
+    uint32_t timers_set; /* see queue.h */
+    uint32_t job_count;
     uint32_t module_count;
     bool planar; /* tools see each switch as four chips: see planes.h */
     bool active_copper;
     float busy_share; /* of the requests that a device answers with "busy" */
     TwinSubnet subnet;
+    TwinLog log;
     TwinKeys keys;
     TwinDaemons daemons;
     Licence licence;
@@ -329,6 +428,21 @@ static inline TwinEvent *state_event(const TwinState *state, uint32_t event)
 {
     return (TwinEvent *)state_part(state, state->at.events) + event;
 }
+
+static inline TwinJobClock *state_job(const TwinState *state, uint32_t job)
+{
+    return (TwinJobClock *)state_part(state, state->at.jobs) + job;
+}
+
+/* Takes a port's `first_flow` or a flow's `next`. NULL for 0. */
+static inline TwinFlow *state_flow(const TwinState *state, uint32_t link)
+{
+    return link ? (TwinFlow *)state_part(state, state->at.flows) + (link - 1) : NULL;
+}
+
+#define FOR_EACH_FLOW(flow, state, port)                                                           \
+    for (const TwinFlow *flow = state_flow(state, (port)->first_flow); flow;                       \
+         flow = state_flow(state, flow->next))
 
 /* A switch's linear forwarding table: a port number for each LID. */
 static inline uint8_t *state_table(const TwinState *state, NodeId node)

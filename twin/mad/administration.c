@@ -214,7 +214,7 @@ Message administration_answer(TwinState *state, const uint8_t *mad, unsigned des
     const TwinManager *master = manager_leading(state);
     PlanePort arrival;
     if (!master || destination_lid != manager_lid(state, master) ||
-        !agent_locate(state, destination_lid, &arrival))
+        !agent_deliver(state, destination_lid, &arrival))
         return (Message){0};
     uint8_t *header = calloc(1, IB_MAD_SIZE);
     if (!header)

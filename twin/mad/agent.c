@@ -48,7 +48,7 @@ static bool arrive(const TwinState *state, const uint8_t *mad, Destination to, P
     bool directed = mad_get_field((void *)mad, 0, IB_MAD_MGMTCLASS_F) == IB_SMI_DIRECT_CLASS;
     bool starts_here = directed && (to.lid == PERMISSIVE_LID || to.lid == 0);
     *arrival = planes_port_on(state, state->management_port, to.plane);
-    return (starts_here || agent_locate(state, to.lid, arrival)) &&
+    return (starts_here || agent_deliver(state, to.lid, arrival)) &&
            (!directed || arrive_by_path(state, mad, arrival, return_path));
 }
 

@@ -1,37 +1,43 @@
 #include "twin/mad/managers.h"
 
+#include "twin/hardware/queue.h"
 #include "twin/mad/resident.h"
 
 #include <signal.h>
 #include <time.h>
 
-/* OpenSM's defaults: a standby gives up after four polls, ten seconds apart. A sweep that
- * re-routes takes seconds. */
-enum { SWEEP_S = 10, FAILOVER_S = 40 };
+/* OpenSM's default: a standby gives up after four polls, ten seconds apart. */
+enum { FAILOVER_S = 40 };
 enum { LONGEST_WAIT_MS = 30000, NS_PER_MS = 1000000 };
 
 /* What is so at time 0 has been so for a while. */
 void manager_notice(TwinState *state)
 {
     TwinSubnet *subnet = &state->subnet;
-    bool leader_lost = subnet->master >= 0 && !manager_leading(state);
-    int64_t due_s = state->now_s == 0 ? 0 : state->now_s + SWEEP_S + (leader_lost ? FAILOVER_S : 0);
-    if (subnet->sweep_s == NEVER)
-        subnet->sweep_s = due_s;
+    Timer sweep = timer_of(state, TIMER_SWEEP);
+    bool leader_lost = subnet->master >= 0 && !manager_leading(state) && state->now_s > 0;
+    subnet->at_once |= state->now_s == 0;
+    if (!leader_lost)
+        queue_hasten(state, sweep, subnet->at_once ? state->now_s : state->now_s + SWEEP_S);
+    else if (!subnet->failing_over)
+        queue_set(state, sweep, state->now_s + FAILOVER_S + SWEEP_S);
+    subnet->failing_over = leader_lost;
+    for (NodeId node = 0; state->now_s > 0 && node < state->size.nodes; node++)
+        if (state_node(state, node)->as_switch.ports_changed)
+            manager_log_trap(state, node);
     resident_send_trap(state);
 }
 
 void manager_notice_at_once(TwinState *state)
 {
+    state->subnet.at_once |= manager_leading(state) != NULL;
     manager_notice(state);
-    if (manager_leading(state))
-        state->subnet.sweep_s = state->now_s;
 }
 
 static bool sweep_is_due(TwinState *state)
 {
     state_lock(state);
-    bool due = state->subnet.sweep_s != NEVER && state->subnet.sweep_s <= state->now_s;
+    bool due = queue_due_s(state, timer_of(state, TIMER_SWEEP)) <= state->now_s;
     state_unlock(state);
     return due;
 }

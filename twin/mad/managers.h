@@ -43,6 +43,23 @@ static inline const TwinManager *manager_leading(const TwinState *state)
     return master && manager_is_running(state, master) ? master : NULL;
 }
 
+/* Assumed: from a trap to the end of the sweep that it causes. */
+enum { SWEEP_S = 2 };
+
+static inline void manager_log(TwinState *state, LogKind kind, unsigned about)
+{
+    state->log.entries[state->log.count++ % LOG_ENTRIES] =
+        (LogEntry){(int32_t)state->now_s, kind, about};
+}
+
+/* Only a switch tells of a port that has gone up or down, and only a master hears. */
+static inline void manager_log_trap(TwinState *state, NodeId id)
+{
+    const TwinNode *node = state_node(state, id);
+    if (node->kind == NODE_SWITCH && !node->off && !node->mute && manager_leading(state))
+        manager_log(state, LOG_TRAP, node->lid);
+}
+
 /* Tells the managers that the hardware or their configuration has changed. */
 void manager_notice(TwinState *state);
 

@@ -2,6 +2,7 @@
  * 0x04, with PortCounters (0x12), PortRcvErrorDetails and PortCountersExtended (0x1D). */
 
 #include "models/fabric/wire.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/sensors.h"
 #include "twin/mad/request.h"
 
@@ -94,7 +95,8 @@ unsigned agent_performance(const Request *request)
     /* A switch's port 0 counts nothing. */
     bool counts = number > 0 || !request_is_to_switch(request);
     if (request->sets && counts && !details && plane_port.port != NO_ID)
-        reset_counters(&state_port(request->state, plane_port.port)->counters, extended, data);
+        reset_counters(counters_to_set(request->state, state_port(request->state, plane_port.port)),
+                       extended, data);
 
     memset(data, 0, IB_PC_DATA_SZ);
     mad_set_field(data, 0, IB_PC_PORT_SELECT_F, number);

@@ -134,7 +134,7 @@ static void put_ber(uint8_t *data, size_t offset, DeviceBer ber)
 static void physical_counters(const TwinState *state, const TwinPort *port, uint8_t *data)
 {
     BerReadings readings = sensors_ber(state, &port->counters);
-    double lane_bits = fmax(lanes_bits_each(state, port, MAX(port->width, 1)), 1);
+    double lane_bits = fmax(lanes_bits_each(state, port, &port->counters, MAX(port->width, 1)), 1);
     uint64_t corrected = 0;
     for (size_t lane = 0; lane < LANES; lane++) {
         corrected += readings.raw_errors[lane];
@@ -218,7 +218,7 @@ static unsigned read_port_register(const Request *request, uint8_t *data)
     if (!find_addressed(request, data, &plane_port))
         return IB_MAD_STS_INV_ATTR_VALUE;
     bool whole = planes_are_ports(request->state, request->node) && !asked_plane(request, data);
-    const TwinPort shown = whole ? *state_port(request->state, plane_port.port)
+    const TwinPort shown = whole ? planes_whole_port(request->state, plane_port.port)
                                  : planes_port(request->state, plane_port);
     const TwinPort *self = &shown;
     unsigned id = request->modifier;

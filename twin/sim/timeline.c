@@ -1,91 +1,135 @@
-/* The twin in time. SimGrid's clock runs in a child process and changes the shared state; at each
- * day's end it stands still while this process takes telemetry. */
+/* The twin in time: each timer of the queue goes off in turn. Nothing here depends on where the
+ * clock stops, so one long advance and many short ones give the same state. */
 #include "twin/twin.h"
 
-#include "models/flow/child.h"
-#include "models/flow/engine.h"
+#include "models/base/each.h"
 #include "twin/faults/fault.h"
-#include "twin/hardware/counters.h"
+#include "twin/hardware/errors.h"
 #include "twin/hardware/lanes.h"
-#include "twin/hardware/links.h"
+#include "twin/hardware/queue.h"
+#include "twin/sim/drops.h"
 #include "twin/sm/manager.h"
+#include "twin/traffic/jobs.h"
 
-typedef struct {
-    Twin *twin;
-    int64_t from_s;
-    int64_t until_s;
-    Evidence *evidence;
-    Child *child;
-} Advance;
-
-static void apply_due_events(TwinState *state, bool lanes_changed)
+static void strike(TwinState *state, uint32_t index)
 {
-    uint32_t first = state->next_event;
-    for (; state->next_event < state->event_count; state->next_event++) {
-        const TwinEvent *event = state_event(state, state->next_event);
-        if (event->at_s > state->now_s)
-            break;
-        fault_apply(state, event);
+    const TwinEvent *event = state_event(state, index);
+    int64_t next_s = state->now_s + event->every_s;
+    if (event->every_s && (event->last_s == NEVER || next_s < event->last_s))
+        queue_set(state, timer_of_event(index), next_s);
+    else
+        queue_cancel(state, timer_of_event(index));
+    fault_apply(state, event);
+    queue_set(state, timer_of(state, TIMER_TRAIN), state->now_s);
+}
+
+/* Nearly all ports are steady, and are looked at only when links have trained. */
+static void update_every_port(Twin *twin, double warming_c)
+{
+    TwinState *state = twin->state;
+    state->retrained = false;
+    g_array_set_size(twin->unsteady, 0);
+    for (PortId port = 0; port < state->size.ports; port++)
+        errors_update(state, state_port(state, port), warming_c);
+    for (PortId port = 0; port < state->size.ports; port++)
+        if (drops_plan(state, port) || !state_port(state, port)->steady)
+            g_array_append_val(twin->unsteady, port);
+}
+
+static void update_unsteady_ports(Twin *twin, double warming_c)
+{
+    TwinState *state = twin->state;
+    bool retrains = false;
+    bool slows = false;
+    FOR_EACH_VALUE (PortId, id, twin->unsteady) {
+        TwinPort *port = state_port(state, id);
+        retrains |= !port->steady && links_watch(state, port, warming_c);
+        slows |= !port->steady && errors_update(state, port, warming_c);
     }
-    if (state->next_event > first || lanes_changed) {
+    if (retrains) {
         links_train(state);
         /* Lanes wore out at some time in the step that has passed, so the manager has had time. */
-        (state->next_event > first ? manager_notice : manager_notice_at_once)(state);
+        manager_notice_at_once(state);
+        return;
     }
+    FOR_EACH_VALUE (PortId, id, twin->unsteady)
+        drops_plan(state, id);
+    if (slows)
+        queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
 }
 
-static int64_t next_event_s(const TwinState *state)
+static void update_lanes(Twin *twin)
 {
-    int64_t sweep_s = state->subnet.sweep_s == NEVER ? INT64_MAX : state->subnet.sweep_s;
-    return state->next_event < state->event_count
-               ? MIN(state_event(state, state->next_event)->at_s, sweep_s)
-               : sweep_s;
+    TwinState *state = twin->state;
+    int64_t step_s = state->now_s < state->settled_s ? HEAT_STEP_S : PHYSICS_STEP_S;
+    queue_set(state, timer_of(state, TIMER_LANES), (state->now_s / step_s + 1) * step_s);
+    double warming_c = lanes_warming_c(state, lanes_step_middle_s(state));
+    (state->retrained ? update_every_port : update_unsteady_ports)(twin, warming_c);
 }
 
-/* The engine's clock starts at zero for each advance, which keeps it exact. */
-static int64_t step(int64_t elapsed_s, void *context)
+static bool go_off(Twin *twin, Timer timer, GError **error)
 {
-    Advance *advance = context;
-    TwinState *state = advance->twin->state;
-    int64_t now_s = advance->from_s + elapsed_s;
-    bool ends = now_s == advance->until_s;
-    bool samples = advance->evidence && elapsed_s > 0 && now_s % DAY_S == 0 && !ends;
+    TwinState *state = twin->state;
+    if (timer >= timer_of_link(state, 0)) {
+        drops_step(twin, timer - timer_of_link(state, 0));
+    } else if (timer < state->size.events) {
+        strike(state, timer);
+    } else if (timer == timer_of(state, TIMER_TRAIN)) {
+        queue_cancel(state, timer);
+        links_train(state);
+        manager_notice(state);
+    } else if (timer == timer_of(state, TIMER_SWEEP)) {
+        manager_sweep_if_due(twin);
+    } else if (timer == timer_of(state, TIMER_REROUTE)) {
+        manager_reroute(twin);
+    } else if (timer == timer_of(state, TIMER_LANES)) {
+        update_lanes(twin);
+    } else {
+        return jobs_solve(twin, error);
+    }
+    return true;
+}
+
+static bool run_until(Twin *twin, int64_t until_s, GError **error)
+{
+    TwinState *state = twin->state;
+    bool well = true;
     state_lock(state);
-    /* Whole days are counted whether or not anyone looks, so that looking changes no sum. */
-    counters_advance(state, now_s, ends || now_s % DAY_S == 0 || next_event_s(state) <= now_s);
-    apply_due_events(state, links_watch(state));
-    manager_sweep_if_due(advance->twin);
+    for (Timer timer = 0; well && queue_next(state, until_s, &timer);)
+        well = go_off(twin, timer, error);
+    state->now_s = well ? until_s : state->now_s;
     state_unlock(state);
-    if (samples)
-        child_report(advance->child, (double)now_s);
-    int64_t next_step_s = (now_s / PHYSICS_STEP_S + 1) * PHYSICS_STEP_S;
-    return ends ? -1
-                : MIN(MIN(next_step_s, next_event_s(state)), advance->until_s) - advance->from_s;
-}
-
-static void run_clock(Child *child, void *context)
-{
-    Advance *advance = context;
-    advance->child = child;
-    engine_run_clock(step, advance);
+    return well;
 }
 
 /* Evidence falls back on the last day that had a kind of reading. So a day is read whole if it is
  * the last, or if the next may lack something. */
-static void take_telemetry(double now_s, void *context)
+static void take_telemetry(Twin *twin, int64_t until_s, Evidence *evidence)
 {
-    Advance *advance = context;
-    int64_t change_s = MIN(next_event_s(advance->twin->state), advance->until_s);
-    bool whole =
-        change_s <= (int64_t)now_s + DAY_S || evidence_needs_every_reading(advance->evidence);
-    g_autoptr(Snapshot) snapshot =
-        whole ? twin_telemetry(advance->twin) : twin_telemetry_for_history(advance->twin);
-    (whole ? evidence_add : evidence_add_past)(advance->evidence, snapshot);
+    const TwinState *state = twin->state;
+    int64_t change_s = until_s;
+    for (uint32_t event = 0; event < state->event_count; event++)
+        change_s = MIN(change_s, queue_due_s(state, timer_of_event(event)));
+    bool whole = change_s <= state->now_s + DAY_S || evidence_needs_every_reading(evidence);
+    g_autoptr(Snapshot) snapshot = whole ? twin_telemetry(twin) : twin_telemetry_for_history(twin);
+    (whole ? evidence_add : evidence_add_past)(evidence, snapshot);
 }
 
 bool twin_advance(Twin *twin, int64_t duration_s, Evidence *evidence, GError **error)
 {
-    int64_t now_s = twin->state->now_s;
-    Advance advance = {twin, now_s, now_s + duration_s, evidence, NULL};
-    return child_run(run_clock, take_telemetry, &advance, error);
+    int64_t until_s = twin->state->now_s + duration_s;
+    for (int64_t day_s = (twin->state->now_s / DAY_S + 1) * DAY_S; evidence && day_s < until_s;
+         day_s += DAY_S) {
+        if (!run_until(twin, day_s, error))
+            return false;
+        take_telemetry(twin, until_s, evidence);
+    }
+    return run_until(twin, until_s, error);
+}
+
+void twin_set_load(Twin *twin, double load, bool flooded)
+{
+    twin->state->load = (float)load;
+    twin->state->flooded = flooded;
+    queue_set(twin->state, timer_of(twin->state, TIMER_TRAIN), twin->state->now_s);
 }

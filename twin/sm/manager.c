@@ -1,14 +1,19 @@
 #include "twin/sm/manager.h"
 
+#include "inspector/survey/lists.h"
+#include "models/base/count.h"
+#include "models/base/each.h"
 #include "models/routing/compute.h"
+#include "twin/hardware/queue.h"
+#include "twin/sm/log.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MASTER_PRIORITY = 15, STANDBY_PRIORITY = 14, USUAL_MANAGERS = 2 };
 
-/* Jobs run in partition 1; the default one is for management. */
-enum { JOB_PKEY = 1 };
-#define PARTITIONS "0001 ALL_CAS=full\n7fff ALL=full"
+/* Assumed: how long the master waits for a lost link before it routes around it. */
+enum { HOLD_DOWN_S = 10 };
 
 static void add_manager(TwinState *state, NodeId node, unsigned priority)
 {
@@ -74,13 +79,13 @@ static void place_managers(const Twin *twin)
                 add_usual_manager(state, node);
 }
 
-/* The links that are up and the LIDs, with the state's own indices. */
-static Snapshot *wiring_now(const Twin *twin)
+/* The links that the master last routed over, and the LIDs, with the state's own indices. */
+static Snapshot *routed_wiring(const Twin *twin)
 {
     Snapshot *wiring = snapshot_copy(twin->as_built);
     for (PortId port = 0; port < twin->state->size.ports; port++) {
         snapshot_set_lid(wiring, port, state_port(twin->state, port)->lid);
-        PortId peer = links_peer(twin->state, port);
+        PortId peer = state_port(twin->state, port)->routed_to;
         if (peer == NO_ID)
             topology_disconnect(wiring->topology, port);
         else if (peer != wiring->topology->ports[port].peer)
@@ -97,18 +102,12 @@ static Routing usable_engine(const Twin *twin)
         return ROUTING_MINHOP;
     if (subnet->configured != ROUTING_FTREE)
         return subnet->configured;
-    g_autoptr(Snapshot) wiring = wiring_now(twin);
+    g_autoptr(Snapshot) wiring = routed_wiring(twin);
     return tables_ftree_refusal(wiring, subnet->roots_given) ? ROUTING_MINHOP : ROUTING_FTREE;
 }
 
-void manager_program_tables(const Twin *twin)
+static void load_tables(TwinState *state, const Tables *tables)
 {
-    TwinState *state = twin->state;
-    if (state->subnet.tables_programmed)
-        return;
-    g_autoptr(Snapshot) wiring = wiring_now(twin);
-    g_autoptr(Tables) tables =
-        tables_compute(wiring, state->subnet.active, state->subnet.roots_given);
     for (NodeId node = 0; node < state->size.nodes; node++)
         if (tables->ports[node]) {
             TwinSwitch *self = &state_node(state, node)->as_switch;
@@ -120,35 +119,154 @@ void manager_program_tables(const Twin *twin)
     state->subnet.tables_by_sets = false;
 }
 
-static void activate(TwinState *state)
+void manager_program_tables(const Twin *twin)
 {
-    for (PortId port = 0; port < state->size.ports; port++) {
-        state_port(state, port)->active = state_port(state, port)->width > 0;
-        state_port(state, port)->armed = false;
+    TwinState *state = twin->state;
+    if (state->subnet.tables_programmed)
+        return;
+    g_autoptr(Snapshot) wiring = routed_wiring(twin);
+    g_autoptr(Tables) tables =
+        tables_compute(wiring, state->subnet.active, state->subnet.roots_given);
+    load_tables(state, tables);
+}
+
+Tables *manager_tables(const Twin *twin)
+{
+    const TwinState *state = twin->state;
+    manager_program_tables(twin);
+    unsigned lid_count = 0;
+    for (NodeId node = 0; node < state->size.nodes; node++)
+        lid_count = MAX(lid_count, state_node(state, node)->as_switch.table_filled);
+    Tables *tables = tables_new(twin->as_built->topology, lid_count);
+    for (NodeId node = 0; node < state->size.nodes; node++)
+        if (tables->ports[node])
+            memcpy(tables->ports[node], state_table(state, node),
+                   state_node(state, node)->as_switch.table_filled);
+    return tables;
+}
+
+bool manager_routes_are_whole(const TwinState *state)
+{
+    for (PortId id = 0; id < state->size.ports; id++) {
+        const TwinPort *port = state_port(state, id);
+        if (port->routed_to != (links_active_now(port) ? port->cable : NO_ID))
+            return false;
+    }
+    return true;
+}
+
+static unsigned routing_settings(const TwinSubnet *subnet)
+{
+    return subnet->configured << 2 | subnet->roots_given << 1 | subnet->roots_wrong;
+}
+
+static void route(const Twin *twin)
+{
+    TwinState *state = twin->state;
+    TwinSubnet *subnet = &state->subnet;
+    for (PortId port = 0; port < state->size.ports; port++)
+        state_port(state, port)->routed_to = links_peer(state, port);
+    subnet->routed_as = routing_settings(subnet);
+    subnet->active = usable_engine(twin);
+    subnet->tables_programmed = false;
+    if (state->daemons.sm_daemon)
+        manager_program_tables(twin);
+    manager_log(state, LOG_ROUTED, subnet->active);
+    queue_cancel(state, timer_of(state, TIMER_REROUTE));
+    if (subnet->active != ROUTING_ADAPTIVE)
+        queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
+}
+
+void manager_reroute(const Twin *twin)
+{
+    queue_cancel(twin->state, timer_of(twin->state, TIMER_REROUTE));
+    if (!manager_leading(twin->state))
+        return;
+    route(twin);
+    manager_log(twin->state, LOG_SUBNET_UP, 0);
+}
+
+void manager_route_by(const Twin *twin, Routing engine, const Tables *tables)
+{
+    twin->state->subnet.configured = engine;
+    twin->state->subnet.roots_given = true;
+    twin->state->subnet.roots_wrong = false;
+    route(twin);
+    if (tables)
+        load_tables(twin->state, tables);
+}
+
+typedef struct {
+    bool activated;
+    bool gained, lost; /* links, since the tables were computed */
+} SweepResult;
+
+/* A link that trained after the sweep began must wait for the next. */
+static SweepResult activate(TwinState *state, int64_t began_s)
+{
+    SweepResult found = {0};
+    for (PortId id = 0; id < state->size.ports; id++) {
+        TwinPort *port = state_port(state, id);
+        bool late = port->width && !port->active && port->up_s > began_s;
+        if (late)
+            queue_hasten(state, timer_of(state, TIMER_SWEEP), port->up_s + SWEEP_S);
+        found.activated |= port->width && !port->active && !late;
+        port->active = port->width && !late;
+        port->armed = false;
+        found.gained |= port->active && port->routed_to != port->cable;
+        found.lost |= !port->width && port->routed_to != NO_ID;
     }
     for (NodeId node = 0; node < state->size.nodes; node++) {
         state_node(state, node)->as_switch.active = true;
         state_node(state, node)->as_switch.table_top = state->size.table_lids - 1;
         state_node(state, node)->as_switch.ports_changed = false;
     }
+    return found;
+}
+
+/* True if another manager leads now. */
+static bool hold_election(TwinState *state)
+{
+    TwinSubnet *subnet = &state->subnet;
+    int before = subnet->master;
+    subnet->master = elect(state);
+    subnet->failing_over = false;
+    if (subnet->master < 0 || subnet->master == before)
+        return false;
+    manager_log(state, LOG_MASTER, 0);
+    if (state->now_s > 0)
+        state->log.takeovers_s[state->log.takeover_count++ % KEPT_TAKEOVERS] =
+            (int32_t)state->now_s;
+    return true;
 }
 
 void manager_sweep_if_due(const Twin *twin)
 {
     TwinState *state = twin->state;
     TwinSubnet *subnet = &state->subnet;
-    if (subnet->sweep_s == NEVER || subnet->sweep_s > state->now_s)
+    if (queue_due_s(state, timer_of(state, TIMER_SWEEP)) > state->now_s)
         return;
-    subnet->sweep_s = NEVER;
-    subnet->master = elect(state);
+    queue_cancel(state, timer_of(state, TIMER_SWEEP));
+    bool at_once = subnet->at_once;
+    subnet->at_once = false;
+    bool new_master = hold_election(state);
     if (subnet->master < 0) /* the tables stay as they are, and no link that bounces comes back */
         return;
-    activate(state);
+    SweepResult found = activate(state, at_once ? state->now_s : state->now_s - SWEEP_S);
     subnet->sweeps++;
-    subnet->active = usable_engine(twin);
-    subnet->tables_programmed = false;
-    if (subnet->active != ROUTING_ADAPTIVE || state->daemons.sm_daemon)
-        manager_program_tables(twin);
+    if (at_once || new_master || found.gained || subnet->routed_as != routing_settings(subnet))
+        route(twin);
+    else if (found.lost)
+        queue_hasten(state, timer_of(state, TIMER_REROUTE), state->now_s - SWEEP_S + HOLD_DOWN_S);
+    else
+        queue_cancel(state, timer_of(state, TIMER_REROUTE));
+    manager_log(state, LOG_SUBNET_UP, 0);
+    if (found.activated || new_master)
+        queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
+    if (found.activated && state->flooded) {
+        state->retrained = true;
+        queue_set(state, timer_of(state, TIMER_LANES), state->now_s);
+    }
 }
 
 void manager_install(Twin *twin, const TwinOptions *options)
@@ -163,17 +281,21 @@ void manager_install(Twin *twin, const TwinOptions *options)
     }
     for (NodeId node = 0; node < state->size.nodes; node++)
         state_node(state, node)->as_switch.pkeys[0] = PKEY_FULL | PKEY_NUMBER;
-    state->subnet = (TwinSubnet){.configured = options->routing,
+    state->subnet = (TwinSubnet){.master = -1,
+                                 .configured = options->routing,
                                  .roots_given = options->root_guids,
                                  .own_partitions = !snapshot_has(twin->as_built, FIELD_PKEYS)};
     place_managers(twin);
+    manager_notice(state);
     manager_sweep_if_due(twin);
 }
 
 void manager_remove(const Twin *twin)
 {
     TwinState *state = twin->state;
-    state->subnet = (TwinSubnet){.master = -1, .sweep_s = NEVER, .tables_programmed = true};
+    state->subnet = (TwinSubnet){.master = -1, .tables_programmed = true};
+    state->log = (TwinLog){0};
+    queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
     state->planar = false; /* Debian's OpenSM knows nothing of planes */
     for (unsigned lid = 0; lid <= MAX_UNICAST_LID; lid++)
         state->node_of_lid[lid] = NO_ID;
@@ -191,13 +313,50 @@ void manager_remove(const Twin *twin)
     }
 }
 
-void manager_files(const TwinState *state, Snapshot *snapshot)
+bool manager_add_member(Twin *twin, PortId id, unsigned partition)
 {
+    TwinPort *port = state_port(twin->state, id);
+    unsigned slot = 0;
+    while (slot < TWIN_PKEYS && port->pkeys[slot] && (port->pkeys[slot] & PKEY_NUMBER) != partition)
+        slot++;
+    if (slot == TWIN_PKEYS || port->pkeys[slot])
+        return slot < TWIN_PKEYS;
+    port->pkeys[slot] = PKEY_FULL | partition;
+    g_array_append_val(twin->members, ((PartitionMember){partition, port->guid}));
+    return true;
+}
+
+static int compare_partitions(gconstpointer a, gconstpointer b)
+{
+    return (int)((const PartitionMember *)a)->partition -
+           (int)((const PartitionMember *)b)->partition;
+}
+
+static void write_partitions(const Twin *twin, Snapshot *snapshot)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%04x ALL_CAS=full", JOB_PKEY);
+    if (twin->members)
+        g_array_sort(twin->members, compare_partitions);
+    unsigned last = JOB_PKEY;
+    FOR_EACH (const PartitionMember, member, or_empty(twin->members)) {
+        if (member->partition != last)
+            g_string_append_printf(text, "\n%04x", last = member->partition);
+        g_string_append_printf(text, " %016" PRIx64 "=full", member->guid);
+    }
+    g_string_append_printf(text, "\n%04x ALL=full", PKEY_NUMBER);
+    snapshot_set_text(snapshot, FIELD_PARTITIONS, 0, text->str);
+}
+
+void manager_files(const Twin *twin, Snapshot *snapshot)
+{
+    const TwinState *state = twin->state;
+    manager_log_takeovers(state, snapshot);
     const TwinSubnet *subnet = &state->subnet;
     snapshot_set_text(snapshot, FIELD_ROUTING_ENGINES, 0, ROUTING_NAMES[subnet->configured]);
     snapshot_set_text(snapshot, FIELD_ACTIVE_ROUTING, 0, ROUTING_NAMES[subnet->active]);
     if (subnet->own_partitions)
-        snapshot_set_text(snapshot, FIELD_PARTITIONS, 0, PARTITIONS);
+        write_partitions(twin, snapshot);
 }
 
 void manager_note_static_routing(Snapshot *snapshot)

@@ -3,11 +3,13 @@
 
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
+#include "twin/hardware/counters.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/links.h"
 #include "twin/hardware/planes.h"
 #include "twin/hardware/sensors.h"
 #include "twin/mad/managers.h"
+#include "twin/sm/log.h"
 #include "twin/sm/manager.h"
 
 static NodeId see_node(Topology *seen, const TwinNode *node)
@@ -20,27 +22,43 @@ static NodeId see_node(Topology *seen, const TwinNode *node)
     return id;
 }
 
+static PortId peer_now(const TwinState *state, PortId port)
+{
+    return links_width_now(state_port(state, port)) ? state_port(state, port)->cable : NO_ID;
+}
+
 /* Discovery learns of an end port only by arriving through it. */
 static bool is_visible(const TwinState *state, PortId port)
 {
     if (state_owner(state, port)->kind == NODE_SWITCH || port == state->management_port)
         return true;
-    PortId peer = links_peer(state, port);
+    PortId peer = peer_now(state, port);
     return peer != NO_ID && state_owner(state, peer)->reachable;
+}
+
+/* A drop takes an adapter out of sight for its seconds. */
+static bool is_seen(const TwinState *state, NodeId node)
+{
+    bool visible = false;
+    for (unsigned number = 1; !visible && number <= state_node(state, node)->port_count; number++)
+        visible = is_visible(state, state_find_port(state, node, number));
+    return visible && state_node(state, node)->reachable;
 }
 
 void twin_see_wiring(Twin *twin)
 {
     const TwinState *state = twin->state;
-    if (twin->seen && twin->seen_epoch == state->wiring_epoch)
+    if (twin->seen && twin->seen_epoch == state->wiring_epoch && !twin->seen_drops &&
+        !state->dropped_links)
         return;
     g_clear_pointer(&twin->seen, topology_unref);
     twin->seen = topology_new();
     twin->seen_epoch = state->wiring_epoch;
+    twin->seen_drops = state->dropped_links > 0;
     twin->seen_ports = g_renew(PortId, twin->seen_ports, state->size.ports);
     g_autofree PortId *seen_as = g_new0(PortId, state->size.ports); /* plus 1 */
     for (NodeId node = 0; node < state->size.nodes; node++) {
-        if (!state_node(state, node)->reachable)
+        if (!is_seen(state, node))
             continue;
         NodeId id = see_node(twin->seen, state_node(state, node));
         for (unsigned number = 1; number <= state_node(state, node)->port_count; number++) {
@@ -48,7 +66,7 @@ void twin_see_wiring(Twin *twin)
             if (!is_visible(state, port))
                 continue;
             PortId end = topology_port(twin->seen, id, number);
-            PortId peer = links_peer(state, port);
+            PortId peer = peer_now(state, port);
             twin->seen_ports[end] = port;
             seen_as[port] = end + 1;
             twin->seen->ports[end].guid = state_port(state, port)->guid;
@@ -66,8 +84,18 @@ static void read_chassis(Snapshot *snapshot, NodeId row, const TwinState *state,
     snapshot_set_text(snapshot, FIELD_DEVICE_PART, row, node->part);
     snapshot_set_number(snapshot, FIELD_FAILED_POWER_SUPPLIES, row, node->failed_power_supplies);
     snapshot_set_number(snapshot, FIELD_FAILED_FANS, row, node->failed_fans);
-    snapshot_set_real(snapshot, FIELD_CHIP_TEMPERATURE_C, row,
-                      (double)sensors_chip_temperature(state, id) / MTMP_STEPS_PER_C);
+}
+
+static void read_vital_signs(Snapshot *snapshot, NodeId row, const TwinState *state, NodeId id)
+{
+    const TwinNode *node = state_node(state, id);
+    snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
+    const TwinManager *manager = manager_on(state, id);
+    if (manager)
+        snapshot_set_number(snapshot, FIELD_SM_STATE, row, manager_state(state, manager));
+    if (node->kind == NODE_SWITCH)
+        snapshot_set_real(snapshot, FIELD_CHIP_TEMPERATURE_C, row,
+                          (double)sensors_chip_temperature(state, id) / MTMP_STEPS_PER_C);
 }
 
 /* Formatting is slow, and nearly every device is set up like the one before it. */
@@ -91,13 +119,9 @@ static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, 
     snapshot_set_text(snapshot, FIELD_FIRMWARE, row, cache->firmware);
     snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, cache->sl_to_vl);
     snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
-    snapshot_set_number(snapshot, FIELD_UPTIME_S, row, state->now_s - node->booted_s);
-
     const TwinManager *manager = manager_on(state, id);
-    if (manager) {
-        snapshot_set_number(snapshot, FIELD_SM_STATE, row, manager_state(state, manager));
+    if (manager)
         snapshot_set_number(snapshot, FIELD_SM_PRIORITY, row, manager->priority);
-    }
     if (node->kind == NODE_SWITCH)
         read_chassis(snapshot, row, state, id);
 }
@@ -110,10 +134,10 @@ static void read_pkeys(Snapshot *snapshot, PortId row, const TwinPort *port, Tex
     snapshot_set_text(snapshot, FIELD_PKEYS, row, cache->pkeys);
 }
 
-static void read_counter(Snapshot *snapshot, PortId row, const TwinPort *port, Field field)
+static void read_counter(Snapshot *snapshot, PortId row, const TwinCounters *counters, Field field)
 {
     snapshot_set_number(snapshot, field, row,
-                        sensors_counter(sensors_port_counter(&port->counters, field), 64));
+                        sensors_counter(sensors_port_counter(counters, field), 64));
 }
 
 static void keep_worse(Snapshot *snapshot, Field field, PortId row, DeviceBer ber)
@@ -123,10 +147,9 @@ static void keep_worse(Snapshot *snapshot, Field field, PortId row, DeviceBer be
 }
 
 /* Where a link shows as planes, each is a lane. */
-static void read_error_counts(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+static void read_error_counts(Snapshot *snapshot, PortId row, const TwinState *state,
+                              const TwinPort *self, const TwinCounters *counters)
 {
-    const TwinPort *self = state_port(state, port);
-    const TwinCounters *counters = &self->counters;
     snapshot_set_number(snapshot, FIELD_BER_WINDOW_S, row, state->now_s - counters->cleared_s);
     snapshot_set_number(snapshot, FIELD_EFFECTIVE_ERRORS, row,
                         sensors_counter(counters->effective_errors, 64));
@@ -136,14 +159,15 @@ static void read_error_counts(Snapshot *snapshot, PortId row, const TwinState *s
 }
 
 /* The worst plane's ratios are the link's. */
-static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, PortId port)
+static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                     const TwinCounters *whole)
 {
     const TwinPort *self = state_port(state, port);
     snapshot_set_number(snapshot, FIELD_FEC, row, self->fec);
     for (unsigned plane = 0; plane < planes_up(state, self); plane++) {
         TwinCounters counters =
             state->planar ? planes_port(state, planes_port_on(state, port, plane)).counters
-                          : self->counters;
+                          : *whole;
         BerReadings readings = sensors_ber(state, &counters);
         keep_worse(snapshot, FIELD_RAW_BER, row, readings.raw_ber);
         keep_worse(snapshot, FIELD_EFFECTIVE_BER, row, readings.effective_ber);
@@ -171,8 +195,6 @@ static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, 
     if (module->medium != MEDIUM_OPTICAL)
         return;
     ModuleReadings readings = sensors_module(state, port);
-    snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, row,
-                      (double)readings.temperature / MODULE_STEPS_PER_C);
     snapshot_set_real(snapshot, FIELD_RX_POWER_ALARM_DBM, row, dbm_of(RX_LOW_ALARM_MICROWATTS));
     for (unsigned lane = 0; lane < LANES; lane++) {
         size_t at = lane_row(row, lane);
@@ -193,27 +215,31 @@ static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, Po
     const Topology *seen = snapshot->topology;
     const TwinPort *self = state_port(state, port);
     snapshot_read_lid(snapshot, row, self->lid);
-    if (self->width) {
+    if (links_width_now(self)) {
         snapshot_set_number(snapshot, FIELD_WIDTH, row, self->width);
         snapshot_set_number(snapshot, FIELD_SPEED, row, self->speed);
         snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, row, links_logical_state(self));
     }
-    if (self->active)
+    if (links_active_now(self))
         snapshot_set_number(snapshot, FIELD_MTU_BYTES, row, self->mtu_bytes);
     if (leads_to_aggregation_node(seen, row))
         return;
     if (topology_owner(seen, row)->kind != NODE_SWITCH)
         read_pkeys(snapshot, row, self, cache);
+    TwinCounters counters = counters_read(state, self);
     for (int field = FIRST_PORT_COUNTER; field <= LAST_PORT_COUNTER; field++)
-        read_counter(snapshot, row, self, field);
+        read_counter(snapshot, row, &counters, field);
     read_module(snapshot, row, state, port);
-    if (self->width)
-        read_ber(snapshot, row, state, port);
+    if (links_width_now(self))
+        read_ber(snapshot, row, state, port, &counters);
 }
 
-static void read_rx_power(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
-                          double warming_c)
+static void read_optic(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
+                       double warming_c)
 {
+    snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, row,
+                      (double)sensors_module_temperature(state, port, warming_c) /
+                          MODULE_STEPS_PER_C);
     uint16_t microwatts[LANES];
     sensors_rx_microwatts(state, port, warming_c, microwatts);
     for (unsigned lane = 0; lane < LANES; lane++)
@@ -229,19 +255,26 @@ Snapshot *twin_telemetry_for_history(Twin *twin)
     snapshot->taken = state->start + state->now_s;
     double warming_c = lanes_warming_c(state, state->now_s);
     for (PortId row = 0; row < twin->seen->port_count; row++) {
-        if (leads_to_aggregation_node(twin->seen, row))
-            continue;
         PortId port = twin->seen_ports[row];
         const TwinPort *self = state_port(state, port);
+        NodeId node_row = twin->seen->ports[row].node;
+        if ((row == 0 || node_row != twin->seen->ports[row - 1].node) &&
+            twin->seen->nodes[node_row].kind != NODE_AGGREGATION)
+            read_vital_signs(snapshot, node_row, state, self->node);
+        if (leads_to_aggregation_node(twin->seen, row))
+            continue;
         const TwinModule *module = sensors_module_in(state, port);
-        read_counter(snapshot, row, self, FIELD_LINK_DOWNED);
-        if (self->width)
-            read_error_counts(snapshot, row, state, port);
+        TwinCounters counters = counters_read(state, self);
+        read_counter(snapshot, row, &counters, FIELD_LINK_DOWNED);
+        if (links_width_now(self))
+            read_error_counts(snapshot, row, state, self, &counters);
         if (module)
             snapshot_set_text(snapshot, FIELD_MODULE_SERIAL, row, module->serial);
         if (module && module->medium == MEDIUM_OPTICAL)
-            read_rx_power(snapshot, row, state, port, warming_c);
+            read_optic(snapshot, row, state, port, warming_c);
     }
+    snapshot_note_whole(snapshot);
+    manager_log_takeovers(state, snapshot);
     return snapshot;
 }
 
@@ -250,10 +283,9 @@ Snapshot *twin_telemetry(Twin *twin)
 {
     const TwinState *state = twin->state;
     Snapshot *snapshot = twin_telemetry_for_history(twin);
-    snapshot_note_whole(snapshot);
     snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
                         snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
-    manager_files(state, snapshot);
+    manager_files(twin, snapshot);
     TextCache cache = {0};
     NodeId last_read = NO_ID;
     for (PortId row = 0; row < twin->seen->port_count; row++) {
@@ -266,4 +298,39 @@ Snapshot *twin_telemetry(Twin *twin)
         read_port(snapshot, row, state, port, &cache);
     }
     return snapshot;
+}
+
+/* A link that resends fewer codewords than this loses nothing, and need not be worked out. */
+static const double NOTICED_RESENDS = 1e-9;
+
+void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot)
+{
+    const TwinState *state = twin->state;
+    TextCache cache = {0};
+    for (NodeId id = 0; id < state->size.nodes; id++) {
+        const TwinNode *node = state_node(state, id);
+        if (!cache.node || cache.node->sl_to_vl != node->sl_to_vl)
+            cache.sl_to_vl = sl_to_vl_text(node->sl_to_vl);
+        cache.node = node;
+        snapshot_set_cell(snapshot, FIELD_SL_TO_VL, id, (Cell){.text = cache.sl_to_vl});
+    }
+    for (PortId port = 0; port < state->size.ports; port++) {
+        const TwinPort *self = state_port(state, port);
+        PortId peer = links_peer(state, port);
+        if (peer == NO_ID)
+            topology_disconnect(snapshot->topology, port);
+        else if (peer != snapshot->topology->ports[port].peer)
+            topology_connect(snapshot->topology, port, peer);
+        snapshot_set_lid(snapshot, port, self->lid);
+        snapshot_set_number(snapshot, FIELD_WIDTH, port, self->width);
+        snapshot_set_number(snapshot, FIELD_SPEED, port, self->speed);
+        snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, port,
+                            self->active ? PORT_STATE_ACTIVE : PORT_STATE_INIT);
+        snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, self->mtu_bytes);
+        snapshot_set_number(snapshot, FIELD_FEC, port, self->fec);
+        snapshot_set_real(snapshot, FIELD_RAW_BER, port,
+                          self->residue.codeword_error_ratio > NOTICED_RESENDS ? self->raw_ber : 0);
+        if (state_owner(state, port)->kind == NODE_ADAPTER)
+            read_pkeys(snapshot, port, self, &cache);
+    }
 }

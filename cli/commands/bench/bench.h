@@ -41,7 +41,8 @@ typedef struct {
     const Options *options;
     Output *output;
     BenchRequest request;
-    Source *source; /* NULL without a fabric */
+    Source *source;         /* NULL without a fabric */
+    const TwinState *truth; /* of the twin that the source is a reading of; or NULL */
     JobModel job_model;
     const char *title;
 } Bench;

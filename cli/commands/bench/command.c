@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "replay/site/platform_file.h"
 #include "scenarios/live/exec.h"
+#include "twin/preload/standin.h"
 
 static int dispatch(const Bench *bench, GError **error)
 {
@@ -51,6 +52,9 @@ static int run_on_fabric(Bench *bench, GError **error)
             "there is no recording of a fabric among these files; a log goes after --compare");
     bench->source = source;
     bench->title = source->title;
+    bench->truth = source->twin                                            ? source->twin->state
+                   : source_reads_attached_fabric(&bench->options->source) ? standin_twin()
+                                                                           : NULL;
     Survey *survey = survey_new(source->evidence, NULL);
     job_model_open(&bench->job_model, survey, bench->request.routes);
     const char *why_not = bench->job_model.why_not;

@@ -7,6 +7,7 @@
 #include "replay/formats/nccl_log.h"
 #include "replay/io/json.h"
 #include "replay/io/scan.h"
+#include "twin/traffic/impairments.h"
 
 /* A size too small to divide among the ranks is left out, where nccl-tests prints a row of zeros.
  */
@@ -35,6 +36,8 @@ static bool model_on_fabric(const Bench *bench, Sweep *sweep, GError **error)
                                    bench_gpus_per_node(bench));
     sweep->premise = job_model_premise(&bench->job_model, job.gpus_per_node, order);
     sweep->hosts = bench_host_list(bench, hosts);
+    if (bench->truth)
+        impair_network(bench->truth, false, fabric->network);
     if (!bench_predictor(bench, bench->request.collective, &job, job.node_count, &sweep->predictor,
                          error))
         return false;
@@ -42,6 +45,8 @@ static bool model_on_fabric(const Bench *bench, Sweep *sweep, GError **error)
         sweep->premise = words_intern("%s The weak NVLink is not in this job.", sweep->premise);
     if (bench_options.straggler && !sweep->predictor.late_host)
         sweep->premise = words_intern("%s The straggler is not in this job.", sweep->premise);
+    if (bench->truth)
+        impair_predictor(bench->truth, fabric->snapshot->topology, &job, &sweep->predictor);
     return true;
 }
 

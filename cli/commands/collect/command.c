@@ -4,6 +4,7 @@
 #include "inspector/collect/outcome.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "replay/io/json.h"
 #include "replay/trace/trace.h"
 #include "scenarios/live/control.h"
 #include "scenarios/live/exec.h"
@@ -150,8 +151,8 @@ static bool repeat_on_twin(Run *run, GError **error)
     CollectRequest *request = &run->request;
     for (int64_t at_s = request->every_s;
          at_s <= request->for_s && pace_goes_on(&request->mads.pace); at_s += request->every_s) {
-        Moment now = MOMENT_UNKNOWN;
-        if (!control_advance(request->every_s, &now, error) || !collect_once(run, error))
+        g_autoptr(json_t) reply = control_advance(request->every_s, error);
+        if (!reply || !collect_once(run, error))
             return false;
     }
     return true;

@@ -3,7 +3,7 @@
 
 #include "inspector/report/doc/doc.h"
 #include "inspector/report/doc/page.h"
-#include "models/nccl/timed_run.h"
+#include "models/nccl/timeline.h"
 
 #include <jansson.h>
 
@@ -25,12 +25,16 @@ const char *sweep_settings_words(const Settings *settings);
 /* An array of benchmarks. */
 json_t *sweep_json(const Sweep *sweep);
 
+enum { MOST_TIMED_JOBS = 8 };
+
 /* `spine_share` is from the twin's counters if `counted`, and else from the model. */
 typedef struct {
     const char *title;
     const char *premise;
-    const TimedRun *timed_run;
-    const char *hosts[MOST_LOOPS];
+    double duration_s;
+    unsigned job_count;
+    JobTimeline jobs[MOST_TIMED_JOBS];
+    const char *hosts[MOST_TIMED_JOBS];
     double spine_share;
     bool counted;
 } TimedResult;

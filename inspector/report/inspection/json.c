@@ -1,6 +1,7 @@
 #include "inspector/report/inspection/json.h"
 
 #include "inspector/findings/summary.h"
+#include "inspector/report/inspection/incidents.h"
 #include "inspector/report/inspection/json_parts.h"
 #include "inspector/report/inspection/measured.h"
 #include "inspector/report/inspection/since.h"
@@ -96,11 +97,13 @@ static json_t *files_json(const GArray *files)
         for (unsigned c = 0; c < file->count_count; c++)
             json_object_set_new(counts, file->counts[c].name,
                                 json_integer((json_int_t)file->counts[c].value));
-        json_array_append_new(array,
-                              json_pack("{so so so so so so}", "path", json_text(file->path),
-                                        "format", json_text(file->format), "date",
-                                        json_moment(file->dated), "sha256", json_text(file->sha256),
-                                        "skipped", json_text(file->skipped), "counts", counts));
+        json_array_append_new(
+            array, json_pack("{so so so so so sI so}", "path", json_text(file->path), "format",
+                             json_text(file->format), "date", json_moment(file->dated), "sha256",
+                             json_text(file->sha256), "skipped", json_text(file->skipped),
+                             "lines_not_understood",
+                             json_integer_value(json_object_get(counts, "lines_not_understood")),
+                             "counts", counts));
     }
     return array;
 }
@@ -180,6 +183,7 @@ json_t *report_json(const Inspection *inspection, const char *title)
     json_object_set_new(report, "gpus", gpus_json(&inspection->benchmarks));
     json_object_set_new(report, "score", score_json(inspection, &inspection->score));
     json_object_set_new(report, "findings", map_findings(inspection->findings, finding_json));
+    json_object_set_new(report, "incidents", incidents_json(evidence));
     json_object_set_new(report, "claims", claims_json(inspection->claims));
     json_object_set_new(report, "benchmarks", benchmarks_json(inspection));
     json_object_set_new(report, "checks", map_findings(inspection->checked, check_json));

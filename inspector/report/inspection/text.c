@@ -3,6 +3,7 @@
 #include "inspector/report/doc/listing.h"
 #include "inspector/report/doc/page_table.h"
 #include "inspector/report/inspection/basis.h"
+#include "inspector/report/inspection/incidents.h"
 #include "inspector/report/inspection/measured.h"
 #include "inspector/report/inspection/since.h"
 #include "inspector/score/phrases.h"
@@ -212,6 +213,7 @@ void report_text(Page *page, const Inspection *inspection, const char *title, bo
     page_heading(page, "Layers");
     report_layers_table(page, inspection);
     write_findings(page, inspection, every_item);
+    incidents_text(page, inspection->survey->evidence, every_item);
     report_text_claims(page, inspection);
     write_benchmarks(page, inspection);
     measured_text(page, inspection->measured);

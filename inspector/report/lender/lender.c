@@ -1,6 +1,7 @@
 #include "inspector/report/lender/lender.h"
 
 #include "inspector/report/inspection/basis.h"
+#include "inspector/report/inspection/incidents.h"
 #include "inspector/report/inspection/text.h"
 #include "inspector/report/lender/report.h"
 #include "inspector/report/map/map.h"
@@ -64,6 +65,8 @@ static void write_sections(const LenderReport *report)
     lender_since(report);
     lender_scope(report);
     lender_findings(report);
+    Page incidents = doc_page(report->doc, BLOCK_HEADING);
+    incidents_text(&incidents, report->inspection->survey->evidence, report->all);
     lender_benchmarks(report);
     lender_questions(report);
     lender_conditions(report);

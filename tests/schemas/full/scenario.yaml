@@ -2,7 +2,7 @@ format: 1
 description: Every key of a twin that is built from a preset
 fabric:
   {preset: h100-ndr, nodes: 8, unit_nodes: 4, units: 2, uplinks: 4, tiers: 3, spines: 2,
-   manager_slot: false, hosts: hgx, copper: none}
+   manager_slot: false, hosts: hgx, copper: none, rack_nodes: 2}
 seed: 3
 start: 2026-10-01
 duration: 2d
@@ -17,7 +17,10 @@ site: {}
 withhold: [uptime]
 drill: {title: A case, briefing: Look., evidence: visit, history: true}
 benchmarks: [1d]
+jobs:
+  - {name: a, hosts: 'gpu-[001-004]', collective: alltoall, size: 1G, load: 10%, partition: 5, at: 1h, until: 1d}
 faults:
+  - {kind: failed-power-supply, rack: 3, row: 1, at: 1h, until: 2h, every: 1d}
   - {kind: dark, ports: [gpu-001 mlx5_0], at: 1h, repair: 1d}
   - {kind: dark, count: 1, tier: host, unit: 2, per_host: 1, one_batch: false}
   - {kind: dark, rail: 1, except: leaf-su01-r1}

@@ -1,0 +1,3 @@
+#include "models/nccl/timeline.h"
+
+const char *const PHASE_NAMES[] = {"running", "stalled", "ended", "waiting"};
