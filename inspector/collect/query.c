@@ -24,6 +24,7 @@ struct Querier {
     Access access;
     Pace unlimited;
     uint64_t route_key;
+    uint64_t own_guid; /* of the port that it sends by */
     GHashTable *guid_of_lid;
     ClassRecord subnet;
     ClassRecord performance;
@@ -51,6 +52,7 @@ Querier *querier_open_with(const Access *access, GError **error)
     bool paired = !g_str_equal(local.subnet.ca, local.general.ca);
     g_autoptr(Querier) querier = g_new0(Querier, 1);
     querier->access = *access;
+    querier->own_guid = local.guid;
     querier->route_key = keys_for(access->subnet_keys, local.guid);
     querier->guid_of_lid = g_hash_table_new(NULL, NULL);
     querier->subnet.port = open_port(&local.subnet, classes, paired ? 2 : 4);
@@ -104,6 +106,16 @@ static uint64_t key_at(const Querier *querier, const Keys *keys, unsigned lid)
 {
     gpointer guid = keys ? g_hash_table_lookup(querier->guid_of_lid, GUINT_TO_POINTER(lid)) : NULL;
     return keys_for(keys, GPOINTER_TO_SIZE(guid));
+}
+
+uint64_t querier_own_guid(const Querier *querier)
+{
+    return querier->own_guid;
+}
+
+void querier_try_again(Querier *querier)
+{
+    querier->subnet.failures = querier->performance.failures = querier->vendor.failures = 0;
 }
 
 unsigned querier_take_silences(Querier *querier)

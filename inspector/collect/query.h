@@ -68,3 +68,8 @@ bool query_register(Querier *querier, unsigned lid, unsigned id, size_t size, ui
 
 /* Whether reading this register with these index bytes leaves the device as it was. */
 bool query_register_is_harmless(unsigned id, const uint8_t *data);
+
+uint64_t querier_own_guid(const Querier *querier);
+
+/* Asks once more in the classes that were given up because no device had answered. */
+void querier_try_again(Querier *querier);

@@ -83,7 +83,8 @@ stop_serving
 
 # Unless it is stopped, the clock runs.
 serve small.yaml
-metrics() { curl -sf "$url/metrics" | grep xmit_data; }
+metrics() { get /metrics | grep transmit; }
 first=$(metrics)
 has_moved() { [[ $(metrics) != "$first" ]]; }
 eventually has_moved
+stop_serving

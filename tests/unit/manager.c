@@ -75,6 +75,16 @@ TEST(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back)
     assert_contains(finding_item(case_finding(played, "no-subnet-manager"), 0)->detail, "1 link");
 }
 
+TEST(the_collector_reads_what_stale_tables_still_reach)
+{
+    g_autoptr(Case) played =
+        case_play("fabric: {preset: a100-hdr, nodes: 2, unit_nodes: 10}\nduration: 1h\n"
+                  "faults: [{kind: no-manager}, {kind: oversubscription, ratio: 5}]");
+    assert_true(snapshot_has(played->evidence->latest, FIELD_LINK_DOWNED));
+    assert_true(case_finding(played, "unreadable")->items->len > 0);
+    assert_found_as_planted(played);
+}
+
 TEST(one_dark_uplink_ends_ftree_unless_the_roots_are_given)
 {
     g_autoptr(Case) healthy = case_play(UNITS "routing: ftree\nduration: 2h");
@@ -107,5 +117,6 @@ RUN_TESTS(
     cmocka_unit_test(a_manager_dies_with_its_switch),
     cmocka_unit_test(routes_avoid_a_dark_link_after_ten_seconds),
     cmocka_unit_test(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back),
+    cmocka_unit_test(the_collector_reads_what_stale_tables_still_reach),
     cmocka_unit_test(one_dark_uplink_ends_ftree_unless_the_roots_are_given),
     cmocka_unit_test(a_narrow_uplink_costs_bandwidth_only_under_static_routing))
