@@ -10,7 +10,7 @@ static const char *const HAPPENED[INCIDENT_KINDS] = {[INCIDENT_FLAP_STORM] = "ha
                                                      [INCIDENT_FAILOVER] =
                                                          "failed over or restarted",
                                                      [INCIDENT_HEAT] = "ran too hot",
-                                                     [INCIDENT_DARK] = "went dark"};
+                                                     [INCIDENT_OUTAGE] = "went dark"};
 
 static int compare_places(gconstpointer a, gconstpointer b)
 {

@@ -10,10 +10,3 @@ void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PR
 
 /* Sorts `names` and, if there are any, adds "LEAD a, b and 7 more." once. */
 void sentences_add_names(GPtrArray *sentences, const char *lead, GPtrArray *names, unsigned most);
-
-/* For FOR_EACH over an array that may be NULL, as those of the papers are. */
-static inline const GArray *or_empty(const GArray *array)
-{
-    static const GArray EMPTY = {0};
-    return array ? array : &EMPTY;
-}

@@ -25,3 +25,10 @@
     FOR_EACH_BY(name, array, type *name = (array)->pdata[name##_index])
 
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* For FOR_EACH over an array that may be NULL, as those of the papers are. */
+static inline const GArray *or_empty(const GArray *array)
+{
+    static const GArray EMPTY = {0};
+    return array ? array : &EMPTY;
+}

@@ -7,7 +7,7 @@
 #include "models/fabric/labels.h"
 #include "models/fabric/wire.h"
 
-const char *const INCIDENT_NAMES[] = {"flap-storm", "reboot", "failover", "heat", "dark", NULL};
+const char *const INCIDENT_NAMES[] = {"flap-storm", "reboot", "failover", "heat", "outage", NULL};
 
 /* A storm has at least so many drops, in all and for each day. */
 static const double STORM_DROPS = 10;
@@ -168,10 +168,10 @@ static void watch_uptime(Incidents *incidents, const Snapshot *now, NodeId node)
         return;
     }
     if (seen.booted > was->booted + BOOT_SLACK_S && seen.booted >= was->seen) {
-        Incident *away = g_hash_table_lookup(incidents->latest, key_of(INCIDENT_DARK, guid, 0));
+        Incident *away = g_hash_table_lookup(incidents->latest, key_of(INCIDENT_OUTAGE, guid, 0));
         Incident reboot = at_node(INCIDENT_REBOOT, now->topology, node, seen.booted);
         if (away && away->from > was->seen) {
-            g_hash_table_remove(incidents->latest, key_of(INCIDENT_DARK, guid, 0));
+            g_hash_table_remove(incidents->latest, key_of(INCIDENT_OUTAGE, guid, 0));
             reboot.from = MIN(away->from, reboot.to);
             *away = reboot;
         } else {
@@ -204,7 +204,7 @@ static void watch_links(Incidents *incidents, const Snapshot *before, const Snap
 {
     const Topology *was = before->topology;
     FOR_EACH_POINTER (Incident, dark, incidents->all)
-        if (dark->kind == INCIDENT_DARK && dark->to == before->taken &&
+        if (dark->kind == INCIDENT_OUTAGE && dark->to == before->taken &&
             is_still_dark(now->topology, dark))
             dark->to = now->taken;
     g_autoptr(GHashTable) hosts = was == now->topology ? NULL : hosts_in(now->topology);
@@ -217,9 +217,9 @@ static void watch_links(Incidents *incidents, const Snapshot *before, const Snap
         bool is_gone = topology_find_guid(now->topology, was->nodes[far].guid) == NO_ID;
         PortId named = names_link(was, old) ? old : was->ports[old].peer;
         if (was->nodes[far].kind == NODE_SWITCH && is_gone)
-            sight(incidents, at_node(INCIDENT_DARK, was, far, now->taken), before->taken);
+            sight(incidents, at_node(INCIDENT_OUTAGE, was, far, now->taken), before->taken);
         else if (!is_gone || g_hash_table_contains(hosts, was->nodes[far].name.host))
-            sight(incidents, at_port(INCIDENT_DARK, was, named, now->taken), before->taken);
+            sight(incidents, at_port(INCIDENT_OUTAGE, was, named, now->taken), before->taken);
     }
 }
 

@@ -10,7 +10,7 @@ typedef enum {
     INCIDENT_FAILOVER,   /* `amount` is the changes of master: to a standby and back is one incident
                           */
     INCIDENT_HEAT,       /* `amount` is the highest temperature */
-    INCIDENT_DARK,       /* a link, or a whole switch that did not restart */
+    INCIDENT_OUTAGE,     /* a link, or a whole switch that did not restart */
     INCIDENT_KINDS
 } IncidentKind;
 

@@ -6,7 +6,7 @@
 
 #define UNITS "fabric: {preset: h100-ndr, nodes: 8, unit_nodes: 4, spines: 2}\n"
 
-/* "dark gpu-001 mlx5_0 3-4; ", with days from the start. */
+/* "outage gpu-001 mlx5_0 3-4; ", with days from the start. */
 static const char *told(const Case *played)
 {
     g_autoptr(GArray) list = incidents_list(history_incidents(played->evidence->history));
@@ -31,7 +31,7 @@ TEST(each_kind_is_listed_with_its_days_and_costs_nothing_once)
               "- {kind: master-lost, at: 18d1h, until: 18d2h}");
     assert_string_equal(
         told(played),
-        "dark gpu-002 mlx5_3 3-4; flap-storm gpu-003 mlx5_0 6-8; heat spine-02 11-12; "
+        "outage gpu-002 mlx5_3 3-4; flap-storm gpu-003 mlx5_0 6-8; heat spine-02 11-12; "
         "reboot leaf-su02-r1 15-16; failover the subnet manager 18-18; ");
     assert_string_equal(case_findings(played), "");
 }
@@ -68,7 +68,7 @@ TEST(incidents_age_out_and_what_is_still_so_is_marked)
         case_play(UNITS "duration: 50d\nfaults: [{kind: dead-switch, switches: [leaf-su02-r1], at: "
                         "2d1h, until: 2d2h, every: 10d, repair: 15d}, "
                         "{kind: dark, ports: [gpu-002 mlx5_3], at: 47d1h}]");
-    assert_string_equal(told(played), "dark gpu-002 mlx5_3 48-50 on; ");
+    assert_string_equal(told(played), "outage gpu-002 mlx5_3 48-50 on; ");
 }
 
 TEST(without_a_log_only_a_change_that_a_snapshot_catches_is_seen)

@@ -122,6 +122,10 @@ struct FaultKind {
 extern const FaultKind *const FAULT_KINDS[];
 extern const FaultKind *const GATE_FAULT_KINDS[];
 
+/* Those that `bench --for` plants for its options. */
+extern const FaultKind FAULT_DARK, FAULT_HALF_WIDTH, FAULT_NVLINK_SLOW, FAULT_SLOW_GPU,
+    FAULT_NO_MANAGER;
+
 /* Counts through both lists. NULL past their end. */
 const FaultKind *fault_kind_at(size_t index);
 

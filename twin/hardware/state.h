@@ -440,9 +440,11 @@ static inline TwinFlow *state_flow(const TwinState *state, uint32_t link)
     return link ? (TwinFlow *)state_part(state, state->at.flows) + (link - 1) : NULL;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that it declares. */
 #define FOR_EACH_FLOW(flow, state, port)                                                           \
     for (const TwinFlow *flow = state_flow(state, (port)->first_flow); flow;                       \
          flow = state_flow(state, flow->next))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A switch's linear forwarding table: a port number for each LID. */
 static inline uint8_t *state_table(const TwinState *state, NodeId node)

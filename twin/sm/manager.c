@@ -1,6 +1,5 @@
 #include "twin/sm/manager.h"
 
-#include "inspector/survey/lists.h"
 #include "models/base/count.h"
 #include "models/base/each.h"
 #include "models/routing/compute.h"

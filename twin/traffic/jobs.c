@@ -1,7 +1,6 @@
 /* The life of jobs: they start, are blocked, die, and start again with a new plan. */
 #include "twin/traffic/jobs.h"
 
-#include "inspector/survey/lists.h"
 #include "models/base/each.h"
 #include "models/base/words.h"
 #include "models/nccl/availability.h"
@@ -79,6 +78,36 @@ void jobs_end_all(Twin *twin)
         if (job->order.until_s == NEVER || job->order.until_s > state->now_s)
             job->order.until_s = state->now_s;
     queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
+}
+
+static RunningJob *job_at(const Twin *twin, unsigned index)
+{
+    return &g_array_index(twin->jobs->all, RunningJob, index);
+}
+
+void jobs_feel_drop(Twin *twin, PortId port)
+{
+    FOR_EACH_FLOW (flow, twin->state, state_port(twin->state, port))
+        running_job_feel(twin, job_at(twin, flow->job), port, flow->vital);
+}
+
+void jobs_feel_return(Twin *twin, PortId port)
+{
+    const TwinPort *self = state_port(twin->state, port);
+    double now_s = (double)twin->state->now_s;
+    FOR_EACH_FLOW (flow, twin->state, self) {
+        RunningJob *job = job_at(twin, flow->job);
+        if (!flow->vital || job->waits == 0)
+            continue;
+        job->waits--;
+        running_job_retry(job, (double)self->down_s, now_s);
+        running_job_set_clock(job, now_s);
+    }
+}
+
+JobTimeline jobs_timeline(const Twin *twin, unsigned index)
+{
+    return running_job_timeline(twin, job_at(twin, index));
 }
 
 static bool is_benchmark(const RunningJob *job)

@@ -88,36 +88,10 @@ void running_job_feel(const Twin *twin, RunningJob *job, PortId port, bool waits
     running_job_set_clock(job, now_s);
 }
 
-static RunningJob *job_at(const Twin *twin, unsigned index)
-{
-    return &g_array_index(twin->jobs->all, RunningJob, index);
-}
-
-void jobs_feel_drop(Twin *twin, PortId port)
-{
-    FOR_EACH_FLOW (flow, twin->state, state_port(twin->state, port))
-        running_job_feel(twin, job_at(twin, flow->job), port, flow->vital);
-}
-
-void jobs_feel_return(Twin *twin, PortId port)
-{
-    const TwinPort *self = state_port(twin->state, port);
-    double now_s = (double)twin->state->now_s;
-    FOR_EACH_FLOW (flow, twin->state, self) {
-        RunningJob *job = job_at(twin, flow->job);
-        if (!flow->vital || job->waits == 0)
-            continue;
-        job->waits--;
-        running_job_retry(job, (double)self->down_s, now_s);
-        running_job_set_clock(job, now_s);
-    }
-}
-
 /* Only a benchmark's account is brought up to now, so that looking changes no counter of a
  * scheduler's job. */
-JobTimeline jobs_timeline(const Twin *twin, unsigned index)
+JobTimeline running_job_timeline(const Twin *twin, RunningJob *job)
 {
-    RunningJob *job = job_at(twin, index);
     int64_t now_s = twin->state->now_s;
     if (job->phases)
         running_job_account(twin, job, (double)now_s);

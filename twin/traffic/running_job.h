@@ -1,7 +1,9 @@
 /* One job as it runs, for the files of this folder: its state, and the account of its time. */
 #pragma once
 
-#include "twin/traffic/jobs.h"
+#include "models/nccl/timeline.h"
+#include "twin/traffic/job_order.h"
+#include "twin/twin.h"
 
 typedef enum {
     JOB_QUEUED,  /* until `starts_s`, and then until it can start */
@@ -59,3 +61,6 @@ void running_job_retry(RunningJob *job, double since_s, double now_s);
 /* Counts a drop. With `waits` the job stalls until the link is back, and otherwise for one retry.
  */
 void running_job_feel(const Twin *twin, RunningJob *job, PortId port, bool waits);
+
+/* Its record up to now. */
+JobTimeline running_job_timeline(const Twin *twin, RunningJob *job);

@@ -46,9 +46,9 @@ static bool plant(Twin *twin, FaultOrder order, const char *target, GError **err
     return twin_plant(twin, &order, error);
 }
 
-static FaultOrder order_of(const char *kind, int64_t at_s)
+static FaultOrder order_of(const FaultKind *kind, int64_t at_s)
 {
-    FaultOrder order = fault_order(fault_kind_find(kind, NULL));
+    FaultOrder order = fault_order(kind);
     order.at_s = at_s;
     return order;
 }
@@ -75,7 +75,7 @@ static bool build_twin(TimedBench *timed, GError **error)
     if (!twin || !twin_advance(twin, 1, NULL, error))
         return false;
     copy_host_faults(timed->bench->truth, twin);
-    return !subnet_lacks_master(fabric) || plant(twin, order_of("no-manager", 0), NULL, error);
+    return !subnet_lacks_master(fabric) || plant(twin, order_of(&FAULT_NO_MANAGER, 0), NULL, error);
 }
 
 /* A scenario's twin goes on from its inspection, with its own jobs ended. */
@@ -104,14 +104,15 @@ static bool open_twin(TimedBench *timed, GError **error)
 
 static const char *twin_label(const TimedBench *timed, PortId port)
 {
+    const Topology *seen = timed->bench->job_model.fabric.snapshot->topology;
     PortId own = timed->match ? match_port(timed->match, port) : port;
-    return own == NO_ID ? topology_port_label(timed->match->from, port)
+    return own == NO_ID ? topology_port_label(seen, port)
                         : topology_port_label(timed->twin->as_built->topology, own);
 }
 
 /* --weak-nvlink and --straggler are faults of the GPU beside the host's first adapter. */
 static bool plant_host_fault(const TimedBench *timed, const Job *job, const char *host,
-                             const char *kind, double argument, GError **error)
+                             const FaultKind *kind, double argument, GError **error)
 {
     FaultOrder order = order_of(kind, timed->start_s);
     order.arguments[0] = argument;
@@ -139,9 +140,9 @@ static bool add_job(TimedBench *timed, Collective collective, const GArray *host
         return false;
     scenario_start_benchmark(timed->twin, timed->match, &job, &asked, (double)bytes,
                              (int64_t)timed->result.duration_s);
-    return plant_host_fault(timed, &job, asked.weak_host, "nvlink-slow", 1 - asked.nvlink_share,
-                            error) &&
-           plant_host_fault(timed, &job, asked.late_host, "slow-gpu", asked.straggle_s, error);
+    return plant_host_fault(timed, &job, asked.weak_host, &FAULT_NVLINK_SLOW,
+                            1 - asked.nvlink_share, error) &&
+           plant_host_fault(timed, &job, asked.late_host, &FAULT_SLOW_GPU, asked.straggle_s, error);
 }
 
 /* "alltoall:gpu-[033-064]" */
@@ -179,7 +180,8 @@ static bool add_incident(const TimedBench *timed, const char *text, bool flaps, 
         return false;
     if (!topology_is_cabled(fabric->topology, port))
         return error_set(error, "'%s' has no link that is up", name);
-    FaultOrder order = order_of(flaps ? "dark" : "half-width", timed->start_s + (int64_t)at_s);
+    FaultOrder order =
+        order_of(flaps ? &FAULT_DARK : &FAULT_HALF_WIDTH, timed->start_s + (int64_t)at_s);
     unsigned width = snapshot_link_number(fabric, FIELD_WIDTH, port);
     if (flaps)
         order.until_s =
@@ -225,7 +227,7 @@ static bool record(const Options *options, Snapshot *before, const Evidence *evi
 /* By the twin's PortId: what each has sent, less `before` if that is given. */
 static double *read_sent(const TwinState *state, const double *before)
 {
-    double *sent = g_new(double, state->size.ports);
+    double *sent = g_new0(double, state->size.ports);
     for (PortId port = 0; port < state->size.ports; port++)
         sent[port] =
             counters_read(state, state_port(state, port)).xmit_words - (before ? before[port] : 0);

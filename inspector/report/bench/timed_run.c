@@ -4,7 +4,7 @@
 #include "inspector/report/doc/page_table.h"
 #include "inspector/report/html/plot.h"
 #include "inspector/report/inspection/json.h"
-#include "inspector/survey/lists.h"
+#include "models/base/each.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
 
@@ -77,9 +77,9 @@ static void write_job(Page *page, const TimedResult *result, unsigned index)
     page_heading(page, words_intern("%s of %s on %s: %s", COLLECTIVE_NAMES[job->collective],
                                     words_bytes((guint64)job->bytes), words_count(job->gpus, "GPU"),
                                     result->hosts[index]));
-    write_phases(page, job);
     if (page->doc)
         draw_phases(page->doc, job);
+    write_phases(page, job);
     if (job->operations > 0)
         page_paragraph(page, INDENT, INK_PLAIN, "%s as %s, %.1f GB/s on average, drift %.1f%%.",
                        words_count((guint64)job->operations, "operation"),
