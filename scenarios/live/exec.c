@@ -140,6 +140,7 @@ bool exec_on_twin(Twin *twin, double speed, char **command, int *status, GError 
     int listener = preload ? control_listen(&control, error) : -1;
     if (listener < 0)
         return false;
+    twin->state->management_fixed = true; /* a shell cannot move to another host */
     g_auto(LiveClock) clock = live_clock_start(twin, speed);
     g_autofree char *log = g_strdup_printf("/proc/%d/fd/%d", getpid(), clock.log_fd);
     g_auto(GStrv) environment =

@@ -71,6 +71,9 @@ GArray *scenario_read_jobs(Yaml list, double load)
         yaml_fail(list, "a scenario lists at most %d jobs", MOST_SHARING_JOBS);
     for (unsigned i = 0; i < MIN(entries->len, MOST_SHARING_JOBS); i++) {
         ScenarioJob job = read_job(yaml_at(entries, i), i + 1, load);
+        FOR_EACH (const ScenarioJob, earlier, jobs)
+            if (g_str_equal(earlier->order.name, job.order.name))
+                yaml_fail(yaml_at(entries, i), "two jobs are called '%s'", job.order.name);
         g_array_append_val(jobs, job);
     }
     return jobs;

@@ -39,6 +39,7 @@ bad 'faults: [{kind: dead-switch, rack: 1}]' "the selector leaves no target for 
 bad 'jobs: [{hosts: gpu-001}]' "a job needs two or more hosts"
 bad 'jobs: [{hosts: [gpu-001, gpu-099]}]' "no host is called 'gpu-099'"
 bad 'jobs: [{hosts: [gpu-001, gpu-001]}]' "the job lists 'gpu-001' twice"
+bad 'jobs: [{name: a}, {name: a}]' "two jobs are called 'a'"
 bad 'jobs: [{size: lots}]' "'size' must be a size"
 bad 'faults: [{kind: dark, at: 5d, repair: 2d}]' "'repair' counts from the scenario's start"
 bad 'faults: [{kind: rail-swap, rails: [3, 3]}]' "'rails' must be two different numbers"

@@ -81,6 +81,11 @@ bench --for 2m --nodes 32 --flap 'gpu-007 mlx5_3@60s+20s' --flap 'gpu-008 mlx5_3
 json two.json "$states" '[["running",60],["stalled",80],["stalled",96.5],["running",120]]'
 json two.json '.benchmarks[0].phases[1].limit' "the link of gpu-007 mlx5_3 is down"
 
+bench --for 1m --slow 'gpu-007 mlx5_3@0s' --json >early.json
+json early.json "$states" '[["stalled",4.3],["running",60]]'
+bench --for 1m --flap 'gpu-007 mlx5_3@10s+20s' --flap 'gpu-007 mlx5_3@12s+2s' --json >within.json
+json within.json "$states" '[["running",10],["stalled",31.5],["running",60]]'
+
 # Two jobs hinder each other only where they share links.
 bench --for 1m --nodes 'gpu-[001-032]' --with 'gpu-[033-064]' --json >apart.json
 bench --for 1m --nodes 'gpu-[001-032]' --with 'gpu-[001-032]' --json >shared.json

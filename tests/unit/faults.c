@@ -1,8 +1,11 @@
 /* Every fault kind: that it has a scenario, is found wherever it lands, and goes when repaired. */
 
+#include "models/base/words.h"
+#include "models/fabric/labels.h"
 #include "scenarios/oracle/ledger.h"
 #include "scenarios/scenario/read.h"
 #include "tests/support/support.h"
+#include "twin/faults/select.h"
 #include "twin/hardware/queue.h"
 
 enum { SEEDS = 3 };
@@ -78,6 +81,40 @@ TEST(wear_comes_at_the_published_rates)
     assert_near(counts[1], a_year[1], 0.25);
 }
 
+/* The target of a kind's first strike, as a scenario would name it. */
+static const char *named_target(const Case *played)
+{
+    const Planted *planted = &g_array_index(played->twin->ledger, Planted, 0);
+    const Topology *built = played->twin->as_built->topology;
+    const char *key = scenario_names_key(planted->kind);
+    uint32_t target = planted->strike.targets[0];
+    const char *name = planted->kind->target == TARGET_HOST ? "gpu-003"
+                       : !key                               ? NULL
+                       : select_hits_devices(planted->kind->target)
+                           ? topology_node_label(built, target)
+                           : topology_port_label(built, target);
+    return name ? words_intern(", %s: ['%s']", key, name) : "";
+}
+
+TEST(a_fault_that_passes_leaves_another_of_its_kind_on_the_same_target)
+{
+    const char *fabric = "fabric: {preset: a100-hdr, nodes: 8, unit_nodes: 4}\nduration: 14d\n";
+    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+        const char *name = (*kind)->name;
+        g_autoptr(Case) drawn = case_play("%sfaults: [{kind: %s}]", fabric, name);
+        const char *fault = words_intern("kind: %s%s", name, named_target(drawn));
+        g_autoptr(Case) once = case_play("%sfaults: [{%s}]", fabric, fault);
+        g_autoptr(Case) twice =
+            case_play("%sfaults: [{%s}, {%s, at: 1h, until: 2h}]", fabric, fault, fault);
+        if (case_findings(twice) != case_findings(once))
+            fail_msg("%s twice gives '%s', and once '%s'", name, case_findings(twice),
+                     case_findings(once));
+    }
+    g_autoptr(Case) managers =
+        case_play("%sfaults: [{kind: no-standby}, {kind: no-manager, at: 5d, until: 6d}]", fabric);
+    assert_string_equal(case_findings(managers), "no-standby-manager=1");
+}
+
 TEST(events_are_queued_by_time_and_then_as_planted)
 {
     g_autoptr(TextFile) text = text_of("fabric: {preset: h100-ndr, nodes: 4}\nwear: 100\nfaults:\n"
@@ -101,7 +138,8 @@ TEST(events_are_queued_by_time_and_then_as_planted)
     assert_string_equal(fifth_day->str, "dark dark dark flapping flapping ");
 }
 
-RUN_TESTS(cmocka_unit_test(each_kind_has_a_library_scenario_of_its_own),
+RUN_TESTS(cmocka_unit_test(a_fault_that_passes_leaves_another_of_its_kind_on_the_same_target),
+          cmocka_unit_test(each_kind_has_a_library_scenario_of_its_own),
           cmocka_unit_test(each_kind_alone_is_found_alone_wherever_it_lands),
           cmocka_unit_test(a_repaired_fault_is_gone), cmocka_unit_test(named_pairs_are_crossed),
           cmocka_unit_test(wear_comes_at_the_published_rates),

@@ -11,6 +11,7 @@ const FaultKind FAULT_BAD_SL_TO_VL = {
     .summary = "A device maps SL 0 to VL 15, which drops it",
     .found_as = "sl-to-vl",
     .target = TARGET_DEVICE,
+    .adds_up = true,
     .repaired_by = BY_MANAGER_SETTINGS,
     .shows_if = IF_REACHABLE,
     .apply = toggle_lane,

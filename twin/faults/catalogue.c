@@ -1,5 +1,6 @@
 #include "twin/faults/fault.h"
 
+#include "models/base/each.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "twin/faults/takeover.h"
@@ -96,6 +97,20 @@ void fault_apply(TwinState *state, const TwinEvent *event)
     kind->apply(state, event);
     if (event->repairs && !event->by_itself && kind->repair_clears_link)
         counters_clear_link(state, event->targets[0]);
+}
+
+/* Kinds that stop managers all work on the same ones. */
+void fault_restore_others(const Twin *twin, const TwinEvent *ended)
+{
+    const FaultKind *kind = fault_kind_at(ended->kind);
+    bool swaps = kind->recables && kind->target != TARGET_EMPTY_PORT;
+    FOR_EACH (const Planted, other, twin->ledger) {
+        bool alike = other->kind == kind ||
+                     (other->kind->repaired_by & kind->repaired_by & BY_STARTING_MANAGER);
+        if (alike && !kind->adds_up && !swaps && other->strike.targets[0] == ended->targets[0] &&
+            planted_is_active(other, twin->state->now_s))
+            fault_apply(twin->state, &other->strike);
+    }
 }
 
 const char *const TARGET_WORDS[] = {[TARGET_SITE] = "the site",

@@ -14,6 +14,7 @@ const FaultKind FAULT_COUNTERS_CLEARED = {
     .found_as = "counters-cleared",
     .target = TARGET_DEVICE,
     .before_end_s = 2 * HOUR_S,
+    .adds_up = true,
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_REACHABLE,
     .apply = clear,

@@ -108,6 +108,7 @@ struct FaultKind {
     bool paired;          /* it takes two targets; `aim` finds the second, unless both were named */
     bool plugs;           /* it puts cables into its targets, so they need modules */
     bool recables;        /* it changes which ports a cable joins */
+    bool adds_up;         /* a second strike on one target adds to the first, or undoes it */
     bool silences;        /* a selector spares the devices that run a subnet manager */
     unsigned parts;       /* if more than 0, it is an event for each part that `aim` accepts */
     int64_t before_end_s; /* if more than 0, how long before the inspection it starts by default */
@@ -131,6 +132,10 @@ const FaultKind *fault_kind_at(size_t index);
 
 /* Strikes or repairs, as the event says. Links must be trained afterwards. */
 void fault_apply(TwinState *state, const TwinEvent *event);
+
+/* After a fault has ended: strikes again with those that still last, and that its end has undone.
+ */
+void fault_restore_others(const Twin *twin, const TwinEvent *ended);
 
 /* NULL, with an error that suggests the nearest name, for an unknown kind. */
 const FaultKind *fault_kind_find(const char *name, GError **error);

@@ -79,5 +79,6 @@ const FaultKind FAULT_WRONG_PRIORITY = {
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},
     .aim = has_standby,
+    .adds_up = true,
     .apply = swap_priorities,
 };

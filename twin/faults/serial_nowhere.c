@@ -12,6 +12,7 @@ const FaultKind FAULT_SERIAL_NOWHERE = {
     .found_as = "missing-asset",
     .target = TARGET_SITE,
     .parameters = {{"optics", PARAMETER_WHOLE, 1, 1, 10000, .help = "how many"}},
+    .adds_up = true,
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_ALL_READ,
     .range = {.weight = DRAWN_SELDOM},

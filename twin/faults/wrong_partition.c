@@ -18,6 +18,7 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .summary = "An adapter is only a limited member of the partition that jobs run in",
     .found_as = "partition-membership",
     .target = TARGET_ADAPTER,
+    .adds_up = true,
     .repaired_by = BY_MANAGER_SETTINGS,
     .shows_if = IF_REACHABLE,
     .apply = toggle_membership,

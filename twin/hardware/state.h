@@ -370,7 +370,7 @@ typedef struct {
     bool flaws[FLAW_COUNT];
     TwinPtp ptp;
     PortId management_port; /* where the tools run */
-    bool management_fixed;  /* a tool has changed something, so the tools stay where they are */
+    bool management_fixed;  /* the tools have started, and stay where they are */
     uint32_t wiring_epoch;  /* changes whenever discovery would see something else */
     bool retrained; /* so any port's errors may have changed, and not just an unsteady one's */
     uint32_t dropped_links; /* in a drop now */

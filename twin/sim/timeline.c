@@ -11,8 +11,9 @@
 #include "twin/sm/manager.h"
 #include "twin/traffic/jobs.h"
 
-static void strike(TwinState *state, uint32_t index)
+static void strike(const Twin *twin, uint32_t index)
 {
+    TwinState *state = twin->state;
     const TwinEvent *event = state_event(state, index);
     int64_t next_s = state->now_s + event->every_s;
     if (event->every_s && (event->last_s == NEVER || next_s < event->last_s))
@@ -20,6 +21,8 @@ static void strike(TwinState *state, uint32_t index)
     else
         queue_cancel(state, timer_of_event(index));
     fault_apply(state, event);
+    if (event->repairs)
+        fault_restore_others(twin, event);
     queue_set(state, timer_of(state, TIMER_TRAIN), state->now_s);
 }
 
@@ -73,7 +76,7 @@ static bool go_off(Twin *twin, Timer timer, GError **error)
     if (timer >= timer_of_link(state, 0)) {
         drops_step(twin, timer - timer_of_link(state, 0));
     } else if (timer < state->size.events) {
-        strike(state, timer);
+        strike(twin, timer);
     } else if (timer == timer_of(state, TIMER_TRAIN)) {
         queue_cancel(state, timer);
         links_train(state);

@@ -126,9 +126,10 @@ static bool add_job(TimedBench *timed, Collective collective, const GArray *host
 {
     const Bench *bench = timed->bench;
     const JobFabric *fabric = &bench->job_model.fabric;
-    if (timed->result.job_count == MOST_TIMED_JOBS || hosts->len < 2)
-        return error_set(error, "--for takes at most %d jobs, each on two or more nodes",
-                         MOST_TIMED_JOBS);
+    if (timed->result.job_count == MOST_TIMED_JOBS)
+        return error_set(error, "--for takes at most %d jobs", MOST_TIMED_JOBS);
+    if (hosts->len < 2)
+        return error_set(error, "with --for, each job needs two or more nodes");
     g_auto(Job) job = job_on_hosts(fabric->snapshot, fabric->layout, hosts, hosts->len,
                                    bench_gpus_per_node(bench));
     timed->result.hosts[timed->result.job_count++] = bench_host_list(bench, hosts);
@@ -201,6 +202,8 @@ static bool set_up(TimedBench *timed, GError **error)
         hosts && open_twin(timed, error) && add_job(timed, bench->request.collective, hosts, error);
     for (char **other = bench_options.others; valid && other && *other; other++)
         valid = add_other_job(timed, *other, error);
+    /* The jobs have made their plans before any link fails, even at time 0. */
+    valid = valid && twin_advance(timed->twin, 0, NULL, error);
     char **lists[] = {bench_options.slowings, bench_options.flaps};
     unsigned count = 0;
     for (size_t flaps = 0; flaps < G_N_ELEMENTS(lists); flaps++)
@@ -210,6 +213,9 @@ static bool set_up(TimedBench *timed, GError **error)
                     ? add_incident(timed, *text, flaps, error)
                     : error_set(error, "a run takes at most %d flaps and slowings", MOST_INCIDENTS);
     timed->result.premise = job_model_premise(&bench->job_model, bench_gpus_per_node(bench), order);
+    if (bench->job_model.fabric.refusal)
+        timed->result.premise =
+            words_intern("%s This job is taken to have started earlier.", timed->result.premise);
     return valid;
 }
 
@@ -224,13 +230,16 @@ static bool record(const Options *options, Snapshot *before, const Evidence *evi
     return trace_writer_finish(writer, evidence, error);
 }
 
-/* By the twin's PortId: what each has sent, less `before` if that is given. */
+/* By the twin's PortId: what each has sent, less `before` if that is given. NaN for a counter that
+ * has been cleared since. */
 static double *read_sent(const TwinState *state, const double *before)
 {
     double *sent = g_new0(double, state->size.ports);
-    for (PortId port = 0; port < state->size.ports; port++)
+    for (PortId port = 0; port < state->size.ports; port++) {
         sent[port] =
             counters_read(state, state_port(state, port)).xmit_words - (before ? before[port] : 0);
+        sent[port] = sent[port] < 0 ? NAN : sent[port];
+    }
     return sent;
 }
 
@@ -244,7 +253,9 @@ static bool collect_counters(TimedBench *timed, GError **error)
         return false;
     evidence_add(evidence, after);
     g_autoptr(Layout) layout = layout_infer(evidence->latest, evidence->papers.site.hosts);
-    timed->result.spine_share = locality_between(before, evidence->latest, layout);
+    double share = locality_between(before, evidence->latest, layout);
+    timed->result.counted = !isnan(share);
+    timed->result.spine_share = isnan(share) ? timed->result.spine_share : share;
     return !bench_options.record || record(timed->bench->options, before, evidence, error);
 }
 

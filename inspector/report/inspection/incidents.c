@@ -8,10 +8,17 @@
 
 enum { INDENT = 2, ROWS_LISTED = 12, PLACES_LISTED = 4 };
 
+static bool was_off_long(const Incident *reboot)
+{
+    return reboot->to - reboot->from > HOUR_S;
+}
+
 static const char *when_words(const Incident *incident)
 {
     if (incident->kind == INCIDENT_REBOOT)
-        return moment_format(incident->to, "%F %R");
+        return was_off_long(incident) ? words_intern("%s to %s", moment_date(incident->from),
+                                                     moment_format(incident->to, "%F %R"))
+                                      : moment_format(incident->to, "%F %R");
     const char *format = incident->kind == INCIDENT_FAILOVER ? "%F %R" : "%F";
     const char *from = moment_format(incident->from, format);
     const char *to = moment_format(incident->to, format);
@@ -25,7 +32,8 @@ static const char *what_words(const Incident *first, unsigned places, double tot
         return words_intern("Flap storm: %s on %s", words_count((guint64)total, "drop"),
                             words_count(places, "link"));
     case INCIDENT_REBOOT:
-        return words_intern("%s rebooted", words_count(places, "switch"));
+        return words_intern("%s %s", words_count(places, "switch"),
+                            was_off_long(first) ? "off, and then started" : "rebooted");
     case INCIDENT_FAILOVER:
         return total > 1 ? "The master changed twice" : "The master changed";
     case INCIDENT_HEAT:
