@@ -182,8 +182,10 @@ static void spread_from(const Trunks *trunks, SwitchId self, const Search *searc
 void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent)
 {
     Search *search = search_from(trunks, trunks->switch_of[destination]);
-    while (search_one_hop_further(trunks, search))
-        continue;
+    for (SwitchId source = 0; source < trunks->switch_count; source++)
+        while (at[trunks->node_of[source]] > 0 && search->rank[source] == 0 &&
+               search_one_hop_further(trunks, search))
+            continue;
     for (uint32_t i = search->reached; i-- > 1;)
         if (at[trunks->node_of[search->order[i]]] > 0)
             spread_from(trunks, search->order[i], search, at, sent);

@@ -9,13 +9,13 @@ static const double RETRANSMISSION_ESCAPES = 1e-9;
 /* Jobs are solved again when a link's efficiency crosses one of so many steps. */
 static const double EFFICIENCY_STEPS = 200;
 
-static long efficiency_step(const TwinPort *port)
+static uint8_t efficiency_step(const TwinPort *port)
 {
     const FecCode *code = fec_code(port->fec);
     double efficiency =
         code->retransmits ? fec_retransmission_efficiency(code, port->residue.codeword_error_ratio)
                           : 1;
-    return lround(efficiency * EFFICIENCY_STEPS);
+    return (uint8_t)lround(efficiency * EFFICIENCY_STEPS);
 }
 
 static bool set_ratios(TwinPort *port, const double ber[LANES])
@@ -30,14 +30,15 @@ static bool set_ratios(TwinPort *port, const double ber[LANES])
     if (mean_ber == port->raw_ber) /* on a healthy link it never changes */
         return false;
     const FecCode *code = fec_code(port->fec);
-    long before = efficiency_step(port);
+    uint8_t before = port->efficiency_step;
     port->raw_ber = mean_ber;
     port->residue = fec_residue_fast(port->fec, mean_ber);
     fec_histogram(code, fmin(mean_ber, 0.1), growth->bin_shares);
     growth->codewords_per_bit = 1.0 / (code->symbols * FEC_SYMBOL_BITS);
     growth->effective_ber = port->residue.effective_ber;
     growth->symbol_ber = growth->effective_ber * (code->retransmits ? RETRANSMISSION_ESCAPES : 1);
-    return efficiency_step(port) != before;
+    port->efficiency_step = efficiency_step(port);
+    return port->efficiency_step != before;
 }
 
 bool errors_update(const TwinState *state, TwinPort *port, double warming_c)

@@ -231,6 +231,7 @@ typedef struct {
     bool steady;      /* its error ratios do not move with time or heat */
     double raw_ber;   /* now, and what FEC leaves of it */
     FecResidue residue;
+    uint8_t efficiency_step; /* what resending leaves of its rate, roughly */
     TwinDrops drops;
     int64_t counted_s;
     TwinCounters counters; /* as of `counted_s`: counters_read gives them as of now */
@@ -329,7 +330,7 @@ typedef struct {
     bool failing_over;  /* that sweep waits for a standby to give up on the master */
     bool at_once;       /* it is to do everything, with no delay */
     unsigned routed_as; /* the settings that the tables were computed with */
-    uint32_t sweeps;
+    uint32_t routings;  /* how often the tables have been decided */
     Routing configured;
     Routing active;
     bool roots_given; /* a root GUID file names the top tier */

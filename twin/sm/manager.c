@@ -165,6 +165,7 @@ static void route(const Twin *twin)
     TwinSubnet *subnet = &state->subnet;
     for (PortId port = 0; port < state->size.ports; port++)
         state_port(state, port)->routed_to = links_peer(state, port);
+    subnet->routings++;
     subnet->routed_as = routing_settings(subnet);
     subnet->active = usable_engine(twin);
     subnet->tables_programmed = false;
@@ -252,7 +253,6 @@ void manager_sweep_if_due(const Twin *twin)
     if (subnet->master < 0) /* the tables stay as they are, and no link that bounces comes back */
         return;
     SweepResult found = activate(state, at_once ? state->now_s : state->now_s - SWEEP_S);
-    subnet->sweeps++;
     if (at_once || new_master || found.gained || subnet->routed_as != routing_settings(subnet))
         route(twin);
     else if (found.lost)

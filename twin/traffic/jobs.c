@@ -2,11 +2,13 @@
 #include "twin/traffic/jobs.h"
 
 #include "models/base/each.h"
+#include "models/base/noise.h"
 #include "models/base/words.h"
 #include "models/nccl/availability.h"
 #include "models/nccl/supply.h"
 #include "twin/hardware/queue.h"
 #include "twin/sm/manager.h"
+#include "twin/traffic/digest.h"
 #include "twin/traffic/flows.h"
 #include "twin/traffic/impairments.h"
 
@@ -38,7 +40,7 @@ static TwinJobs *jobs_new(const Twin *twin)
     g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
     TwinJobs *jobs = g_new(TwinJobs, 1);
     *jobs = (TwinJobs){g_array_new(FALSE, FALSE, sizeof(RunningJob)),
-                       snapshot_copy_onto(twin->as_built, topology, NO_FIELDS)};
+                       snapshot_copy_onto(twin->as_built, topology, NO_FIELDS), 0};
     g_array_set_clear_func(jobs->all, job_free_parts);
     return jobs;
 }
@@ -242,6 +244,23 @@ static void follow_links(const Twin *twin, RunningJob *job, const char *stopped)
     }
 }
 
+static bool is_warm(const Twin *twin)
+{
+    bool warm = false;
+    FOR_EACH (const RunningJob, job, twin->jobs->all)
+        warm |= has_started(job) && job->starts_s + WARM_S <= twin->state->now_s;
+    return warm && impair_has_hot_adapters(twin->state);
+}
+
+/* A digest of the fabric as it is, and of the jobs' states. */
+static uint64_t situation(const Twin *twin, uint64_t fabric)
+{
+    uint64_t key = noise_key(fabric, is_warm(twin));
+    FOR_EACH (const RunningJob, job, twin->jobs->all)
+        key = noise_key(key, job->state << 1 | (job->starts_s <= twin->state->now_s));
+    return key;
+}
+
 static bool solve_on_fabric(Twin *twin, GError **error)
 {
     TwinState *state = twin->state;
@@ -250,10 +269,7 @@ static bool solve_on_fabric(Twin *twin, GError **error)
     g_autoptr(Tables) tables = manager_routes_statically(state) ? manager_tables(twin) : NULL;
     g_autoptr(Network) network = network_new(twin->jobs->fabric, twin->layout, SPEED_NDR);
     network_follow_tables(network, tables);
-    bool warm = false;
-    FOR_EACH (const RunningJob, job, all)
-        warm |= has_started(job) && job->starts_s + WARM_S <= state->now_s;
-    impair_network(state, warm, network);
+    impair_network(state, is_warm(twin), network);
     FOR_EACH (RunningJob, job, all) {
         if (job->state == JOB_QUEUED && job->starts_s <= state->now_s)
             start(twin, job, network);
@@ -293,7 +309,14 @@ bool jobs_solve(Twin *twin, GError **error)
         live |= settle(twin, job);
     for (PortId port = 0; port < state->size.ports; port++)
         state_port(state, port)->bounced = false;
-    bool solved = !all || ((!live || solve_on_fabric(twin, error)) && flows_publish(twin, error));
+    /* Most faults change nothing that a job depends on. A real manager may rewrite tables unseen.
+     */
+    uint64_t fabric = all ? digest_of_fabric(state) : 0;
+    bool known =
+        !all || (twin->jobs->solved == situation(twin, fabric) && !state->subnet.tables_by_sets);
+    bool solved = known || ((!live || solve_on_fabric(twin, error)) && flows_publish(twin, error));
+    if (!known)
+        twin->jobs->solved = situation(twin, fabric);
     queue_cancel(state, timer_of(state, TIMER_JOBS));
     bool heats = impair_has_hot_adapters(state);
     FOR_EACH (RunningJob, job, or_empty(all)) {

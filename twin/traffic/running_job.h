@@ -46,6 +46,7 @@ typedef struct {
 struct TwinJobs {
     GArray *all;      /* of RunningJob */
     Snapshot *fabric; /* the twin as jobs see it */
+    uint64_t solved;  /* the situation that the flows were last laid for */
 };
 
 /* Brings the job's clock, timeline and phases up to `now_s`. Call it before its state changes. */
