@@ -67,7 +67,9 @@ static bool ends_in_lost_switch(const Twin *twin, const FaultSign *sign)
 {
     PortId planned = twin->as_built->topology->ports[sign->port].peer;
     return sign_either_end(twin, sign, truth_is_on_lost_switch) ||
-           (planned != NO_ID && truth_is_on_lost_switch(twin->state, planned));
+           (planned != NO_ID && truth_is_on_lost_switch(twin->state, planned)) ||
+           (planned != NO_ID && port_of(twin, sign->port)->cable != planned &&
+            truth_is_out_of_reach(twin->state, planned));
 }
 
 static bool loses_requests(const Twin *twin, const FaultSign *sign)

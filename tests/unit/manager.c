@@ -85,6 +85,15 @@ TEST(the_collector_reads_what_stale_tables_still_reach)
     assert_found_as_planted(played);
 }
 
+TEST(without_a_manager_the_tools_run_on_a_host_whose_link_is_active)
+{
+    g_autoptr(Case) played =
+        case_play(UNITS "duration: 2d\nfaults: [{kind: no-manager, at: 1d}, {kind: half-width, "
+                        "ports: [gpu-001 mlx5_0], at: 1d},\n"
+                        "  {kind: failed-fan, switches: [leaf-su01-r3], at: 1d1h}]");
+    assert_contains(case_findings(played), "failed-fan=1");
+}
+
 TEST(one_dark_uplink_ends_ftree_unless_the_roots_are_given)
 {
     g_autoptr(Case) healthy = case_play(UNITS "routing: ftree\nduration: 2h");
@@ -118,5 +127,6 @@ RUN_TESTS(
     cmocka_unit_test(routes_avoid_a_dark_link_after_ten_seconds),
     cmocka_unit_test(without_a_manager_routes_stay_and_a_link_that_bounces_does_not_come_back),
     cmocka_unit_test(the_collector_reads_what_stale_tables_still_reach),
+    cmocka_unit_test(without_a_manager_the_tools_run_on_a_host_whose_link_is_active),
     cmocka_unit_test(one_dark_uplink_ends_ftree_unless_the_roots_are_given),
     cmocka_unit_test(a_narrow_uplink_costs_bandwidth_only_under_static_routing))

@@ -171,19 +171,19 @@ static bool answers_well(const TwinNode *node)
 }
 
 /* The tools run on the first adapter from which there is something to see. */
-static PortId choose_management_port(const TwinState *state)
+static PortId choose_management_port(const TwinState *state, bool active)
 {
     PortId fallback = NO_ID;
     for (PortId port = 0; port < state->size.ports; port++) {
         if (state_owner(state, port)->kind != NODE_ADAPTER)
             continue;
         PortId peer = links_peer(state, port);
-        if (peer != NO_ID && answers_well(state_owner(state, port)) &&
-            answers_well(state_owner(state, peer)))
+        if (peer != NO_ID && (!active || state_port(state, port)->active) &&
+            answers_well(state_owner(state, port)) && answers_well(state_owner(state, peer)))
             return port;
         fallback = MIN(fallback, port);
     }
-    return fallback;
+    return active ? state->management_port : fallback;
 }
 
 /* Only switches pass management packets on. */
@@ -220,9 +220,18 @@ void links_train(TwinState *state)
     for (PortId port = 0; port < state->size.ports; port++)
         train_port(state, state_port(state, port));
     if (!state->management_fixed)
-        state->management_port = choose_management_port(state);
+        state->management_port = choose_management_port(state, false);
     mark_reachable(state);
     state->retrained = true;
     queue_set(state, timer_of(state, TIMER_LANES), state->now_s);
     queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
+}
+
+void links_move_tools_to_active_port(TwinState *state)
+{
+    if (state->management_fixed || state_port(state, state->management_port)->active)
+        return;
+    state->management_port = choose_management_port(state, true);
+    state->wiring_epoch++;
+    mark_reachable(state);
 }

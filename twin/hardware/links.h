@@ -18,6 +18,9 @@ void links_swap(TwinState *state, PortId a, PortId b);
  * out what the management port can reach. Call it after changing any hardware. */
 void links_train(TwinState *state);
 
+/* For when no manager will make the tools' link Active: an inspector would try another host. */
+void links_move_tools_to_active_port(TwinState *state);
+
 /* Looks at a port that is not steady. True if a lane has become too noisy to lock, or clean again,
  * so that links_train has work to do. */
 bool links_watch(const TwinState *state, TwinPort *port, double warming_c);

@@ -250,8 +250,10 @@ void manager_sweep_if_due(const Twin *twin)
     bool at_once = subnet->at_once;
     subnet->at_once = false;
     bool new_master = hold_election(state);
-    if (subnet->master < 0) /* the tables stay as they are, and no link that bounces comes back */
+    if (subnet->master < 0) { /* the tables stay as they are, and no link that bounces comes back */
+        links_move_tools_to_active_port(state);
         return;
+    }
     SweepResult found = activate(state, at_once ? state->now_s : state->now_s - SWEEP_S);
     if (at_once || new_master || found.gained || subnet->routed_as != routing_settings(subnet))
         route(twin);
