@@ -1,9 +1,6 @@
 /* Poor ways to keep time, which do no harm until the fabric is busy or a grandmaster fails. */
 #include "twin/faults/fault.h"
 
-/* 600 us a day, against the 10 us of an oven-controlled one (Tekron's figures). */
-static const float CRYSTAL_PPB = 6.94F;
-
 static void set_queue(TwinState *state, const TwinEvent *event)
 {
     state->ptp.own_queue = event->repairs;
@@ -11,7 +8,8 @@ static void set_queue(TwinState *state, const TwinEvent *event)
 
 static void set_oscillator(TwinState *state, const TwinEvent *event)
 {
-    state->ptp.oscillator_ppb = event->repairs ? USUAL_PTP.oscillator_ppb : CRYSTAL_PPB;
+    state->ptp.oscillator_ppb =
+        event->repairs ? USUAL_PTP.oscillator_ppb : (float)event->arguments[0];
 }
 
 static void set_grandmasters(TwinState *state, const TwinEvent *event)
@@ -33,6 +31,9 @@ const FaultKind FAULT_POOR_OSCILLATOR = {
     .summary = "The grandmaster has a plain crystal, and drifts without its satellites",
     .fails_gate = "timing",
     .target = TARGET_SITE,
+    /* 600 us a day, against the 10 us of an oven-controlled one (Tekron's figures). */
+    .parameters = {{"ppb", PARAMETER_NUMBER, 6.94, 0, 1e5,
+                    .help = "how far its rate is off; 1 ppb is 3.6 us an hour"}},
     .repaired_by = BY_NO_ACT,
     .apply = set_oscillator,
 };
