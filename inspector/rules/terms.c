@@ -1,13 +1,17 @@
 #include "inspector/rules/terms.h"
 
+#include "models/base/limits.h"
 #include "models/base/words.h"
 
 #include <math.h>
 
 enum { LARGEST_COUNT = 3660 };
+static const double LARGEST_NUMBER = 1e12;
 
-#define GATE(member) offsetof(Rules, gates.member)
-#define COVENANT(member) offsetof(Rules, covenants.member)
+/* The last two members of a Term. */
+#define GATE(member) offsetof(Rules, gates.member), false
+#define COVENANT(member) offsetof(Rules, covenants.member), false
+#define ADVISORY(member) offsetof(Rules, covenants.member), true
 
 const Term GATE_TERMS[] = {{"physical", "soak", TERM_DURATION, GATE(soak_s)},
                            {"physical", "min_load", TERM_SHARE, GATE(soak_load)},
@@ -38,23 +42,23 @@ const Term COVENANT_TERMS[] = {
     {"evidence", "max_gap", TERM_DURATION, COVENANT(max_gap_s)},
     {"design-match", "min_links", TERM_SHARE, COVENANT(design_match.limit)},
     {"design-match", "for", TERM_DURATION, COVENANT(design_match.hold_s)},
-    {"design-match", "due", TERM_DURATION, COVENANT(design_match.due_s)},
+    {"design-match", "due", TERM_DURATION, ADVISORY(design_match.due_s)},
     {"dark-or-narrow", "max_links", TERM_SHARE, COVENANT(dark_or_narrow.limit)},
     {"dark-or-narrow", "for", TERM_DURATION, COVENANT(dark_or_narrow.hold_s)},
-    {"dark-or-narrow", "due", TERM_DURATION, COVENANT(dark_or_narrow.due_s)},
+    {"dark-or-narrow", "due", TERM_DURATION, ADVISORY(dark_or_narrow.due_s)},
     {"bit-errors", "max_links", TERM_SHARE, COVENANT(bit_errors.limit)},
     {"bit-errors", "for", TERM_DURATION, COVENANT(bit_errors.hold_s)},
-    {"bit-errors", "due", TERM_DURATION, COVENANT(bit_errors.due_s)},
-    {"serial-changes", "due", TERM_DURATION, COVENANT(serials.due_s)},
-    {"configuration-drift", "due_business_days", TERM_COUNT, COVENANT(drift_business_days)},
+    {"bit-errors", "due", TERM_DURATION, ADVISORY(bit_errors.due_s)},
+    {"serial-changes", "due", TERM_DURATION, ADVISORY(serials.due_s)},
+    {"configuration-drift", "due_business_days", TERM_COUNT, ADVISORY(drift_business_days)},
     {"takeover-age", "max_age_days", TERM_COUNT, COVENANT(takeover.limit)},
-    {"takeover-age", "due", TERM_DURATION, COVENANT(takeover.due_s)},
+    {"takeover-age", "due", TERM_DURATION, ADVISORY(takeover.due_s)},
     {"benchmark-run", "every_months", TERM_COUNT, COVENANT(run_every_months)},
     {"benchmark-run", "after_trigger", TERM_DURATION, COVENANT(run_after_trigger_s)},
-    {"benchmark-run", "due", TERM_DURATION, COVENANT(run.due_s)},
+    {"benchmark-run", "due", TERM_DURATION, ADVISORY(run.due_s)},
     {"benchmark-result", "min_bandwidth", TERM_SHARE, COVENANT(result.limit)},
-    {"benchmark-result", "due", TERM_DURATION, COVENANT(result.due_s)},
-    {"warning", "min_modelled_bandwidth", TERM_SHARE, COVENANT(least_modelled)},
+    {"benchmark-result", "due", TERM_DURATION, ADVISORY(result.due_s)},
+    {"warning", "min_modelled_bandwidth", TERM_SHARE, ADVISORY(least_modelled)},
     {0}};
 
 /* The groups, or with `group` its keys. */
@@ -83,7 +87,7 @@ static void read_section(Yaml section, const Term *terms, Rules *rules)
             *limit = (double)yaml_whole(value, (uint64_t)*limit, 1, LARGEST_COUNT);
         else
             *limit = term->unit == TERM_SHARE ? yaml_share(value, *limit)
-                                              : yaml_number(value, *limit, 0, 1e12);
+                                              : yaml_number(value, *limit, 0, LARGEST_NUMBER);
     }
 }
 
@@ -91,6 +95,32 @@ void terms_read(Yaml root, Rules *rules)
 {
     read_section(yaml_get(root, "gates"), GATE_TERMS, rules);
     read_section(yaml_get(root, "covenants"), COVENANT_TERMS, rules);
+}
+
+/* A share moves by its distance from the nearer end: 97.5% goes to 98.75% and to 95%. */
+static double step_share(double share, int step)
+{
+    const double from_an_end = 0.01;
+    if (share == 0 || share == 1)
+        return share + step * from_an_end;
+    return step > 0 ? fmin(2 * share, (1 + share) / 2) : fmax(share / 2, 2 * share - 1);
+}
+
+double term_step(double value, TermUnit unit, int step)
+{
+    const struct {
+        double least, most;
+    } RANGES[] = {[TERM_NUMBER] = {0, LARGEST_NUMBER},
+                  [TERM_SHARE] = {0, 1},
+                  [TERM_DURATION] = {0, (double)LONGEST_DURATION_DAYS * DAY_S},
+                  [TERM_COUNT] = {1, LARGEST_COUNT}};
+    /* Covenants count in days, so less than one would change nothing. */
+    double from_zero = unit == TERM_DURATION ? DAY_S : 1;
+    double next = unit == TERM_SHARE ? step_share(value, step)
+                  : value == 0       ? step * from_zero
+                                     : ldexp(value, step);
+    next = unit == TERM_DURATION || unit == TERM_COUNT ? floor(next) : next;
+    return next >= RANGES[unit].least && next <= RANGES[unit].most ? next : NAN;
 }
 
 const char *term_words(double value, TermUnit unit)

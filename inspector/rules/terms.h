@@ -12,6 +12,7 @@ typedef struct {
     const char *key;
     TermUnit unit;
     size_t offset; /* of its double in Rules */
+    bool advisory; /* it sets a due date or a warning, and no status or day of a breach */
 } Term;
 
 /* Under `gates` and under `covenants` in the file. Each ends with a row of zeros. */
@@ -20,6 +21,10 @@ extern const Term COVENANT_TERMS[];
 
 /* Changes the limits that the rules file's root gives. Errors stay in the YAML file. */
 void terms_read(Yaml root, Rules *rules);
+
+/* The next value worth trying above `value` (`step` 1) or below it (-1), which is about twice or
+ * half as strict. NaN if the file would refuse it. */
+double term_step(double value, TermUnit unit, int step);
 
 /* A value as the file would spell it: "1d", "95%". Interned. */
 const char *term_words(double value, TermUnit unit);

@@ -10,6 +10,16 @@
 /* The cold check is long enough to know an error ratio at any speed from EDR up. */
 enum { COLD_S = 2 * HOUR_S, SOAK_PARTS = 4, INCAST_S = 10 * MINUTE_S };
 
+/* All that the tests take from the gates' limits. */
+typedef struct {
+    double soak_s, holdover_s, loop_s;
+} TestLengths;
+
+static TestLengths lengths_under(const Rules *rules)
+{
+    return (TestLengths){rules->gates.soak_s, rules->gates.holdover_s, rules->gates.timed_run_s};
+}
+
 static bool advance_and_snapshot(Twin *twin, double duration_s, Evidence *evidence, GError **error)
 {
     if (!twin_advance(twin, (int64_t)ceil(duration_s), NULL, error))
@@ -34,21 +44,21 @@ static bool soak(Twin *twin, double soak_s, Evidence *evidence, GError **error)
     return well;
 }
 
-static bool run_host_tests(TwinUnderTest *under_test, const GateLimits *limits, GError **error)
+static bool run_host_tests(TwinUnderTest *under_test, TestLengths lengths, GError **error)
 {
     perftest_run_pairs(under_test);
     hosts_read_gpus(under_test);
-    hosts_read_clocks(under_test, limits->holdover_s);
+    hosts_read_clocks(under_test, lengths.holdover_s);
     perftest_run_incasts(under_test);
     return advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error) &&
-           collectives_run(under_test, (int64_t)ceil(limits->timed_run_s), error) &&
+           collectives_run(under_test, (int64_t)ceil(lengths.loop_s), error) &&
            advance_and_snapshot(under_test->twin, 0, under_test->evidence, error);
 }
 
 static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GError **error)
 {
-    if (!soak(twin, rules->gates.soak_s, evidence, error) ||
-        !twin_advance(twin, MINUTE_S, NULL, error))
+    TestLengths lengths = lengths_under(rules);
+    if (!soak(twin, lengths.soak_s, evidence, error) || !twin_advance(twin, MINUTE_S, NULL, error))
         return false;
     manager_program_tables(twin);
     g_autoptr(Snapshot) fabric = scenario_collect(twin, error);
@@ -65,11 +75,17 @@ static bool commission(Twin *twin, const Rules *rules, Evidence *evidence, GErro
     job_model_open(&under_test.job_model, survey, ROUTES_AS_FOUND);
     if (!under_test.job_model.why_not)
         impair_network(twin->state, false, under_test.job_model.fabric.network);
-    bool well = under_test.job_model.why_not || run_host_tests(&under_test, &rules->gates, error);
+    bool well = under_test.job_model.why_not || run_host_tests(&under_test, lengths, error);
     job_model_clear(&under_test.job_model);
     survey_free(survey);
     snapshot_unref(held);
     return well;
+}
+
+/* A cabling plan alone makes a twin too, but tests of that would prove nothing. */
+static bool is_tested(const Source *source)
+{
+    return source->twin && source->scenario->invents_papers;
 }
 
 Source *commissioning_open(const SourceRequest *request, const Rules *rules, GPtrArray *logbook,
@@ -79,9 +95,15 @@ Source *commissioning_open(const SourceRequest *request, const Rules *rules, GPt
     tapped.tap = logbook_add;
     tapped.tap_context = logbook;
     g_autoptr(Source) source = source_open(&tapped, error);
-    /* A cabling plan alone makes a twin too, but tests of that would prove nothing. */
-    if (source && source->twin && source->scenario->invents_papers &&
-        !commission(source->twin, rules, source->evidence, error))
+    if (source && is_tested(source) && !commission(source->twin, rules, source->evidence, error))
         return NULL;
     return g_steal_pointer(&source);
+}
+
+bool commissioning_holds_for(const Source *source, const Rules *rules, const Rules *other)
+{
+    TestLengths ran = lengths_under(rules);
+    TestLengths asked = lengths_under(other);
+    return !is_tested(source) || (ran.soak_s == asked.soak_s &&
+                                  ran.holdover_s == asked.holdover_s && ran.loop_s == asked.loop_s);
 }

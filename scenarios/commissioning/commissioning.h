@@ -8,3 +8,7 @@
  * failure. */
 Source *commissioning_open(const SourceRequest *request, const Rules *rules, GPtrArray *logbook,
                            GError **error);
+
+/* Whether the source, as opened under `rules`, holds the evidence that it would under `other`,
+ * which differs only in its gates' limits. */
+bool commissioning_holds_for(const Source *source, const Rules *rules, const Rules *other);

@@ -3,23 +3,36 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 
-Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
-                              const Rules *rules, Moment until, GError **error)
+static void add_to_each(Snapshot *snapshot, void *context)
 {
-    g_autoptr(Watch) watch = watch_new(source->evidence, rules, until);
+    GPtrArray *watches = context;
+    FOR_EACH_POINTER (Watch, watch, watches)
+        watch_add(snapshot, watch);
+}
+
+bool covenants_watch(const SourceRequest *request, const Source *source, GPtrArray *watches,
+                     GError **error)
+{
     SourceRequest again = {
-        .files = request->files, .seed = request->seed, .tap = watch_add, .tap_context = watch};
+        .files = request->files, .seed = request->seed, .tap = add_to_each, .tap_context = watches};
     g_autoptr(Source) second = source_open(&again, error);
     if (!second)
         g_prefix_error(error,
                        "covenants read a source twice, so it cannot be a pipe; the second time: ");
     if (second && !source->twin &&
-        second->evidence->snapshot_count != source->evidence->snapshot_count) {
-        error_set(error,
-                  "the source changed between the two readings that covenants take; try again");
-        return NULL;
-    }
-    return second ? watch_finish(watch, error) : NULL;
+        second->evidence->snapshot_count != source->evidence->snapshot_count)
+        return error_set(
+            error, "the source changed between the two readings that covenants take; try again");
+    return second != NULL;
+}
+
+Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
+                              const Rules *rules, Moment until, GError **error)
+{
+    g_autoptr(Watch) watch = watch_new(source->evidence, rules, until);
+    g_autoptr(GPtrArray) watches = g_ptr_array_new();
+    g_ptr_array_add(watches, watch);
+    return covenants_watch(request, source, watches, error) ? watch_finish(watch, error) : NULL;
 }
 
 /* Days are told as the scenario tells them: as dates, or from `start` if that is given. */
@@ -63,16 +76,9 @@ static Outcome outcome_of(const Covenant *covenant, const ExpectedCovenant *expe
     return outcome;
 }
 
-bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
-                     GArray *outcomes, GError **error)
+void covenants_compare(const Source *source, const Monitoring *monitoring, GArray *outcomes)
 {
     const GPtrArray *all = source->scenario->expectations.covenants;
-    if (!all)
-        return true;
-    g_autoptr(Monitoring) monitoring =
-        covenants_monitor(request, source, rules, MOMENT_UNKNOWN, error);
-    if (!monitoring)
-        return false;
     Moment start = source->twin ? source->scenario->start : source->evidence->first_taken;
     unsigned next = 0;
     for (CovenantId id = 0; id < COVENANT_COUNT; id++) {
@@ -89,5 +95,16 @@ bool covenants_check(const SourceRequest *request, const Source *source, const R
             outcomes,
             ((Outcome){
                 .what = "breaches of covenant", .expected = "0", .actual = "0", .met = true}));
-    return true;
+}
+
+bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
+                     GArray *outcomes, GError **error)
+{
+    if (!source->scenario->expectations.covenants)
+        return true;
+    g_autoptr(Monitoring) monitoring =
+        covenants_monitor(request, source, rules, MOMENT_UNKNOWN, error);
+    if (monitoring)
+        covenants_compare(source, monitoring, outcomes);
+    return monitoring != NULL;
 }

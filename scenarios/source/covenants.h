@@ -10,6 +10,13 @@
 Monitoring *covenants_monitor(const SourceRequest *request, const Source *source,
                               const Rules *rules, Moment until, GError **error);
 
+/* Shows the snapshots of that second reading to each Watch in `watches`. */
+bool covenants_watch(const SourceRequest *request, const Source *source, GPtrArray *watches,
+                     GError **error);
+
 /* Adds an Outcome for each covenant that the source's scenario names, and for any other breach. */
 bool covenants_check(const SourceRequest *request, const Source *source, const Rules *rules,
                      GArray *outcomes, GError **error);
+
+/* The same, for a scenario that expects something of its covenants and has been monitored. */
+void covenants_compare(const Source *source, const Monitoring *monitoring, GArray *outcomes);

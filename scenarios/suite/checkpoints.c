@@ -52,9 +52,17 @@ GArray *checkpoint_check(const CheckpointInspection *inspected, GError **error)
     return outcomes;
 }
 
+void checkpoint_check_gates(const Commissioned *commissioned, GArray *outcomes)
+{
+    const Source *source = commissioned->source;
+    g_autoptr(Acceptance) acceptance =
+        acceptance_judge(source->evidence, commissioned->logbook, commissioned->rules, GATE_COUNT);
+    expectations_check_gates(&source->scenario->expectations, acceptance, outcomes);
+}
+
 typedef struct {
     GArray *outcomes;
-    CheckpointVisitor visit;
+    const CheckpointVisitor *visit;
     void *context;
 } CheckpointRun;
 
@@ -66,7 +74,7 @@ static bool check_and_visit(const CheckpointRun *run, const CheckpointInspection
         return false;
     g_array_append_vals(run->outcomes, outcomes->data, outcomes->len);
     if (run->visit)
-        run->visit(inspected, run->context);
+        run->visit->inspection(inspected, run->context);
     return true;
 }
 
@@ -96,16 +104,18 @@ static bool check_gates(const CheckpointRun *run, const SourceRequest *request,
         return true;
     g_autoptr(GPtrArray) logbook = logbook_new();
     g_autoptr(Source) source = commissioning_open(request, rules, logbook, error);
-    g_autoptr(Acceptance) acceptance =
-        source ? acceptance_judge(source->evidence, logbook, rules, GATE_COUNT) : NULL;
-    if (acceptance)
-        expectations_check_gates(expectations, acceptance, run->outcomes);
-    return acceptance != NULL;
+    if (!source)
+        return false;
+    const Commissioned commissioned = {request, rules, source, logbook};
+    checkpoint_check_gates(&commissioned, run->outcomes);
+    if (run->visit)
+        run->visit->gates(&commissioned, run->context);
+    return true;
 }
 
 GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
-                            Inspection *inspection, Projector *projector, CheckpointVisitor visit,
-                            void *context, GError **error)
+                            Inspection *inspection, Projector *projector,
+                            const CheckpointVisitor *visit, void *context, GError **error)
 {
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     const CheckpointRun run = {outcomes, visit, context};
@@ -123,5 +133,7 @@ GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
                    : check_earlier(&run, request, checkpoint, inspection->survey->rules, error);
     }
     well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
+    if (well && visit && whole->covenants)
+        visit->covenants(request, source, context);
     return well ? g_steal_pointer(&outcomes) : NULL;
 }

@@ -2,9 +2,12 @@
 #include "scenarios/suite/mutants.h"
 
 #include "inspector/rules/ber_limits.h"
+#include "inspector/rules/terms.h"
 #include "models/base/words.h"
 
 enum { EQUIVALENTS_FORMAT = 1 };
+
+const char *const SECTION_NAMES[] = {"rules", "gates", "covenants"};
 
 /* One of the two ways in which everything is nudged. */
 typedef struct {
@@ -147,6 +150,24 @@ static void nudge_lines(const Nudge *nudge)
             ->rules.least_bandwidth = 1 - short_by * nudge->factor;
 }
 
+static void nudge_terms(const Nudge *nudge, RulesSection section, const Term *terms)
+{
+    for (const Term *term = terms; term->key; term++) {
+        double value = G_STRUCT_MEMBER(double, nudge->rules, term->offset);
+        double next = term_step(value, term->unit, nudge->step);
+        if (isnan(next))
+            continue;
+        const char *name = words_intern("%s.%s.%s", SECTION_NAMES[section], term->group, term->key);
+        Mutant *mutant = add(
+            nudge, NO_RULE, stepped_id(nudge, name),
+            words_intern("%s to %s", term_words(value, term->unit), term_words(next, term->unit)));
+        mutant->section = section;
+        G_STRUCT_MEMBER(double, &mutant->rules, term->offset) = next;
+        if (term->advisory)
+            mutant->excuse = words_keep("A scenario cannot expect a due date or a warning.");
+    }
+}
+
 static int by_id(gconstpointer a, gconstpointer b)
 {
     return words_compare(((const Mutant *)a)->id, ((const Mutant *)b)->id);
@@ -159,6 +180,8 @@ GArray *mutants_of(const Rules *rules)
     const Nudge nudges[] = {{mutants, rules, 1, 2}, {mutants, rules, -1, 0.5}};
     for (const Nudge *nudge = nudges; nudge < nudges + G_N_ELEMENTS(nudges); nudge++) {
         nudge_lines(nudge);
+        nudge_terms(nudge, SECTION_GATES, GATE_TERMS);
+        nudge_terms(nudge, SECTION_COVENANTS, COVENANT_TERMS);
         for (int rule = 0; rule < (int)rules->rules->len; rule++) {
             nudge_rule(nudge, rule);
             bool reads_rows = rule_in(rules, rule)->check->traits & TRAIT_USES_BER_LIMITS;
@@ -170,15 +193,18 @@ GArray *mutants_of(const Rules *rules)
     return mutants;
 }
 
-void mutants_drop_those_of(GArray *mutants, const Rules *other)
+unsigned mutants_drop_those_of(GArray *mutants, RulesSection section, const Rules *other)
 {
+    unsigned before = mutants->len;
     g_autoptr(GArray) theirs = mutants_of(other);
     for (unsigned i = mutants->len; i-- > 0;) {
         unsigned at = 0;
-        if (g_array_binary_search(theirs, mutant_at(mutants, i), by_id, &at) &&
+        if (mutant_at(mutants, i)->section == section &&
+            g_array_binary_search(theirs, mutant_at(mutants, i), by_id, &at) &&
             mutant_at(theirs, at)->change == mutant_at(mutants, i)->change)
             g_array_remove_index(mutants, i);
     }
+    return before - mutants->len;
 }
 
 bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error)
@@ -194,7 +220,7 @@ bool mutants_excuse(GArray *mutants, const TextFile *file, GError **error)
         bool used = false;
         for (unsigned i = 0; i < mutants->len; i++)
             if (g_pattern_match_simple(entry.key, mutant_at(mutants, i)->id)) {
-                g_array_index(mutants, Mutant, i).excuse = yaml_text(entry, "");
+                mutant_at(mutants, i)->excuse = yaml_text(entry, "");
                 used = true;
             }
         if (!used)

@@ -22,9 +22,28 @@ static void note_checkpoint(const CheckpointInspection *inspected, void *context
         if (band >= 0)
             runner->reached[i * MOST_BANDS + band] = true;
     }
+    runner->judged[SECTION_SCORING] = true;
     if (runner->mutants)
-        mutants_try(runner->mutants, inspected, runner->noticed);
+        mutants_try_scoring(runner->mutants, inspected);
 }
+
+static void note_gates(const Commissioned *commissioned, void *context)
+{
+    Runner *runner = context;
+    runner->judged[SECTION_GATES] = true;
+    if (runner->mutants)
+        mutants_try_gates(runner->mutants, commissioned);
+}
+
+static void note_covenants(const SourceRequest *request, const Source *source, void *context)
+{
+    Runner *runner = context;
+    runner->judged[SECTION_COVENANTS] = true;
+    if (runner->mutants)
+        mutants_try_covenants(runner->mutants, request, source);
+}
+
+static const CheckpointVisitor NOTE_ALL = {note_checkpoint, note_gates, note_covenants};
 
 /* With `replaced`, rewrites what was not met, and then leaves the earlier outcomes there. */
 static GArray *check_scenario(Runner *runner, const char *path, GArray **replaced, GError **error)
@@ -36,8 +55,8 @@ static GArray *check_scenario(Runner *runner, const char *path, GArray **replace
         return NULL;
     g_autoptr(Inspection) inspection = inspect(source->evidence, runner->rules);
     g_auto(Projector) projector = {.inspection = inspection};
-    g_autoptr(GArray) outcomes = checkpoints_inspect(&request, source, inspection, &projector,
-                                                     note_checkpoint, runner, error);
+    g_autoptr(GArray) outcomes =
+        checkpoints_inspect(&request, source, inspection, &projector, &NOTE_ALL, runner, error);
     bool updated = false;
     if (!outcomes ||
         (replaced && !update_expectations(source->scenario, inspection, outcomes, &updated, error)))
@@ -67,6 +86,15 @@ static void set_indices(bool *flags, const json_t *indices)
         flags[json_integer_value(index)] = true;
 }
 
+static json_t *noticed_json(const GArray *mutants)
+{
+    json_t *indices = json_array();
+    for (unsigned i = 0; i < length_of(mutants); i++)
+        if (mutant_at(mutants, i)->noticed)
+            json_array_append_new(indices, json_integer(i));
+    return indices;
+}
+
 static json_t *work(unsigned index, void *context, GError **error)
 {
     Runner *runner = context;
@@ -74,13 +102,13 @@ static json_t *work(unsigned index, void *context, GError **error)
     g_autoptr(GArray) updated = NULL;
     g_autoptr(GArray) outcomes = check_scenario(runner, suite_at(runner->suite, index)->path,
                                                 runner->update ? &updated : NULL, error);
-    return outcomes
-               ? json_pack("{so so* sf so so}", "expect", outcomes_json(outcomes), "updated",
-                           updated ? outcomes_json(updated) : NULL, "seconds",
-                           (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC, "reached",
-                           indices_json(runner->reached, band_slots(runner)), "noticed",
-                           indices_json(runner->noticed, length_of(runner->mutants)))
-               : NULL;
+    return outcomes ? json_pack("{so so* sf so so so}", "expect", outcomes_json(outcomes),
+                                "updated", updated ? outcomes_json(updated) : NULL, "seconds",
+                                (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC,
+                                "reached", indices_json(runner->reached, band_slots(runner)),
+                                "judged", indices_json(runner->judged, SECTION_COUNT), "noticed",
+                                noticed_json(runner->mutants))
+                    : NULL;
 }
 
 static bool done(unsigned index, json_t *returned, const char *failure, void *context)
@@ -95,7 +123,10 @@ static bool done(unsigned index, json_t *returned, const char *failure, void *co
     g_array_append_val(runner->results, result);
     if (test_passed(&result)) {
         set_indices(runner->reached, json_object_get(returned, "reached"));
-        set_indices(runner->noticed, json_object_get(returned, "noticed"));
+        set_indices(runner->judged, json_object_get(returned, "judged"));
+        const json_t *noticed = json_object_get(returned, "noticed");
+        FOR_EACH_JSON (mutant, noticed)
+            mutant_at(runner->mutants, json_integer_value(mutant))->noticed = true;
     } else {
         runner->failures++;
     }
@@ -113,7 +144,6 @@ bool runner_run(Runner *runner, GError **error)
     runner->results = g_array_new(FALSE, FALSE, sizeof(TestResult));
     g_array_set_clear_func(runner->results, result_clear);
     runner->reached = g_new0(bool, band_slots(runner) + 1);
-    runner->noticed = g_new0(bool, length_of(runner->mutants) + 1);
     return workers_run(
         &(Workers){runner->suite->len, runner->jobs, runner->timeout_s, work, done, runner}, error);
 }
@@ -122,5 +152,4 @@ void runner_clear(Runner *runner)
 {
     g_clear_pointer(&runner->results, g_array_unref);
     g_free(runner->reached);
-    g_free(runner->noticed);
 }

@@ -17,16 +17,16 @@ typedef struct {
     const Rules *rules;
     unsigned jobs, timeout_s; /* as Workers takes them */
     bool update;
-    const GArray *mutants; /* to try; or NULL */
+    GArray *mutants; /* to try, and to mark as noticed; or NULL */
     /* Called as each is known; may be NULL. Returning false ends the run. */
     bool (*tell)(const TestResult *result, void *context);
     void *context;
 
-    /* What came of it. Only scenarios that pass count for the last two. */
+    /* What came of it. Only scenarios that pass count for the last two, and for the mutants. */
     GArray *results; /* of TestResult */
     unsigned failures;
-    bool *reached; /* by rule * MOST_BANDS + band: some finding fell in that band */
-    bool *noticed; /* by mutant */
+    bool *reached;              /* by rule * MOST_BANDS + band: some finding fell in that band */
+    bool judged[SECTION_COUNT]; /* some scenario expects something of that section */
 } Runner;
 
 /* False, with `error` set, only if a process could not be started. Clear the runner either way. */

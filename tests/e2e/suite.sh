@@ -81,7 +81,6 @@ json out .mutations.not_mutated '["gates","covenants"]'
 printf 'name: own\nextends: standard\nrules: {flapping: {limits: {max_downs: 6}}}\n' >one-limit.yaml
 exits 1 ibtwin test good.yaml --rules one-limit.yaml --mutate --own-values
 says out "2 unnoticed flapping.limits.max_downs doubled (6 to 12) flapping.limits.max_downs halved (6 to 3)"
-says out "The limits of gates and covenants are not mutated."
 printf 'equivalents: {dark.*: As shipped., "*max_downs doubled": Ours.}\n' >ours.yaml
 exits 1 ibtwin test good.yaml --rules one-limit.yaml --mutate --own-values --equivalents ours.yaml
 says out "2 mutations: 0 noticed, 1 listed as equivalent, 1 unnoticed"

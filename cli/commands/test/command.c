@@ -74,16 +74,28 @@ static bool excuse_mutants(GArray *mutants, bool of_shipped, GError **error)
 }
 
 /* Excuses come first, so that one list serves with --own-values and without. */
-static bool choose_mutants(GArray *mutants, const Rules *rules, GError **error)
+static bool choose_mutants(GArray *mutants, const Rules *rules, const Rules *shipped,
+                           GError **error)
 {
-    g_autoptr(Rules) shipped = rules_load(NULL, error);
-    if (!shipped || !excuse_mutants(mutants, rules->sha256 == shipped->sha256, error))
+    if (!excuse_mutants(mutants, rules->sha256 == shipped->sha256, error))
         return false;
-    if (own_values)
-        mutants_drop_those_of(mutants, shipped);
+    for (RulesSection section = 0; own_values && section < SECTION_COUNT; section++)
+        mutants_drop_those_of(mutants, section, shipped);
     return mutants->len > 0 ||
            error_set(error, "--own-values leaves nothing to mutate: no threshold, severity, "
                             "deduction or pass line differs from the shipped rules");
+}
+
+/* A suite that has no use for gates, or for covenants, need pin only the limits that its rules
+ * change there. Returns the names of those sections. */
+static GPtrArray *drop_unused_sections(const Runner *runner, const Rules *shipped)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (RulesSection section = SECTION_GATES; section < SECTION_COUNT; section++)
+        if (!runner->judged[section] &&
+            mutants_drop_those_of(runner->mutants, section, shipped) > 0)
+            g_ptr_array_add(names, (gpointer)SECTION_NAMES[section]);
+    return names;
 }
 
 typedef struct {
@@ -100,25 +112,27 @@ static bool tell(const TestResult *result, void *context)
     return output_print(&output, printer->error) || junit_path || update;
 }
 
-static void summarise(const Runner *runner, const Options *options, Output *output)
+static void summarise(const Runner *runner, const GPtrArray *not_mutated, const Options *options,
+                      Output *output)
 {
     if (options->json) {
         output->json = results_json(runner, options);
         json_object_set_new(output->json, "coverage", coverage_json(runner));
         json_object_set_new(output->json, "mutations",
-                            mutate ? mutation_json(runner) : json_null());
+                            mutate ? mutation_json(runner->mutants, not_mutated) : json_null());
         return;
     }
     results_summary(&output->page, runner);
     if (coverage)
         coverage_text(&output->page, runner);
     if (mutate)
-        mutation_text(&output->page, runner);
+        mutation_text(&output->page, runner->mutants, not_mutated);
 }
 
 static int test_expectations(const Options *options, const GArray *suite, const Rules *rules,
                              Output *output, GError **error)
 {
+    g_autoptr(Rules) shipped = mutate ? rules_load(NULL, error) : NULL;
     g_autoptr(GArray) mutants = mutate ? mutants_of(rules) : NULL;
     g_auto(Runner) runner = {.suite = suite,
                              .rules = rules,
@@ -128,14 +142,16 @@ static int test_expectations(const Options *options, const GArray *suite, const 
                              .mutants = mutants,
                              .tell = options->json ? NULL : tell,
                              .context = &(ResultPrinter){options, error}};
-    if ((mutate && !choose_mutants(mutants, rules, error)) || !runner_run(&runner, error))
+    if ((mutate && !(shipped && choose_mutants(mutants, rules, shipped, error))) ||
+        !runner_run(&runner, error))
         return EXIT_BAD_INPUT;
-    summarise(&runner, options, output);
+    g_autoptr(GPtrArray) not_mutated = mutate ? drop_unused_sections(&runner, shipped) : NULL;
+    summarise(&runner, not_mutated, options, output);
     output_print(output, error); /* the file is written even if this fails */
     if (junit_path)
         results_write_junit(&runner, options, junit_path, error);
     bool weak =
-        (coverage && !coverage_is_full(&runner)) || (mutate && mutation_survivors(&runner) > 0);
+        (coverage && !coverage_is_full(&runner)) || (mutate && mutation_survivors(mutants) > 0);
     return runner.failures || weak ? EXIT_NOT_MET : EXIT_DONE;
 }
 

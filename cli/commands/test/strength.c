@@ -74,65 +74,66 @@ json_t *coverage_json(const Runner *runner)
                      json_texts(unreached.bands));
 }
 
-static unsigned count_noticed(const Runner *runner)
+static unsigned count_noticed(const GArray *mutants)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < runner->mutants->len; i++)
-        count += runner->noticed[i];
+    FOR_EACH (const Mutant, mutant, mutants)
+        count += mutant->noticed;
     return count;
 }
 
-unsigned mutation_survivors(const Runner *runner)
+unsigned mutation_survivors(const GArray *mutants)
 {
     unsigned count = 0;
-    for (unsigned i = 0; i < runner->mutants->len; i++)
-        count += !runner->noticed[i] && !mutant_at(runner->mutants, i)->excuse;
+    FOR_EACH (const Mutant, mutant, mutants)
+        count += mutant_survives(mutant);
     return count;
 }
 
-static void list_excused(Page *page, const Runner *runner)
+static void list_excused(Page *page, const GArray *mutants)
 {
     g_autoptr(GPtrArray) reasons = g_ptr_array_new();
-    FOR_EACH (const Mutant, mutant, runner->mutants)
+    FOR_EACH (const Mutant, mutant, mutants)
         if (mutant->excuse)
             words_add_once(reasons, mutant->excuse);
     FOR_EACH_POINTER (const char, reason, reasons) {
         g_autoptr(GPtrArray) ids = g_ptr_array_new();
-        FOR_EACH (const Mutant, mutant, runner->mutants)
+        FOR_EACH (const Mutant, mutant, mutants)
             if (mutant->excuse == reason)
                 g_ptr_array_add(ids, (gpointer)mutant->id);
         page_paragraph(page, 2, INK_DIM, "Listed: %s. %s", words_list(ids, 2), reason);
     }
 }
 
-void mutation_text(Page *page, const Runner *runner)
+void mutation_text(Page *page, const GArray *mutants, const GPtrArray *not_mutated)
 {
-    unsigned count = runner->mutants->len;
-    unsigned survivors = mutation_survivors(runner);
+    unsigned noticed = count_noticed(mutants);
+    unsigned survivors = mutation_survivors(mutants);
     page_paragraph(page, 0, survivors ? INK_BAD : INK_GOOD,
                    "%s: %u noticed, %u listed as equivalent, %u unnoticed",
-                   words_count(count, "mutation"), count_noticed(runner),
-                   count - count_noticed(runner) - survivors, survivors);
-    for (unsigned i = 0; i < count; i++)
-        if (!runner->noticed[i] && !mutant_at(runner->mutants, i)->excuse)
-            page_paragraph(page, 2, INK_PLAIN, "%s (%s)", mutant_at(runner->mutants, i)->id,
-                           mutant_at(runner->mutants, i)->change);
-    list_excused(page, runner);
-    page_paragraph(page, 2, INK_DIM, "The limits of gates and covenants are not mutated.");
+                   words_count(mutants->len, "mutation"), noticed,
+                   mutants->len - noticed - survivors, survivors);
+    FOR_EACH (const Mutant, mutant, mutants)
+        if (mutant_survives(mutant))
+            page_paragraph(page, 2, INK_PLAIN, "%s (%s)", mutant->id, mutant->change);
+    list_excused(page, mutants);
+    FOR_EACH_POINTER (const char, section, not_mutated)
+        page_paragraph(page, 2, INK_DIM,
+                       "No passing scenario expects anything of the %s, so their shipped limits "
+                       "are not mutated.",
+                       section);
 }
 
-json_t *mutation_json(const Runner *runner)
+json_t *mutation_json(const GArray *mutants, const GPtrArray *not_mutated)
 {
     json_t *unnoticed = json_array();
     json_t *equivalent = json_array();
-    for (unsigned i = 0; i < runner->mutants->len; i++)
-        if (!runner->noticed[i])
-            json_array_append_new(mutant_at(runner->mutants, i)->excuse ? equivalent : unnoticed,
-                                  json_pack("{ss ss so}", "id", mutant_at(runner->mutants, i)->id,
-                                            "change", mutant_at(runner->mutants, i)->change,
-                                            "reason",
-                                            json_text(mutant_at(runner->mutants, i)->excuse)));
-    return json_pack("{si si so so s[ss]}", "count", runner->mutants->len, "noticed",
-                     count_noticed(runner), "unnoticed", unnoticed, "equivalent", equivalent,
-                     "not_mutated", "gates", "covenants");
+    FOR_EACH (const Mutant, mutant, mutants)
+        if (!mutant->noticed)
+            json_array_append_new(mutant->excuse ? equivalent : unnoticed,
+                                  json_pack("{ss ss so}", "id", mutant->id, "change",
+                                            mutant->change, "reason", json_text(mutant->excuse)));
+    return json_pack("{si si so so so}", "count", mutants->len, "noticed", count_noticed(mutants),
+                     "unnoticed", unnoticed, "equivalent", equivalent, "not_mutated",
+                     json_texts(not_mutated));
 }

@@ -16,6 +16,7 @@ bool results_write_junit(const Runner *runner, const Options *options, const cha
 bool coverage_is_full(const Runner *runner);
 void coverage_text(Page *page, const Runner *runner);
 json_t *coverage_json(const Runner *runner);
-unsigned mutation_survivors(const Runner *runner);
-void mutation_text(Page *page, const Runner *runner);
-json_t *mutation_json(const Runner *runner);
+unsigned mutation_survivors(const GArray *mutants);
+/* `not_mutated` names the sections whose shipped limits were left out. */
+void mutation_text(Page *page, const GArray *mutants, const GPtrArray *not_mutated);
+json_t *mutation_json(const GArray *mutants, const GPtrArray *not_mutated);

@@ -1,5 +1,5 @@
-/* Trying the mutants. An inspection for each of hundreds would take minutes, so one check is run
- * first, to see whether the mutant could make any difference to this evidence. */
+/* Trying the mutants of the scoring. An inspection for each of hundreds would take minutes, so one
+ * check is run first, to see whether the mutant could make any difference to this evidence. */
 #include "scenarios/suite/mutants.h"
 
 /* What a check finds before any folding or judgement. */
@@ -65,13 +65,12 @@ static void facts_free(gpointer finding)
         finding_free(finding);
 }
 
-void mutants_try(const GArray *mutants, const CheckpointInspection *inspected, bool *noticed)
+void mutants_try_scoring(GArray *mutants, const CheckpointInspection *inspected)
 {
     g_autoptr(GPtrArray) facts = g_ptr_array_new_with_free_func(facts_free);
     g_ptr_array_set_size(facts, (int)inspected->inspection->survey->rules->rules->len);
-    for (unsigned i = 0; i < mutants->len; i++) {
-        const Mutant *mutant = mutant_at(mutants, i);
-        if (!noticed[i] && !mutant->excuse && could_matter(mutant, inspected->inspection, facts))
-            noticed[i] = fails_under(inspected, &mutant->rules);
-    }
+    FOR_EACH (Mutant, mutant, mutants)
+        if (mutant->section == SECTION_SCORING && mutant_survives(mutant) &&
+            could_matter(mutant, inspected->inspection, facts))
+            mutant->noticed = fails_under(inspected, &mutant->rules);
 }
