@@ -4,13 +4,15 @@
 #include "models/evidence/evidence.h"
 #include "models/fabric/layout/layout.h"
 #include "twin/hardware/state.h"
+#include "twin/untidy/kinds.h"
 
 typedef struct {
     uint64_t seed;
     Moment start;
     double load; /* the share of the time that the cluster is busy */
     Routing routing;
-    unsigned rack_hosts;       /* 0 for the usual number */
+    unsigned rack_hosts; /* 0 for the usual number */
+    Untidiness untidy;
     bool root_guids;           /* the subnet manager has a file that names the top tier */
     const uint8_t *rail_mates; /* by rail: the one whose module it shares in a host; may be NULL */
 } TwinOptions;
@@ -24,7 +26,10 @@ typedef struct {
     /* The fabric as built, before any fault, with the state's own indices. */
     Snapshot *as_built;
     Layout *layout;
-    GArray *schedule;             /* of Asset: the collateral schedule drawn up when it was built */
+    Untidiness untidy;
+    Topology *plain;  /* `as_built` under a preset's own names, if it has others; or NULL */
+    unsigned unseen;  /* of Readings: what the evidence that was last taken from it lacks */
+    GArray *schedule; /* of Asset: the collateral schedule drawn up when it was built */
     const char *intended_routing; /* what its papers claim of the subnet manager */
     const char *intended_master;
     TwinJobs *jobs;         /* see traffic/jobs.h */

@@ -5,6 +5,8 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/intake/sources.h"
+#include "replay/io/file.h"
 #include "replay/io/json.h"
 #include "scenarios/campaign/journal.h"
 #include "scenarios/campaign/slurm.h"
@@ -19,6 +21,8 @@ enum { RUNS_PER_SHARD = 250, USUAL_MOST_SHARDS = 100, BAR_WIDTH = 30, REDRAW_US 
 static struct {
     gint64 seed;
     int runs, nodes, jobs, shrink, show, shards;
+    char **on;
+    char *paths;
     char *shard;
     char *rules;
     char *folder;
@@ -31,6 +35,10 @@ static const GOptionEntry OPTIONS[] = {
     {"seed", 0, 0, G_OPTION_ARG_INT64, &given.seed, "Which campaign (1)", "N"},
     {"nodes", 0, 0, G_OPTION_ARG_INT, &given.nodes,
      "Give every fabric this many nodes, instead of 2 to 24", "N"},
+    {"on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.on,
+     "Plant the faults in a twin of this recorded fabric; may be repeated for its files", "SOURCE"},
+    {"paths", 0, 0, G_OPTION_ARG_STRING, &given.paths,
+     "Draw only these ways for evidence to come (mads,trace,kit,saved,ufm)", "LIST"},
     {"rules", 0, 0, G_OPTION_ARG_FILENAME, &given.rules,
      "Score by these rules instead of the shipped ones", "FILE"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &given.jobs,
@@ -103,11 +111,63 @@ static bool read_shard(Shard *shard, GError **error)
                      words_count(given.runs, "run"), shard->number, shard->count);
 }
 
+static bool read_paths(unsigned *paths, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit_set(given.paths ? given.paths : "", ", ", -1);
+    for (PathKind kind = 0; !given.paths && kind < PATH_KINDS; kind++)
+        *paths |= (unsigned)path_can_run(kind) << kind;
+    for (char **name = names; *name; name++) {
+        int kind = words_index(*name, PATH_NAMES);
+        if (kind < 0 && **name)
+            return error_set(error, "--paths: unknown path '%s': %s", *name,
+                             words_suggest(*name, PATH_NAMES));
+        if (kind >= 0 && !path_can_run(kind))
+            return error_set(error,
+                             "--paths: '%s' takes the tools of the package infiniband-diags, "
+                             "which are not installed",
+                             *name);
+        *paths |= kind < 0 ? 0 : 1U << kind;
+    }
+    return *paths || error_set(error, "--paths names no path");
+}
+
+/* Shrunk scenarios and Slurm's tasks are read from other folders, so the paths must be whole. A
+ * journal is tied to what the files hold. */
+static bool read_recorded(Campaign *campaign, GError **error)
+{
+    if (!given.on)
+        return true;
+    if (given.nodes)
+        return error_set(error, "--nodes cannot go with --on: a recorded fabric has its own size");
+    g_autoptr(Evidence) recorded = evidence_new();
+    if (!sources_read(&(SourcePaths){.paths = given.on}, recorded, error))
+        return false;
+    if (!recorded->latest && !recorded->papers.design)
+        return error_at(error, given.on[0], 0,
+                        "--on takes a recording of a fabric, or a cabling plan");
+    g_autoptr(GString) text = g_string_new(NULL);
+    FOR_EACH (const SourceFile, file, recorded->files)
+        g_string_append(text, file->sha256 ? file->sha256 : "");
+    g_autofree char *sha256 = sha256_hex(text->str, text->len);
+    campaign->sources_sha256 = words_keep(sha256);
+    g_string_truncate(text, 0);
+    for (char **path = given.on; *path; path++) {
+        g_autofree char *as_given = *path;
+        *path = g_canonicalize_filename(as_given, NULL);
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", yaml_quote(*path));
+    }
+    campaign->sources = given.on;
+    campaign->draw.recorded = words_intern("[%s]", text->str);
+    return true;
+}
+
 static bool check_options(const Options *options, GError **error)
 {
     if (options->source.files.paths)
-        return error_set(error, "a campaign draws its own scenarios, and takes no '%s'",
-                         options->source.files.paths[0]);
+        return error_set(
+            error,
+            "a campaign draws its own scenarios, and takes no '%s'; --on names a recorded fabric",
+            options->source.files.paths[0]);
     if (given.slurm && given.shard)
         return error_set(error, "--slurm makes its own shards: give --shards N, and not --shard");
     if (!given.slurm && (options->after_dashes || given.shards != NOT_GIVEN))
@@ -147,6 +207,8 @@ static int conclude(const Campaign *campaign, const Options *options, Output *ou
         say(words_intern("%s failed. Shrinking...", words_count(failed, "run")));
     if (!campaign_shrink(campaign, summary, given.shrink, error))
         return EXIT_BAD_INPUT;
+    if (output_wants_doc(options) && !output_doc(options, summary_doc(campaign, summary), error))
+        return EXIT_BAD_INPUT;
     if (options->json)
         output->json = json_incref(summary);
     else
@@ -158,9 +220,9 @@ static int conclude(const Campaign *campaign, const Options *options, Output *ou
 
 static int run(const Options *options, Output *output, GError **error)
 {
-    Campaign campaign = {.seed = given.seed,
+    Campaign campaign = {.draw = {given.seed, .nodes = given.nodes},
                          .runs = given.runs,
-                         .nodes = given.nodes,
+
                          .rules_path = given.rules,
                          .folder = given.folder
                                        ? given.folder
@@ -169,11 +231,13 @@ static int run(const Options *options, Output *output, GError **error)
                          .progress = isatty(STDERR_FILENO) ? draw_bar : NULL};
     Draft draft; /* a size that no preset has is refused here, and not in every run */
     if (!check_options(options, error) || !read_shard(&campaign.shard, error) ||
-        !draft_draw(&draft, campaign.seed, MAX(given.show, 1), campaign.nodes, error))
+        !read_paths(&campaign.draw.paths, error) || !read_recorded(&campaign, error) ||
+        !draft_draw(&draft, &campaign.draw, MAX(given.show, 1), error))
         return EXIT_BAD_INPUT;
     if (given.show != NOT_GIVEN) {
         g_autofree char *text = draft_text(&draft, false);
-        g_string_append_printf(output->page.out, "%sexpect:\n  ports: planted\n", text);
+        g_string_append_printf(output->page.out, "%sexpect:\n  ports: planted\n  promises: kept\n",
+                               text);
         return EXIT_DONE;
     }
     g_autoptr(Rules) rules = rules_load(given.rules, error);
@@ -189,7 +253,7 @@ const Command COMMAND_CAMPAIGN = {
     .name = "campaign",
     .arguments = "[-- SBATCH-OPTION...]",
     .summary = "Plant random faults in random fabrics, and hold the inspector to them",
-    .takes = TAKES_JSON,
+    .takes = TAKES_JSON | TAKES_PAGE,
     .own_options = OPTIONS,
     .run = run,
 };

@@ -38,6 +38,7 @@ static void fold_into(Finding *effect, Finding *cause)
             g_array_index(effect->items, Item, kept++) = *symptom;
             continue;
         }
+        g_array_append_val(effect->folded, *symptom);
         explained[origin - finding_item(cause, 0)]++;
         details[origin - finding_item(cause, 0)] = symptom->detail;
     }

@@ -9,6 +9,7 @@ Finding *finding_new(const Rule *rule)
     Finding *finding = g_new(Finding, 1);
     *finding = (Finding){.rule = rule,
                          .items = g_array_new(FALSE, FALSE, sizeof(Item)),
+                         .folded = g_array_new(FALSE, FALSE, sizeof(Item)),
                          .gaps = g_array_new(FALSE, FALSE, sizeof(Gap)),
                          .notes = g_ptr_array_new()};
     return finding;
@@ -17,6 +18,7 @@ Finding *finding_new(const Rule *rule)
 void finding_free(Finding *finding)
 {
     g_array_unref(finding->items);
+    g_array_unref(finding->folded);
     g_array_unref(finding->gaps);
     g_ptr_array_unref(finding->notes);
     g_free(finding);

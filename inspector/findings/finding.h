@@ -62,6 +62,7 @@ typedef struct {
     GArray *gaps;      /* of Gap */
     const char *title; /* of a manual finding; otherwise NULL */
     GArray *items;     /* of Item */
+    GArray *folded;    /* of Item: those that are reported as symptoms of other findings */
     GPtrArray *notes;  /* interned sentences */
     unsigned points;
     unsigned explained_points; /* what the items that it explains would have cost */

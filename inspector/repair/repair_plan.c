@@ -57,6 +57,7 @@ void repair_plan_make(RepairPlan *plan, const Planner *planner, const Costs *cos
         plan->reached = target_pursue(planner, goal, steps);
     plan->effort = effort_of(steps);
     plan->after = projected_inspection_open(planner, steps);
+    plan->caveats = caveats_of(planner->inspection, plan->after.inspection);
     plan->shortfalls = shortfalls_split(planner->inspection, plan->after.inspection->survey);
     mark_milestones(plan, given);
     if (planner->modelled)
@@ -66,6 +67,7 @@ void repair_plan_make(RepairPlan *plan, const Planner *planner, const Costs *cos
 void repair_plan_clear(RepairPlan *plan)
 {
     g_clear_pointer(&plan->steps, g_ptr_array_unref);
+    g_clear_pointer(&plan->caveats, g_array_unref);
     g_clear_pointer(&plan->shortfalls, g_array_unref);
     g_clear_pointer(&plan->recoveries, g_array_unref);
     g_clear_pointer(&plan->attribution.blames, g_array_unref);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/repair/attribution.h"
+#include "inspector/repair/caveats.h"
 #include "inspector/repair/effort.h"
 #include "inspector/repair/projection.h"
 #include "inspector/repair/ranges.h"
@@ -22,6 +23,7 @@ typedef struct {
     Milestone *milestones; /* one for each step */
     Effort effort;
     ProjectedInspection after;
+    GArray *caveats;    /* of Caveat */
     GArray *shortfalls; /* of Shortfall */
 
     /* The rest is empty unless bandwidth is modelled. */

@@ -123,6 +123,17 @@ static inline bool topology_is_cabled(const Topology *topology, PortId port)
            topology_owner(topology, peer)->kind != NODE_AGGREGATION;
 }
 
+/* Whether the port's link joins two blades of one director, and so has no cable and no module. */
+static inline bool topology_is_backplane(const Topology *topology, PortId port)
+{
+    PortId peer = topology->ports[port].peer;
+    const Node *near = topology_owner(topology, port);
+    const Node *far = peer == NO_ID ? near : topology_owner(topology, peer);
+    return near != far && near->kind == NODE_SWITCH && far->kind == NODE_SWITCH &&
+           near->name.device && far->name.device && near->name.host == far->name.host &&
+           *near->name.device != *far->name.device;
+}
+
 /* True at exactly one end of each cable, for visiting every cable once. */
 static inline bool topology_starts_cable(const Topology *topology, PortId port)
 {

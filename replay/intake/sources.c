@@ -101,6 +101,11 @@ static bool take_everything(Intake *intake, GError **error)
         if (!intake_bytes(intake, paths->paths[i], text, error))
             return false;
     }
+    intake->nesting++;
+    FOR_EACH (const HandedFile, file, or_empty(paths->handed))
+        if (!intake_bytes(intake, file->name, file->bytes, error))
+            return false;
+    intake->nesting--;
     if (!paths->pasted && !take_paths(intake, ROLE_ANY, paths->paths, error))
         return false;
     for (char **design = paths->designs; design && *design; design++)

@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "replay/io/json.h"
 #include "scenarios/campaign/journal.h"
+#include "scenarios/campaign/near_limits.h"
 #include "scenarios/campaign/shrink.h"
 #include "scenarios/suite/workers.h"
 
@@ -28,11 +29,15 @@ static json_t *make_run(unsigned index, void *context, GError **error)
 {
     const Batch *batch = context;
     const Campaign *campaign = batch->campaign;
+    unsigned run = g_array_index(batch->runs, unsigned, index);
     Draft draft;
-    return draft_draw(&draft, campaign->seed, g_array_index(batch->runs, unsigned, index),
-                      campaign->nodes, error)
-               ? run_outcome(&draft, campaign->rules, error)
-               : NULL;
+    json_t *outcome = draft_draw(&draft, &campaign->draw, run, error)
+                          ? run_outcome(&draft, campaign->rules, error)
+                          : NULL;
+    json_t *trial = outcome ? near_limit_trial(&draft, run, campaign->rules) : NULL;
+    if (trial)
+        json_object_set_new(outcome, "near_limit", trial);
+    return outcome;
 }
 
 static bool keep_run(unsigned index, json_t *result, const char *cause, void *context)
@@ -76,7 +81,7 @@ static json_t *shrink_failure(unsigned index, void *context, GError **error)
     const Campaign *campaign = shrinker->campaign;
     const json_t *failure = json_array_get(shrinker->failures, index);
     Draft draft;
-    return draft_draw(&draft, campaign->seed, json_count_at(failure, "run"), campaign->nodes, error)
+    return draft_draw(&draft, &campaign->draw, json_count_at(failure, "run"), error)
                ? shrink(&draft, failure, campaign->rules, error)
                : NULL;
 }

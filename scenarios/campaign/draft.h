@@ -3,7 +3,9 @@
  * `error`. */
 #pragma once
 
+#include "scenarios/paths/path.h"
 #include "scenarios/scenario/scenario.h"
+#include "twin/untidy/kinds.h"
 
 enum { MOST_DRAFT_FAULTS = 48 };
 
@@ -17,6 +19,10 @@ typedef struct {
 
 typedef struct {
     FatTree fabric;
+    const char *recorded; /* in its place: the files of a real one, as a YAML list; interned */
+    Untidiness untidy;
+    EvidencePath path;
+    bool no_design, no_claims;
     uint32_t seed;
     Routing routing;
     unsigned days;
@@ -24,9 +30,20 @@ typedef struct {
     DraftFault faults[MOST_DRAFT_FAULTS];
 } Draft;
 
-/* Draws run `index` of a campaign. The same arguments always give the same run. `nodes` is 0 for
- * any size. False if no preset can be built with that many. */
-bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GError **error);
+/* What decides a campaign's runs. */
+typedef struct {
+    uint64_t seed;
+    unsigned nodes;       /* 0 for any size */
+    const char *recorded; /* as in a Draft; NULL to draw presets */
+    unsigned paths;       /* one bit for each PathKind that may be drawn */
+} DrawSettings;
+
+/* Draws run `index` of a campaign. The same arguments always give the same run. False if no preset
+ * can be built with that many nodes, or no twin of the recording. */
+bool draft_draw(Draft *draft, const DrawSettings *settings, unsigned index, GError **error);
+
+/* Plants one fault of a draft in its twin. False if it cannot happen there. */
+bool draft_plant(Twin *twin, const Draft *draft, const DraftFault *fault);
 
 /* Whether the kind changes what a link is made of. The ledger follows a fault to the cable that is
  * in its port, so such faults strike before any other. */

@@ -3,15 +3,25 @@
 
 #include "models/base/error.h"
 #include "models/base/words.h"
-#include "models/fabric/labels.h"
+#include "models/fabric/lookup.h"
 #include "scenarios/campaign/fault_ranges.h"
 #include "twin/faults/select.h"
 
-enum { FEWEST_FAULTS = 2, USUAL_MOST_FAULTS = 7, NODES_PER_FURTHER_FAULT = 8, TRIES = 200 };
+#include <inttypes.h>
+
+enum {
+    FEWEST_FAULTS = 1,
+    USUAL_MOST_FAULTS = 7,
+    NODES_PER_FURTHER_FAULT = 8,
+    TRIES = 200,
+    MOST_SPREAD = 12
+};
 
 /* The share of the faults that are aimed at or next to an earlier one. With more than the usual
  * faults it falls, or they would pile up on a few links that are dead already. */
 static const double CROWDED = 0.45;
+
+#define PLAIN_YAML G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " ._-"
 
 typedef struct {
     Draft *draft;
@@ -90,10 +100,9 @@ static PortId draw_port_near(Drawing *drawing, const Planted *earlier)
     case 1:
         return host == NO_ID
                    ? NO_ID
-                   : layout_adapter_port(
-                         twin->layout,
-                         twin->layout->hosts[host].adapters[dice_whole(
-                             &drawing->dice, 0, drawing->draft->fabric.preset->rails - 1)]);
+                   : layout_adapter_port(twin->layout,
+                                         twin->layout->hosts[host].adapters[dice_whole(
+                                             &drawing->dice, 0, MAX(twin->layout->rails, 1) - 1)]);
     case 2:
         return draw_port_of(drawing, end->node, false);
     default:
@@ -118,6 +127,22 @@ static PortId draw_port(Drawing *drawing)
     }
 }
 
+/* A name that the twin takes. The preset's own still do when shrinking has made the twin tidy. */
+static const char *name_of(const Twin *twin, NodeId node, PortId port)
+{
+    const Topology *topology = twin->plain ? twin->plain : twin->as_built->topology;
+    const Node *device = &topology->nodes[node];
+    NodeId named = NO_ID;
+    const char *name = device->name.full &&
+                               topology_lookup_node(topology, device->name.full, &named, NULL) &&
+                               named == node
+                           ? device->name.full
+                           : words_intern("0x%016" PRIx64, device->guid);
+    if (port != NO_ID && device->port_count > 1)
+        name = words_intern("%s port %u", name, topology->ports[port].number);
+    return name[strspn(name, PLAIN_YAML)] ? yaml_quote(name) : name;
+}
+
 /* The name of the kind's target at a port, or NULL. Sets `node` to a device. */
 static const char *target_at(Drawing *drawing, const FaultKind *kind, PortId port, NodeId *node)
 {
@@ -129,20 +154,13 @@ static const char *target_at(Drawing *drawing, const FaultKind *kind, PortId por
     *node = far ? topology_neighbour(topology, port) : topology->ports[port].node;
     uint32_t host = select_host_of(twin, port);
     if (kind->target == TARGET_HOST)
-        return host != NO_ID && twin->layout->hosts[host].compute ? twin->layout->hosts[host].name
+        return host != NO_ID && twin->layout->hosts[host].compute ? select_plain_host(twin, host)
                                                                   : NULL;
     if (select_hits_devices(kind->target))
-        return topology_node_label(topology, *node);
+        return name_of(twin, *node, NO_ID);
     if (kind->target == TARGET_EMPTY_PORT)
         port = draw_port_of(drawing, *node, true);
-    if (port == NO_ID)
-        return NULL;
-    const Node *owner = topology_owner(topology, port);
-    return owner->port_count == 1
-               ? topology_port_label(topology, port)
-               : words_intern("%s port %u",
-                              topology_node_label(topology, topology->ports[port].node),
-                              topology->ports[port].number);
+    return port == NO_ID ? NULL : name_of(twin, topology->ports[port].node, port);
 }
 
 /* The same fault twice is one fault or none, and an empty port takes only one cable. */
@@ -174,15 +192,9 @@ static bool mixes_media(const TwinState *state, const Planted *planted)
 /* Lets the twin say whether the fault can happen there. */
 static bool try_planting(Drawing *drawing, const DraftFault *fault)
 {
-    Draft alone = *drawing->draft;
-    alone.faults[0] = *fault;
-    alone.fault_count = 1;
-    g_autoptr(Scenario) scenario = draft_scenario(&alone, false, NULL);
     GArray *ledger = drawing->twin->ledger;
     unsigned before = ledger->len;
-    bool fits =
-        scenario &&
-        twin_plant(drawing->twin, &g_array_index(scenario->faults, ScenarioFault, 0).order, NULL);
+    bool fits = draft_plant(drawing->twin, drawing->draft, fault);
     for (unsigned i = before; i < ledger->len; i++) {
         fits &= !mixes_media(drawing->twin->state, &g_array_index(ledger, Planted, i));
         for (unsigned j = 0; j < before; j++)
@@ -192,6 +204,33 @@ static bool try_planting(Drawing *drawing, const DraftFault *fault)
     if (!fits)
         g_array_set_size(ledger, before);
     return fits;
+}
+
+/* A rollout that stalled, or a bad batch, strikes most devices of a kind, or many links. */
+static const char *spread(Drawing *drawing, const FaultKind *kind, const char *first, NodeId like)
+{
+    const Twin *twin = drawing->twin;
+    const Topology *topology = twin->as_built->topology;
+    g_autoptr(GString) names = g_string_new(first);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(named, (gpointer)first);
+    double share = dice_between(&drawing->dice, 0.1, 0.9);
+    for (NodeId node = 0; node < topology->node_count && g_hash_table_size(named) < MOST_SPREAD;
+         node++) {
+        NodeKind wanted =
+            select_hits_devices(kind->target) ? topology->nodes[like].kind : NODE_ADAPTER;
+        PortId port =
+            topology->nodes[node].kind == wanted ? layout_adapter_port(twin->layout, node) : NO_ID;
+        if (port == NO_ID || !dice_chance(&drawing->dice, share))
+            continue;
+        const char *name = name_of(twin, node, select_hits_devices(kind->target) ? NO_ID : port);
+        bool same_link = !select_hits_devices(kind->target) &&
+                         g_str_equal(first, name_of(twin, topology_neighbour(topology, port),
+                                                    topology->ports[port].peer));
+        if (!same_link && g_hash_table_add(named, (gpointer)name))
+            g_string_append_printf(names, ", %s", name);
+    }
+    return words_keep(names->str);
 }
 
 static void draw_fault(Drawing *drawing, const FaultKind *kind)
@@ -206,6 +245,8 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
         fault.target = target_at(drawing, kind, draw_port(drawing), &node);
         if (!fault.target)
             return;
+        if (dice_chance(&drawing->dice, kind->range.widespread))
+            fault.target = spread(drawing, kind, fault.target, node);
     }
     fault.arguments =
         fault_range_draw(kind, &drawing->dice, draft->days - fault.day, drawing->twin, node);
@@ -213,33 +254,66 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
         draft->faults[draft->fault_count++] = fault;
 }
 
+/* Of the faults that only a test shows, those that have a range slow a job. */
 static const FaultKind *draw_kind(Dice *dice)
 {
     unsigned count = 0;
-    while (FAULT_KINDS[count])
+    while (fault_kind_at(count))
         count++;
     for (;;) {
-        const FaultKind *kind = FAULT_KINDS[dice_whole(dice, 0, count - 1)];
-        if (dice_chance(dice, kind->range.weight ? kind->range.weight : 1))
+        const FaultKind *kind = fault_kind_at(dice_whole(dice, 0, count - 1));
+        if ((kind->found_as || kind->range.key) &&
+            dice_chance(dice, kind->range.weight ? kind->range.weight : 1))
             return kind;
     }
 }
 
-bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GError **error)
+/* Some tool must show something of the fabric, and mlxlink's LIDs mean nothing without a dump. */
+static unsigned draw_tools(Dice *dice, bool planar)
 {
-    Drawing drawing = {.draft = draft,
-                       .dice = {.key = noise_key(noise_key_text(seed, "campaign"), index)}};
+    if (dice_chance(dice, 0.1))
+        return 1U << TOOL_IBSTAT;
+    for (;;) {
+        EvidencePath path = {PATH_SAVED, dice_whole(dice, 1, (1U << TOOL_KINDS) - 1)};
+        path.tools &= dice_chance(dice, 0.4) ? ~(1U << TOOL_IBDIAGNET) : ~0U;
+        if (path_readings(path, planar) & SEEN_WIRING)
+            return path.tools;
+    }
+}
+
+static void draw_evidence(Draft *draft, unsigned paths, Dice *dice)
+{
+    static const double SHARES[PATH_KINDS] = {[PATH_MADS] = 1,
+                                              [PATH_TRACE] = 0.3,
+                                              [PATH_KIT] = 0.4,
+                                              [PATH_SAVED] = 0.8,
+                                              [PATH_UFM] = 0.5};
+    do
+        draft->path.kind = dice_whole(dice, 0, PATH_KINDS - 1);
+    while (!(paths >> draft->path.kind & 1) || !dice_chance(dice, SHARES[draft->path.kind]));
+    draft->no_design = dice_chance(dice, 1.0 / 3);
+    draft->no_claims = dice_chance(dice, draft->no_design ? 0.5 : 0.15);
+    draft->untidy = dice_chance(dice, 0.75) ? untidy_draw(dice, dice_between(dice, 0.1, 0.6)) : 0;
+    draft->untidy &=
+        ~(draft->recorded ? UNTIDY_BUILDS : 0) & ~(draft->no_design ? UNTIDY_DESIGNS : 0);
+}
+
+bool draft_draw(Draft *draft, const DrawSettings *settings, unsigned index, GError **error)
+{
+    Drawing drawing = {
+        .draft = draft,
+        .dice = {.key = noise_key(noise_key_text(settings->seed, "campaign"), index)}};
     Dice *dice = &drawing.dice;
-    *draft = (Draft){.seed = dice_whole(dice, 1, 999999)};
+    *draft = (Draft){.seed = dice_whole(dice, 1, 999999), .recorded = settings->recorded};
     draft->routing = dice_chance(dice, 0.8)   ? ROUTING_ADAPTIVE
                      : dice_chance(dice, 0.7) ? ROUTING_FTREE
                                               : ROUTING_MINHOP;
-    if (!draw_fabric(&draft->fabric, dice, nodes, error))
+    if (!draft->recorded && !draw_fabric(&draft->fabric, dice, settings->nodes, error))
         return false;
     const FaultKind *kinds[MOST_DRAFT_FAULTS];
-    unsigned count =
-        dice_whole(dice, FEWEST_FAULTS,
-                   MIN(USUAL_MOST_FAULTS + nodes / NODES_PER_FURTHER_FAULT, MOST_DRAFT_FAULTS));
+    unsigned count = dice_whole(
+        dice, FEWEST_FAULTS,
+        MIN(USUAL_MOST_FAULTS + settings->nodes / NODES_PER_FURTHER_FAULT, MOST_DRAFT_FAULTS));
     for (unsigned i = 0; i < count; i++) {
         kinds[i] = draw_kind(dice);
         draft->days = MAX(draft->days, MAX(kinds[i]->range.days, 1));
@@ -247,15 +321,21 @@ bool draft_draw(Draft *draft, uint64_t seed, unsigned index, unsigned nodes, GEr
     drawing.crowded = CROWDED * fmin((double)USUAL_MOST_FAULTS / count, 1);
     drawing.settled_day = dice_chance(dice, 0.7) ? 0 : 1;
     draft->days += drawing.settled_day + dice_whole(dice, 0, 3);
-
+    Dice evidence = {.key = noise_key_text(dice->key, "evidence")};
+    draw_evidence(draft, settings->paths, &evidence);
+    EvidencePath path = draft->path;
+    draft->path.kind = PATH_MADS;
     g_autoptr(Scenario) healthy = draft_scenario(draft, false, error);
     g_autoptr(Twin) twin = drawing.twin = healthy ? scenario_build(healthy, error) : NULL;
-    if (twin &&
-        twin->state->subnet.active != draft->routing) /* ftree refuses some healthy shapes */
+    if (!twin)
+        return false;
+    draft->path = (EvidencePath){
+        path.kind, path.kind == PATH_SAVED ? draw_tools(&evidence, twin->state->planar) : 0};
+    if (twin->state->subnet.active != draft->routing) /* ftree refuses some healthy shapes */
         draft->routing = ROUTING_ADAPTIVE;
-    for (unsigned i = 0; twin && i < count; i++) /* not every kind can happen in every fabric */
+    for (unsigned i = 0; i < count; i++) /* not every kind can happen in every fabric */
         for (unsigned tries = 0, had = draft->fault_count; tries < 4 && draft->fault_count == had;
              tries++)
             draw_fault(&drawing, kinds[i]);
-    return twin != NULL;
+    return true;
 }

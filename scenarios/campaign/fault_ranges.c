@@ -15,10 +15,20 @@ static void draw_choice(GString *text, const Parameter *parameter, unsigned rail
         g_string_append_printf(text, ", %s: %u", parameter->name,
                                dice_whole(dice, least, MIN(least + 3, (unsigned)parameter->most)));
     } else if (parameter->type == PARAMETER_PAIR) {
+        rails = MAX(rails, 2);
         unsigned first = dice_whole(dice, 0, rails - 1);
         unsigned second = (first + dice_whole(dice, 1, rails - 1)) % rails;
         g_string_append_printf(text, ", %s: [%u, %u]", parameter->name, first, second);
     }
+}
+
+/* A count is judged over the life of its counter, so old counters take a larger dose. */
+static double dilution(const Twin *twin, const FaultRange *range)
+{
+    int64_t oldest_s = 0;
+    for (NodeId node = 0; node < twin->state->size.nodes; node++)
+        oldest_s = MAX(oldest_s, -state_node(twin->state, node)->booted_s);
+    return 1 + (double)oldest_s / DAY_S / range->dilutes;
 }
 
 const char *fault_range_draw(const FaultKind *kind, Dice *dice, unsigned days, const Twin *twin,
@@ -32,7 +42,9 @@ const char *fault_range_draw(const FaultKind *kind, Dice *dice, unsigned days, c
         draw_choice(text, &kind->parameters[i], twin->layout->rails, dice);
     if (range->key)
         g_string_append_printf(text, range->most > 100 ? ", %s: %.0f%s" : ", %s: %.3g%s",
-                               range->key, dice_between(dice, range->least, range->most),
+                               range->key,
+                               dice_between(dice, range->least, range->most) *
+                                   (range->dilutes ? dilution(twin, range) : 1),
                                range->unit ? range->unit : "");
     if (range->more)
         g_string_append(text, range->more);

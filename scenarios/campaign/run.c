@@ -3,39 +3,27 @@
 #include "inspector/findings/summary.h"
 #include "models/base/words.h"
 #include "replay/io/json.h"
-#include "scenarios/oracle/ledger.h"
 #include "scenarios/scenario/read.h"
 
+/* A draft as it is played, by way of its text, so that `ibtwin run` sees the same in the file. */
 typedef struct {
     Scenario *scenario;
-    Twin *twin;
-    Evidence *evidence;
-    Inspection *inspection;
-    Audit audit;
-} Play;
+    Play play;
+} Run;
 
-static void play_clear(Play *play)
+static void run_clear(Run *run)
 {
-    audit_clear(&play->audit);
-    g_clear_pointer(&play->inspection, inspection_free);
-    g_clear_pointer(&play->evidence, evidence_free);
-    g_clear_pointer(&play->twin, twin_free);
-    g_clear_pointer(&play->scenario, scenario_free);
+    play_clear(&run->play);
+    g_clear_pointer(&run->scenario, scenario_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Play, play_clear)
 
-/* By way of its text, so that `ibtwin run` sees just the same in the file. */
-static bool play_draft(Play *play, const Draft *draft, bool repaired, const Rules *rules,
-                       GError **error)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static bool run_open(Run *run, const Draft *draft, bool repaired, const Rules *rules,
+                     GError **error)
 {
-    play->scenario = draft_scenario(draft, repaired, error);
-    play->twin = play->scenario ? scenario_build(play->scenario, error) : NULL;
-    play->evidence = evidence_new();
-    if (!play->twin || !scenario_play(play->scenario, play->twin, play->evidence, error))
-        return false;
-    play->inspection = inspect(play->evidence, rules);
-    play->audit = ledger_audit(play->twin, play->inspection);
-    return true;
+    run->scenario = draft_scenario(draft, repaired, error);
+    return run->scenario && play_open(&run->play, run->scenario, rules, error);
 }
 
 static void add_failure(json_t *failures, const char *type, const char *kind, const char *detail)
@@ -88,7 +76,7 @@ static const char *what_is_shared(const Play *play, const Planted *fault)
 static json_t *judge_fault(const Play *play, const Planted *fault, json_t *failures)
 {
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
-    const char *fate = NULL;
+    const char *fate = fault->kind->found_as ? NULL : FATE_IN_A_HOST;
     FOR_EACH (const FaultSign, sign, play->audit.signs) {
         if (fault_of(sign) != fault)
             continue;
@@ -129,7 +117,7 @@ static bool lost_evidence(const Play *fewer, const Play *more, const char *rule)
     for (size_t l = 0; l < G_N_ELEMENTS(lists); l++)
         FOR_EACH (const FaultSign, sign, lists[l]) {
             const Mask *mask = sign->found && g_str_equal(sign->rule, rule)
-                                   ? ledger_mask(more->twin, more->inspection, sign)
+                                   ? ledger_mask(more->twin, &more->audit.said, sign)
                                    : NULL;
             if (mask && mask->effect != MASK_ALIKE)
                 return true;
@@ -175,38 +163,86 @@ static void judge_repair(const Play *repaired, json_t *failures)
     const Finding *past = inspection->findings->len == 1 ? inspection->findings->pdata[0] : NULL;
     bool stays = past && finding_has_trait(past, TRAIT_OF_THE_PAST) &&
                  repaired->audit.false_alarms->len == 0;
-    if (inspection->score.total + (stays ? past->points : 0) == LAYER_COUNT * LAYER_POINTS)
+    if (inspection->score.total + (stays ? past->points : 0) == inspection->score.out_of)
         return;
-    const Finding *left = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
-    add_failure(failures, FAILURE_NOT_RESTORED, left ? left->rule->check->id : "not-assessed",
+    const Finding *left = inspection->findings->pdata[0];
+    add_failure(failures, FAILURE_NOT_RESTORED, left->rule->check->id,
                 words_intern("with everything repaired the score is %u: %s",
-                             inspection->score.total,
-                             left ? finding_summary(left) : "a layer is not assessed"));
+                             inspection->score.total, finding_summary(left)));
+}
+
+/* These two test the scoring, which is the same by any path, so the quickest alone makes them. */
+static bool judge_scoring(const Draft *draft, const Play *whole, json_t *outcome, GError **error)
+{
+    g_auto(Run) fewer = {0};
+    g_auto(Run) repaired = {0};
+    Draft without_last = draft->fault_count ? draft_without(draft, draft->fault_count - 1) : *draft;
+    if (!run_open(&fewer, &without_last, false, whole->rules, error) ||
+        !run_open(&repaired, draft, true, whole->rules, error))
+        return false;
+    json_t *failures = json_object_get(outcome, "failures");
+    if (draft->fault_count > 0 && !draft->no_design && !(draft->untidy & UNTIDY_DESIGNS))
+        judge_rise(&fewer.play, whole, &draft->faults[draft->fault_count - 1], failures);
+    judge_repair(&repaired.play, failures);
+    json_object_set_new(outcome, "total_without_last",
+                        json_integer(fewer.play.inspection->score.total));
+    return true;
+}
+
+static bool judge_promises(Play *play, json_t *outcome, GError **error)
+{
+    static const char *const FATES[] = {
+        [PLAN_EMPTY] = NULL, [PLAN_BORNE_OUT] = "borne_out", [PLAN_WARNED] = "warned"};
+    g_auto(Promises) promises;
+    if (!promises_judge(play, &promises, error))
+        return false;
+    FOR_EACH (const Broken, broken, promises.broken)
+        add_failure(json_object_get(outcome, "failures"), broken->type, broken->kind,
+                    broken->detail);
+    json_object_set_new(outcome, "plan", json_text(FATES[promises.plan]));
+    return true;
+}
+
+static const char *design_of(const Draft *draft)
+{
+    return draft->no_design                 ? DESIGN_NONE
+           : draft->untidy & UNTIDY_DESIGNS ? untidy_words(draft->untidy & UNTIDY_DESIGNS)
+                                            : DESIGN_TIDY;
+}
+
+static unsigned count_gpu_hosts(const Layout *layout)
+{
+    unsigned count = 0;
+    for (uint32_t host = 0; host < layout->host_count; host++)
+        count += layout->hosts[host].compute;
+    return count;
 }
 
 json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error)
 {
-    g_auto(Play) whole = {0};
-    g_auto(Play) fewer = {0};
-    g_auto(Play) repaired = {0};
-    Draft without_last = draft->fault_count ? draft_without(draft, draft->fault_count - 1) : *draft;
-    if (!play_draft(&whole, draft, false, rules, error) ||
-        !play_draft(&fewer, &without_last, false, rules, error) ||
-        !play_draft(&repaired, draft, true, rules, error))
+    g_auto(Run) run = {0};
+    if (!run_open(&run, draft, false, rules, error))
         return NULL;
+    Play *whole = &run.play;
     json_t *faults = json_array();
     json_t *failures = json_array();
-    FOR_EACH (const Planted, planted, whole.twin->ledger)
+    FOR_EACH (const Planted, planted, whole->twin->ledger)
         if (!planted->continues)
-            json_array_append_new(faults, judge_fault(&whole, planted, failures));
-    judge_alarms(&whole, failures);
-    if (draft->fault_count > 0)
-        judge_rise(&fewer, &whole, &draft->faults[draft->fault_count - 1], failures);
-    judge_repair(&repaired, failures);
-    return json_pack("{ss si si so so si si}", "preset", draft->fabric.preset->name, "nodes",
-                     draft->fabric.nodes, "units", whole.twin->layout->units, "faults", faults,
-                     "failures", failures, "total", whole.inspection->score.total,
-                     "total_without_last", fewer.inspection->score.total);
+            json_array_append_new(faults, judge_fault(whole, planted, failures));
+    judge_alarms(whole, failures);
+    g_autoptr(json_t) outcome =
+        json_pack("{ss si si ss ss sb sb so so si}", "preset",
+                  draft->recorded ? PRESET_RECORDED : draft->fabric.preset->name, "nodes",
+                  count_gpu_hosts(whole->twin->layout), "units", whole->twin->layout->units, "path",
+                  PATH_NAMES[draft->path.kind], "design", design_of(draft), "untidy",
+                  (draft->untidy & ~UNTIDY_PAPERS) != 0, "passed",
+                  whole->inspection->score.result == RESULT_PASS, "faults", faults, "failures",
+                  failures, "total", whole->inspection->score.total);
+    bool scores = draft->path.kind == PATH_MADS && !draft->recorded;
+    return (!scores || judge_scoring(draft, whole, outcome, error)) &&
+                   judge_promises(whole, outcome, error)
+               ? g_steal_pointer(&outcome)
+               : NULL;
 }
 
 json_t *run_error_outcome(const char *cause)

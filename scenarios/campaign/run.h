@@ -1,12 +1,20 @@
-/* Putting the inspector through one run: the scenario as it is, without its last fault, and with
- * every fault repaired. The caller frees an outcome with json_decref. */
+/* Putting the inspector through one run: the scenario as it is, and after the inspector's own
+ * repair plan. The caller frees an outcome with json_decref. */
 #pragma once
 
 #include "inspector/report/inspection/json.h"
 #include "scenarios/campaign/draft.h"
+#include "scenarios/outcomes/promises.h"
 #include "scenarios/scenario/json_fields.h"
 
-/* The ways in which a run can fail. */
+/* A fault that only a test run can show is neither found nor missed: its verdict is judged. */
+#define FATE_IN_A_HOST "in-a-host"
+
+#define PRESET_RECORDED "recorded"
+#define DESIGN_TIDY "tidy"
+#define DESIGN_NONE "none"
+
+/* The ways in which a run can fail, beside those of promises.h. */
 #define FAILURE_MISSED "missed"
 #define FAILURE_FALSE_ALARM "false-alarm"
 #define FAILURE_SCORE_ROSE "score-rose"
@@ -14,7 +22,8 @@
 #define FAILURE_ERROR "error"
 
 /* The outcome, as the journal keeps it. NULL, with `error` set, if it cannot be played.
- *   preset, nodes, units
+ *   preset, nodes, units, path, design, untidy, passed
+ *   plan      "borne_out", "warned" or null
  *   faults    each with `kind`; `fate`, which is "found", "missed" or the id of a mask; and
  *             `shares`, which is "link", "device" or null
  *   failures  each with `type`, `kind` (of fault; or a rule) and `detail`

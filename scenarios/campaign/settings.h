@@ -3,6 +3,7 @@
 
 #include "inspector/findings/rule.h"
 #include "inspector/survey/survey.h"
+#include "scenarios/campaign/draft.h"
 
 #include <jansson.h>
 
@@ -14,11 +15,12 @@ typedef struct {
 
 typedef struct {
     /* These decide the results. */
-    uint64_t seed;
+    DrawSettings draw;
     unsigned runs;
-    unsigned nodes; /* 0 for any */
     const Rules *rules;
+    const char *sources_sha256; /* of what a recorded fabric was read from; or NULL */
 
+    char **sources;         /* of the recorded fabric, as absolute paths; or NULL */
     const char *rules_path; /* NULL for the shipped ones */
     const char *folder;     /* for journals and shrunk scenarios */
     unsigned jobs;          /* 0 for one on each processor */
@@ -34,3 +36,9 @@ static inline bool shard_holds(Shard shard, unsigned run)
 {
     return (run - 1) % shard.count == shard.number - 1;
 }
+
+/* As --paths takes them: "mads,ufm". Interned. */
+const char *campaign_paths_text(const Campaign *campaign);
+
+/* The options that decide which scenario a run is, as words of a command. Interned. */
+const char *campaign_draw_options(const Campaign *campaign);

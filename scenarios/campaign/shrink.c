@@ -41,7 +41,7 @@ static bool attempt(Shrinking *shrinking, Draft candidate)
     shrinking->candidate = candidate;
     shrinking->accepted = false;
     FatTreeCounts counts;
-    if (fat_tree_count(&candidate.fabric, &counts, NULL, NULL))
+    if (candidate.recorded || fat_tree_count(&candidate.fabric, &counts, NULL, NULL))
         workers_run(&(Workers){1, 1, RUN_TIMEOUT_S, run_candidate, weigh_candidate, shrinking},
                     NULL);
     return shrinking->accepted;
@@ -68,7 +68,19 @@ static bool drop_names(Shrinking *shrinking)
 
 static bool drop_options(Shrinking *shrinking)
 {
-    enum { COPPER, DGX, MANAGER_SLOT, TIERS, SPINES, ROUTING, SEED, OPTION_COUNT };
+    enum {
+        PATH,
+        NO_DESIGN,
+        NO_CLAIMS,
+        COPPER,
+        DGX,
+        MANAGER_SLOT,
+        TIERS,
+        SPINES,
+        ROUTING,
+        SEED,
+        OPTION_COUNT
+    };
     bool smaller = false;
     for (unsigned option = 0; option < OPTION_COUNT; option++) {
         Draft candidate = *shrinking->smallest;
@@ -79,10 +91,36 @@ static bool drop_options(Shrinking *shrinking)
         fabric->tiers = option == TIERS ? 0 : fabric->tiers;
         fabric->spines = option == SPINES ? 0 : fabric->spines;
         candidate.routing = option == ROUTING ? ROUTING_ADAPTIVE : candidate.routing;
+        candidate.path = option == PATH ? (EvidencePath){PATH_MADS, 0} : candidate.path;
+        candidate.no_design &= option != NO_DESIGN;
+        candidate.no_claims &= option != NO_CLAIMS;
         candidate.seed = option == SEED ? 1 : candidate.seed;
         g_autofree char *before = draft_text(shrinking->smallest, false);
         g_autofree char *after = draft_text(&candidate, false);
         smaller |= !g_str_equal(before, after) && attempt(shrinking, candidate);
+    }
+    return smaller;
+}
+
+static bool drop_untidiness(Shrinking *shrinking)
+{
+    bool smaller = false;
+    for (UntidyKind kind = 0; kind < UNTIDY_KINDS; kind++) {
+        Draft candidate = *shrinking->smallest;
+        candidate.untidy &= ~UNTIDY_BIT(kind);
+        smaller |= candidate.untidy != shrinking->smallest->untidy && attempt(shrinking, candidate);
+    }
+    return smaller;
+}
+
+static bool drop_tools(Shrinking *shrinking)
+{
+    bool smaller = false;
+    for (Tool tool = 0; tool < TOOL_KINDS; tool++) {
+        Draft candidate = *shrinking->smallest;
+        candidate.path.tools &= ~(1U << tool);
+        smaller |= candidate.path.tools && path_has_tool(shrinking->smallest->path, tool) &&
+                   attempt(shrinking, candidate);
     }
     return smaller;
 }
@@ -125,7 +163,11 @@ static json_t *describe(const Shrinking *shrinking)
     const char *type = json_text_at(failure, "type");
     bool repaired = g_str_equal(type, FAILURE_NOT_RESTORED);
     const char *expect = "ports: planted";
-    if (repaired)
+    const char *const promises[] = {BROKEN_PASS, BROKEN_BANDWIDTH, BROKEN_PROJECTION,
+                                    BROKEN_BY_HARM, NULL};
+    if (g_strv_contains(promises, type))
+        expect = "promises: kept";
+    else if (repaired)
         expect = "total: 100";
     else if (g_str_equal(type, FAILURE_SCORE_ROSE))
         expect = words_intern("total: %u # or less: it is the score without the %s",
@@ -133,10 +175,11 @@ static json_t *describe(const Shrinking *shrinking)
                               json_text_at(failure, "kind"));
     g_autofree char *quoted = json_dumps(json_object_get(failure, "detail"), JSON_ENCODE_ANY);
     g_autofree char *text = draft_text(draft, repaired);
-    return json_pack("{so sO si si}", "scenario",
-                     json_sprintf("description: %s\n%sexpect:\n  %s\n", quoted, text, expect),
-                     "detail", json_object_get(failure, "detail"), "faults", draft->fault_count,
-                     "nodes", draft->fabric.nodes);
+    return json_pack(
+        "{so sO si si}", "scenario",
+        json_sprintf("description: %s\n%sexpect:\n  %s\n", quoted, text, expect), "detail",
+        json_object_get(failure, "detail"), "faults", draft->fault_count, "nodes",
+        draft->recorded ? json_count_at(shrinking->outcome, "nodes") : draft->fabric.nodes);
 }
 
 json_t *shrink(Draft *draft, const json_t *failure, const Rules *rules, GError **error)
@@ -146,8 +189,8 @@ json_t *shrink(Draft *draft, const json_t *failure, const Rules *rules, GError *
         error_set(error, "it did not fail in the same way a second time");
         return NULL;
     }
-    static bool (*const STEPS[])(Shrinking *) = {drop_faults, drop_days, drop_options, drop_names,
-                                                 drop_nodes};
+    static bool (*const STEPS[])(Shrinking *) = {
+        drop_faults, drop_untidiness, drop_days, drop_options, drop_tools, drop_names, drop_nodes};
     for (size_t step = 0, idle = 0; idle < G_N_ELEMENTS(STEPS); step++)
         idle = STEPS[step % G_N_ELEMENTS(STEPS)](&shrinking) ? 0 : idle + 1;
     json_t *shrunk = describe(&shrinking);

@@ -51,10 +51,14 @@ static const char *task_command(const Campaign *campaign, const Slurm *slurm)
 {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     return words_intern(
-        "exec %s campaign --seed %" G_GUINT64_FORMAT
-        " --runs %u --nodes %u%s -j %u --shrink 0 -o . --shard \"$SLURM_ARRAY_TASK_ID\"/%u",
-        words_for_shell(program ? program : "ibtwin"), campaign->seed, campaign->runs,
-        campaign->nodes,
+        "exec %s campaign %s%s --runs %u%s -j %u --shrink 0 -o . --shard "
+        "\"$SLURM_ARRAY_TASK_ID\"/%u",
+        words_for_shell(program ? program : "ibtwin"), campaign_draw_options(campaign),
+        /* A node that lacks the tools must fail, and not draw other paths. */
+        campaign->draw.paths == ALL_PATHS
+            ? words_intern(" --paths %s", campaign_paths_text(campaign))
+            : "",
+        campaign->runs,
         campaign->rules_path
             ? words_intern(" --rules %s", words_for_shell(absolute(campaign->rules_path)))
             : "",

@@ -3,6 +3,7 @@
  * json_decref. */
 #pragma once
 
+#include "inspector/report/doc/doc.h"
 #include "inspector/report/doc/page.h"
 #include "scenarios/campaign/campaign.h"
 
@@ -10,3 +11,6 @@
 json_t *summary_json(const Campaign *campaign);
 
 void summary_text(Page *page, const Campaign *campaign, const json_t *summary);
+
+/* The same as a document, with a plot for each limit. Free it with doc_free. */
+Doc *summary_doc(const Campaign *campaign, const json_t *summary);

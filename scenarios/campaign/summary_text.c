@@ -3,6 +3,7 @@
 #include "inspector/report/doc/page_table.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "scenarios/campaign/near_limits_report.h"
 
 enum { INDENT = 2, NUMBER_WIDTH = 9 };
 
@@ -16,6 +17,19 @@ static double percent_of_planted(const json_t *summary, unsigned count)
     return 100.0 * count / MAX(json_count_at(summary, "planted"), 1);
 }
 
+/* "mads (12) and kit (3)" */
+static const char *counts_words(json_t *counts)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    const char *name = NULL;
+    json_t *count = NULL;
+    json_object_foreach (counts, name, count)
+        if (json_integer_value(count) > 0)
+            g_ptr_array_add(entries,
+                            (gpointer)words_intern("%s (%s)", name, number_at(counts, name)));
+    return entries->len ? words_list(entries, entries->len) : "none";
+}
+
 static void write_verdict(Page *page, const Campaign *campaign, const json_t *summary)
 {
     unsigned failed = json_count_at(summary, "failed_runs");
@@ -25,17 +39,25 @@ static void write_verdict(Page *page, const Campaign *campaign, const json_t *su
     const char *fewest = number_at(fabrics, "fewest_nodes");
     const char *most = number_at(fabrics, "most_nodes");
     Shard shard = campaign->shard;
-    page_write(page, INK_BOLD, "Campaign of seed %" G_GUINT64_FORMAT "%s: ", campaign->seed,
+    page_write(page, INK_BOLD, "Campaign of seed %" G_GUINT64_FORMAT "%s: ", campaign->draw.seed,
                shard.count > 1 ? words_intern(", shard %u of %u", shard.number, shard.count) : "");
     page_write(page, failed ? INK_BAD : INK_GOOD, "%s",
                failed ? words_intern("FAIL in %s of %s", words_number(failed), runs)
                       : words_intern("PASS in %s", runs));
     page_newline(page);
     page_paragraph(page, 0, INK_PLAIN,
-                   "Fabrics of %s nodes, %s of them with several units. Rules %s.",
+                   "%s of %s nodes, %s of them with several units and %s untidy. Rules %s.",
+                   campaign->sources ? "Twins of a recorded fabric" : "Fabrics",
                    fewest == most ? most : words_intern("%s to %s", fewest, most),
-                   number_at(fabrics, "several_units"),
+                   number_at(fabrics, "several_units"), number_at(fabrics, "untidy"),
                    phrase_rules(campaign->rules->name, campaign->rules->sha256));
+    page_paragraph(page, 0, INK_PLAIN, "Evidence came by %s. Designs: %s.",
+                   counts_words(json_object_get(summary, "paths")),
+                   counts_words(json_object_get(summary, "designs")));
+    if (campaign->draw.paths != ALL_PATHS && !path_can_run(PATH_KIT))
+        page_paragraph(page, 0, INK_WARN,
+                       "The kit and saved output were left out, since the tools of "
+                       "infiniband-diags are not installed.");
     page_paragraph(
         page, 0, INK_PLAIN,
         "Of %s, %.0f%% share a link or module with another, and %.0f%% more a switch or host.",
@@ -51,18 +73,30 @@ static void write_totals(Page *page, const json_t *summary)
         const char *words;
     } ROWS[] = {{"missed", "missed"},
                 {"false_alarms", "false alarms"},
+                {"false_passes", "false passes"},
+                {"overstated", "bandwidths overstated"},
+                {"projections_wrong", "projections wrong"},
+                {"harmful_plans", "plans that did harm"},
                 {"score_rose", "scores raised by one more fault"},
                 {"not_restored", "scores under 100 after repairs"},
                 {"errors", "runs that crashed"}};
     page_newline(page);
     page_line(page, 0, INK_PLAIN, "%*s found", NUMBER_WIDTH, number_at(summary, "found"));
-    page_line(page, 0, INK_PLAIN, "%*s hidden by another fault (%.1f%%)", NUMBER_WIDTH,
-              number_at(summary, "hidden"),
+    page_line(page, 0, INK_PLAIN, "%*s hidden (%.1f%%)", NUMBER_WIDTH, number_at(summary, "hidden"),
               percent_of_planted(summary, json_count_at(summary, "hidden")));
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
         page_line(page, 0, json_count_at(summary, ROWS[i].key) ? INK_BAD : INK_PLAIN, "%*s %s",
                   NUMBER_WIDTH, number_at(summary, ROWS[i].key), ROWS[i].words);
     }
+    const json_t *plans = json_object_get(summary, "plans");
+    page_newline(page);
+    page_paragraph(
+        page, 0, INK_PLAIN,
+        "Plain passes, each held to the twin's own job: %s. Faults inside hosts, which are "
+        "judged only by that: %s. Repair plans that came out as projected: %s. Those that "
+        "differed where they had said that they might: %s.",
+        number_at(summary, "plain_passes"), number_at(summary, "host_faults"),
+        number_at(plans, "borne_out"), number_at(plans, "warned"));
 }
 
 static void write_kinds(Page *page, const json_t *summary)
@@ -105,10 +139,8 @@ static void write_failure(Page *page, const Campaign *campaign, const json_t *fa
         page_paragraph(page, 2 * INDENT, INK_PLAIN, "Not shrunk: %s.",
                        json_text_at(failure, "not_shrunk"));
     if (!shrunk) {
-        page_line(page, 3 * INDENT, INK_BOLD,
-                  "ibtwin campaign --seed %" G_GUINT64_FORMAT "%s --show %u", campaign->seed,
-                  campaign->nodes ? words_intern(" --nodes %u", campaign->nodes) : "",
-                  json_count_at(failure, "run"));
+        page_line(page, 3 * INDENT, INK_BOLD, "ibtwin campaign %s --show %u",
+                  campaign_draw_options(campaign), json_count_at(failure, "run"));
         return;
     }
     page_paragraph(page, 2 * INDENT, INK_PLAIN,
@@ -129,9 +161,19 @@ void summary_text(Page *page, const Campaign *campaign, const json_t *summary)
     write_kinds(page, summary);
     if (json_count_at(summary, "hidden") > 0)
         write_masks(page, summary);
+    near_limits_write(page, json_object_get(summary, "near_limits"));
     const json_t *failures = json_object_get(summary, "failures");
     if (json_array_size(failures) > 0)
         page_heading(page, "Failures");
     FOR_EACH_JSON (failure, failures)
         write_failure(page, campaign, failure);
+}
+
+Doc *summary_doc(const Campaign *campaign, const json_t *summary)
+{
+    Doc *doc = doc_new("Campaign", words_intern("Seed %" G_GUINT64_FORMAT, campaign->draw.seed),
+                       "Every run is of a twin, and no hardware was read.", true);
+    Page page = doc_page(doc, BLOCK_SECTION);
+    summary_text(&page, campaign, summary);
+    return doc;
 }

@@ -1,8 +1,9 @@
 #include "scenarios/drill/clues.h"
 
 #include "models/base/words.h"
-#include "scenarios/drill/scratch.h"
 #include "scenarios/live/exec.h"
+#include "scenarios/paths/environment.h"
+#include "scenarios/paths/scratch.h"
 #include "twin/sm/daemon.h"
 
 struct ClueShell {
@@ -72,8 +73,9 @@ ClueShell *clues_open(const Solution *solution, GError **error)
 {
     g_autoptr(ClueShell) clues = g_new0(ClueShell, 1);
     clues->solution = solution;
-    clues->environment =
-        sm_daemon_start(solution->twin, error) ? exec_environment(solution->twin, error) : NULL;
+    clues->environment = sm_daemon_start(solution->twin, error)
+                             ? environment_for_twin(solution->twin, "", error)
+                             : NULL;
     clues->folder = clues->environment ? scratch_new(g_get_tmp_dir(), error) : NULL;
     return clues->folder && drill_write_material(clues->folder->path, solution, error)
                ? g_steal_pointer(&clues)

@@ -10,8 +10,8 @@
 #include "replay/io/table.h"
 #include "replay/site/schedule.h"
 #include "replay/site/site.h"
-#include "scenarios/drill/scratch.h"
 #include "scenarios/drill/solution.h"
+#include "scenarios/paths/scratch.h"
 
 #include <errno.h>
 #include <stdio.h>

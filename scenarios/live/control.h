@@ -3,10 +3,9 @@
 #pragma once
 
 #include "scenarios/live/clock.h"
+#include "scenarios/paths/environment.h"
 
 #include <jansson.h>
-
-#define CONTROL_VARIABLE "IBTWIN_CONTROL"
 
 /* A local socket that only this user can use, and whose interned name goes in CONTROL_VARIABLE.
  * -1 on an error. */

@@ -3,6 +3,7 @@
 #include "models/base/error.h"
 #include "scenarios/live/control.h"
 #include "scenarios/live/orphans.h"
+#include "scenarios/paths/environment.h"
 #include "twin/preload/standin.h"
 
 #include <errno.h>
@@ -15,55 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PRELOAD_FROM_BIN "../lib/ibtwin/libibtwin-umad.so"
-
 enum { SIGNAL_STATUS_BASE = 128 };
-
-/* The loader only warns of a library that it cannot preload, and the command would then talk to
- * real hardware. So whatever could stop it is refused here. */
-static char *find_preload(GError **error)
-{
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program)
-        return NULL;
-    g_autofree char *folder = g_path_get_dirname(program);
-    g_autofree char *path = g_canonicalize_filename(PRELOAD_FROM_BIN, folder);
-    if (access(path, R_OK) < 0)
-        error_at(error, path, 0, "the preload library cannot be read: %s", g_strerror(errno));
-    else if (strpbrk(path, " :"))
-        error_at(error, path, 0, "LD_PRELOAD cannot name a path with a space or a colon in it");
-    else
-        return g_steal_pointer(&path);
-    return NULL;
-}
-
-/* Debian keeps the InfiniBand tools where an ordinary user's PATH does not look. Only this very
- * ibtwin is sure to understand the twin, but its folder may be /usr/bin, which must not come before
- * the user's own without need. */
-static char *search_path(const char *preload)
-{
-    const char *given = g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin";
-    g_autofree char *own = g_canonicalize_filename("../../../bin", preload);
-    g_autofree char *found = g_find_program_in_path("ibtwin");
-    g_autofree char *found_program = found ? realpath(found, NULL) : NULL;
-    g_autofree char *program = realpath("/proc/self/exe", NULL);
-    return g_strcmp0(found_program, program) == 0 ? g_strjoin(":", given, "/usr/sbin", own, NULL)
-                                                  : g_strjoin(":", own, given, "/usr/sbin", NULL);
-}
-
-static GStrv environment_for(const Twin *twin, const char *preload, const char *control)
-{
-    g_autofree char *state = g_strdup_printf("/proc/%d/fd/%d", getpid(), twin->state_fd);
-    g_autofree char *path = search_path(preload);
-    GStrv environment = g_environ_setenv(g_get_environ(), TWIN_STATE_VARIABLE, state, TRUE);
-    environment = g_environ_setenv(environment, CONTROL_VARIABLE, control, TRUE);
-    environment = g_environ_setenv(environment, "LD_PRELOAD", preload, TRUE);
-    /* OpenSM on a twin must not write over what the machine's own has saved. */
-    g_autofree char *opensm_files = g_canonicalize_filename("opensm-files", NULL);
-    environment = g_environ_setenv(environment, "OSM_CACHE_DIR", opensm_files, FALSE);
-    environment = g_environ_setenv(environment, "OSM_TMP_DIR", opensm_files, FALSE);
-    return g_environ_setenv(environment, "PATH", path, TRUE);
-}
 
 /* What the command inherits from before the signals were held. */
 typedef struct {
@@ -136,15 +89,18 @@ static int attend(GPid command, int signals, int listener, LiveClock *clock)
 bool exec_on_twin(Twin *twin, double speed, char **command, int *status, GError **error)
 {
     const char *control = NULL;
-    g_autofree char *preload = find_preload(error);
-    int listener = preload ? control_listen(&control, error) : -1;
+    int listener = control_listen(&control, error);
     if (listener < 0)
         return false;
+    g_auto(GStrv) environment = environment_for_twin(twin, control, error);
+    if (!environment) {
+        close(listener);
+        return false;
+    }
     twin->state->management_fixed = true; /* a shell cannot move to another host */
     g_auto(LiveClock) clock = live_clock_start(twin, speed);
     g_autofree char *log = g_strdup_printf("/proc/%d/fd/%d", getpid(), clock.log_fd);
-    g_auto(GStrv) environment =
-        g_environ_setenv(environment_for(twin, preload, control), SM_LOG_VARIABLE, log, TRUE);
+    environment = g_environ_setenv(environment, SM_LOG_VARIABLE, log, TRUE);
     SignalState inheritance;
     int signals = hold_signals(&inheritance);
     GPid pid = 0;
@@ -158,12 +114,6 @@ bool exec_on_twin(Twin *twin, double speed, char **command, int *status, GError 
         close(listener);
     close(signals);
     return ran;
-}
-
-GStrv exec_environment(const Twin *twin, GError **error)
-{
-    g_autofree char *preload = find_preload(error);
-    return preload ? environment_for(twin, preload, "") : NULL;
 }
 
 Moment exec_twin_time(void)

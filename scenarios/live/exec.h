@@ -12,6 +12,3 @@ bool exec_on_twin(Twin *twin, double speed, char **command, int *status, GError 
 
 /* The time of the twin that this process was started in by exec_on_twin, or MOMENT_UNKNOWN. */
 Moment exec_twin_time(void);
-
-/* The environment for a program that only reads the twin. Free it with g_strfreev. */
-GStrv exec_environment(const Twin *twin, GError **error);

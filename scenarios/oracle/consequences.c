@@ -1,6 +1,8 @@
 #include "scenarios/oracle/masks.h"
 
 #include "models/fabric/graph.h"
+#include "twin/traffic/impairments.h"
+#include "twin/untidy/papers.h"
 
 static bool has_lost_lock(const Twin *twin, const FaultSign *sign)
 {
@@ -76,10 +78,24 @@ static bool came_up_unmanaged(const Twin *twin, const FaultSign *sign)
     return has_no_master(twin, sign) && sign_either_end(twin, sign, truth_is_idle);
 }
 
+/* Whether the planned link between switches in this port is gone, or carries less than it could. */
+static bool is_thinned(const Twin *twin, PortId id)
+{
+    const TwinPort *port = state_port(twin->state, id);
+    PortId far = links_peer(twin->state, id);
+    return topology_is_trunk(twin->as_built->topology, id) &&
+           (far == NO_ID || links_width_now(port) < port->best_width ||
+            port->speed < port->best_speed ||
+            state_owner(twin->state, far)->tier !=
+                state_owner(twin->state, twin->as_built->topology->ports[id].peer)->tier);
+}
+
 static bool is_planned_trunk(const Twin *twin, PortId port)
 {
     const Topology *topology = twin->as_built->topology;
-    return topology_is_trunk(topology, port) && !state_port(twin->state, port)->withdrawn &&
+    bool unplanned = twin->unseen & SEEN_DESIGN || !untidy_design_covers(twin, port);
+    return topology_is_trunk(topology, port) && !(unplanned && is_thinned(twin, port)) &&
+           !state_port(twin->state, port)->withdrawn &&
            !state_port(twin->state, topology->ports[port].peer)->withdrawn;
 }
 
@@ -143,7 +159,66 @@ static bool is_unrouted(const Twin *twin, const FaultSign *sign)
                              topology_next_port(twin->as_built->topology, sign->node, 0));
 }
 
+static bool is_stuck(const Twin *twin, const FaultSign *sign)
+{
+    return sign->port != NO_ID && sign_either_end(twin, sign, truth_is_idle) &&
+           links_is_stuck(twin->state, state_port(twin->state, sign->port));
+}
+
+static bool is_down_on_its_host(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_down(twin, sign) && sign_is_on_a_listed_host(twin, sign);
+}
+
+static bool has_lost_uplinks(const Twin *twin, const FaultSign *sign)
+{
+    if (sign->node != NO_ID)
+        FOR_EACH_PORT (port, twin->as_built->topology, sign->node)
+            if (layout_is_uplink(twin->layout, port) && is_thinned(twin, port))
+                return true;
+    return false;
+}
+
+/* With its whole design, the report puts that down to the links instead. */
+static bool has_lost_trunks(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; port < twin->state->size.ports; port++)
+        if (is_thinned(twin, port) &&
+            (truth_is_withdrawn(twin->state, port) || twin->unseen & SEEN_DESIGN ||
+             !untidy_design_covers(twin, port) ||
+             twin->untidy & (UNTIDY_BIT(UNTIDY_PARTIAL_DESIGN) | UNTIDY_BIT(UNTIDY_OLD_DESIGN))))
+            return true;
+    return false;
+}
+
+static bool host_link_is_down(const Twin *twin, const FaultSign *sign)
+{
+    return sign->inferred && sign_is_down(twin, sign);
+}
+
+static bool has_hot_adapters(const Twin *twin, const FaultSign *sign)
+{
+    return sign->node == NO_ID && impair_has_hot_adapters(twin->state);
+}
+
+static bool leads_to_itself(const Twin *twin, const FaultSign *sign)
+{
+    PortId far = sign->port == NO_ID ? NO_ID : links_peer(twin->state, sign->port);
+    return far != NO_ID && state_port(twin->state, far)->node == sign->node;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"The link waits for a LID", RULES("link-not-active"), is_stuck},
+    {"The adapter's link is down, whatever took it down", RULES("link-not-active"),
+     is_down_on_its_host},
+    {"An adapter that its host's peers have is without a link", RULES("dark"), host_link_is_down},
+    {"One of the switch's uplinks is down or out of place", RULES("uneven-uplinks"),
+     has_lost_uplinks},
+    {"Links between switches are lost or slow, and no design shows that they were meant to be "
+     "there",
+     RULES("claim-not-met", "oversubscribed"), has_lost_trunks},
+    {"An adapter slows down as the test run heats it", RULES("tool-alarm"), has_hot_adapters},
+    {"A crossed cable leads back to its own switch", RULES("loopback-cable"), leads_to_itself},
     {"The forwarding tables lead requests for the device, or its answers, to a dead link",
      RULES("unreadable"), is_unrouted},
     {"Faults have struck there more than once", RULES("recurring-incident"), was_struck_again},

@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
+#include "scenarios/oracle/pattern.h"
 
 #define NOWHERE "the site"
 
@@ -18,28 +19,16 @@ GPtrArray *ledger_places(const Twin *twin, const Planted *planted)
     return places;
 }
 
-/* Sets of interned "rule place" strings; a rule's id has no space in it. */
-static gpointer entry_of(const char *rule, const char *place)
-{
-    return (gpointer)words_intern("%s %s", rule, place);
-}
-
 static void add_sign(GArray *signs, const Twin *twin, const Planted *planted, NodeId node,
                      PortId port)
 {
-    const Topology *topology = twin->as_built->topology;
+    Spot spot = spot_of(twin, node, port);
     FaultSign sign = {.planted = planted,
-                      .rule = planted->kind->found_as,
-                      .place = words_keep(NOWHERE),
-                      .node = node,
+                      .rule = words_keep(planted->kind->found_as),
+                      .place = spot_label(twin, spot),
+                      .node = spot.node,
                       .port = port,
                       .source = port};
-    if (port != NO_ID) {
-        sign.node = topology->ports[port].node;
-        sign.place = topology_port_label(topology, port);
-    } else if (node != NO_ID) {
-        sign.place = topology_node_label(topology, node);
-    }
     g_array_append_val(signs, sign);
 }
 
@@ -73,148 +62,96 @@ static void add_signs(GArray *signs, const Twin *twin, const Planted *planted)
         add_sign(signs, twin, planted, NO_ID, NO_ID);
 }
 
-/* A report calls a device that did not give its name by its GUID. */
-static const char *label_of(const Twin *twin, const Place *place)
+GArray *ledger_signs(const Twin *twin)
 {
-    const Topology *topology = twin->as_built->topology;
-    bool nameless = place->layout && !*place->layout->topology->nodes[place->node].description;
-    NodeId node = nameless ? topology_find_guid(topology, place->guid) : NO_ID;
-    if (node == NO_ID)
-        return place->label;
-    PortId port = topology_find_port(topology, node, place->port);
-    return port == NO_ID ? topology_node_label(topology, node)
-                         : topology_port_label(topology, port);
+    GArray *signs = g_array_new(FALSE, FALSE, sizeof(FaultSign));
+    FOR_EACH (Planted, planted, twin->ledger)
+        if (planted_is_active(planted, twin->state->now_s))
+            add_signs(signs, twin, planted);
+    return signs;
 }
 
-static GHashTable *found_entries(const Twin *twin, const Inspection *inspection)
+static Spot spot_of_sign(const Twin *twin, const FaultSign *sign)
 {
-    GHashTable *entries = g_hash_table_new(NULL, NULL);
-    FOR_EACH_POINTER (const Finding, finding, inspection->findings) {
-        FOR_EACH (const Item, item, finding->items) {
-            bool was_there =
-                item->in_design &&
-                inspection->survey->evidence->papers.design_as_built; /* in the recording */
-            for (unsigned p = 0; !was_there && p < MAX(item->place_count, 1); p++)
-                g_hash_table_add(
-                    entries,
-                    entry_of(finding->rule->check->id,
-                             item->place_count ? label_of(twin, &item->places[p]) : NOWHERE));
-        }
-    }
-    return entries;
+    return spot_of(twin, sign->node, sign->port);
 }
 
-static bool lists(const GPtrArray *labels, const char *label)
+static bool has_gaps(const Statements *said, const char *rule)
 {
-    return g_ptr_array_find((GPtrArray *)labels, label, NULL);
-}
-
-static bool has_gap_at(const Finding *finding, const char *label)
-{
-    for (unsigned i = 0; finding && i < finding->gaps->len; i++)
-        if (gap_label(finding_gap_at(finding, i)) == label)
+    FOR_EACH (const Statement, statement, said->all)
+        if (statement->saying == SAYS_UNCHECKED && g_strcmp0(statement->rule, rule) == 0)
             return true;
     return false;
-}
-
-static bool port_is_listed(const Twin *twin, const Inspection *inspection, const Finding *finding,
-                           PortId port)
-{
-    const Topology *topology = twin->as_built->topology;
-    const char *label = topology_port_label(topology, port);
-    return has_gap_at(finding, label) || lists(inspection->unverified.ports, label) ||
-           lists(inspection->unverified.devices,
-                 topology_node_label(topology, topology->ports[port].node));
 }
 
 /* Whether the report admits that it could not look. Either end names a link. */
-static bool is_listed(const Twin *twin, const Inspection *inspection, const FaultSign *sign)
+static bool is_listed(const Twin *twin, const Statements *said, const FaultSign *sign)
 {
-    const Finding *finding = inspection_find(inspection, sign->rule);
-    if (finding && finding->coverage == COVERAGE_NONE)
+    if (statements_have(said, SAYS_UNCHECKED, sign->rule, NO_SPOT) ||
+        statements_touch(said, twin, SAYS_UNCHECKED, sign->rule, spot_of_sign(twin, sign)))
         return true;
-    if (sign->node == NO_ID)
-        return finding && finding->gaps->len > 0;
-    if (sign->port != NO_ID) {
-        PortId far = state_port(twin->state, sign->port)->cable;
-        return port_is_listed(twin, inspection, finding, sign->port) ||
-               (far != NO_ID && port_is_listed(twin, inspection, finding, far));
-    }
-    if (has_gap_at(finding, sign->place))
-        return true;
-    const Topology *topology = twin->as_built->topology;
     for (size_t i = 0; i < 2 && sign->planted->nodes[i] != NO_ID; i++)
-        if (lists(inspection->unverified.devices,
-                  topology_node_label(topology, sign->planted->nodes[i])))
+        if (statements_touch(said, twin, SAYS_UNCHECKED, NULL,
+                             spot_of(twin, sign->planted->nodes[i], NO_ID)))
             return true;
-    return false;
+    return sign->node == NO_ID && has_gaps(said, sign->rule);
 }
 
-const Mask *ledger_mask(const Twin *twin, const Inspection *inspection, const FaultSign *sign)
+static bool is_admitted(const Mask *mask, const Twin *twin, const Statements *said,
+                        const FaultSign *sign)
+{
+    switch (mask->effect) {
+    case MASK_UNSEEN:
+        return is_listed(twin, said, sign);
+    case MASK_UNPLANNED:
+        return is_listed(twin, said, sign) || has_gaps(said, "dark");
+    case MASK_ALIKE:
+        return statements_touch(said, twin, SAYS_SYMPTOM, sign->rule, spot_of_sign(twin, sign)) ||
+               statements_touch(said, twin, SAYS_UNCHECKED, sign->rule, spot_of_sign(twin, sign));
+    default:
+        return true;
+    }
+}
+
+const Mask *ledger_mask(const Twin *twin, const Statements *said, const FaultSign *sign)
 {
     for (const Mask *mask = MASKS; mask->id; mask++)
-        if (mask_covers(mask, twin, sign) &&
-            (mask->effect != MASK_UNSEEN || is_listed(twin, inspection, sign)))
+        if (mask_covers(mask, twin, sign) && is_admitted(mask, twin, said, sign))
             return mask;
     return NULL;
 }
 
-/* By label, a device's NodeId or a port's PortId after those, plus 1. The first bearer has it. */
-static GHashTable *index_labels(const Topology *topology)
+/* Adds to `true_ones` the statement by which the report names the sign, if it does. */
+static bool is_found(const Twin *twin, const Statements *said, const FaultSign *sign,
+                     Statements *true_ones)
 {
-    GHashTable *places = g_hash_table_new(NULL, NULL);
-    for (NodeId node = topology->node_count; node-- > 0;) {
-        FOR_EACH_PORT (port, topology, node)
-            g_hash_table_insert(places, (gpointer)topology_port_label(topology, port),
-                                GUINT_TO_POINTER(topology->node_count + port + 1));
-        g_hash_table_insert(places, (gpointer)topology_node_label(topology, node),
-                            GUINT_TO_POINTER(node + 1));
-    }
-    return places;
+    Statement ways[] = {{SAYS_FAULTY, sign->rule, .spot = spot_of_sign(twin, sign)},
+                        sign_by_other_means(twin, sign)};
+    bool found = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++)
+        if (ways[i].rule && statements_have(said, SAYS_FAULTY, ways[i].rule, ways[i].spot)) {
+            statements_add(true_ones, ways[i]);
+            found = true;
+        }
+    return found;
 }
 
-/* The sign that a finding would be, at the port or device of the twin that has its label. */
-static FaultSign sign_at(const Topology *topology, GHashTable *places, const Difference *alarm)
+static void sort_out(Audit *audit, const Twin *twin, const Statement *statement)
 {
     static const Planted NOTHING = {.nodes = {NO_ID, NO_ID}};
-    uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(places, alarm->place)) - 1;
-    NodeId node = place;
-    PortId port = NO_ID;
-    if (place < topology->node_count && topology->nodes[node].kind == NODE_ADAPTER) {
-        port = topology_next_port(topology, node, 0);
-    } else if (place >= topology->node_count && place != NO_ID) {
-        port = place - topology->node_count;
-        node = topology->ports[port].node;
-    }
-    return (FaultSign){.planted = &NOTHING,
-                       .found = true,
-                       .rule = alarm->rule,
-                       .place = alarm->place,
-                       .node = node,
-                       .port = port,
-                       .source = port};
-}
-
-static void sort_out_unplanted(Audit *audit, const Twin *twin, GHashTable *unplanted)
-{
-    if (g_hash_table_size(unplanted) == 0)
-        return;
-    const Topology *topology = twin->as_built->topology;
-    g_autoptr(GHashTable) places = index_labels(topology);
-    GHashTableIter iter;
-    gpointer key = NULL;
-    g_hash_table_iter_init(&iter, unplanted);
-    while (g_hash_table_iter_next(&iter, &key, NULL)) {
-        const char *entry = key;
-        int rule_length = (int)strcspn(entry, " ");
-        Difference alarm = {words_intern("%.*s", rule_length, entry),
-                            words_keep(entry + rule_length + 1), false};
-        FaultSign sign = sign_at(topology, places, &alarm);
-        if (consequence_of(twin, &sign))
-            g_array_append_val(audit->consequences, sign);
-        else
-            g_array_append_val(audit->false_alarms, alarm);
-    }
+    bool known = !statement->placed || statement->spot.node != NO_ID;
+    FaultSign sign = {.planted = &NOTHING,
+                      .found = true,
+                      .inferred = statement->inferred,
+                      .rule = statement->rule,
+                      .place = known ? spot_label(twin, statement->spot) : statement->label,
+                      .node = statement->spot.node,
+                      .port = statement->spot.port,
+                      .source = statement->spot.port};
+    if (known && consequence_of(twin, &sign))
+        g_array_append_val(audit->consequences, sign);
+    else
+        g_array_append_val(audit->false_alarms, ((Difference){sign.rule, sign.place, false}));
 }
 
 static int compare_differences(gconstpointer a, gconstpointer b)
@@ -224,22 +161,27 @@ static int compare_differences(gconstpointer a, gconstpointer b)
     return x->rule != y->rule ? strcmp(x->rule, y->rule) : words_compare(x->place, y->place);
 }
 
-Audit ledger_audit(const Twin *twin, const Inspection *inspection)
+static bool is_inherited(const Statements *inherited, const Statement *statement)
 {
-    Audit audit = {g_array_new(FALSE, FALSE, sizeof(FaultSign)),
-                   g_array_new(FALSE, FALSE, sizeof(FaultSign)),
-                   g_array_new(FALSE, FALSE, sizeof(Difference))};
-    FOR_EACH (Planted, planted, twin->ledger)
-        if (planted_is_active(planted, twin->state->now_s))
-            add_signs(audit.signs, twin, planted);
-    g_autoptr(GHashTable) found = found_entries(twin, inspection);
-    g_autoptr(GHashTable) unplanted = found_entries(twin, inspection);
+    return inherited &&
+           (statements_have(inherited, SAYS_FAULTY, statement->rule, statement->spot) ||
+            statements_have(inherited, SAYS_SYMPTOM, statement->rule, statement->spot));
+}
+
+Audit ledger_audit(const Twin *twin, const Inspection *inspection, const Statements *inherited)
+{
+    Audit audit = {ledger_signs(twin), g_array_new(FALSE, FALSE, sizeof(FaultSign)),
+                   g_array_new(FALSE, FALSE, sizeof(Difference)), statements_of(twin, inspection)};
+    g_auto(Statements) true_ones = statements_new();
     FOR_EACH (FaultSign, sign, audit.signs) {
-        sign->found = g_hash_table_contains(found, entry_of(sign->rule, sign->place));
-        sign->mask = sign->found ? NULL : ledger_mask(twin, inspection, sign);
-        g_hash_table_remove(unplanted, entry_of(sign->rule, sign->place));
+        sign->found = is_found(twin, &audit.said, sign, &true_ones);
+        sign->mask = sign->found ? NULL : ledger_mask(twin, &audit.said, sign);
     }
-    sort_out_unplanted(&audit, twin, unplanted);
+    FOR_EACH (const Statement, statement, audit.said.all)
+        if (statement->saying == SAYS_FAULTY && !is_inherited(inherited, statement) &&
+            (!statements_have(&true_ones, SAYS_FAULTY, statement->rule, statement->spot) ||
+             (statement->placed && statement->spot.node == NO_ID)))
+            sort_out(&audit, twin, statement);
     g_array_sort(audit.false_alarms, compare_differences);
     return audit;
 }
@@ -249,17 +191,18 @@ void audit_clear(Audit *audit)
     g_clear_pointer(&audit->signs, g_array_unref);
     g_clear_pointer(&audit->consequences, g_array_unref);
     g_clear_pointer(&audit->false_alarms, g_array_unref);
+    statements_clear(&audit->said);
 }
 
-GArray *ledger_compare(const Twin *twin, const Inspection *inspection)
+GArray *ledger_compare(const Twin *twin, const Inspection *inspection, const Statements *inherited)
 {
-    g_auto(Audit) audit = ledger_audit(twin, inspection);
+    g_auto(Audit) audit = ledger_audit(twin, inspection, inherited);
     GArray *differences = g_array_ref(audit.false_alarms);
     g_autoptr(GHashTable) missed = g_hash_table_new(NULL, NULL);
     FOR_EACH (const FaultSign, sign, audit.signs)
-        if (sign_is_missed(sign) && g_hash_table_add(missed, entry_of(sign->rule, sign->place)))
-            g_array_append_val(differences,
-                               ((Difference){words_keep(sign->rule), sign->place, true}));
+        if (sign_is_missed(sign) &&
+            g_hash_table_add(missed, (gpointer)words_intern("%s %s", sign->rule, sign->place)))
+            g_array_append_val(differences, ((Difference){sign->rule, sign->place, true}));
     g_array_sort(differences, compare_differences);
     return differences;
 }

@@ -1,5 +1,7 @@
 #include "scenarios/oracle/masks.h"
 
+#include "scenarios/oracle/pattern.h"
+
 static const TwinPort *port_of(const Twin *twin, PortId port)
 {
     return state_port(twin->state, port);
@@ -175,7 +177,93 @@ static bool is_withheld(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
     return true;
 }
 
+static bool lacks_its_reading(const Twin *twin, const FaultSign *sign)
+{
+    const FaultKind *kind = sign->planted->kind;
+    Statement other = kind ? sign_by_other_means(twin, sign) : (Statement){0};
+    bool by_listing = g_strcmp0(other.rule, "link-not-active") == 0 &&
+                      !(twin->unseen & SEEN_HOST_LISTINGS) && sign_is_on_a_listed_host(twin, sign);
+    return kind && kind->needs & twin->unseen && !by_listing;
+}
+
+static bool is_cut_off(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return links_width_now(port_of(twin, twin->state->management_port)) == 0;
+}
+
+static bool is_in_no_job(const Twin *twin, const FaultSign *sign)
+{
+    return !truth_is_in_a_job(twin, sign->source);
+}
+
+static bool is_blind(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, truth_is_blind);
+}
+
+static bool takes_a_design(const Twin *twin, const FaultSign *sign)
+{
+    return !sign_is_planned(twin, sign) && !sign_breaks_a_clear_pattern(twin, sign);
+}
+
+static bool is_unplanned_and_unseen(const Twin *twin, const FaultSign *sign)
+{
+    bool cabling = g_str_equal(sign->rule, "dark") || g_str_equal(sign->rule, "missing-switch");
+    bool unseen = sign_is_down(twin, sign) || an_end_is_out_of_reach(twin, sign) ||
+                  sign_is_out_of_reach(twin, sign);
+    return !cabling && unseen && !sign_is_planned(twin, sign);
+}
+
+static bool is_as_exported(const Twin *twin, const FaultSign *sign)
+{
+    bool cabling = g_strv_contains(RULES("dark", "miswired", "missing-switch"), sign->rule);
+    return untidy_has(twin->untidy, UNTIDY_AS_BUILT_DESIGN) && !(twin->unseen & SEEN_DESIGN) &&
+           (cabling
+                ? takes_a_design(twin, sign)
+                : g_str_equal(sign->rule, "extra-cable") || is_unplanned_and_unseen(twin, sign));
+}
+
+static bool has_nothing_to_go_by(const Twin *twin, const FaultSign *sign)
+{
+    return (g_str_equal(sign->rule, "wrong-fec") || !sign_is_planned(twin, sign)) &&
+           !sign_has_sound_peers(twin, sign);
+}
+
+static bool is_the_newest(const Twin *twin, const FaultSign *sign)
+{
+    const TwinNode *own = state_node(twin->state, sign->node);
+    for (NodeId id = 0; id < twin->state->size.nodes; id++) {
+        const TwinNode *other = state_node(twin->state, id);
+        PortId port = topology_next_port(twin->as_built->topology, id, 0);
+        if (other->kind == own->kind && g_str_equal(other->psid, own->psid) &&
+            memcmp(other->firmware, own->firmware, sizeof own->firmware) != 0 &&
+            other->firmware[1] > own->firmware[1] && truth_answers_well(twin->state, port))
+            return false;
+    }
+    return true;
+}
+
+static bool is_counted(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->unseen & SEEN_LISTED_OPTICS;
+}
+
+static bool is_left_in_initialize(const Twin *twin, const FaultSign *sign)
+{
+    return truth_is_idle(twin->state, layout_adapter_port(twin->layout, sign->node));
+}
+
 const Mask MASKS[] = {
+    {"cut-off", MASK_UNSEEN, "The link of the host that the tools run on is down", NULL, is_cut_off,
+     0},
+    {"not-in-evidence", MASK_UNSEEN,
+     "The evidence does not have the readings or papers that show it", NULL, lacks_its_reading, 0},
+    {"no-such-run", MASK_VOID, "The tool or the test that would raise the alarm was not run",
+     RULES("tool-alarm"), lacks_its_reading, 0},
+    {"in-no-job", MASK_VOID, "No job can use the adapter", NULL, is_in_no_job, IF_IN_A_JOB},
+    {"counted", MASK_VOID,
+     "A schedule that only counts its optics has any that is of the same part",
+     RULES("unscheduled-optic"), is_counted, 0},
     {"no-cable", MASK_VOID, "The port's cable was moved away, or left out of fabric and design",
      NULL, has_no_cable, IF_CABLED},
     {"put-back", MASK_VOID, "A second swap has put the cable back where it belongs",
@@ -219,6 +307,24 @@ const Mask MASKS[] = {
      "Nothing tells whether an unseen adapter shares a module, or has one more that bears the "
      "serial",
      RULES("missing-asset"), shared_module_is_unread, 0},
+    {"blind-module", MASK_UNSEEN, "A module at one end gives no optical readings",
+     RULES("weak-lane", "light-loss", "rx-power-drift"), is_blind, 0},
+    {"no-design", MASK_UNPLANNED, "No design covers the place, and the pattern is not clear there",
+     RULES("dark", "miswired", "missing-switch", "extra-cable"), takes_a_design, 0},
+    {"unknown-place", MASK_UNPLANNED,
+     "It is down or out of reach, and no design says that it is there", NULL,
+     is_unplanned_and_unseen, 0},
+    {"as-exported", MASK_VOID,
+     "A design that was exported from the fabric agrees with it, and the "
+     "pattern is not clear there",
+     NULL, is_as_exported, 0},
+    {"no-peers", MASK_VOID,
+     "Too few links like it run as they should, and no design states its rate",
+     RULES("reduced-width", "reduced-speed", "wrong-fec"), has_nothing_to_go_by, 0},
+    {"newest", MASK_VOID, "No device of its kind that can be read has newer firmware",
+     RULES("firmware-drift", "adapter-firmware-drift"), is_the_newest, 0},
+    {"unaddressed", MASK_ALIKE, "A link that is left in Initialize has no LID by itself",
+     RULES("no-lid"), is_left_in_initialize, 0},
     {"weak-laser", MASK_ALIKE, "A weak laser dims, garbles, drops and narrows its link by itself",
      RULES("light-loss", "rx-power-drift", "high-ber", "flapping", "link-errors", "reduced-width"),
      sign_has_weak_laser, 0},
@@ -237,7 +343,9 @@ const Mask MASKS[] = {
      RULES("wrong-fec"), is_slow, 0},
     {"no-manager", MASK_VOID,
      "A manager that is stopped or cut off has no standby and no rank, and routes nothing",
-     RULES("no-standby-manager", "manager-priority", "routing-fallback"), lacks_manager, 0},
+     RULES("no-standby-manager", "manager-priority", "routing-fallback", "link-not-active",
+           "no-lid"),
+     lacks_manager, 0},
     {"uplinks-to-spare", MASK_VOID,
      "So few hosts are up that the uplinks which are left still serve them all",
      RULES("claim-not-met"), has_uplinks_to_spare, 0},

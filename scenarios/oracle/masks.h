@@ -6,9 +6,10 @@
 #include "scenarios/oracle/sign.h"
 
 typedef enum {
-    MASK_UNSEEN, /* it is out of sight. This counts only if the report lists it as unverified */
-    MASK_ALIKE,  /* another fault there has the same symptom, and is reported as its cause */
-    MASK_VOID,   /* another fault leaves it without any effect */
+    MASK_UNSEEN,    /* it is out of sight. This counts only if the report lists it as unverified */
+    MASK_UNPLANNED, /* only a design would show it. The report must say that it lacks one */
+    MASK_ALIKE, /* another fault there has the same symptom. The report must list that under it */
+    MASK_VOID,  /* another fault leaves it without any effect */
 } MaskEffect;
 
 typedef struct Mask {

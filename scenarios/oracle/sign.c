@@ -71,3 +71,15 @@ bool sign_is_recabled(const Twin *twin, const FaultSign *sign)
             return true;
     return false;
 }
+
+bool sign_is_on_a_listed_host(const Twin *twin, const FaultSign *sign)
+{
+    const PortId ends[] = {sign->port, twin->as_built->topology->ports[sign->port].peer};
+    for (size_t i = 0; i < 2 && ends[i] != NO_ID; i++) {
+        NodeId node = state_port(twin->state, ends[i])->node;
+        const Position *position = &twin->layout->positions[node];
+        if (position->tier == 0 && position->rail != NO_RAIL && !state_node(twin->state, node)->off)
+            return state_port(twin->state, ends[i])->width == 0;
+    }
+    return false;
+}

@@ -8,11 +8,12 @@
 /* Indices are the twin's. */
 typedef struct {
     const Planted *planted; /* without a kind, for a consequence */
-    const char *rule;
-    const char *place; /* interned */
-    NodeId node;       /* NO_ID for the site */
-    PortId port;       /* NO_ID for a whole device too */
-    PortId source;     /* the end of the link that the fault is in */
+    const char *rule;       /* interned, like the next */
+    const char *place;
+    NodeId node;   /* NO_ID for the site */
+    PortId port;   /* NO_ID for a whole device too */
+    PortId source; /* the end of the link that the fault is in */
+    bool inferred; /* of a consequence: the report says that it rests on the pattern alone */
     bool found;
     const struct Mask *mask; /* what hides it, if it was not found */
 } FaultSign;
@@ -49,3 +50,6 @@ bool sign_is_dim_or_hot(const Twin *twin, const FaultSign *sign);
 bool sign_is_noisy(const Twin *twin, const FaultSign *sign);
 
 unsigned count_managers_in_reach(const Twin *twin);
+
+/* Whether its link ends at a GPU host that has power, and so lists its adapters. */
+bool sign_is_on_a_listed_host(const Twin *twin, const FaultSign *sign);

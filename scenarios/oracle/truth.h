@@ -3,6 +3,7 @@
 
 #include "twin/hardware/links.h"
 #include "twin/mad/locate.h"
+#include "twin/twin.h"
 
 typedef bool (*PortTest)(const TwinState *state, PortId port);
 
@@ -75,6 +76,11 @@ static inline bool truth_has_weaker_fec(const TwinState *state, PortId port)
     return self->width && self->fec != links_usual_fec(self->speed);
 }
 
+static inline bool truth_is_blind(const TwinState *state, PortId port)
+{
+    return state_module(state, state_port(state, port))->blind;
+}
+
 static inline bool truth_is_dirty(const TwinState *state, PortId port)
 {
     return state_port(state, port)->dirt_db > 0;
@@ -109,3 +115,6 @@ static inline bool truth_answers_well(const TwinState *state, PortId port)
 {
     return truth_is_reachable(state, port) && !truth_is_lossy(state, port);
 }
+
+/* Whether a job that started now would send through this port of an adapter. */
+bool truth_is_in_a_job(const Twin *twin, PortId port);

@@ -1,10 +1,9 @@
 #include "scenarios/rehearsal/kit.h"
 
 #include "models/base/words.h"
+#include "scenarios/paths/tools.h"
 
 #include <glib/gstdio.h>
-
-extern const EmbeddedFile KIT_SCRIPTS[];
 
 enum { LONGEST_NAME = 40 };
 

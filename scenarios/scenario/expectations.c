@@ -149,9 +149,10 @@ static void check_findings(const GArray *expected, const Inspection *inspection,
         add_outcome(outcomes, "other findings", NULL, "0", "0");
 }
 
-static void check_ledger(const Inspection *inspection, const Twin *twin, GArray *outcomes)
+static void check_ledger(const Inspection *inspection, const Twin *twin,
+                         const Statements *inherited, GArray *outcomes)
 {
-    g_autoptr(GArray) differences = ledger_compare(twin, inspection);
+    g_autoptr(GArray) differences = ledger_compare(twin, inspection, inherited);
     FOR_EACH (const Difference, difference, differences)
         add_outcome(outcomes, words_intern("%s at %s", difference->rule, difference->place), NULL,
                     difference->missed ? "found" : "not found",
@@ -179,14 +180,14 @@ static void check_bandwidth(const BandwidthClaim *expected, double tolerance,
 }
 
 GArray *expectations_check(const Expectations *expectations, const Inspection *inspection,
-                           const Twin *twin)
+                           const Twin *twin, const Statements *inherited)
 {
     GArray *outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     check_score(expectations, &inspection->score, outcomes);
     if (expectations->findings)
         check_findings(expectations->findings, inspection, outcomes);
     if (expectations->planted_ports)
-        check_ledger(inspection, twin, outcomes);
+        check_ledger(inspection, twin, inherited, outcomes);
     for (unsigned i = 0; i < expectations->bandwidth_count; i++)
         check_bandwidth(&expectations->bandwidth[i], expectations->tolerance, inspection, outcomes);
     return outcomes;

@@ -6,6 +6,7 @@
 #include "inspector/gates/acceptance.h"
 #include "inspector/score/inspection.h"
 #include "replay/io/yaml.h"
+#include "scenarios/oracle/statements.h"
 #include "twin/twin.h"
 
 enum { UNSTATED = -1, NOT_ASSESSED = -2 };
@@ -30,6 +31,7 @@ typedef struct {
     BandwidthClaim bandwidth[MAX_BANDWIDTH_CLAIMS];
     unsigned bandwidth_count;
     double tolerance;
+    bool promises_kept;    /* see outcomes/promises.h; not inside a checkpoint */
     int gates[GATE_COUNT]; /* each a GateStatus, or UNSTATED; not inside a checkpoint */
     GArray *checkpoints;   /* of Checkpoint; NULL inside one */
     GPtrArray *covenants;  /* of ExpectedCovenant; NULL if unstated */
@@ -74,9 +76,10 @@ typedef struct {
     bool is_list;
 } Outcome;
 
-/* An array of Outcome, without the checkpoints. `twin` is the one whose evidence was inspected. */
+/* An array of Outcome, without the checkpoints. `twin` is the one whose evidence was inspected,
+ * and `inherited` is as for ledger_audit. */
 GArray *expectations_check(const Expectations *expectations, const Inspection *inspection,
-                           const Twin *twin);
+                           const Twin *twin, const Statements *inherited);
 
 bool outcomes_all_met(const GArray *outcomes);
 

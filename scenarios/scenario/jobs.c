@@ -88,11 +88,12 @@ static const Platform *platform_of(const Scenario *scenario, const Twin *twin)
     return named ? named : fitting ? fitting : platform_find(PLATFORM_NAMES[0]);
 }
 
-static GArray *find_hosts(const Layout *layout, const GPtrArray *names, GError **error)
+static GArray *find_hosts(const Twin *twin, const GPtrArray *names, GError **error)
 {
+    const Layout *layout = twin->layout;
     g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autofree bool *taken = g_new0(bool, layout->host_count + 1);
-    g_autoptr(NameIndex) index = layout_index_hosts(layout);
+    g_autoptr(NameIndex) index = select_index_hosts(twin);
     FOR_EACH_POINTER (const char, name, names) {
         uint32_t host = NO_ID;
         if (!select_host_named(index, name, &host, error))
@@ -130,7 +131,7 @@ static bool submit(const Scenario *scenario, Twin *twin, const ScenarioJob *job,
 {
     JobOrder order = job->order;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GArray) hosts = job->hosts ? find_hosts(twin->layout, job->hosts, &cause) : NULL;
+    g_autoptr(GArray) hosts = job->hosts ? find_hosts(twin, job->hosts, &cause) : NULL;
     order.hosts = hosts;
     order.platform = *platform_of(scenario, twin);
     order.gpus_per_node = CLAMP(twin->layout->rails, 1, MOST_GPUS_PER_NODE);

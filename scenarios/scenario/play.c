@@ -4,11 +4,14 @@
 #include "inspector/collect/collect.h"
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "scenarios/paths/deliver.h"
 #include "scenarios/scenario/jobs.h"
 #include "scenarios/scenario/twin_runs.h"
 #include "twin/assembly/recorded.h"
 #include "twin/mad/agent.h"
 #include "twin/sm/manager.h"
+#include "twin/untidy/build.h"
+#include "twin/untidy/papers.h"
 
 static bool plant_faults(const Scenario *scenario, Twin *twin, GError **error)
 {
@@ -22,11 +25,19 @@ static bool plant_faults(const Scenario *scenario, Twin *twin, GError **error)
     return true;
 }
 
+static Untidiness untidiness_of(const Scenario *scenario)
+{
+    Dice dice = {.key = noise_key_text(scenario->seed, "untidy")};
+    return !scenario->all_untidy
+               ? scenario->untidy
+               : untidy_draw(&dice, 1) & ~(scenario->recorded ? UNTIDY_BUILDS : 0);
+}
+
 static Snapshot *design_of(const Scenario *scenario, GError **error)
 {
     const Evidence *recorded = scenario->recorded;
     if (!recorded)
-        return fat_tree_build(&scenario->fabric, error);
+        return untidy_build(&scenario->fabric, untidiness_of(scenario), scenario->seed, error);
     return snapshot_ref(recorded->latest ? recorded->latest : recorded->papers.design);
 }
 
@@ -53,6 +64,7 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
                            .start = scenario->start,
                            .load = scenario->load,
                            .routing = scenario->routing,
+                           .untidy = untidiness_of(scenario),
                            .rack_hosts = scenario->rack_hosts,
                            .root_guids = scenario->root_guids,
                            .rail_mates =
@@ -67,7 +79,11 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
         note_unreached(twin);
     }
     twin->state->keys = scenario->keys;
-    twin->state->busy_share = (float)scenario->busy;
+    if (twin->untidy)
+        words_add_once(twin->assumptions,
+                       words_intern("The twin is untidy, by %s.", untidy_words(twin->untidy)));
+    if (scenario->busy > 0)
+        twin->state->busy_share = (float)scenario->busy;
     twin->state->active_copper = scenario->active_copper;
     if (scenario->site.licence.declared)
         twin->state->licence = scenario->site.licence;
@@ -78,12 +94,19 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
                : NULL;
 }
 
+/* A scenario's own inspector needs no keys, which are for rehearsing with. Gives those to put back.
+ */
+static TwinKeys let_in(const Twin *twin)
+{
+    TwinKeys keys = twin->state->keys;
+    twin->state->keys = (TwinKeys){0};
+    return keys;
+}
+
 Snapshot *scenario_collect(const Twin *twin, GError **error)
 {
     Snapshot *snapshot = NULL;
-    /* A scenario's own inspector is let in. Keys are for rehearsing with. */
-    TwinKeys keys = twin->state->keys;
-    twin->state->keys = (TwinKeys){0};
+    TwinKeys keys = let_in(twin);
     bool tables =
         twin->state->subnet.active != ROUTING_ADAPTIVE || twin->state->subnet.tables_programmed;
     if (tables || !manager_routes_are_whole(twin->state))
@@ -142,11 +165,12 @@ static void keep_wiring_only(Snapshot *snapshot)
             snapshot_forget_all(snapshot, field);
 }
 
-bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
+static bool visit(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
 {
     evidence->simulated = true;
     bool plan_alone = !scenario->invents_papers && !scenario->recorded->latest;
-    bool one_visit = plan_alone || scenario->withheld.kinds[WITHHELD_HISTORY];
+    bool one_visit = plan_alone || scenario->withheld.kinds[WITHHELD_HISTORY] ||
+                     path_is_files(scenario->path_taken);
     withhold_readings(&scenario->withheld, evidence);
     if (!twin_runs_advance(scenario, twin, !one_visit, evidence, error))
         return false;
@@ -156,6 +180,7 @@ bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GEr
     if (plan_alone)
         keep_wiring_only(inspected);
     evidence_add(evidence, inspected);
+    papers_clear(&evidence->papers);
     evidence->papers.site = site_copy(&scenario->site);
     twin_papers(twin, &evidence->papers);
     LoanRecord *loan = &evidence->papers.site.loan;
@@ -166,6 +191,37 @@ bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GEr
     g_ptr_array_extend(evidence->notes, twin->assumptions, NULL, NULL);
     if (scenario->recorded)
         prefer_recorded_papers(scenario, evidence);
+    untidy_papers(twin, &evidence->papers);
     withhold_papers(&scenario->withheld, &evidence->papers);
     return true;
+}
+
+static unsigned readings_of(const Scenario *scenario, const Twin *twin)
+{
+    const GArray *days = scenario->benchmark_days;
+    bool tested = length_of(days) > 0 &&
+                  g_array_index(days, int64_t, days->len - 1) * DAY_S == scenario->duration_s;
+    bool sheet = path_is_files(scenario->path_taken) || twin->untidy & UNTIDY_DESIGNS;
+    unsigned readings = path_readings(scenario->path_taken, twin->state->planar) | SEEN_DESIGN |
+                        SEEN_SCHEDULE | SEEN_LICENCE | SEEN_TAKEOVER | SEEN_CLAIMS;
+    readings |= tested ? SEEN_TEST_RUN : 0;
+    readings |= sheet ? 0 : SEEN_EMPTY_PORTS;
+    readings |= untidy_has(twin->untidy, UNTIDY_COUNTED_SCHEDULE) ? 0 : SEEN_LISTED_OPTICS;
+    return readings & ~withheld_readings(&scenario->withheld);
+}
+
+bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
+{
+    twin->unseen = ~readings_of(scenario, twin);
+    if (scenario->path_taken.kind == PATH_MADS)
+        return visit(scenario, twin, evidence, error);
+    g_autoptr(Delivery) delivery = delivery_open(scenario->path_taken, twin, error);
+    if (!delivery || !visit(scenario, twin, delivery_source(delivery), error))
+        return false;
+    withhold_readings(&scenario->withheld, evidence);
+    TwinKeys keys = let_in(twin);
+    bool delivered = delivery_finish(delivery, evidence, error);
+    twin->state->keys = keys;
+    evidence->simulated = true;
+    return delivered;
 }

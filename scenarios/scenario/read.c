@@ -163,8 +163,8 @@ static DrillSetting read_drill(Yaml mapping)
 static void read_root(Yaml root, Scenario *scenario)
 {
     YAML_ALLOW(root, "format", "description", "fabric", "seed", "start", "duration", "load", "wear",
-               "routing", "root_guids", "busy", "active_copper", "keys", "site", "withhold",
-               "drill", "benchmarks", "jobs", "faults", "expect");
+               "routing", "root_guids", "busy", "active_copper", "keys", "site", "untidy",
+               "evidence", "withhold", "drill", "benchmarks", "jobs", "faults", "expect");
     scenario->description = yaml_text(yaml_get(root, "description"), "");
     read_fabric(yaml_require(root, "fabric"), scenario);
     if (scenario->recording.paths)
@@ -176,6 +176,8 @@ static void read_root(Yaml root, Scenario *scenario)
     read_operation(root, scenario);
     scenario->keys = read_keys(yaml_get(root, "keys"));
     site_read_yaml(yaml_get(root, "site"), &scenario->site);
+    scenario_read_untidy(yaml_get(root, "untidy"), scenario);
+    scenario->path_taken = scenario_read_path(yaml_get(root, "evidence"));
     scenario->withheld = withheld_read(yaml_get(root, "withhold"));
     scenario->drill = read_drill(yaml_get(root, "drill"));
     if (yaml_present(yaml_get(root, "drill")))

@@ -159,8 +159,14 @@ static void checkpoint_clear(gpointer checkpoint)
 
 void expectations_read(Yaml mapping, const TwinSpan *span, Expectations *expectations)
 {
-    YAML_ALLOW(mapping, INSPECTION_KEYS, "at", "after", "gates", "covenants");
+    YAML_ALLOW(mapping, INSPECTION_KEYS, "at", "after", "gates", "covenants", "promises");
     *expectations = read_inspection(mapping, span != NULL, USUAL_TOLERANCE);
+    Yaml promises = yaml_get(mapping, "promises");
+    expectations->promises_kept =
+        yaml_choice(promises, (const char *const[]){"any", "kept", NULL}, 0);
+    if (expectations->promises_kept && !span)
+        yaml_fail(promises,
+                  "'promises: kept' needs a twin, on which jobs can run and repairs be made");
     yaml_allow(yaml_get(mapping, "gates"), GATE_NAMES);
     for (GateId gate = 0; gate < GATE_COUNT; gate++)
         expectations->gates[gate] = yaml_choice(

@@ -6,6 +6,7 @@
 #include "models/base/embedded.h"
 #include "models/fabric/fat_tree.h"
 #include "replay/intake/sources.h"
+#include "scenarios/paths/path.h"
 #include "scenarios/scenario/expectations.h"
 #include "scenarios/scenario/withheld.h"
 #include "twin/faults/fault.h"
@@ -47,6 +48,9 @@ typedef struct {
     double busy; /* the share of management requests that get that answer */
     TwinKeys keys;
     Site site;
+    Untidiness untidy;
+    bool all_untidy; /* instead: all that fits the fabric, and papers that the seed draws */
+    EvidencePath path_taken;
     Withheld withheld;
     DrillSetting drill;
     bool invents_papers;    /* the twin makes up whatever papers were not given */
@@ -63,6 +67,10 @@ const char *scenario_name_of(const char *path);
 /* Reads a `fabric` that names a preset. */
 void scenario_read_preset(Yaml mapping, Scenario *scenario);
 
+/* The first needs the fabric to have been read. */
+void scenario_read_untidy(Yaml value, Scenario *scenario);
+EvidencePath scenario_read_path(Yaml value);
+
 /* Where `claims` is silent, claims what a preset's shape was meant to be before any fault. */
 void scenario_claim_shape(const Scenario *scenario, const Twin *twin, Claims *claims);
 
@@ -76,8 +84,9 @@ const char *scenario_names_key(const FaultKind *kind);
 /* The twin at time 0, with its faults planted and yet to strike. */
 Twin *scenario_build(const Scenario *scenario, GError **error);
 
-/* Runs the twin to the end, and adds to `evidence` its papers, each day's telemetry, and at last a
- * snapshot that the collector reads from it by MAD. */
+/* Runs the twin on to the end, and adds to `evidence` what the scenario's path gives: by default
+ * its papers, each day's telemetry, and at last a snapshot that the collector reads from it by MAD.
+ */
 bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error);
 
 /* What the collector reads from the twin now, by MAD, with the subnet manager's files. */

@@ -1,7 +1,12 @@
 #include "scenarios/scenario/twin_runs.h"
 
 #include "models/base/words.h"
+#include "replay/intake/sources.h"
+#include "scenarios/oracle/truth.h"
+#include "scenarios/paths/handover.h"
+#include "scenarios/paths/hosts.h"
 #include "twin/traffic/impairments.h"
+#include "twin/untidy/build.h"
 
 enum { SMALLEST_BYTES = 8, SIZE_FACTOR = 4 };
 
@@ -27,23 +32,31 @@ GArray *twin_runs_read(Yaml list, const TwinSpan *span)
     return days;
 }
 
-/* NULL if the job cannot run. */
-static Measurement *run_on(const TwinState *state, const JobModel *job_model)
+static Predictor predictor_of(const TwinState *state, const JobModel *job_model, const Job *job)
 {
-    if (job_model->why_not || job_model->fabric.hosts->len < 2)
-        return NULL;
-    g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, job_model->fabric.hosts->len,
-                                             job_model->gpus_per_node);
-    impair_network(state, false, job_model->fabric.network);
-    Predictor predictor = supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job,
+    Predictor predictor = supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, job,
                                            job_model->fabric.network);
-    impair_predictor(state, job_model->survey->topology, &job, &predictor);
+    impair_predictor(state, job_model->survey->topology, job, &predictor);
+    return predictor;
+}
+
+/* NULL if the job cannot run. `warm` is for a job that has heated its adapters. */
+static Measurement *run_on(const TwinState *state, const Survey *survey, bool warm)
+{
+    g_auto(JobModel) job_model;
+    job_model_open(&job_model, survey, ROUTES_AS_FOUND);
+    if (job_model.why_not || job_model.fabric.hosts->len < 2)
+        return NULL;
+    g_auto(Job) job = job_fabric_first_nodes(&job_model.fabric, job_model.fabric.hosts->len,
+                                             job_model.gpus_per_node);
+    impair_network(state, warm, job_model.fabric.network);
+    Predictor predictor = predictor_of(state, &job_model, &job);
     g_autoptr(Measurement) run = measurement_new();
-    run->taken = job_model->survey->snapshot->taken;
+    run->taken = survey->snapshot->taken;
     run->path = words_intern("the twin's simulated run of %s", moment_date(run->taken));
     run->collective = ALL_REDUCE;
     run->ranks = predictor_ranks(&predictor);
-    run->gpus_per_node = job_model->gpus_per_node;
+    run->gpus_per_node = job_model.gpus_per_node;
     for (uint64_t bytes = SMALLEST_BYTES; bytes <= BENCHMARK_BYTES; bytes *= SIZE_FACTOR) {
         double time_s = predictor_at(&predictor, (double)bytes).time_s;
         if (!measured_time_is_possible(time_s))
@@ -53,22 +66,61 @@ static Measurement *run_on(const TwinState *state, const JobModel *job_model)
     return g_steal_pointer(&run);
 }
 
+/* A scheduler knows its hosts, whatever their adapters are called. */
+static Snapshot *with_plain_names(const Twin *twin, Snapshot *now)
+{
+    if (!twin->plain)
+        return snapshot_ref(now);
+    Snapshot *named = snapshot_copy(now);
+    for (PortId port = 0; port < named->topology->port_count; port++) {
+        NodeId node = named->topology->ports[port].node;
+        if (named->topology->nodes[node].kind == NODE_ADAPTER)
+            topology_describe(named->topology, node,
+                              topology_owner(twin->plain, twin->seen_ports[port])->description);
+    }
+    return named;
+}
+
+/* Each adapter that fails its sends, and that the job would use, leaves its line in the log. */
+static bool log_deaths(const Twin *twin, Moment taken, Evidence *evidence)
+{
+    const TwinState *state = twin->state;
+    GString *log = g_string_new(NULL);
+    for (PortId port = 0; port < state->size.ports; port++)
+        if (state_owner(state, port)->host.failed_sends > 0 && truth_is_in_a_job(twin, port))
+            hosts_write_death(twin, state_port(state, port)->node, log);
+    g_autoptr(GArray) files = handed_files_new();
+    handed_files_add(files, words_intern("the twin's simulated run of %s", moment_date(taken)),
+                     log);
+    unsigned before = evidence->probes->len;
+    sources_read(&(SourcePaths){.handed = files}, evidence, NULL);
+    for (unsigned i = before; i < evidence->probes->len; i++)
+        g_array_index(evidence->probes, Probe, i).taken = taken;
+    return files->len > 0;
+}
+
 static void benchmark(const Scenario *scenario, const Twin *twin, Snapshot *now, Evidence *evidence)
 {
     g_autoptr(Evidence) seen = evidence_new();
+    g_autoptr(Snapshot) named = with_plain_names(twin, now);
     seen->papers.site.platform = scenario->site.platform;
-    evidence_add(seen, now);
+    seen->papers.site.hosts = twin->plain ? untidy_host_roles() : NULL;
+    evidence_add(seen, named);
     Survey *survey = survey_new(seen, NULL);
-    JobModel job_model;
-    job_model_open(&job_model, survey, ROUTES_AS_FOUND);
-    g_autoptr(Measurement) run = run_on(twin->state, &job_model);
+    bool died = log_deaths(twin, now->taken, evidence);
+    g_autoptr(Measurement) run = died ? NULL : run_on(twin->state, survey, false);
+    g_autoptr(Measurement) warm =
+        run && impair_has_hot_adapters(twin->state) ? run_on(twin->state, survey, true) : NULL;
+    if (warm) {
+        run->early_s = measurement_last_row(run)->time_s[0];
+        run->late_s = measurement_last_row(warm)->time_s[0];
+    }
     if (run)
         evidence_add_measurement(evidence, run);
-    evidence_note(
-        evidence, "%s",
-        run ? "The twin's benchmarks are simulated: no hardware ran them."
-            : words_intern("The twin could not run its benchmark of %s.", moment_date(now->taken)));
-    job_model_clear(&job_model);
+    evidence_note(evidence, "%s",
+                  run || died ? "The twin's benchmarks are simulated: no hardware ran them."
+                              : words_intern("The twin could not run its benchmark of %s.",
+                                             moment_date(now->taken)));
     survey_free(survey);
 }
 
@@ -76,11 +128,13 @@ bool twin_runs_advance(const Scenario *scenario, Twin *twin, bool daily, Evidenc
                        GError **error)
 {
     Evidence *telemetry = daily ? evidence : NULL;
-    int64_t now_s = 0;
+    int64_t now_s = twin->state->now_s;
     for (unsigned i = 0; i < length_of(scenario->benchmark_days); i++) {
         int64_t at_s = g_array_index(scenario->benchmark_days, int64_t, i) * DAY_S;
         if (at_s > scenario->duration_s)
             break;
+        if (at_s <= now_s && now_s > 0) /* an earlier visit had it */
+            continue;
         if (!twin_advance(twin, at_s - now_s, telemetry, error))
             return false;
         now_s = at_s;

@@ -1,8 +1,10 @@
 #include "scenarios/scenario/withheld.h"
 
+#include "twin/faults/fault.h"
+
 static const char *const NAMES[WITHHELD_KINDS + 1] = {"design",  "schedule", "licence", "takeover",
                                                       "history", "ber",      "optics",  "counters",
-                                                      "uptime",  "firmware", "access"};
+                                                      "uptime",  "firmware", "access",  "claims"};
 
 static const struct {
     WithheldKind kind;
@@ -36,8 +38,31 @@ void withhold_papers(const Withheld *withheld, Papers *papers)
         g_clear_pointer(&papers->design, snapshot_unref);
     if (withheld->kinds[WITHHELD_SCHEDULE])
         g_clear_pointer(&papers->schedule, g_array_unref);
+    if (withheld->kinds[WITHHELD_CLAIMS])
+        papers->site.claims = (Claims){0};
     if (withheld->kinds[WITHHELD_LICENCE])
         papers->site.licence = (Licence){0};
     if (withheld->kinds[WITHHELD_TAKEOVER])
         papers->site.takeover = (Takeover){0};
+}
+
+unsigned withheld_readings(const Withheld *withheld)
+{
+    static const unsigned LOST[WITHHELD_KINDS] = {[WITHHELD_DESIGN] = SEEN_DESIGN,
+                                                  [WITHHELD_SCHEDULE] = SEEN_SCHEDULE,
+                                                  [WITHHELD_LICENCE] = SEEN_LICENCE,
+                                                  [WITHHELD_TAKEOVER] = SEEN_TAKEOVER,
+                                                  [WITHHELD_HISTORY] = SEEN_HISTORY,
+                                                  [WITHHELD_BER] = SEEN_BER,
+                                                  [WITHHELD_OPTICS] =
+                                                      SEEN_LIGHT | SEEN_SERIALS | SEEN_TEMPERATURES,
+                                                  [WITHHELD_COUNTERS] = SEEN_COUNTERS,
+                                                  [WITHHELD_UPTIME] = SEEN_UPTIME,
+                                                  [WITHHELD_FIRMWARE] = SEEN_FIRMWARE,
+                                                  [WITHHELD_ACCESS] = SEEN_SILENCES | SEEN_SL_TO_VL,
+                                                  [WITHHELD_CLAIMS] = SEEN_CLAIMS};
+    unsigned lost = 0;
+    for (WithheldKind kind = 0; kind < WITHHELD_KINDS; kind++)
+        lost |= withheld->kinds[kind] ? LOST[kind] : 0;
+    return lost;
 }

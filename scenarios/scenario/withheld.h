@@ -16,6 +16,7 @@ typedef enum {
     WITHHELD_UPTIME,
     WITHHELD_FIRMWARE,
     WITHHELD_ACCESS, /* what only asking the devices shows, and no exported file does */
+    WITHHELD_CLAIMS,
     WITHHELD_KINDS
 } WithheldKind;
 
@@ -28,3 +29,6 @@ Withheld withheld_read(Yaml list);
 /* The first comes before any snapshot is added, and the second when the papers are in. */
 void withhold_readings(const Withheld *withheld, Evidence *evidence);
 void withhold_papers(const Withheld *withheld, Papers *papers);
+
+/* The same, as the Readings that the oracle goes by. */
+unsigned withheld_readings(const Withheld *withheld);

@@ -5,16 +5,21 @@
 #include "models/base/error.h"
 #include "models/base/words.h"
 #include "scenarios/commissioning/commissioning.h"
+#include "scenarios/outcomes/promises.h"
 #include "scenarios/source/covenants.h"
 
 /* The model takes longer than the checks, so it runs only where it is asked about. */
-static GArray *check(const Expectations *expectations, Inspection *inspection, const Twin *twin,
+static GArray *check(const Expectations *expectations, Inspection *inspection, const Source *source,
                      GError **error)
 {
     if (expectations->bandwidth_count > 0 && !inspection->measured &&
         !inspection_benchmark(inspection, error))
         return NULL;
-    return expectations_check(expectations, inspection, twin);
+    g_auto(Statements) inherited = {0};
+    if (expectations->planted_ports &&
+        !play_inherited(source->scenario, inspection->survey->rules, &inherited, error))
+        return NULL;
+    return expectations_check(expectations, inspection, source ? source->twin : NULL, &inherited);
 }
 
 static GArray *check_after_repairs(const CheckpointInspection *inspected, GError **error)
@@ -41,7 +46,7 @@ GArray *checkpoint_check(const CheckpointInspection *inspected, GError **error)
     GArray *outcomes =
         checkpoint && checkpoint->is_repair
             ? check_after_repairs(inspected, error)
-            : check(inspected->expectations, inspected->inspection, inspected->source->twin, error);
+            : check(inspected->expectations, inspected->inspection, inspected->source, error);
     for (unsigned i = 0; checkpoint && outcomes && i < outcomes->len; i++) {
         Outcome *outcome = &g_array_index(outcomes, Outcome, i);
         const char *section = checkpoint->is_repair ? "after" : "at";
@@ -113,6 +118,23 @@ static bool check_gates(const CheckpointRun *run, const SourceRequest *request,
     return true;
 }
 
+/* On a twin of its own, since the repairs would change the one that the report is of. */
+static bool check_promises(const Scenario *scenario, const Rules *rules, GArray *outcomes,
+                           GError **error)
+{
+    if (!scenario->expectations.promises_kept)
+        return true;
+    g_auto(Play) play = {0};
+    g_auto(Promises) promises = {0};
+    if (!play_open(&play, scenario, rules, error) || !promises_judge(&play, &promises, error))
+        return false;
+    FOR_EACH (const Broken, broken, promises.broken)
+        g_array_append_val(outcomes, ((Outcome){broken->type, "none", .actual = broken->detail}));
+    if (promises.broken->len == 0)
+        g_array_append_val(outcomes, ((Outcome){"promises", "kept", "kept", .met = true}));
+    return true;
+}
+
 GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
                             Inspection *inspection, Projector *projector,
                             const CheckpointVisitor *visit, void *context, GError **error)
@@ -132,6 +154,7 @@ GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
                                      error)
                    : check_earlier(&run, request, checkpoint, inspection->survey->rules, error);
     }
+    well = well && check_promises(source->scenario, inspection->survey->rules, outcomes, error);
     well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
     if (well && visit && whole->covenants)
         visit->covenants(request, source, context);

@@ -21,7 +21,7 @@ static GArray *first_outcomes(const Scenario *scenario, const Inspection *inspec
     unmeetable.total = G_MAXINT;
     unmeetable.verdict = RESULT_NOT_ASSESSED;
     unmeetable.findings = none;
-    GArray *outcomes = expectations_check(&unmeetable, inspection, NULL);
+    GArray *outcomes = expectations_check(&unmeetable, inspection, NULL, NULL);
     if (inspection->findings->len == 0)
         g_array_append_val(outcomes, ((Outcome){.keys = "findings", .value = "{}"}));
     return outcomes;

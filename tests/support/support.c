@@ -125,7 +125,7 @@ const Finding *case_finding(const Case *subject, const char *rule)
 
 void assert_found_as_planted(const Case *subject)
 {
-    g_autoptr(GArray) differences = ledger_compare(subject->twin, subject->inspection);
+    g_autoptr(GArray) differences = ledger_compare(subject->twin, subject->inspection, NULL);
     FOR_EACH (const Difference, difference, differences)
         print_error("%s: %s at %s\n", difference->missed ? "missed" : "false alarm",
                     difference->rule, difference->place);

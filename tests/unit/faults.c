@@ -35,7 +35,7 @@ TEST(each_kind_alone_is_found_alone_wherever_it_lands)
         for (unsigned seed = 1; seed <= ((*kind)->target == TARGET_SITE ? 1 : SEEDS); seed++) {
             g_autoptr(Case) played =
                 case_play(FABRIC "seed: %u\nfaults: [{kind: %s}]", seed, (*kind)->name);
-            g_autoptr(GArray) differences = ledger_compare(played->twin, played->inspection);
+            g_autoptr(GArray) differences = ledger_compare(played->twin, played->inspection, NULL);
             if (differences->len > 0 || played->inspection->findings->len != 1)
                 fail_msg("%s with seed %u gives %s", (*kind)->name, seed, case_findings(played));
         }

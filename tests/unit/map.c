@@ -17,7 +17,7 @@ static void assert_each_link_has_one_cell(const MapModel *model)
             assert_in_range(grid->rows->len, 1, 40);
             assert_in_range(grid->columns->len, 1, 40);
             for (unsigned i = 0; !grid->summary && i < grid->spots->len; i++)
-                cells[g_array_index(grid->spots, Spot, i).link]++;
+                cells[g_array_index(grid->spots, TileSpot, i).link]++;
         }
     }
     for (unsigned link = 0; link < model->links->len; link++)

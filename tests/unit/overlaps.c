@@ -201,7 +201,7 @@ TEST(a_hidden_fault_counts_as_missed_unless_the_report_lists_its_place)
     assert_contains(unverified_words(unverified), "1 link and 1 device");
     g_ptr_array_set_size(unverified->devices, 0);
     g_ptr_array_set_size(unverified->ports, 0);
-    g_autoptr(GArray) differences = ledger_compare(played->twin, played->inspection);
+    g_autoptr(GArray) differences = ledger_compare(played->twin, played->inspection, NULL);
     assert_int_equal(differences->len, 3);
 }
 

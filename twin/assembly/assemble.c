@@ -14,6 +14,9 @@
 #include "twin/sm/daemon.h"
 #include "twin/sm/manager.h"
 #include "twin/traffic/jobs.h"
+#include "twin/untidy/build.h"
+#include "twin/untidy/names.h"
+#include "twin/untidy/readings.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -141,6 +144,16 @@ static TwinSize size_of(const Snapshot *as_built)
     return size;
 }
 
+static void lay_out(Twin *twin)
+{
+    g_autoptr(GArray) roles = twin->untidy & UNTIDY_BUILDS ? untidy_host_roles() : NULL;
+    twin->layout = layout_infer(twin->as_built, roles);
+    if (!roles)
+        return;
+    twin->plain = topology_copy(twin->as_built->topology);
+    untidy_rename(twin);
+}
+
 Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **error)
 {
     g_autoptr(Twin) twin = g_new0(Twin, 1);
@@ -156,8 +169,10 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
     twin->state->seed = options->seed;
     twin->state->start = twin->as_built->taken = options->start;
     twin->state->load = (float)options->load;
-    twin->layout = layout_infer(twin->as_built, NULL);
+    twin->untidy = options->untidy;
+    lay_out(twin);
     build_hardware(twin, options);
+    untidy_readings(twin);
     manager_install(twin, options);
     twin->ledger = g_array_new(FALSE, FALSE, sizeof(Planted));
     twin->unsteady = g_array_new(FALSE, FALSE, sizeof(PortId));
@@ -178,6 +193,7 @@ void twin_free(Twin *twin)
         close(twin->state_fd);
     g_clear_pointer(&twin->as_built, snapshot_unref);
     g_clear_pointer(&twin->layout, layout_free);
+    g_clear_pointer(&twin->plain, topology_unref);
     g_clear_pointer(&twin->schedule, g_array_unref);
     g_clear_pointer(&twin->ledger, g_array_unref);
     g_clear_pointer(&twin->seen, topology_unref);

@@ -10,6 +10,7 @@ const FaultKind FAULT_BAD_SL_TO_VL = {
     .name = "bad-sl-to-vl",
     .summary = "A device maps SL 0 to VL 15, which drops it",
     .found_as = "sl-to-vl",
+    .needs = SEEN_SL_TO_VL,
     .target = TARGET_DEVICE,
     .adds_up = true,
     .repaired_by = BY_MANAGER_SETTINGS,

@@ -16,6 +16,7 @@ const FaultKind FAULT_BER_DRIFT = {
     .name = "ber-drift",
     .summary = "A receiver's eye closes, and its raw error ratio climbs",
     .found_as = "high-ber",
+    .needs = SEEN_BER,
     .target = TARGET_LINK,
     .parameters = {{"ber", PARAMETER_NUMBER, 4e-5, 1e-12, 1e-2,
                     .help = "the raw error ratio that it reaches; the counters' mean lags behind"},

@@ -9,9 +9,10 @@ const FaultKind FAULT_DARK = {
     .name = "dark",
     .summary = "A cable passes no signal",
     .found_as = "dark",
+    .needs = SEEN_WIRING,
     .target = TARGET_LINK,
     .repaired_by = BY_LINK_WORK,
     .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,
-    .range = {.weight = DRAWN_SELDOM},
+    .range = {.weight = 2 * DRAWN_SELDOM, .widespread = 0.1},
     .apply = set_cut,
 };

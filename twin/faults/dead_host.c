@@ -25,6 +25,7 @@ const FaultKind FAULT_DEAD_HOST = {
     .name = "dead-host",
     .summary = "A host loses power, and all its links go dark",
     .found_as = "dark",
+    .needs = SEEN_WIRING,
     .target = TARGET_HOST,
     .parts = MAX_RAILS,
     .repaired_by = BY_LINK_WORK,

@@ -9,6 +9,7 @@ const FaultKind FAULT_DEAD_MODULE = {
     .name = "dead-module",
     .summary = "A module dies, and takes every link that it serves with it",
     .found_as = "dark",
+    .needs = SEEN_WIRING,
     .target = TARGET_MODULE,
     .repaired_by = BY_OWN_NEW_MODULE,
     .shows_if = IF_CABLED | IF_A_NEIGHBOUR_ANSWERS,

@@ -15,6 +15,7 @@ const FaultKind FAULT_DEAD_SWITCH = {
     .name = "dead-switch",
     .summary = "A switch loses power",
     .found_as = "missing-switch",
+    .needs = SEEN_WIRING,
     .target = TARGET_SWITCH,
     .silences = true,
     .repaired_by = BY_RESTORING_SWITCH,

@@ -12,6 +12,7 @@ const FaultKind FAULT_DIM_LANE = {
     .name = "dim-lane",
     .summary = "One laser's lens shifts, and it sends less light at its usual bias",
     .found_as = "weak-lane",
+    .needs = SEEN_LIGHT,
     .target = TARGET_LINK,
     .parameters = {{"lane", PARAMETER_WHOLE, LANES - 1, 0, LANES - 1, .help = "which one"},
                    {"loss_db", PARAMETER_NUMBER, 4.5, 0, 30, .help = "the light that is lost"}},

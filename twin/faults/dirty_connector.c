@@ -13,6 +13,7 @@ const FaultKind FAULT_DIRTY_CONNECTOR = {
     .name = "dirty-connector",
     .summary = "Dirt on a connector dims the light both ways",
     .found_as = "light-loss",
+    .needs = SEEN_LIGHT,
     .target = TARGET_LINK,
     .parameters = {{"loss_db", PARAMETER_NUMBER, 4, 0, 30, .help = "the light that is lost"}},
     .repaired_by = BY_CLEANING | BY_LINK_WORK,

@@ -26,6 +26,7 @@ const FaultKind FAULT_DUPLICATE_GUID = {
     .name = "duplicate-guid",
     .summary = "A device is flashed with another's GUID",
     .found_as = "duplicate-guid",
+    .needs = SEEN_WIRING,
     .target = TARGET_DEVICE,
     .paired = true,
     .silences = true,

@@ -20,6 +20,7 @@ const FaultKind FAULT_DYING_LANE = {
     .summary = "One laser wears out: its bias climbs, then its light fades, and the link retrains "
                "without it",
     .found_as = "weak-lane",
+    .needs = SEEN_LIGHT,
     .target = TARGET_LINK,
     .parameters = {{"lane", PARAMETER_WHOLE, LANES - 1, 0, LANES - 1,
                     .help = "which one; without lane 0 there is no link"},

@@ -10,6 +10,7 @@ const FaultKind FAULT_FAILED_FAN = {
     .name = "failed-fan",
     .summary = "Fans fail, and the switch runs a little warmer",
     .found_as = "failed-fan",
+    .needs = SEEN_CHASSIS,
     .target = TARGET_SWITCH,
     .parameters = {{"fans", PARAMETER_WHOLE, 1, 1, 6, .help = "how many"}},
     .repaired_by = BY_NEW_FAN,

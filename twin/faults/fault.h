@@ -71,8 +71,42 @@ typedef enum {
     IF_BOTH_REACHABLE = 1 << 6,
     IF_COUNTERS_INTACT = 1 << 7,
     IF_ALL_READ = 1 << 8,
+    IF_IN_A_JOB = 1 << 9,
     IF_LIVE_LINK = IF_CABLED | IF_LINK_UP,
 } ShowsIf;
+
+/* What evidence can hold, as bits. Each way of collecting states which it gives
+ * (scenarios/paths/path.c), and each kind of fault which it takes to find it. */
+typedef enum {
+    SEEN_WIRING = 1 << 0, /* with the links' rates, and the LIDs */
+    SEEN_PORT_STATES = 1 << 1,
+    SEEN_MTU = 1 << 2,
+    SEEN_FEC = 1 << 3,
+    SEEN_COUNTERS = 1 << 4,
+    SEEN_UPTIME = 1 << 5,
+    SEEN_BER = 1 << 6,
+    SEEN_LIGHT = 1 << 7,
+    SEEN_SERIALS = 1 << 8,
+    SEEN_TEMPERATURES = 1 << 9,
+    SEEN_CHASSIS = 1 << 10,
+    SEEN_FIRMWARE = 1 << 11,
+    SEEN_MANAGERS = 1 << 12,
+    SEEN_MANAGER_FILES = 1 << 13,
+    SEEN_PKEYS = 1 << 14,
+    SEEN_SL_TO_VL = 1 << 15,
+    SEEN_SILENCES = 1 << 16, /* how many requests each device let go by */
+    SEEN_HISTORY = 1 << 17,
+    SEEN_LINK_STATUS = 1 << 18,
+    SEEN_HOST_LISTINGS = 1 << 19,
+    SEEN_TEST_RUN = 1 << 20,
+    SEEN_DESIGN = 1 << 21,
+    SEEN_EMPTY_PORTS = 1 << 22, /* of the design: a sheet lists only cables */
+    SEEN_SCHEDULE = 1 << 23,
+    SEEN_LISTED_OPTICS = 1 << 24, /* on the schedule, each by its serial */
+    SEEN_LICENCE = 1 << 25,
+    SEEN_TAKEOVER = 1 << 26,
+    SEEN_CLAIMS = 1 << 27,
+} Readings;
 
 typedef struct FaultKind FaultKind;
 
@@ -83,9 +117,11 @@ typedef struct {
     const char *key; /* the parameter that is drawn between `least` and `most` */
     double least, most;
     const char *unit;
-    const char *more; /* further keys, as ", over: 1d" */
-    bool to_the_end;  /* a drift goes on until the inspection */
-    double weight;    /* the chance that it is kept when drawn; 0 for always */
+    const char *more;  /* further keys, as ", over: 1d" */
+    bool to_the_end;   /* a drift goes on until the inspection */
+    double weight;     /* the chance that it is kept when drawn; 0 for always */
+    unsigned dilutes;  /* the dose is added again for so many days that counters have run; or 0 */
+    double widespread; /* the chance that it strikes many targets at once */
     /* In place of all but `days` and `weight`: the keys as above, interned, or NULL if the fault
      * cannot be brought so far there. `node` is the target, if that is a device. */
     const char *(*draw)(const FaultKind *kind, const Twin *twin, NodeId node, Dice *dice);
@@ -104,6 +140,7 @@ struct FaultKind {
     unsigned repaired_by;                  /* of RepairedBy */
     bool repair_clears_link; /* the technician then clears the counters at both ends */
     unsigned shows_if;       /* of ShowsIf */
+    unsigned needs;          /* of Readings */
     FaultRange range;
     bool paired;          /* it takes two targets; `aim` finds the second, unless both were named */
     bool plugs;           /* it puts cables into its targets, so they need modules */

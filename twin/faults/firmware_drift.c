@@ -13,9 +13,11 @@ const FaultKind FAULT_FIRMWARE_DRIFT = {
     .name = "firmware-drift",
     .summary = "A switch runs the firmware release before the fleet's",
     .found_as = "firmware-drift",
+    .needs = SEEN_FIRMWARE,
     .target = TARGET_SWITCH,
     .repaired_by = BY_FIRMWARE,
     .shows_if = IF_REACHABLE,
+    .range = {.widespread = 0.25},
     .apply = set_release,
 };
 
@@ -23,8 +25,10 @@ const FaultKind FAULT_ADAPTER_FIRMWARE_DRIFT = {
     .name = "adapter-firmware-drift",
     .summary = "An adapter runs the firmware release before the fleet's",
     .found_as = "adapter-firmware-drift",
+    .needs = SEEN_FIRMWARE,
     .target = TARGET_ADAPTER,
     .repaired_by = BY_FIRMWARE,
     .shows_if = IF_REACHABLE,
+    .range = {.widespread = 0.25},
     .apply = set_release,
 };

@@ -18,6 +18,7 @@ const FaultKind FAULT_HALF_WIDTH = {
     .name = "half-width",
     .summary = "One lane loses contact, and the link retrains at 2x",
     .found_as = "reduced-width",
+    .needs = SEEN_WIRING,
     .target = TARGET_LINK,
     .repaired_by = BY_LINK_WORK,
     .repair_clears_link = true,

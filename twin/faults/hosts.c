@@ -2,7 +2,12 @@
  * show one. */
 #include "twin/faults/fault.h"
 
-#define HOST_FAULT(symbol, kind, words, gate, member, ...)                                         \
+/* clang-format off */
+#define SLOWS(parameter, least, most) {.key = (parameter), (least), (most), .weight = DRAWN_SELDOM}
+#define NOT_DRAWN {0}
+/* clang-format on */
+
+#define HOST_FAULT(symbol, kind, words, gate, member, doses, ...)                                  \
     static void set_##member(TwinState *state, const TwinEvent *event)                             \
     {                                                                                              \
         state_node(state, event->targets[0])->host.member =                                        \
@@ -14,27 +19,30 @@
                               .target = TARGET_ADAPTER,                                            \
                               .parameters = {{__VA_ARGS__}},                                       \
                               .repaired_by = BY_NO_ACT,                                            \
+                              .range = doses,                                                      \
                               .apply = set_##member}
 
 HOST_FAULT(FAULT_SLOW_PCIE, "slow-pcie", "An adapter's PCIe slot trains at half its lanes",
-           "point-to-point", pcie_loss, "loss", PARAMETER_NUMBER, 0.5, 0, 0.99,
-           .help = "the share of its bandwidth that is lost");
+           "point-to-point", pcie_loss, SLOWS("loss", 0.3, 0.75), "loss", PARAMETER_NUMBER, 0.5, 0,
+           0.99, .help = "the share of its bandwidth that is lost");
 
 HOST_FAULT(FAULT_NVLINK_DOWN, "nvlink-down", "The GPU beside an adapter loses NVLinks", "nvlink",
-           nvlinks_down, "links", PARAMETER_WHOLE, 1, 1, 18, .help = "how many");
+           nvlinks_down, NOT_DRAWN, "links", PARAMETER_WHOLE, 1, 1, 18, .help = "how many");
 
 HOST_FAULT(FAULT_NVLINK_SLOW, "nvlink-slow",
            "The NVLinks of the GPU beside an adapter run under their rate", "nvlink", nvlink_loss,
-           "loss", PARAMETER_NUMBER, 0.5, 0, 0.99, .help = "the share of their rate that is lost");
+           SLOWS("loss", 0.3, 0.75), "loss", PARAMETER_NUMBER, 0.5, 0, 0.99,
+           .help = "the share of their rate that is lost");
 
 HOST_FAULT(FAULT_NOISY_CLOCK, "noisy-clock", "An adapter's host stamps PTP packets in software",
-           "timing", clock_noise_ns, "ns", PARAMETER_NUMBER, 20000, 0, 1e9,
+           "timing", clock_noise_ns, NOT_DRAWN, "ns", PARAMETER_NUMBER, 20000, 0, 1e9,
            .help = "how far its clock strays");
 
 HOST_FAULT(FAULT_SLOW_GPU, "slow-gpu", "The GPU beside an adapter comes late to every collective",
-           "units", late_s, "seconds", PARAMETER_NUMBER, 0.02, 0, 60, .help = "how late");
+           "units", late_s, SLOWS("seconds", 0.02, 0.1), "seconds", PARAMETER_NUMBER, 0.02, 0, 60,
+           .help = "how late");
 
 HOST_FAULT(FAULT_HOT_ADAPTER, "hot-adapter",
            "An adapter throttles itself once a long job has heated it", "units", throttle_loss,
-           "loss", PARAMETER_NUMBER, 0.1, 0, 0.99,
+           SLOWS("loss", 0.4, 0.6), "loss", PARAMETER_NUMBER, 0.1, 0, 0.99,
            .help = "the share of its bandwidth that is lost");

@@ -15,9 +15,10 @@ static void set_heat(TwinState *state, const TwinEvent *event)
 }
 
 static const double MODULE_LIMIT_C = 70;
+static const double MOST_DRAWN_C = 50; /* with more, links go down */
 
 /* Twice the rise that would bring the switch's hottest module to the limit. */
-static const char *draw_heat(const FaultKind *kind, const Twin *twin, NodeId node,
+static const char *draw_heat(const FaultKind *kind G_GNUC_UNUSED, const Twin *twin, NodeId node,
                              Dice *dice G_GNUC_UNUSED)
 {
     const TwinState *state = twin->state;
@@ -30,15 +31,16 @@ static const char *draw_heat(const FaultKind *kind, const Twin *twin, NodeId nod
                 hottest_c, lanes_transmitter(state, port, lanes_warming_c(state, 0)).temperature_c);
     }
     double rise_c = ceil(2 * (MODULE_LIMIT_C - hottest_c));
-    return rise_c <= kind->parameters[0].most ? words_intern(", rise_c: %.0f", rise_c) : NULL;
+    return rise_c <= MOST_DRAWN_C ? words_intern(", rise_c: %.0f", rise_c) : NULL;
 }
 
 const FaultKind FAULT_HOT_SWITCH = {
     .name = "hot-switch",
     .summary = "A switch breathes hot air, and its modules run over their rating",
     .found_as = "overheating",
+    .needs = SEEN_TEMPERATURES,
     .target = TARGET_SWITCH,
-    .parameters = {{"rise_c", PARAMETER_NUMBER, 22, 0, 50, .help = "how much hotter it runs"}},
+    .parameters = {{"rise_c", PARAMETER_NUMBER, 22, 0, 120, .help = "how much hotter it runs"}},
     .repaired_by = BY_AIRFLOW,
     .shows_if = IF_REACHABLE,
     .range = {.draw = draw_heat},

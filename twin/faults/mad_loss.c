@@ -10,6 +10,7 @@ const FaultKind FAULT_MAD_LOSS = {
     .name = "mad-loss",
     .summary = "A device lets some management requests go unanswered",
     .found_as = "unreadable",
+    .needs = SEEN_SILENCES,
     .target = TARGET_DEVICE,
     .parameters = {{"share", PARAMETER_NUMBER, 0.4, 0, 1, .help = "of the requests that are lost"}},
     .silences = true,

@@ -22,6 +22,7 @@ const FaultKind FAULT_MARGINAL_OPTIC = {
     .name = "marginal-optic",
     .summary = "A receiver passes when the cluster is idle, and fails when load has warmed it",
     .found_as = "high-ber",
+    .needs = SEEN_BER,
     .target = TARGET_LINK,
     .parameters = {{"ber", PARAMETER_NUMBER, 1.5e-4, 1e-12, 1e-2,
                     .help = "its raw error ratio under full load"}},

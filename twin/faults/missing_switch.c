@@ -9,6 +9,7 @@ const FaultKind FAULT_MISSING_SWITCH = {
     .name = "missing-switch",
     .summary = "A switch is out of its rack, and its cables hang loose",
     .found_as = "missing-switch",
+    .needs = SEEN_WIRING,
     .target = TARGET_SWITCH,
     .silences = true,
     .repaired_by = BY_RESTORING_SWITCH,

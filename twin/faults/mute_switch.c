@@ -10,6 +10,7 @@ const FaultKind FAULT_MUTE_SWITCH = {
     .name = "mute-switch",
     .summary = "A switch carries data, and answers no management request",
     .found_as = "unreadable",
+    .needs = SEEN_WIRING,
     .target = TARGET_SWITCH,
     .silences = true,
     .repaired_by = BY_RESTORING_SWITCH,

@@ -59,6 +59,7 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .summary =
         "Uplinks are left out to save money, and struck from the design but not from its claims",
     .found_as = "claim-not-met",
+    .needs = SEEN_WIRING,
     .target = TARGET_SITE,
     .parameters = {{"ratio", PARAMETER_WHOLE, 2, 2, 64, .help = "one uplink in this many is left"}},
     .repaired_by = BY_NO_ACT,
@@ -66,4 +67,40 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .range = {.draw = draw_thinning, .weight = DRAWN_SELDOM},
     .aim = aim,
     .apply = withdraw,
+};
+
+/* A fabric that one switch could carry whole needs no second spine. */
+static bool aim_at_spine(const Twin *twin, TwinEvent *event)
+{
+    const Layout *layout = twin->layout;
+    unsigned links = 0;
+    unsigned spines = 0;
+    for (NodeId node = 0; node < twin->state->size.nodes; node++) {
+        links += layout->positions[node].tier == 0 && layout->positions[node].rail != NO_RAIL;
+        spines += layout->positions[node].tier == 2;
+    }
+    const TwinNode *spine = state_node(twin->state, event->targets[0]);
+    return layout->tiers == 2 && spine->tier == 2 && spines > 1 && links > spine->port_count;
+}
+
+static void withdraw_other_spines(TwinState *state, const TwinEvent *event)
+{
+    for (PortId id = 0; id < state->size.ports; id++) {
+        TwinPort *port = state_port(state, id);
+        if (state_owner(state, id)->tier == 2 && port->node != event->targets[0] &&
+            port->cable != NO_ID && state_owner(state, port->cable)->tier == 1)
+            port->withdrawn = !event->repairs;
+    }
+}
+
+const FaultKind FAULT_SINGLE_SPINE = {
+    .name = "single-spine",
+    .summary = "Only this spine is cabled, and the others are struck from the design",
+    .found_as = "single-point-of-failure",
+    .needs = SEEN_WIRING,
+    .target = TARGET_SWITCH,
+    .repaired_by = BY_NO_ACT,
+    .shows_if = IF_REACHABLE | IF_ALL_READ,
+    .aim = aim_at_spine,
+    .apply = withdraw_other_spines,
 };

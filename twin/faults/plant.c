@@ -6,7 +6,6 @@
 #include "models/base/words.h"
 #include "twin/faults/schedule.h"
 #include "twin/faults/select.h"
-#include "twin/hardware/optics.h"
 #include "twin/hardware/queue.h"
 #include "twin/mad/managers.h"
 
@@ -144,16 +143,6 @@ static uint16_t kind_index(const FaultKind *kind)
     return index;
 }
 
-/* The site keeps a spare in the cage, so it has been on the schedule from the start. */
-static void fit_missing_modules(const Twin *twin, const TwinEvent *event)
-{
-    for (size_t i = 0; i < 2; i++)
-        if (state_port(twin->state, event->targets[i])->module == NO_ID) {
-            optics_fit_spare(twin->state, twin->as_built, event->targets[i]);
-            papers_schedule_optic(twin, event->targets[i]);
-        }
-}
-
 enum { MOST_EVENTS_A_STRIKE = 3 };
 
 /* Events of the same second keep the order in which they were planted. */
@@ -191,8 +180,8 @@ static void commit(Planting *planting, TwinEvent event, bool continues)
     queue_events(planting->twin->state, &planted);
     g_array_append_val(planting->twin->ledger, planted);
     mark_hit(planting, &planted);
-    if (planted.kind->plugs)
-        fit_missing_modules(planting->twin, &event);
+    for (size_t i = 0; planted.kind->plugs && i < 2; i++)
+        papers_fit_spare(planting->twin, event.targets[i]);
 }
 
 /* False if the target cannot be hit, or must be untouched and is not. */

@@ -14,6 +14,7 @@ const FaultKind FAULT_REDUCED_SPEED = {
     .name = "reduced-speed",
     .summary = "A port has its best speed disabled, and the link trains a generation lower",
     .found_as = "reduced-speed",
+    .needs = SEEN_WIRING,
     .target = TARGET_LINK,
     .repaired_by = BY_LINK_WORK | BY_PORT_SETTINGS,
     .repair_clears_link = true,

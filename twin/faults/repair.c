@@ -4,6 +4,7 @@
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "twin/faults/fault.h"
+#include "twin/faults/schedule.h"
 #include "twin/hardware/links.h"
 #include "twin/hardware/queue.h"
 #include "twin/sm/manager.h"
@@ -135,31 +136,26 @@ static bool is_cabled_as_built(const Twin *twin, const Planted *planted)
     return as_built;
 }
 
-static void repair_faults(Twin *twin, const ActKind *act, uint32_t target)
+void twin_repair_fault(Twin *twin, Planted *planted)
 {
-    FOR_EACH (Planted, planted, twin->ledger) {
-        if (is_repaired(twin->state, act, target, planted)) {
-            TwinEvent event = planted->strike;
-            event.repairs = true;
-            if (planted_is_active(planted, twin->state->now_s))
-                fault_apply(twin->state, &event);
-            close_entry(twin->state, planted);
-        } else if (act->move && is_cabled_as_built(twin, planted)) {
-            close_entry(twin->state, planted);
-        }
-    }
+    TwinEvent event = planted->strike;
+    event.repairs = true;
+    if (planted_is_active(planted, twin->state->now_s))
+        fault_apply(twin->state, &event);
+    close_entry(twin->state, planted);
 }
 
-bool twin_repair(Twin *twin, const char *name, const char *const *targets, GError **error)
+static void repair_faults(Twin *twin, const ActKind *act, uint32_t target)
 {
-    int index = words_index(name, REPAIR_ACTS);
-    if (index < 0)
-        return error_set(error, "'%s' is no act on a fabric: %s", name,
-                         words_suggest(name, REPAIR_ACTS));
-    const ActKind *act = &ACTS[index];
-    uint32_t ids[2] = {NO_ID, NO_ID};
-    if (!find_targets(twin, act, targets, ids, error))
-        return false;
+    FOR_EACH (Planted, planted, twin->ledger)
+        if (is_repaired(twin->state, act, target, planted))
+            twin_repair_fault(twin, planted);
+        else if (act->move && is_cabled_as_built(twin, planted))
+            close_entry(twin->state, planted);
+}
+
+static bool carry_out(Twin *twin, const ActKind *act, const uint32_t *ids, GError **error)
+{
     state_lock(twin->state);
     bool done = !act->move || act->move(twin->state, ids, error);
     if (done) {
@@ -169,4 +165,38 @@ bool twin_repair(Twin *twin, const char *name, const char *const *targets, GErro
     }
     state_unlock(twin->state);
     return done;
+}
+
+bool twin_repair(Twin *twin, const char *name, const char *const *targets, GError **error)
+{
+    int index = words_index(name, REPAIR_ACTS);
+    if (index < 0)
+        return error_set(error, "'%s' is no act on a fabric: %s", name,
+                         words_suggest(name, REPAIR_ACTS));
+    uint32_t ids[2] = {NO_ID, NO_ID};
+    return find_targets(twin, &ACTS[index], targets, ids, error) &&
+           carry_out(twin, &ACTS[index], ids, error);
+}
+
+void twin_repair_at(Twin *twin, const char *name, NodeId node, PortId port)
+{
+    const ActKind *act = &ACTS[words_index(name, REPAIR_ACTS)];
+    uint32_t ids[2] = {act->target == AT_DEVICE ? node : port, NO_ID};
+    if (ids[0] != NO_ID)
+        carry_out(twin, act, ids, NULL);
+}
+
+static bool plug_cable(TwinState *state, const PortId *ports, GError **error G_GNUC_UNUSED)
+{
+    if (state_port(state, ports[0])->cable != ports[1])
+        links_plug(state, ports[0], ports[1]);
+    return true;
+}
+
+void twin_lay_cable(Twin *twin, PortId near, PortId far)
+{
+    const PortId ends[] = {near, far};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        papers_fit_spare(twin, ends[i]);
+    carry_out(twin, &(ActKind){.target = AT_TWO_PORTS, .move = plug_cable}, ends, NULL);
 }

@@ -14,6 +14,7 @@ const FaultKind FAULT_ROUTING_FALLBACK = {
     .name = "routing-fallback",
     .summary = "The root GUID file names no switch that is there, and routing falls back to minhop",
     .found_as = "routing-fallback",
+    .needs = SEEN_MANAGER_FILES,
     .target = TARGET_SITE,
     .repaired_by = BY_MANAGER_SETTINGS,
     .range = {.weight = DRAWN_SELDOM},

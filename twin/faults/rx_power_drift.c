@@ -16,6 +16,7 @@ const FaultKind FAULT_RX_POWER_DRIFT = {
     .name = "rx-power-drift",
     .summary = "An optic receives a little less light each day",
     .found_as = "rx-power-drift",
+    .needs = SEEN_LIGHT | SEEN_HISTORY,
     .target = TARGET_RECEIVER,
     .parameters = {{"loss_db", PARAMETER_NUMBER, 2.5, 0, 30,
                     .help = "the light that is lost in the end"},

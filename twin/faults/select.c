@@ -157,12 +157,42 @@ static void keep_first_batch(const TwinState *state, GArray *ports)
     g_array_set_size(ports, kept);
 }
 
+typedef bool (*Lookup)(const Topology *topology, const char *text, uint32_t *id, GError **error);
+
+/* The preset's names still do on an untidy twin, so that a scenario's faults stay where they are.
+ */
+static bool lookup(const Twin *twin, Lookup find, const char *name, uint32_t *id, GError **error)
+{
+    return (twin->plain && find(twin->plain, name, id, NULL)) ||
+           find(twin->as_built->topology, name, id, error);
+}
+
+NameIndex *select_index_hosts(const Twin *twin)
+{
+    NameIndex *index = layout_index_hosts(twin->layout);
+    for (uint32_t host = 0; twin->plain && host < twin->layout->host_count; host++) {
+        const char *plain = select_plain_host(twin, host);
+        if (!name_index_knows(index, plain))
+            name_index_add(index, name_parse(plain, false), host);
+    }
+    return index;
+}
+
+const char *select_plain_host(const Twin *twin, uint32_t index)
+{
+    const Host *host = &twin->layout->hosts[index];
+    for (unsigned rail = 0; twin->plain && rail < MAX_RAILS; rail++)
+        if (host->adapters[rail] != NO_ID)
+            return twin->plain->nodes[host->adapters[rail]].name.host;
+    return host->name;
+}
+
 static bool find_switch(const Twin *twin, const char *name, NodeId *node, GError **error)
 {
     *node = NO_ID;
     if (!name)
         return true;
-    return topology_lookup_node(twin->as_built->topology, name, node, error) &&
+    return lookup(twin, topology_lookup_node, name, node, error) &&
            (twin->layout->positions[*node].tier > 0 || error_set(error, "'%s' is no switch", name));
 }
 
@@ -211,20 +241,20 @@ static bool find_named(const Twin *twin, Target target, const char *name, uint32
 {
     const Topology *topology = twin->as_built->topology;
     if (target == TARGET_HOST) {
-        g_autoptr(NameIndex) hosts = layout_index_hosts(twin->layout);
+        g_autoptr(NameIndex) hosts = select_index_hosts(twin);
         return select_host_named(hosts, name, id, error);
     }
     if (target == TARGET_SWITCH)
         return find_switch(twin, name, id, error);
     if (select_hits_devices(target))
-        return topology_lookup_node(topology, name, id, error) &&
+        return lookup(twin, topology_lookup_node, name, id, error) &&
                (target == TARGET_DEVICE || topology->nodes[*id].kind == NODE_ADAPTER ||
                 error_set(error, "'%s' is no adapter", name));
     if (target == TARGET_EMPTY_PORT)
-        return topology_lookup_port(topology, name, id, error) &&
+        return lookup(twin, topology_lookup_port, name, id, error) &&
                (select_is_empty_port(twin, *id) ||
                 error_set(error, "'%s' is no empty port of a switch", name));
-    return topology_lookup_port(topology, name, id, error) &&
+    return lookup(twin, topology_lookup_port, name, id, error) &&
            (topology_is_cabled(topology, *id) || error_set(error, "'%s' has no cable", name));
 }
 

@@ -36,3 +36,10 @@ const char *select_floor_words(const Twin *twin);
 
 /* False, with `error` set, if no host or several have this name. */
 bool select_host_named(NameIndex *hosts, const char *name, uint32_t *host, GError **error);
+
+/* The hosts by their names, and by a preset's own if they have others. Free it with
+ * name_index_free. */
+NameIndex *select_index_hosts(const Twin *twin);
+
+/* What the preset calls a host. Interned. */
+const char *select_plain_host(const Twin *twin, uint32_t host);

@@ -10,6 +10,7 @@ const FaultKind FAULT_SERIAL_NOWHERE = {
     .name = "serial-nowhere",
     .summary = "The collateral schedule lists optics that do not exist",
     .found_as = "missing-asset",
+    .needs = SEEN_SERIALS | SEEN_SCHEDULE,
     .target = TARGET_SITE,
     .parameters = {{"optics", PARAMETER_WHOLE, 1, 1, 10000, .help = "how many"}},
     .adds_up = true,

@@ -16,6 +16,7 @@ const FaultKind FAULT_SMALL_MTU = {
     .name = "small-mtu",
     .summary = "A link runs with a small MTU",
     .found_as = "small-mtu",
+    .needs = SEEN_MTU,
     .target = TARGET_LINK,
     .parameters = {{"bytes", PARAMETER_CHOICE, 2, .help = "its MTU", .choices = SIZES}},
     .repaired_by = BY_PORT_SETTINGS,

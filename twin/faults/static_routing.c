@@ -16,6 +16,7 @@ const FaultKind FAULT_STATIC_ROUTING = {
     .name = "static-routing",
     .summary = "The subnet manager is set to minhop, whatever the papers claim",
     .found_as = "routing-not-as-claimed",
+    .needs = SEEN_MANAGER_FILES | SEEN_CLAIMS,
     .target = TARGET_SITE,
     .repaired_by = BY_MANAGER_SETTINGS,
     .range = {.weight = DRAWN_SELDOM},

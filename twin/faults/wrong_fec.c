@@ -18,6 +18,7 @@ const FaultKind FAULT_WRONG_FEC = {
     .name = "wrong-fec",
     .summary = "A port is forced to a code without retransmission, or at EDR to none",
     .found_as = "wrong-fec",
+    .needs = SEEN_FEC,
     .target = TARGET_LINK,
     .repaired_by = BY_PORT_SETTINGS,
     .repair_clears_link = true,

@@ -17,6 +17,7 @@ const FaultKind FAULT_WRONG_PARTITION = {
     .name = "wrong-partition",
     .summary = "An adapter is only a limited member of the partition that jobs run in",
     .found_as = "partition-membership",
+    .needs = SEEN_PKEYS,
     .target = TARGET_ADAPTER,
     .adds_up = true,
     .repaired_by = BY_MANAGER_SETTINGS,

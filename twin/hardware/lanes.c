@@ -148,7 +148,7 @@ void lanes_rx_dbm(const TwinState *state, const TwinPort *port, int64_t at_s, do
 static double overheating_db(const TwinState *state, const TwinPort *port, double warming_c)
 {
     double too_hot_c = lanes_temperature_c(state, port, warming_c) - HOTTEST_RATED_C;
-    return state_module(state, port)->medium != MEDIUM_COPPER && too_hot_c > 0
+    return state_module(state, port)->medium == MEDIUM_OPTICAL && too_hot_c > 0
                ? OVERHEATING_DB_PER_C * too_hot_c
                : 0;
 }
@@ -157,7 +157,7 @@ static double overheating_db(const TwinState *state, const TwinPort *port, doubl
 static void open_margins_db(const TwinState *state, const TwinPort *port, int64_t at_s,
                             double warming_c, double margin_db[LANES])
 {
-    bool copper = state_module(state, port)->medium == MEDIUM_COPPER;
+    bool copper = state_module(state, port)->medium != MEDIUM_OPTICAL;
     lanes_rx_dbm(state, port, at_s, warming_c, margin_db);
     double heat_db = port->penalty_db_per_c * warming_c + overheating_db(state, port, warming_c);
     for (unsigned lane = 0; lane < LANES; lane++)

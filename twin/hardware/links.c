@@ -178,7 +178,8 @@ static PortId choose_management_port(const TwinState *state, bool active)
         if (state_owner(state, port)->kind != NODE_ADAPTER)
             continue;
         PortId peer = links_peer(state, port);
-        if (peer != NO_ID && (!active || state_port(state, port)->active) &&
+        if (peer != NO_ID && !links_is_stuck(state, state_port(state, port)) &&
+            (!active || state_port(state, port)->active) &&
             answers_well(state_owner(state, port)) && answers_well(state_owner(state, peer)))
             return port;
         fallback = MIN(fallback, port);

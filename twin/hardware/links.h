@@ -38,6 +38,13 @@ static inline PortId links_peer(const TwinState *state, PortId port)
     return state_port(state, port)->width ? state_port(state, port)->cable : NO_ID;
 }
 
+/* Whether the manager would leave the port's link in Initialize. */
+static inline bool links_is_stuck(const TwinState *state, const TwinPort *port)
+{
+    const TwinPort *far = port->cable == NO_ID ? port : state_port(state, port->cable);
+    return port->stuck || port->unaddressed || far->stuck || far->unaddressed;
+}
+
 /* The width that a tool would see at this moment. */
 static inline unsigned links_width_now(const TwinPort *port)
 {

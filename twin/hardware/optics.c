@@ -102,7 +102,9 @@ static void make_module(TwinState *state, const Snapshot *as_built, PortId port,
     const TwinPort *self = state_port(state, port);
     TwinModule *module = state_module(state, self);
     bool copper = snapshot_link_number(as_built, FIELD_MEDIUM, port) == MEDIUM_COPPER;
-    module->medium = copper ? MEDIUM_COPPER : MEDIUM_OPTICAL;
+    module->medium = topology_is_backplane(as_built->topology, port) ? MEDIUM_EMPTY
+                     : copper                                        ? MEDIUM_COPPER
+                                                                     : MEDIUM_OPTICAL;
     g_strlcpy(module->part, part_number(self->best_speed, module->medium, twin_port),
               sizeof module->part);
     identity_serial(module->serial, sizeof module->serial, state->seed, 'F', self->module);

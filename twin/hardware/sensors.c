@@ -7,6 +7,11 @@
 /* How much a power monitor wavers from one reading to the next. */
 static const double SENSOR_NOISE_DB = 0.04;
 
+static bool is_blind(const TwinState *state, PortId port)
+{
+    return state_module(state, state_port(state, port))->blind;
+}
+
 void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c,
                            uint16_t microwatts[LANES])
 {
@@ -15,7 +20,7 @@ void sensors_rx_microwatts(const TwinState *state, PortId port, double warming_c
     uint64_t key = noise_key(noise_key(state->seed, port), state->now_s);
     for (unsigned lane = 0; lane < LANES; lane++) {
         double waver_db = noise_between(noise_key(key, lane), -SENSOR_NOISE_DB, SENSOR_NOISE_DB);
-        microwatts[lane] = microwatts_from_dbm(rx_dbm[lane] + waver_db);
+        microwatts[lane] = is_blind(state, port) ? 0 : microwatts_from_dbm(rx_dbm[lane] + waver_db);
     }
 }
 
@@ -31,7 +36,7 @@ ModuleReadings sensors_module(const TwinState *state, PortId port)
     double warming_c = lanes_warming_c(state, state->now_s);
     Transmitter sent = lanes_transmitter(state, self, warming_c);
     ModuleReadings readings = {.temperature = sensors_module_temperature(state, port, warming_c)};
-    for (unsigned lane = 0; lane < LANES; lane++) {
+    for (unsigned lane = 0; lane < LANES && !is_blind(state, port); lane++) {
         readings.tx_microwatts[lane] = microwatts_from_dbm(sent.tx_dbm[lane]);
         readings.bias[lane] = (uint16_t)(sent.bias_ma[lane] * BIAS_STEPS_PER_MA);
     }
@@ -84,4 +89,16 @@ double sensors_port_counter(const TwinCounters *counters, Field field)
 {
     double count = G_STRUCT_MEMBER(double, counters, COUNTER_OFFSETS[field]);
     return field == FIELD_SYMBOL_ERRORS ? count - counters->symbol_errors_reset : count;
+}
+
+Diagnosis sensors_diagnosis(const TwinState *state, PortId port, const TwinPort *now)
+{
+    if (now->width)
+        return now->poor_signal ? (Diagnosis){15, "Bad signal integrity"}
+                                : (Diagnosis){0, "No issue was observed"};
+    if (now->disabled)
+        return (Diagnosis){1, "The port is closed by command"};
+    return sensors_module_in(state, port)
+               ? (Diagnosis){2, "Negotiation failure: no partner was detected"}
+               : (Diagnosis){1024, "Cable is unplugged"};
 }

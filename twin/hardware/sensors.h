@@ -29,12 +29,22 @@ typedef struct {
     DeviceBer symbol_ber;
 } BerReadings;
 
-/* The module that answers in the port's cage, or NULL. A dead one looks like none. */
+/* The module that answers in the port's cage, or NULL. A dead one looks like none, and so does a
+ * director's backplane. */
 static inline const TwinModule *sensors_module_in(const TwinState *state, PortId port)
 {
     const TwinModule *module = state_module(state, state_port(state, port));
-    return module && !module->dead ? module : NULL;
+    return module && !module->dead && module->medium != MEDIUM_EMPTY ? module : NULL;
 }
+
+/* The opcodes are the firmware's, and the words the twin's own. */
+typedef struct {
+    unsigned opcode;
+    const char *message;
+} Diagnosis;
+
+/* What the firmware makes of a port that is in the state `now`. */
+Diagnosis sensors_diagnosis(const TwinState *state, PortId port, const TwinPort *now);
 
 /* Of a switch's chip, in 1/8 C. */
 int16_t sensors_chip_temperature(const TwinState *state, NodeId node);

@@ -70,7 +70,8 @@ typedef struct {
     float throttle_loss; /* once it has run hot */
     float nvlinks_down;
     float clock_noise_ns;
-    float late_s; /* to each collective */
+    float failed_sends; /* 1 if every transfer of a job ends in an error */
+    float late_s;       /* to each collective */
 } TwinHost;
 
 /* Likewise for the site's settings of congestion, which show only under test. */
@@ -129,6 +130,7 @@ typedef struct {
     float wear; /* of its lasers at time 0: 0 when new, 1 at the end of their life */
     float wear_per_year;
     bool dead;
+    bool blind; /* it works, and its monitors read 0 */
 } TwinModule;
 
 typedef struct {
@@ -208,6 +210,9 @@ typedef struct {
     TwinRates barred;           /* by Sets, when it last trained */
     TwinRates ordered;          /* to be the only ones from its next training on; 0 for no change */
     uint16_t pkeys[TWIN_PKEYS]; /* of an end port */
+    bool stuck;                 /* the manager does not finish setting it up */
+    bool unaddressed;           /* the manager has given it no LID, with the same result */
+    bool poor_signal;           /* by its firmware's own judgement */
     bool withdrawn;             /* its cable was left out, and struck from the design */
     float drops_per_day;        /* from a loose contact */
     float penalty_db_per_c;     /* eye closure with each degree of warming, in a marginal optic */

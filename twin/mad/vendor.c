@@ -43,20 +43,11 @@ static void operation_page(const TwinPort *port, uint8_t *data)
     wire_put(data, PDDR_FEC, 2, port->fec);
 }
 
-/* PDDR page 1: pddr_troubleshooting_page_ext. The opcodes are the firmware's, and the words the
- * twin's own. */
+/* PDDR page 1: pddr_troubleshooting_page_ext. */
 static void troubleshooting_page(const TwinState *state, PortId id, const TwinPort *port,
                                  uint8_t *data)
 {
-    typedef struct {
-        unsigned opcode;
-        const char *message;
-    } Diagnosis;
-    Diagnosis diagnosis = port->width      ? (Diagnosis){0, "No issue was observed"}
-                          : port->disabled ? (Diagnosis){1, "The port is closed by command"}
-                          : sensors_module_in(state, id)
-                              ? (Diagnosis){2, "Negotiation failure: no partner was detected"}
-                              : (Diagnosis){1024, "Cable is unplugged"};
+    Diagnosis diagnosis = sensors_diagnosis(state, id, port);
     wire_put(data, PDDR_STATUS_OPCODE, 2, diagnosis.opcode);
     memcpy(data + PDDR_STATUS_MESSAGE, diagnosis.message, strlen(diagnosis.message) + 1);
 }

@@ -164,7 +164,8 @@ static void route(const Twin *twin)
     TwinState *state = twin->state;
     TwinSubnet *subnet = &state->subnet;
     for (PortId port = 0; port < state->size.ports; port++)
-        state_port(state, port)->routed_to = links_peer(state, port);
+        state_port(state, port)->routed_to =
+            links_is_stuck(state, state_port(state, port)) ? NO_ID : links_peer(state, port);
     subnet->routings++;
     subnet->routed_as = routing_settings(subnet);
     subnet->active = usable_engine(twin);
@@ -207,6 +208,10 @@ static SweepResult activate(TwinState *state, int64_t began_s)
     SweepResult found = {0};
     for (PortId id = 0; id < state->size.ports; id++) {
         TwinPort *port = state_port(state, id);
+        if (port->width && links_is_stuck(state, port)) {
+            found.lost |= port->routed_to != NO_ID;
+            continue;
+        }
         bool late = port->width && !port->active && port->up_s > began_s;
         if (late)
             queue_hasten(state, timer_of(state, TIMER_SWEEP), port->up_s + SWEEP_S);
@@ -289,6 +294,26 @@ void manager_install(Twin *twin, const TwinOptions *options)
     place_managers(twin);
     manager_notice(state);
     manager_sweep_if_due(twin);
+}
+
+void manager_start_more(const Twin *twin)
+{
+    TwinState *state = twin->state;
+    unsigned running = 0;
+    unsigned lowest = MASTER_PRIORITY;
+    for (unsigned i = 0; i < state->subnet.manager_count; i++) {
+        const TwinManager *manager = &state->subnet.managers[i];
+        running +=
+            manager_is_running(state, manager) && state_owner(state, manager->port)->reachable;
+        lowest = MIN(lowest, manager->priority);
+    }
+    for (NodeId node = 0; node < state->size.nodes && running < USUAL_MANAGERS; node++) {
+        unsigned before = state->subnet.manager_count;
+        if (state_node(state, node)->kind == NODE_SWITCH && state_node(state, node)->reachable)
+            add_manager(state, node, lowest - MIN(lowest, running + 1));
+        running += state->subnet.manager_count - before;
+    }
+    manager_notice(state);
 }
 
 void manager_remove(const Twin *twin)

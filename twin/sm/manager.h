@@ -18,6 +18,10 @@ bool manager_add_member(Twin *twin, PortId id, unsigned partition);
 /* Places a master and a standby, gives every port its keys, and brings the subnet up. */
 void manager_install(Twin *twin, const TwinOptions *options);
 
+/* Starts further managers on switches that the tools can reach, until there are a master and a
+ * standby among those. Each ranks below all that there are. */
+void manager_start_more(const Twin *twin);
+
 /* Makes the twin cold, as if no manager had ever run: no LIDs, no routes, only the default key, and
  * links that wait in the state Initialize. */
 void manager_remove(const Twin *twin);

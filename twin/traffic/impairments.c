@@ -19,7 +19,8 @@ void impair_network(const TwinState *state, bool warm, Network *network)
     for (PortId id = 0; id < state->size.ports; id++) {
         const TwinPort *own = state_port(state, id);
         const TwinHost *host = &state_node(state, own->node)->host;
-        double both_ways = (1.0 - host->pcie_loss) * (warm ? 1.0 - host->throttle_loss : 1);
+        double both_ways = (1.0 - host->pcie_loss) * (1.0 - host->failed_sends) *
+                           (warm ? 1.0 - host->throttle_loss : 1);
         double inward = both_ways / (1 + own->error_rates.rcv_errors_per_s * RESEND_S);
         PortId port = inward < 1 ? port_in(topology, state, own) : NO_ID;
         if (port == NO_ID || topology->ports[port].peer == NO_ID)

@@ -38,6 +38,9 @@ static TwinJobs *jobs_new(const Twin *twin)
 {
     static const bool NO_FIELDS[FIELD_COUNT];
     g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
+    for (NodeId node = 0; twin->plain && node < topology->node_count; node++)
+        if (!topology->nodes[node].name.full) /* a scheduler knows every host by some name */
+            topology_describe(topology, node, twin->plain->nodes[node].description);
     TwinJobs *jobs = g_new(TwinJobs, 1);
     *jobs = (TwinJobs){g_array_new(FALSE, FALSE, sizeof(RunningJob)),
                        snapshot_copy_onto(twin->as_built, topology, NO_FIELDS), 0};

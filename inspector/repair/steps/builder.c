@@ -139,6 +139,7 @@ Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, 
                    .parts = times * cost->parts,
                    .times = times,
                    .first_time = cost->first_time,
+                   .tasks = g_array_new(FALSE, FALSE, sizeof(Task)),
                    .closes = g_array_new(FALSE, FALSE, sizeof(FindingItem)),
                    .effect = g_new(StepEffect, 1)};
     *step->effect = (StepEffect){.rank = builder->steps->len,
@@ -167,6 +168,7 @@ void step_describe(Step *step, const char *verify, const char *action, ...)
 
 void step_free(Step *step)
 {
+    g_array_unref(step->tasks);
     g_array_unref(step->closes);
     g_array_unref(step->effect->edits);
     g_array_unref(step->effect->added_devices);
@@ -174,6 +176,11 @@ void step_free(Step *step)
     g_clear_pointer(&step->effect->design_added_devices, g_array_unref);
     g_free(step->effect);
     g_free(step);
+}
+
+void step_add_task(Step *step, const char *at, const char *to)
+{
+    g_array_append_val(step->tasks, ((Task){at, to}));
 }
 
 void step_add_edit(Step *step, Edit edit)

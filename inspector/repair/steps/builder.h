@@ -55,6 +55,7 @@ Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, 
 void builder_close(StepBuilder *builder, Step *step, FindingItem reported);
 void step_describe(Step *step, const char *verify, const char *action, ...) G_GNUC_PRINTF(3, 4);
 void step_free(Step *step);
+void step_add_task(Step *step, const char *at, const char *to);
 void step_add_edit(Step *step, Edit edit);
 void step_set_number(Step *step, Field field, size_t row, uint64_t number);
 void step_set_text(Step *step, Field field, size_t row, const char *text);

@@ -72,6 +72,7 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
     g_autoptr(GPtrArray) links = g_ptr_array_new();
     for (const Move *move = first; move < first + moves->len; move++) {
         sentences_add(acts, "from %s to %s", move->from, move->to);
+        step_add_task(step, move->facing, move->to);
         sentences_add(links, "%s on %s", move->to, move->facing);
     }
     const char *verify = words_intern("iblinkinfo shows %s", words_list(links, links->len));

@@ -10,7 +10,9 @@ static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
 {
     PortId peer = builder->survey->comparison->match->from->ports[planned].peer;
     End near = builder_planned_end(builder, planned);
-    step_add_edit(step, builder_new_cable(builder, near, builder_planned_end(builder, peer)));
+    End far = builder_planned_end(builder, peer);
+    step_add_edit(step, builder_new_cable(builder, near, far));
+    step_add_task(step, builder_label(builder, near), builder_label(builder, far));
     step->moves_data = true;
 }
 

@@ -154,6 +154,7 @@ void repair_link(StepBuilder *builder, FindingItem reported)
         builder_close(builder, step, *item);
     step->moves_data = !visit.fading_only;
     FOR_EACH_VALUE (PortId, link, links) {
+        step_add_task(step, topology_port_label(builder->survey->topology, link), NULL);
         if (visit.fading_only)
             builder_renew_link(builder, step, link, READ_LIGHT);
         else

@@ -8,6 +8,12 @@ typedef struct {
     const Item *item;
 } FindingItem;
 
+/* One place that a step works at, by its label. Strings are interned. */
+typedef struct {
+    const char *at;
+    const char *to; /* the port that the cable in `at` is to lead to; NULL if no cable moves */
+} Task;
+
 /* Strings are interned; `from`, `to` and `serial` may be NULL. */
 typedef struct {
     const char *act;    /* an Act's id */
@@ -19,6 +25,7 @@ typedef struct {
     unsigned times;            /* that the act is done, as for two fans */
     double hours, parts;       /* of all those, if each works at once */
     double first_time;         /* the chance that one does */
+    GArray *tasks;             /* of Task; empty if `place` says it all */
     GArray *closes;            /* of FindingItem; never empty */
     bool moves_data;           /* it can change what the network carries */
     struct StepEffect *effect; /* private: what it changes in the evidence */

@@ -131,7 +131,7 @@ static json_t *grids_json(const GPtrArray *chapters)
             Deltas rows = deltas_new();
             Deltas columns = deltas_new();
             Deltas links = deltas_new();
-            FOR_EACH_VALUE (Spot, spot, grid->spots) {
+            FOR_EACH_VALUE (TileSpot, spot, grid->spots) {
                 deltas_add(&rows, spot.row);
                 deltas_add(&columns, spot.column);
                 deltas_add(&links, spot.link);

@@ -43,7 +43,7 @@ Bounds grid_bounds(const Grid *grid)
 }
 
 typedef struct {
-    Spot first;
+    TileSpot first;
     unsigned count;
     Mark mark;
 } Bundle;
@@ -51,7 +51,7 @@ typedef struct {
 static GArray *bundles_of(const MapModel *model, const Grid *grid)
 {
     GArray *bundles = g_array_new(FALSE, FALSE, sizeof(Bundle));
-    const Spot *spots = (const Spot *)grid->spots->data;
+    const TileSpot *spots = (const TileSpot *)grid->spots->data;
     for (unsigned first = 0, end = 0; first < grid->spots->len; first = end) {
         const Finding *finding = NULL;
         Presence presence = PRESENCE_SEEN;
@@ -82,7 +82,7 @@ const char *grid_caption(const MapModel *model, const Grid *grid)
     g_autoptr(GArray) bundles = bundles_of(model, grid);
     Winner usual = usual_size(bundles);
     unsigned down = 0;
-    FOR_EACH (const Spot, spot, grid->spots)
+    FOR_EACH (const TileSpot, spot, grid->spots)
         down += map_link(model, spot->link)->presence == PRESENCE_ABSENT;
     const char *links = words_count(grid->spots->len, "link");
     if (down > 0)
@@ -102,7 +102,7 @@ static const Finding *heading_finding(const MapModel *model, const GArray *headi
 bool grid_is_marked(const MapModel *model, const Grid *grid)
 {
     bool marked = false;
-    FOR_EACH (const Spot, spot, grid->spots) {
+    FOR_EACH (const TileSpot, spot, grid->spots) {
         const MapLink *link = map_link(model, spot->link);
         marked |= link->finding || link->presence != PRESENCE_SEEN;
     }
@@ -144,7 +144,7 @@ static void draw_sound_cells(GString *out, const GArray *bundles)
     html_write(out, "<path stroke=\"%s\" stroke-width=\"%d\" stroke-dasharray=\"%d 2\" d=\"M0 0",
                MARK_SOUND.colour, CELL_PX - 2, CELL_PX - 2);
     for (unsigned first = 0, end = 0; first < bundles->len; first = MAX(end, first + 1)) {
-        Spot start = all[first].first;
+        TileSpot start = all[first].first;
         end = first;
         while (end < bundles->len && is_sound(&all[end]) && all[end].first.row == start.row &&
                all[end].first.column == start.column + end - first)

@@ -32,7 +32,7 @@ static void add_heading(GArray *headings, const char *label, uint32_t device)
 
 static void add_spot(Grid *grid, uint32_t row, uint32_t column, uint32_t link)
 {
-    Spot spot = {row, column, link};
+    TileSpot spot = {row, column, link};
     g_array_append_val(grid->spots, spot);
 }
 
@@ -135,8 +135,8 @@ static void share_headings(GArray **axis, const DeviceOrder *order)
 
 static int compare_first_rows(gconstpointer a, gconstpointer b)
 {
-    uint32_t x = g_array_index((*(Grid *const *)a)->spots, Spot, 0).row;
-    uint32_t y = g_array_index((*(Grid *const *)b)->spots, Spot, 0).row;
+    uint32_t x = g_array_index((*(Grid *const *)a)->spots, TileSpot, 0).row;
+    uint32_t y = g_array_index((*(Grid *const *)b)->spots, TileSpot, 0).row;
     return (x > y) - (x < y);
 }
 

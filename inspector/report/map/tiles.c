@@ -11,7 +11,7 @@ Grid *grid_new(const char *title)
     *grid = (Grid){.title = title,
                    .rows = g_array_new(FALSE, FALSE, sizeof(Heading)),
                    .columns = g_array_new(FALSE, FALSE, sizeof(Heading)),
-                   .spots = g_array_new(FALSE, FALSE, sizeof(Spot))};
+                   .spots = g_array_new(FALSE, FALSE, sizeof(TileSpot))};
     return grid;
 }
 
@@ -25,8 +25,8 @@ void grid_free(Grid *grid)
 
 static int compare_spots(gconstpointer a, gconstpointer b)
 {
-    const Spot *x = a;
-    const Spot *y = b;
+    const TileSpot *x = a;
+    const TileSpot *y = b;
     if (x->row != y->row)
         return x->row < y->row ? -1 : 1;
     return (x->column > y->column) - (x->column < y->column);
@@ -54,7 +54,7 @@ static Grid *part_of(const Grid *grid, Range rows, Range columns)
     part->summary = grid->summary;
     g_autofree uint32_t *new_rows = g_new0(uint32_t, grid->rows->len);
     g_autofree uint32_t *new_columns = g_new0(uint32_t, grid->columns->len);
-    FOR_EACH_VALUE (Spot, spot, grid->spots) {
+    FOR_EACH_VALUE (TileSpot, spot, grid->spots) {
         if (spot.row >= rows.first && spot.row < rows.end && spot.column >= columns.first &&
             spot.column < columns.end) {
             new_rows[spot.row] = new_columns[spot.column] = true;
@@ -63,8 +63,8 @@ static Grid *part_of(const Grid *grid, Range rows, Range columns)
     }
     keep_used(grid->rows, new_rows, part->rows);
     keep_used(grid->columns, new_columns, part->columns);
-    FOR_EACH (Spot, spot, part->spots)
-        *spot = (Spot){new_rows[spot->row], new_columns[spot->column], spot->link};
+    FOR_EACH (TileSpot, spot, part->spots)
+        *spot = (TileSpot){new_rows[spot->row], new_columns[spot->column], spot->link};
     return part;
 }
 

@@ -14,13 +14,13 @@ typedef struct {
     uint32_t row;
     uint32_t column;
     uint32_t link;
-} Spot;
+} TileSpot;
 
 typedef struct {
     const char *title;
     GArray *rows; /* of Heading */
     GArray *columns;
-    GArray *spots; /* of Spot, by row and then by column */
+    GArray *spots; /* of TileSpot, by row and then by column */
     bool summary;  /* its bundles are too large for their sizes to be of use */
 } Grid;
 

@@ -105,6 +105,19 @@ static json_t *cost_json(const RepairPlan *plan)
                      json_figure(effort->one_visit));
 }
 
+static json_t *caveats_json(const GArray *caveats)
+{
+    json_t *list = json_array();
+    FOR_EACH (const Caveat, caveat, caveats)
+        json_array_append_new(list,
+                              json_pack("{ss ss? so so so}", "kind", CAVEAT_NAMES[caveat->kind],
+                                        "rule", caveat->check ? caveat->check->id : NULL, "places",
+                                        json_texts(caveat->places), "points",
+                                        caveat->points ? json_integer(caveat->points) : json_null(),
+                                        "text", json_text(caveat->words)));
+    return list;
+}
+
 json_t *plan_json(const RepairPlan *plan, const char *title)
 {
     json_t *steps = json_array();
@@ -114,12 +127,13 @@ json_t *plan_json(const RepairPlan *plan, const char *title)
     FOR_EACH (Shortfall, shortfall, plan->shortfalls)
         json_array_append_new(measured, shortfall_json(shortfall));
     const Rules *rules = plan->planner->inspection->survey->rules;
-    return json_pack("{si so so so so so so so so so so so}", "schema", JSON_SCHEMA, "name",
+    return json_pack("{si so so so so so so so so so so so so}", "schema", JSON_SCHEMA, "name",
                      json_text(title), "rules", rules_json(rules->name, rules->sha256), "before",
                      report_json(plan->planner->inspection, title), "after",
-                     report_json(plan->after.inspection, title), "steps", steps, "cost",
-                     cost_json(plan), "target", plan->pursued ? target_json(plan) : json_null(),
-                     "bandwidth", plan->planner->modelled ? bandwidth_json(plan) : json_null(),
-                     "measured", measured, "premise", json_text(planner_premise(plan->planner)),
-                     "notes", json_texts(plan->planner->notes));
+                     report_json(plan->after.inspection, title), "steps", steps, "may_remain",
+                     caveats_json(plan->caveats), "cost", cost_json(plan), "target",
+                     plan->pursued ? target_json(plan) : json_null(), "bandwidth",
+                     plan->planner->modelled ? bandwidth_json(plan) : json_null(), "measured",
+                     measured, "premise", json_text(planner_premise(plan->planner)), "notes",
+                     json_texts(plan->planner->notes));
 }

@@ -76,6 +76,14 @@ static void write_goal(Page *page, const RepairPlan *plan)
                        reachable, proof);
 }
 
+static const char *at_stake_words(const RepairPlan *plan)
+{
+    unsigned points = caveats_points(plan->caveats);
+    return points ? words_intern(", or up to %s less: see what may remain",
+                                 words_count(points, "point"))
+                  : "";
+}
+
 static void write_summary(Page *page, const RepairPlan *plan, const char *title)
 {
     const Inspection *before = plan->planner->inspection;
@@ -84,8 +92,8 @@ static void write_summary(Page *page, const RepairPlan *plan, const char *title)
                    words_number(llround(plan->effort.parts.least)), plan->costs->currency);
     if (plan->steps->len > 0)
         page_paragraph(page, 0, INK_PLAIN, "%s", effort_words(plan));
-    page_paragraph(page, 0, INK_PLAIN, "Now: %s. Projected: %s.", phrase_score(&before->score),
-                   phrase_score(&plan->after.inspection->score));
+    page_paragraph(page, 0, INK_PLAIN, "Now: %s. Projected: %s%s.", phrase_score(&before->score),
+                   phrase_score(&plan->after.inspection->score), at_stake_words(plan));
     if (plan->planner->modelled)
         page_paragraph(page, 0, INK_PLAIN, "Modelled on %s GPUs: from %.1f%% to %.1f%% of design.",
                        gpus_words(plan, plan->job.nodes),
@@ -101,8 +109,9 @@ static void write_figures(Doc *doc, const RepairPlan *plan)
     const Score *before = &plan->planner->inspection->score;
     const Score *after = &plan->after.inspection->score;
     doc_add(doc, BLOCK_LEAD, INK_PLAIN,
-            "The plan has %s. The verdict today is %s; after them, a projected %s.",
-            words_count(plan->steps->len, "step"), phrase_score(before), phrase_score(after));
+            "The plan has %s. The verdict today is %s; after them, a projected %s%s.",
+            words_count(plan->steps->len, "step"), phrase_score(before), phrase_score(after),
+            at_stake_words(plan));
     if (after->out_of == LAYER_COUNT * LAYER_POINTS)
         doc_figure(doc, result_ink(after->result), "Projected score", phrase_points(after),
                    words_intern("from %s", phrase_points(before)));
@@ -279,6 +288,22 @@ static void write_shortfall(Page *page, const Shortfall *shortfall)
     page_paragraph(page, INDENT, INK_DIM, "%s", run->premise);
 }
 
+/* The inspection's own report says what each check lacked. */
+static void write_caveats(Page *page, const RepairPlan *plan)
+{
+    g_autoptr(GPtrArray) unchecked = g_ptr_array_new();
+    page_heading(page, "What may remain");
+    FOR_EACH (const Caveat, caveat, plan->caveats)
+        if (caveat->kind == CAVEAT_UNCHECKED)
+            g_ptr_array_add(unchecked, (gpointer)caveat->check->id);
+        else
+            page_bullet(page, INDENT, caveat->words);
+    if (unchecked->len > 0)
+        page_bullet(page, INDENT,
+                    words_intern("Whatever would be found by the checks that lacked evidence: %s.",
+                                 words_list(unchecked, unchecked->len)));
+}
+
 static void write_notes(Page *page, const RepairPlan *plan)
 {
     const GPtrArray *left = plan->after.inspection->findings;
@@ -311,6 +336,8 @@ static void write_sections(Page *page, const RepairPlan *plan, bool every_step)
         write_shortfall(page, shortfall);
     if (plan->steps->len > 0)
         write_steps(page, plan, every_step);
+    if (plan->caveats->len > 0)
+        write_caveats(page, plan);
     if (modelled)
         write_drain(page, plan);
     write_notes(page, plan);

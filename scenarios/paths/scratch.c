@@ -1,4 +1,4 @@
-#include "scenarios/drill/scratch.h"
+#include "scenarios/paths/scratch.h"
 
 #include "models/base/error.h"
 

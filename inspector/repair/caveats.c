@@ -1,0 +1,118 @@
+#include "inspector/repair/caveats.h"
+
+#include "inspector/score/phrases.h"
+#include "models/base/words.h"
+
+const char *const CAVEAT_NAMES[] = {"symptom", "unverified", "unchecked", "test-run", NULL};
+
+enum { PLACES_LISTED = 3 };
+
+static Caveat *add(GArray *caveats, CaveatKind kind, const Check *check)
+{
+    g_array_append_val(caveats, ((Caveat){kind, check, .places = g_ptr_array_new()}));
+    return &g_array_index(caveats, Caveat, caveats->len - 1);
+}
+
+static void add_places(Caveat *caveat, const Item *item)
+{
+    for (unsigned p = 0; p < item->place_count; p++)
+        g_ptr_array_add(caveat->places, (gpointer)item->places[p].label);
+}
+
+/* Those whose cause is left are still folded afterwards, and cost what they did. */
+static void add_symptoms(GArray *caveats, const Finding *before, const Finding *after)
+{
+    g_autoptr(GHashTable) left = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Item, item, after->folded)
+        g_hash_table_add(left, (gpointer)item->subject);
+    FOR_EACH (const Item, item, after->items)
+        g_hash_table_add(left, (gpointer)item->subject);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    Caveat *caveat = NULL;
+    const Check *check = before->rule->check;
+    FOR_EACH (const Item, item, before->folded) {
+        if (g_hash_table_contains(left, item->subject))
+            continue;
+        caveat = caveat ? caveat : add(caveats, CAVEAT_SYMPTOM, check);
+        add_places(caveat, item);
+        g_ptr_array_add(subjects, (gpointer)item->subject);
+    }
+    if (!caveat)
+        return;
+    unsigned cost =
+        rule_deduction(after->rule, after->items->len + subjects->len, after->population);
+    caveat->points = cost - MIN(cost, after->points);
+    caveat->words = words_intern(
+        "%s %s, taken to be cured with the finding that explains %s: %s. If the cause is another, "
+        "that costs up to %s.",
+        words_count(subjects->len, check->noun), check->predicate,
+        subjects->len == 1 ? "it" : "them", words_list(subjects, PLACES_LISTED),
+        words_count(caveat->points, "point"));
+}
+
+static void add_unverified(GArray *caveats, const Unverified *unverified)
+{
+    if (!unverified_words(unverified))
+        return;
+    Caveat *caveat = add(caveats, CAVEAT_UNVERIFIED, NULL);
+    g_ptr_array_extend(caveat->places, unverified->devices, NULL, NULL);
+    g_ptr_array_extend(caveat->places, unverified->ports, NULL, NULL);
+    caveat->words = unverified_words(unverified);
+}
+
+static void add_unchecked(GArray *caveats, const Finding *finding)
+{
+    if (!phrase_shortfall(finding))
+        return;
+    Caveat *caveat = add(caveats, CAVEAT_UNCHECKED, finding->rule->check);
+    for (unsigned i = 0; !finding->needs && i < finding->gaps->len; i++)
+        g_ptr_array_add(caveat->places, (gpointer)gap_label(finding_gap_at(finding, i)));
+    caveat->words = words_intern("%s: %s.", finding->rule->check->id, phrase_shortfall(finding));
+}
+
+/* A projection has no logs, so whatever only a run showed is missing from it. */
+static void add_test_runs(GArray *caveats, const Inspection *before)
+{
+    const Evidence *evidence = before->survey->evidence;
+    if (evidence->measurements->len + evidence->probes->len == 0)
+        return;
+    Caveat *caveat = add(caveats, CAVEAT_TEST_RUN, NULL);
+    FOR_EACH_POINTER (const Finding, finding, before->findings)
+        for (unsigned i = 0; !caveat->check && i < finding->items->len; i++)
+            if (finding_item(finding, i)->of_a_run) {
+                caveat->check = finding->rule->check;
+                caveat->points = finding->points;
+            }
+    caveat->words = words_intern(
+        "The projection leaves out the test runs, so what only they showed may remain%s. Run them "
+        "again after the repairs.",
+        caveat->points ? words_intern(", at a cost of %s", words_count(caveat->points, "point"))
+                       : "");
+}
+
+static void caveat_clear(gpointer caveat)
+{
+    g_ptr_array_unref(((Caveat *)caveat)->places);
+}
+
+GArray *caveats_of(const Inspection *before, const Inspection *after)
+{
+    GArray *caveats = g_array_new(FALSE, FALSE, sizeof(Caveat));
+    g_array_set_clear_func(caveats, caveat_clear);
+    FOR_EACH_POINTER (const Finding, finding, before->checked)
+        if (finding->folded->len > 0)
+            add_symptoms(caveats, finding, inspection_finding(after, finding->rule->check));
+    add_test_runs(caveats, before);
+    add_unverified(caveats, &before->unverified);
+    FOR_EACH_POINTER (const Finding, finding, before->checked)
+        add_unchecked(caveats, finding);
+    return caveats;
+}
+
+unsigned caveats_points(const GArray *caveats)
+{
+    unsigned points = 0;
+    FOR_EACH (const Caveat, caveat, caveats)
+        points += caveat->points;
+    return points;
+}

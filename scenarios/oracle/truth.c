@@ -1,0 +1,20 @@
+#include "scenarios/oracle/truth.h"
+
+#include "models/base/each.h"
+#include "models/nccl/availability.h"
+
+bool truth_is_in_a_job(const Twin *twin, PortId port)
+{
+    static const bool NO_FIELDS[FIELD_COUNT];
+    uint32_t host = twin->layout->positions[state_port(twin->state, port)->node].host;
+    if (host == NO_ID || !state_port(twin->state, port)->active || twin->state->subnet.master < 0)
+        return false;
+    g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
+    g_autoptr(Snapshot) fabric = snapshot_copy_onto(twin->as_built, topology, NO_FIELDS);
+    twin_read_for_jobs(twin, fabric);
+    g_autoptr(GArray) hosts = job_available_hosts(fabric, twin->layout, 0, NULL);
+    FOR_EACH_VALUE (uint32_t, available, hosts)
+        if (available == host)
+            return hosts->len > 1;
+    return false;
+}

@@ -1,0 +1,8 @@
+/* A site's own names for a preset's devices. The twin works out its layout from the plain names
+ * first, so that the truth rests on none of the inspector's guesses. */
+#pragma once
+
+#include "twin/twin.h"
+
+/* Renames the devices of `as_built`, and the hosts of the layout. */
+void untidy_rename(const Twin *twin);
