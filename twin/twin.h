@@ -3,6 +3,7 @@
 
 #include "models/evidence/evidence.h"
 #include "models/fabric/layout/layout.h"
+#include "twin/faults/readings.h"
 #include "twin/hardware/state.h"
 #include "twin/untidy/kinds.h"
 
@@ -28,7 +29,7 @@ typedef struct {
     Layout *layout;
     Untidiness untidy;
     Topology *plain;  /* `as_built` under a preset's own names, if it has others; or NULL */
-    unsigned unseen;  /* of Readings: what the evidence that was last taken from it lacks */
+    Readings unseen;  /* what the evidence that was last taken from it lacks */
     GArray *schedule; /* of Asset: the collateral schedule drawn up when it was built */
     const char *intended_routing; /* what its papers claim of the subnet manager */
     const char *intended_master;

@@ -52,14 +52,20 @@ static UnitRail describe_rail(const Survey *survey, const Host *first, const Hos
     return described;
 }
 
+bool cabling_host_is_planned(const Survey *survey, const Host *host)
+{
+    for (unsigned rail = 0; survey->comparison && rail < survey->layout->rails; rail++)
+        if (host->adapters[rail] != NO_ID && survey_node_is_planned(survey, host->adapters[rail]))
+            return true;
+    return false;
+}
+
 static bool is_planned(const Survey *survey, const Host *first, const Host *end)
 {
-    for (const Host *host = first; survey->comparison && host < end; host++)
-        for (unsigned rail = 0; rail < survey->layout->rails; rail++)
-            if (host->adapters[rail] != NO_ID &&
-                survey_node_is_planned(survey, host->adapters[rail]))
-                return true;
-    return false;
+    for (const Host *host = first; host < end; host++)
+        if (host->compute && !cabling_host_is_planned(survey, host))
+            return false;
+    return true;
 }
 
 static void visit_units(const Survey *survey, Finding *finding, UnitRailVisitor visit)
@@ -100,7 +106,7 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
 {
     const Survey *fabric = survey->fabric;
     if (!fabric)
-        return true;
+        return !cabling_host_is_planned(survey, host);
     const Match *match = fabric->comparison->match;
     uint32_t actual = NO_ID;
     for (unsigned rail = 0; actual == NO_ID && rail < survey->layout->rails; rail++)

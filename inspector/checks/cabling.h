@@ -31,8 +31,11 @@ void cabling_infer(const Survey *survey, Finding *finding, UnitRailVisitor visit
 /* Marks the items from `first` on as faults of design and fabric alike. */
 void cabling_blame_design(Finding *finding, unsigned first);
 
+bool cabling_host_is_planned(const Survey *survey, const Host *host);
+
 /* For a host of a design, whether the fabric has it too, and with no adapter that the design leaves
- * out. So a partial design makes nothing dark. Always true in the survey of a fabric. */
+ * out. So a partial design makes nothing dark. In the survey of a fabric, whether no design covers
+ * the host. */
 bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
 
 /* How many of the switch's cables lead to adapters. */

@@ -7,6 +7,8 @@
 
 /* Fewer drops than this, over a time that is not known, are no sign of anything. */
 enum { FEWEST_UNTIMED = 5 };
+/* A link may bounce once more than its siblings as its device starts. */
+enum { SAME_COUNT_WITHIN = 1 };
 
 /* Counters are comparable only if they have run for about as long. */
 static const double SIMILAR_UPTIME = 0.8;
@@ -42,16 +44,41 @@ static Drops drops_in_last_interval(const Survey *survey, PortId port)
 typedef struct {
     double counts[MAX_PORT_NUMBER];
     size_t length;
+    size_t unlisted; /* ibqueryerrors leaves out the ports that have counted nothing */
 } Siblings;
+
+/* A repair clears a port's counters, and its device stays up. Its count is then no guide. */
+static Drops read_sibling(const Survey *survey, PortId sibling, DropsReader read, PortId own)
+{
+    bool cleared = snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, sibling) <
+                   SIMILAR_UPTIME * snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, own);
+    return cleared ? (Drops){NAN, 0} : read(survey, sibling);
+}
 
 static void add_sibling(Siblings *siblings, Drops sibling, Drops own)
 {
     if (!isnan(sibling.count) && !(sibling.span_s < SIMILAR_UPTIME * own.span_s) &&
         siblings->length < MAX_PORT_NUMBER)
         siblings->counts[siblings->length++] = sibling.count;
+    siblings->unlisted += isnan(sibling.count) && isnan(sibling.span_s) && isnan(own.span_s);
 }
 
-/* The median count at the ports that face the far device's other links. NaN if there are none.
+/* The median; NaN if there are none. Where the counters' ages are not known, the younger ones have
+ * missed some restarts, and one that has just the same count has seen them all. */
+static double usual_count(Siblings *siblings, Drops own)
+{
+    for (size_t i = 0; isnan(own.span_s) && i < siblings->length; i++)
+        if (siblings->counts[i] == own.count)
+            return own.count;
+    for (; siblings->length > 0 && siblings->length < MAX_PORT_NUMBER && siblings->unlisted > 0;
+         siblings->unlisted--)
+        siblings->counts[siblings->length++] = 0;
+    return siblings->length == 0 ? NAN
+                                 : gsl_stats_select(siblings->counts, 1, siblings->length,
+                                                    (siblings->length - 1) / 2);
+}
+
+/* The usual count at the ports that face the far device's other links. NaN if there are none.
  * The counts are from before any cable was moved or lost, so the design knows best which those are.
  */
 static double restarts_at_far_end(const Survey *survey, PortId port, DropsReader read, Drops own)
@@ -75,17 +102,29 @@ static double restarts_at_far_end(const Survey *survey, PortId port, DropsReader
                 topology_is_cabled(topology, other) ? topology->ports[other].peer : NO_ID;
             facing = by_design ? match_port(survey->comparison->match, facing) : facing;
             if (facing != NO_ID && facing != port)
-                add_sibling(&siblings, read(survey, facing), own);
+                add_sibling(&siblings, read_sibling(survey, facing, read, port), own);
         }
     }
-    if (siblings.length == 0)
-        return NAN;
-    return gsl_stats_select(siblings.counts, 1, siblings.length, (siblings.length - 1) / 2);
+    return usual_count(&siblings, own);
+}
+
+/* A cable that was moved, or a host without a name, leaves only the port's place to go by. */
+static double restarts_in_its_place(const Survey *survey, PortId port, DropsReader read, Drops own)
+{
+    g_autoptr(GArray) alike = layout_ports_alike(survey->layout, port);
+    Siblings siblings = {0};
+    FOR_EACH_VALUE (PortId, other, alike)
+        add_sibling(&siblings, read_sibling(survey, other, read, port), own);
+    double usual = usual_count(&siblings, own);
+    return usual >= own.count - SAME_COUNT_WITHIN && usual <= own.count + SAME_COUNT_WITHIN ? usual
+                                                                                            : NAN;
 }
 
 double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Drops own)
 {
     double usual = restarts_at_far_end(survey, port, read, own);
+    if (read == drops_in_lifetime && own.count >= FEWEST_UNTIMED && !(usual >= own.count))
+        usual = fmax(usual, restarts_in_its_place(survey, port, read, own));
     return isnan(usual) && read == drops_in_lifetime
                ? counters_peers_median(survey, FIELD_LINK_DOWNED, port)
                : usual;

@@ -11,6 +11,8 @@ static void run(const Survey *survey, Finding *finding)
         if (survey->comparison->standings[port] == CABLE_EXTRA)
             finding_add_link(finding, survey->layout, port)->detail =
                 "the design leaves these ports empty";
+        else if (survey->comparison->standings[port] == CABLE_NOT_COVERED)
+            finding_gap(finding, survey->layout, port, "not covered by the design");
 }
 
 static const char *recheck_removed(const Recheck *recheck, const Item *item)

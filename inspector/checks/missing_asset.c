@@ -77,7 +77,8 @@ static unsigned count_unseen_ends(const Survey *survey)
             PortId port = match_port(match, planned);
             unsigned cage =
                 device_cage(&match->from->nodes[node], match->from->ports[planned].number);
-            if (!topology_is_cabled(match->from, planned) || cage == counted_cage ||
+            if (!topology_is_cabled(match->from, planned) ||
+                topology_is_backplane(match->from, planned) || cage == counted_cage ||
                 (port != NO_ID && (topology_is_cabled(survey->topology, port) ||
                                    snapshot_known(survey->snapshot, FIELD_MODULE_SERIAL, port))))
                 continue;
@@ -95,10 +96,11 @@ static unsigned count_hiding_places(const Stock *stock)
     const Comparison *comparison = survey->comparison;
     unsigned count = comparison ? count_unseen_ends(survey) : 0;
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        bool cabled = topology_is_cabled(survey->topology, port);
+        bool cabled = topology_is_cabled(survey->topology, port) &&
+                      !topology_is_backplane(survey->topology, port);
         bool read = snapshot_known(survey->snapshot, FIELD_MODULE_SERIAL, port);
         /* A module whose link is down has a far end. */
-        count += cabled ? !read : !comparison && read;
+        count += cabled ? !read : (!comparison || comparison->uncovered_cables > 0) && read;
     }
     GHashTableIter iter;
     gpointer serial = NULL;

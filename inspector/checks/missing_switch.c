@@ -3,7 +3,7 @@
 #include "inspector/checks/all.h"
 #include "models/base/words.h"
 
-enum { HOSTS_LISTED = 64 };
+enum { HOSTS_LISTED = 64, USUAL_RAILS = 8 };
 
 static void report_planned(const Comparison *comparison, NodeId node, Finding *finding)
 {
@@ -37,6 +37,22 @@ static void infer_lost_leaf(const Survey *survey, const UnitRail *rail, Finding 
                   words_list(hosts, HOSTS_LISTED));
 }
 
+/* With no other unit to go by, a lost leaf leaves hosts that all agree on one rail too few. */
+static void infer_lost_rail(const Survey *survey, const UnitRail *rail, Finding *finding)
+{
+    const Layout *layout = survey->layout;
+    if (!survey->whole || !layout->rail_optimized || layout->rails != USUAL_RAILS - 1 ||
+        rail->rail > 0 || rail->hosts < 2)
+        return;
+    for (const Host *host = rail->first; host < rail->end; host++)
+        if (host->compute && !cabling_fabric_has_no_more(survey, host))
+            return;
+    Item *item = finding_add(finding, words_intern("a leaf of unit %u", rail->unit));
+    item->inferred = true;
+    item_describe(item, "absent; its %s have %u rails each, and GPU servers are built with %u",
+                  words_count(rail->hosts, "named host"), layout->rails, USUAL_RAILS);
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
     if (!cabling_begin(survey, finding))
@@ -48,6 +64,7 @@ static void run(const Survey *survey, Finding *finding)
         else if (comparison->switch_fates[node] == FATE_UNREAD)
             finding_node_gap(finding, comparison->layout, node, "could not be read");
     cabling_infer(survey, finding, infer_lost_leaf);
+    cabling_infer(survey, finding, infer_lost_rail);
     finding->population = survey->census.switches + finding->items->len + finding->gaps->len;
 }
 

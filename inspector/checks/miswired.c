@@ -80,7 +80,7 @@ static void against_peers(const Survey *survey, const UnitRail *rail, Finding *f
          host++) {
         NodeId leaf =
             host->compute ? layout_adapter_switch(layout, host->adapters[rail->rail]) : NO_ID;
-        if (leaf == NO_ID || leaf == rail->leaf)
+        if (leaf == NO_ID || leaf == rail->leaf || cabling_host_is_planned(survey, host))
             continue;
         PortId port = layout_adapter_port(layout, host->adapters[rail->rail]);
         if (survey->fabric && survey->fabric->comparison->cable_fates[port] != FATE_PRESENT)

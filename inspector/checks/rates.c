@@ -45,6 +45,19 @@ static bool runs_faster_elsewhere(const Survey *survey, NodeId node, uint64_t sp
     return false;
 }
 
+/* A GPU node without a name still fills its slot on the leaves of a unit. */
+static bool fills_a_slot(const Survey *survey, NodeId adapter)
+{
+    const Topology *topology = survey->topology;
+    PortId port = layout_adapter_port(survey->layout, adapter);
+    g_autoptr(GArray) alike = layout_ports_alike(survey->layout, topology->ports[port].peer);
+    unsigned unnamed = 0;
+    FOR_EACH_VALUE (PortId, other, alike)
+        unnamed += topology_is_cabled(topology, other) &&
+                   !topology->nodes[topology_neighbour(topology, other)].name.host;
+    return 2 * unnamed >= alike->len;
+}
+
 /* Whether what one device runs at says what another should. A storage host may have a slower card
  * of the same model. Where the source names no models, only hosts named alike are alike. */
 static bool are_alike(const Survey *survey, NodeId a, NodeId b)
@@ -53,14 +66,33 @@ static bool are_alike(const Survey *survey, NodeId a, NodeId b)
     const Node *other = &survey->topology->nodes[b];
     if (one->kind != other->kind || one->device_id != other->device_id)
         return false;
-    if (one->kind != NODE_ADAPTER || !one->name.host || !other->name.host)
+    if (one->kind != NODE_ADAPTER || !other->name.host)
         return true;
+    if (!one->name.host)
+        return !survey->layout->rail_optimized || !is_gpu_node(survey->layout, b) ||
+               fills_a_slot(survey, a);
     bool gpu_nodes = is_gpu_node(survey->layout, a) && is_gpu_node(survey->layout, b);
     return (gpu_nodes && (one->device_id || survey->layout->rails > 1)) ||
            name_family(one->name.host) == name_family(other->name.host);
 }
 
-/* A link's peers leave the same switch for the same kind of device. Three quarters must agree. A
+typedef struct {
+    uint64_t own;
+    uint64_t lowest_better;
+    unsigned count;
+    unsigned better;
+} Peers;
+
+static void add_peer(Peers *peers, uint64_t value)
+{
+    peers->count += value > 0;
+    peers->better += value > peers->own;
+    peers->lowest_better =
+        value > peers->own ? MIN(peers->lowest_better, value) : peers->lowest_better;
+}
+
+/* A link's peers leave the same switch for the same kind of device; where those are few, a GPU
+ * node's other rails count too. Three quarters must agree. A
  * switch of unknown model whose every link is slow may just be an old one. */
 static uint64_t peers_value(const Survey *survey, Field field, PortId port)
 {
@@ -70,20 +102,22 @@ static uint64_t peers_value(const Survey *survey, Field field, PortId port)
     if (field == FIELD_SPEED && topology->nodes[far].kind == NODE_SWITCH &&
         !topology->nodes[far].device_id && !runs_faster_elsewhere(survey, far, own))
         return 0;
-    uint64_t lowest_better = UINT64_MAX;
-    unsigned peers = 0;
-    unsigned better = 0;
-    FOR_EACH_PORT (other, topology, topology->ports[port].node) {
-        if (other == port || !topology_is_cabled(topology, other))
-            continue;
-        uint64_t value = link_value(survey->snapshot, field, other);
-        if (value == 0 || !are_alike(survey, far, topology_neighbour(topology, other)))
-            continue;
-        peers++;
-        better += value > own;
-        lowest_better = value > own ? MIN(lowest_better, value) : lowest_better;
+    Peers peers = {own, UINT64_MAX, .count = 0};
+    FOR_EACH_PORT (other, topology, topology->ports[port].node)
+        if (other != port && topology_is_cabled(topology, other) &&
+            are_alike(survey, far, topology_neighbour(topology, other)))
+            add_peer(&peers, link_value(survey->snapshot, field, other));
+    const Layout *layout = survey->layout;
+    bool lonely = peers.count < FEWEST_PEERS && layout->positions[far].rail != NO_RAIL &&
+                  is_gpu_node(layout, far);
+    for (unsigned rail = 0; lonely && rail < layout->rails; rail++) {
+        NodeId other = layout->hosts[layout->positions[far].host].adapters[rail];
+        if (other != NO_ID && other != far && are_alike(survey, far, other))
+            add_peer(&peers,
+                     link_value(survey->snapshot, field, layout_adapter_port(layout, other)));
     }
-    return better >= FEWEST_PEERS && 4 * better >= 3 * peers ? lowest_better : 0;
+    return peers.better >= FEWEST_PEERS && 4 * peers.better >= 3 * peers.count ? peers.lowest_better
+                                                                               : 0;
 }
 
 /* What a tool has said that both ends allow; 0 if none has. */
@@ -222,6 +256,7 @@ const Check CHECK_REDUCED_SPEED = {
     .id = "reduced-speed",
     .noun = "link",
     .predicate = "at reduced speed",
+    .hides = &CHECK_WRONG_FEC,
     .run = check_speed,
     .recheck = recheck_speed,
     .repair = {.kind = REPAIR_RESEAT_LINK},

@@ -24,6 +24,22 @@ static unsigned *count_host_links(const Layout *layout, unsigned *total)
     return links;
 }
 
+/* A design may list the trunks alone, and then the fabric says where the hosts are. */
+static unsigned *place_hosts(const Survey *survey, unsigned *total)
+{
+    unsigned *links = count_host_links(survey->layout, total);
+    if (!survey->fabric)
+        return links;
+    g_autofree unsigned *seen = count_host_links(survey->fabric->layout, &(unsigned){0});
+    for (NodeId node = 0; node < survey->topology->node_count; node++) {
+        NodeId actual = survey->fabric->comparison->match->forward[node];
+        unsigned more = actual == NO_ID || links[node] > 0 ? 0 : seen[actual];
+        links[node] += more;
+        *total += more;
+    }
+    return links;
+}
+
 typedef struct {
     unsigned parts;     /* that have hosts */
     unsigned stranded;  /* host links outside the largest */
@@ -73,7 +89,7 @@ static unsigned radix_of(const Survey *survey, NodeId node)
 static void judge_switches(const Survey *survey, Finding *finding)
 {
     unsigned total = 0;
-    g_autofree unsigned *host_links = count_host_links(survey->layout, &total);
+    g_autofree unsigned *host_links = place_hosts(survey, &total);
     g_auto(Edges) trunks;
     edges_init(&trunks, survey->topology->node_count);
     edges_add_trunks(&trunks, survey->topology);

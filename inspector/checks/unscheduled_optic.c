@@ -20,7 +20,8 @@ static void judge_port(const Stock *stock, PortId port, GHashTable *items, Findi
     const char *serial = survey_serial(stock->survey, FIELD_MODULE_SERIAL, port);
     gpointer index = NULL;
     if (!serial) {
-        if (topology_is_cabled(stock->survey->topology, port))
+        if (topology_is_cabled(stock->survey->topology, port) &&
+            !topology_is_backplane(stock->survey->topology, port))
             finding_gap(finding, stock->survey->layout, port, "no serial was read");
     } else if (!g_hash_table_lookup_extended(items, serial, NULL, &index)) {
         if (!g_hash_table_contains(stock->scheduled, serial)) {

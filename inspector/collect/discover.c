@@ -10,15 +10,17 @@
 static bool has_loose_end(const ibnd_node_t *node)
 {
     bool is_switch = node->type == IB_NODE_SWITCH;
+    bool has_port = false;
     for (int number = !is_switch; number <= node->numports; number++) {
         const ibnd_port_t *port = node->ports[number];
+        has_port |= port && attribute_field(port->info, IB_PORT_PHYS_STATE_F) != 0;
         bool up = port && number > 0 &&
                   attribute_field(port->info, IB_PORT_PHYS_STATE_F) == PHYS_STATE_LINK_UP;
         if ((is_switch && !port) || (port && port->remoteport && !up) ||
             (up && (!port->remoteport || port->remoteport->remoteport != port)))
             return true;
     }
-    return !*node->nodedesc || node->numports > MAX_PORT_NUMBER;
+    return !has_port || !*node->nodedesc || node->numports > MAX_PORT_NUMBER;
 }
 
 static void add_node(Snapshot *snapshot, const ibnd_node_t *discovered)

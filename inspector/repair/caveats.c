@@ -3,7 +3,8 @@
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 
-const char *const CAVEAT_NAMES[] = {"symptom", "unverified", "unchecked", "test-run", NULL};
+const char *const CAVEAT_NAMES[] = {"symptom",  "unverified", "unchecked",
+                                    "test-run", "unseen",     NULL};
 
 enum { PLACES_LISTED = 3 };
 
@@ -50,6 +51,57 @@ static void add_symptoms(GArray *caveats, const Finding *before, const Finding *
         words_count(caveat->points, "point"));
 }
 
+static void add_hidden(GArray *caveats, const Finding *finding)
+{
+    const Check *check = finding->rule->check;
+    if (!check->hides)
+        return;
+    Caveat *caveat = add(caveats, CAVEAT_UNSEEN, check->hides);
+    FOR_EACH (const Item, item, finding->items)
+        add_places(caveat, item);
+    caveat->words =
+        words_intern("%s: it cannot judge the %s %s until after the repair.", check->hides->id,
+                     words_count(finding->items->len, check->noun), check->predicate);
+}
+
+static bool was_unread_at(const Finding *cause, const Item *item)
+{
+    FOR_EACH (const Gap, gap, cause->gaps)
+        for (const Place *place = item->places; place < item->places + item->place_count; place++)
+            if (!gap->name && gap->layout == place->layout && gap->node == place->node &&
+                (gap->port == NO_ID || gap->port == place->id))
+                return true;
+    return cause->needs != NULL;
+}
+
+/* A step for a narrow link reseats it, which does nothing for a laser that nobody could read. */
+static void add_unseen_causes(GArray *caveats, const Inspection *before, const Finding *finding)
+{
+    const Check *check = finding->rule->check;
+    g_autoptr(GPtrArray) causes = g_ptr_array_new();
+    Caveat *caveat = NULL;
+    unsigned count = 0;
+    FOR_EACH (const Item, item, finding->items) {
+        bool doubted = false;
+        for (const Check *const *id = check->explained_by; *id; id++) {
+            const Finding *cause = inspection_finding(before, *id);
+            if (cause && was_unread_at(cause, item)) {
+                doubted = true;
+                words_add_once(causes, words_keep((*id)->id));
+            }
+        }
+        if (!doubted)
+            continue;
+        caveat = caveat ? caveat : add(caveats, CAVEAT_UNSEEN, check);
+        add_places(caveat, item);
+        count++;
+    }
+    if (caveat)
+        caveat->words = words_intern(
+            "%s %s, if the cause is one that %s could not look for. The step may not cure that.",
+            words_count(count, check->noun), check->predicate, words_list(causes, causes->len));
+}
+
 static void add_unverified(GArray *caveats, const Unverified *unverified)
 {
     if (!unverified_words(unverified))
@@ -74,9 +126,11 @@ static void add_unchecked(GArray *caveats, const Finding *finding)
 static void add_test_runs(GArray *caveats, const Inspection *before)
 {
     const Evidence *evidence = before->survey->evidence;
-    if (evidence->measurements->len + evidence->probes->len == 0)
-        return;
     Caveat *caveat = add(caveats, CAVEAT_TEST_RUN, NULL);
+    if (evidence->measurements->len + evidence->probes->len == 0) {
+        caveat->words = "A fault inside a host, such as a slow GPU, which only a test run shows.";
+        return;
+    }
     FOR_EACH_POINTER (const Finding, finding, before->findings)
         for (unsigned i = 0; !caveat->check && i < finding->items->len; i++)
             if (finding_item(finding, i)->of_a_run) {
@@ -102,6 +156,10 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
     FOR_EACH_POINTER (const Finding, finding, before->checked)
         if (finding->folded->len > 0)
             add_symptoms(caveats, finding, inspection_finding(after, finding->rule->check));
+    FOR_EACH_POINTER (const Finding, finding, before->findings) {
+        add_hidden(caveats, finding);
+        add_unseen_causes(caveats, before, finding);
+    }
     add_test_runs(caveats, before);
     add_unverified(caveats, &before->unverified);
     FOR_EACH_POINTER (const Finding, finding, before->checked)

@@ -7,7 +7,8 @@ typedef enum {
     CAVEAT_SYMPTOM,    /* it was put down to a cause that the steps repair, and may have its own */
     CAVEAT_UNVERIFIED, /* places that could not be read */
     CAVEAT_UNCHECKED,  /* a check that lacked evidence */
-    CAVEAT_TEST_RUN,   /* a run that went badly, for a reason that no step is known to cure */
+    CAVEAT_TEST_RUN,   /* what only a test run shows, and no step is known to cure */
+    CAVEAT_UNSEEN,     /* a cause under an item, or a fault behind it, that could not show */
 } CaveatKind;
 
 /* NULL-terminated, as JSON spells them. */

@@ -6,6 +6,8 @@
 #include "inspector/findings/rule.h"
 #include "models/base/words.h"
 
+#include <math.h>
+
 static const char *failed_run(const Evidence *evidence)
 {
     g_autoptr(GPtrArray) jobs = deaths_standing(evidence, PROBE_JOB_DIED);
@@ -90,11 +92,13 @@ static const char *measured_shortfall(const Survey *survey, const DesignModel *d
         if (isnan(due))
             continue;
         const MeasuredRow *row = measured_headline(log);
-        const char *why =
-            shortfall(survey, log->ranks, measurement_busbw_GBps(log, row->bytes, row->time_s[0]),
-                      design->job_model ? measured_availability(design->job_model, log)
-                                        : (Availability){.share = NAN},
-                      "measured", due, "design");
+        double kept =
+            log->early_s > 0 ? fmin(log->early_s / log->late_s, 1) : 1; /* as it went on */
+        const char *why = shortfall(
+            survey, log->ranks, kept * measurement_busbw_GBps(log, row->bytes, row->time_s[0]),
+            design->job_model ? measured_availability(design->job_model, log)
+                              : (Availability){.share = NAN},
+            "measured", due, "design");
         if (why)
             return why;
         *most_gpus = MAX(*most_gpus, log->ranks);

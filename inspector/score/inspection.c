@@ -53,8 +53,25 @@ static void number_findings(Inspection *inspection)
         }
 }
 
+/* No modelled job runs on an adapter whose host is not known. */
+static bool spoils_unnamed_adapter(const Finding *finding)
+{
+    FOR_EACH (const Item, item, finding->items)
+        for (const Place *place = item->places; place < item->places + item->place_count; place++) {
+            const Node *node = place->layout ? &place->layout->topology->nodes[place->node] : NULL;
+            if (node && node->kind == NODE_ADAPTER && !node->name.full)
+                return true;
+        }
+    return false;
+}
+
 const char *inspection_delivery_objection(const Inspection *inspection)
 {
+    const Survey *survey = inspection->survey;
+    FOR_EACH_POINTER (const Finding, finding, inspection->checked)
+        if (survey->rules->least_bandwidth > 0 && survey->layout->rails > 1 &&
+            finding->rule->check->gate != FAILS_NO_GATE && spoils_unnamed_adapter(finding))
+            return "a link with a fault leads to a host without a name, which the model leaves out";
     const Finding *partitions = inspection_finding(inspection, &CHECK_PARTITION_MEMBERSHIP);
     return delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
 }

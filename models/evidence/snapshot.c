@@ -166,9 +166,12 @@ bool snapshot_lacks_lid(const Snapshot *snapshot, PortId port)
 static bool is_a_lone_adapter(const Topology *topology)
 {
     bool lone = topology->node_count == 1 && topology->nodes[0].kind != NODE_SWITCH;
-    for (PortId port = 0; lone && port < topology->port_count; port++)
+    bool down = false;
+    for (PortId port = 0; lone && port < topology->port_count; port++) {
         lone = topology->ports[port].state != LINK_UP;
-    return lone;
+        down |= topology->ports[port].state == LINK_DOWN;
+    }
+    return lone && down;
 }
 
 bool snapshot_is_cut_off(const Snapshot *snapshot)

@@ -73,6 +73,8 @@ static bool has_both_ends(const SheetColumns *columns)
 static bool find_by_sides(const Row *heading, SheetColumns *columns)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
+        if (find_sided(heading, SIDES[i].words[0], END_PORT) == NO_COLUMN)
+            continue;
         for (unsigned end = 0; end < 2; end++)
             for (EndColumn what = 0; what < END_COLUMNS; what++)
                 columns->ends[end][what] = find_sided(heading, SIDES[i].words[end], what);

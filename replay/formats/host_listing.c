@@ -6,6 +6,7 @@
 #include "replay/io/scan.h"
 
 enum { CONNECTX6_ID = 0x101b, CONNECTX6_VIRTUAL_ID = 0x101c };
+enum { FIRST_VIRTUAL_ID = 0x1014, LAST_VIRTUAL_ID = 0x101e };
 
 HostListing host_listing_open(const TextFile *file, Recording *recording)
 {
@@ -76,6 +77,12 @@ static const char *state_name(const char *text)
     return g_strcmp0(name, "LINK_UP") == 0 ? "LinkUp" : name;
 }
 
+/* The virtual functions of ConnectX-4, -4 Lx, -5, -5 Ex and -6, and that of all later ones. */
+static bool is_virtual(uint64_t device_id)
+{
+    return device_id >= FIRST_VIRTUAL_ID && device_id <= LAST_VIRTUAL_ID && device_id % 2 == 0;
+}
+
 PortId host_listing_add(HostListing *listing, const ListedPort *listed)
 {
     Recording *recording = listing->recording;
@@ -85,6 +92,8 @@ PortId host_listing_add(HostListing *listing, const ListedPort *listed)
         recording_count(recording, "planes", 1);
         return NO_ID;
     }
+    if (!listed->guid && is_virtual(listed->device_id)) /* no guest has taken it */
+        return NO_ID;
     bool is_ethernet = g_strcmp0(listed->link_layer, "Ethernet") == 0;
     const char *state = state_name(listed->state);
     recording_count(recording, "ports", 1);

@@ -8,6 +8,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "replay/formats/failed_requests.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -203,7 +204,9 @@ static void infer_kinds(GArray *rows)
         note_port(guids, row, &row->far);
     }
     FOR_EACH (PortRow, row, rows) {
-        if (row->near.kind == NODE_UNKNOWN)
+        /* The tool's own adapter, with its link down, is all that it finds. */
+        bool lone = rows->len <= PLANES && row->near.number <= PLANES && row->far.number == 0;
+        if (row->near.kind == NODE_UNKNOWN && !lone)
             row->near.kind = is_switch(guids, &row->near) ? NODE_SWITCH : NODE_ADAPTER;
         if (is_switch(guids, &row->far))
             row->far.kind = NODE_SWITCH;
@@ -217,7 +220,11 @@ static bool read_links(const TextFile *file, Recording *recording, GError **erro
     LinesEnd end =
         lines_read(file, recording, "a line as iblinkinfo prints it", take_line, &parser, error);
     infer_kinds(rows);
-    return end != LINES_FAILED && port_rows_join(rows, end, file->path, recording, error);
+    if (end == LINES_FAILED || !port_rows_join(rows, end, file->path, recording, error))
+        return false;
+    if (failed_requests_apply(file, NO_ID, recording->snapshot))
+        snapshot_set_number(recording->snapshot, FIELD_WHOLE_FABRIC, 0, 0);
+    return true;
 }
 
 const Reader READER_IBLINKINFO = {

@@ -6,6 +6,8 @@
  * Ports that are down are left out, so only a block that is known to be whole makes them down. */
 #include "models/base/error.h"
 #include "models/base/words.h"
+#include "models/fabric/devices.h"
+#include "replay/formats/failed_requests.h"
 #include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
@@ -17,6 +19,7 @@ typedef struct {
     NodeId block; /* the node whose ports are being listed, or NO_ID */
     unsigned block_ports;
     GHashTable *blocks; /* the nodes that have one, plus 1 */
+    uint64_t origin;    /* the GUID of the node that the tool ran on */
     unsigned line;
     unsigned contradicted;  /* the first line that links a port a second time, or 0 */
     bool line_may_be_short; /* "lid 64" may be the start of "lid 647" */
@@ -120,6 +123,8 @@ static bool read_heading(Parser *parser, Cursor cursor)
     node->vendor_id = parser->pending.vendor_id;
     node->device_id = parser->pending.device_id;
     node->system_guid = parser->pending.system_guid;
+    if (node->device_id == AGGREGATION_NODE_DEVICE_ID) /* its description may have been lost */
+        node->kind = NODE_AGGREGATION;
     parser->pending = (Node){0};
     if (parser->line_may_be_short)
         return true;
@@ -170,6 +175,8 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
         parser->pending.device_id = value;
     } else if (scan_literal(&cursor, "sysimgguid=")) {
         return line_known_if(scan_unsigned(&cursor, 16, &parser->pending.system_guid));
+    } else if (scan_literal(&cursor, "# Initiated from node")) {
+        scan_unsigned(&cursor, 16, &parser->origin);
     } else if (starts_heading(&cursor)) {
         return line_whole_if(read_heading(parser, cursor));
     } else {
@@ -222,6 +229,10 @@ static bool read_dump(const TextFile *file, Recording *recording, GError **error
                         "an earlier line links one of these ports elsewhere; if the file "
                         "holds two dumps, split it");
     judge_ending(&parser, recording, end == LINES_CUT_OFF);
+    NodeId origin =
+        parser.origin ? topology_find_guid(parser.snapshot->topology, parser.origin) : NO_ID;
+    if (failed_requests_apply(file, origin, parser.snapshot))
+        snapshot_set_number(parser.snapshot, FIELD_WHOLE_FABRIC, 0, 0);
     return true;
 }
 

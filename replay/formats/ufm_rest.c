@@ -4,6 +4,7 @@
 #include "replay/formats/ufm_rest.h"
 
 #include "models/base/error.h"
+#include "models/fabric/ids.h"
 #include "replay/formats/lines.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
@@ -75,9 +76,26 @@ static NodeKind kind_described(const char *description)
     return description ? NODE_ADAPTER : NODE_UNKNOWN;
 }
 
+/* The GUIDs of an adapter's two ports run with their numbers. */
+static void join_second_port(const Parser *parser, PortName name)
+{
+    const Topology *topology = parser->recording->snapshot->topology;
+    uint64_t other_guid = name.number == 1 ? name.guid + 1 : name.guid - 1;
+    NodeId node = ids_lookup(parser->by_port_guid, GSIZE_TO_POINTER(other_guid));
+    PortId other = node == NO_ID || name.number > 2
+                       ? NO_ID
+                       : topology_find_port(topology, node, 3 - name.number);
+    if (other != NO_ID && topology->ports[other].guid == other_guid &&
+        !g_hash_table_contains(parser->by_port_guid, GSIZE_TO_POINTER(name.guid)))
+        g_hash_table_insert(parser->by_port_guid, GSIZE_TO_POINTER(name.guid),
+                            GUINT_TO_POINTER(node + 1));
+}
+
 static PortId add_port(const Parser *parser, PortName name, NodeKind kind, const char *description)
 {
     Topology *topology = parser->recording->snapshot->topology;
+    if (kind == NODE_ADAPTER)
+        join_second_port(parser, name);
     bool by_node = kind == NODE_SWITCH || topology_find_guid(topology, name.guid) != NO_ID ||
                    (kind == NODE_UNKNOWN &&
                     !g_hash_table_contains(parser->by_port_guid, GSIZE_TO_POINTER(name.guid)));

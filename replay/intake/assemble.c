@@ -53,13 +53,13 @@ static void mark_superseded(GArray *parts)
 {
     for (unsigned i = 0; i < parts->len; i++) {
         Part *part = &g_array_index(parts, Part, i);
-        if (!snapshot_number(part->snapshot, FIELD_WHOLE_FABRIC, 0))
+        if (!snapshot_has(part->snapshot, FIELD_WHOLE_FABRIC))
             continue;
         for (unsigned j = i; j-- > 0 && g_array_index(parts, Part, j).file == part->file;) {
             Part *last = &g_array_index(parts, Part, j);
             if (!last->superseded && last->reader == part->reader &&
                 last->snapshot->taken / DAY_S == part->snapshot->taken / DAY_S &&
-                snapshot_number(last->snapshot, FIELD_WHOLE_FABRIC, 0)) {
+                snapshot_has(last->snapshot, FIELD_WHOLE_FABRIC)) {
                 (is_earlier(last, part) ? last : part)->superseded = true;
                 break;
             }
@@ -131,26 +131,26 @@ static void apply_names(Topology *topology, GHashTable *names)
 }
 
 /* With no XDR link among its planes, a recording more likely comes from an old tool than from a
- * fabric whose every link is slow. */
-static Snapshot *fold_recording(Intake *intake, Snapshot *recorded)
+ * fabric whose every link is slow. Another tool's file may still give the speeds. */
+static void doubt_old_tool(Intake *intake, Snapshot *recorded)
 {
-    Snapshot *folded = planes_fold(recorded);
     uint64_t best = SPEED_UNKNOWN;
-    for (PortId port = 0; folded != recorded && port < folded->topology->port_count; port++)
-        best = MAX(best, snapshot_number(folded, FIELD_SPEED, port));
-    if (best != SPEED_NDR)
-        return folded;
-    for (PortId port = 0; port < folded->topology->port_count; port++)
-        if (snapshot_number(folded, FIELD_SPEED, port) == SPEED_NDR)
-            snapshot_forget(folded, FIELD_SPEED, port);
+    for (PortId port = 0; port < recorded->topology->port_count; port++)
+        best = MAX(best, snapshot_number(recorded, FIELD_SPEED, port));
+    if (best != SPEED_NDR || !planes_are_present(recorded))
+        return;
+    for (PortId port = 0; port < recorded->topology->port_count; port++)
+        if (snapshot_number(recorded, FIELD_SPEED, port) == SPEED_NDR)
+            snapshot_forget(recorded, FIELD_SPEED, port);
     evidence_note(intake->evidence,
                   "Link speeds are taken as unknown: no link of these XDR switches "
                   "reads above NDR, and older tools print NDR for XDR.");
-    return folded;
 }
 
 void intake_assemble_days(Intake *intake)
 {
+    FOR_EACH (const Part, part, intake->parts)
+        doubt_old_tool(intake, part->snapshot);
     date_undated_parts(intake);
     mark_superseded(intake->parts);
     g_array_sort(intake->parts, compare_parts);
@@ -161,7 +161,7 @@ void intake_assemble_days(Intake *intake)
                parts[end].snapshot->taken / DAY_S == parts[first].snapshot->taken / DAY_S)
             end++;
         g_autoptr(Snapshot) merged = merge_parts(intake, parts + first, parts + end);
-        g_autoptr(Snapshot) day = fold_recording(intake, merged);
+        g_autoptr(Snapshot) day = planes_fold(merged);
         apply_names(day->topology, intake->names);
         evidence_add(intake->evidence, day);
     }

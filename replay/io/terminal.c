@@ -151,5 +151,5 @@ const char *terminal_program(const char *command)
 bool output_line_is_warning(const char *line)
 {
     return (*line == 'i' && g_str_has_prefix(line, "ibwarn:")) ||
-           ((*line == 's' || *line == '/' || *line == '.') && strstr(line, "; umad ("));
+           ((*line == 's' || *line == '/' || *line == '.') && strstr(line, "mad (DR path"));
 }

@@ -32,7 +32,7 @@ static json_t *make_run(unsigned index, void *context, GError **error)
     unsigned run = g_array_index(batch->runs, unsigned, index);
     Draft draft;
     json_t *outcome = draft_draw(&draft, &campaign->draw, run, error)
-                          ? run_outcome(&draft, campaign->rules, error)
+                          ? run_outcome(&draft, campaign->rules, NULL, error)
                           : NULL;
     json_t *trial = outcome ? near_limit_trial(&draft, run, campaign->rules) : NULL;
     if (trial)

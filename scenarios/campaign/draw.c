@@ -233,9 +233,20 @@ static const char *spread(Drawing *drawing, const FaultKind *kind, const char *f
     return words_keep(names->str);
 }
 
+/* Other tools take two devices with one GUID for one, and describe a fabric that is not there. And
+ * without the devices' own maps, the report takes opensm.conf's word for them, and says so. */
+static bool is_past_its_path(const FaultKind *kind, EvidencePath path)
+{
+    Readings readings = path_readings(path, false);
+    Readings lacking = kind->needs & ~readings;
+    return lacking & SEEN_COPIES || (lacking & SEEN_SL_TO_VL && readings & SEEN_MANAGER_FILES);
+}
+
 static void draw_fault(Drawing *drawing, const FaultKind *kind)
 {
     Draft *draft = drawing->draft;
+    if (is_past_its_path(kind, draft->path))
+        return;
     DraftFault fault = {
         .kind = kind, .day = drawing->settled_day, .needs_days = MAX(kind->range.days, 1)};
     if (!draft_strikes_first(kind) && dice_chance(&drawing->dice, 0.5))

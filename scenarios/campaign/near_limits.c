@@ -218,7 +218,7 @@ static Draft draft_for(const Draft *run, const Threshold *threshold)
     draft.fault_count = kind != NULL;
     draft.faults[0] = (DraftFault){kind, .arguments = ""};
     bool over_days = threshold->set == set_step || threshold->set == set_reboots;
-    unsigned needs = SEEN_WIRING | (kind ? kind->needs : 0) | (over_days ? SEEN_HISTORY : 0);
+    Readings needs = SEEN_WIRING | (kind ? kind->needs : 0) | (over_days ? SEEN_HISTORY : 0);
     if (needs & ~path_readings(draft.path, true) & ~SEEN_TAKEOVER)
         draft.path = (EvidencePath){PATH_MADS, 0};
     return draft;

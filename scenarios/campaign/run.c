@@ -218,7 +218,12 @@ static unsigned count_gpu_hosts(const Layout *layout)
     return count;
 }
 
-json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error)
+static bool is_sought(const char *sought, const char *const *types)
+{
+    return !sought || g_str_equal(sought, FAILURE_ERROR) || g_strv_contains(types, sought);
+}
+
+json_t *run_outcome(const Draft *draft, const Rules *rules, const char *sought, GError **error)
 {
     g_auto(Run) run = {0};
     if (!run_open(&run, draft, false, rules, error))
@@ -238,9 +243,10 @@ json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error)
                   (draft->untidy & ~UNTIDY_PAPERS) != 0, "passed",
                   whole->inspection->score.result == RESULT_PASS, "faults", faults, "failures",
                   failures, "total", whole->inspection->score.total);
-    bool scores = draft->path.kind == PATH_MADS && !draft->recorded;
+    bool scores = draft->path.kind == PATH_MADS && !draft->recorded &&
+                  is_sought(sought, RULES(FAILURE_SCORE_ROSE, FAILURE_NOT_RESTORED));
     return (!scores || judge_scoring(draft, whole, outcome, error)) &&
-                   judge_promises(whole, outcome, error)
+                   (!is_sought(sought, BROKEN_TYPES) || judge_promises(whole, outcome, error))
                ? g_steal_pointer(&outcome)
                : NULL;
 }

@@ -27,8 +27,9 @@
  *   faults    each with `kind`; `fate`, which is "found", "missed" or the id of a mask; and
  *             `shares`, which is "link", "device" or null
  *   failures  each with `type`, `kind` (of fault; or a rule) and `detail`
- *   total, total_without_last */
-json_t *run_outcome(const Draft *draft, const Rules *rules, GError **error);
+ *   total, total_without_last
+ * `sought` is NULL, or a type of failure, which spares the trials that cannot give it. */
+json_t *run_outcome(const Draft *draft, const Rules *rules, const char *sought, GError **error);
 
 /* The outcome of a run that crashed or could not be played. */
 json_t *run_error_outcome(const char *cause);

@@ -17,7 +17,8 @@ typedef struct {
 static json_t *run_candidate(unsigned index G_GNUC_UNUSED, void *context, GError **error)
 {
     const Shrinking *shrinking = context;
-    return run_outcome(&shrinking->candidate, shrinking->rules, error);
+    return run_outcome(&shrinking->candidate, shrinking->rules,
+                       json_text_at(shrinking->failure, "type"), error);
 }
 
 static bool weigh_candidate(unsigned index G_GNUC_UNUSED, json_t *result, const char *cause,
@@ -119,8 +120,8 @@ static bool drop_tools(Shrinking *shrinking)
     for (Tool tool = 0; tool < TOOL_KINDS; tool++) {
         Draft candidate = *shrinking->smallest;
         candidate.path.tools &= ~(1U << tool);
-        smaller |= candidate.path.tools && path_has_tool(shrinking->smallest->path, tool) &&
-                   attempt(shrinking, candidate);
+        smaller |= path_readings(candidate.path, false) & SEEN_WIRING &&
+                   path_has_tool(shrinking->smallest->path, tool) && attempt(shrinking, candidate);
     }
     return smaller;
 }
@@ -163,9 +164,7 @@ static json_t *describe(const Shrinking *shrinking)
     const char *type = json_text_at(failure, "type");
     bool repaired = g_str_equal(type, FAILURE_NOT_RESTORED);
     const char *expect = "ports: planted";
-    const char *const promises[] = {BROKEN_PASS, BROKEN_BANDWIDTH, BROKEN_PROJECTION,
-                                    BROKEN_BY_HARM, NULL};
-    if (g_strv_contains(promises, type))
+    if (g_strv_contains(BROKEN_TYPES, type))
         expect = "promises: kept";
     else if (repaired)
         expect = "total: 100";

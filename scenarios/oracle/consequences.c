@@ -1,6 +1,7 @@
 #include "scenarios/oracle/masks.h"
 
 #include "models/fabric/graph.h"
+#include "scenarios/oracle/pattern.h"
 #include "twin/traffic/impairments.h"
 #include "twin/untidy/papers.h"
 
@@ -40,8 +41,10 @@ static bool cause_is_unread(const Twin *twin, const FaultSign *sign)
     bool unread = sign_either_end(twin, sign, truth_is_out_of_reach) ||
                   sign_either_end(twin, sign, truth_is_lossy) ||
                   sign_either_end(twin, sign, truth_is_idle);
-    return unread && (sign_has_weak_laser(twin, sign) || sign_is_dim_or_hot(twin, sign) ||
-                      sign_is_noisy(twin, sign));
+    bool unlit = unread || twin->unseen & SEEN_LIGHT || sign_either_end(twin, sign, truth_is_blind);
+    return (unlit && (sign_has_weak_laser(twin, sign) || sign_is_dim_or_hot(twin, sign))) ||
+           (sign_is_noisy(twin, sign) && (unread || twin->unseen & SEEN_BER ||
+                                          (unlit && sign_either_end(twin, sign, truth_is_fading))));
 }
 
 static bool is_fading(const Twin *twin, const FaultSign *sign)
@@ -207,7 +210,40 @@ static bool leads_to_itself(const Twin *twin, const FaultSign *sign)
     return far != NO_ID && state_port(twin->state, far)->node == sign->node;
 }
 
+/* An item of a lot has no serial, so any module that cannot be read may be it. */
+static bool is_out_of_sight(const Twin *twin, const FaultSign *sign)
+{
+    bool unplanned = !design_is_whole(twin);
+    for (PortId port = 0; port < twin->state->size.ports; port++)
+        unplanned |= truth_is_withdrawn(twin->state, port);
+    return unplanned && truth_is_out_of_sight(
+                            twin->state, twin->unseen & SEEN_LISTED_OPTICS ? NULL : sign->subject);
+}
+
+static bool has_lost_hosts(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; !design_is_whole(twin) && port < twin->state->size.ports; port++) {
+        const TwinPort *self = state_port(twin->state, port);
+        if (twin->layout->positions[self->node].tier == 0 &&
+            topology_is_cabled(twin->as_built->topology, port) &&
+            (links_width_now(self) < self->best_width || self->speed < self->best_speed ||
+             truth_is_out_of_reach(twin->state, port)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_moved_unnamed(const Twin *twin, const FaultSign *sign)
+{
+    const Topology *topology = twin->as_built->topology;
+    PortId planned = sign->port == NO_ID ? NO_ID : topology->ports[sign->port].peer;
+    return planned != NO_ID && !topology->nodes[sign->node].name.full &&
+           sign_is_recabled(twin, sign) && state_port(twin->state, planned)->width == 0;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"It is behind a fault, and no design says that anything is there", RULES("missing-asset"),
+     is_out_of_sight},
     {"The link waits for a LID", RULES("link-not-active"), is_stuck},
     {"The adapter's link is down, whatever took it down", RULES("link-not-active"),
      is_down_on_its_host},
@@ -217,6 +253,10 @@ const Consequence CONSEQUENCES[] = {
     {"Links between switches are lost or slow, and no design shows that they were meant to be "
      "there",
      RULES("claim-not-met", "oversubscribed"), has_lost_trunks},
+    {"Hosts' links are lost or slow, and no design shows that they were meant to be there",
+     RULES("claim-not-met"), has_lost_hosts},
+    {"An adapter without a name was moved, and its planned port is empty", RULES("dark"),
+     is_moved_unnamed},
     {"An adapter slows down as the test run heats it", RULES("tool-alarm"), has_hot_adapters},
     {"A crossed cable leads back to its own switch", RULES("loopback-cable"), leads_to_itself},
     {"The forwarding tables lead requests for the device, or its answers, to a dead link",
@@ -233,7 +273,8 @@ const Consequence CONSEQUENCES[] = {
     {"The device was recabled to where it cannot be read", RULES("unreadable"),
      is_moved_out_of_reach},
     {"Every link to the switch is down", RULES("missing-switch"), is_cut_off},
-    {"The laser, dirt, heat or noise that causes it is at an end that cannot be read",
+    {"The laser, dirt, heat or noise that causes it is at an end that cannot be read, or is not in "
+     "the evidence",
      RULES("light-loss", "rx-power-drift", "high-ber", "flapping", "link-errors"), cause_is_unread},
     {"EDR allows so few errors that fading light is enough", RULES("high-ber"), is_fading},
     {"ftree refuses a fabric with a link out of place", RULES("routing-fallback"), has_fallen_back},

@@ -144,6 +144,7 @@ static void sort_out(Audit *audit, const Twin *twin, const Statement *statement)
                       .found = true,
                       .inferred = statement->inferred,
                       .rule = statement->rule,
+                      .subject = statement->label,
                       .place = known ? spot_label(twin, statement->spot) : statement->label,
                       .node = statement->spot.node,
                       .port = statement->spot.port,

@@ -253,6 +253,43 @@ static bool is_left_in_initialize(const Twin *twin, const FaultSign *sign)
     return truth_is_idle(twin->state, layout_adapter_port(twin->layout, sign->node));
 }
 
+static bool may_have_been_busy(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->state->busy_share > 0 && twin->unseen & SEEN_BUSY_DEVICES;
+}
+
+static bool is_asked_again(const Twin *twin, const FaultSign *sign)
+{
+    return twin->unseen & SEEN_SILENCES && !state_node(twin->state, sign->node)->mute;
+}
+
+static bool has_no_leader(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->unseen & SEEN_CLAIMS;
+}
+
+static bool has_a_loose_module(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; !design_is_whole(twin) && port < twin->state->size.ports; port++)
+        if (port_of(twin, port)->module != NO_ID && links_width_now(port_of(twin, port)) == 0)
+            return true;
+    return false;
+}
+
+static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
+{
+    const Topology *topology = twin->as_built->topology;
+    bool by_name =
+        twin->untidy & (UNTIDY_BIT(UNTIDY_DESIGN_BY_NAME) | UNTIDY_BIT(UNTIDY_RENAMED_DESIGN) |
+                        UNTIDY_BIT(UNTIDY_OLD_DESIGN));
+    for (unsigned i = 0; by_name && i < sign->planted->port_count; i++) {
+        const Node *owner = topology_owner(topology, sign->planted->ports[i]);
+        if (owner->kind == NODE_ADAPTER && !owner->name.full)
+            return true;
+    }
+    return false;
+}
+
 const Mask MASKS[] = {
     {"cut-off", MASK_UNSEEN, "The link of the host that the tools run on is down", NULL, is_cut_off,
      0},
@@ -260,6 +297,12 @@ const Mask MASKS[] = {
      "The evidence does not have the readings or papers that show it", NULL, lacks_its_reading, 0},
     {"no-such-run", MASK_VOID, "The tool or the test that would raise the alarm was not run",
      RULES("tool-alarm"), lacks_its_reading, 0},
+    {"asked-again", MASK_VOID, "Other tools ask again when a request is lost, and do not say so",
+     RULES("unreadable"), is_asked_again, 0},
+    {"busy", MASK_UNSEEN, "A device was busy, and the tool did not ask again", NULL,
+     may_have_been_busy, 0},
+    {"no-leader", MASK_VOID, "Nothing says which manager is meant to lead",
+     RULES("manager-priority"), has_no_leader, 0},
     {"in-no-job", MASK_VOID, "No job can use the adapter", NULL, is_in_no_job, IF_IN_A_JOB},
     {"counted", MASK_VOID,
      "A schedule that only counts its optics has any that is of the same part",
@@ -307,6 +350,11 @@ const Mask MASKS[] = {
      "Nothing tells whether an unseen adapter shares a module, or has one more that bears the "
      "serial",
      RULES("missing-asset"), shared_module_is_unread, 0},
+    {"loose-module", MASK_UNSEEN, "A module has no link, and no design says what is at its far end",
+     RULES("missing-asset"), has_a_loose_module, 0},
+    {"anonymous", MASK_VOID,
+     "An adapter without a name is known to a design without its GUID only by its place",
+     RULES("miswired"), moves_a_nameless_adapter, 0},
     {"blind-module", MASK_UNSEEN, "A module at one end gives no optical readings",
      RULES("weak-lane", "light-loss", "rx-power-drift"), is_blind, 0},
     {"no-design", MASK_UNPLANNED, "No design covers the place, and the pattern is not clear there",

@@ -10,6 +10,13 @@ static const Position *position_of(const Twin *twin, PortId port)
     return &twin->layout->positions[state_port(twin->state, port)->node];
 }
 
+bool design_is_whole(const Twin *twin)
+{
+    return !(twin->unseen & SEEN_DESIGN) &&
+           !(twin->untidy & (UNTIDY_BIT(UNTIDY_PARTIAL_DESIGN) | UNTIDY_BIT(UNTIDY_OLD_DESIGN) |
+                             UNTIDY_BIT(UNTIDY_AS_BUILT_DESIGN)));
+}
+
 bool sign_is_planned(const Twin *twin, const FaultSign *sign)
 {
     if (twin->unseen & SEEN_DESIGN || untidy_has(twin->untidy, UNTIDY_AS_BUILT_DESIGN))
@@ -132,7 +139,7 @@ static bool leaves_are_alike(const Layout *layout, NodeId leaf)
 bool sign_breaks_a_clear_pattern(const Twin *twin, const FaultSign *sign)
 {
     const FaultKind *kind = sign->planted->kind;
-    if (!kind || sign->node == NO_ID || sign->planted->continues ||
+    if (!kind || twin->unseen & SEEN_ALL_OF_IT || sign->node == NO_ID || sign->planted->continues ||
         !is_the_only_break(twin, sign->planted))
         return false;
     NodeId lower =

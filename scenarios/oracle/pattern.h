@@ -16,3 +16,6 @@ bool sign_breaks_a_clear_pattern(const Twin *twin, const FaultSign *sign);
 
 /* Whether enough links like the sign's run as they should, to show that it does not. */
 bool sign_has_sound_peers(const Twin *twin, const FaultSign *sign);
+
+/* Whether a design was handed over that has every cable as it was meant to be. */
+bool design_is_whole(const Twin *twin);

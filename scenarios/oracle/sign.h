@@ -10,10 +10,11 @@ typedef struct {
     const Planted *planted; /* without a kind, for a consequence */
     const char *rule;       /* interned, like the next */
     const char *place;
-    NodeId node;   /* NO_ID for the site */
-    PortId port;   /* NO_ID for a whole device too */
-    PortId source; /* the end of the link that the fault is in */
-    bool inferred; /* of a consequence: the report says that it rests on the pattern alone */
+    const char *subject; /* of a consequence: as the report has it */
+    NodeId node;         /* NO_ID for the site */
+    PortId port;         /* NO_ID for a whole device too */
+    PortId source;       /* the end of the link that the fault is in */
+    bool inferred;       /* of a consequence: the report says that it rests on the pattern alone */
     bool found;
     const struct Mask *mask; /* what hides it, if it was not found */
 } FaultSign;

@@ -65,6 +65,7 @@ static void add_items(Statements *statements, Locator *locator, Statement statem
         for (unsigned p = 0; p < MAX(item->place_count, 1); p++) {
             statement.placed = item->place_count > 0;
             statement.inferred = item->inferred;
+            statement.of_a_run = item->of_a_run;
             statement.label = statement.placed ? item->places[p].label : item->subject;
             statement.spot = statement.placed ? locator_place(locator, &item->places[p])
                              : item->of_a_run ? locator_label(locator, item->subject)
@@ -86,12 +87,42 @@ static void add_finding(Statements *statements, Locator *locator, const Finding 
                                    .placed = !gap->name});
 }
 
+/* A report on part of a fabric says so, and vouches for nothing that it does not have. */
+static void add_unread(Statements *statements, const Twin *twin, Locator *locator,
+                       const Survey *survey)
+{
+    const Topology *topology = survey->topology;
+    g_autofree bool *read = g_new0(bool, twin->state->size.ports);
+    for (PortId port = 0; port < topology->port_count; port++) {
+        Spot spot = locator_gap(
+            locator,
+            &(Gap){.layout = survey->layout, .node = topology->ports[port].node, .port = port});
+        if (spot.port != NO_ID)
+            read[spot.port] =
+                topology->ports[port].peer != NO_ID || topology->ports[port].state == LINK_DOWN;
+    }
+    for (NodeId node = 0; node < twin->state->size.nodes; node++) {
+        bool any = false;
+        FOR_EACH_PORT (port, twin->as_built->topology, node) {
+            any |= read[port];
+            if (!read[port])
+                statements_add(statements,
+                               (Statement){SAYS_UNCHECKED, .spot = {node, port}, .placed = true});
+        }
+        if (!any)
+            statements_add(statements,
+                           (Statement){SAYS_UNCHECKED, .spot = {node, NO_ID}, .placed = true});
+    }
+}
+
 Statements statements_of(const Twin *twin, const Inspection *inspection)
 {
     Statements statements = statements_new();
     g_autoptr(Locator) locator = locator_new(twin, inspection);
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         add_finding(&statements, locator, finding);
+    if (!inspection->survey->whole)
+        add_unread(&statements, twin, locator, inspection->survey);
     const GPtrArray *unverified[] = {inspection->unverified.devices, inspection->unverified.ports};
     for (size_t i = 0; i < G_N_ELEMENTS(unverified); i++)
         FOR_EACH_POINTER (const char, label, unverified[i])

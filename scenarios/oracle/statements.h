@@ -17,6 +17,7 @@ typedef struct {
     Spot spot; /* NO_SPOT: of the site; of anywhere, if unchecked; or else no place of the twin */
     bool placed;
     bool inferred;
+    bool of_a_run;
 } Statement;
 
 typedef struct {

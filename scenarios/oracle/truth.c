@@ -18,3 +18,18 @@ bool truth_is_in_a_job(const Twin *twin, PortId port)
             return hosts->len > 1;
     return false;
 }
+
+bool truth_is_out_of_sight(const TwinState *state, const char *serial)
+{
+    for (PortId port = 0; port < state->size.ports; port++) {
+        const TwinModule *module = state_port(state, port)->module == NO_ID
+                                       ? NULL
+                                       : state_module(state, state_port(state, port));
+        bool unread = !truth_answers_well(state, port) || truth_is_idle(state, port);
+        if ((unread && (!serial || g_str_equal(serial, state_owner(state, port)->serial))) ||
+            (module && (unread || module->dead) &&
+             (!serial || g_str_equal(serial, module->serial))))
+            return true;
+    }
+    return false;
+}

@@ -118,3 +118,6 @@ static inline bool truth_answers_well(const TwinState *state, PortId port)
 
 /* Whether a job that started now would send through this port of an adapter. */
 bool truth_is_in_a_job(const Twin *twin, PortId port);
+
+/* Whether the switch or module with this serial is where no request can read it. With NULL, any. */
+bool truth_is_out_of_sight(const TwinState *state, const char *serial);

@@ -2,10 +2,14 @@
 
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "scenarios/oracle/pattern.h"
 #include "scenarios/outcomes/forecast.h"
 #include "scenarios/outcomes/technician.h"
 #include "twin/hardware/links.h"
 #include "twin/traffic/jobs.h"
+
+const char *const BROKEN_TYPES[] = {BROKEN_PASS, BROKEN_BANDWIDTH, BROKEN_PROJECTION,
+                                    BROKEN_BY_HARM, NULL};
 
 /* Counters that a repair has cleared must run for a day before they count as evidence. */
 enum { SOAK_DAYS = 2 };
@@ -105,13 +109,6 @@ static bool is_listed(const Statements *said, const Twin *twin, const Statement 
            statements_touch(said, twin, SAYS_SYMPTOM, item->rule, item->spot);
 }
 
-/* With no design, the plan says only that its list of what is down may not be whole. */
-static bool came_into_sight(const Forecast *forecast, const bool *was_linked, Spot spot)
-{
-    return statements_have(&forecast->caveats, SAYS_UNCHECKED, words_keep("dark"), NO_SPOT) &&
-           spot.node != NO_ID && !was_linked[spot.port == NO_ID ? spot.node : spot.port];
-}
-
 typedef struct {
     const Forecast *forecast;
     const Statements *before;
@@ -119,11 +116,29 @@ typedef struct {
     bool something_was_hidden;
 } Trial;
 
+/* With no design, the plan says only that its list of what is down may not be whole. */
+static bool came_into_sight(const Trial *trial, const Twin *twin, Spot spot)
+{
+    PortId far = spot.port == NO_ID ? NO_ID : links_peer(twin->state, spot.port);
+    bool was_seen = spot.node == NO_ID ||
+                    (spot.port == NO_ID ? trial->node_was_seen[spot.node]
+                                        : trial->port_was_seen[spot.port] &&
+                                              (far == NO_ID || trial->port_was_seen[far]));
+    return !was_seen &&
+           statements_have(&trial->forecast->caveats, SAYS_UNCHECKED, words_keep("dark"), NO_SPOT);
+}
+
 static bool was_foreseen(const Trial *trial, const Twin *twin, const char *rule, Spot spot)
 {
-    return was_warned_of(trial->forecast, twin, rule, spot) ||
-           came_into_sight(trial->forecast,
-                           spot.port == NO_ID ? trial->node_was_seen : trial->port_was_seen, spot);
+    return was_warned_of(trial->forecast, twin, rule, spot) || came_into_sight(trial, twin, spot);
+}
+
+static bool has_items(const Statements *said, const char *rule)
+{
+    FOR_EACH (const Statement, item, said->all)
+        if (item->saying != SAYS_UNCHECKED && item->rule == rule)
+            return true;
+    return false;
 }
 
 /* A lower score must come of items that the plan spoke of, and a higher one of items that it left.
@@ -143,7 +158,8 @@ static void judge_score(const Trial *trial, const Play *play, Promises *promises
         if (item->saying != SAYS_FAULTY || is_listed(other, play->twin, item) ||
             is_listed(&play->inherited, play->twin, item) ||
             was_foreseen(trial, play->twin, item->rule, item->spot) ||
-            (lost < projected && is_listed(trial->before, play->twin, item)))
+            (lost < projected && has_items(trial->before, item->rule)) ||
+            (item->of_a_run && forecast->doubts_runs))
             continue;
         note_broken(promises, BROKEN_PROJECTION, item->rule,
                     "the plan projects %s, and the twin then scores %s, %s %s at %s",
@@ -178,15 +194,18 @@ static void judge_recovery(const Trial *trial, const Play *play, double GBps, Pr
                     forecast->GBps, GBps);
 }
 
-static void note_what_is_seen(Trial *trial, const TwinState *state)
+static void note_what_is_seen(Trial *trial, const Twin *twin)
 {
+    const TwinState *state = twin->state;
     for (PortId port = 0; port < state->size.ports; port++) {
         PortId far = links_peer(state, port);
         trial->port_was_seen[port] = far != NO_ID && state_owner(state, port)->reachable &&
                                      state_owner(state, far)->reachable;
     }
-    for (NodeId node = 0; node < state->size.nodes; node++)
+    for (NodeId node = 0; node < state->size.nodes; node++) {
         trial->node_was_seen[node] = state_node(state, node)->reachable;
+        trial->something_was_hidden |= !trial->node_was_seen[node] && !design_is_whole(twin);
+    }
 }
 
 static bool carry_out(Play *play, const Forecast *forecast, Promises *promises, GError **error)
@@ -197,7 +216,7 @@ static bool carry_out(Play *play, const Forecast *forecast, Promises *promises, 
     g_auto(Statements) before = play->audit.said;
     play->audit.said = (Statements){0};
     Trial trial = {forecast, &before, ports, nodes, .something_was_hidden = has_hidden_fault(play)};
-    note_what_is_seen(&trial, state);
+    note_what_is_seen(&trial, play->twin);
     const char *harm = technician_work(play->twin, forecast->work);
     if (harm)
         note_broken(promises, BROKEN_BY_HARM, "steps", "the plan does harm: %s", harm);

@@ -9,6 +9,7 @@
 #define BROKEN_BANDWIDTH "overstated"
 #define BROKEN_PROJECTION "wrong-projection"
 #define BROKEN_BY_HARM "harmful-plan"
+extern const char *const BROKEN_TYPES[]; /* NULL-terminated */
 
 typedef struct {
     const char *type;

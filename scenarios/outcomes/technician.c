@@ -6,15 +6,17 @@
 #include "twin/faults/repair.h"
 #include "twin/hardware/identity.h"
 #include "twin/sm/manager.h"
+#include "twin/twin.h"
 
 /* A cable takes its faults with it, and the twin's stay in their ports. So links are seen to before
  * any moves, and settings last, when all that they depend on is in place. */
 typedef enum { STAGE_PARTS, STAGE_MOVES, STAGE_DARK_LINKS, STAGE_SETTINGS, STAGES } Stage;
 
 typedef struct {
-    const char *act; /* interned, like the next two */
+    const char *act; /* interned, like the next three */
     const char *rule;
     const char *version;
+    const char *subject;
     RepairKind kind;
     Spot at, to;
 } Work;
@@ -27,6 +29,7 @@ static void read_step(Locator *locator, const Step *step, GArray *work)
     Work one = {words_keep(step->act),
                 words_keep(check->id),
                 step->to,
+                first.item->subject,
                 check->repair.kind,
                 .at = place->label ? locator_place(locator, place) : NO_SPOT,
                 .to = NO_SPOT};
@@ -58,6 +61,8 @@ static Stage stage_of(const Work *work)
     case REPAIR_RECONNECT_CABLE:
     case REPAIR_ADD_UPLINKS:
         return STAGE_DARK_LINKS;
+    case REPAIR_ACCOUNT_FOR_ASSET:
+        return STAGE_SETTINGS;
     default:
         return g_str_has_suffix(work->act, "-manager") ? STAGE_SETTINGS : STAGE_PARTS;
     }
@@ -117,13 +122,16 @@ static bool is_about(const Twin *twin, const Work *work, const Planted *planted)
 {
     const FaultKind *kind = planted->kind;
     bool sweeps = work->kind == REPAIR_ACTIVATE_PORT || work->kind == REPAIR_ASSIGN_LID;
+    bool starts = g_str_equal(work->act, "start-manager"); /* the standby at the lower priority */
     bool waits = kind->found_as && (g_str_equal(kind->found_as, "link-not-active") ||
                                     g_str_equal(kind->found_as, "no-lid"));
     if (work->kind == REPAIR_SCHEDULE_OPTIC && kind->target == TARGET_OPTIC)
         return work->at.port != NO_ID && state_port(twin->state, work->at.port)->module ==
                                              state_port(twin->state, planted->ports[0])->module;
     return g_strcmp0(kind->found_as, work->rule) == 0 || (sweeps && waits) ||
-           (g_str_equal(work->act, "start-manager") && kind->repaired_by & BY_STARTING_MANAGER);
+           (starts && g_strcmp0(kind->found_as, "manager-priority") == 0) ||
+           ((starts || (sweeps && twin->state->subnet.master < 0)) &&
+            kind->repaired_by & BY_STARTING_MANAGER);
 }
 
 /* Paperwork and settings are put right as a whole. */
@@ -140,11 +148,29 @@ static void work_at_a_desk(Twin *twin, const Work *work)
     manager_notice(twin->state);
 }
 
+/* What the other steps have not brought back is struck. An item of a lot may be any of them. */
+static void strike_from_schedule(Twin *twin, const char *subject)
+{
+    twin_see_wiring(twin);
+    for (unsigned i = 0; i < twin->schedule->len; i++) {
+        const Asset *asset = &g_array_index(twin->schedule, Asset, i);
+        bool meant = asset->serial == subject ||
+                     (twin->unseen & SEEN_LISTED_OPTICS && asset->kind == ASSET_OPTIC &&
+                      g_str_has_prefix(subject, asset->part));
+        if (meant && truth_is_out_of_sight(twin->state, asset->serial)) {
+            g_array_remove_index(twin->schedule, i);
+            return;
+        }
+    }
+}
+
 static const char *do_work(Twin *twin, const Work *work)
 {
     bool lays = work->at.port != NO_ID && work->to.port != NO_ID && work->at.port != work->to.port;
     if (lays)
         twin_lay_cable(twin, work->at.port, work->to.port);
+    if (work->kind == REPAIR_ACCOUNT_FOR_ASSET)
+        strike_from_schedule(twin, work->subject);
     if (work->kind == REPAIR_UPDATE_FIRMWARE)
         return flash(twin, work);
     if (work->kind == REPAIR_RESTORE_SWITCH)
@@ -174,7 +200,10 @@ const char *technician_work(Twin *twin, const GArray *work)
     g_autofree bool *was_in_place = g_new(bool, state->size.ports);
     for (PortId port = 0; port < state->size.ports; port++)
         was_in_place[port] =
-            is_in_place(twin, port) && is_in_place(twin, state_port(state, port)->cable);
+            is_in_place(twin, port) && is_in_place(twin, state_port(state, port)->cable) &&
+            !truth_is_withdrawn(state, twin->as_built->topology->ports[port].peer) &&
+            !truth_is_withdrawn(
+                state, twin->as_built->topology->ports[state_port(state, port)->cable].peer);
     const char *harm = NULL;
     for (Stage stage = 0; stage < STAGES; stage++)
         FOR_EACH (const Work, one, work) {

@@ -19,6 +19,8 @@
 
 #define TRACE_NAME "evidence.trace"
 
+enum { MOST_TRIES = 5, SCREENFUL = 1000 };
+
 struct Delivery {
     EvidencePath path;
     Twin *twin;
@@ -116,6 +118,12 @@ static bool type_command(Session *session, Tool tool, const char *options, GErro
     if (!path_has_tool(session->handover->path, tool))
         return true;
     g_autoptr(GString) output = tools_run(twin, command, error);
+    /* Whoever gets next to nothing from a tool types the command again. */
+    for (unsigned i = 1;
+         i < MOST_TRIES && output && output->len < SCREENFUL && twin->state->busy_share > 0; i++) {
+        g_string_free(output, TRUE);
+        output = tools_run(twin, command, error);
+    }
     if (!output)
         return false;
     if (tool == TOOL_IBNETDISCOVER && !twin->state->planar && dice_chance(&session->dice, 0.15))

@@ -7,28 +7,31 @@ const char *const PATH_NAMES[PATH_KINDS + 1] = {"mads", "trace", "kit", "saved",
 const char *const TOOL_NAMES[TOOL_KINDS + 1] = {
     "ibnetdiscover", "iblinkinfo", "ibqueryerrors", "ibdiagnet", "opensm", "ibstat", "mlxlink"};
 
-enum {
-    BY_UFM = SEEN_WIRING | SEEN_PORT_STATES | SEEN_MTU | SEEN_COUNTERS | SEEN_BER | SEEN_SERIALS |
-             SEEN_TEMPERATURES | SEEN_FIRMWARE,
-    BY_IBDIAGNET =
-        BY_UFM | SEEN_FEC | SEEN_UPTIME | SEEN_LIGHT | SEEN_CHASSIS | SEEN_MANAGERS | SEEN_PKEYS,
-    BY_KIT = BY_IBDIAGNET | SEEN_MANAGER_FILES,
-    BY_MADS = BY_KIT | SEEN_SL_TO_VL | SEEN_SILENCES | SEEN_HISTORY,
-};
+#define BY_UFM                                                                                     \
+    (SEEN_WIRING | SEEN_SPEEDS | SEEN_PORT_STATES | SEEN_MTU | SEEN_COUNTERS | SEEN_BER |          \
+     SEEN_SERIALS | SEEN_TEMPERATURES | SEEN_FIRMWARE | SEEN_BUSY_DEVICES | SEEN_DATE)
+#define BY_IBDIAGNET                                                                               \
+    (BY_UFM | SEEN_ALL_OF_IT | SEEN_FEC | SEEN_UPTIME | SEEN_LIGHT | SEEN_CHASSIS |                \
+     SEEN_MANAGERS | SEEN_PKEYS | SEEN_ADAPTER_FIRMWARE)
+#define BY_KIT (BY_IBDIAGNET | SEEN_MANAGER_FILES)
+#define BY_MADS (BY_KIT | SEEN_SL_TO_VL | SEEN_SILENCES | SEEN_COPIES | SEEN_HISTORY)
 
-unsigned path_readings(EvidencePath path, bool planar)
+Readings path_readings(EvidencePath path, bool planar)
 {
-    static const unsigned BY_PATH[PATH_KINDS] = {BY_MADS, BY_MADS, BY_KIT, 0, BY_UFM};
-    /* Of infiniband-diags before release 56, only ibnetdiscover can use an adapter with planes. */
-    const unsigned by_tool[TOOL_KINDS] = {[TOOL_IBNETDISCOVER] = SEEN_WIRING,
-                                          [TOOL_IBLINKINFO] =
-                                              planar ? 0 : SEEN_WIRING | SEEN_PORT_STATES,
-                                          [TOOL_IBQUERYERRORS] = planar ? 0 : SEEN_COUNTERS,
-                                          [TOOL_IBDIAGNET] = BY_IBDIAGNET,
-                                          [TOOL_OPENSM] = SEEN_MANAGER_FILES,
-                                          [TOOL_IBSTAT] = SEEN_HOST_LISTINGS,
-                                          [TOOL_MLXLINK] = SEEN_LINK_STATUS};
-    unsigned readings = BY_PATH[path.kind];
+    static const Readings BY_PATH[PATH_KINDS] = {BY_MADS, BY_MADS, BY_KIT, 0, BY_UFM};
+    /* Of infiniband-diags before release 56, only ibnetdiscover can use an adapter with planes, and
+     * it prints NDR for XDR. */
+    const Readings by_tool[TOOL_KINDS] = {
+        [TOOL_IBNETDISCOVER] =
+            SEEN_WIRING | SEEN_ALL_OF_IT | SEEN_DATE | (planar ? 0 : SEEN_SPEEDS),
+        [TOOL_IBLINKINFO] =
+            planar ? 0 : SEEN_WIRING | SEEN_ALL_OF_IT | SEEN_SPEEDS | SEEN_PORT_STATES,
+        [TOOL_IBQUERYERRORS] = planar ? 0 : SEEN_COUNTERS,
+        [TOOL_IBDIAGNET] = BY_IBDIAGNET,
+        [TOOL_OPENSM] = SEEN_MANAGER_FILES,
+        [TOOL_IBSTAT] = SEEN_HOST_LISTINGS,
+        [TOOL_MLXLINK] = SEEN_LINK_STATUS};
+    Readings readings = BY_PATH[path.kind];
     for (Tool tool = 0; tool < TOOL_KINDS; tool++)
         readings |= path_has_tool(path, tool) ? by_tool[tool] : 0;
     return readings;

@@ -1,6 +1,8 @@
 /* The ways in which a fabric's evidence reaches an inspector, and what each can show. */
 #pragma once
 
+#include "twin/faults/readings.h"
+
 #include <stdbool.h>
 
 typedef enum { PATH_MADS, PATH_TRACE, PATH_KIT, PATH_SAVED, PATH_UFM, PATH_KINDS } PathKind;
@@ -41,7 +43,7 @@ static inline bool path_is_files(EvidencePath path)
 
 /* The Readings that the path is sure to give of a fabric, with or without XDR's planes. The papers
  * and a test run come beside it. */
-unsigned path_readings(EvidencePath path, bool planar);
+Readings path_readings(EvidencePath path, bool planar);
 
 /* As a scenario's `evidence` has it. Interned. */
 const char *path_text(EvidencePath path);

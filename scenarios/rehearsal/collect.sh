@@ -78,10 +78,23 @@ wanted() {
     fi
 }
 
+# walk FILE COMMAND...: a port whose request failed is left out as if it were down, and only the
+# tool's warning tells the two apart. So those go into the file too.
+walk() {
+    file=$1
+    shift
+    "$@" >"$file" 2>"$file.err"
+    walked=$?
+    grep 'mad (DR path' "$file.err" >>"$file"
+    cat "$file.err" >>"$errors"
+    rm -f "$file.err"
+    return "$walked"
+}
+
 # whole_fabric TOOL ARGUMENT...
 whole_fabric() {
     wanted "$1" || return
-    diag "$FABRIC_SECONDS" "$@" >"$out/$1.txt" 2>>"$errors"
+    walk "$out/$1.txt" diag "$FABRIC_SECONDS" "$@"
     status=$?
     if [ "$status" -ge 124 ]; then
         say "FAILED: $1 did not finish"
@@ -99,7 +112,7 @@ discover_by_plane() {
     for device in $(echo "$devices" | grep '^smi'); do
         [ "$(limited "$DEVICE_SECONDS" ibstat -p "$device" | head -n 1)" = "$guid" ] || continue
         say "NOTE: this infiniband-diags predates adapters with planes, so it gives the cabling and no counters"
-        limited "$FABRIC_SECONDS" ibnetdiscover -C "$device" >"$out/ibnetdiscover.txt" 2>>"$errors"
+        walk "$out/ibnetdiscover.txt" limited "$FABRIC_SECONDS" ibnetdiscover -C "$device"
         return
     done
 }

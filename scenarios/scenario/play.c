@@ -196,13 +196,13 @@ static bool visit(const Scenario *scenario, Twin *twin, Evidence *evidence, GErr
     return true;
 }
 
-static unsigned readings_of(const Scenario *scenario, const Twin *twin)
+static Readings readings_of(const Scenario *scenario, const Twin *twin)
 {
     const GArray *days = scenario->benchmark_days;
     bool tested = length_of(days) > 0 &&
                   g_array_index(days, int64_t, days->len - 1) * DAY_S == scenario->duration_s;
     bool sheet = path_is_files(scenario->path_taken) || twin->untidy & UNTIDY_DESIGNS;
-    unsigned readings = path_readings(scenario->path_taken, twin->state->planar) | SEEN_DESIGN |
+    Readings readings = path_readings(scenario->path_taken, twin->state->planar) | SEEN_DESIGN |
                         SEEN_SCHEDULE | SEEN_LICENCE | SEEN_TAKEOVER | SEEN_CLAIMS;
     readings |= tested ? SEEN_TEST_RUN : 0;
     readings |= sheet ? 0 : SEEN_EMPTY_PORTS;

@@ -46,22 +46,22 @@ void withhold_papers(const Withheld *withheld, Papers *papers)
         papers->site.takeover = (Takeover){0};
 }
 
-unsigned withheld_readings(const Withheld *withheld)
+Readings withheld_readings(const Withheld *withheld)
 {
-    static const unsigned LOST[WITHHELD_KINDS] = {[WITHHELD_DESIGN] = SEEN_DESIGN,
-                                                  [WITHHELD_SCHEDULE] = SEEN_SCHEDULE,
-                                                  [WITHHELD_LICENCE] = SEEN_LICENCE,
-                                                  [WITHHELD_TAKEOVER] = SEEN_TAKEOVER,
-                                                  [WITHHELD_HISTORY] = SEEN_HISTORY,
-                                                  [WITHHELD_BER] = SEEN_BER,
-                                                  [WITHHELD_OPTICS] =
-                                                      SEEN_LIGHT | SEEN_SERIALS | SEEN_TEMPERATURES,
-                                                  [WITHHELD_COUNTERS] = SEEN_COUNTERS,
-                                                  [WITHHELD_UPTIME] = SEEN_UPTIME,
-                                                  [WITHHELD_FIRMWARE] = SEEN_FIRMWARE,
-                                                  [WITHHELD_ACCESS] = SEEN_SILENCES | SEEN_SL_TO_VL,
-                                                  [WITHHELD_CLAIMS] = SEEN_CLAIMS};
-    unsigned lost = 0;
+    static const Readings LOST[WITHHELD_KINDS] = {
+        [WITHHELD_DESIGN] = SEEN_DESIGN,
+        [WITHHELD_SCHEDULE] = SEEN_SCHEDULE,
+        [WITHHELD_LICENCE] = SEEN_LICENCE,
+        [WITHHELD_TAKEOVER] = SEEN_TAKEOVER,
+        [WITHHELD_HISTORY] = SEEN_HISTORY,
+        [WITHHELD_BER] = SEEN_BER,
+        [WITHHELD_OPTICS] = SEEN_LIGHT | SEEN_SERIALS | SEEN_TEMPERATURES,
+        [WITHHELD_COUNTERS] = SEEN_COUNTERS,
+        [WITHHELD_UPTIME] = SEEN_UPTIME,
+        [WITHHELD_FIRMWARE] = SEEN_FIRMWARE | SEEN_ADAPTER_FIRMWARE,
+        [WITHHELD_ACCESS] = SEEN_SILENCES | SEEN_SL_TO_VL,
+        [WITHHELD_CLAIMS] = SEEN_CLAIMS};
+    Readings lost = 0;
     for (WithheldKind kind = 0; kind < WITHHELD_KINDS; kind++)
         lost |= withheld->kinds[kind] ? LOST[kind] : 0;
     return lost;

@@ -3,6 +3,7 @@
 
 #include "models/evidence/evidence.h"
 #include "replay/io/yaml.h"
+#include "twin/faults/readings.h"
 
 typedef enum {
     WITHHELD_DESIGN,
@@ -31,4 +32,4 @@ void withhold_readings(const Withheld *withheld, Evidence *evidence);
 void withhold_papers(const Withheld *withheld, Papers *papers);
 
 /* The same, as the Readings that the oracle goes by. */
-unsigned withheld_readings(const Withheld *withheld);
+Readings withheld_readings(const Withheld *withheld);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/base/dice.h"
+#include "twin/faults/readings.h"
 #include "twin/twin.h"
 
 /* What one strike of a fault hits: the first target of its events. */
@@ -75,39 +76,6 @@ typedef enum {
     IF_LIVE_LINK = IF_CABLED | IF_LINK_UP,
 } ShowsIf;
 
-/* What evidence can hold, as bits. Each way of collecting states which it gives
- * (scenarios/paths/path.c), and each kind of fault which it takes to find it. */
-typedef enum {
-    SEEN_WIRING = 1 << 0, /* with the links' rates, and the LIDs */
-    SEEN_PORT_STATES = 1 << 1,
-    SEEN_MTU = 1 << 2,
-    SEEN_FEC = 1 << 3,
-    SEEN_COUNTERS = 1 << 4,
-    SEEN_UPTIME = 1 << 5,
-    SEEN_BER = 1 << 6,
-    SEEN_LIGHT = 1 << 7,
-    SEEN_SERIALS = 1 << 8,
-    SEEN_TEMPERATURES = 1 << 9,
-    SEEN_CHASSIS = 1 << 10,
-    SEEN_FIRMWARE = 1 << 11,
-    SEEN_MANAGERS = 1 << 12,
-    SEEN_MANAGER_FILES = 1 << 13,
-    SEEN_PKEYS = 1 << 14,
-    SEEN_SL_TO_VL = 1 << 15,
-    SEEN_SILENCES = 1 << 16, /* how many requests each device let go by */
-    SEEN_HISTORY = 1 << 17,
-    SEEN_LINK_STATUS = 1 << 18,
-    SEEN_HOST_LISTINGS = 1 << 19,
-    SEEN_TEST_RUN = 1 << 20,
-    SEEN_DESIGN = 1 << 21,
-    SEEN_EMPTY_PORTS = 1 << 22, /* of the design: a sheet lists only cables */
-    SEEN_SCHEDULE = 1 << 23,
-    SEEN_LISTED_OPTICS = 1 << 24, /* on the schedule, each by its serial */
-    SEEN_LICENCE = 1 << 25,
-    SEEN_TAKEOVER = 1 << 26,
-    SEEN_CLAIMS = 1 << 27,
-} Readings;
-
 typedef struct FaultKind FaultKind;
 
 /* How campaigns draw a kind: at least twice past the shipped limits, so that a miss is never a
@@ -140,7 +108,7 @@ struct FaultKind {
     unsigned repaired_by;                  /* of RepairedBy */
     bool repair_clears_link; /* the technician then clears the counters at both ends */
     unsigned shows_if;       /* of ShowsIf */
-    unsigned needs;          /* of Readings */
+    Readings needs;
     FaultRange range;
     bool paired;          /* it takes two targets; `aim` finds the second, unless both were named */
     bool plugs;           /* it puts cables into its targets, so they need modules */

@@ -302,9 +302,10 @@ void manager_start_more(const Twin *twin)
     unsigned running = 0;
     unsigned lowest = MASTER_PRIORITY;
     for (unsigned i = 0; i < state->subnet.manager_count; i++) {
-        const TwinManager *manager = &state->subnet.managers[i];
-        running +=
-            manager_is_running(state, manager) && state_owner(state, manager->port)->reachable;
+        TwinManager *manager = &state->subnet.managers[i];
+        /* The twin has one master, so of a split subnet it follows the collector's part. */
+        manager->stopped |= !state_owner(state, manager->port)->reachable;
+        running += manager_is_running(state, manager);
         lowest = MIN(lowest, manager->priority);
     }
     for (NodeId node = 0; node < state->size.nodes && running < USUAL_MANAGERS; node++) {

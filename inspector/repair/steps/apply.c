@@ -1,10 +1,13 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/drops.h"
 #include "inspector/repair/steps/builder.h"
 #include "inspector/repair/steps/steps.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"
 #include "models/routing/compute.h"
 #include "models/routing/tables.h"
+
+#include <math.h>
 
 /* What a JobFabric, its Network and its Jobs read. */
 static const bool NETWORK_FIELDS[FIELD_COUNT] = {[FIELD_WHOLE_FABRIC] = true,
@@ -88,6 +91,32 @@ Snapshot *steps_apply_to_network(const Inspection *inspection, const GPtrArray *
     return repair_fabric(inspection, sorted, NETWORK_FIELDS, NULL);
 }
 
+static double restarts_counted(const Survey *survey, PortId port)
+{
+    if (port >= survey->topology->port_count)
+        return 0;
+    Drops own = drops_in_lifetime(survey, port);
+    return own.count > 0
+               ? fmin(own.count, fmax(drops_by_restarts(survey, port, drops_in_lifetime, own), 0))
+               : 0;
+}
+
+/* A port that takes another's readings takes that link's own drops, and not those which the
+ * restarts of another device caused. */
+static void keep_restarts(const Survey *survey, Snapshot *after, const GArray *pasts)
+{
+    for (PortId port = 0; port < pasts->len; port++) {
+        PortId like = g_array_index(pasts, PortId, port);
+        if (like == port || like == NO_ID || !snapshot_known(after, FIELD_LINK_DOWNED, port) ||
+            !snapshot_known(survey->snapshot, FIELD_LINK_DOWNED, like))
+            continue;
+        double drops = snapshot_real(survey->snapshot, FIELD_LINK_DOWNED, like) -
+                       restarts_counted(survey, like);
+        snapshot_set_number(after, FIELD_LINK_DOWNED, port,
+                            count_from_real(drops + restarts_counted(survey, port)));
+    }
+}
+
 static Snapshot *repair_design(Snapshot *design, const GPtrArray *steps)
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
@@ -139,6 +168,7 @@ Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps)
     Evidence *after = g_memdup2(before, sizeof *before);
     after->latest = repair_fabric(inspection, sorted, NULL, pasts);
     after->history = history_recast(before->history, after->latest, (PortId *)pasts->data);
+    keep_restarts(inspection->survey, after->latest, pasts);
     after->papers = copy_papers(&before->papers, sorted);
     after->measurements = measurements_new();
     after->probes = g_array_new(FALSE, FALSE, sizeof(Probe));

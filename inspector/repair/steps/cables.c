@@ -6,6 +6,43 @@
 #include "models/fabric/devices.h"
 #include "models/fabric/labels.h"
 
+static void plug_as_planned(StepBuilder *builder, Step *step, PortId planned)
+{
+    PortId peer = builder->survey->comparison->match->from->ports[planned].peer;
+    End near = builder_planned_end(builder, planned);
+    step_add_edit(step, builder_new_cable(builder, near, builder_planned_end(builder, peer)));
+}
+
+/* A switch that was only out of reach comes back with the way to it, and so does all behind it. */
+static void reach_behind(StepBuilder *builder, Step *step, NodeId start)
+{
+    const Comparison *comparison = builder->survey->comparison;
+    const Topology *design = comparison->match->from;
+    if (comparison->switch_fates[start] != FATE_UNREAD || !builder->survey->whole)
+        return;
+    g_autofree bool *reached = g_new0(bool, design->node_count);
+    FOR_EACH (const Edit, edit, step->effect->edits)
+        if (edit->kind == EDIT_RESTORE && edit->restore == builder_planned_node(builder, start))
+            return;
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof start);
+    g_array_append_val(queue, start);
+    reached[start] = true;
+    FOR_EACH_VALUE (NodeId, node, queue) {
+        Edit edit = {EDIT_RESTORE, .restore = builder_planned_node(builder, node)};
+        step_add_edit(step, edit);
+        builder_equip_switch(builder, step->effect->edits, edit.restore);
+        FOR_EACH_PORT (port, design, node) {
+            if (!topology_is_cabled(design, port) || comparison->cable_fates[port] != FATE_UNREAD)
+                continue;
+            plug_as_planned(builder, step, port);
+            NodeId far = topology_neighbour(design, port);
+            if (!reached[far] && comparison->switch_fates[far] == FATE_UNREAD)
+                g_array_append_val(queue, far);
+            reached[far] = true;
+        }
+    }
+}
+
 static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
 {
     PortId peer = builder->survey->comparison->match->from->ports[planned].peer;
@@ -14,6 +51,9 @@ static void lay_planned_cable(StepBuilder *builder, Step *step, PortId planned)
     step_add_edit(step, builder_new_cable(builder, near, far));
     step_add_task(step, builder_label(builder, near), builder_label(builder, far));
     step->moves_data = true;
+    const Port *ports = builder->survey->comparison->match->from->ports;
+    reach_behind(builder, step, ports[planned].node);
+    reach_behind(builder, step, ports[peer].node);
 }
 
 /* Whether a dark item's ports are not one planned cable's, but the ends of a row of miswired ones.

@@ -137,7 +137,8 @@ void repair_inferred_miswired(StepBuilder *builder, FindingItem reported)
         if (!home.number)
             continue;
         wanted_ends[adapter->id] = (WantedEnd){home, .reported = {finding, item}};
-        wanted_ends[builder_port(builder, home)].wanted = builder_end(builder, adapter->id);
+        if (builder_port(builder, home) != NO_ID) /* a sheet has no port that is empty */
+            wanted_ends[builder_port(builder, home)].wanted = builder_end(builder, adapter->id);
     }
     builder_resolve_cycles(builder, finding, wanted_ends);
 }

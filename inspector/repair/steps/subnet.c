@@ -64,7 +64,7 @@ void repair_no_manager(StepBuilder *builder, FindingItem reported)
     set_managers(survey, step, master, spare_switch(survey, master));
     step->effect->starts_manager = true;
     step_describe(step, "saquery -s lists a master and a standby, and no link waits in Init",
-                  "Start a subnet manager and a standby");
+                  "Start a subnet manager, and a standby at a lower priority");
 }
 
 void repair_no_standby(StepBuilder *builder, FindingItem reported)

@@ -236,3 +236,9 @@ Snapshot *planes_fold(Snapshot *snapshot)
     planes_fold_readings(&fold);
     return fold.into;
 }
+
+bool planes_are_present(const Snapshot *snapshot)
+{
+    g_autofree Chip *chips = g_new0(Chip, snapshot->topology->node_count + 1);
+    return planes_find_chips(&(Fold){.from = snapshot, .chips = chips});
+}

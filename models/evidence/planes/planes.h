@@ -8,3 +8,6 @@
  * planes. Another reference to `snapshot` if it has no planes, as after a fold. The caller unrefs
  * either. */
 Snapshot *planes_fold(Snapshot *snapshot);
+
+/* Whether planes_fold would find anything to fold. */
+bool planes_are_present(const Snapshot *snapshot);

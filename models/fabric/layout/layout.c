@@ -70,3 +70,21 @@ NameIndex *layout_index_hosts(const Layout *layout)
         name_index_add(index, name_parse(layout->hosts[host].name, false), host);
     return index;
 }
+
+GArray *layout_ports_alike(const Layout *layout, PortId port)
+{
+    const Topology *topology = layout->topology;
+    const Port *own = &topology->ports[port];
+    const Position *place = &layout->positions[own->node];
+    GArray *ports = g_array_new(FALSE, FALSE, sizeof(PortId));
+    bool placed = place->tier > 0 || place->rail != NO_RAIL;
+    for (NodeId node = 0; placed && node < topology->node_count; node++) {
+        const Position *other = &layout->positions[node];
+        bool alike = node != own->node && other->tier == place->tier &&
+                     other->unit == place->unit && (place->tier > 0 || other->rail == place->rail);
+        PortId same = alike ? topology_find_port(topology, node, own->number) : NO_ID;
+        if (same != NO_ID)
+            g_array_append_val(ports, same);
+    }
+    return ports;
+}

@@ -105,3 +105,8 @@ bool layout_shows_gpu_hosts(const Layout *layout);
 /* A new index of the places in `hosts`, by name. `layout` may be NULL. Free it with
  * name_index_free. */
 NameIndex *layout_index_hosts(const Layout *layout);
+
+/* The ports that stand in the same place as this one elsewhere: for an adapter, on its rail in the
+ * other hosts of its unit; for a switch, under its number on the others of its tier, which for a
+ * leaf are its unit's. A new array of PortId, for the cost of a pass over the nodes. */
+GArray *layout_ports_alike(const Layout *layout, PortId port);

@@ -7,6 +7,8 @@
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
+enum { FEWEST_FOR_WHOLESALE = 8 };
+
 /* For each rail, the place among the host's adapters of the one that is on it. */
 typedef struct {
     uint8_t from[MAX_RAILS];
@@ -39,23 +41,36 @@ static Order order_unpack(uint64_t packed)
 G_STATIC_ASSERT(MAX_RAILS == 16);
 static const uint64_t BY_NAME = 0xfedcba9876543210;
 
-/* The order that takes every cable to be right. An absent adapter stays where `expected` has it, if
- * it can. False unless each adapter is on another of the unit's rail leaves. */
+static int rail_of_leaf(const Layout *layout, const Host *host, unsigned place)
+{
+    NodeId leaf = layout_adapter_switch(layout, host->adapters[place]);
+    int rail = leaf == NO_ID ? NO_RAIL : layout->positions[leaf].rail;
+    return rail != NO_RAIL && layout_leaf(layout, host->unit, rail) == leaf ? rail : NO_RAIL;
+}
+
+/* The order that takes every cable to be right. An absent or stray adapter stays where `expected`
+ * has it, if it can. False unless most adapters are each on another of the unit's rail leaves. */
 static bool order_by_leaves(const Layout *layout, const Host *host, Order expected, Order *order)
 {
     bool rail_taken[MAX_RAILS] = {false};
     bool placed[MAX_RAILS] = {false};
     *order = order_unpack(BY_NAME);
-    for (unsigned place = 0; place < layout->rails; place++) {
-        if (host->adapters[place] == NO_ID)
-            continue;
-        NodeId leaf = layout_adapter_switch(layout, host->adapters[place]);
-        int rail = leaf == NO_ID ? NO_RAIL : layout->positions[leaf].rail;
-        if (rail == NO_RAIL || layout_leaf(layout, host->unit, rail) != leaf || rail_taken[rail])
-            return false;
-        order->from[rail] = place;
-        rail_taken[rail] = placed[place] = true;
-    }
+    unsigned on_rails = 0;
+    unsigned strays = 0;
+    for (unsigned round = 0; round < 2; round++) /* of two on one leaf, the expected one stays */
+        for (unsigned place = 0; place < layout->rails; place++) {
+            if (host->adapters[place] == NO_ID || placed[place])
+                continue;
+            int rail = rail_of_leaf(layout, host, place);
+            bool fits =
+                rail != NO_RAIL && !rail_taken[rail] && (round > 0 || expected.from[rail] == place);
+            strays += round > 0 && !fits;
+            if (!fits)
+                continue;
+            order->from[rail] = place;
+            rail_taken[rail] = placed[place] = true;
+            on_rails++;
+        }
     for (unsigned rail = 0; rail < layout->rails; rail++)
         if (!rail_taken[rail] && !placed[expected.from[rail]]) {
             order->from[rail] = expected.from[rail];
@@ -67,7 +82,7 @@ static bool order_by_leaves(const Layout *layout, const Host *host, Order expect
         if (!rail_taken[rail])
             order->from[rail] = place++;
     }
-    return true;
+    return on_rails > strays;
 }
 
 /* 0 if either GUID is not known. */
@@ -190,8 +205,13 @@ static Verdict judge_host(Unit *unit, const Host *host)
         return (Verdict){swapped, NUMBERING_USUAL};
     if (for_cables > for_names)
         return (Verdict){cabled, NUMBERING_OWN};
-    if (agree || for_names > for_cables ||
-        (trusted && !(usual && another_host_is_cabled_alike(unit, host, cabled))))
+    /* No slip moves every cable, so only GUIDs that speak clearly for the names can accuse those.
+     */
+    bool wholesale = unit->layout->rails >= FEWEST_FOR_WHOLESALE &&
+                     count_differences(unit->layout, cabled, expected) + 2 >= unit->layout->rails &&
+                     for_names <= 2 * for_cables;
+    if (agree || ((trusted || for_names > for_cables) && !wholesale &&
+                  !(usual && another_host_is_cabled_alike(unit, host, cabled))))
         return as_expected;
     return (Verdict){cabled, NUMBERING_UNDECIDED};
 }

@@ -7,6 +7,7 @@
 #include "models/fabric/layout/stages.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The leaf that a host has on a rail, or NO_ID. */
 static NodeId leaf_of(const Layout *layout, const Host *host, unsigned rail)
@@ -136,6 +137,26 @@ static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Ho
     return separate ? decided : 0;
 }
 
+/* Two makes of server may use the same names, in equal numbers. Takes the leaves of the first host
+ * whose every cable another host has alike. Returns how many rails have one. */
+static unsigned follow_a_pair(const Layout *layout, const Host *first, const Host *end,
+                              NodeId *leaves)
+{
+    NodeId own[MAX_RAILS];
+    NodeId theirs[MAX_RAILS];
+    for (const Host *host = first; host < end; host++) {
+        if (!host->compute || distinct_leaves(layout, host, own) < layout->rails)
+            continue;
+        for (const Host *other = host + 1; other < end; other++)
+            if (other->compute && distinct_leaves(layout, other, theirs) == layout->rails &&
+                memcmp(own, theirs, layout->rails * sizeof *own) == 0) {
+                memcpy(leaves, own, layout->rails * sizeof *own);
+                return layout->rails;
+            }
+    }
+    return 0;
+}
+
 /* Finds the leaf of each rail among one unit's hosts. True if every rail has its own. Where hosts
  * that number their adapters differently leave no majority, the commonest naming scheme decides. */
 static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
@@ -146,6 +167,8 @@ static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
     if (decided < layout->rails &&
         vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), by_scheme) > decided)
         decided = vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), leaves);
+    if (decided == 0)
+        decided = follow_a_pair(layout, first, end, leaves);
     bool separate = layout->rails > 1 && decided > 0;
     for (unsigned rail = 0; separate && rail < layout->rails; rail++)
         if (leaves[rail] != NO_ID)
