@@ -106,13 +106,19 @@ static unsigned declared_gpus(const Layout *layout)
     return fewest;
 }
 
+/* No server has seven: such hosts have all lost a rail. */
+static unsigned assumed_gpus(unsigned rails)
+{
+    return MIN(rails + (rails == USUAL_RAILS - 1), MOST_GPUS_PER_NODE);
+}
+
 void job_model_open(JobModel *job_model, const Survey *survey, int routes)
 {
     unsigned rails =
         MAX(survey->layout->rails, survey->comparison ? survey->comparison->layout->rails : 0);
     unsigned declared = declared_gpus(survey->layout);
     *job_model = (JobModel){survey, .rails = rails,
-                            .gpus_per_node = declared ? declared : MIN(rails, MOST_GPUS_PER_NODE),
+                            .gpus_per_node = declared ? declared : assumed_gpus(rails),
                             .gpus_declared = declared > 0};
     choose_platform(job_model);
     job_model->stalls = stalls_new(survey, job_model->platform, job_model->gpus_per_node);

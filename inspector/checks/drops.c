@@ -7,8 +7,8 @@
 
 /* Fewer drops than this, over a time that is not known, are no sign of anything. */
 enum { FEWEST_UNTIMED = 5 };
-/* A link may bounce once more than its siblings as its device starts. */
-enum { SAME_COUNT_WITHIN = 1 };
+/* A link may have been reseated once or twice more than its siblings. */
+enum { SAME_COUNT_WITHIN = 2, MOST_RESTARTS = 30 };
 
 /* Counters are comparable only if they have run for about as long. */
 static const double SIMILAR_UPTIME = 0.8;
@@ -42,34 +42,39 @@ static Drops drops_in_last_interval(const Survey *survey, PortId port)
 }
 
 typedef struct {
-    double counts[MAX_PORT_NUMBER];
+    Drops own;
+    double counts[MAX_PORT_NUMBER]; /* of those that have run for about as long */
     size_t length;
     size_t unlisted; /* ibqueryerrors leaves out the ports that have counted nothing */
+    double same;     /* the count of one that has about the port's own; or 0 */
 } Siblings;
 
-/* A repair clears a port's counters, and its device stays up. Its count is then no guide. */
-static Drops read_sibling(const Survey *survey, PortId sibling, DropsReader read, PortId own)
+/* A repair clears a port's counters, and its device stays up. */
+static bool is_younger(const Survey *survey, PortId port, PortId other)
 {
-    bool cleared = snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, sibling) <
-                   SIMILAR_UPTIME * snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, own);
-    return cleared ? (Drops){NAN, 0} : read(survey, sibling);
+    return snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, port) <
+           SIMILAR_UPTIME * snapshot_real(survey->snapshot, FIELD_BER_WINDOW_S, other);
 }
 
-static void add_sibling(Siblings *siblings, Drops sibling, Drops own)
+static void add_sibling(Siblings *siblings, const Survey *survey, PortId sibling, DropsReader read,
+                        PortId own)
 {
-    if (!isnan(sibling.count) && !(sibling.span_s < SIMILAR_UPTIME * own.span_s) &&
-        siblings->length < MAX_PORT_NUMBER)
-        siblings->counts[siblings->length++] = sibling.count;
-    siblings->unlisted += isnan(sibling.count) && isnan(sibling.span_s) && isnan(own.span_s);
+    Drops drops = read(survey, sibling);
+    bool younger =
+        drops.span_s < SIMILAR_UPTIME * siblings->own.span_s || is_younger(survey, sibling, own);
+    if (!isnan(drops.count) && !younger && siblings->length < MAX_PORT_NUMBER)
+        siblings->counts[siblings->length++] = drops.count;
+    siblings->unlisted += isnan(drops.count) && isnan(drops.span_s) && isnan(siblings->own.span_s);
+    if (read == drops_in_lifetime && fabs(drops.count - siblings->own.count) <= SAME_COUNT_WITHIN)
+        siblings->same = fmax(siblings->same, drops.count);
 }
 
-/* The median; NaN if there are none. Where the counters' ages are not known, the younger ones have
- * missed some restarts, and one that has just the same count has seen them all. */
-static double usual_count(Siblings *siblings, Drops own)
+/* The median; NaN if there are none. Younger counters have missed some restarts, and one that has
+ * the same count has seen them all. */
+static double usual_count(Siblings *siblings)
 {
-    for (size_t i = 0; isnan(own.span_s) && i < siblings->length; i++)
-        if (siblings->counts[i] == own.count)
-            return own.count;
+    if (siblings->same >= FEWEST_UNTIMED)
+        return siblings->same;
     for (; siblings->length > 0 && siblings->length < MAX_PORT_NUMBER && siblings->unlisted > 0;
          siblings->unlisted--)
         siblings->counts[siblings->length++] = 0;
@@ -93,7 +98,7 @@ static double restarts_at_far_end(const Survey *survey, PortId port, DropsReader
         return NAN;
     uint32_t host = layout->positions[far].host;
     const NodeId *devices = host == NO_ID ? &far : layout->hosts[host].adapters;
-    Siblings siblings = {0};
+    Siblings siblings = {.own = own};
     for (unsigned i = 0; i < (host == NO_ID ? 1 : layout->rails); i++) {
         if (devices[i] == NO_ID)
             continue;
@@ -102,22 +107,22 @@ static double restarts_at_far_end(const Survey *survey, PortId port, DropsReader
                 topology_is_cabled(topology, other) ? topology->ports[other].peer : NO_ID;
             facing = by_design ? match_port(survey->comparison->match, facing) : facing;
             if (facing != NO_ID && facing != port)
-                add_sibling(&siblings, read_sibling(survey, facing, read, port), own);
+                add_sibling(&siblings, survey, facing, read, port);
         }
     }
-    return usual_count(&siblings, own);
+    return usual_count(&siblings);
 }
 
 /* A cable that was moved, or a host without a name, leaves only the port's place to go by. */
 static double restarts_in_its_place(const Survey *survey, PortId port, DropsReader read, Drops own)
 {
     g_autoptr(GArray) alike = layout_ports_alike(survey->layout, port);
-    Siblings siblings = {0};
+    Siblings siblings = {.own = own};
     FOR_EACH_VALUE (PortId, other, alike)
-        add_sibling(&siblings, read_sibling(survey, other, read, port), own);
-    double usual = usual_count(&siblings, own);
-    return usual >= own.count - SAME_COUNT_WITHIN && usual <= own.count + SAME_COUNT_WITHIN ? usual
-                                                                                            : NAN;
+        add_sibling(&siblings, survey, other, read, port);
+    return siblings.same >= FEWEST_UNTIMED && own.count <= MOST_RESTARTS + SAME_COUNT_WITHIN
+               ? siblings.same
+               : NAN;
 }
 
 double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Drops own)
@@ -125,9 +130,23 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
     double usual = restarts_at_far_end(survey, port, read, own);
     if (read == drops_in_lifetime && own.count >= FEWEST_UNTIMED && !(usual >= own.count))
         usual = fmax(usual, restarts_in_its_place(survey, port, read, own));
-    return isnan(usual) && read == drops_in_lifetime
-               ? counters_peers_median(survey, FIELD_LINK_DOWNED, port)
-               : usual;
+    if (read != drops_in_lifetime)
+        return usual;
+    /* A device that restarts forgets its own count, so what both ends have counted is no restart.
+     */
+    PortId peer = survey->topology->ports[port].peer;
+    bool moved = survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED;
+    double shared = peer == NO_ID || moved ? NAN : read(survey, peer).count;
+    bool alone = isnan(usual);
+    usual = alone ? counters_peers_median(survey, FIELD_LINK_DOWNED, port) : usual;
+    /* A few that the far end has not counted are from before it started, or from another cable.
+     * Only a host's other rails can say that they were no restarts. */
+    if (own.count - shared <= MOST_RESTARTS && !is_younger(survey, peer, port) &&
+        (alone || topology_owner(survey->topology, peer)->kind == NODE_SWITCH))
+        usual = fmax(usual, own.count - shared);
+    /* A cable that was moved unnoticed joins two ports that each had their own few. */
+    bool telling = shared > MOST_RESTARTS || fabs(own.count - shared) < 1;
+    return telling && usual > own.count - shared ? fmax(own.count - shared, 0) : usual;
 }
 
 static double unexplained(const Survey *survey, PortId port, DropsReader read, Drops own)

@@ -149,7 +149,8 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
                                margin_at_most("raw BER since the last snapshot",
                                               isfinite(recent) ? recent : NAN, limits.raw)};
     for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
-        margins_at_port(finding, survey->layout, port, readings[i]);
+        if (finding)
+            margins_at_port(finding, survey->layout, port, readings[i]);
         if (i + 1 < G_N_ELEMENTS(readings) || verdict.excess <= 1) /* the last is a last resort */
             weigh(&verdict, readings[i].quantity, readings[i].value, readings[i].limit);
     }
@@ -158,10 +159,15 @@ static Verdict judge_receiver(const Survey *survey, PortId port, Finding *findin
     double gbps = snapshot_link_gbps(snapshot, port);
     verdict.too_soon = window_s < ber_soak_s(MIN(limits.symbol, limits.effective),
                                              gbps > 0 ? gbps : LANES * speed_lane_gbps(SPEED_NDR));
-    if (isnan(window_s))
+    if (finding && isnan(window_s))
         finding_note(finding,
                      "The evidence does not say how long the error ratios were measured for.");
     return verdict;
+}
+
+bool high_ber_fails_at(const Survey *survey, PortId receiver)
+{
+    return judge_receiver(survey, receiver, NULL).excess > 1;
 }
 
 /* Whether the other port of the same twin-port module receives badly too, or is badly received. */

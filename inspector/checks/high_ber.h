@@ -11,3 +11,6 @@ double high_ber_raw_limit(const Survey *survey, PortId port);
 
 /* Whether any port has a raw, an effective or a symbol error ratio. */
 bool high_ber_has_ratios(const Snapshot *snapshot);
+
+/* Whether what this one end receives is over a limit. */
+bool high_ber_fails_at(const Survey *survey, PortId receiver);

@@ -110,6 +110,7 @@ static const char *recheck_managers(const Recheck *recheck, const Item *item G_G
 const Check CHECK_NO_SUBNET_MANAGER = {
     .id = "no-subnet-manager",
     .predicate = "no subnet manager",
+    .hides = &CHECK_ROUTING_FALLBACK,
     .run = check_master,
     .recheck = recheck_alive,
     .repair = {.kind = REPAIR_START_MASTER},

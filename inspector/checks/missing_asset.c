@@ -12,6 +12,7 @@ typedef struct {
     unsigned explained;   /* placed optics that are behind a dark link, or were replaced */
     unsigned priced;      /* how many of the missing have a unit cost */
     double value;
+    bool lacks_renamed_switch;
 } Search;
 
 static const char *label_of(const Asset *asset)
@@ -44,7 +45,8 @@ static void judge_placed(Search *search, const Asset *asset, NodeId node)
                         : !optic        ? survey_serial(stock->survey, FIELD_DEVICE_SERIAL, node)
                         : port == NO_ID ? NULL
                                         : survey_serial(stock->survey, FIELD_MODULE_SERIAL, port);
-    search->explained += optic && (!there || !g_hash_table_contains(stock->scheduled, there));
+    search->explained += optic ? !there || !g_hash_table_contains(stock->scheduled, there)
+                               : asset->kind == ASSET_SWITCH && node == NO_ID;
     if (!there)
         finding_named_gap(search->finding, label_of(asset),
                           "unverified, since its place could not be read");
@@ -55,7 +57,8 @@ static void judge_placed(Search *search, const Asset *asset, NodeId node)
 static void judge_asset(Search *search, const Asset *asset)
 {
     NodeId node = name_index_find(search->stock->devices, asset->device);
-    if (node != NO_ID || name_index_knows(search->planned, asset->device))
+    if (node != NO_ID || name_index_knows(search->planned, asset->device) ||
+        (asset->device && search->lacks_renamed_switch))
         judge_placed(search, asset, node);
     else if (asset->kind == ASSET_ADAPTER ||
              (asset->kind == ASSET_SWITCH &&
@@ -66,12 +69,13 @@ static void judge_asset(Search *search, const Asset *asset)
         g_ptr_array_add(search->placeless, (gpointer)asset);
 }
 
-/* The planned cages that have no link now, and whose module could not be read. */
+/* The planned switches that are not seen, and cages with no link whose module could not be read. */
 static unsigned count_unseen_ends(const Survey *survey)
 {
     const Match *match = survey->comparison->match;
     unsigned count = 0;
     for (NodeId node = 0; node < match->from->node_count; node++) {
+        count += match->forward[node] == NO_ID && match->from->nodes[node].kind == NODE_SWITCH;
         unsigned counted_cage = 0; /* the ports of a twin-port module hide one serial */
         FOR_EACH_PORT (planned, match->from, node) {
             PortId port = match_port(match, planned);
@@ -168,6 +172,20 @@ static void note_figures(const Search *search, ScheduleCount count)
                      words_count(count.servers, "scheduled server"));
 }
 
+/* Where the design has its own names, a place that only the schedule knows may be a lost switch. */
+static bool lacks_renamed_switch(const Survey *survey)
+{
+    const Match *match = survey->comparison ? survey->comparison->match : NULL;
+    bool lacks = false;
+    bool renamed = false;
+    for (NodeId node = 0; match && node < match->from->node_count; node++)
+        if (match->from->nodes[node].kind == NODE_SWITCH) {
+            lacks |= match->forward[node] == NO_ID;
+            renamed |= match->basis[node] == MATCH_NEIGHBOURS;
+        }
+    return lacks && renamed;
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
     g_auto(Stock) stock;
@@ -176,7 +194,8 @@ static void run(const Survey *survey, Finding *finding)
     g_autoptr(NameIndex) planned =
         name_index_of_labels(survey->comparison ? survey->comparison->match->from : NULL);
     g_autoptr(GPtrArray) placeless = g_ptr_array_new();
-    Search search = {&stock, finding, planned, placeless, .explained = 0};
+    Search search = {&stock, finding, planned, placeless,
+                     .lacks_renamed_switch = lacks_renamed_switch(survey)};
     const GArray *schedule = survey->evidence->papers.schedule;
     ScheduleCount count = schedule_count(schedule);
     finding->population = count.items - count.servers;

@@ -3,7 +3,7 @@
 #include "inspector/checks/all.h"
 #include "models/base/words.h"
 
-enum { HOSTS_LISTED = 64, USUAL_RAILS = 8 };
+enum { HOSTS_LISTED = 64 };
 
 static void report_planned(const Comparison *comparison, NodeId node, Finding *finding)
 {
@@ -16,10 +16,25 @@ static void report_planned(const Comparison *comparison, NodeId node, Finding *f
                   words_count(cabling_host_links(design, node), "unseen adapter"));
 }
 
+/* A leaf that is there, and cabled as the unit's others are, may only have lost its hosts. */
+static bool has_idle_leaf(const Layout *layout, unsigned unit)
+{
+    NodeId like = NO_ID;
+    for (unsigned rail = 0; rail < layout->rails; rail++)
+        like = MIN(like, layout_leaf(layout, unit, rail));
+    for (NodeId node = 0; like != NO_ID && node < layout->topology->node_count; node++)
+        if (layout->positions[node].tier == 1 && layout->positions[node].unit == 0 &&
+            cabling_host_links(layout->topology, node) == 0 &&
+            layout_count_uplinks(layout, node) == layout_count_uplinks(layout, like))
+            return true;
+    return false;
+}
+
 /* One host without a rail has a dark link. A whole unit without it has lost the leaf. */
 static void infer_lost_leaf(const Survey *survey, const UnitRail *rail, Finding *finding)
 {
-    if (!survey->whole || !survey->layout->rail_optimized || rail->attached > 0 || rail->hosts < 2)
+    if (!survey->whole || !survey->layout->rail_optimized || rail->attached > 0 ||
+        rail->hosts < 2 || has_idle_leaf(survey->layout, rail->unit))
         return;
     g_autoptr(GPtrArray) hosts = g_ptr_array_new();
     const char *device = NULL;
@@ -63,8 +78,11 @@ static void run(const Survey *survey, Finding *finding)
             report_planned(comparison, node, finding);
         else if (comparison->switch_fates[node] == FATE_UNREAD)
             finding_node_gap(finding, comparison->layout, node, "could not be read");
-    cabling_infer(survey, finding, infer_lost_leaf);
-    cabling_infer(survey, finding, infer_lost_rail);
+    /* A design of the trunks alone has named the leaf that the hosts lack. */
+    if (finding->items->len == 0 || comparison->uncovered_cables == 0)
+        cabling_infer(survey, finding, infer_lost_leaf);
+    if (finding->items->len == 0)
+        cabling_infer(survey, finding, infer_lost_rail);
     finding->population = survey->census.switches + finding->items->len + finding->gaps->len;
 }
 

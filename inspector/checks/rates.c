@@ -91,9 +91,9 @@ static void add_peer(Peers *peers, uint64_t value)
         value > peers->own ? MIN(peers->lowest_better, value) : peers->lowest_better;
 }
 
-/* A link's peers leave the same switch for the same kind of device; where those are few, a GPU
- * node's other rails count too. Three quarters must agree. A
- * switch of unknown model whose every link is slow may just be an old one. */
+/* A link's peers leave the same switch for the same kind of device; where those are few or not
+ * quite agreed, a GPU node's other rails count too. Three quarters must agree. A switch of unknown
+ * model whose every link is slow may just be an old one. */
 static uint64_t peers_value(const Survey *survey, Field field, PortId port)
 {
     const Topology *topology = survey->topology;
@@ -108,9 +108,9 @@ static uint64_t peers_value(const Survey *survey, Field field, PortId port)
             are_alike(survey, far, topology_neighbour(topology, other)))
             add_peer(&peers, link_value(survey->snapshot, field, other));
     const Layout *layout = survey->layout;
-    bool lonely = peers.count < FEWEST_PEERS && layout->positions[far].rail != NO_RAIL &&
-                  is_gpu_node(layout, far);
-    for (unsigned rail = 0; lonely && rail < layout->rails; rail++) {
+    bool widens = (peers.count < FEWEST_PEERS || 2 * peers.better > peers.count) &&
+                  layout->positions[far].rail != NO_RAIL && is_gpu_node(layout, far);
+    for (unsigned rail = 0; widens && rail < layout->rails; rail++) {
         NodeId other = layout->hosts[layout->positions[far].host].adapters[rail];
         if (other != NO_ID && other != far && are_alike(survey, far, other))
             add_peer(&peers,
@@ -230,6 +230,7 @@ const Check CHECK_REDUCED_WIDTH = {
     .noun = "link",
     .predicate = "at reduced width",
     .explained_by = {&CHECK_WEAK_LANE},
+    .hides = &CHECK_HIGH_BER,
     .run = check_width,
     .recheck = recheck_width,
     .repair = {.kind = REPAIR_RESEAT_LINK},

@@ -92,6 +92,17 @@ static bool is_sized_for_its_hosts(const Tier *tier, NodeId leaf)
     return false;
 }
 
+/* Some leaves may have a spare uplink. Those without have lost nothing if they are as many, and
+ * still have one for each host. */
+static bool lacks_only_a_spare(const Tier *tier, NodeId node, unsigned with_spare)
+{
+    unsigned alike = 0;
+    for (NodeId other = 0; other < tier->survey->topology->node_count; other++)
+        alike += is_comparable(tier, other) && tier->uplinks[other] == tier->uplinks[node];
+    return alike >= with_spare &&
+           tier->uplinks[node] >= cabling_host_links(tier->survey->topology, node);
+}
+
 static bool is_built_smaller(const Tier *tier, NodeId node)
 {
     return tier->tier == 1 &&
@@ -132,6 +143,7 @@ static void judge_tier(const Survey *survey, unsigned number, Finding *finding)
     for (NodeId node = 0; node < survey->topology->node_count; node++) {
         if (!is_comparable(&tier, node) || uplinks[node] >= usual.value ||
             is_left_to_design(survey, node) || is_built_smaller(&tier, node) ||
+            lacks_only_a_spare(&tier, node, usual.votes) ||
             !has_ports_down(survey, node, usual.value - uplinks[node]))
             continue;
         Item *item = finding_add_node(finding, survey->layout, node);

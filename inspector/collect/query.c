@@ -275,8 +275,10 @@ bool query_register(Querier *querier, unsigned lid, unsigned id, size_t size, ui
         uint8_t mad[IB_MAD_SIZE] = {0};
         wire_put(mad, REGISTER_BLOCK_NUMBER, 2, block);
         memcpy(mad + REGISTER_DATA, index, sizeof index);
-        if (!vendor_get(querier, lid, VENDOR_REGISTER, id, mad))
+        if (!vendor_get(querier, lid, VENDOR_REGISTER, id, mad)) {
+            querier_count_last_silences(querier); /* it has said that it has registers */
             return false;
+        }
         memcpy(data + block * REGISTER_BLOCK_SIZE, mad + REGISTER_DATA, REGISTER_BLOCK_SIZE);
     }
     return true;

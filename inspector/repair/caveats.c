@@ -54,14 +54,15 @@ static void add_symptoms(GArray *caveats, const Finding *before, const Finding *
 static void add_hidden(GArray *caveats, const Finding *finding)
 {
     const Check *check = finding->rule->check;
-    if (!check->hides)
+    if (!check->hides || finding->items->len + finding->folded->len == 0)
         return;
     Caveat *caveat = add(caveats, CAVEAT_UNSEEN, check->hides);
     FOR_EACH (const Item, item, finding->items)
         add_places(caveat, item);
+    FOR_EACH (const Item, item, finding->folded)
+        add_places(caveat, item);
     caveat->words =
-        words_intern("%s: it cannot judge the %s %s until after the repair.", check->hides->id,
-                     words_count(finding->items->len, check->noun), check->predicate);
+        words_intern("%s, which cannot show until %s is repaired.", check->hides->id, check->id);
 }
 
 static bool was_unread_at(const Finding *cause, const Item *item)
@@ -112,6 +113,19 @@ static void add_unverified(GArray *caveats, const Unverified *unverified)
     caveat->words = unverified_words(unverified);
 }
 
+/* What the pattern shows to be absent is on no design's list of what could not be read. */
+static void add_absent(GArray *caveats, const Inspection *before)
+{
+    FOR_EACH_POINTER (const Finding, finding, before->findings)
+        FOR_EACH (const Item, item, finding->items)
+            if (item->inferred && finding->rule->check->links_lost &&
+                finding->rule->check->gate == FAILS_TOPOLOGY_GATE) {
+                add(caveats, CAVEAT_UNVERIFIED, NULL)->words =
+                    "Faults on the ports and devices that come into use, which could not be read.";
+                return;
+            }
+}
+
 static void add_unchecked(GArray *caveats, const Finding *finding)
 {
     if (!phrase_shortfall(finding))
@@ -156,12 +170,13 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
     FOR_EACH_POINTER (const Finding, finding, before->checked)
         if (finding->folded->len > 0)
             add_symptoms(caveats, finding, inspection_finding(after, finding->rule->check));
-    FOR_EACH_POINTER (const Finding, finding, before->findings) {
+    FOR_EACH_POINTER (const Finding, finding, before->checked) {
         add_hidden(caveats, finding);
         add_unseen_causes(caveats, before, finding);
     }
     add_test_runs(caveats, before);
     add_unverified(caveats, &before->unverified);
+    add_absent(caveats, before);
     FOR_EACH_POINTER (const Finding, finding, before->checked)
         add_unchecked(caveats, finding);
     return caveats;

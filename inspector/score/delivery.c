@@ -146,8 +146,11 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     if (why || modelled)
         return why ? why : modelled_shortfall(&design, measured_gpus);
     /* Hosts with GPUs whose bandwidth nothing shows have not been seen to deliver. */
-    return measured_gpus == 0 && survey->layout->rails > 1 && !job_model.platform &&
-                   layout_shows_gpu_hosts(survey->layout)
+    const Layout *layout = survey->layout;
+    bool unnamed = survey->whole && layout->rails == USUAL_RAILS &&
+                   layout_count_machines(layout) > layout->host_count;
+    return measured_gpus == 0 && layout->rails > 1 &&
+                   (unnamed || (!job_model.platform && layout_shows_gpu_hosts(layout)))
                ? "its bandwidth could not be modelled, and no log is held to a claim"
                : NULL;
 }

@@ -70,8 +70,10 @@ const char *inspection_delivery_objection(const Inspection *inspection)
     const Survey *survey = inspection->survey;
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (survey->rules->least_bandwidth > 0 && survey->layout->rails > 1 &&
-            finding->rule->check->gate != FAILS_NO_GATE && spoils_unnamed_adapter(finding))
-            return "a link with a fault leads to a host without a name, which the model leaves out";
+            finding->rule->layer != LAYER_INVENTORY &&
+            finding->rule->check->repair.kind != REPAIR_UPDATE_FIRMWARE &&
+            spoils_unnamed_adapter(finding))
+            return "there is a fault at a host without a name, which the model leaves out";
     const Finding *partitions = inspection_finding(inspection, &CHECK_PARTITION_MEMBERSHIP);
     return delivery_objection(inspection->survey, partitions && partitions->items->len > 0);
 }

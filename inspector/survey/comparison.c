@@ -157,6 +157,7 @@ static const Host *renamed_host(const Match *match, const Layout *seen, const Ho
                                 unsigned rails)
 {
     g_autoptr(Tally) tally = tally_new();
+    bool renamed = false;
     for (unsigned rail = 0; rail < rails; rail++) {
         NodeId adapter = planned->adapters[rail];
         NodeId actual = adapter == NO_ID ? NO_ID : match->forward[adapter];
@@ -165,9 +166,11 @@ static const Host *renamed_host(const Match *match, const Layout *seen, const Ho
         if (match->basis[adapter] != MATCH_NEIGHBOURS)
             return NULL;
         tally_add(tally, seen->positions[actual].host);
+        renamed |= match->from->nodes[adapter].name.device != match->to->nodes[actual].name.device;
     }
     Winner host = tally_close(tally);
-    return winner_has_majority(host) && host.value != NO_ID ? &seen->hosts[host.value] : NULL;
+    return renamed && winner_has_majority(host) && host.value != NO_ID ? &seen->hosts[host.value]
+                                                                       : NULL;
 }
 
 /* The rail of the fabric that is served by the leaf which the design gives an adapter. */
@@ -191,6 +194,19 @@ static NodeId last_adapter(const NodeId *matches, const Host *host, unsigned rai
     return count == 1 ? last : NO_ID;
 }
 
+/* Where the others are in the design's order, so is a rail whose leaf is lost or in dispute. */
+static void find_rails(const Comparison *comparison, const Layout *seen, const Host *planned,
+                       int *rails)
+{
+    bool in_order = comparison->layout->rails == seen->rails;
+    for (unsigned rail = 0; rail < comparison->layout->rails; rail++) {
+        rails[rail] = rail_of_planned(comparison, seen, planned->adapters[rail]);
+        in_order &= rails[rail] == NO_RAIL || rails[rail] == (int)rail;
+    }
+    for (unsigned rail = 0; in_order && rail < seen->rails; rail++)
+        rails[rail] = planned->adapters[rail] == NO_ID ? NO_RAIL : (int)rail;
+}
+
 /* A design's "IB3" is a rail, and each make of server has its own name for that. */
 static void match_by_rail(const Comparison *comparison, const Layout *seen)
 {
@@ -202,9 +218,13 @@ static void match_by_rail(const Comparison *comparison, const Layout *seen)
             planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
         int rails[MAX_RAILS];
         bool known = host && host->compute;
+        if (known)
+            find_rails(comparison, seen, planned, rails);
         for (unsigned rail = 0; known && rail < design->rails; rail++) {
-            rails[rail] = rail_of_planned(comparison, seen, planned->adapters[rail]);
-            if (rails[rail] != NO_RAIL && match->forward[planned->adapters[rail]] != NO_ID)
+            NodeId actual =
+                planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
+            if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
+                (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL))
                 match_undo(match, planned->adapters[rail]);
         }
         for (unsigned rail = 0; known && rail < design->rails; rail++)
@@ -282,7 +302,8 @@ void comparison_free(Comparison *comparison)
 }
 
 /* Either most switches are known by GUID or name, and then any cabling can be judged; or nearly
- * all cables agree, which no other fabric's would. */
+ * all cables agree, of the design or of what is left of the fabric, which no other fabric's would.
+ */
 const char *comparison_misfit(const Comparison *comparison)
 {
     const Match *match = comparison->match;
@@ -293,7 +314,9 @@ const char *comparison_misfit(const Comparison *comparison)
         identified += match->from->nodes[node].kind == NODE_SWITCH &&
                       match->basis[node] != MATCH_NONE && match->basis[node] != MATCH_NEIGHBOURS;
     if (2 * identified > MIN(planned.switches, seen.switches) || seen.switches == 0 ||
-        4 * comparison->present_cables > 3 * comparison->planned_cables)
+        4 * comparison->present_cables > 3 * comparison->planned_cables ||
+        (10 * comparison->present_cables > 9 * seen.links &&
+         2 * comparison->present_cables >= planned.links / 2 + 1))
         return NULL;
     return words_intern(
         "The design does not seem to be this fabric's, and was set aside: %s of its "

@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t attribute;
     uint64_t modifier;
+    bool busy;
     NodeId node;     /* that was asked; NO_ID if the output does not have it */
     PortId last_hop; /* by which the request went to it; NO_ID if that cannot be followed */
 } FailedRequest;
@@ -17,6 +18,7 @@ static bool scan_request(Cursor cursor, const Topology *topology, NodeId origin,
 {
     uint64_t number = 0;
     *request = (FailedRequest){.node = origin, .last_hop = NO_ID};
+    request->busy = g_str_has_suffix(cursor, "bad status 0x1");
     if (!scan_past(&cursor, "DR path") || !scan_past(&cursor, "dlid") || !scan_past(&cursor, ";") ||
         !scan_unsigned(&cursor, 10, &number))
         return false;
@@ -49,7 +51,7 @@ static bool apply_followed(const FailedRequest *request, Snapshot *snapshot)
 {
     Topology *topology = snapshot->topology;
     if (request->node == NO_ID) { /* nothing is sent through a port that is down */
-        topology->ports[request->last_hop].state = LINK_UP;
+        topology->ports[request->last_hop].state = request->busy ? LINK_UNREAD : LINK_UP;
         return true;
     }
     bool unread = false;

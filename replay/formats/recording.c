@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "replay/io/scan.h"
+#include "replay/io/terminal.h"
 
 enum { HEADER_LINES = 40, LETTERS_SHOWN = 60 };
 
@@ -71,8 +72,9 @@ void recording_count(Recording *recording, const char *name, uint64_t more)
 Moment recording_date(const TextFile *file)
 {
     Moment captured = MOMENT_UNKNOWN;
-    for (unsigned i = 0; i < MIN(file->line_count, HEADER_LINES); i++) {
+    for (unsigned i = 0, end = HEADER_LINES; i < MIN(file->line_count, end); i++) {
         Cursor cursor = file->lines[i];
+        end += output_line_is_warning(cursor);
         if (scan_past(&cursor, "Topology file: generated on") ||
             scan_literal(&cursor, "# Timestamp:") ||
             (scan_past(&cursor, "Running timestamp") && scan_past(&cursor, ":")))

@@ -4,6 +4,7 @@
 #include "models/base/words.h"
 #include "models/evidence/merge.h"
 #include "models/evidence/planes/planes.h"
+#include "models/fabric/devices.h"
 
 enum { FILES_LISTED = 3 };
 
@@ -109,6 +110,27 @@ static void merge_part(Intake *intake, Merger *merger, Snapshot *merged, const P
                       words_count(report.conflicts, "port"), first);
 }
 
+/* Whether it has XDR switches as whole chassis, where other tools list each of their chips. */
+static bool has_whole_chassis(const Snapshot *snapshot)
+{
+    const Topology *topology = snapshot->topology;
+    for (PortId port = 0; port < topology->port_count; port++)
+        if (topology_is_cabled(topology, port) && device_has_planes(topology_owner(topology, port)))
+            return !planes_are_present(snapshot);
+    return false;
+}
+
+static void fold_alike(Part *first, const Part *end)
+{
+    bool folds = false;
+    for (const Part *part = first; !folds && end - first > 1 && part < end; part++)
+        folds = has_whole_chassis(part->snapshot);
+    for (Part *part = first; folds && part < end; part++) {
+        g_autoptr(Snapshot) recorded = part->snapshot;
+        part->snapshot = planes_fold(recorded);
+    }
+}
+
 static Snapshot *merge_parts(Intake *intake, const Part *first, const Part *end)
 {
     /* Nothing else holds the first part, so one that stands for itself needs no copy. */
@@ -154,12 +176,13 @@ void intake_assemble_days(Intake *intake)
     date_undated_parts(intake);
     mark_superseded(intake->parts);
     g_array_sort(intake->parts, compare_parts);
-    const Part *parts = (const void *)intake->parts->data;
+    Part *parts = (void *)intake->parts->data;
     for (unsigned first = 0, end = 0; first < intake->parts->len; first = end) {
         end = first + 1;
         while (end < intake->parts->len && !parts[first].superseded &&
                parts[end].snapshot->taken / DAY_S == parts[first].snapshot->taken / DAY_S)
             end++;
+        fold_alike(parts + first, parts + end);
         g_autoptr(Snapshot) merged = merge_parts(intake, parts + first, parts + end);
         g_autoptr(Snapshot) day = planes_fold(merged);
         apply_names(day->topology, intake->names);

@@ -19,15 +19,15 @@ static bool lost_planned_cable(const Twin *twin, const FaultSign *sign)
 {
     PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
     return planned != NO_ID && state_port(twin->state, sign->port)->cable != planned &&
-           (sign_is_down(twin, sign) ||
-            (sign_is_out_of_reach(twin, sign) && state_port(twin->state, planned)->width == 0));
+           (sign_is_down(twin, sign) || sign_is_out_of_reach(twin, sign));
 }
 
 static bool leads_to_silence(const Twin *twin, const FaultSign *sign)
 {
     PortId far = sign->port == NO_ID ? NO_ID : links_peer(twin->state, sign->port);
     return far != NO_ID && !truth_answers_well(twin->state, far) &&
-           far != twin->as_built->topology->ports[sign->port].peer;
+           (far != twin->as_built->topology->ports[sign->port].peer ||
+            !sign_is_planned(twin, sign));
 }
 
 static bool is_moved_out_of_reach(const Twin *twin, const FaultSign *sign)
@@ -241,7 +241,28 @@ static bool is_moved_unnamed(const Twin *twin, const FaultSign *sign)
            sign_is_recabled(twin, sign) && state_port(twin->state, planned)->width == 0;
 }
 
+static bool leads_to_an_older_device(const Twin *twin, const FaultSign *sign)
+{
+    const TwinPort *port = state_port(twin->state, sign->port);
+    const TwinPort *far = port->cable == NO_ID ? port : state_port(twin->state, port->cable);
+    return sign_is_recabled(twin, sign) &&
+           (port->best_speed != far->best_speed || port->best_width != far->best_width);
+}
+
+static bool is_another_port_of_it(const Twin *twin, const FaultSign *sign)
+{
+    FOR_EACH (const Planted, planted, twin->ledger)
+        if (planted_is_active(planted, twin->state->now_s) && planted->nodes[0] == sign->node &&
+            g_strcmp0(planted->kind->found_as, sign->rule) == 0)
+            return true;
+    return false;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"The fault is in an adapter, and this is its second port",
+     RULES("partition-membership", "no-lid"), is_another_port_of_it},
+    {"A cable that is out of place joins two generations", RULES("reduced-width", "reduced-speed"),
+     leads_to_an_older_device},
     {"It is behind a fault, and no design says that anything is there", RULES("missing-asset"),
      is_out_of_sight},
     {"The link waits for a LID", RULES("link-not-active"), is_stuck},
@@ -268,8 +289,8 @@ const Consequence CONSEQUENCES[] = {
      has_lost_lock},
     {"A port's cable was moved, and no link that can be seen has taken its place", RULES("dark"),
      lost_planned_cable},
-    {"A cable that is out of place leads to a device that does not answer", RULES("unreadable"),
-     leads_to_silence},
+    {"A cable that is out of place, or on no design, leads to a device that does not answer",
+     RULES("unreadable"), leads_to_silence},
     {"The device was recabled to where it cannot be read", RULES("unreadable"),
      is_moved_out_of_reach},
     {"Every link to the switch is down", RULES("missing-switch"), is_cut_off},

@@ -87,7 +87,9 @@ static bool has_gaps(const Statements *said, const char *rule)
 /* Whether the report admits that it could not look. Either end names a link. */
 static bool is_listed(const Twin *twin, const Statements *said, const FaultSign *sign)
 {
+    const char *other = sign->planted->kind ? sign_by_other_means(twin, sign).rule : NULL;
     if (statements_have(said, SAYS_UNCHECKED, sign->rule, NO_SPOT) ||
+        (other && statements_have(said, SAYS_UNCHECKED, other, NO_SPOT)) ||
         statements_touch(said, twin, SAYS_UNCHECKED, sign->rule, spot_of_sign(twin, sign)))
         return true;
     for (size_t i = 0; i < 2 && sign->planted->nodes[i] != NO_ID; i++)
@@ -121,6 +123,19 @@ const Mask *ledger_mask(const Twin *twin, const Statements *said, const FaultSig
     return NULL;
 }
 
+/* Where nothing names a silent device, the report has the ports that face it. */
+static bool is_found_silent(const Twin *twin, const Statements *said, const FaultSign *sign)
+{
+    if (!g_str_equal(sign->rule, "unreadable") || sign_is_planned(twin, sign))
+        return false;
+    FOR_EACH_PORT (port, twin->as_built->topology, sign->node) {
+        Spot facing = spot_of(twin, NO_ID, links_peer(twin->state, port));
+        if (facing.node != NO_ID && statements_have(said, SAYS_FAULTY, sign->rule, facing))
+            return true;
+    }
+    return false;
+}
+
 /* Adds to `true_ones` the statement by which the report names the sign, if it does. */
 static bool is_found(const Twin *twin, const Statements *said, const FaultSign *sign,
                      Statements *true_ones)
@@ -133,7 +148,7 @@ static bool is_found(const Twin *twin, const Statements *said, const FaultSign *
             statements_add(true_ones, ways[i]);
             found = true;
         }
-    return found;
+    return found || is_found_silent(twin, said, sign);
 }
 
 static void sort_out(Audit *audit, const Twin *twin, const Statement *statement)

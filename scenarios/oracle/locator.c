@@ -3,6 +3,7 @@
 #include "models/base/words.h"
 #include "models/fabric/ids.h"
 #include "models/fabric/labels.h"
+#include "twin/untidy/names.h"
 #include "twin/untidy/papers.h"
 
 struct Locator {
@@ -39,6 +40,20 @@ Locator *locator_new(const Twin *twin, const Inspection *inspection)
         ids_enter_unique(locator->by_name, topology->nodes[node].name.full, node);
         ids_enter_unique(locator->by_name, untidy_planned_name(twin, node), node);
         ids_enter_unique(locator->by_guid, GSIZE_TO_POINTER(topology->nodes[node].guid), node);
+    }
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        const Position *position = &twin->layout->positions[node];
+        const char *name = position->tier > 0 || position->rail == NO_RAIL
+                               ? NULL
+                               : words_intern("%s %s", twin->layout->hosts[position->host].name,
+                                              untidy_driver_name(twin, node));
+        if (name && !g_hash_table_contains(locator->by_name, name)) /* as NCCL has it */
+            ids_enter_unique(locator->by_name, name, node);
+        if (name) /* as a report has one that it has not seen */
+            ids_enter_unique(locator->by_name,
+                             words_intern("%s rail %d", twin->layout->hosts[position->host].name,
+                                          position->rail),
+                             node);
     }
     for (const Port *port = topology->ports; port < topology->ports + topology->port_count; port++)
         if (!g_hash_table_contains(locator->by_guid, GSIZE_TO_POINTER(port->guid)))

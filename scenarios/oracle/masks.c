@@ -1,6 +1,7 @@
 #include "scenarios/oracle/masks.h"
 
 #include "scenarios/oracle/pattern.h"
+#include "twin/untidy/papers.h"
 
 static const TwinPort *port_of(const Twin *twin, PortId port)
 {
@@ -40,7 +41,8 @@ static bool is_reachable(const Twin *twin, NodeId node)
 
 static bool source_is_out_of_reach(const Twin *twin, const FaultSign *sign)
 {
-    return sign_is_out_of_reach(twin, sign) || !truth_is_reachable(twin->state, sign->source);
+    return sign_is_out_of_reach(twin, sign) ||
+           (sign->source != NO_ID && !truth_is_reachable(twin->state, sign->source));
 }
 
 static bool an_end_is_out_of_reach(const Twin *twin, const FaultSign *sign)
@@ -104,7 +106,7 @@ static bool part_is_unread(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED
             (truth_is_out_of_reach(twin->state, port) || truth_is_lossy(twin->state, port) ||
              truth_is_idle(twin->state, port)))
             return true;
-    return false;
+    return twin->unseen & SEEN_ALL_OF_IT;
 }
 
 static bool has_weaker_fec(const Twin *twin, const FaultSign *sign)
@@ -193,7 +195,7 @@ static bool is_cut_off(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
 
 static bool is_in_no_job(const Twin *twin, const FaultSign *sign)
 {
-    return !truth_is_in_a_job(twin, sign->source);
+    return sign->source != NO_ID && !truth_is_in_a_job(twin, sign->source);
 }
 
 static bool is_blind(const Twin *twin, const FaultSign *sign)
@@ -217,7 +219,7 @@ static bool is_unplanned_and_unseen(const Twin *twin, const FaultSign *sign)
 static bool is_as_exported(const Twin *twin, const FaultSign *sign)
 {
     bool cabling = g_strv_contains(RULES("dark", "miswired", "missing-switch"), sign->rule);
-    return untidy_has(twin->untidy, UNTIDY_AS_BUILT_DESIGN) && !(twin->unseen & SEEN_DESIGN) &&
+    return !design_is_whole(twin) && !(twin->unseen & SEEN_DESIGN) &&
            (cabling
                 ? takes_a_design(twin, sign)
                 : g_str_equal(sign->rule, "extra-cable") || is_unplanned_and_unseen(twin, sign));
@@ -253,11 +255,6 @@ static bool is_left_in_initialize(const Twin *twin, const FaultSign *sign)
     return truth_is_idle(twin->state, layout_adapter_port(twin->layout, sign->node));
 }
 
-static bool may_have_been_busy(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
-{
-    return twin->state->busy_share > 0 && twin->unseen & SEEN_BUSY_DEVICES;
-}
-
 static bool is_asked_again(const Twin *twin, const FaultSign *sign)
 {
     return twin->unseen & SEEN_SILENCES && !state_node(twin->state, sign->node)->mute;
@@ -270,7 +267,9 @@ static bool has_no_leader(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
 
 static bool has_a_loose_module(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
 {
-    for (PortId port = 0; !design_is_whole(twin) && port < twin->state->size.ports; port++)
+    for (PortId port = 0; (!design_is_whole(twin) || twin->unseen & SEEN_EMPTY_PORTS) &&
+                          port < twin->state->size.ports;
+         port++)
         if (port_of(twin, port)->module != NO_ID && links_width_now(port_of(twin, port)) == 0)
             return true;
     return false;
@@ -282,12 +281,73 @@ static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
     bool by_name =
         twin->untidy & (UNTIDY_BIT(UNTIDY_DESIGN_BY_NAME) | UNTIDY_BIT(UNTIDY_RENAMED_DESIGN) |
                         UNTIDY_BIT(UNTIDY_OLD_DESIGN));
+    const FaultKind *kind = sign->planted->kind;
+    if (by_name && kind && kind->target == TARGET_HOST && kind->paired &&
+        !untidy_has(twin->untidy, UNTIDY_DESIGN_BY_NAME))
+        return untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN);
     for (unsigned i = 0; by_name && i < sign->planted->port_count; i++) {
         const Node *owner = topology_owner(topology, sign->planted->ports[i]);
         if (owner->kind == NODE_ADAPTER && !owner->name.full)
             return true;
     }
     return false;
+}
+
+static bool was_left_out(const Twin *twin, NodeId node)
+{
+    if (is_reachable(twin, node))
+        return false;
+    FOR_EACH_PORT (port, twin->as_built->topology, node)
+        if (topology_is_cabled(twin->as_built->topology, port) &&
+            !truth_is_withdrawn(twin->state, port) &&
+            !truth_is_withdrawn(twin->state, twin->as_built->topology->ports[port].peer))
+            return false;
+    return true;
+}
+
+static bool shares_its_link(const Twin *twin, const FaultSign *sign)
+{
+    FOR_EACH (const Planted, other, twin->ledger)
+        if (other != sign->planted && planted_is_active(other, twin->state->now_s) &&
+            sign->port != NO_ID &&
+            (fault_touches(twin, other, sign->port) ||
+             fault_touches(twin, other, port_of(twin, sign->port)->cable)))
+            return true;
+    return false;
+}
+
+static bool is_left_out(const Twin *twin, const FaultSign *sign)
+{
+    return was_left_out(twin, sign->node) || was_left_out(twin, sign->planted->nodes[0]) ||
+           was_left_out(twin, sign->planted->nodes[1]);
+}
+
+static bool covers_the_known_hosts(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    const Layout *layout = twin->layout;
+    unsigned seen = 0;
+    unsigned planned = 0;
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++) {
+        bool is_seen = false;
+        bool is_planned = false;
+        for (unsigned rail = 0; rail < layout->rails; rail++) {
+            PortId port = layout_adapter_port(layout, host->adapters[rail]);
+            bool named = port != NO_ID && topology_owner(layout->topology, port)->name.full;
+            is_seen |=
+                port != NO_ID && truth_answers_well(twin->state, port) && (named || host->compute);
+            is_planned |=
+                port != NO_ID && !(twin->unseen & SEEN_DESIGN) && untidy_design_covers(twin, port);
+        }
+        seen += is_seen;
+        planned += is_planned;
+    }
+    return twin->state->licence.nodes >= MAX(seen, planned);
+}
+
+static bool spoils_idle_lanes(const Twin *twin, const FaultSign *sign)
+{
+    const TwinPort *port = port_of(twin, sign->source);
+    return port->width < port->best_width && !(port->penalty_db.lanes & ((1U << port->width) - 1));
 }
 
 const Mask MASKS[] = {
@@ -300,7 +360,7 @@ const Mask MASKS[] = {
     {"asked-again", MASK_VOID, "Other tools ask again when a request is lost, and do not say so",
      RULES("unreadable"), is_asked_again, 0},
     {"busy", MASK_UNSEEN, "A device was busy, and the tool did not ask again", NULL,
-     may_have_been_busy, 0},
+     sign_may_have_been_busy, 0},
     {"no-leader", MASK_VOID, "Nothing says which manager is meant to lead",
      RULES("manager-priority"), has_no_leader, 0},
     {"in-no-job", MASK_VOID, "No job can use the adapter", NULL, is_in_no_job, IF_IN_A_JOB},
@@ -309,6 +369,7 @@ const Mask MASKS[] = {
      RULES("unscheduled-optic"), is_counted, 0},
     {"no-cable", MASK_VOID, "The port's cable was moved away, or left out of fabric and design",
      NULL, has_no_cable, IF_CABLED},
+    {"left-out", MASK_VOID, "The switch was left out of fabric and design", NULL, is_left_out, 0},
     {"put-back", MASK_VOID, "A second swap has put the cable back where it belongs",
      RULES("miswired"), is_back_in_place, 0},
     {"stray-and-dark", MASK_VOID,
@@ -353,8 +414,8 @@ const Mask MASKS[] = {
     {"loose-module", MASK_UNSEEN, "A module has no link, and no design says what is at its far end",
      RULES("missing-asset"), has_a_loose_module, 0},
     {"anonymous", MASK_VOID,
-     "An adapter without a name is known to a design without its GUID only by its place",
-     RULES("miswired"), moves_a_nameless_adapter, 0},
+     "A design with other names and no GUIDs knows a host only by its place", RULES("miswired"),
+     moves_a_nameless_adapter, 0},
     {"blind-module", MASK_UNSEEN, "A module at one end gives no optical readings",
      RULES("weak-lane", "light-loss", "rx-power-drift"), is_blind, 0},
     {"no-design", MASK_UNPLANNED, "No design covers the place, and the pattern is not clear there",
@@ -363,8 +424,8 @@ const Mask MASKS[] = {
      "It is down or out of reach, and no design says that it is there", NULL,
      is_unplanned_and_unseen, 0},
     {"as-exported", MASK_VOID,
-     "A design that was exported from the fabric agrees with it, and the "
-     "pattern is not clear there",
+     "The design was exported from the fabric or leaves the place out, and the pattern is not "
+     "clear there",
      NULL, is_as_exported, 0},
     {"no-peers", MASK_VOID,
      "Too few links like it run as they should, and no design states its rate",
@@ -380,6 +441,8 @@ const Mask MASKS[] = {
      RULES("high-ber", "flapping", "link-errors"), sign_is_dim_or_hot, 0},
     {"noisy", MASK_ALIKE, "A noisy link drops and spoils packets by itself",
      RULES("flapping", "link-errors"), sign_is_noisy, 0},
+    {"faulty-link", MASK_ALIKE, "Any fault of a link can make a tool complain of it",
+     RULES("tool-alarm"), shares_its_link, 0},
     {"weaker-fec", MASK_ALIKE, "A weaker code lets bad packets through by itself",
      RULES("link-errors"), has_weaker_fec, 0},
     {"vacated", MASK_ALIKE,
@@ -387,6 +450,8 @@ const Mask MASKS[] = {
      seems_vacated, 0},
     {"failed-fans", MASK_ALIKE, "Failed fans warm a switch by themselves", RULES("overheating"),
      has_failed_fans, 0},
+    {"lanes-off", MASK_VOID, "A narrow link does not use the lanes that are noisy",
+     RULES("high-ber"), spoils_idle_lanes, 0},
     {"slower", MASK_VOID, "A link that trains a generation lower agrees on that generation's code",
      RULES("wrong-fec"), is_slow, 0},
     {"no-manager", MASK_VOID,
@@ -400,6 +465,9 @@ const Mask MASKS[] = {
     {"engine-runs", MASK_VOID,
      "The engine that is set does run: it is minhop, or a stray cable makes up for a lost one",
      RULES("routing-fallback"), engine_runs, 0},
+    {"uncounted-host", MASK_VOID,
+     "The hosts that it lacks are in no design, and out of sight or without a name",
+     RULES("licence-too-small"), covers_the_known_hosts, 0},
     {"withheld", MASK_VOID, "A document that is not in the package has no age",
      RULES("takeover-stale"), is_withheld, 0},
     {0},
@@ -418,6 +486,8 @@ static unsigned conditions_of(const FaultSign *sign)
 
 bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign)
 {
-    return (!mask->rules || g_strv_contains(mask->rules, sign->rule)) &&
+    bool of_a_port = mask->breaks & (IF_MODULE_ALIVE | IF_COUNTERS_INTACT);
+    return (!of_a_port || sign->source != NO_ID) &&
+           (!mask->rules || g_strv_contains(mask->rules, sign->rule)) &&
            (!mask->breaks || conditions_of(sign) & mask->breaks) && mask->applies(twin, sign);
 }

@@ -73,16 +73,6 @@ Statement sign_by_other_means(const Twin *twin, const FaultSign *sign)
     return lost_leaf ? finding_at("missing-switch", NO_SPOT) : (Statement){0};
 }
 
-static bool is_struck_by(const Twin *twin, const Planted *planted, PortId port)
-{
-    const Topology *topology = twin->as_built->topology;
-    bool struck = planted->nodes[0] == topology->ports[port].node ||
-                  planted->nodes[0] == topology_neighbour(topology, port);
-    for (unsigned i = 0; i < planted->port_count; i++)
-        struck |= planted->ports[i] == port;
-    return struck;
-}
-
 /* But for this fault, every cable is up in its place and every device answers. */
 static bool is_the_only_break(const Twin *twin, const Planted *planted)
 {
@@ -91,7 +81,7 @@ static bool is_the_only_break(const Twin *twin, const Planted *planted)
         PortId planned = twin->as_built->topology->ports[port].peer;
         bool lost_with_it =
             planted->nodes[0] != NO_ID && planned != NO_ID && !truth_is_reachable(state, port);
-        if (!is_struck_by(twin, planted, port) &&
+        if (!fault_touches(twin, planted, port) &&
             (links_peer(state, port) != planned || truth_is_in_a_drop(state, port) ||
              state_owner(state, port)->guid != state_owner(state, port)->factory_guid ||
              (planned != NO_ID && !lost_with_it && !truth_answers_well(state, port))))
@@ -119,28 +109,20 @@ static bool unit_is_regular(const Twin *twin, unsigned unit)
     return layout->rail_optimized && hosts >= FEWEST_HOSTS;
 }
 
-static unsigned count_uplinks(const Layout *layout, NodeId node)
-{
-    unsigned count = 0;
-    FOR_EACH_PORT (port, layout->topology, node)
-        count += layout_is_uplink(layout, port);
-    return count;
-}
-
 static bool leaves_are_alike(const Layout *layout, NodeId leaf)
 {
     for (NodeId other = 0; other < layout->topology->node_count; other++)
         if (layout->positions[other].tier == 1 && layout->positions[other].unit > 0 &&
-            count_uplinks(layout, other) != count_uplinks(layout, leaf))
+            layout_count_uplinks(layout, other) != layout_count_uplinks(layout, leaf))
             return false;
-    return count_uplinks(layout, leaf) > 2;
+    return layout_count_uplinks(layout, leaf) > 2;
 }
 
 bool sign_breaks_a_clear_pattern(const Twin *twin, const FaultSign *sign)
 {
     const FaultKind *kind = sign->planted->kind;
-    if (!kind || twin->unseen & SEEN_ALL_OF_IT || sign->node == NO_ID || sign->planted->continues ||
-        !is_the_only_break(twin, sign->planted))
+    if (!kind || twin->unseen & SEEN_ALL_OF_IT || sign_may_have_been_busy(twin, sign) ||
+        sign->node == NO_ID || sign->planted->continues || !is_the_only_break(twin, sign->planted))
         return false;
     NodeId lower =
         sign->port == NO_ID ? sign->node : state_port(twin->state, lower_end(twin, sign))->node;
@@ -182,6 +164,8 @@ bool sign_has_sound_peers(const Twin *twin, const FaultSign *sign)
                  port->fec == links_usual_fec(port->speed);
     }
     const Position *lower = position_of(twin, lower_end(twin, sign));
-    bool one_of_many = lower->tier > 0 || lower->rail != NO_RAIL;
+    bool one_of_many = lower->tier > 0 ||
+                       (lower->rail != NO_RAIL &&
+                        topology_owner(twin->as_built->topology, lower_end(twin, sign))->name.full);
     return one_of_many && sound >= FEWEST_PEERS && 5 * sound >= 4 * peers;
 }

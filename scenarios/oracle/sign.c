@@ -83,3 +83,20 @@ bool sign_is_on_a_listed_host(const Twin *twin, const FaultSign *sign)
     }
     return false;
 }
+
+bool fault_touches(const Twin *twin, const Planted *planted, PortId port)
+{
+    if (port == NO_ID)
+        return false;
+    const Topology *topology = twin->as_built->topology;
+    bool struck = planted->nodes[0] == topology->ports[port].node ||
+                  planted->nodes[0] == topology_neighbour(topology, port);
+    for (unsigned i = 0; i < planted->port_count; i++)
+        struck |= planted->ports[i] == port;
+    return struck;
+}
+
+bool sign_may_have_been_busy(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return twin->state->busy_share > 0 && twin->unseen & SEEN_BUSY_DEVICES;
+}

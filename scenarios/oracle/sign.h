@@ -54,3 +54,9 @@ unsigned count_managers_in_reach(const Twin *twin);
 
 /* Whether its link ends at a GPU host that has power, and so lists its adapters. */
 bool sign_is_on_a_listed_host(const Twin *twin, const FaultSign *sign);
+
+/* Whether the fault is in the port, or in the device at either end of its planned link. */
+bool fault_touches(const Twin *twin, const Planted *planted, PortId port);
+
+/* Whether devices are busy at times, and the tools that were run do not ask again. */
+bool sign_may_have_been_busy(const Twin *twin, const FaultSign *sign);

@@ -1,5 +1,6 @@
 #include "scenarios/outcomes/forecast.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/repair/caveats.h"
 #include "models/base/words.h"
 #include "scenarios/outcomes/technician.h"
@@ -22,6 +23,8 @@ static void read_caveats(Forecast *forecast, Locator *locator, const GArray *cav
         Statement warning = {SAYS_UNCHECKED, caveat->check ? words_keep(caveat->check->id) : NULL,
                              .spot = NO_SPOT};
         forecast->doubts_runs |= caveat->kind == CAVEAT_TEST_RUN;
+        forecast->doubts_unseen |= caveat->places->len == 0 && (caveat->kind == CAVEAT_UNVERIFIED ||
+                                                                caveat->check == &CHECK_DARK);
         if (caveat->check && caveat->places->len == 0)
             statements_add(&forecast->caveats, warning);
         FOR_EACH_POINTER (const char, label, caveat->places) {
@@ -36,7 +39,7 @@ static void model_bandwidth(Forecast *forecast, const Planner *planner, const GP
     g_auto(RepairedFabric) repaired = repaired_open(planner, steps, ROUTES_AS_FOUND);
     const JobFabric *fabric = &repaired.fabric;
     forecast->GBps = repaired_yield(&repaired, fabric->hosts, fabric->hosts->len).busbw_GBps;
-    if (!fabric->routing_assumed && !fabric->tables_computed)
+    if (!fabric->routing_assumed && !fabric->tables)
         return;
     g_autoptr(GArray) recoveries = ranges_recoveries(planner, steps);
     FOR_EACH (const Recovery, recovery, recoveries)

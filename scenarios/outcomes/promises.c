@@ -70,6 +70,9 @@ static void judge_bandwidth(const Play *play, const Planner *planner, Promises *
     if (!planner->modelled || play->scenario.jobs || play->twin->state->job_count == 0 ||
         has_hidden_fault(play) || fabric->routing_assumed || fabric->tables_computed)
         return;
+    /* Under static routes the order of the ranks matters, and other names sort otherwise. */
+    if (fabric->tables && untidy_has(play->twin->untidy, UNTIDY_HOST_NAMES))
+        return;
     const Benchmark *said =
         inspection_benchmark_at(play->inspection, inspection_benchmark_count(play->inspection) - 1);
     JobTimeline job = jobs_timeline(play->twin, 0);
@@ -124,8 +127,7 @@ static bool came_into_sight(const Trial *trial, const Twin *twin, Spot spot)
                     (spot.port == NO_ID ? trial->node_was_seen[spot.node]
                                         : trial->port_was_seen[spot.port] &&
                                               (far == NO_ID || trial->port_was_seen[far]));
-    return !was_seen &&
-           statements_have(&trial->forecast->caveats, SAYS_UNCHECKED, words_keep("dark"), NO_SPOT);
+    return !was_seen && trial->forecast->doubts_unseen;
 }
 
 static bool was_foreseen(const Trial *trial, const Twin *twin, const char *rule, Spot spot)
@@ -138,6 +140,25 @@ static bool has_items(const Statements *said, const char *rule)
     FOR_EACH (const Statement, item, said->all)
         if (item->saying != SAYS_UNCHECKED && item->rule == rule)
             return true;
+    return false;
+}
+
+static bool foresaw_sign_that_is_left(const Trial *trial, const Play *play)
+{
+    FOR_EACH (const FaultSign, sign, play->audit.signs)
+        if (was_foreseen(trial, play->twin, sign->rule,
+                         spot_of(play->twin, sign->node, sign->port)))
+            return true;
+    return false;
+}
+
+/* It follows from a fault that is left, of which the plan warned. */
+static bool is_foreseen_effect(const Trial *trial, const Play *play, const Statement *item)
+{
+    FOR_EACH (const FaultSign, effect, play->audit.consequences)
+        if (effect->rule == item->rule && effect->node == item->spot.node &&
+            effect->port == item->spot.port)
+            return foresaw_sign_that_is_left(trial, play);
     return false;
 }
 
@@ -158,6 +179,7 @@ static void judge_score(const Trial *trial, const Play *play, Promises *promises
         if (item->saying != SAYS_FAULTY || is_listed(other, play->twin, item) ||
             is_listed(&play->inherited, play->twin, item) ||
             was_foreseen(trial, play->twin, item->rule, item->spot) ||
+            is_foreseen_effect(trial, play, item) ||
             (lost < projected && has_items(trial->before, item->rule)) ||
             (item->of_a_run && forecast->doubts_runs))
             continue;
@@ -167,15 +189,6 @@ static void judge_score(const Trial *trial, const Play *play, Promises *promises
                     lost > projected ? "with" : "without", item->rule, item->label);
         return;
     }
-}
-
-static bool foresaw_a_fault_that_is_left(const Trial *trial, const Play *play)
-{
-    FOR_EACH (const FaultSign, sign, play->audit.signs)
-        if (was_foreseen(trial, play->twin, sign->rule,
-                         spot_of(play->twin, sign->node, sign->port)))
-            return true;
-    return trial->forecast->doubts_runs && has_unmodelled_fault(play->twin);
 }
 
 static void judge_recovery(const Trial *trial, const Play *play, double GBps, Promises *promises)
@@ -188,7 +201,9 @@ static void judge_recovery(const Trial *trial, const Play *play, double GBps, Pr
     if (!falls_short && !(PROMISED_SHARE * GBps > high))
         return;
     promises->plan = PLAN_WARNED;
-    if (falls_short ? !foresaw_a_fault_that_is_left(trial, play) : !trial->something_was_hidden)
+    if (falls_short ? !foresaw_sign_that_is_left(trial, play) &&
+                          !(forecast->doubts_runs && has_unmodelled_fault(play->twin))
+                    : !trial->something_was_hidden)
         note_broken(promises, BROKEN_PROJECTION, "bandwidth",
                     "the plan projects %.1f GB/s, and the twin's job then sustains %.1f",
                     forecast->GBps, GBps);

@@ -10,7 +10,16 @@
 
 /* A cable takes its faults with it, and the twin's stay in their ports. So links are seen to before
  * any moves, and settings last, when all that they depend on is in place. */
-typedef enum { STAGE_PARTS, STAGE_MOVES, STAGE_DARK_LINKS, STAGE_SETTINGS, STAGES } Stage;
+typedef enum {
+    STAGE_PARTS,
+    STAGE_MOVES,
+    STAGE_DARK_LINKS,
+    STAGE_SETTINGS,
+    STAGE_SCHEDULE,
+    STAGES
+} Stage;
+
+enum { SWEEP_WAIT_S = 300 };
 
 typedef struct {
     const char *act; /* interned, like the next three */
@@ -62,7 +71,7 @@ static Stage stage_of(const Work *work)
     case REPAIR_ADD_UPLINKS:
         return STAGE_DARK_LINKS;
     case REPAIR_ACCOUNT_FOR_ASSET:
-        return STAGE_SETTINGS;
+        return STAGE_SCHEDULE;
     default:
         return g_str_has_suffix(work->act, "-manager") ? STAGE_SETTINGS : STAGE_PARTS;
     }
@@ -129,6 +138,9 @@ static bool is_about(const Twin *twin, const Work *work, const Planted *planted)
         return work->at.port != NO_ID && state_port(twin->state, work->at.port)->module ==
                                              state_port(twin->state, planted->ports[0])->module;
     return g_strcmp0(kind->found_as, work->rule) == 0 || (sweeps && waits) ||
+           (work->kind == REPAIR_ADD_DOCUMENT && kind->needs == (SEEN_TAKEOVER | SEEN_DATE)) ||
+           (work->kind == REPAIR_SET_ROUTING &&
+            g_strcmp0(kind->found_as, "routing-fallback") == 0) ||
            (starts && g_strcmp0(kind->found_as, "manager-priority") == 0) ||
            ((starts || (sweeps && twin->state->subnet.master < 0)) &&
             kind->repaired_by & BY_STARTING_MANAGER);
@@ -205,11 +217,14 @@ const char *technician_work(Twin *twin, const GArray *work)
             !truth_is_withdrawn(
                 state, twin->as_built->topology->ports[state_port(state, port)->cable].peer);
     const char *harm = NULL;
-    for (Stage stage = 0; stage < STAGES; stage++)
+    for (Stage stage = 0; stage < STAGES; stage++) {
+        if (stage == STAGE_SCHEDULE)
+            twin_advance(twin, SWEEP_WAIT_S, NULL, NULL);
         FOR_EACH (const Work, one, work) {
             const char *done = stage_of(one) == stage ? do_work(twin, one) : NULL;
             harm = harm ? harm : done;
         }
+    }
     for (PortId port = 0; !harm && port < state->size.ports; port++) {
         PortId cable = state_port(state, port)->cable;
         if (was_in_place[port] &&

@@ -3,18 +3,11 @@
 #include "models/base/words.h"
 #include "scenarios/oracle/truth.h"
 #include "twin/hardware/sensors.h"
+#include "twin/untidy/names.h"
 
 #include <inttypes.h>
 
 enum { VIRTUAL_FUNCTIONS = 2, VIRTUAL_DEVICE_ID = 0x101e, FIRST_VIRTUAL_NUMBER = 20 };
-
-/* "HCA-1" is only a description. */
-const char *hosts_driver_name(const Twin *twin, NodeId adapter)
-{
-    const Position *position = &twin->layout->positions[adapter];
-    const char *name = twin->layout->hosts[position->host].devices[position->rail];
-    return !name || g_str_has_prefix(name, "HCA-") ? words_intern("mlx5_%d", position->rail) : name;
-}
 
 static void write_port(const TwinPort *port, bool trained, GString *out)
 {
@@ -67,7 +60,7 @@ static void write_listing(const Twin *twin, const Host *host, GString *out)
         NodeId adapter = host->adapters[rail];
         if (adapter == NO_ID || state_node(state, adapter)->off)
             continue;
-        write_heading(hosts_driver_name(twin, adapter), state_node(state, adapter), out);
+        write_heading(untidy_driver_name(twin, adapter), state_node(state, adapter), out);
         for (unsigned number = 1; number <= state_node(state, adapter)->port_count; number++) {
             const TwinPort *port = state_port_at(state, adapter, number);
             write_port(port, links_width_now(port) > 0, out);
@@ -120,5 +113,5 @@ void hosts_write_death(const Twin *twin, NodeId adapter, GString *out)
         "192.0.2.1<40001> with status=12 opcode=129 len=1048576 vendor err 129 (Send) hca %s\n"
         "%s: Test NCCL failure common.cu:307 'remote process exited or there was a network "
         "error'\n",
-        host, hosts_driver_name(twin, adapter), host);
+        host, untidy_driver_name(twin, adapter), host);
 }

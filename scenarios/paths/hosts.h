@@ -11,6 +11,3 @@ void hosts_write_mlxlink(const Twin *twin, GString *out);
 
 /* The end of the log of an NCCL job whose transfer through this adapter failed. */
 void hosts_write_death(const Twin *twin, NodeId adapter, GString *out);
-
-/* What its host's driver calls a GPU host's adapter. Interned. */
-const char *hosts_driver_name(const Twin *twin, NodeId adapter);

@@ -26,10 +26,13 @@ static GString *run_shell(const Twin *twin, const char *folder, const char *scri
     return ran ? g_string_new(output) : NULL;
 }
 
+/* A terminal keeps each line whole, and the errors come first, during discovery. */
+#define ERRORS_FIRST "{ output=$(%s); } 2>&1; printf '%%s\\n' \"$output\""
+
 GString *tools_run(const Twin *twin, const char *command, GError **error)
 {
     g_autoptr(GRegex) process = g_regex_new("^(ibwarn: )\\[\\d+\\]", G_REGEX_MULTILINE, 0, NULL);
-    GString *output = run_shell(twin, NULL, words_intern("exec %s 2>&1", command), error);
+    GString *output = run_shell(twin, NULL, words_intern(ERRORS_FIRST, command), error);
     /* The same scenario must give the same bytes, whatever the tool's process id. */
     g_autofree char *same =
         output ? g_regex_replace(process, output->str, -1, 0, "\\1[4242]", 0, NULL) : NULL;

@@ -171,3 +171,11 @@ void untidy_rename(const Twin *twin)
     if (untidy_has(twin->untidy, UNTIDY_FACTORY_NAMES))
         keep_factory_names(twin->layout, &dice);
 }
+
+/* "HCA-1" is only a description. */
+const char *untidy_driver_name(const Twin *twin, NodeId adapter)
+{
+    const Position *position = &twin->layout->positions[adapter];
+    const char *name = twin->layout->hosts[position->host].devices[position->rail];
+    return !name || g_str_has_prefix(name, "HCA-") ? words_intern("mlx5_%d", position->rail) : name;
+}

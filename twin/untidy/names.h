@@ -6,3 +6,6 @@
 
 /* Renames the devices of `as_built`, and the hosts of the layout. */
 void untidy_rename(const Twin *twin);
+
+/* What its host's driver calls a GPU host's adapter. Interned. */
+const char *untidy_driver_name(const Twin *twin, NodeId adapter);

@@ -2,6 +2,7 @@
 #include "inspector/checks/drops.h"
 #include "inspector/repair/steps/builder.h"
 #include "inspector/repair/steps/steps.h"
+#include "models/base/count.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"
 #include "models/routing/compute.h"

@@ -2,6 +2,7 @@
  * home until another has left, so each cycle is one step. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/rates.h"
 #include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -38,6 +39,19 @@ static bool can_stay(const StepBuilder *builder, const WantedEnd *wanted_ends, P
            !wanted_ends[port].cable_used;
 }
 
+/* A link that is slow only because it joins two generations runs as planned once it is moved. */
+static void keep_faults(const Survey *survey, Edit *edit, PortId stays, PortId moved)
+{
+    edit->plug.like[0] = stays;
+    edit->plug.like[1] = moved;
+    if (snapshot_link_number(survey->snapshot, FIELD_WIDTH, stays) <
+        rates_due(survey, FIELD_WIDTH, stays))
+        edit->plug.width = 0;
+    if (snapshot_link_number(survey->snapshot, FIELD_SPEED, stays) <
+        rates_due(survey, FIELD_SPEED, stays))
+        edit->plug.speed = SPEED_UNKNOWN;
+}
+
 /* Lays the cable that `port` should have. A faulty cable takes its faults with it. */
 static void lay(const StepBuilder *builder, WantedEnd *wanted_ends, PortId port, GArray *edits,
                 GArray *moves)
@@ -55,8 +69,7 @@ static void lay(const StepBuilder *builder, WantedEnd *wanted_ends, PortId port,
         PortId moved = topology->ports[stays].peer;
         wanted_ends[stays].cable_used = wanted_ends[moved].cable_used = true;
         if (builder->faulty_ports[stays])
-            edit = (Edit){EDIT_PLUG,
-                          .plug = {.ends = {ends[far_stays], ends[!far_stays]}, {stays, moved}}};
+            keep_faults(builder->survey, &edit, stays, moved);
         Move move = {topology_port_label(topology, moved), builder_label(builder, ends[!far_stays]),
                      topology_port_label(topology, stays), moved};
         g_array_append_val(moves, move);

@@ -53,10 +53,13 @@ NodeId builder_add_device(StepBuilder *builder, AddedDevice added)
 {
     const Topology *topology = builder->survey->topology;
     added.like = builder_healthy_node(builder, &added.node);
+    if (added.like == NO_ID) /* it is the only one of its model */
+        added.like = builder_healthy_node(builder, &(Node){.kind = added.node.kind});
     added.serial = scheduled_serial(builder, &added.node, 0);
     if (added.like != NO_ID) {
         added.node.vendor_id = topology->nodes[added.like].vendor_id;
-        added.node.device_id = topology->nodes[added.like].device_id;
+        added.node.device_id =
+            added.node.device_id ? added.node.device_id : topology->nodes[added.like].device_id;
     }
     if (topology_find_guid(topology, added.node.guid) != NO_ID)
         added.node.guid = 0;
@@ -73,6 +76,10 @@ static void name_as_its_host_does(const Survey *survey, NodeId planned, Node *ad
          rail++) {
         NodeId sibling = design->hosts[position->host].adapters[rail];
         NodeId seen = sibling == NO_ID ? NO_ID : survey->comparison->match->forward[sibling];
+        if (seen != NO_ID && !survey->topology->nodes[seen].name.full) {
+            adapter->description = survey->topology->nodes[seen].description;
+            adapter->name = survey->topology->nodes[seen].name;
+        }
         if (seen == NO_ID || survey->layout->positions[seen].host == NO_ID)
             continue;
         const Host *host = &survey->layout->hosts[survey->layout->positions[seen].host];
@@ -82,6 +89,20 @@ static void name_as_its_host_does(const Survey *survey, NodeId planned, Node *ad
         adapter->name = name_parse(adapter->description, false);
         return;
     }
+}
+
+/* A sheet names no models, but its speeds tell a device of an older generation. 0 for any. */
+static uint32_t planned_model(const Survey *survey, NodeId planned)
+{
+    const Snapshot *design = survey->comparison->design;
+    const Node *node = &design->topology->nodes[planned];
+    Speed speed = SPEED_UNKNOWN;
+    FOR_EACH_PORT (port, design->topology, planned)
+        speed = MAX(speed, snapshot_link_number(design, FIELD_SPEED, port));
+    bool has_models = survey->topology->node_count > 0 && survey->topology->nodes[0].device_id;
+    return node->device_id || !speed || !has_models
+               ? node->device_id
+               : device_for_speed(node->kind, speed)->device_id;
 }
 
 NodeId builder_planned_node(StepBuilder *builder, NodeId planned)
@@ -95,6 +116,7 @@ NodeId builder_planned_node(StepBuilder *builder, NodeId planned)
                              .lid = first == NO_ID ? 0 : snapshot_lid(comparison->design, first),
                              .lost = comparison->switch_fates[planned] == FATE_MISSING};
         name_as_its_host_does(builder->survey, planned, &added.node);
+        added.node.device_id = planned_model(builder->survey, planned);
         builder->added_for[planned] = builder_add_device(builder, added);
     }
     return builder->added_for[planned];

@@ -152,8 +152,16 @@ void repair_extra_cable(StepBuilder *builder, FindingItem reported)
     step_add_edit(step, (Edit){EDIT_UNPLUG, .unplug = step->place.id});
     step->from = step->place.label;
     step->to = reported.item->places[1].label;
-    step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s",
-                  step->from, step->to);
+    const Comparison *comparison = builder->survey->comparison;
+    bool planned = comparison && comparison->standings[step->place.id] == CABLE_AS_PLANNED;
+    if (planned) {
+        Edit edit = {EDIT_UNPLUG, .unplug = match_port_back(comparison->match, step->place.id)};
+        step->effect->design_edits =
+            g_array_append_val(g_array_new(FALSE, FALSE, sizeof edit), edit);
+        step->effect->design_added_devices = g_array_ref(builder->pattern->added_devices);
+    }
+    step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s%s",
+                  step->from, step->to, planned ? ", and strike it from the design" : "");
 }
 
 static void gather_planes(StepBuilder *builder, FindingItem reported)

@@ -1,6 +1,7 @@
 /* Links that are up and unwell. One visit to a module repairs all the links that it serves. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/high_ber.h"
 #include "inspector/checks/rates.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -118,16 +119,44 @@ static void name_ends(const StepBuilder *builder, Step *step, PortId port)
     step->to = peer == NO_ID ? NULL : topology_port_label(builder->survey->topology, peer);
 }
 
-static void describe(const StepBuilder *builder, Step *step, const Visit *visit)
+/* Whether the link's other module is at fault as well as the one in `port`. */
+static bool far_module_fails(const StepBuilder *builder, const Visit *visit, PortId port)
+{
+    PortId far = builder->survey->topology->ports[port].peer;
+    bool named = false;
+    FOR_EACH (const FindingItem, reported, visit->items)
+        named |= finding_has_trait(reported->finding, TRAIT_NAMES_THE_END) &&
+                 reported->item->places[0].id == far;
+    if (far == NO_ID || named || !high_ber_fails_at(builder->survey, far))
+        return named;
+    /* Both links of one module that are badly received point to its transmitters. */
+    PortId mate = survey_module_mate(builder->survey, port);
+    return high_ber_fails_at(builder->survey, port) || mate == NO_ID ||
+           !high_ber_fails_at(builder->survey, builder->survey->topology->ports[mate].peer);
+}
+
+/* A new array of the ports to work at. */
+static GArray *ports_to_visit(const StepBuilder *builder, const Visit *visit)
+{
+    GArray *ports = g_array_copy(visit->links);
+    FOR_EACH_VALUE (PortId, port, visit->links)
+        if (visit->repair == REPAIR_REPLACE_MODULE && far_module_fails(builder, visit, port))
+            g_array_append_val(ports, builder->survey->topology->ports[port].peer);
+    return ports;
+}
+
+static void describe(const StepBuilder *builder, Step *step, const Visit *visit,
+                     const GArray *visited)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    FOR_EACH_VALUE (PortId, port, visit->links)
+    FOR_EACH_VALUE (PortId, port, visited)
         g_ptr_array_add(labels, (gpointer)topology_port_label(builder->survey->topology, port));
     const char *ports = words_list(labels, labels->len);
     const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
                        "rate, no drops and error ratios within limits";
     if (visit->repair == REPAIR_REPLACE_MODULE)
-        step_describe(step, soak, "Replace the module%s in %s", labels->len > 2 ? "s" : "", ports);
+        step_describe(step, soak, "Replace the module%s in %s",
+                      labels->len > MIN(visit->links->len, 2) ? "s" : "", ports);
     else if (visit->repair == REPAIR_RESEAT_LINK)
         step_describe(step, soak, "Reseat or replace the cable at %s", ports);
     else
@@ -149,19 +178,22 @@ void repair_link(StepBuilder *builder, FindingItem reported)
     take_module(builder, &visit, port);
     if (visit.repair == REPAIR_RESEAT_LINK && links->len > 1) /* two cables seldom fail together */
         visit.repair = REPAIR_REPLACE_MODULE;
-    Step *step = builder_step(builder, reported, ACTS[visit.repair], (links->len + 1) / 2);
+    g_autoptr(GArray) visited = ports_to_visit(builder, &visit);
+    Step *step = builder_step(builder, reported, ACTS[visit.repair],
+                              (links->len + 1) / 2 + visited->len - links->len);
     FOR_EACH (const FindingItem, item, items)
         builder_close(builder, step, *item);
     step->moves_data = !visit.fading_only;
+    FOR_EACH_VALUE (PortId, end, visited)
+        step_add_task(step, topology_port_label(builder->survey->topology, end), NULL);
     FOR_EACH_VALUE (PortId, link, links) {
-        step_add_task(step, topology_port_label(builder->survey->topology, link), NULL);
         if (visit.fading_only)
             builder_renew_link(builder, step, link, READ_LIGHT);
         else
             retrain(builder, step, link);
     }
     name_ends(builder, step, port);
-    describe(builder, step, &visit);
+    describe(builder, step, &visit, visited);
 }
 
 void repair_fec(StepBuilder *builder, FindingItem reported)

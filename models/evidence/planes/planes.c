@@ -101,7 +101,8 @@ static bool is_internal(const Fold *fold, PortId port)
         return false;
     if (far != NO_ID)
         return fold->nodes[far] == fold->nodes[end->node];
-    return end->state != LINK_UP && fold->chips[end->node].lead != end->node;
+    return end->state == LINK_UNREAD ||
+           (end->state == LINK_DOWN && fold->chips[end->node].lead != end->node);
 }
 
 static void fold_port(const Fold *fold, PortId port)

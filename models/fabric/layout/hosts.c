@@ -4,6 +4,7 @@
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SCHEMES = 16 };
@@ -77,6 +78,34 @@ static unsigned count_rails(const Layout *layout)
     while (rails > 0 && (adapters[rails] == 0 || 4 * adapters[rails] < most))
         rails--;
     return rails;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return words_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* In a small fabric every host may have lost an adapter. Between them they still have the names
+ * of a whole one. False unless those are just eight. */
+static bool pool_names(const Layout *layout, Scheme *scheme)
+{
+    Scheme pool = {.hosts = 1};
+    unsigned count = 0;
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        for (unsigned i = 0;
+             !host->ambiguous && 2 * host->adapter_count > USUAL_RAILS && i < host->adapter_count;
+             i++) {
+            unsigned known = 0;
+            while (known < count && pool.devices[known] != host->devices[i])
+                known++;
+            if (known == USUAL_RAILS || !host->devices[i])
+                return false;
+            pool.devices[known] = host->devices[i];
+            count = MAX(count, known + 1);
+        }
+    qsort(pool.devices, count, sizeof *pool.devices, compare_names);
+    *scheme = count == USUAL_RAILS ? pool : *scheme;
+    return count == USUAL_RAILS;
 }
 
 /* The sets of names that whole hosts use. Returns how many there are. */
@@ -164,7 +193,10 @@ void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *d
     layout->rails = count_rails(layout);
 
     Scheme schemes[MAX_SCHEMES] = {0};
-    unsigned count = find_schemes(layout, schemes);
+    bool pooled = 2 * layout->rails > USUAL_RAILS && layout->rails < USUAL_RAILS &&
+                  pool_names(layout, schemes);
+    layout->rails = pooled ? USUAL_RAILS : layout->rails;
+    unsigned count = pooled ? 1 : find_schemes(layout, schemes);
     for (uint32_t i = 0; i < layout->host_count; i++) {
         Host *host = &layout->hosts[i];
         const Scheme *scheme = choose_scheme(host, layout->rails, schemes, count);

@@ -60,7 +60,18 @@ unsigned layout_leaf_port(const Layout *layout, const Host *host)
 unsigned layout_count_machines(const Layout *layout)
 {
     unsigned adapters = topology_census(layout->topology).adapters;
-    return MAX(layout->host_count, (adapters + MAX_RAILS - 1) / MAX_RAILS);
+    unsigned homeless = 0;
+    for (NodeId node = 0; node < layout->topology->node_count; node++)
+        homeless += layout->topology->nodes[node].kind == NODE_ADAPTER &&
+                    !layout->topology->nodes[node].name.full &&
+                    layout->positions[node].host == NO_ID &&
+                    layout_adapter_port(layout, node) != NO_ID;
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        if (host->compute) /* an adapter without a name may be one that it seems to lack */
+            homeless -= MIN(homeless, layout->rails - MIN(layout->rails, host->adapter_count));
+    homeless = 2 * homeless > layout->rails ? homeless : 0; /* or one of a storage host */
+    return MAX(layout->host_count + (homeless + MAX_RAILS - 1) / MAX_RAILS,
+               (adapters + MAX_RAILS - 1) / MAX_RAILS);
 }
 
 NameIndex *layout_index_hosts(const Layout *layout)
@@ -87,4 +98,12 @@ GArray *layout_ports_alike(const Layout *layout, PortId port)
             g_array_append_val(ports, same);
     }
     return ports;
+}
+
+unsigned layout_count_uplinks(const Layout *layout, NodeId node)
+{
+    unsigned count = 0;
+    FOR_EACH_PORT (port, layout->topology, node)
+        count += layout_is_uplink(layout, port);
+    return count;
 }

@@ -4,7 +4,7 @@
 
 #include "models/fabric/name_index.h"
 
-enum { MAX_RAILS = 16, NO_RAIL = -1 };
+enum { MAX_RAILS = 16, USUAL_RAILS = 8, NO_RAIL = -1 };
 
 typedef enum { HOST_COMPUTE, HOST_STORAGE, HOST_MANAGEMENT } HostRole;
 extern const char *const HOST_ROLE_NAMES[]; /* NULL-terminated */
@@ -71,6 +71,7 @@ NodeId layout_adapter_switch(const Layout *layout, NodeId adapter);
 
 /* Whether the port's cable leads from a switch to one of a higher tier. */
 bool layout_is_uplink(const Layout *layout, PortId port);
+unsigned layout_count_uplinks(const Layout *layout, NodeId node);
 
 /* The leaf on which most of a unit's hosts have this rail, or NO_ID if there is none. */
 static inline NodeId layout_leaf(const Layout *layout, unsigned unit, unsigned rail)

@@ -57,14 +57,21 @@ static bool order_by_leaves(const Layout *layout, const Host *host, Order expect
     *order = order_unpack(BY_NAME);
     unsigned on_rails = 0;
     unsigned strays = 0;
-    for (unsigned round = 0; round < 2; round++) /* of two on one leaf, the expected one stays */
+    unsigned slot = layout_leaf_port(layout, host);
+    const Port *ports = layout->topology->ports;
+    /* Of two on one leaf, the one in the host's own slot stays, and then the expected one. */
+    for (unsigned round = 0; round < 3; round++)
         for (unsigned place = 0; place < layout->rails; place++) {
             if (host->adapters[place] == NO_ID || placed[place])
                 continue;
             int rail = rail_of_leaf(layout, host, place);
             bool fits =
-                rail != NO_RAIL && !rail_taken[rail] && (round > 0 || expected.from[rail] == place);
-            strays += round > 0 && !fits;
+                rail != NO_RAIL && !rail_taken[rail] &&
+                (round > 0 || expected.from[rail] == place) &&
+                (round > 1 ||
+                 ports[ports[layout_adapter_port(layout, host->adapters[place])].peer].number ==
+                     slot);
+            strays += round > 1 && !fits;
             if (!fits)
                 continue;
             order->from[rail] = place;
@@ -201,7 +208,7 @@ static Verdict judge_host(Unit *unit, const Host *host)
     Order swapped = with_best_swap(unit, host, cabled);
     unsigned for_names = guid_support(unit, host, expected);
     unsigned for_cables = guid_support(unit, host, cabled);
-    if (guid_support(unit, host, swapped) > MAX(for_names, for_cables))
+    if (3 * guid_support(unit, host, swapped) > 4 * MAX(for_names, for_cables))
         return (Verdict){swapped, NUMBERING_USUAL};
     if (for_cables > for_names)
         return (Verdict){cabled, NUMBERING_OWN};

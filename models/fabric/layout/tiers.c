@@ -5,7 +5,7 @@
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
-enum { MOST_STRAYS = 2, FEWEST_RAIL_LEAVES = 4 };
+enum { MOST_STRAYS = 2, FEWEST_RAIL_LEAVES = 4, FEWEST_POD_LEAVES = 9 };
 
 typedef struct {
     const Topology *topology;
@@ -53,16 +53,21 @@ static bool is_spine_with_hosts(const Switches *switches, NodeId node)
     return 4 * mine > switches->neighbours[node]->len && mine * mine > theirs;
 }
 
-/* Whether a known leaf has three quarters of this switch's neighbours too. A core never passes:
- * its spines lie in different pods. */
+/* Whether known leaves have three quarters of this switch's neighbours too. A core never passes:
+ * its spines lie in different pods, which crossed cables may join for a leaf or two. */
 static bool is_cabled_like_a_leaf(const Switches *switches, NodeId node)
 {
-    g_autoptr(Tally) leaves = tally_new();
+    g_autofree unsigned *shared = g_new0(unsigned, switches->topology->node_count);
+    unsigned near = 0;
+    unsigned alike = 0;
+    unsigned enough = (3 * switches->neighbours[node]->len + 3) / 4;
     FOR_EACH_VALUE (NodeId, spine, switches->neighbours[node])
         FOR_EACH_VALUE (NodeId, other, switches->neighbours[spine])
-            if (switches->is_leaf[other] && other != node)
-                tally_add(leaves, other);
-    return 4 * tally_close(leaves).votes >= 3 * switches->neighbours[node]->len;
+            if (switches->is_leaf[other] && other != node) {
+                near += shared[other] == 0;
+                alike += ++shared[other] == enough;
+            }
+    return alike > (near < FEWEST_POD_LEAVES ? 0 : MOST_STRAYS);
 }
 
 /* A leaf with a host or two has the other rails' leaves beside it. A core with a stray has not. */
@@ -144,7 +149,8 @@ static void raise_hubs(const Switches *switches, Position *positions)
         unsigned level = 0;
         FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
             level += positions[other].tier == positions[node].tier && below[other] > below[node];
-        raised[node] = level > 1 && 2 * level > switches->neighbours[node]->len;
+        raised[node] =
+            level > 1 + (below[node] == 1) && 2 * level > switches->neighbours[node]->len;
     }
     for (NodeId node = 0; node < count; node++)
         positions[node].tier += raised[node];

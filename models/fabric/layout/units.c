@@ -137,6 +137,20 @@ static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Ho
     return separate ? decided : 0;
 }
 
+/* Takes the leaves of `decided`, and keeps of `leaves` those that are still free. */
+static unsigned overrule(const Layout *layout, const NodeId *decided, NodeId *leaves)
+{
+    unsigned count = 0;
+    for (unsigned rail = 0; rail < layout->rails; rail++) {
+        for (unsigned other = 0; other < layout->rails; other++)
+            if (leaves[rail] == decided[other] || (other < rail && leaves[rail] == leaves[other]))
+                leaves[rail] = NO_ID;
+        leaves[rail] = decided[rail] == NO_ID ? leaves[rail] : decided[rail];
+        count += leaves[rail] != NO_ID;
+    }
+    return count;
+}
+
 /* Two makes of server may use the same names, in equal numbers. Takes the leaves of the first host
  * whose every cable another host has alike. Returns how many rails have one. */
 static unsigned follow_a_pair(const Layout *layout, const Host *first, const Host *end,
@@ -157,16 +171,20 @@ static unsigned follow_a_pair(const Layout *layout, const Host *first, const Hos
     return 0;
 }
 
-/* Finds the leaf of each rail among one unit's hosts. True if every rail has its own. Where hosts
- * that number their adapters differently leave no majority, the commonest naming scheme decides. */
+/* Finds the leaf of each rail among one unit's hosts. True if every rail has its own. Other hosts
+ * may number their adapters differently, so the commonest naming scheme decides where it can. */
 static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
 {
     NodeId *leaves = &layout->leaves[(size_t)first->unit * MAX_RAILS];
     unsigned decided = vote_on_leaves(layout, first, end, NO_ID, leaves);
+    uint32_t usual = layout_usual_scheme(first, end);
+    unsigned voters = 0;
+    for (const Host *host = first; host < end; host++)
+        voters += host->compute && host->scheme == usual;
     NodeId by_scheme[MAX_RAILS];
-    if (decided < layout->rails &&
-        vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), by_scheme) > decided)
-        decided = vote_on_leaves(layout, first, end, layout_usual_scheme(first, end), leaves);
+    unsigned by_them = vote_on_leaves(layout, first, end, usual, by_scheme);
+    if (by_them > decided || (by_them > 0 && voters > 1))
+        decided = overrule(layout, by_scheme, leaves);
     if (decided == 0)
         decided = follow_a_pair(layout, first, end, leaves);
     bool separate = layout->rails > 1 && decided > 0;
