@@ -136,16 +136,23 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
      */
     PortId peer = survey->topology->ports[port].peer;
     bool moved = survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED;
-    double shared = peer == NO_ID || moved ? NAN : read(survey, peer).count;
+    double shared = peer == NO_ID ? NAN : read(survey, peer).count;
     bool alone = isnan(usual);
     usual = alone ? counters_peers_median(survey, FIELD_LINK_DOWNED, port) : usual;
     /* A few that the far end has not counted are from before it started, or from another cable.
      * Only a host's other rails can say that they were no restarts. */
-    if (own.count - shared <= MOST_RESTARTS && !is_younger(survey, peer, port) &&
-        (alone || topology_owner(survey->topology, peer)->kind == NODE_SWITCH))
-        usual = fmax(usual, own.count - shared);
+    NodeId far = topology_neighbour(survey->topology, port);
+    double unshared = own.count - (isnan(shared) && isnan(own.span_s) ? 0 : shared);
+    bool unsure =
+        far == NO_ID
+            ? survey->census.links > 0 && isnan(own.span_s)
+            : layout_is_astray(survey->layout, far) ||
+                  (!is_younger(survey, peer, port) &&
+                   ((alone && !isnan(shared)) || survey->topology->nodes[far].kind == NODE_SWITCH));
+    if (unsure && unshared <= MOST_RESTARTS)
+        usual = fmax(usual, unshared);
     /* A cable that was moved unnoticed joins two ports that each had their own few. */
-    bool telling = shared > MOST_RESTARTS || fabs(own.count - shared) < 1;
+    bool telling = shared > MOST_RESTARTS || (!moved && fabs(own.count - shared) < 1);
     return telling && usual > own.count - shared ? fmax(own.count - shared, 0) : usual;
 }
 

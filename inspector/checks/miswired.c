@@ -71,6 +71,19 @@ static void against_design(const Survey *survey, Finding *finding)
         misplanned, PORTS_LISTED);
 }
 
+/* For a cable of the design. The fabric has more hosts to tell numbering from miswiring by. */
+static bool is_so_in_the_fabric(const Survey *design, PortId port)
+{
+    const Survey *fabric = design->fabric;
+    if (fabric->comparison->cable_fates[port] != FATE_PRESENT)
+        return false;
+    NodeId adapter = fabric->comparison->match->forward[design->topology->ports[port].node];
+    return layout_is_astray(fabric->layout, adapter) ||
+           fabric->layout->positions[adapter].rail == NO_RAIL ||
+           fabric->layout->hosts[fabric->layout->positions[adapter].host].numbering ==
+               NUMBERING_USUAL;
+}
+
 static void against_peers(const Survey *survey, const UnitRail *rail, Finding *finding)
 {
     const Layout *layout = survey->layout;
@@ -83,7 +96,7 @@ static void against_peers(const Survey *survey, const UnitRail *rail, Finding *f
         if (leaf == NO_ID || leaf == rail->leaf || cabling_host_is_planned(survey, host))
             continue;
         PortId port = layout_adapter_port(layout, host->adapters[rail->rail]);
-        if (survey->fabric && survey->fabric->comparison->cable_fates[port] != FATE_PRESENT)
+        if (survey->fabric && !is_so_in_the_fabric(survey, port))
             continue;
         Item *item = finding_add_link(finding, layout, port);
         item->inferred = true;

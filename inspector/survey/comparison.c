@@ -1,8 +1,8 @@
 #include "inspector/survey/comparison.h"
 
 #include "inspector/survey/lists.h"
+#include "inspector/survey/renamed_hosts.h"
 #include "models/base/error.h"
-#include "models/base/tally.h"
 #include "models/base/words.h"
 #include "models/fabric/layout/infer.h"
 #include "models/fabric/lookup.h"
@@ -151,101 +151,6 @@ static void overrule_guids(Match *match)
     }
 }
 
-/* The host of the fabric that a planned one was matched to by its place alone, under other names
- * for its adapters; or NULL. */
-static const Host *renamed_host(const Match *match, const Layout *seen, const Host *planned,
-                                unsigned rails)
-{
-    g_autoptr(Tally) tally = tally_new();
-    bool renamed = false;
-    for (unsigned rail = 0; rail < rails; rail++) {
-        NodeId adapter = planned->adapters[rail];
-        NodeId actual = adapter == NO_ID ? NO_ID : match->forward[adapter];
-        if (actual == NO_ID)
-            continue;
-        if (match->basis[adapter] != MATCH_NEIGHBOURS)
-            return NULL;
-        tally_add(tally, seen->positions[actual].host);
-        renamed |= match->from->nodes[adapter].name.device != match->to->nodes[actual].name.device;
-    }
-    Winner host = tally_close(tally);
-    return renamed && winner_has_majority(host) && host.value != NO_ID ? &seen->hosts[host.value]
-                                                                       : NULL;
-}
-
-/* The rail of the fabric that is served by the leaf which the design gives an adapter. */
-static int rail_of_planned(const Comparison *comparison, const Layout *seen, NodeId adapter)
-{
-    NodeId planned = layout_adapter_switch(comparison->layout, adapter);
-    NodeId leaf = planned == NO_ID ? NO_ID : comparison->match->forward[planned];
-    return leaf == NO_ID ? NO_RAIL : seen->positions[leaf].rail;
-}
-
-/* The host's only adapter that is not matched yet; NO_ID if there are several. */
-static NodeId last_adapter(const NodeId *matches, const Host *host, unsigned rails)
-{
-    NodeId last = NO_ID;
-    unsigned count = 0;
-    for (unsigned rail = 0; rail < rails; rail++)
-        if (host->adapters[rail] != NO_ID && matches[host->adapters[rail]] == NO_ID) {
-            last = host->adapters[rail];
-            count++;
-        }
-    return count == 1 ? last : NO_ID;
-}
-
-/* Where the others are in the design's order, so is a rail whose leaf is lost or in dispute. */
-static void find_rails(const Comparison *comparison, const Layout *seen, const Host *planned,
-                       int *rails)
-{
-    bool in_order = comparison->layout->rails == seen->rails;
-    for (unsigned rail = 0; rail < comparison->layout->rails; rail++) {
-        rails[rail] = rail_of_planned(comparison, seen, planned->adapters[rail]);
-        in_order &= rails[rail] == NO_RAIL || rails[rail] == (int)rail;
-    }
-    for (unsigned rail = 0; in_order && rail < seen->rails; rail++)
-        rails[rail] = planned->adapters[rail] == NO_ID ? NO_RAIL : (int)rail;
-}
-
-/* A design's "IB3" is a rail, and each make of server has its own name for that. */
-static void match_by_rail(const Comparison *comparison, const Layout *seen)
-{
-    const Layout *design = comparison->layout;
-    Match *match = comparison->match;
-    for (const Host *planned = design->hosts; planned < design->hosts + design->host_count;
-         planned++) {
-        const Host *host =
-            planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
-        int rails[MAX_RAILS];
-        bool known = host && host->compute;
-        if (known)
-            find_rails(comparison, seen, planned, rails);
-        for (unsigned rail = 0; known && rail < design->rails; rail++) {
-            NodeId actual =
-                planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
-            if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
-                (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL))
-                match_undo(match, planned->adapters[rail]);
-        }
-        for (unsigned rail = 0; known && rail < design->rails; rail++)
-            if (rails[rail] != NO_RAIL)
-                match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
-                           MATCH_NEIGHBOURS);
-        NodeId last = known ? last_adapter(match->forward, planned, design->rails) : NO_ID;
-        if (last != NO_ID) /* its leaf is lost */
-            match_pair(match, last, last_adapter(match->backward, host, seen->rails),
-                       MATCH_NEIGHBOURS);
-    }
-}
-
-static bool has_guesses(const Match *match)
-{
-    for (NodeId node = 0; node < match->from->node_count; node++)
-        if (match->basis[node] == MATCH_NEIGHBOURS && match->from->nodes[node].kind == NODE_ADAPTER)
-            return true;
-    return false;
-}
-
 /* Position alone would miss that two such devices have each other's cables. */
 static void tell_ambiguous_names(const Match *match, GPtrArray *problems)
 {
@@ -282,10 +187,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
     overrule_guids(comparison->match);
     tell_ambiguous_names(comparison->match, pin_problems);
     match_by_neighbours(comparison->match);
-    g_autoptr(Layout) seen =
-        has_guesses(comparison->match) ? layout_infer(fabric, papers->site.hosts) : NULL;
-    if (seen && seen->rail_optimized && comparison->layout->rail_optimized)
-        match_by_rail(comparison, seen);
+    renamed_hosts_match(comparison, fabric, papers->site.hosts);
     judge_design(comparison);
     judge_fabric(comparison);
     return comparison;

@@ -285,6 +285,10 @@ static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
     if (by_name && kind && kind->target == TARGET_HOST && kind->paired &&
         !untidy_has(twin->untidy, UNTIDY_DESIGN_BY_NAME))
         return untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN);
+    if (untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN) &&
+        (part_is_unread(twin, sign) || sign_may_have_been_busy(twin, sign)) &&
+        state_node(twin->state, state_port(twin->state, sign->planted->ports[0])->node)->tier <= 1)
+        return true;
     for (unsigned i = 0; by_name && i < sign->planted->port_count; i++) {
         const Node *owner = topology_owner(topology, sign->planted->ports[i]);
         if (owner->kind == NODE_ADAPTER && !owner->name.full)
@@ -344,10 +348,14 @@ static bool covers_the_known_hosts(const Twin *twin, const FaultSign *sign G_GNU
     return twin->state->licence.nodes >= MAX(seen, planned);
 }
 
+static const double NO_PENALTY_DB = 0.1;
+
 static bool spoils_idle_lanes(const Twin *twin, const FaultSign *sign)
 {
     const TwinPort *port = port_of(twin, sign->source);
-    return port->width < port->best_width && !(port->penalty_db.lanes & ((1U << port->width) - 1));
+    return port->width < port->best_width &&
+           (port->penalty_db.to < NO_PENALTY_DB ||
+            !(port->penalty_db.lanes & ((1U << port->width) - 1)));
 }
 
 const Mask MASKS[] = {

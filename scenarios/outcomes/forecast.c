@@ -23,6 +23,7 @@ static void read_caveats(Forecast *forecast, Locator *locator, const GArray *cav
         Statement warning = {SAYS_UNCHECKED, caveat->check ? words_keep(caveat->check->id) : NULL,
                              .spot = NO_SPOT};
         forecast->doubts_runs |= caveat->kind == CAVEAT_TEST_RUN;
+        forecast->doubts_devices |= caveat->kind == CAVEAT_UNVERIFIED;
         forecast->doubts_unseen |= caveat->places->len == 0 && (caveat->kind == CAVEAT_UNVERIFIED ||
                                                                 caveat->check == &CHECK_DARK);
         if (caveat->check && caveat->places->len == 0)

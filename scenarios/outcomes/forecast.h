@@ -11,6 +11,7 @@ typedef struct {
     Statements caveats;   /* what may remain, all as SAYS_UNCHECKED */
     bool doubts_runs;     /* it says that what only a test run showed may remain */
     bool doubts_unseen;   /* and that what comes into sight may be faulty, wherever that is */
+    bool doubts_devices;  /* it lists some that it could not read */
     Score score;
     double GBps;       /* of a job on all hosts; NaN if that is not modelled */
     Recovery recovery; /* of the plan's own job; 0 unless the figure rests on unknown routes */

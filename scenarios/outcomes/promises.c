@@ -8,6 +8,8 @@
 #include "twin/hardware/links.h"
 #include "twin/traffic/jobs.h"
 
+#include <string.h>
+
 const char *const BROKEN_TYPES[] = {BROKEN_PASS, BROKEN_BANDWIDTH, BROKEN_PROJECTION,
                                     BROKEN_BY_HARM, NULL};
 
@@ -123,6 +125,8 @@ typedef struct {
 static bool came_into_sight(const Trial *trial, const Twin *twin, Spot spot)
 {
     PortId far = spot.port == NO_ID ? NO_ID : links_peer(twin->state, spot.port);
+    if (spot.node == NO_ID && trial->forecast->doubts_devices && !design_is_whole(twin))
+        return memchr(trial->node_was_seen, false, twin->state->size.nodes);
     bool was_seen = spot.node == NO_ID ||
                     (spot.port == NO_ID ? trial->node_was_seen[spot.node]
                                         : trial->port_was_seen[spot.port] &&

@@ -24,7 +24,7 @@ json second.json '[.since.closing | .status, .conditions[].status] | join(" ")' 
 scenario() { printf 'fabric: {preset: h100-ndr, nodes: %s}\nduration: %s\nfaults: [{%s}]\n' "$@"; }
 
 # No kind of fault may be one that can never be closed, but for a serial that never existed.
-for kind in $(ibtwin list faults --json | jq -r '.faults[] | select(.found_as).name'); do
+for kind in $(plain_kinds); do
     nodes=16 fault="kind: $kind" expected=fixed
     case $kind in
     counters-cleared) fault+=", at: 21d12h" ;;

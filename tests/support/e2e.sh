@@ -65,3 +65,9 @@ need_corpus() {
         exit 77
     fi
 }
+
+# The kinds of fault that give just their own finding in any fabric, by MADs and with no test run.
+plain_kinds() {
+    ibtwin list faults --json | jq -r '.faults[] | select(.found_as and .found_as != "tool-alarm").name' |
+        grep -vx -e single-spine -e collector-cut-off
+}

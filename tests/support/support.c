@@ -131,3 +131,10 @@ void assert_found_as_planted(const Case *subject)
                     difference->rule, difference->place);
     assert_int_equal(differences->len, 0);
 }
+
+bool kind_is_plain(const FaultKind *kind)
+{
+    return kind->found_as && !(kind->needs & (SEEN_LINK_STATUS | SEEN_TEST_RUN)) &&
+           !g_str_equal(kind->name, "single-spine") &&
+           !g_str_equal(kind->name, "collector-cut-off");
+}

@@ -72,3 +72,10 @@ void assert_contains(const char *text, const char *part);
 
 /* `tolerance` is a share of `expected`. */
 void assert_near(double actual, double expected, double tolerance);
+
+/* Whether the kind gives just its own finding in any fabric, by MADs and with no test run. The
+ * library's scenarios try the others. */
+bool kind_is_plain(const FaultKind *kind);
+#define FOR_EACH_PLAIN_KIND(kind)                                                                  \
+    for (const FaultKind *const *kind = FAULT_KINDS; *(kind); (kind)++)                            \
+        if (kind_is_plain(*(kind)))

@@ -11,7 +11,7 @@ enum { DRAWN = 400 };
 static Draft drawn(uint64_t seed, unsigned run)
 {
     Draft draft;
-    REQUIRE(draft_draw(&draft, seed, run, 0, NULL));
+    REQUIRE(draft_draw(&draft, &(DrawSettings){.seed = seed, .paths = ALL_PATHS}, run, NULL));
     return draft;
 }
 
@@ -35,6 +35,9 @@ static void assert_twice_past_its_limit(Draft draft, unsigned fault)
 {
     draft.faults[0] = draft.faults[fault];
     draft.fault_count = 1;
+    draft.path = (EvidencePath){PATH_MADS, 0};
+    draft.untidy &= ~UNTIDY_PAPERS;
+    draft.no_design = draft.no_claims = false;
     g_autofree char *text = draft_text(&draft, false);
     g_autoptr(Case) played = case_play("%s", text);
     const char *rule = draft.faults[0].kind->found_as;
@@ -52,7 +55,8 @@ TEST(every_kind_is_drawn_and_is_twice_past_its_limit)
     for (unsigned run = 1; run <= DRAWN; run++) {
         Draft draft = drawn(1, run);
         for (unsigned i = 0; i < draft.fault_count; i++)
-            if (g_hash_table_add(kinds, (gpointer)draft.faults[i].kind))
+            if (g_hash_table_add(kinds, (gpointer)draft.faults[i].kind) &&
+                kind_is_plain(draft.faults[i].kind))
                 assert_twice_past_its_limit(draft, i);
     }
     for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++)
@@ -90,7 +94,7 @@ TEST(the_score_may_rise_when_evidence_is_hidden)
 {
     g_autoptr(Rules) rules = rules_that_reward("reduced-width");
     Draft draft = narrow_then("dark", "");
-    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL);
+    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL, NULL);
     assert_true(json_count_at(outcome, "total") > json_count_at(outcome, "total_without_last"));
     assert_int_equal(json_array_size(json_object_get(outcome, "failures")), 0);
     assert_string_equal(json_text_at(json_array_get(json_object_get(outcome, "faults"), 1), "fate"),
@@ -102,7 +106,7 @@ TEST(any_other_rise_fails_and_is_shrunk)
     g_autoptr(Rules) rules = rules_that_reward("reduced-width");
     Draft draft = narrow_then("half-width", "");
     draft.faults[2].target = "gpu-002 mlx5_0";
-    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL);
+    g_autoptr(json_t) outcome = run_outcome(&draft, rules, NULL, NULL);
     const json_t *failure = json_array_get(json_object_get(outcome, "failures"), 0);
     assert_string_equal(json_text_at(failure, "detail"),
                         "one more half-width takes the score from 88 to 97");

@@ -15,7 +15,7 @@ enum { SEEDS = 3 };
 
 TEST(each_kind_has_a_library_scenario_of_its_own)
 {
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+    FOR_EACH_PLAIN_KIND (kind) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Scenario) scenario = scenario_load((*kind)->name, &error);
         assert_no_error(error);
@@ -31,7 +31,7 @@ TEST(each_kind_has_a_library_scenario_of_its_own)
 
 TEST(each_kind_alone_is_found_alone_wherever_it_lands)
 {
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++)
+    FOR_EACH_PLAIN_KIND (kind)
         for (unsigned seed = 1; seed <= ((*kind)->target == TARGET_SITE ? 1 : SEEDS); seed++) {
             g_autoptr(Case) played =
                 case_play(FABRIC "seed: %u\nfaults: [{kind: %s}]", seed, (*kind)->name);
@@ -44,7 +44,7 @@ TEST(each_kind_alone_is_found_alone_wherever_it_lands)
 /* The damage that a fault does to a trend or a counter outlives it, for a month at most. */
 TEST(a_repaired_fault_is_gone)
 {
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+    FOR_EACH_PLAIN_KIND (kind) {
         g_autoptr(Case) repaired = case_play(
             FABRIC "duration: 40d\nfaults: [{kind: %s, at: 2d, repair: 7d}]", (*kind)->name);
         if (repaired->inspection->score.result != RESULT_PASS || *case_findings(repaired))
@@ -99,7 +99,7 @@ static const char *named_target(const Case *played)
 TEST(a_fault_that_passes_leaves_another_of_its_kind_on_the_same_target)
 {
     const char *fabric = "fabric: {preset: a100-hdr, nodes: 8, unit_nodes: 4}\nduration: 14d\n";
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+    FOR_EACH_PLAIN_KIND (kind) {
         const char *name = (*kind)->name;
         g_autoptr(Case) drawn = case_play("%sfaults: [{kind: %s}]", fabric, name);
         const char *fault = words_intern("kind: %s%s", name, named_target(drawn));

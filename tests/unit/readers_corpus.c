@@ -35,13 +35,13 @@ static void expect_count(const Entry *entry, const char *pattern, const char *na
     expect(entry, pattern, recording_counted(entry->recording, name));
 }
 
-static unsigned count_down_switch_ports(const Topology *topology)
+static unsigned count_unlinked_switch_ports(const Topology *topology)
 {
-    unsigned down = 0;
+    unsigned unlinked = 0;
     for (PortId port = 0; port < topology->port_count; port++)
-        down += topology->ports[port].state == LINK_DOWN &&
-                topology_owner(topology, port)->kind == NODE_SWITCH;
-    return down;
+        unlinked += topology->ports[port].peer == NO_ID &&
+                    topology_owner(topology, port)->kind == NODE_SWITCH;
+    return unlinked;
 }
 
 /* By the end that the file lists first. */
@@ -73,7 +73,7 @@ static void check_dump(const Entry *entry)
     expect(entry, "routers=(\\d+)", census.routers);
     expect(entry, " links=(\\d+)", census.links + census.aggregation_links);
     expect(entry, "unlinked_switch_ports=(\\d+)",
-           count_down_switch_ports(entry->snapshot->topology));
+           count_unlinked_switch_ports(entry->snapshot->topology));
     check_rates(entry);
     assert_true(snapshot_known(entry->snapshot, FIELD_WHOLE_FABRIC, 0));
 }
@@ -97,7 +97,7 @@ static void check_iblinkinfo(const Entry *entry)
     expect(entry, "(\\d+) HCAs", census.adapters);
     expect(entry, "(\\d+) aggregation", census.aggregation_nodes);
     expect(entry, "(\\d+) links 4X HDR", count_4x_links(entry->snapshot, SPEED_HDR));
-    expect(entry, "(\\d+) Down", count_down_switch_ports(entry->snapshot->topology));
+    expect(entry, "(\\d+) Down", count_unlinked_switch_ports(entry->snapshot->topology));
     assert_true(snapshot_known(entry->snapshot, FIELD_WHOLE_FABRIC, 0));
 }
 

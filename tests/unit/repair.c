@@ -22,7 +22,7 @@ TEST(a_plan_mends_every_fault_that_it_has_steps_for)
 {
     g_autoptr(Costs) costs = costs_load(NULL, NULL);
     unsigned repaired = 0;
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+    FOR_EACH_PLAIN_KIND (kind) {
         g_autoptr(Case) played = case_play(
             "fabric: {preset: h100-ndr, nodes: 8, unit_nodes: 4, spines: 2}\nfaults: [{kind: %s}]",
             (*kind)->name);

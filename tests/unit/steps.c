@@ -104,13 +104,14 @@ static bool has_no_repair(const char *rule)
 
 TEST(all_steps_leave_nothing_of_any_fault_but_what_a_note_names)
 {
-    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+    FOR_EACH_PLAIN_KIND (kind) {
         g_autoptr(Case) before = case_play(FABRIC "faults: [{kind: %s}]", (*kind)->name);
         g_autoptr(GPtrArray) notes = g_ptr_array_new();
         g_autoptr(Case) after = case_repaired(before, notes);
         bool stays = has_no_repair((*kind)->found_as);
         if (case_findings(after) != (stays ? case_findings(before) : words_keep("")) ||
-            notes->len != stays || (!stays && after->inspection->score.result != RESULT_PASS))
+            notes->len != stays ||
+            (!stays && !(*kind)->silences && after->inspection->score.result != RESULT_PASS))
             fail_msg("%s leaves '%s' and %u notes", (*kind)->name, case_findings(after),
                      notes->len);
     }

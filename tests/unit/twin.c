@@ -105,7 +105,6 @@ TEST(collecting_leaves_the_state_untouched)
     TwinState *twin_state = played->twin->state;
     size_t start = offsetof(TwinState, size);
     g_autofree char *before = g_memdup2(twin_state, twin_state->bytes);
-    played->scenario->duration_s = 0;
     g_autoptr(Evidence) again = evidence_new();
     assert_true(scenario_play(played->scenario, played->twin, again, NULL));
     assert_memory_equal(before + start, (char *)twin_state + start, twin_state->bytes - start);

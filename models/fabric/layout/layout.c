@@ -107,3 +107,11 @@ unsigned layout_count_uplinks(const Layout *layout, NodeId node)
         count += layout_is_uplink(layout, port);
     return count;
 }
+
+bool layout_is_astray(const Layout *layout, NodeId adapter)
+{
+    const Position *position = &layout->positions[adapter];
+    return layout->rail_optimized && position->tier == 0 && position->rail != NO_RAIL &&
+           layout_adapter_switch(layout, adapter) !=
+               layout_leaf(layout, position->unit, position->rail);
+}

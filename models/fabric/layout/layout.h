@@ -79,6 +79,9 @@ static inline NodeId layout_leaf(const Layout *layout, unsigned unit, unsigned r
     return layout->leaves[(size_t)unit * MAX_RAILS + rail];
 }
 
+/* Whether a GPU node's adapter is on another switch than its rail's leaf. */
+bool layout_is_astray(const Layout *layout, NodeId adapter);
+
 /* The fewest hosts that there can be: the named ones, or what it takes to hold the adapters. */
 unsigned layout_count_machines(const Layout *layout);
 

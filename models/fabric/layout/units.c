@@ -115,6 +115,22 @@ uint32_t layout_usual_scheme(const Host *first, const Host *end)
     return tally_close(tally).value;
 }
 
+/* Of the leaves that no other rail has, the one on which two hosts or more have this rail. */
+static NodeId leaf_left_for(const Layout *layout, const Host *first, const Host *end, unsigned rail,
+                            const NodeId *leaves)
+{
+    g_autoptr(Tally) tally = tally_new();
+    for (const Host *host = first; host < end; host++) {
+        NodeId leaf = host->compute ? leaf_of(layout, host, rail) : NO_ID;
+        for (unsigned other = 0; other < layout->rails; other++)
+            leaf = leaves[other] == leaf ? NO_ID : leaf;
+        if (leaf != NO_ID)
+            tally_add(tally, leaf);
+    }
+    Winner leaf = tally_close(tally);
+    return leaf.votes > 1 && winner_has_majority(leaf) ? leaf.value : NO_ID;
+}
+
 /* Gives each rail the leaf on which most of the voters have it. `scheme` picks the voters, and is
  * NO_ID for all of a unit's hosts. Returns how many rails have one, or 0 if two share a leaf. */
 static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Host *end,
@@ -134,6 +150,11 @@ static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Ho
         for (unsigned other = 0; other < rail && leaves[rail] != NO_ID; other++)
             separate = separate && leaves[other] != leaves[rail];
     }
+    for (unsigned rail = 0; separate && 2 * decided > layout->rails && rail < layout->rails; rail++)
+        if (leaves[rail] == NO_ID) {
+            leaves[rail] = leaf_left_for(layout, first, end, rail, leaves);
+            decided += leaves[rail] != NO_ID;
+        }
     return separate ? decided : 0;
 }
 
