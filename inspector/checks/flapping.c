@@ -25,6 +25,10 @@ static EndVerdict judge_downs(const Survey *survey, PortId port, DropsReader rea
                     margin_at_most(read == drops_in_lifetime ? "link drops" : "recent link drops",
                                    verdict.value, verdict.limit));
     verdict.excess = verdict.value / verdict.limit;
+    /* What restarts would explain is a guess where the far end is not known. */
+    if (verdict.excess <= 1 && usual > 0 && survey->census.links > 0 &&
+        survey->topology->ports[port].peer == NO_ID)
+        verdict.excess = NAN;
     verdict.detail = words_intern(
         "went down %s times%s%s", counters_words(FIELD_LINK_DOWNED, downs),
         isnan(own.span_s) ? "" : words_intern(" in %s", span_words((int64_t)own.span_s)),
@@ -37,7 +41,7 @@ static EndVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
     if (!snapshot_known(survey->snapshot, FIELD_LINK_DOWNED, port))
         return (EndVerdict){.excess = NAN};
     EndVerdict lifetime = judge_downs(survey, port, drops_in_lifetime, finding);
-    bool settled = lifetime.excess > 1 || lifetime.value <= finding->rule->limits[MAX_DOWNS];
+    bool settled = !(lifetime.excess <= 1) || lifetime.value <= finding->rule->limits[MAX_DOWNS];
     return settled && !finding->margins ? lifetime
                                         : judge_downs(survey, port, drops_in_history, finding);
 }

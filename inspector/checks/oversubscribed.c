@@ -15,11 +15,12 @@ static void run(const Survey *survey, Finding *finding)
     if (!finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY))
         return;
     /* Where the design is sound, it is lost or slow links that make the fabric thin. */
-    double ratio = survey->oversubscription.overall;
+    double ratio = survey->oversubscription.worst_unit;
     bool planned = survey_trunks_are_planned(survey);
-    Margin reading = margin_at_most(
-        "oversubscription", planned ? fmin(ratio, survey->design->oversubscription.overall) : ratio,
-        finding->rule->limits[MAX_RATIO]);
+    Margin reading =
+        margin_at_most("oversubscription",
+                       planned ? fmin(ratio, survey->design->oversubscription.worst_unit) : ratio,
+                       finding->rule->limits[MAX_RATIO]);
     margins_named(finding, SUBJECT, reading);
     if (!reading.beyond)
         return;

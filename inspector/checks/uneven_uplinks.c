@@ -59,9 +59,15 @@ static bool is_left_to_design(const Survey *survey, NodeId node)
  * A switch with no uplink at all is at the top of its part of the fabric, or hangs off its side. */
 static bool is_comparable(const Tier *tier, NodeId node)
 {
-    const Layout *layout = tier->survey->layout;
-    return tier->uplinks[node] > 0 &&
-           (tier->tier > 1 || layout->positions[node].unit > 0 || layout->units == 0);
+    const Survey *survey = tier->survey;
+    if (tier->uplinks[node] == 0)
+        return false;
+    if (survey->fabric && survey->layout->units == 0) { /* a design of the trunks alone */
+        node = survey->fabric->comparison->match->forward[node];
+        survey = survey->fabric;
+    }
+    return tier->tier > 1 || survey->layout->units == 0 ||
+           (node != NO_ID && survey->layout->positions[node].unit > 0);
 }
 
 /* A unit with fewer hosts may have fewer uplinks, on all its leaves alike. */

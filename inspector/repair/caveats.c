@@ -131,8 +131,15 @@ static void add_unchecked(GArray *caveats, const Finding *finding)
     if (!phrase_shortfall(finding))
         return;
     Caveat *caveat = add(caveats, CAVEAT_UNCHECKED, finding->rule->check);
-    for (unsigned i = 0; !finding->needs && i < finding->gaps->len; i++)
-        g_ptr_array_add(caveat->places, (gpointer)gap_label(finding_gap_at(finding, i)));
+    for (unsigned i = 0; !finding->needs && i < finding->gaps->len; i++) {
+        const Gap *gap = finding_gap_at(finding, i);
+        PortId peer =
+            gap->name || gap->port == NO_ID ? NO_ID : gap->layout->topology->ports[gap->port].peer;
+        g_ptr_array_add(caveat->places, (gpointer)gap_label(gap));
+        if (peer != NO_ID) /* a step may part the two ends */
+            g_ptr_array_add(caveat->places,
+                            (gpointer)topology_port_label(gap->layout->topology, peer));
+    }
     caveat->words = words_intern("%s: %s.", finding->rule->check->id, phrase_shortfall(finding));
 }
 

@@ -31,7 +31,8 @@ static bool counts_as_host(const Layout *layout, NodeId node)
 {
     const Node *adapter = &layout->topology->nodes[node];
     return adapter->kind == NODE_ADAPTER &&
-           (layout->units == 0 || !adapter->name.full || layout->positions[node].rail != NO_RAIL);
+           (layout->units == 0 || (!adapter->name.full && layout->positions[node].host == NO_ID) ||
+            layout->positions[node].rail != NO_RAIL);
 }
 
 static double rate_of(CutGraph *cut, PortId port)

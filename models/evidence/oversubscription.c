@@ -1,6 +1,7 @@
 #include "models/evidence/oversubscription.h"
 
 #include "models/base/words.h"
+#include "models/fabric/graph.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -40,7 +41,7 @@ static bool leads_to_other_hosts(const Layout *layout, PortId port)
     return topology->nodes[far].kind == NODE_SWITCH && far != topology->ports[port].node;
 }
 
-/* Where no rates are known at all, links are counted instead. */
+/* Where no trunk has a known rate, links are counted instead. */
 static Load load_of(const Snapshot *snapshot, const Layout *layout, NodeId node, bool rated)
 {
     const Topology *topology = snapshot->topology;
@@ -57,10 +58,35 @@ static Load load_of(const Snapshot *snapshot, const Layout *layout, NodeId node,
     return (Load){gbps_of(hosts), gbps_of(uplinks)};
 }
 
+static bool has_rated_trunk(const Snapshot *snapshot)
+{
+    for (PortId port = 0; port < snapshot->topology->port_count; port++)
+        if (topology_is_trunk(snapshot->topology, port) && snapshot_link_gbps(snapshot, port) > 0)
+            return true;
+    return false;
+}
+
+static double worst_unit(const Snapshot *snapshot, const Layout *layout, bool rated)
+{
+    double worst = NAN;
+    for (unsigned unit = 1; layout->rail_optimized && unit <= layout->units; unit++) {
+        double ratios[MAX_RAILS];
+        size_t count = 0;
+        for (unsigned rail = 0; rail < layout->rails; rail++) {
+            NodeId leaf = layout_leaf(layout, unit, rail);
+            Load load = leaf == NO_ID ? (Load){0} : load_of(snapshot, layout, leaf, rated);
+            if (load.hosts > 0 && load.uplinks > 0)
+                ratios[count++] = load.hosts / load.uplinks;
+        }
+        worst = count > 0 ? fmax(worst, gsl_stats_median(ratios, 1, count)) : worst;
+    }
+    return worst;
+}
+
 Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout *layout)
 {
     Oversubscription measured = {.overall = NAN, .worst_leaf = NO_ID};
-    bool rated = snapshot_has(snapshot, FIELD_SPEED) && snapshot_has(snapshot, FIELD_WIDTH);
+    bool rated = has_rated_trunk(snapshot);
     g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
     g_autofree double *tier_uplinks = g_new0(double, layout->tiers + 1);
     double hosts = 0;
@@ -77,15 +103,16 @@ Oversubscription oversubscription_measure(const Snapshot *snapshot, const Layout
         hosts += load.hosts;
         g_array_append_val(ratios, ratio);
         if (ratio > measured.worst)
-            measured = (Oversubscription){NAN, ratio, node};
+            measured = (Oversubscription){NAN, ratio, node, NAN};
     }
     /* Nothing has to leave the only switch that has hosts. */
     if (ratios->len == 0 || with_hosts == 1)
-        return (Oversubscription){NAN, NAN, NO_ID};
+        return (Oversubscription){NAN, NAN, NO_ID, NAN};
     measured.overall = gsl_stats_median((void *)ratios->data, 1, ratios->len);
     for (unsigned tier = 2; tier < layout->tiers; tier++)
         if (tier_uplinks[tier] > 0)
             measured.overall = MAX(measured.overall, hosts / tier_uplinks[tier]);
+    measured.worst_unit = fmax(measured.overall, worst_unit(snapshot, layout, rated));
     return measured;
 }
 

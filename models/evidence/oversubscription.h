@@ -11,6 +11,7 @@ typedef struct {
     double overall;
     double worst; /* of any one leaf */
     NodeId worst_leaf;
+    double worst_unit; /* at the median leaf of any one unit, or `overall` if that is more */
 } Oversubscription;
 
 /* A link of unknown rate counts as the mean of its switch's other uplinks, or host links. */

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CORRECTION_ROUNDS = 8, ANCHORS_TRIED = 4, CANDIDATES_TRIED = 512 };
+enum { CORRECTION_ROUNDS = 8, ANCHORS_TRIED = 4, CANDIDATES_TRIED = 512, UNLIKE_TRIED = 32 };
 
 /* The port of `to` that sits where `port` should, judging by its matched neighbour; or NO_ID. */
 static PortId port_in_its_place(const Match *match, PortId port)
@@ -106,7 +106,8 @@ static uint64_t trunk_pattern(const Topology *topology, NodeId node)
     return pattern;
 }
 
-static void anchor_by_shape(Match *match)
+/* With `any_pattern`, for a fabric in which lost switches have changed every other's. */
+static void anchor_by_shape(Match *match, bool any_pattern)
 {
     g_autofree uint64_t *patterns = g_new0(uint64_t, match->to->node_count);
     for (NodeId node = 0; node < match->to->node_count; node++)
@@ -120,8 +121,10 @@ static void anchor_by_shape(Match *match)
             continue;
         uint64_t pattern = trunk_pattern(match->from, node);
         unsigned tried = 0;
-        for (NodeId other = 0; other < match->to->node_count && tried < CANDIDATES_TRIED; other++) {
-            if (!is_switch(match->to, other) || patterns[other] != pattern)
+        for (NodeId other = 0; other < match->to->node_count &&
+                               tried < (any_pattern ? UNLIKE_TRIED : CANDIDATES_TRIED);
+             other++) {
+            if (!is_switch(match->to, other) || (!any_pattern && patterns[other] != pattern))
                 continue;
             tried++;
             unsigned agreeing = count_agreeing_trunks(match, node, other);
@@ -241,9 +244,10 @@ static void match_end_nodes(Match *match)
 
 void match_by_neighbours(Match *match)
 {
-    if (!match_switches(match)) {
-        anchor_by_shape(match);
-        match_switches(match);
+    bool anchored = match_switches(match);
+    for (unsigned round = 0; round < 2 && !anchored; round++) {
+        anchor_by_shape(match, round > 0);
+        anchored = match_switches(match);
     }
     g_autoptr(GHashTable) hosts = learn_renaming(match, true);
     match_renamed_hosts(match, hosts);

@@ -102,7 +102,7 @@ static End survey_end(Sheet *sheet, const Row *row, unsigned side)
                .rack = cell(row, columns[END_RACK]),
                .guid = cell(row, columns[END_GUID])};
     end.notation = notation_of_end(cell(row, columns[END_DEVICE]), end.port);
-    end.device = device_named(sheet, end.notation.device);
+    end.device = device_named(sheet, *end.notation.device ? end.notation.device : end.guid);
     suggest(end.device, notation_kind_in(end.type), BY_STATEMENT);
     suggest(end.device, sheet->columns.kinds[side], BY_STATEMENT);
     suggest(end.device, end.notation.kind, BY_NOTATION);

@@ -200,6 +200,13 @@ static bool lists_every_switch(const Parser *parser, bool may_go_on)
 static void judge_ending(Parser *parser, Recording *recording, bool broken_line)
 {
     unsigned blockless = parser->snapshot->topology->node_count - g_hash_table_size(parser->blocks);
+    /* The tool's own adapter is all that it finds if that link is down. */
+    if (parser->snapshot->topology->node_count == 1 && parser->block != NO_ID && !broken_line &&
+        parser->snapshot->topology->nodes[0].kind == NODE_ADAPTER) {
+        close_block(parser);
+        snapshot_note_whole(parser->snapshot);
+        return;
+    }
     bool every_switch = lists_every_switch(parser, blockless > 0 || broken_line);
     if (every_switch) {
         close_block(parser);

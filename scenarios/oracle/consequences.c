@@ -157,9 +157,11 @@ static bool was_struck_again(const Twin *twin, const FaultSign *sign)
 
 static bool is_unrouted(const Twin *twin, const FaultSign *sign)
 {
-    return sign->node != NO_ID &&
-           truth_is_unrouted(twin->state,
-                             topology_next_port(twin->as_built->topology, sign->node, 0));
+    if (sign->node != NO_ID)
+        FOR_EACH_PORT (port, twin->as_built->topology, sign->node)
+            if (truth_is_unrouted(twin->state, port))
+                return true;
+    return false;
 }
 
 static bool is_stuck(const Twin *twin, const FaultSign *sign)

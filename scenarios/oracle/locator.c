@@ -123,9 +123,17 @@ static void index_labels(const Locator *locator, const Topology *topology)
     for (NodeId node = 0; node < topology->node_count; node++) {
         g_hash_table_insert(locator->by_label, (gpointer)topology_node_label(topology, node),
                             spot_key(find_spot(locator, topology, node, NO_ID)));
-        FOR_EACH_PORT (port, topology, node)
+        FOR_EACH_PORT (port, topology, node) {
+            gpointer key = spot_key(find_spot(locator, topology, node, port));
             g_hash_table_insert(locator->by_label, (gpointer)topology_port_label(topology, port),
-                                spot_key(find_spot(locator, topology, node, port)));
+                                key);
+            /* A step for a port that a sheet lacks has no panel label for it. */
+            g_hash_table_insert(locator->by_label,
+                                (gpointer)words_intern("%s port %u",
+                                                       topology_node_label(topology, node),
+                                                       topology->ports[port].number),
+                                key);
+        }
     }
 }
 

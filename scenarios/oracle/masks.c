@@ -275,6 +275,15 @@ static bool has_a_loose_module(const Twin *twin, const FaultSign *sign G_GNUC_UN
     return false;
 }
 
+static unsigned count_named_hosts(const Layout *layout)
+{
+    unsigned count = 0;
+    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
+        count += host->compute && host->adapters[0] != NO_ID &&
+                 layout->topology->nodes[host->adapters[0]].name.full;
+    return count;
+}
+
 static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
 {
     const Topology *topology = twin->as_built->topology;
@@ -286,7 +295,8 @@ static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
         !untidy_has(twin->untidy, UNTIDY_DESIGN_BY_NAME))
         return untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN);
     if (untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN) &&
-        (part_is_unread(twin, sign) || sign_may_have_been_busy(twin, sign)) &&
+        (part_is_unread(twin, sign) || sign_may_have_been_busy(twin, sign) ||
+         count_named_hosts(twin->layout) < 2) &&
         state_node(twin->state, state_port(twin->state, sign->planted->ports[0])->node)->tier <= 1)
         return true;
     for (unsigned i = 0; by_name && i < sign->planted->port_count; i++) {
@@ -358,13 +368,26 @@ static bool spoils_idle_lanes(const Twin *twin, const FaultSign *sign)
             !(port->penalty_db.lanes & ((1U << port->width) - 1)));
 }
 
+static bool was_not_tried(const Twin *twin, const FaultSign *sign)
+{
+    const FaultKind *kind = sign->planted->kind;
+    return lacks_its_reading(twin, sign) || (kind && kind->needs & SEEN_LINK_STATUS &&
+                                             (!truth_answers_well(twin->state, sign->source) ||
+                                              !links_active_now(port_of(twin, sign->source))));
+}
+
+static bool has_one_untimed_end(const Twin *twin, const FaultSign *sign)
+{
+    return twin->unseen & SEEN_UPTIME && an_end_is_out_of_reach(twin, sign);
+}
+
 const Mask MASKS[] = {
     {"cut-off", MASK_UNSEEN, "The link of the host that the tools run on is down", NULL, is_cut_off,
      0},
     {"not-in-evidence", MASK_UNSEEN,
      "The evidence does not have the readings or papers that show it", NULL, lacks_its_reading, 0},
     {"no-such-run", MASK_VOID, "The tool or the test that would raise the alarm was not run",
-     RULES("tool-alarm"), lacks_its_reading, 0},
+     RULES("tool-alarm"), was_not_tried, 0},
     {"asked-again", MASK_VOID, "Other tools ask again when a request is lost, and do not say so",
      RULES("unreadable"), is_asked_again, 0},
     {"busy", MASK_UNSEEN, "A device was busy, and the tool did not ask again", NULL,
@@ -412,6 +435,9 @@ const Mask MASKS[] = {
      waits_for_manager, 0},
     {"cleared", MASK_UNSEEN, "The counters that held its record were cleared", NULL,
      record_is_wiped, IF_COUNTERS_INTACT},
+    {"one-end", MASK_UNSEEN,
+     "With no uptimes, one end cannot tell a few drops from restarts of the other",
+     RULES("flapping"), has_one_untimed_end, 0},
     {"partly-read", MASK_UNSEEN,
      "What is sought may be in the part of the fabric that does not answer", NULL, part_is_unread,
      IF_ALL_READ},
@@ -495,6 +521,7 @@ static unsigned conditions_of(const FaultSign *sign)
 bool mask_covers(const Mask *mask, const Twin *twin, const FaultSign *sign)
 {
     bool of_a_port = mask->breaks & (IF_MODULE_ALIVE | IF_COUNTERS_INTACT);
+    of_a_port |= mask->rules && g_str_equal(sign->rule, "dark") && mask->effect != MASK_UNPLANNED;
     return (!of_a_port || sign->source != NO_ID) &&
            (!mask->rules || g_strv_contains(mask->rules, sign->rule)) &&
            (!mask->breaks || conditions_of(sign) & mask->breaks) && mask->applies(twin, sign);

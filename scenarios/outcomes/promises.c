@@ -64,13 +64,26 @@ static bool has_hidden_fault(const Play *play)
     return has_unmodelled_fault(play->twin);
 }
 
+/* The model leaves such a host out, as the report says, and so is of another job than the twin's.
+ */
+static bool has_unnamed_gpu_host(const Twin *twin)
+{
+    const Layout *layout = twin->layout;
+    for (NodeId node = 0; node < layout->topology->node_count; node++)
+        if (layout->positions[node].tier == 0 && layout->positions[node].rail != NO_RAIL &&
+            !layout->topology->nodes[node].name.full)
+            return true;
+    return false;
+}
+
 /* A report that has found every fault has no excuse for a job that is larger or faster than the
  * twin's own. One that is still running says nothing of whether a new one could start. */
 static void judge_bandwidth(const Play *play, const Planner *planner, Promises *promises)
 {
     const JobFabric *fabric = &planner->job_model.fabric;
     if (!planner->modelled || play->scenario.jobs || play->twin->state->job_count == 0 ||
-        has_hidden_fault(play) || fabric->routing_assumed || fabric->tables_computed)
+        has_hidden_fault(play) || has_unnamed_gpu_host(play->twin) || fabric->routing_assumed ||
+        fabric->tables_computed)
         return;
     /* Under static routes the order of the ranks matters, and other names sort otherwise. */
     if (fabric->tables && untidy_has(play->twin->untidy, UNTIDY_HOST_NAMES))
@@ -240,12 +253,13 @@ static bool carry_out(Play *play, const Forecast *forecast, Promises *promises, 
     if (harm)
         note_broken(promises, BROKEN_BY_HARM, "steps", "the plan does harm: %s", harm);
     promises->plan = PLAN_BORNE_OUT;
+    jobs_renew_all(play->twin);
     double GBps = 0;
     if (!play_revisit(play, SOAK_DAYS, error) ||
         !play_sustained_GBps(play->twin, DAY_S, &GBps, error))
         return false;
     judge_score(&trial, play, promises);
-    if (!play->scenario.jobs && state->job_count > 0)
+    if (!play->scenario.jobs && state->job_count > 0 && !has_unnamed_gpu_host(play->twin))
         judge_recovery(&trial, play, GBps, promises);
     return true;
 }

@@ -85,6 +85,14 @@ void jobs_end_all(Twin *twin)
     queue_set(state, timer_of(state, TIMER_JOBS), state->now_s);
 }
 
+void jobs_renew_all(Twin *twin)
+{
+    FOR_EACH (RunningJob, job, or_empty(twin->jobs ? twin->jobs->all : NULL))
+        job->renews_s =
+            job->state == JOB_STARTED && !job->phases ? twin->state->now_s : job->renews_s;
+    queue_set(twin->state, timer_of(twin->state, TIMER_JOBS), twin->state->now_s);
+}
+
 static RunningJob *job_at(const Twin *twin, unsigned index)
 {
     return &g_array_index(twin->jobs->all, RunningJob, index);

@@ -11,6 +11,8 @@ unsigned jobs_submit(Twin *twin, const JobOrder *order);
 
 /* Ends every job now. */
 void jobs_end_all(Twin *twin);
+/* Each running job gives way to a new one, which NCCL plans for the fabric as it now is. */
+void jobs_renew_all(Twin *twin);
 
 /* The job's record up to now. The phases are borrowed, until the twin advances. */
 JobTimeline jobs_timeline(const Twin *twin, unsigned index);

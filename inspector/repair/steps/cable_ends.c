@@ -70,24 +70,28 @@ NodeId builder_add_device(StepBuilder *builder, AddedDevice added)
 /* A design may spell a host otherwise than the host does, and the adapter must rejoin its own. */
 static void name_as_its_host_does(const Survey *survey, NodeId planned, Node *adapter)
 {
-    const Layout *design = survey->comparison->layout;
-    const Position *position = &design->positions[planned];
-    for (unsigned rail = 0; position->host != NO_ID && position->rail >= 0 && rail < design->rails;
-         rail++) {
-        NodeId sibling = design->hosts[position->host].adapters[rail];
-        NodeId seen = sibling == NO_ID ? NO_ID : survey->comparison->match->forward[sibling];
-        if (seen != NO_ID && !survey->topology->nodes[seen].name.full) {
-            adapter->description = survey->topology->nodes[seen].description;
-            adapter->name = survey->topology->nodes[seen].name;
-        }
-        if (seen == NO_ID || survey->layout->positions[seen].host == NO_ID)
+    const Match *match = survey->comparison->match;
+    const char *planned_host = adapter->name.host;
+    int rail = survey->comparison->layout->positions[planned].rail;
+    for (NodeId sibling = 0;
+         adapter->kind == NODE_ADAPTER && planned_host && sibling < match->from->node_count;
+         sibling++) {
+        NodeId seen =
+            match->from->nodes[sibling].name.host == planned_host ? match->forward[sibling] : NO_ID;
+        if (seen == NO_ID)
             continue;
-        const Host *host = &survey->layout->hosts[survey->layout->positions[seen].host];
-        bool vacant = host->adapters[position->rail] == NO_ID && host->devices[position->rail];
-        const char *device = vacant ? host->devices[position->rail] : adapter->name.device;
-        adapter->description = words_intern("%s %s", host->name, device ? device : "");
+        const Node *mate = &survey->topology->nodes[seen];
+        uint32_t index = survey->layout->positions[seen].host;
+        const Host *host = index == NO_ID || rail == NO_RAIL ? NULL : &survey->layout->hosts[index];
+        bool vacant = host && survey->layout->rails == survey->comparison->layout->rails &&
+                      host->adapters[rail] == NO_ID && host->devices[rail];
+        const char *device = vacant ? host->devices[rail] : adapter->name.device;
+        adapter->description = mate->name.full
+                                   ? words_intern("%s %s", mate->name.host, device ? device : "")
+                                   : mate->description;
         adapter->name = name_parse(adapter->description, false);
-        return;
+        if (mate->name.full)
+            return;
     }
 }
 

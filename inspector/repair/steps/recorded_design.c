@@ -31,6 +31,7 @@ void builder_apply_to_fabric(StepBuilder *builder, Step *step)
             for (End *end = edit.plug.ends; end < edit.plug.ends + 2; end++)
                 end->node = in_fabric(builder, end->node, counterparts);
             edit = builder_new_cable(builder, edit.plug.ends[0], edit.plug.ends[1]);
+            edit.plug.width = edit.plug.speed = 0; /* a recording's rates are no plan */
         }
         if (edit.kind != EDIT_UNPLUG || edit.unplug != NO_ID)
             g_array_append_val(effect->edits, edit);

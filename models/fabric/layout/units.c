@@ -139,6 +139,7 @@ static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Ho
     g_autoptr(Tally) tally = tally_new();
     unsigned decided = 0;
     bool separate = true;
+    unsigned votes[MAX_RAILS];
     for (unsigned rail = 0; rail < layout->rails; rail++) {
         for (const Host *host = first; host < end; host++)
             if (host->compute && (scheme == NO_ID || host->scheme == scheme) &&
@@ -146,9 +147,19 @@ static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Ho
                 tally_add(tally, leaf_of(layout, host, rail));
         Winner leaf = tally_close(tally);
         leaves[rail] = winner_has_majority(leaf) ? leaf.value : NO_ID;
+        votes[rail] = leaf.votes;
+    }
+    /* Where most hosts have lost a rail, a few that number theirs otherwise put it on another's
+     * leaf. */
+    unsigned outvoted = 0;
+    for (unsigned rail = 0; rail < layout->rails; rail++) {
+        for (unsigned other = 0; other < layout->rails && leaves[rail] != NO_ID; other++) {
+            if (other == rail || leaves[other] != leaves[rail] || votes[other] < votes[rail])
+                continue;
+            separate &= votes[other] > votes[rail] && 4 * ++outvoted <= layout->rails;
+            leaves[rail] = separate ? NO_ID : leaves[rail];
+        }
         decided += leaves[rail] != NO_ID;
-        for (unsigned other = 0; other < rail && leaves[rail] != NO_ID; other++)
-            separate = separate && leaves[other] != leaves[rail];
     }
     for (unsigned rail = 0; separate && 2 * decided > layout->rails && rail < layout->rails; rail++)
         if (leaves[rail] == NO_ID) {
