@@ -2,6 +2,7 @@
 
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
 const char *const CAVEAT_NAMES[] = {"symptom",  "unverified", "unchecked",
                                     "test-run", "unseen",     NULL};
