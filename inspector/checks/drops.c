@@ -143,12 +143,10 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
      * Only a host's other rails can say that they were no restarts. */
     NodeId far = topology_neighbour(survey->topology, port);
     double unshared = own.count - (isnan(shared) && isnan(own.span_s) ? 0 : shared);
-    bool unsure =
-        far == NO_ID
-            ? survey->census.links > 0 && isnan(own.span_s)
-            : layout_is_astray(survey->layout, far) ||
-                  (!is_younger(survey, peer, port) &&
-                   ((alone && !isnan(shared)) || survey->topology->nodes[far].kind == NODE_SWITCH));
+    bool unsure = far == NO_ID ? survey->census.links > 0 && isnan(own.span_s)
+                               : layout_is_astray(survey->layout, far) ||
+                                     (!is_younger(survey, peer, port) &&
+                                      (alone || survey->topology->nodes[far].kind == NODE_SWITCH));
     if (unsure && unshared <= MOST_RESTARTS)
         usual = fmax(usual, unshared);
     /* A cable that was moved unnoticed joins two ports that each had their own few. */

@@ -41,7 +41,11 @@ static Fate cable_fate(const Comparison *comparison, PortId port)
     for (size_t i = 0; i < 2; i++) {
         if (comparison->switch_fates[match->from->ports[planned[i]].node] == FATE_MISSING)
             return FATE_MISSING;
-        down |= actual[i] != NO_ID && match->to->ports[actual[i]].state == LINK_DOWN;
+        /* A walk takes an adapter's port for down if it did not come by it. */
+        bool unwalked =
+            actual[!i] != NO_ID && match->to->ports[actual[!i]].state != LINK_DOWN &&
+            match->from->nodes[match->from->ports[planned[i]].node].kind == NODE_ADAPTER;
+        down |= actual[i] != NO_ID && match->to->ports[actual[i]].state == LINK_DOWN && !unwalked;
         displaced |= actual[i] != NO_ID && match->to->ports[actual[i]].peer != NO_ID;
     }
     return displaced ? FATE_DISPLACED : down ? FATE_DARK : FATE_UNREAD;

@@ -94,12 +94,5 @@ bool failed_requests_apply(const TextFile *file, NodeId origin, Snapshot *snapsh
     }
     if (lost)
         apply_anywhere(snapshot);
-    /* An adapter's port is read only if its link leads the walk there. */
-    Topology *topology = snapshot->topology;
-    for (PortId port = 0; (unread || lost) && port < topology->port_count; port++)
-        if (topology_owner(topology, port)->kind == NODE_ADAPTER)
-            topology->ports[port].state = topology->ports[port].state == LINK_DOWN
-                                              ? LINK_UNREAD
-                                              : topology->ports[port].state;
     return unread || lost;
 }

@@ -260,7 +260,13 @@ static bool is_another_port_of_it(const Twin *twin, const FaultSign *sign)
     return false;
 }
 
+static bool has_unread_fans(const Twin *twin, const FaultSign *sign)
+{
+    return twin->unseen & SEEN_CHASSIS && state_node(twin->state, sign->node)->failed_fans > 0;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"Fans have failed, which the evidence does not show", RULES("overheating"), has_unread_fans},
     {"The fault is in an adapter, and this is its second port",
      RULES("partition-membership", "no-lid"), is_another_port_of_it},
     {"A cable that is out of place joins two generations", RULES("reduced-width", "reduced-speed"),

@@ -69,7 +69,8 @@ void locator_free(Locator *locator)
     g_free(locator);
 }
 
-/* Two nameless devices with one GUID differ only in their addresses. */
+/* Two nameless devices with one GUID differ only in their addresses, and some tools give no more.
+ */
 static NodeId find_copy(const Locator *locator, const Topology *topology, NodeId node)
 {
     const TwinState *state = locator->twin->state;
@@ -78,8 +79,11 @@ static NodeId find_copy(const Locator *locator, const Topology *topology, NodeId
                        ? snapshot_lid(locator->survey->snapshot, port)
                        : 0;
     NodeId owner = lid ? state->node_of_lid[lid] : NO_ID;
-    return owner != NO_ID && state_node(state, owner)->guid == topology->nodes[node].guid ? owner
-                                                                                          : NO_ID;
+    uint64_t guid = topology->nodes[node].guid;
+    return owner != NO_ID && (state_node(state, owner)->guid == guid ||
+                              (!guid && !topology->ports[port].guid))
+               ? owner
+               : NO_ID;
 }
 
 static NodeId find_node(const Locator *locator, const Topology *topology, NodeId node)

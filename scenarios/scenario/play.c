@@ -207,6 +207,8 @@ static Readings readings_of(const Scenario *scenario, const Twin *twin)
     readings |= tested ? SEEN_TEST_RUN : 0;
     readings |= sheet ? 0 : SEEN_EMPTY_PORTS;
     readings |= untidy_has(twin->untidy, UNTIDY_COUNTED_SCHEDULE) ? 0 : SEEN_LISTED_OPTICS;
+    if (scenario->recorded && scenario->site.claims.oversubscription == 0)
+        readings &= ~SEEN_CLAIMS; /* only a preset makes its own */
     return readings & ~withheld_readings(&scenario->withheld);
 }
 

@@ -69,6 +69,14 @@ const FaultKind FAULT_OVERSUBSCRIPTION = {
     .apply = withdraw,
 };
 
+static bool is_cabled_to(const Topology *topology, NodeId node, NodeId other)
+{
+    FOR_EACH_PORT (port, topology, node)
+        if (topology_neighbour(topology, port) == other)
+            return true;
+    return false;
+}
+
 /* A fabric that one switch could carry whole needs no second spine. */
 static bool aim_at_spine(const Twin *twin, TwinEvent *event)
 {
@@ -79,6 +87,10 @@ static bool aim_at_spine(const Twin *twin, TwinEvent *event)
         links += layout->positions[node].tier == 0 && layout->positions[node].rail != NO_RAIL;
         spines += layout->positions[node].tier == 2;
     }
+    for (NodeId leaf = 0; leaf < twin->state->size.nodes; leaf++)
+        if (layout->positions[leaf].tier == 1 && layout->positions[leaf].unit > 0 &&
+            !is_cabled_to(layout->topology, leaf, event->targets[0]))
+            return false;
     const TwinNode *spine = state_node(twin->state, event->targets[0]);
     return layout->tiers == 2 && spine->tier == 2 && spines > 1 && links > spine->port_count;
 }
