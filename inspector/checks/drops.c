@@ -7,6 +7,8 @@
 
 /* Fewer drops than this, over a time that is not known, are no sign of anything. */
 enum { FEWEST_UNTIMED = 5 };
+/* So many may be a storm of the last days, which one reading of the counter cannot date. */
+enum { FEWEST_IN_A_STORM = 200 };
 /* A link may have been reseated once or twice more than its siblings. */
 enum { SAME_COUNT_WITHIN = 2, MOST_RESTARTS = 30 };
 
@@ -135,14 +137,17 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
     /* A device that restarts forgets its own count, so what both ends have counted is no restart.
      */
     PortId peer = survey->topology->ports[port].peer;
-    bool moved = survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED;
     double shared = peer == NO_ID ? NAN : read(survey, peer).count;
     bool alone = isnan(usual);
     usual = alone ? counters_peers_median(survey, FIELD_LINK_DOWNED, port) : usual;
     /* A few that the far end has not counted are from before it started, or from another cable.
      * Only a host's other rails can say that they were no restarts. */
     NodeId far = topology_neighbour(survey->topology, port);
-    double unshared = own.count - (isnan(shared) && isnan(own.span_s) ? 0 : shared);
+    double theirs =
+        shared > 0 && shared <= MOST_RESTARTS
+            ? fmax(shared - fmax(restarts_at_far_end(survey, peer, read, read(survey, peer)), 0), 0)
+            : shared;
+    double unshared = own.count - (isnan(theirs) && isnan(own.span_s) ? 0 : theirs);
     bool unsure = far == NO_ID ? survey->census.links > 0 && isnan(own.span_s)
                                : layout_is_astray(survey->layout, far) ||
                                      (!is_younger(survey, peer, port) &&
@@ -150,7 +155,8 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
     if (unsure && unshared <= MOST_RESTARTS)
         usual = fmax(usual, unshared);
     /* A cable that was moved unnoticed joins two ports that each had their own few. */
-    bool telling = shared > MOST_RESTARTS || (!moved && fabs(own.count - shared) < 1);
+    bool as_old = peer != NO_ID && fabs(counters_uptime_s(survey, peer) - own.span_s) < HOUR_S;
+    bool telling = shared > MOST_RESTARTS || (as_old && fabs(own.count - shared) < 1);
     return telling && usual > own.count - shared ? fmax(own.count - shared, 0) : usual;
 }
 
@@ -171,8 +177,9 @@ DropRate drops_rate(const Survey *survey, PortId port)
     if (!(recent.span_s > 0) || full) {
         double count =
             full ? lifetime.count : unexplained(survey, port, drops_in_lifetime, lifetime);
-        return (DropRate){fmax(count / lifetime.span_s, 0),
-                          full || (isnan(lifetime.span_s) && count >= FEWEST_UNTIMED)};
+        return (DropRate){
+            fmax(count / lifetime.span_s, 0),
+            full || count >= (isnan(lifetime.span_s) ? FEWEST_UNTIMED : FEWEST_IN_A_STORM)};
     }
     double per_s = unexplained(survey, port, drops_in_history, recent) / recent.span_s;
     Drops last = per_s > 0 ? drops_in_last_interval(survey, port) : (Drops){0};

@@ -22,7 +22,7 @@ double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Dr
 
 typedef struct {
     double per_s;  /* beyond restarts; NaN if the counter was not read */
-    bool at_least; /* there were many, and the counter is full or its span is not known */
+    bool at_least; /* there were many, and the counter is full, or nothing says when they came */
 } DropRate;
 
 /* The rate of the last interval, if that had many drops and is higher than the long-term one. */

@@ -69,15 +69,6 @@ static Ratios limits_for(const Survey *survey, PortId port, Speed former, Findin
     return (Ratios){NAN, NAN, NAN};
 }
 
-static Speed best_common_speed(const Topology *topology, PortId port)
-{
-    PortId peer = topology->ports[port].peer;
-    const DeviceModel *near = device_by_id(topology_owner(topology, port)->device_id);
-    const DeviceModel *far =
-        peer == NO_ID ? NULL : device_by_id(topology_owner(topology, peer)->device_id);
-    return near && far ? MIN(near->speed, far->speed) : SPEED_UNKNOWN;
-}
-
 /* A link that has slowed down still counts the errors of the time when it was faster. */
 static Ratios limits_over_time(const Survey *survey, PortId port, Ratios seen, Finding *finding)
 {
@@ -85,7 +76,7 @@ static Ratios limits_over_time(const Survey *survey, PortId port, Ratios seen, F
     Speed speed = snapshot_link_number(survey->snapshot, FIELD_SPEED, port);
     bool over = seen.raw > now.raw || seen.effective > now.effective || seen.symbol > now.symbol;
     Speed due = over && speed ? MAX(rates_due(survey, FIELD_SPEED, port),
-                                    best_common_speed(survey->topology, port))
+                                    device_best_speed(survey->topology, port))
                               : SPEED_UNKNOWN;
     if (due <= speed)
         return now;

@@ -110,7 +110,7 @@ static const char *recheck_managers(const Recheck *recheck, const Item *item G_G
 const Check CHECK_NO_SUBNET_MANAGER = {
     .id = "no-subnet-manager",
     .predicate = "no subnet manager",
-    .hides = &CHECK_ROUTING_FALLBACK,
+    .hides = {&CHECK_ROUTING_FALLBACK, &CHECK_LINK_NOT_ACTIVE, &CHECK_NO_LID},
     .run = check_master,
     .recheck = recheck_alive,
     .repair = {.kind = REPAIR_START_MASTER},

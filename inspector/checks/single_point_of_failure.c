@@ -24,7 +24,7 @@ static unsigned *count_host_links(const Layout *layout, unsigned *total)
     return links;
 }
 
-/* A design may list the trunks alone, and then the fabric says where the hosts are. */
+/* A design may leave hosts out, and then the fabric says where the hosts are. */
 static unsigned *place_hosts(const Survey *survey, unsigned *total)
 {
     unsigned *links = count_host_links(survey->layout, total);
@@ -33,7 +33,7 @@ static unsigned *place_hosts(const Survey *survey, unsigned *total)
     g_autofree unsigned *seen = count_host_links(survey->fabric->layout, &(unsigned){0});
     for (NodeId node = 0; node < survey->topology->node_count; node++) {
         NodeId actual = survey->fabric->comparison->match->forward[node];
-        unsigned more = actual == NO_ID || links[node] > 0 ? 0 : seen[actual];
+        unsigned more = actual == NO_ID ? 0 : seen[actual] - MIN(seen[actual], links[node]);
         links[node] += more;
         *total += more;
     }

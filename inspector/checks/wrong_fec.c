@@ -1,7 +1,9 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/hints.h"
 #include "inspector/checks/needs.h"
+#include "inspector/checks/rates.h"
 #include "models/base/words.h"
+#include "models/fabric/devices.h"
 #include "models/link/fec.h"
 
 enum { FEWEST_PEERS = 4 };
@@ -40,6 +42,13 @@ static bool is_weaker(unsigned own, unsigned usual)
            (theirs->retransmits || mine->correctable < theirs->correctable);
 }
 
+static bool is_slow(const Survey *survey, PortId port)
+{
+    uint64_t speed = snapshot_link_number(survey->snapshot, FIELD_SPEED, port);
+    return speed > 0 && speed < device_best_speed(survey->topology, port) &&
+           speed >= rates_due(survey, FIELD_SPEED, port);
+}
+
 /* `counts` are those of the link's kind, by code. Three quarters of them must agree. */
 static void judge_link(const Survey *survey, PortId port, const unsigned *counts, Finding *finding)
 {
@@ -53,6 +62,9 @@ static void judge_link(const Survey *survey, PortId port, const unsigned *counts
     bool odd = is_weaker(own, usual) && links >= FEWEST_PEERS && 4 * counts[usual] >= 3 * links;
     if (own == FEC_OPCODES)
         finding_gap(finding, survey->layout, port, "no FEC mode was read");
+    else if (links < FEWEST_PEERS && is_slow(survey, port))
+        finding_gap(finding, survey->layout, port,
+                    "it runs below its best speed, like too few others");
     else if (odd && !snapshot_link_number(survey->snapshot, FIELD_MEDIUM, port))
         finding_gap(finding, survey->layout, port, "its code is unusual, but so may its cable be");
     else if (odd)

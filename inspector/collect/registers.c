@@ -234,7 +234,9 @@ void collect_registers(Querier *querier, Snapshot *snapshot, NodeId node)
         if (!read_general_info(querier, snapshot, node, address.lid)) {
             if (address.lid && topology->nodes[node].vendor_id == MELLANOX_VENDOR_ID)
                 querier_count_last_silences(querier);
-            return;
+            if (topology->nodes[node].kind == NODE_SWITCH)
+                return;
+            continue; /* an adapter's other port may be reached */
         }
         if (topology->nodes[node].kind == NODE_SWITCH) {
             read_chassis(querier, snapshot, node, address.lid);

@@ -111,8 +111,8 @@ struct Check {
     Limit limits[MOST_LIMITS + 1];
     /* Checks whose finding at the same port or device is the cause of this one. */
     const Check *explained_by[MOST_CAUSES + 1];
-    /* Optional. A check that cannot judge the place of an item until that is repaired. */
-    const Check *hides;
+    /* Optional. Checks that cannot judge the place of an item until that is repaired. */
+    const Check *hides[MOST_CAUSES + 1];
     /* Optional. True if an item is too much for such a cause to account for. */
     bool (*outweighs)(const Item *item, const Check *check, const Item *cause);
     /* NULL only for the check of claims, which needs the other findings first. */

@@ -52,18 +52,18 @@ static void add_symptoms(GArray *caveats, const Finding *before, const Finding *
         words_count(caveat->points, "point"));
 }
 
-static void add_hidden(GArray *caveats, const Finding *finding)
+static void add_hidden(GArray *caveats, const Finding *finding, const Check *hidden)
 {
     const Check *check = finding->rule->check;
-    if (!check->hides || finding->items->len + finding->folded->len == 0)
+    if (finding->items->len + finding->folded->len == 0)
         return;
-    Caveat *caveat = add(caveats, CAVEAT_UNSEEN, check->hides);
+    Caveat *caveat = add(caveats, CAVEAT_UNSEEN, hidden);
     FOR_EACH (const Item, item, finding->items)
         add_places(caveat, item);
     FOR_EACH (const Item, item, finding->folded)
         add_places(caveat, item);
     caveat->words =
-        words_intern("%s, which cannot show until %s is repaired.", check->hides->id, check->id);
+        words_intern("%s, which cannot show until %s is repaired.", hidden->id, check->id);
 }
 
 static bool was_unread_at(const Finding *cause, const Item *item)
@@ -179,7 +179,8 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
         if (finding->folded->len > 0)
             add_symptoms(caveats, finding, inspection_finding(after, finding->rule->check));
     FOR_EACH_POINTER (const Finding, finding, before->checked) {
-        add_hidden(caveats, finding);
+        for (const Check *const *hidden = finding->rule->check->hides; *hidden; hidden++)
+            add_hidden(caveats, finding, *hidden);
         add_unseen_causes(caveats, before, finding);
     }
     add_test_runs(caveats, before);

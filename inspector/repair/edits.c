@@ -201,6 +201,11 @@ static void plug(Editor *editor, const Edit *edit)
     PortId near = fit_end(editor, &ends[0], edit->plug.like[0]);
     PortId far = fit_end(editor, &ends[1], edit->plug.like[1]);
     topology_connect(editor->copy->topology, near, far);
+    /* Another speed has another code. */
+    for (size_t i = 0; i < 2 && edit->plug.speed &&
+                       edit->plug.speed != snapshot_number(editor->copy, FIELD_SPEED, near);
+         i++)
+        snapshot_forget(editor->copy, FIELD_FEC, i ? far : near);
     snapshot_set_rate(editor->copy, near, edit->plug.width, edit->plug.speed);
 }
 

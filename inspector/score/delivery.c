@@ -35,7 +35,7 @@ static const char *shortfall(const Survey *survey, unsigned gpus, double GBps, A
     double line = survey->rules->least_bandwidth;
     double sustained = availability_apply(drops, GBps);
     if (!(sustained < line * design_GBps))
-        return drops.at_most ? "links have dropped more often than their counters can say" : NULL;
+        return drops.at_most ? "links may now drop more often than their counters can say" : NULL;
     return words_intern("%s get a %s %.1f%% of %s%s, under the line of %g%%",
                         words_count(gpus, "GPU"), origin, percent_of(sustained, design_GBps),
                         design, GBps < line * design_GBps ? "" : " once link drops are counted",

@@ -97,7 +97,7 @@ static void match_by_rail(const Comparison *comparison, const Layout *seen, bool
             if (rails[rail] != NO_RAIL)
                 match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
                            MATCH_NEIGHBOURS);
-        NodeId last = known ? last_adapter(match->forward, planned, design->rails) : NO_ID;
+        NodeId last = known && whole ? last_adapter(match->forward, planned, design->rails) : NO_ID;
         if (last != NO_ID) /* its leaf is lost */
             match_pair(match, last, last_adapter(match->backward, host, seen->rails),
                        MATCH_NEIGHBOURS);

@@ -97,3 +97,12 @@ const char *device_serial_batch(const char *serial)
         length >= SHORTEST_BATCH && strspn(serial + length, G_CSET_DIGITS) == RUNNING_DIGITS;
     return numbered ? words_intern("%.*s", length, serial) : NULL;
 }
+
+Speed device_best_speed(const Topology *topology, PortId port)
+{
+    PortId peer = topology->ports[port].peer;
+    const DeviceModel *near = device_by_id(topology_owner(topology, port)->device_id);
+    const DeviceModel *far =
+        peer == NO_ID ? near : device_by_id(topology_owner(topology, peer)->device_id);
+    return near && far ? MIN(near->speed, far->speed) : SPEED_UNKNOWN;
+}

@@ -44,3 +44,6 @@ const char *device_mlxlink_label(const Node *node, unsigned port_number);
 /* A serial without its running number: "MT2412FA" for the modules of one line and week. NULL if
  * it does not end in one. Interned. */
 const char *device_serial_batch(const char *serial);
+
+/* The best that the models at the known ends of the port's link could run it at. */
+Speed device_best_speed(const Topology *topology, PortId port);

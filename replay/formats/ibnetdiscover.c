@@ -79,7 +79,7 @@ static bool read_link_comment(Cursor cursor, Snapshot *snapshot, PortId port, Po
     bool rated = scan_rate(&cursor, &width, &speed);
     if (rated)
         reading_set_rate(snapshot, port, width, speed);
-    return rated;
+    return rated || strstr(cursor, "undefined") || strchr(cursor, '?'); /* its request failed */
 }
 
 static LineUse read_link(Parser *parser, Cursor cursor)

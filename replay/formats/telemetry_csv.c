@@ -41,7 +41,7 @@ static const KeyedField READINGS[] = {
 };
 
 typedef struct {
-    int guid, port, name, peer, time, state;
+    int guid, port_guid, port, name, peer, time, state;
     int fec, model, firmware, chip_temperature, window, lanes[LANES];
     int readings[G_N_ELEMENTS(READINGS)];
     bool has_reading;
@@ -60,6 +60,7 @@ static int find_heading(const Table *table, Columns *columns)
     const Row *heading = table_row(table, index);
     *columns =
         (Columns){.guid = row_find(heading, GUID_NAMES, NO_COLUMN),
+                  .port_guid = row_find(heading, "port guid", NO_COLUMN),
                   .port = row_find(heading, PORT_NAMES, NO_COLUMN),
                   .name = row_find(heading, "node description|node name", NO_COLUMN),
                   .peer = row_find(heading, "attached to|link partner description", NO_COLUMN),
@@ -185,9 +186,10 @@ static unsigned count_of(const char *text, char wanted)
 
 static bool is_used(const Columns *columns, int column)
 {
-    bool used = column == columns->guid || column == columns->port || column == columns->name ||
-                column == columns->peer || column == columns->time || column == columns->state ||
-                column == columns->fec || column == columns->model || column == columns->firmware ||
+    bool used = column == columns->guid || column == columns->port_guid ||
+                column == columns->port || column == columns->name || column == columns->peer ||
+                column == columns->time || column == columns->state || column == columns->fec ||
+                column == columns->model || column == columns->firmware ||
                 column == columns->chip_temperature || column == columns->window;
     for (unsigned lane = 0; lane < LANES; lane++)
         used |= column == columns->lanes[lane];
@@ -227,6 +229,10 @@ static bool place_row(Recording *recording, const char *path, const Columns *col
         return true;
     NodeId node = topology_node(snapshot->topology, NODE_UNKNOWN, guid);
     PortId port = topology_port(snapshot->topology, node, number);
+    /* UFM's replies know an older adapter only by its port's GUID, which is not its own. */
+    uint64_t port_guid = parse_unsigned_or_0(row_cell(row, columns->port_guid), 16);
+    if (port_guid != guid)
+        snapshot->topology->ports[port].guid = port_guid;
     g_array_set_size(latest, snapshot->topology->port_count);
     Moment taken = parse_time(row_cell(row, columns->time));
     if (taken == MOMENT_UNKNOWN && row_cell(row, columns->time))

@@ -60,16 +60,18 @@ void write_telemetry_csv(const Snapshot *snapshot, GString *out)
     char buffers[G_N_ELEMENTS(COLUMNS)][CELL_SIZE];
     for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
         cells[i] = COLUMNS[i].name;
-    g_string_append(out, "timestamp,Node_GUID,Port_Number,Device_ID,phy_state,");
+    g_string_append(out, "timestamp,Node_GUID,Port_GUID,Port_Number,Device_ID,phy_state,");
     csv_append_row(out, cells, G_N_ELEMENTS(cells));
     for (PortId port = 0; port < topology->port_count; port++) {
         const Port *end = &topology->ports[port];
         const Node *node = &topology->nodes[end->node];
         if (end->state == LINK_UNREAD || node->kind == NODE_AGGREGATION)
             continue;
-        g_string_append_printf(out, "%" G_GINT64_FORMAT ",0x%016" G_GINT64_MODIFIER "x,%u,%u,%d,",
-                               snapshot->taken * G_USEC_PER_SEC, node->guid, end->number,
-                               node->device_id,
+        g_string_append_printf(out,
+                               "%" G_GINT64_FORMAT ",0x%016" G_GINT64_MODIFIER
+                               "x,0x%016" G_GINT64_MODIFIER "x,%u,%u,%d,",
+                               snapshot->taken * G_USEC_PER_SEC, node->guid,
+                               end->guid ? end->guid : node->guid, end->number, node->device_id,
                                end->state == LINK_UP ? PHYS_STATE_LINK_UP : PHYS_STATE_POLLING);
         for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
             cells[i] = cell_of(snapshot, i, port, buffers[i]);

@@ -62,7 +62,8 @@ static bool draw_fabric(FatTree *shape, Dice *dice, unsigned nodes, GError **err
         for (unsigned j = 0; j < TRIES; j++) { /* keeps the presets equally likely */
             if (nodes == 0)
                 draw_small_shape(shape, dice);
-            if (fat_tree_count(shape, &counts, NULL, NULL))
+            if ((nodes > 0 || shape->nodes > 2 || !shape->manager_slot) &&
+                fat_tree_count(shape, &counts, NULL, NULL))
                 return true;
             if (nodes > 0)
                 break;
@@ -176,7 +177,7 @@ static bool clashes(const Topology *topology, const Planted *a, const Planted *b
     for (size_t i = 0; same && i < 2 && a->nodes[i] != NO_ID; i++)
         if (a->nodes[i] == b->nodes[0] || a->nodes[i] == b->nodes[1])
             return true;
-    return same && a->kind->target == TARGET_SITE;
+    return same && (a->kind->target == TARGET_SITE || a->kind->range.once);
 }
 
 /* A copper cable fits no optic. */

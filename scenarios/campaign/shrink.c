@@ -117,10 +117,12 @@ static bool drop_untidiness(Shrinking *shrinking)
 static bool drop_tools(Shrinking *shrinking)
 {
     bool smaller = false;
+    const Preset *preset = shrinking->smallest->fabric.preset;
+    bool planar = preset && preset->speed == SPEED_XDR;
     for (Tool tool = 0; tool < TOOL_KINDS; tool++) {
         Draft candidate = *shrinking->smallest;
         candidate.path.tools &= ~(1U << tool);
-        smaller |= path_readings(candidate.path, false) & SEEN_WIRING &&
+        smaller |= path_readings(candidate.path, planar) & SEEN_WIRING &&
                    path_has_tool(shrinking->smallest->path, tool) && attempt(shrinking, candidate);
     }
     return smaller;
@@ -128,13 +130,13 @@ static bool drop_tools(Shrinking *shrinking)
 
 static bool drop_nodes(Shrinking *shrinking)
 {
-    enum { FEWEST_NODES = 2 }; /* a fabric joins hosts */
+    unsigned fewest = 2 + shrinking->smallest->fabric.manager_slot; /* a fabric joins hosts */
     unsigned before = shrinking->smallest->fabric.nodes;
-    for (unsigned step = before - MIN(before, FEWEST_NODES); step > 0;) {
+    for (unsigned step = before - MIN(before, fewest); step > 0;) {
         Draft candidate = *shrinking->smallest;
         candidate.fabric.nodes -= step;
-        step = attempt(shrinking, candidate) ? MIN(step, candidate.fabric.nodes - FEWEST_NODES)
-                                             : step / 2;
+        step =
+            attempt(shrinking, candidate) ? MIN(step, candidate.fabric.nodes - fewest) : step / 2;
     }
     return shrinking->smallest->fabric.nodes < before;
 }

@@ -47,7 +47,7 @@ Locator *locator_new(const Twin *twin, const Inspection *inspection)
                                ? NULL
                                : words_intern("%s %s", twin->layout->hosts[position->host].name,
                                               untidy_driver_name(twin, node));
-        if (name && !g_hash_table_contains(locator->by_name, name)) /* as NCCL has it */
+        if (name && ids_lookup(locator->by_name, name) != node) /* as NCCL has it */
             ids_enter_unique(locator->by_name, name, node);
         if (name) /* as a report has one that it has not seen */
             ids_enter_unique(locator->by_name,

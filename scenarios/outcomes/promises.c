@@ -56,6 +56,16 @@ static bool has_unmodelled_fault(const Twin *twin)
     return false;
 }
 
+/* Whole hosts, or with `any` also single cables. */
+static bool has_moved_cables(const Twin *twin, bool any)
+{
+    FOR_EACH (const Planted, planted, twin->ledger)
+        if (planted_is_active(planted, twin->state->now_s) && planted->kind->recables &&
+            (any || (planted->kind->target == TARGET_HOST && planted->kind->paired)))
+            return true;
+    return false;
+}
+
 static bool has_hidden_fault(const Play *play)
 {
     FOR_EACH (const FaultSign, sign, play->audit.signs)
@@ -85,8 +95,11 @@ static void judge_bandwidth(const Play *play, const Planner *planner, Promises *
         has_hidden_fault(play) || has_unnamed_gpu_host(play->twin) || fabric->routing_assumed ||
         fabric->tables_computed)
         return;
-    /* Under static routes the order of the ranks matters, and other names sort otherwise. */
-    if (fabric->tables && untidy_has(play->twin->untidy, UNTIDY_HOST_NAMES))
+    /* The order of the ranks matters, above all under static routes, and the report's may not be
+     * the twin's.
+     */
+    if (has_moved_cables(play->twin, fabric->tables) ||
+        (fabric->tables && untidy_has(play->twin->untidy, UNTIDY_HOST_NAMES)))
         return;
     const Benchmark *said =
         inspection_benchmark_at(play->inspection, inspection_benchmark_count(play->inspection) - 1);
@@ -160,22 +173,27 @@ static bool has_items(const Statements *said, const char *rule)
     return false;
 }
 
-static bool foresaw_sign_that_is_left(const Trial *trial, const Play *play)
+/* Of that fault, or with NULL of any. */
+static bool foresaw_sign_that_is_left(const Trial *trial, const Play *play, const Planted *of)
 {
     FOR_EACH (const FaultSign, sign, play->audit.signs)
-        if (was_foreseen(trial, play->twin, sign->rule,
+        if ((!of || sign->planted == of) &&
+            was_foreseen(trial, play->twin, sign->rule,
                          spot_of(play->twin, sign->node, sign->port)))
             return true;
     return false;
 }
 
-/* It follows from a fault that is left, of which the plan warned. */
+/* It is part of, or follows from, a fault that is left, of which the plan warned. */
 static bool is_foreseen_effect(const Trial *trial, const Play *play, const Statement *item)
 {
-    FOR_EACH (const FaultSign, effect, play->audit.consequences)
-        if (effect->rule == item->rule && effect->node == item->spot.node &&
-            effect->port == item->spot.port)
-            return foresaw_sign_that_is_left(trial, play);
+    const GArray *lists[] = {play->audit.consequences, play->audit.signs};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        FOR_EACH (const FaultSign, effect, lists[i])
+            if (effect->rule == item->rule && effect->node == item->spot.node &&
+                effect->port == item->spot.port)
+                return foresaw_sign_that_is_left(trial, play,
+                                                 effect->planted->kind ? effect->planted : NULL);
     return false;
 }
 
@@ -218,7 +236,7 @@ static void judge_recovery(const Trial *trial, const Play *play, double GBps, Pr
     if (!falls_short && !(PROMISED_SHARE * GBps > high))
         return;
     promises->plan = PLAN_WARNED;
-    if (falls_short ? !foresaw_sign_that_is_left(trial, play) &&
+    if (falls_short ? !foresaw_sign_that_is_left(trial, play, NULL) &&
                           !(forecast->doubts_runs && has_unmodelled_fault(play->twin))
                     : !trial->something_was_hidden)
         note_broken(promises, BROKEN_PROJECTION, "bandwidth",

@@ -217,6 +217,9 @@ static bool deliver_files(Delivery *delivery, Evidence *evidence, GError **error
         evidence_add_measurement(evidence, run);
     g_array_append_vals(evidence->probes, source->probes->data, source->probes->len);
     g_ptr_array_extend(evidence->notes, source->notes, NULL, NULL);
+    FOR_EACH (const SourceFile, file, evidence->files)
+        if (!evidence->latest && file->skipped)
+            return error_at(error, file->path, 0, "%s", file->skipped);
     return evidence->latest || error_set(error, "the tools %s showed nothing of this fabric",
                                          path_text(delivery->path));
 }

@@ -93,6 +93,7 @@ typedef struct {
     /* In place of all but `days` and `weight`: the keys as above, interned, or NULL if the fault
      * cannot be brought so far there. `node` is the target, if that is a device. */
     const char *(*draw)(const FaultKind *kind, const Twin *twin, NodeId node, Dice *dice);
+    bool once; /* a second on another target would undo the first */
 } FaultRange;
 
 /* The weight of faults of the site, which meet few others, and of those that hide many. */

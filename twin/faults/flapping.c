@@ -7,7 +7,8 @@ static void set_rate(TwinState *state, const TwinEvent *event)
         event->repairs ? 0 : (float)event->arguments[0];
 }
 
-/* The limit is 4 drops in 30 days, beyond those of restarts. One in four is a storm. */
+/* The limit is 4 drops in 30 days, beyond those of restarts. The dose is more than a host may have
+ * restarted, and one in four is a storm. */
 static const char *draw_rate(const FaultKind *kind G_GNUC_UNUSED, const Twin *twin,
                              NodeId node G_GNUC_UNUSED, Dice *dice)
 {
@@ -17,7 +18,7 @@ static const char *draw_rate(const FaultKind *kind G_GNUC_UNUSED, const Twin *tw
                           state_port(twin->state, port)->counters.link_downed -
                               4 * (double)state_owner(twin->state, port)->booted_s / (30 * DAY_S));
     double per_day =
-        dice_chance(dice, 0.25) ? dice_between(dice, 200, 2000) : dice_between(dice, 5, 40);
+        dice_chance(dice, 0.25) ? dice_between(dice, 200, 2000) : dice_between(dice, 16, 60);
     return words_intern(", per_day: %.0f", fmin(per_day + most_drops, 4000));
 }
 

@@ -113,6 +113,7 @@ const FaultKind FAULT_SINGLE_SPINE = {
     .target = TARGET_SWITCH,
     .repaired_by = BY_NO_ACT,
     .shows_if = IF_REACHABLE | IF_ALL_READ,
+    .range = {.once = true},
     .aim = aim_at_spine,
     .apply = withdraw_other_spines,
 };

@@ -137,7 +137,10 @@ static void keep_factory_names(const Layout *layout, Dice *dice)
     Topology *topology = layout->topology;
     bool managed = dice_chance(dice, 0.4);
     double share = dice_chance(dice, 0.3) ? 1 : 0.3;
-    uint32_t unnamed = layout->host_count > FEWEST_NAMED_HOSTS && dice_chance(dice, 0.6)
+    unsigned gpu_hosts = 0;
+    for (uint32_t i = 0; i < layout->host_count; i++)
+        gpu_hosts += layout->hosts[i].compute;
+    uint32_t unnamed = gpu_hosts > FEWEST_NAMED_HOSTS && dice_chance(dice, 0.6)
                            ? dice_whole(dice, 0, layout->host_count - 1)
                            : NO_ID;
     for (NodeId id = 0; id < topology->node_count; id++) {

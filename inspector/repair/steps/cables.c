@@ -195,6 +195,26 @@ static void leave_out_dark_cables(const StepBuilder *builder, WantedEnd *wanted_
     }
 }
 
+/* A device that no design has, and that must make room, takes the place of the one that moves in.
+ */
+static void rehouse_unplanned(const StepBuilder *builder, WantedEnd *wanted_ends)
+{
+    const Survey *survey = builder->survey;
+    const Port *ports = survey->topology->ports;
+    for (PortId port = 0; port < survey->topology->port_count; port++) {
+        if (survey->comparison->standings[port] != CABLE_MISWIRED ||
+            wanted_ends[port].wanted.number ||
+            survey->comparison->match->backward[ports[port].node] != NO_ID)
+            continue;
+        PortId moves_in = builder_port(builder, wanted_ends[ports[port].peer].wanted);
+        PortId left = moves_in == NO_ID ? NO_ID : ports[moves_in].peer;
+        if (left == NO_ID || wanted_ends[left].wanted.number)
+            continue;
+        wanted_ends[port].wanted = builder_end(builder, left);
+        wanted_ends[left].wanted = builder_end(builder, port);
+    }
+}
+
 void repair_miswired(StepBuilder *builder, FindingItem reported)
 {
     const Comparison *comparison = builder->survey->comparison;
@@ -219,6 +239,7 @@ void repair_miswired(StepBuilder *builder, FindingItem reported)
     FOR_EACH (const Item, item, finding->items)
         if (!item->inferred && comparison->standings[item->places[0].id] == CABLE_MISWIRED)
             wanted_ends[item->places[0].id].reported = (FindingItem){finding, item};
+    rehouse_unplanned(builder, wanted_ends);
     leave_out_dark_cables(builder, wanted_ends);
     builder_resolve_cycles(builder, finding, wanted_ends);
 }

@@ -183,8 +183,23 @@ static unsigned overrule(const Layout *layout, const NodeId *decided, NodeId *le
     return count;
 }
 
-/* Two makes of server may use the same names, in equal numbers. Takes the leaves of the first host
- * whose every cable another host has alike. Returns how many rails have one. */
+/* The hosts that have no cable on another leaf than these. */
+static unsigned count_agreeing(const Layout *layout, const Host *first, const Host *end,
+                               const NodeId *leaves)
+{
+    unsigned count = 0;
+    for (const Host *host = first; host < end; host++) {
+        bool agrees = host->compute;
+        for (unsigned rail = 0; agrees && rail < layout->rails; rail++)
+            agrees = host->adapters[rail] == NO_ID || leaf_of(layout, host, rail) == leaves[rail];
+        count += agrees;
+    }
+    return count;
+}
+
+/* Two makes of server may use the same names, in equal numbers, and then no vote holds. Takes the
+ * leaves of the first host whose every cable another host has alike. Returns how many rails have
+ * one. */
 static unsigned follow_a_pair(const Layout *layout, const Host *first, const Host *end,
                               NodeId *leaves)
 {
@@ -217,8 +232,8 @@ static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
     unsigned by_them = vote_on_leaves(layout, first, end, usual, by_scheme);
     if (by_them > decided || (by_them > 0 && voters > 1))
         decided = overrule(layout, by_scheme, leaves);
-    if (decided == 0)
-        decided = follow_a_pair(layout, first, end, leaves);
+    if (decided == 0 || count_agreeing(layout, first, end, leaves) < 2)
+        decided = MAX(decided, follow_a_pair(layout, first, end, leaves));
     bool separate = layout->rails > 1 && decided > 0;
     for (unsigned rail = 0; separate && rail < layout->rails; rail++)
         if (leaves[rail] != NO_ID)
