@@ -22,8 +22,7 @@ bool cabling_begin(const Survey *survey, Finding *finding)
     if (!finding_require(finding, has_topology, NEEDS_TOPOLOGY))
         return false;
     if (!comparison)
-        finding_needs(finding, COVERAGE_PARTIAL,
-                      "the design (--design); without it, only breaks in the pattern show");
+        finding_needs(finding, COVERAGE_PARTIAL, NEEDS_DESIGN_FOR_PATTERN);
     return true;
 }
 

@@ -69,15 +69,26 @@ static Ratios limits_for(const Survey *survey, PortId port, Speed former, Findin
     return (Ratios){NAN, NAN, NAN};
 }
 
+/* A port whose cable was moved may have had a faster partner before. */
+static Speed fastest_it_ran(const Survey *survey, PortId port)
+{
+    const Topology *topology = survey->topology;
+    NodeId far = topology_neighbour(topology, port);
+    const DeviceModel *own = device_by_id(topology_owner(topology, port)->device_id);
+    bool moved = far != NO_ID &&
+                 (layout_is_astray(survey->layout, far) ||
+                  (survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED));
+    return MAX(rates_due(survey, FIELD_SPEED, port),
+               moved && own ? own->speed : device_best_speed(topology, port));
+}
+
 /* A link that has slowed down still counts the errors of the time when it was faster. */
 static Ratios limits_over_time(const Survey *survey, PortId port, Ratios seen, Finding *finding)
 {
     Ratios now = limits_for(survey, port, SPEED_UNKNOWN, finding);
     Speed speed = snapshot_link_number(survey->snapshot, FIELD_SPEED, port);
     bool over = seen.raw > now.raw || seen.effective > now.effective || seen.symbol > now.symbol;
-    Speed due = over && speed ? MAX(rates_due(survey, FIELD_SPEED, port),
-                                    device_best_speed(survey->topology, port))
-                              : SPEED_UNKNOWN;
+    Speed due = over && speed ? fastest_it_ran(survey, port) : SPEED_UNKNOWN;
     if (due <= speed)
         return now;
     Ratios then = limits_for(survey, port, due, finding);

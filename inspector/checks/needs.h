@@ -2,6 +2,8 @@
 #pragma once
 
 #define NEEDS_TOPOLOGY "the topology, from ibnetdiscover or ibdiagnet"
+#define NEEDS_DESIGN_FOR_PATTERN                                                                   \
+    "the design (--design); without it, only breaks in the pattern show"
 #define NEEDS_WHOLE_TOPOLOGY "the whole topology, from ibnetdiscover or ibdiagnet"
 #define NEEDS_PORT_SETTINGS "port settings, from ibdiagnet"
 #define NEEDS_ERROR_RATIOS "error ratios, from ibdiagnet --get_phy_info or mlxlink -c"

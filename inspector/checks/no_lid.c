@@ -58,6 +58,7 @@ const Check CHECK_NO_LID = {
     .noun = "device",
     .predicate = "without a valid LID",
     .explained_by = {&CHECK_LINK_NOT_ACTIVE, &CHECK_DUPLICATE_GUID},
+    .hides = {&CHECK_TOOL_ALARM}, /* mlxlink asks by LID */
     .run = run,
     .recheck = recheck_addressed,
     .repair = {.kind = REPAIR_ASSIGN_LID},

@@ -167,8 +167,12 @@ static void judge_link(const Survey *survey, Field field, PortId port, uint64_t 
     uint64_t planned = planned_value(survey, field, port);
     uint64_t possible = possible_value(survey, field, port);
     uint64_t expected = own < best || own < possible ? rates_due(survey, field, port) : planned;
-    if (own >= expected)
+    if (own >= expected) {
+        if (own < best && !planned && !possible && !survey->whole)
+            finding_gap(finding, survey->layout, port,
+                        "other links run faster, and its peers were not all read");
         return;
+    }
     Item *item = finding_add_link(finding, survey->layout, port);
     bool by_peers = own >= planned && own >= possible;
     item->inferred = by_peers && field != FIELD_MTU_BYTES; /* no design states an MTU */

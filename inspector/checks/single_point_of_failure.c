@@ -8,7 +8,8 @@
 
 enum { CABLES_LISTED = 3 };
 
-/* The hosts' links on each switch, by NodeId. Where GPU nodes can be told, only theirs. */
+/* The hosts' links on each switch, by NodeId. Where GPU nodes can be told, only theirs, and those
+ * of adapters without a name on their leaves. */
 static unsigned *count_host_links(const Layout *layout, unsigned *total)
 {
     const Topology *topology = layout->topology;
@@ -16,7 +17,9 @@ static unsigned *count_host_links(const Layout *layout, unsigned *total)
     for (PortId port = 0; port < topology->port_count; port++) {
         NodeId adapter = topology->ports[port].node;
         if (topology->nodes[adapter].kind == NODE_ADAPTER && topology_is_cabled(topology, port) &&
-            (layout->units == 0 || layout->positions[adapter].unit > 0)) {
+            (layout->units == 0 || layout->positions[adapter].unit > 0 ||
+             (!topology->nodes[adapter].name.full &&
+              layout->positions[topology_neighbour(topology, port)].unit > 0))) {
             links[topology_neighbour(topology, port)]++;
             (*total)++;
         }

@@ -172,6 +172,8 @@ static void run(const Survey *survey, Finding *finding)
 {
     finding->population = survey->census.switches;
     finding_require(finding, survey->whole || survey->comparison, NEEDS_WHOLE_TOPOLOGY);
+    if (survey->whole && !survey->comparison)
+        finding_needs(finding, COVERAGE_PARTIAL, NEEDS_DESIGN_FOR_PATTERN);
     judge_tiers(survey, finding);
     unsigned first = finding->items->len;
     if (survey->design)

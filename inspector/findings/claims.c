@@ -3,6 +3,7 @@
 #include "inspector/findings/check.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
+#include "models/fabric/graph.h"
 
 const char *const CLAIM_STATUS_NAMES[] = {"confirmed", "not-met", "explained", "not-verified"};
 
@@ -18,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const Survey *survey;
-    const Comparison *design; /* NULL unless it covers the whole fabric */
+    const Comparison *design; /* NULL unless it covers the whole fabric, but for a few trunks */
     Damage damage;
 } ClaimContext;
 
@@ -48,11 +49,16 @@ static void judge_miss(const ClaimContext *context, Claim *claim, bool design_me
                        bool damage_may_do)
 {
     const char *rules = context->damage.rules;
-    bool trusted = context->design && !context->survey->evidence->papers.design_as_built;
+    unsigned strays = context->design ? context->design->uncovered_cables : 0;
+    bool trusted = context->design && !strays && !context->survey->evidence->papers.design_as_built;
     claim->status = CLAIM_NOT_MET;
     if (design_meets && rules) {
         claim->status = CLAIM_EXPLAINED;
         claim->remark = words_intern("the design meets it; see %s", rules);
+    } else if (design_meets && strays) { /* one can make a core pass for a spine */
+        leave_open(claim,
+                   words_intern("the design meets it, and does not cover %s between switches",
+                                words_count(strays, "cable")));
     } else if (!trusted && rules && damage_may_do) {
         leave_open(claim,
                    words_intern("without the whole design, %s may be the only cause", rules));
@@ -172,6 +178,16 @@ static void verify_sharp(const ClaimContext *context, Claim *claim)
         claim->remark = "whether jobs use them does not show in the fabric";
 }
 
+static bool design_is_all_but_whole(const Survey *survey)
+{
+    if (!survey->comparison)
+        return false;
+    FOR_EACH_VALUE (PortId, port, survey->cables)
+        if (!survey_is_planned(survey, port) && !topology_is_trunk(survey->topology, port))
+            return false;
+    return survey->comparison->uncovered_cables == 0 || survey_trunks_are_planned(survey);
+}
+
 GArray *claims_verify(const Survey *survey, const GPtrArray *findings)
 {
     const Claims *made = &survey->evidence->papers.site.claims;
@@ -191,7 +207,7 @@ GArray *claims_verify(const Survey *survey, const GPtrArray *findings)
          verify_rails},
         {"sharp", "SHARP", made->sharp == ANSWER_YES, "yes", verify_sharp},
     };
-    bool covered = survey->comparison && survey->comparison->uncovered_cables == 0;
+    bool covered = design_is_all_but_whole(survey);
     const ClaimContext context = {survey, covered ? survey->comparison : NULL, damage_of(findings)};
     GArray *claims = g_array_new(FALSE, FALSE, sizeof(Claim));
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {

@@ -97,8 +97,9 @@ static void match_by_rail(const Comparison *comparison, const Layout *seen, bool
             if (rails[rail] != NO_RAIL)
                 match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
                            MATCH_NEIGHBOURS);
-        NodeId last = known && whole ? last_adapter(match->forward, planned, design->rails) : NO_ID;
-        if (last != NO_ID) /* its leaf is lost */
+        bool all_seen = known && (whole || host->adapter_count == seen->rails);
+        NodeId last = all_seen ? last_adapter(match->forward, planned, design->rails) : NO_ID;
+        if (last != NO_ID) /* its leaf is lost, or it was moved */
             match_pair(match, last, last_adapter(match->backward, host, seen->rails),
                        MATCH_NEIGHBOURS);
     }

@@ -19,7 +19,8 @@ static bool lost_planned_cable(const Twin *twin, const FaultSign *sign)
 {
     PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
     return planned != NO_ID && state_port(twin->state, sign->port)->cable != planned &&
-           (sign_is_down(twin, sign) || sign_is_out_of_reach(twin, sign));
+           (sign_is_down(twin, sign) || sign_is_out_of_reach(twin, sign) ||
+            (sign_may_have_been_busy(twin, sign) && state_port(twin->state, planned)->width == 0));
 }
 
 static bool leads_to_silence(const Twin *twin, const FaultSign *sign)
@@ -239,7 +240,7 @@ static bool is_moved_unnamed(const Twin *twin, const FaultSign *sign)
 {
     const Topology *topology = twin->as_built->topology;
     PortId planned = sign->port == NO_ID ? NO_ID : topology->ports[sign->port].peer;
-    return planned != NO_ID && !topology->nodes[sign->node].name.full &&
+    return planned != NO_ID && is_known_by_place_alone(twin, sign->node) &&
            sign_is_recabled(twin, sign) && state_port(twin->state, planned)->width == 0;
 }
 

@@ -185,7 +185,10 @@ static bool lacks_its_reading(const Twin *twin, const FaultSign *sign)
     Statement other = kind ? sign_by_other_means(twin, sign) : (Statement){0};
     bool by_listing = g_strcmp0(other.rule, "link-not-active") == 0 &&
                       !(twin->unseen & SEEN_HOST_LISTINGS) && sign_is_on_a_listed_host(twin, sign);
-    return kind && kind->needs & twin->unseen && !by_listing;
+    /* Without partitions.conf, only a GPU host's other adapters say what its keys should be. */
+    bool unconfigured = kind && kind->needs & SEEN_PKEYS && twin->unseen & SEEN_MANAGER_FILES &&
+                        twin->layout->positions[sign->node].rail == NO_RAIL;
+    return unconfigured || (kind && kind->needs & twin->unseen && !by_listing);
 }
 
 static bool is_cut_off(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
@@ -255,6 +258,20 @@ static bool is_left_in_initialize(const Twin *twin, const FaultSign *sign)
     return truth_is_idle(twin->state, layout_adapter_port(twin->layout, sign->node));
 }
 
+static bool has_copied_guid(const TwinState *state, PortId port)
+{
+    const TwinNode *owner = state_owner(state, port);
+    for (NodeId other = 0; other < state->size.nodes; other++)
+        if (state_node(state, other) != owner && state_node(state, other)->guid == owner->guid)
+            return true;
+    return false;
+}
+
+static bool shares_a_guid(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, has_copied_guid);
+}
+
 static bool is_asked_again(const Twin *twin, const FaultSign *sign)
 {
     return twin->unseen & SEEN_SILENCES && !state_node(twin->state, sign->node)->mute;
@@ -301,7 +318,7 @@ static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
         return true;
     for (unsigned i = 0; by_name && i < sign->planted->port_count; i++) {
         const Node *owner = topology_owner(topology, sign->planted->ports[i]);
-        if (owner->kind == NODE_ADAPTER && !owner->name.full)
+        if (owner->kind == NODE_ADAPTER && is_known_by_place_alone(twin, owner - topology->nodes))
             return true;
     }
     return false;
@@ -468,6 +485,8 @@ const Mask MASKS[] = {
      RULES("firmware-drift", "adapter-firmware-drift"), is_the_newest, 0},
     {"unaddressed", MASK_ALIKE, "A link that is left in Initialize has no LID by itself",
      RULES("no-lid"), is_left_in_initialize, 0},
+    {"copied-guid", MASK_ALIKE, "A manager leaves the links of a second device with one GUID idle",
+     RULES("link-not-active"), shares_a_guid, 0},
     {"weak-laser", MASK_ALIKE, "A weak laser dims, garbles, drops and narrows its link by itself",
      RULES("light-loss", "rx-power-drift", "high-ber", "flapping", "link-errors", "reduced-width"),
      sign_has_weak_laser, 0},

@@ -169,3 +169,11 @@ bool sign_has_sound_peers(const Twin *twin, const FaultSign *sign)
                         topology_owner(twin->as_built->topology, lower_end(twin, sign))->name.full);
     return one_of_many && sound >= FEWEST_PEERS && 5 * sound >= 4 * peers;
 }
+
+bool is_known_by_place_alone(const Twin *twin, NodeId node)
+{
+    const Position *position = &twin->layout->positions[node];
+    return !twin->as_built->topology->nodes[node].name.full ||
+           (untidy_has(twin->untidy, UNTIDY_RENAMED_DESIGN) && position->tier == 0 &&
+            position->rail == NO_RAIL);
+}

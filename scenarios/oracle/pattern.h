@@ -19,3 +19,6 @@ bool sign_has_sound_peers(const Twin *twin, const FaultSign *sign);
 
 /* Whether a design was handed over that has every cable as it was meant to be. */
 bool design_is_whole(const Twin *twin);
+
+/* Whether neither its name nor its host's other links can tell which of the design's it is. */
+bool is_known_by_place_alone(const Twin *twin, NodeId node);

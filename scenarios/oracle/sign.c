@@ -89,8 +89,9 @@ bool fault_touches(const Twin *twin, const Planted *planted, PortId port)
     if (port == NO_ID)
         return false;
     const Topology *topology = twin->as_built->topology;
-    bool struck = planted->nodes[0] == topology->ports[port].node ||
-                  planted->nodes[0] == topology_neighbour(topology, port);
+    bool struck =
+        planted->nodes[0] != NO_ID && (planted->nodes[0] == topology->ports[port].node ||
+                                       planted->nodes[0] == topology_neighbour(topology, port));
     for (unsigned i = 0; i < planted->port_count; i++)
         struck |= planted->ports[i] == port;
     return struck;

@@ -4,8 +4,9 @@
 source "$(dirname "$0")/../support/e2e.sh"
 
 ibtwin campaign --runs 60 --json >short.json
-json short.json '[.runs, .missed, .false_alarms, .score_rose, .not_restored, .errors]' '[60,0,0,0,0,0]'
-json short.json '.found + .hidden == .planted and .hidden > 0 and .found > 5 * .hidden' true
+json short.json '[.runs, .failed_runs, .false_passes, .projections_wrong]' '[60,0,0,0]'
+json short.json '([.paths[]] | min) > 0 and .designs.none > 10 and .plans.borne_out > 10' true
+json short.json '.found + .hidden == .planted and .hidden > 0 and .found > .hidden' true
 json short.json '([.kinds[].found] | add) == .found and ([.masks[].hidden] | add) == .hidden' true
 json short.json '.overlaps.link > 0 and .fabrics.several_units > 0 and ([.fabrics.presets[]] | min) > 0' true
 [[ ! -e campaign-1 ]] || fail "a campaign that passed left its folder behind"

@@ -23,7 +23,7 @@ fails_only_under "$file" "no fans.yaml"
 
 # A limit that healthy hardware is over is a false alarm, which needs no fault and no repair mends.
 sed 's/max_module_c: 70/max_module_c: 45/' shipped.yaml >cold.yaml
-exits 1 ibtwin campaign --runs 1 --rules cold.yaml -o cold
+exits 1 ibtwin campaign --runs 1 --paths mads --rules cold.yaml -o cold
 says out "FAIL in 1 of 1 run"
 says out "false-alarm: overheating, 1 time"
 says out "Shrunk to 0 faults on 2 nodes: ibtwin run cold/false-alarm-overheating-run-1.yaml --rules cold.yaml"

@@ -42,10 +42,14 @@ static void assert_twice_past_its_limit(Draft draft, unsigned fault)
     g_autoptr(Case) played = case_play("%s", text);
     const char *rule = draft.faults[0].kind->found_as;
     const Finding *finding = case_finding(played, rule);
-    REQUIRE(finding->items->len > 0);
+    if (finding->items->len + finding->folded->len == 0)
+        fail_msg("%s finds nothing in\n%s", rule, text);
     bool measured = finding->rule->check->limits[0].name || g_str_equal(rule, "high-ber");
+    if (!measured)
+        return;
+    REQUIRE(finding->items->len > 0);
     double excess = finding_item(finding, 0)->value / finding_item(finding, 0)->limit;
-    if (measured && (excess < (g_str_equal(rule, "overheating") ? 1.2 : 2) && excess > 0.5))
+    if (excess < (g_str_equal(rule, "overheating") ? 1.2 : 2) && excess > 0.5)
         fail_msg("only %.2f times the limit in\n%s", excess, text);
 }
 

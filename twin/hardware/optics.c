@@ -101,7 +101,9 @@ static void make_module(TwinState *state, const Snapshot *as_built, PortId port,
 {
     const TwinPort *self = state_port(state, port);
     TwinModule *module = state_module(state, self);
-    bool copper = snapshot_link_number(as_built, FIELD_MEDIUM, port) == MEDIUM_COPPER;
+    bool copper = false; /* only the cage's second port may have a cable */
+    for (PortId mate = port; mate != NO_ID; mate = next_in_cage(as_built->topology, mate))
+        copper |= snapshot_link_number(as_built, FIELD_MEDIUM, mate) == MEDIUM_COPPER;
     module->medium = topology_is_backplane(as_built->topology, port) ? MEDIUM_EMPTY
                      : copper                                        ? MEDIUM_COPPER
                                                                      : MEDIUM_OPTICAL;

@@ -36,6 +36,9 @@ const char *untidy_planned_name(const Twin *twin, NodeId node)
     if (has(twin, UNTIDY_AS_BUILT_DESIGN))
         return own->full;
     const NodeName *name = own->full || !twin->plain ? own : &twin->plain->nodes[node].name;
+    if (!own->full && position->tier == 0 && position->rail != NO_RAIL &&
+        !has(twin, UNTIDY_RENAMED_DESIGN) && !was_renamed(twin, position->host))
+        return layout_adapter_name(&twin->layout->hosts[position->host], position->rail);
     if (has(twin, UNTIDY_RENAMED_DESIGN) && position->tier > 0)
         return words_intern("T%u-SW%03u", position->tier, node + 1);
     if (position->host == NO_ID || !name->device)

@@ -1,6 +1,9 @@
 #include "twin/untidy/readings.h"
 
 enum { MOST_HOST_RESTARTS = 30, MOST_SWITCH_RESTARTS = 12, MOST_STRAY_ERRORS = 200 };
+/* Stray errors count in the symbol error ratio, and leave it under half of any limit after a day.
+ */
+static const double STRAY_RATIO = 4e-15;
 static const double BLIND_SHARE = 0.1;
 static const float BUSY_SHARE = 0.02F;
 
@@ -38,8 +41,10 @@ static void age_counters(const Twin *twin)
             continue;
         Past far = past_of(twin, state_port(state, port->cable)->node, fabric_days);
         port->counters.link_downed = far.booted_s > own.booted_s ? far.restarts : 0;
+        double bits_a_day = snapshot_link_gbps(twin->as_built, id) * 1e9 * DAY_S;
         if (dice_chance(&dice, 0.05))
-            port->counters.symbol_errors = dice_whole(&dice, 1, MOST_STRAY_ERRORS);
+            port->counters.symbol_errors =
+                dice_whole(&dice, 1, CLAMP(bits_a_day * STRAY_RATIO, 1, MOST_STRAY_ERRORS));
         if (port->counters.link_downed > 0)
             port->counters.xmit_discards = dice_whole(&dice, 0, MOST_STRAY_ERRORS);
     }

@@ -33,15 +33,20 @@ static NodeId rightful_master(const Survey *survey)
     return best;
 }
 
-/* Where a new manager runs changes no result, so the copy has it on a switch. NO_ID if all have
- * one. */
-static NodeId spare_switch(const Survey *survey, NodeId except)
+/* Where a new manager runs changes no result, so the copy has it on a switch if one is free. NO_ID
+ * if every device has one. */
+static NodeId spare_device(const Survey *survey, NodeId except)
 {
-    for (NodeId node = 0; node < survey->topology->node_count; node++)
-        if (survey->topology->nodes[node].kind == NODE_SWITCH && node != except &&
-            !runs_manager(survey, node) && !managers_is_meant_to_lead(survey, node))
+    NodeId adapter = NO_ID;
+    for (NodeId node = 0; node < survey->topology->node_count; node++) {
+        NodeKind kind = survey->topology->nodes[node].kind;
+        if (node == except || runs_manager(survey, node) || managers_is_meant_to_lead(survey, node))
+            continue;
+        if (kind == NODE_SWITCH)
             return node;
-    return NO_ID;
+        adapter = kind == NODE_ADAPTER ? MIN(adapter, node) : adapter;
+    }
+    return adapter;
 }
 
 static void set_managers(const Survey *survey, Step *step, NodeId master, NodeId new_standby)
@@ -57,11 +62,11 @@ void repair_no_manager(StepBuilder *builder, FindingItem reported)
 {
     const Survey *survey = builder->survey;
     NodeId master = rightful_master(survey);
-    master = master == NO_ID ? spare_switch(survey, NO_ID) : master;
+    master = master == NO_ID ? spare_device(survey, NO_ID) : master;
     if (master == NO_ID)
         return;
     Step *step = builder_step(builder, reported, "start-manager", 1);
-    set_managers(survey, step, master, spare_switch(survey, master));
+    set_managers(survey, step, master, spare_device(survey, master));
     step->effect->starts_manager = true;
     step_describe(step, "saquery -s lists a master and a standby, and no link waits in Init",
                   "Start a subnet manager, and a standby at a lower priority");
@@ -69,7 +74,7 @@ void repair_no_manager(StepBuilder *builder, FindingItem reported)
 
 void repair_no_standby(StepBuilder *builder, FindingItem reported)
 {
-    NodeId standby = spare_switch(builder->survey, NO_ID);
+    NodeId standby = spare_device(builder->survey, NO_ID);
     if (standby == NO_ID)
         return;
     Step *step = builder_step(builder, reported, "start-manager", 1);

@@ -115,13 +115,22 @@ uint32_t layout_usual_scheme(const Host *first, const Host *end)
     return tally_close(tally).value;
 }
 
+/* As leaf_of, but NO_ID for a leaf that is another unit's: a stray cable does not make it this
+ * one's. */
+static NodeId leaf_in_unit(const Layout *layout, const Host *host, unsigned rail)
+{
+    NodeId leaf = leaf_of(layout, host, rail);
+    unsigned unit = leaf == NO_ID ? 0 : layout->positions[leaf].unit;
+    return unit == 0 || unit == host->unit ? leaf : NO_ID;
+}
+
 /* Of the leaves that no other rail has, the one on which two hosts or more have this rail. */
 static NodeId leaf_left_for(const Layout *layout, const Host *first, const Host *end, unsigned rail,
                             const NodeId *leaves)
 {
     g_autoptr(Tally) tally = tally_new();
     for (const Host *host = first; host < end; host++) {
-        NodeId leaf = host->compute ? leaf_of(layout, host, rail) : NO_ID;
+        NodeId leaf = host->compute ? leaf_in_unit(layout, host, rail) : NO_ID;
         for (unsigned other = 0; other < layout->rails; other++)
             leaf = leaves[other] == leaf ? NO_ID : leaf;
         if (leaf != NO_ID)
@@ -131,42 +140,53 @@ static NodeId leaf_left_for(const Layout *layout, const Host *first, const Host 
     return leaf.votes > 1 && winner_has_majority(leaf) ? leaf.value : NO_ID;
 }
 
+/* Where most hosts have lost a rail, a few that number theirs otherwise put it on another's leaf,
+ * which the rail with more votes then keeps. False, with `leaves` as they were, if rails share
+ * leaves by design. */
+static bool settle_shared_leaves(const Layout *layout, const unsigned *votes, NodeId *leaves)
+{
+    NodeId kept[MAX_RAILS];
+    memcpy(kept, leaves, layout->rails * sizeof *kept);
+    unsigned outvoted = 0;
+    for (unsigned rail = 0; rail < layout->rails; rail++)
+        for (unsigned other = 0; other < layout->rails && kept[rail] != NO_ID; other++) {
+            if (other == rail || kept[other] != kept[rail] || votes[other] < votes[rail])
+                continue;
+            if (votes[other] == votes[rail] || 4 * ++outvoted > layout->rails)
+                return false;
+            kept[rail] = NO_ID;
+        }
+    memcpy(leaves, kept, layout->rails * sizeof *kept);
+    return true;
+}
+
 /* Gives each rail the leaf on which most of the voters have it. `scheme` picks the voters, and is
  * NO_ID for all of a unit's hosts. Returns how many rails have one, or 0 if two share a leaf. */
 static unsigned vote_on_leaves(const Layout *layout, const Host *first, const Host *end,
                                uint32_t scheme, NodeId *leaves)
 {
     g_autoptr(Tally) tally = tally_new();
-    unsigned decided = 0;
-    bool separate = true;
     unsigned votes[MAX_RAILS];
     for (unsigned rail = 0; rail < layout->rails; rail++) {
         for (const Host *host = first; host < end; host++)
             if (host->compute && (scheme == NO_ID || host->scheme == scheme) &&
-                leaf_of(layout, host, rail) != NO_ID)
+                leaf_in_unit(layout, host, rail) != NO_ID)
                 tally_add(tally, leaf_of(layout, host, rail));
         Winner leaf = tally_close(tally);
         leaves[rail] = winner_has_majority(leaf) ? leaf.value : NO_ID;
         votes[rail] = leaf.votes;
     }
-    /* Where most hosts have lost a rail, a few that number theirs otherwise put it on another's
-     * leaf. */
-    unsigned outvoted = 0;
-    for (unsigned rail = 0; rail < layout->rails; rail++) {
-        for (unsigned other = 0; other < layout->rails && leaves[rail] != NO_ID; other++) {
-            if (other == rail || leaves[other] != leaves[rail] || votes[other] < votes[rail])
-                continue;
-            separate &= votes[other] > votes[rail] && 4 * ++outvoted <= layout->rails;
-            leaves[rail] = separate ? NO_ID : leaves[rail];
-        }
+    if (!settle_shared_leaves(layout, votes, leaves))
+        return 0;
+    unsigned decided = 0;
+    for (unsigned rail = 0; rail < layout->rails; rail++)
         decided += leaves[rail] != NO_ID;
-    }
-    for (unsigned rail = 0; separate && 2 * decided > layout->rails && rail < layout->rails; rail++)
+    for (unsigned rail = 0; 2 * decided > layout->rails && rail < layout->rails; rail++)
         if (leaves[rail] == NO_ID) {
             leaves[rail] = leaf_left_for(layout, first, end, rail, leaves);
             decided += leaves[rail] != NO_ID;
         }
-    return separate ? decided : 0;
+    return decided;
 }
 
 /* Takes the leaves of `decided`, and keeps of `leaves` those that are still free. */
