@@ -122,9 +122,8 @@ static double restarts_in_its_place(const Survey *survey, PortId port, DropsRead
     Siblings siblings = {.own = own};
     FOR_EACH_VALUE (PortId, other, alike)
         add_sibling(&siblings, survey, other, read, port);
-    return siblings.same >= FEWEST_UNTIMED && own.count <= MOST_RESTARTS + SAME_COUNT_WITHIN
-               ? siblings.same
-               : NAN;
+    return siblings.same > 0 && own.count <= MOST_RESTARTS + SAME_COUNT_WITHIN ? siblings.same
+                                                                               : NAN;
 }
 
 double drops_by_restarts(const Survey *survey, PortId port, DropsReader read, Drops own)

@@ -45,6 +45,14 @@ static void check_expiry(const Survey *survey, Finding *finding)
         item_describe(item, "ran out on %s", moment_date(expires));
 }
 
+static unsigned count_nameless(const Topology *topology)
+{
+    unsigned count = 0;
+    for (NodeId node = 0; node < topology->node_count; node++)
+        count += topology->nodes[node].kind == NODE_ADAPTER && !topology->nodes[node].name.full;
+    return count;
+}
+
 static void check_size(const Survey *survey, Finding *finding)
 {
     uint32_t covered = survey->evidence->papers.site.licence.nodes;
@@ -60,6 +68,8 @@ static void check_size(const Survey *survey, Finding *finding)
     } else if (covered > 0 && !survey->whole && !survey->comparison) {
         finding_needs(finding, COVERAGE_PARTIAL,
                       "the whole topology or the design, to count the hosts");
+    } else if (covered > 0 && covered < hosts + count_nameless(survey->topology)) {
+        finding_needs(finding, COVERAGE_PARTIAL, "a name on each adapter, to count the hosts");
     }
 }
 

@@ -82,22 +82,22 @@ static void match_by_rail(const Comparison *comparison, const Layout *seen, bool
             planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
         int rails[MAX_RAILS];
         bool known = host && host->compute;
+        bool all_seen = known && (whole || host->adapter_count == seen->rails);
         if (known)
             find_rails(comparison, seen, planned, rails);
-        for (unsigned rail = 0; known && !whole && rail < design->rails; rail++)
+        for (unsigned rail = 0; known && !all_seen && rail < design->rails; rail++)
             rails[rail] = rail_in_its_place(match, seen, design, planned->adapters[rail], host);
         for (unsigned rail = 0; known && rail < design->rails; rail++) {
             NodeId actual =
                 planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
             if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
-                (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL || !whole))
+                (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL || !all_seen))
                 match_undo(match, planned->adapters[rail]);
         }
         for (unsigned rail = 0; known && rail < design->rails; rail++)
             if (rails[rail] != NO_RAIL)
                 match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
                            MATCH_NEIGHBOURS);
-        bool all_seen = known && (whole || host->adapter_count == seen->rails);
         NodeId last = all_seen ? last_adapter(match->forward, planned, design->rails) : NO_ID;
         if (last != NO_ID) /* its leaf is lost, or it was moved */
             match_pair(match, last, last_adapter(match->backward, host, seen->rails),

@@ -366,8 +366,8 @@ static bool covers_the_known_hosts(const Twin *twin, const FaultSign *sign G_GNU
             bool named = port != NO_ID && topology_owner(layout->topology, port)->name.full;
             is_seen |=
                 port != NO_ID && truth_answers_well(twin->state, port) && (named || host->compute);
-            is_planned |=
-                port != NO_ID && !(twin->unseen & SEEN_DESIGN) && untidy_design_covers(twin, port);
+            is_planned |= (named || host->compute) && port != NO_ID &&
+                          !(twin->unseen & SEEN_DESIGN) && untidy_design_covers(twin, port);
         }
         seen += is_seen;
         planned += is_planned;

@@ -30,7 +30,7 @@ static GArray *ports_of_cycle(const StepBuilder *builder, WantedEnd *wanted_ends
  */
 typedef struct {
     const char *from, *to, *facing;
-    PortId moved;
+    PortId moved; /* NO_ID where both ends' cables are taken, so that another is laid */
 } Move;
 
 static bool can_stay(const StepBuilder *builder, const WantedEnd *wanted_ends, PortId port)
@@ -73,18 +73,33 @@ static void lay(const StepBuilder *builder, WantedEnd *wanted_ends, PortId port,
         Move move = {topology_port_label(topology, moved), builder_label(builder, ends[!far_stays]),
                      topology_port_label(topology, stays), moved};
         g_array_append_val(moves, move);
+    } else {
+        Move fresh = {NULL, builder_label(builder, ends[1]), builder_label(builder, ends[0]),
+                      NO_ID};
+        g_array_append_val(moves, fresh);
     }
     g_array_append_val(edits, edit);
     wanted_ends[port].wanted.number = wanted_ends[far == NO_ID ? port : far].wanted.number = 0;
 }
 
+/* NULL if every cable is a new one. */
+static const Move *first_move(const GArray *moves)
+{
+    FOR_EACH (const Move, move, moves)
+        if (move->moved != NO_ID)
+            return move;
+    return NULL;
+}
+
 static void describe(const StepBuilder *builder, Step *step, const GArray *moves, bool ring)
 {
-    const Move *first = &g_array_index(moves, Move, 0);
+    const Move *first = first_move(moves);
     g_autoptr(GPtrArray) acts = g_ptr_array_new();
+    g_autoptr(GPtrArray) laid = g_ptr_array_new();
     g_autoptr(GPtrArray) links = g_ptr_array_new();
-    for (const Move *move = first; move < first + moves->len; move++) {
-        sentences_add(acts, "from %s to %s", move->from, move->to);
+    FOR_EACH (const Move, move, moves) {
+        sentences_add(move->from ? acts : laid, "from %s to %s",
+                      move->from ? move->from : move->facing, move->to);
         step_add_task(step, move->facing, move->to);
         sentences_add(links, "%s on %s", move->to, move->facing);
     }
@@ -92,11 +107,14 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
     builder_locate(builder, step, first->moved);
     step->from = first->from;
     step->to = first->to;
-    if (ring && moves->len == 2 && first[0].to == first[1].from && first[0].from == first[1].to)
+    if (ring && moves->len == 2 && acts->len == 2 && first[0].to == first[1].from &&
+        first[0].from == first[1].to)
         step_describe(step, verify, "Swap the cables of %s and %s", first->from, first->to);
     else
-        step_describe(step, verify, "Move the cable%s %s", moves->len > 1 ? "s" : "",
-                      words_list(acts, acts->len));
+        step_describe(step, verify, "Move the cable%s %s%s", acts->len > 1 ? "s" : "",
+                      words_list(acts, acts->len),
+                      laid->len ? words_intern(", and lay one %s", words_list(laid, laid->len))
+                                : "");
 }
 
 static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingItem reported)
@@ -113,7 +131,7 @@ static void resolve_cycle(StepBuilder *builder, WantedEnd *wanted_ends, FindingI
         if (wanted_ends[port].wanted.number)
             lay(builder, wanted_ends, port, edits, moves);
     }
-    if (moves->len == 0)
+    if (!first_move(moves))
         return;
     bool ring = cables > 1 && ports->len == 2 * cables && edits->len == 2 * cables;
     Step *step = builder_step(builder, reported, ring ? "swap-cables" : "move-cable",
