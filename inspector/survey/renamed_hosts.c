@@ -59,16 +59,33 @@ static void find_rails(const Comparison *comparison, const Layout *seen, const H
         rails[rail] = planned->adapters[rail] == NO_ID ? NO_RAIL : (int)rail;
 }
 
+/* The node that is plugged in where the design has an adapter, or NO_ID. */
+static NodeId node_in_its_place(const Match *match, const Layout *design, NodeId adapter)
+{
+    PortId port = layout_adapter_port(design, adapter);
+    PortId slot = port == NO_ID ? NO_ID : match_port(match, match->from->ports[port].peer);
+    return slot == NO_ID ? NO_ID : topology_neighbour(match->to, slot);
+}
+
 /* With adapters out of sight the rails are in doubt, and only the place is left to go by. */
 static int rail_in_its_place(const Match *match, const Layout *seen, const Layout *design,
                              NodeId adapter, const Host *host)
 {
-    PortId port = layout_adapter_port(design, adapter);
-    PortId slot = port == NO_ID ? NO_ID : match_port(match, match->from->ports[port].peer);
-    NodeId there = slot == NO_ID ? NO_ID : topology_neighbour(match->to, slot);
+    NodeId there = node_in_its_place(match, design, adapter);
     return there != NO_ID && seen->positions[there].host == host - seen->hosts
                ? seen->positions[there].rail
                : NO_RAIL;
+}
+
+/* An adapter that was too busy to give its name is in no host, and is known by its place too. */
+static void match_nameless(Match *match, const Layout *design, const Host *planned)
+{
+    for (unsigned rail = 0; rail < design->rails; rail++) {
+        NodeId there = node_in_its_place(match, design, planned->adapters[rail]);
+        if (there != NO_ID && match->to->nodes[there].kind == NODE_ADAPTER &&
+            !match->to->nodes[there].name.full)
+            match_pair(match, planned->adapters[rail], there, MATCH_NEIGHBOURS);
+    }
 }
 
 /* A design's "IB3" is a rail, and each make of server has its own name for that. */
@@ -98,6 +115,8 @@ static void match_by_rail(const Comparison *comparison, const Layout *seen, bool
             if (rails[rail] != NO_RAIL)
                 match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
                            MATCH_NEIGHBOURS);
+        if (known && !all_seen)
+            match_nameless(match, design, planned);
         NodeId last = all_seen ? last_adapter(match->forward, planned, design->rails) : NO_ID;
         if (last != NO_ID) /* its leaf is lost, or it was moved */
             match_pair(match, last, last_adapter(match->backward, host, seen->rails),
