@@ -70,8 +70,11 @@ Snapshot *twin_telemetry(Twin *twin);
 /* The part of that which a history keeps, which is far quicker to read. The caller unrefs it. */
 Snapshot *twin_telemetry_for_history(Twin *twin);
 
-/* Writes what jobs depend on into a snapshot that has the twin's own indices, and its own topology.
+/* A snapshot with the twin's own indices, its own topology and no readings. The caller unrefs it.
  */
+Snapshot *twin_snapshot_for_jobs(const Twin *twin);
+
+/* Writes what jobs depend on into such a one. */
 void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot);
 
 /* Fills in the papers that the borrower would hand over now, leaving the rest of the site alone.

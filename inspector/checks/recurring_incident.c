@@ -99,5 +99,5 @@ const Check CHECK_RECURRING_INCIDENT = {
     .gate = FAILS_NO_GATE,
     .hint = {.look = "Compare the uptimes of the switches, and read the subnet manager's log.",
              .section = "NODES_INFO"},
-    .traits = TRAIT_OF_THE_PAST,
+    .traits = TRAIT_OF_THE_PAST | TRAIT_NOT_AWAITED,
 };

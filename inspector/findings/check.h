@@ -90,8 +90,8 @@ typedef enum {
     TRAIT_NAMES_THE_END = 32,    /* the first place is certainly the end with the fault */
     TRAIT_NO_SYMPTOM_YET = 64,   /* the link still works as it should */
     TRAIT_USES_BER_LIMITS = 128, /* its limits are the rules' table of error limits */
-    TRAIT_OF_THE_PAST =
-        256, /* the verdict on the fabric as it stands does not wait for its evidence */
+    TRAIT_OF_THE_PAST = 256,     /* no repair undoes it */
+    TRAIT_NOT_AWAITED = 512, /* the verdict does not wait for its evidence, unless it is required */
 } CheckTrait;
 
 /* A threshold that the rules file sets. Past its range the check would report everything, or

@@ -12,7 +12,7 @@
 /* A log stands for a unit if it ran on this share of its hosts, and on no others. */
 static const double WHOLE_UNIT = 0.9;
 
-enum { WORD_BYTES = 4, LEAST_PEAK_BYTES = 1 << 30 };
+enum { LEAST_PEAK_BYTES = 1 << 30 };
 
 #define FIND_CORRUPTION "Halve the unit until the host that corrupts data is found."
 

@@ -215,6 +215,18 @@ rules:
     why: The vendor's tools and the test runs see faults that the other readings can miss.
     fix: Do as the message says, and run the same tool again.
 
+  slow-drain:
+    layer: health
+    severity: low
+    limits: {max_wait_percent: 20, peer_factor: 10}
+    deductions: {0%: 0} # the length of a wait tick is assumed, and the counters may be old
+    why: >-
+      An adapter that is slow to take packets holds up its switch, and with it flows that go
+      elsewhere.
+    fix: >-
+      Check the adapter's PCIe link and the cable's length. Then clear the counters, and run
+      ib_write_bw into it.
+
   counters-cleared:
     layer: health
     severity: medium
@@ -241,6 +253,15 @@ rules:
       idle.
     fix: >-
       Find the engine's complaint in the log. Mend the cabling, or give it a correct root GUID file.
+
+  credit-loop:
+    layer: configuration
+    severity: high
+    deductions: {0%: 5}
+    why: >-
+      Heavy traffic around the loop deadlocks, until switches drop packets about a second later.
+    fix: >-
+      Restore the lost links, or route with an engine that goes up and then down, such as updn.
 
   routing-not-as-claimed:
     layer: configuration

@@ -25,8 +25,9 @@ static void account_for(Losses *losses, const Finding *finding)
     bool open = finding->coverage != COVERAGE_FULL || finding->gaps->len > 0;
     size_t unknown =
         finding->coverage == COVERAGE_FULL ? finding->gaps->len : MAX(finding->population, 1);
+    bool awaited = !finding_has_trait(finding, TRAIT_NOT_AWAITED);
     losses->lost += finding->points;
-    if (open && !finding_has_trait(finding, TRAIT_OF_THE_PAST))
+    if (open && awaited)
         losses->at_risk +=
             MAX(rule_deduction(rule, finding->items->len + unknown, finding->population),
                 finding->points) -
@@ -34,7 +35,7 @@ static void account_for(Losses *losses, const Finding *finding)
     losses->high += rule->severity == SEVERITY_HIGH && finding->items->len > 0;
     losses->inferred_lost += finding_is_inferred(finding) ? finding->points : 0;
     losses->inferred_high += rule->severity == SEVERITY_HIGH && finding_is_inferred(finding);
-    losses->blind |= open && (rule->required || rule->severity == SEVERITY_HIGH);
+    losses->blind |= open && (rule->required || (awaited && rule->severity == SEVERITY_HIGH));
     losses->required += rule->required;
     losses->required_made += rule->required && finding->coverage != COVERAGE_NONE;
     losses->unfinished += rule->required && finding->coverage != COVERAGE_FULL;

@@ -67,61 +67,76 @@ static NodeId node_in_its_place(const Match *match, const Layout *design, NodeId
     return slot == NO_ID ? NO_ID : topology_neighbour(match->to, slot);
 }
 
-/* With adapters out of sight the rails are in doubt, and only the place is left to go by. */
-static int rail_in_its_place(const Match *match, const Layout *seen, const Layout *design,
-                             NodeId adapter, const Host *host)
+/* With adapters out of sight the rails are in doubt, and only the place is left to go by. One that
+ * was too busy to give its name is in no host, and is known by its place too. */
+static void match_by_place(Match *match, const Layout *design, const Host *planned,
+                           const Host *host)
 {
-    NodeId there = node_in_its_place(match, design, adapter);
-    return there != NO_ID && seen->positions[there].host == host - seen->hosts
-               ? seen->positions[there].rail
-               : NO_RAIL;
-}
-
-/* An adapter that was too busy to give its name is in no host, and is known by its place too. */
-static void match_nameless(Match *match, const Layout *design, const Host *planned)
-{
+    for (unsigned rail = 0; rail < design->rails; rail++)
+        if (planned->adapters[rail] != NO_ID && match->forward[planned->adapters[rail]] != NO_ID)
+            match_undo(match, planned->adapters[rail]);
     for (unsigned rail = 0; rail < design->rails; rail++) {
         NodeId there = node_in_its_place(match, design, planned->adapters[rail]);
-        if (there != NO_ID && match->to->nodes[there].kind == NODE_ADAPTER &&
-            !match->to->nodes[there].name.full)
+        const Node *found = there == NO_ID ? NULL : &match->to->nodes[there];
+        if (found && found->kind == NODE_ADAPTER &&
+            (!found->name.full || found->name.host == host->name))
             match_pair(match, planned->adapters[rail], there, MATCH_NEIGHBOURS);
     }
 }
 
+/* Files that each saw part of an adapter can leave it as two nodes of one name. */
+static void prefer_cabled_namesakes(Match *match, const Layout *design)
+{
+    for (NodeId planned = 0; planned < match->from->node_count; planned++) {
+        NodeId guess = match->forward[planned];
+        NodeId there = guess != NO_ID && match->from->nodes[planned].kind == NODE_ADAPTER
+                           ? node_in_its_place(match, design, planned)
+                           : NO_ID;
+        if (there == NO_ID || there == guess || match->basis[planned] != MATCH_NEIGHBOURS ||
+            match->backward[there] != NO_ID ||
+            match->to->nodes[there].name.full != match->to->nodes[guess].name.full)
+            continue;
+        match_undo(match, planned);
+        match_pair(match, planned, there, MATCH_NEIGHBOURS);
+    }
+}
+
+/* No slip moves every cable of a host. */
+static bool has_one_in_place(const Comparison *comparison, const Layout *seen, const Host *planned,
+                             const Host *host)
+{
+    int rails[MAX_RAILS];
+    find_rails(comparison, seen, planned, rails);
+    for (unsigned rail = 0; rail < comparison->layout->rails; rail++)
+        if (rails[rail] != NO_RAIL &&
+            host->adapters[rails[rail]] ==
+                node_in_its_place(comparison->match, comparison->layout, planned->adapters[rail]))
+            return true;
+    return false;
+}
+
 /* A design's "IB3" is a rail, and each make of server has its own name for that. */
-static void match_by_rail(const Comparison *comparison, const Layout *seen, bool whole)
+static void match_by_rail(const Comparison *comparison, const Layout *seen, const Host *planned,
+                          const Host *host)
 {
     const Layout *design = comparison->layout;
     Match *match = comparison->match;
-    for (const Host *planned = design->hosts; planned < design->hosts + design->host_count;
-         planned++) {
-        const Host *host =
-            planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
-        int rails[MAX_RAILS];
-        bool known = host && host->compute;
-        bool all_seen = known && (whole || host->adapter_count == seen->rails);
-        if (known)
-            find_rails(comparison, seen, planned, rails);
-        for (unsigned rail = 0; known && !all_seen && rail < design->rails; rail++)
-            rails[rail] = rail_in_its_place(match, seen, design, planned->adapters[rail], host);
-        for (unsigned rail = 0; known && rail < design->rails; rail++) {
-            NodeId actual =
-                planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
-            if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
-                (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL || !all_seen))
-                match_undo(match, planned->adapters[rail]);
-        }
-        for (unsigned rail = 0; known && rail < design->rails; rail++)
-            if (rails[rail] != NO_RAIL)
-                match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
-                           MATCH_NEIGHBOURS);
-        if (known && !all_seen)
-            match_nameless(match, design, planned);
-        NodeId last = all_seen ? last_adapter(match->forward, planned, design->rails) : NO_ID;
-        if (last != NO_ID) /* its leaf is lost, or it was moved */
-            match_pair(match, last, last_adapter(match->backward, host, seen->rails),
-                       MATCH_NEIGHBOURS);
+    int rails[MAX_RAILS];
+    find_rails(comparison, seen, planned, rails);
+    for (unsigned rail = 0; rail < design->rails; rail++) {
+        NodeId actual =
+            planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
+        if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
+            (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL))
+            match_undo(match, planned->adapters[rail]);
     }
+    for (unsigned rail = 0; rail < design->rails; rail++)
+        if (rails[rail] != NO_RAIL)
+            match_pair(match, planned->adapters[rail], host->adapters[rails[rail]],
+                       MATCH_NEIGHBOURS);
+    NodeId last = last_adapter(match->forward, planned, design->rails);
+    if (last != NO_ID) /* its leaf is lost, or it was moved */
+        match_pair(match, last, last_adapter(match->backward, host, seen->rails), MATCH_NEIGHBOURS);
 }
 
 static bool has_guesses(const Match *match)
@@ -136,6 +151,19 @@ void renamed_hosts_match(const Comparison *comparison, const Snapshot *fabric,
                          const GArray *declared)
 {
     g_autoptr(Layout) seen = has_guesses(comparison->match) ? layout_infer(fabric, declared) : NULL;
-    if (seen && seen->rail_optimized && comparison->layout->rail_optimized)
-        match_by_rail(comparison, seen, snapshot_number(fabric, FIELD_WHOLE_FABRIC, 0));
+    const Layout *design = comparison->layout;
+    bool whole = snapshot_number(fabric, FIELD_WHOLE_FABRIC, 0);
+    for (const Host *planned = design->hosts; seen && planned < design->hosts + design->host_count;
+         planned++) {
+        const Host *host =
+            planned->compute ? renamed_host(comparison->match, seen, planned, design->rails) : NULL;
+        bool has_rails = host && host->compute && seen->rail_optimized && design->rail_optimized;
+        if (has_rails && (whole || (host->adapter_count == seen->rails &&
+                                    has_one_in_place(comparison, seen, planned, host))))
+            match_by_rail(comparison, seen, planned, host);
+        else if (host && !whole)
+            match_by_place(comparison->match, design, planned, host);
+    }
+    if (seen && !whole)
+        prefer_cabled_namesakes(comparison->match, design);
 }

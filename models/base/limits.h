@@ -50,6 +50,11 @@ bool fabric_size_is_allowed(uint32_t nodes, uint32_t ports, const char *path, un
 
 enum { MOST_IDEAL_NODES = 1 << 17 }; /* the hosts of `bench` without a fabric */
 
+/* The packet engine. A hop is one packet on one link. */
+#define MOST_PACKET_HOPS 2e10
+#define MOST_FLOW_BYTES (UINT64_C(1) << 50)
+enum { MOST_FLOWS = 1000000, LATEST_FLOW_START_S = 3600 };
+
 /* Host lists. A name that is repeated counts each time. */
 enum { MOST_LISTED_HOSTS = 1 << 18, MOST_HOST_NAME_BYTES = 255 };
 

@@ -93,6 +93,9 @@ typedef enum {
     FIELD_COUNT
 } Field;
 
+/* What the data counters count in. */
+enum { WORD_BYTES = 4 };
+
 typedef struct {
     const char *name; /* as traces store it, with its unit: never rename one */
     Scope scope;

@@ -68,3 +68,41 @@ Moment master_changes_next(const char **changes)
     *changes = end;
     return at > 0 && at <= UINT32_MAX ? at : 0;
 }
+
+uint64_t sl_to_vl_map(const char *text, uint64_t otherwise)
+{
+    uint64_t map = otherwise;
+    for (int shift = 60; text && *text && shift >= 0; shift -= 4) {
+        char *end = NULL;
+        uint64_t lane = g_ascii_strtoull(text, &end, 10) & 15;
+        map = (map & ~(UINT64_C(15) << shift)) | lane << shift;
+        text = end + (*end == ',');
+    }
+    return map;
+}
+
+unsigned pkeys_next(const char **keys)
+{
+    char *end = NULL;
+    unsigned key = g_ascii_strtoull(*keys, &end, 16) & 0xffff;
+    *keys = end + (*end == ',');
+    return key;
+}
+
+bool pkeys_hold(const char *keys, unsigned wanted)
+{
+    unsigned key = pkeys_next(&keys);
+    while (key && key != wanted)
+        key = pkeys_next(&keys);
+    return key != 0;
+}
+
+bool pkeys_can_talk(const char *a, const char *b)
+{
+    if (!a || !b)
+        return true;
+    for (unsigned key = pkeys_next(&a); key; key = pkeys_next(&a))
+        if (pkeys_hold(b, key | PKEY_FULL) || (key & PKEY_FULL && pkeys_hold(b, key & PKEY_NUMBER)))
+            return true;
+    return false;
+}

@@ -3,9 +3,6 @@
 #include <stdbool.h>
 #include <strings.h>
 
-/* ib_write_bw reaches 392.3 of 400 Gb/s at an MTU of 4,096 bytes. */
-static const double PAYLOAD_SHARE = 0.98;
-
 static const struct {
     const char *name;
     double lane_gbps;
@@ -38,16 +35,25 @@ double speed_lane_gbps(Speed speed)
     return SPEEDS[speed < SPEED_COUNT ? speed : SPEED_UNKNOWN].lane_gbps;
 }
 
+double link_line_bytes_per_s(Speed speed, unsigned lanes)
+{
+    return speed_lane_gbps(speed) * lanes * 1e9 / 8;
+}
+
 double link_goodput_bytes_per_s(Speed speed, unsigned lanes)
 {
-    return speed_lane_gbps(speed) * lanes * 1e9 / 8 * PAYLOAD_SHARE;
+    return link_line_bytes_per_s(speed, lanes) * LINK_PAYLOAD_SHARE;
+}
+
+double link_overhead_bytes(void)
+{
+    return FULL_MTU_BYTES * (1 / LINK_PAYLOAD_SHARE - 1);
 }
 
 double link_mtu_efficiency(unsigned mtu_bytes)
 {
-    double overhead_bytes = FULL_MTU_BYTES * (1 / PAYLOAD_SHARE - 1);
     bool small = mtu_bytes > 0 && mtu_bytes < FULL_MTU_BYTES;
-    return small ? mtu_bytes / (mtu_bytes + overhead_bytes) / PAYLOAD_SHARE : 1;
+    return small ? mtu_bytes / (mtu_bytes + link_overhead_bytes()) / LINK_PAYLOAD_SHARE : 1;
 }
 
 unsigned width_from_code(unsigned code)

@@ -25,6 +25,9 @@ enum { USUAL_WIDTH = 4 };
 
 enum { FULL_MTU_BYTES = 4096 };
 
+/* ib_write_bw reaches 392.3 of 400 Gb/s at that MTU. */
+#define LINK_PAYLOAD_SHARE 0.98
+
 /* Static. "unknown" for a number that is no Speed. */
 const char *speed_name(Speed speed);
 
@@ -34,8 +37,12 @@ Speed speed_parse(const char *name);
 /* What one lane carries after line coding and FEC. */
 double speed_lane_gbps(Speed speed);
 
-/* One direction of a link: the data rate less packet headers and flow control. */
+/* One direction of a link: its data rate, and that less packet headers and flow control. */
+double link_line_bytes_per_s(Speed speed, unsigned lanes);
 double link_goodput_bytes_per_s(Speed speed, unsigned lanes);
+
+/* What each packet costs beyond its payload: headers, acknowledgements and flow control. */
+double link_overhead_bytes(void);
 
 /* What a smaller MTU leaves of that, for its more headers. 1 for 0, which is unknown. */
 double link_mtu_efficiency(unsigned mtu_bytes);

@@ -9,23 +9,6 @@ const char *const OBSTACLE_WORDS[] = {
     [OBSTACLE_SERVICE_LEVEL] = "an adapter or leaf that drops SL 0",
     [OBSTACLE_PARTITION] = "an adapter that is no full member of the job's partition"};
 
-/* Moves past the next of the keys in a FIELD_PKEYS, and gives it; 0 at the end. */
-static unsigned next_key(const char **keys)
-{
-    char *end = NULL;
-    unsigned key = g_ascii_strtoull(*keys, &end, 16) & 0xffff;
-    *keys = end + (*end == ',');
-    return key;
-}
-
-static bool holds_key(const char *keys, unsigned wanted)
-{
-    unsigned key = next_key(&keys);
-    while (key && key != wanted)
-        key = next_key(&keys);
-    return key != 0;
-}
-
 /* One other than the default if most adapters have such a one, or else the one that most have. */
 unsigned job_partition(const Snapshot *snapshot, const Layout *layout)
 {
@@ -37,7 +20,7 @@ unsigned job_partition(const Snapshot *snapshot, const Layout *layout)
         if (!keys || layout->positions[layout->topology->ports[port].node].rail == NO_RAIL)
             continue;
         adapters++;
-        for (unsigned key = next_key(&keys); key; key = next_key(&keys)) {
+        for (unsigned key = pkeys_next(&keys); key; key = pkeys_next(&keys)) {
             unsigned number = key & PKEY_NUMBER;
             members[number] += (key & PKEY_FULL) != 0;
             if (number != PKEY_NUMBER && (best == PKEY_NUMBER || members[number] > members[best]))
@@ -64,7 +47,7 @@ Obstacle job_obstacle_at(const Snapshot *snapshot, PortId port, unsigned number)
         return OBSTACLE_NO_LID;
     if (drops_jobs(snapshot, port) || drops_jobs(snapshot, peer))
         return OBSTACLE_SERVICE_LEVEL;
-    return keys && !holds_key(keys, PKEY_FULL | number) ? OBSTACLE_PARTITION : OBSTACLE_COUNT;
+    return keys && !pkeys_hold(keys, PKEY_FULL | number) ? OBSTACLE_PARTITION : OBSTACLE_COUNT;
 }
 
 GArray *job_available_hosts(const Snapshot *snapshot, const Layout *layout, unsigned number,

@@ -4,6 +4,12 @@
 #include "models/evidence/subnet.h"
 #include "models/routing/compute.h"
 
+const char *const ROUTES_NAMES[] = {[ROUTING_MINHOP] = "minhop",
+                                    [ROUTING_FTREE] = "ftree",
+                                    [ROUTING_ADAPTIVE] = "adaptive",
+                                    [ROUTES_RECORDED] = "recorded",
+                                    NULL};
+
 /* Where ftree is asked for, its root GUID file is taken to be in order. */
 static void compute_tables(JobFabric *fabric, Routing engine)
 {

@@ -8,6 +8,9 @@
 /* After the values of Routing, which name an engine to compute tables with. */
 typedef enum { ROUTES_RECORDED = ROUTING_ADAPTIVE + 1, ROUTES_AS_FOUND } Routes;
 
+/* What --routing calls all but the last. NULL-terminated. */
+extern const char *const ROUTES_NAMES[];
+
 typedef struct {
     const Snapshot *snapshot; /* borrowed, like the layout */
     const Layout *layout;

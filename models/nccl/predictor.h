@@ -14,7 +14,16 @@ typedef struct {
     double wire_s_per_byte;
     const char *limit; /* that link, in words; or the node that has fewer adapters than the rest */
     bool short_of_adapters;
+    unsigned far_hops; /* switches on an operation's longest chain, beyond one for each step */
 } Supply;
+
+enum { LEAST_THROTTLED_BITS = 16, THROTTLED_SIZES = 13 };
+
+/* How many times longer congestion control makes an alltoall's transfers, for messages of 64 KiB,
+ * 128 KiB and so on. Smaller and larger ones fare like the nearest. */
+typedef struct {
+    double slowdowns[THROTTLED_SIZES];
+} Throttling;
 
 typedef struct {
     const Platform *platform;
@@ -25,6 +34,7 @@ typedef struct {
     double nvlink_share; /* what the weakest GPU has of its NVLink bandwidth: 1 if healthy */
     double straggle_s;   /* how late the slowest host comes to each operation */
     const char *weak_host, *late_host; /* whose those two are, or NULL */
+    const Throttling *throttling;      /* borrowed; NULL for none */
     Supply supplies[ALGORITHM_COUNT];
 } Predictor;
 

@@ -1,6 +1,7 @@
 #include "models/nccl/supply.h"
 
 #include "models/base/words.h"
+#include "models/nccl/hops.h"
 
 /* Less than this over what a healthy fabric takes is rounding. */
 static const double NOTICEABLE = 1.002;
@@ -32,7 +33,8 @@ static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *
                      .adapters = laid.channels,
                      .seen_gbps = laid.seen_gbps > 0 ? laid.seen_gbps : healthy->seen_gbps,
                      .wire_s_per_byte = worst.time_s / CHANNELS_BYTES,
-                     .limit = healthy->limit};
+                     .limit = healthy->limit,
+                     .far_hops = hops_beyond_leaves(job, network, ideal->collective, algorithm)};
     double with_fewer = laid.poorest ? (double)healthy->adapters / laid.channels : 1;
     if (supply.wire_s_per_byte > healthy->wire_s_per_byte * with_fewer * NOTICEABLE) {
         supply.limit = network_describe(network, worst.busiest);
@@ -111,6 +113,8 @@ const char *supply_limit(const Predictor *predictor, const Prediction *predictio
     const Supply *supply = &predictor->supplies[prediction->algorithm];
     if (prediction->bound == BOUND_LATENCY)
         return "latency";
+    if (predictor->throttling && prediction->bound == BOUND_FABRIC)
+        return "congestion control";
     if (supply->limit && (supply->short_of_adapters || prediction->bound == BOUND_FABRIC))
         return supply->limit;
     return "the GPUs";

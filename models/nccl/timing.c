@@ -1,5 +1,7 @@
 #include "models/nccl/timing.h"
 
+#include "models/packet/settings.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -138,6 +140,12 @@ static double levels_us(const double *k, const Predictor *job, Method method, do
     return log2(job->nodes) * (NVLS_TREE_LEVEL_US + k[NVLS_TREE_CHUNK_US] * chunk);
 }
 
+static double throttling_at(const Predictor *job, double bytes)
+{
+    double size = round(log2(MAX(bytes, 1))) - LEAST_THROTTLED_BITS;
+    return job->throttling->slowdowns[(int)CLAMP(size, 0, THROTTLED_SIZES - 1)];
+}
+
 Prediction timing_of(const Constants *constants, const Predictor *job, Method method, double bytes)
 {
     Prediction prediction = {INFINITY, method.algorithm, method.protocol, BOUND_FABRIC};
@@ -146,10 +154,12 @@ Prediction timing_of(const Constants *constants, const Predictor *job, Method me
     const double *k = constants->of;
     const double *site = job->platform->site;
     double age = job->platform->generation < GPU_HOPPER ? k[LATENCY_AMPERE] : 1;
-    double latency_s = 1e-6 * site[SITE_LATENCY] * age * latency_us(k, job, method);
+    double latency_s = 1e-6 * site[SITE_LATENCY] * age * latency_us(k, job, method) +
+                       job->supplies[method.algorithm].far_hops * hop_s();
     double levels_s = 1e-6 * site[SITE_LATENCY] * levels_us(k, job, method, bytes);
     double gpus_s = bytes * gpus_s_per_byte(k, job, method);
-    double fabric_s = bytes * fabric_s_per_byte(k, job, method);
+    double fabric_s = bytes * fabric_s_per_byte(k, job, method) *
+                      (job->throttling ? throttling_at(job, bytes) : 1);
     double transfer_s = MAX(gpus_s, fabric_s);
     /* At 1 the two add up. Below, a pipeline also has to fill; above, steps overlap transfers. */
     double p =

@@ -5,7 +5,6 @@
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 #include "models/link/fec.h"
-#include "models/routing/trunks.h"
 
 enum { MAX_LEVELS = 4 };
 
@@ -36,11 +35,13 @@ struct Network {
 
     GHashTable *pair_index; /* source and destination to its index in `pairs`, plus 1 */
     GArray *pairs;
+    GArray *legs; /* borrowed; may be NULL */
 };
 
 /* Errors are counted where they arrive, and it is the sender that must go back and resend. */
-static double retransmission_efficiency(const Snapshot *snapshot, PortId receiver)
+double network_resend_efficiency(const Snapshot *snapshot, PortId sender)
 {
+    PortId receiver = snapshot->topology->ports[sender].peer;
     Fec fec = snapshot_link_number(snapshot, FIELD_FEC, receiver);
     double raw_ber = snapshot_real(snapshot, FIELD_RAW_BER, receiver);
     if (!fec_code(fec) || !fec_code(fec)->retransmits || !(raw_ber > 0))
@@ -49,15 +50,20 @@ static double retransmission_efficiency(const Snapshot *snapshot, PortId receive
     return MAX(fec_retransmission_efficiency(fec_code(fec), rejected), 1e-6);
 }
 
+double network_line_bytes_per_s(const Snapshot *snapshot, PortId port, Speed assumed_speed)
+{
+    Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
+    unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
+    return link_line_bytes_per_s(speed ? speed : assumed_speed, width ? width : USUAL_WIDTH);
+}
+
 static double sending_capacity(const Snapshot *snapshot, PortId port, Speed assumed_speed)
 {
     if (!snapshot_carries_data(snapshot, port))
         return 0;
-    Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
-    unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
-    return link_goodput_bytes_per_s(speed ? speed : assumed_speed, width ? width : USUAL_WIDTH) *
+    return network_line_bytes_per_s(snapshot, port, assumed_speed) * LINK_PAYLOAD_SHARE *
            link_mtu_efficiency(snapshot_link_number(snapshot, FIELD_MTU_BYTES, port)) *
-           retransmission_efficiency(snapshot, snapshot->topology->ports[port].peer);
+           network_resend_efficiency(snapshot, port);
 }
 
 static Level build_level(const Network *network, const Layout *layout, unsigned tier)
@@ -229,9 +235,13 @@ static bool route_by_tables(const Network *network, PortId source, PortId destin
     return routed;
 }
 
-bool network_route_trunks(Network *network, PortId source, PortId destination, Traffic *traffic)
+static bool route_trunks(Network *network, Leg leg, Traffic *traffic)
 {
     const Topology *topology = network->topology;
+    PortId source = leg.source;
+    PortId destination = leg.destination;
+    if (network->legs)
+        g_array_append_val(network->legs, leg);
     LeafPair pair = {topology_neighbour(topology, source),
                      topology_neighbour(topology, destination)};
     /* Two adapters may be cabled to each other. */
@@ -247,7 +257,41 @@ bool network_route(Network *network, PortId source, PortId destination, Traffic 
     PortId last_hop = network->topology->ports[destination].peer;
     return network_cross_link(network, source, traffic) &&
            (last_hop == source || network_cross_link(network, last_hop, traffic)) &&
-           network_route_trunks(network, source, destination, traffic);
+           route_trunks(network, (Leg){source, destination, false}, traffic);
+}
+
+bool network_route_trunks(Network *network, PortId source, PortId destination, Traffic *traffic)
+{
+    return route_trunks(network, (Leg){source, destination, true}, traffic);
+}
+
+unsigned network_trunk_hops(Network *network, PortId source, PortId destination)
+{
+    NodeId from = topology_neighbour(network->topology, source);
+    NodeId to = topology_neighbour(network->topology, destination);
+    Path path;
+    if (from == to || from == NO_ID || to == NO_ID)
+        return 0;
+    if (!network->tables)
+        return trunks_hops(network->trunks, from, to);
+    return tables_trace(network->tables, network->snapshot, source, destination, &path)
+               ? MAX(path.length, 2) - 2
+               : 0;
+}
+
+void network_log_legs(Network *network, GArray *legs)
+{
+    network->legs = legs;
+}
+
+const Tables *network_tables(const Network *network)
+{
+    return network->tables;
+}
+
+Trunks *network_trunks(const Network *network)
+{
+    return network->trunks;
 }
 
 typedef struct {

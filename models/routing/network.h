@@ -13,6 +13,7 @@
 #include "models/fabric/layout/layout.h"
 #include "models/flow/traffic.h"
 #include "models/routing/tables.h"
+#include "models/routing/trunks.h"
 
 typedef struct Network Network;
 
@@ -21,6 +22,10 @@ typedef struct Network Network;
 Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assumed_speed);
 void network_free(Network *network);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
+
+/* Of a port that is cabled: its link's data rate, and what resending codewords leaves of that. */
+double network_line_bytes_per_s(const Snapshot *snapshot, PortId port, Speed assumed_speed);
+double network_resend_efficiency(const Snapshot *snapshot, PortId sender);
 
 /* Leaves each port this share of what it can send. `shares` is by PortId. */
 void network_scale(Network *network, const double *shares);
@@ -40,6 +45,22 @@ double network_capacity(const Network *network, PortId port);
 bool network_route(Network *network, PortId source, PortId destination, Traffic *traffic);
 bool network_route_trunks(Network *network, PortId source, PortId destination, Traffic *traffic);
 bool network_cross_link(const Network *network, PortId sender, Traffic *traffic);
+
+/* The cables between switches that a flow between two adapter ports crosses. 0 if it has no way. */
+unsigned network_trunk_hops(Network *network, PortId source, PortId destination);
+
+/* What one call of the first two above routed. */
+typedef struct {
+    PortId source, destination;
+    bool whole_leaf; /* the source stands for every adapter on its leaf */
+} Leg;
+
+/* From now on they add a Leg to this array, which is borrowed. NULL ends that. */
+void network_log_legs(Network *network, GArray *legs);
+
+/* Both are borrowed. The tables are NULL for adaptive routing. */
+const Tables *network_tables(const Network *network);
+Trunks *network_trunks(const Network *network);
 
 /* Adds to `sent`, by PortId, the bytes that each port sends in so many rounds of the traffic. */
 void network_add_sent(const Network *network, const Traffic *traffic, double rounds, double *sent);

@@ -149,6 +149,17 @@ double trunks_capacity(Trunks *trunks, NodeId source, NodeId destination)
     return capacity;
 }
 
+/* The switch that a port leads to, if that is a hop nearer to the search's start; or NO_ID. */
+static NodeId nearer_by(const Trunks *trunks, const Search *search, PortId port)
+{
+    NodeId far = topology_neighbour(trunks->topology, port);
+    SwitchId self = trunks->switch_of[trunks->topology->ports[port].node];
+    return far != NO_ID && trunks->switch_of[far] != NO_ID && trunks->capacities[port] > 0 &&
+                   search->rank[trunks->switch_of[far]] + 1 == search->rank[self]
+               ? far
+               : NO_ID;
+}
+
 /* Adaptive routing sends a switch's bytes on to its nearer neighbours, by what each can take. */
 static void spread_from(const Trunks *trunks, SwitchId self, const Search *search, double *at,
                         double *sent)
@@ -163,14 +174,13 @@ static void spread_from(const Trunks *trunks, SwitchId self, const Search *searc
     unsigned count = 0;
     double total = 0;
     FOR_EACH_PORT (port, topology, node) {
-        NodeId far = topology_neighbour(topology, port);
-        SwitchId next = far == NO_ID ? NO_ID : trunks->switch_of[far];
-        if (next == NO_ID || search->rank[next] + 1 != search->rank[self] ||
-            trunks->capacities[port] == 0)
+        NodeId far = nearer_by(trunks, search, port);
+        if (far == NO_ID)
             continue;
         ways[count].port = port;
         ways[count].far = far;
-        total += ways[count++].weight = MIN(trunks->capacities[port], search->capacity[next]);
+        total += ways[count++].weight =
+            MIN(trunks->capacities[port], search->capacity[trunks->switch_of[far]]);
     }
     for (unsigned i = 0; total > 0 && i < count; i++) {
         double bytes = at[node] * ways[i].weight / total;
@@ -189,4 +199,40 @@ void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent)
     for (uint32_t i = search->reached; i-- > 1;)
         if (at[trunks->node_of[search->order[i]]] > 0)
             spread_from(trunks, search->order[i], search, at, sent);
+}
+
+unsigned trunks_hops(Trunks *trunks, NodeId source, NodeId destination)
+{
+    if (trunks_capacity(trunks, source, destination) == 0)
+        return 0;
+    const Search *search = &trunks->searches[trunks->switch_of[destination]];
+    SwitchId self = trunks->switch_of[source];
+    /* One that the search has not reached is next to its farthest. */
+    return search->rank[self] ? search->rank[self] - 1
+                              : search->rank[search->order[search->reached - 1]];
+}
+
+void trunks_hold_back(Trunks *trunks, NodeId destination, bool held_there, const bool *roots,
+                      bool *at, bool *waits)
+{
+    Search *search = search_from(trunks, trunks->switch_of[destination]);
+    while (search_one_hop_further(trunks, search))
+        continue;
+    for (uint32_t i = search->reached; i-- > 1;)
+        if (at[trunks->node_of[search->order[i]]])
+            FOR_EACH_PORT (port, trunks->topology, trunks->node_of[search->order[i]])
+                if (nearer_by(trunks, search, port) != NO_ID)
+                    at[nearer_by(trunks, search, port)] = true;
+    at[destination] = held_there;
+    for (uint32_t i = 1; i < search->reached; i++) {
+        NodeId node = trunks->node_of[search->order[i]];
+        if (!at[node])
+            continue;
+        at[node] = false;
+        FOR_EACH_PORT (port, trunks->topology, node) {
+            NodeId far = nearer_by(trunks, search, port);
+            waits[port] |= far != NO_ID && at[far];
+            at[node] |= far != NO_ID && (at[far] || roots[port]);
+        }
+    }
 }

@@ -15,3 +15,12 @@ double trunks_capacity(Trunks *trunks, NodeId source, NodeId destination);
 /* Carries the bytes that wait at each switch (`at`, by NodeId, which is overwritten) to
  * `destination`, and adds what each port sends on the way to `sent`. */
 void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent);
+
+/* The cables on a shortest path between two switches. 0 if no path joins them. */
+unsigned trunks_hops(Trunks *trunks, NodeId source, NodeId destination);
+
+/* Back-pressure on what the switches in `at` (by NodeId) send to `destination`. A port waits if its
+ * traffic goes on to one of the `roots` (by PortId), or, with `held_there`, wherever it goes. Sets
+ * `waits` for those, and leaves `at` true for each switch that holds up what feeds it. */
+void trunks_hold_back(Trunks *trunks, NodeId destination, bool held_there, const bool *roots,
+                      bool *at, bool *waits);

@@ -1,18 +1,27 @@
 /* perftest on a twin: pairs along the forwarding tables, and an incast in each unit. */
 
 #include "models/base/words.h"
+#include "models/packet/patterns.h"
 #include "models/routing/pairs.h"
 #include "scenarios/commissioning/under_test.h"
+#include "twin/traffic/packets.h"
 
-/* Assumptions: docs/accept.md. */
+/* An assumption: docs/accept.md. */
 static const double RUN_TO_RUN = 0.002;
-static const double ADAPTERS_US = 1.0;
-static const double HOP_US = 0.2;
-static const double QOS_WEIGHT = 0.5;
-static const double DISCARDS_A_SENDER = 1000;
-static const double WAIT_TICKS_A_SENDER = 1e9;
 
-enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, MOST_SENDERS = 16 };
+/* In the times of a packet on an adapter's link, of which 12,000 are 1 ms at 400 Gb/s. Senders
+ * start one by one, congestion control settles, and then the rates are measured. */
+enum { START_GAP = 1000, WARM_UP = 42000, MEASURED = 18000 };
+
+/* Which is more than any link can send in that time. */
+#define ENDLESS_BYTES (UINT64_C(1) << 32)
+
+/* A sender that shares a single link with the victim takes its fair share of it, and the gate
+ * leaves no room for that. With small packets its share is slight, and it fills the buffers all the
+ * same. */
+enum { SLIGHT_MTU_BYTES = 1024 };
+
+enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, ISOLATED_LEVEL = 1 };
 
 static double gbps_of(const TwinUnderTest *under_test, PortId sender)
 {
@@ -35,68 +44,113 @@ static void add_run(const TwinUnderTest *under_test, ProbeKind kind, ProbePart p
     g_array_append_val(under_test->evidence->probes, probe);
 }
 
+/* The pairs of one round share no link, so they all run at once. */
+static void run_latencies(const TwinUnderTest *under_test, const Tables *tables,
+                          const GArray *pairs)
+{
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
+    FOR_EACH (const Pair, pair, pairs)
+        if (pair->round == 1)
+            g_array_append_val(flows, ((FlowOrder){pair->from, pair->to, .bytes = SMALL_BYTES}));
+    g_autoptr(PacketFabric) fabric =
+        packets_fabric(under_test->twin->state, under_test->job_model.fabric.snapshot, tables);
+    g_autoptr(PacketSim) sim = packet_sim_new(fabric, (const void *)flows->data, flows->len);
+    packet_sim_run(sim, INFINITY);
+    for (unsigned i = 0; i < flows->len; i++) {
+        const FlowOrder *flow = &g_array_index(flows, FlowOrder, i);
+        if (packet_sim_flow(sim, i).state == FLOW_DONE)
+            add_run(under_test, PROBE_LATENCY, PART_PLAIN, flow->from, flow->to,
+                    1e6 * packet_sim_flow(sim, i).finish_s);
+    }
+}
+
 void perftest_run_pairs(const TwinUnderTest *under_test)
 {
     const JobFabric *fabric = &under_test->job_model.fabric;
     g_autoptr(Tables) tables = tables_recorded(fabric->snapshot);
-    g_autoptr(GArray) pairs = tables ? pairs_plan(fabric->snapshot, fabric->layout, tables) : NULL;
-    for (unsigned p = 0; p < length_of(pairs); p++) {
-        const Pair *pair = &g_array_index(pairs, Pair, p);
+    if (!tables)
+        return;
+    g_autoptr(GArray) pairs = pairs_plan(fabric->snapshot, fabric->layout, tables);
+    FOR_EACH (const Pair, pair, pairs) {
         Path path;
         tables_trace(tables, fabric->snapshot, pair->from, pair->to, &path);
         double gbps = INFINITY;
         for (unsigned i = 0; i < path.length; i++)
             gbps = fmin(gbps, gbps_of(under_test, path.senders[i]));
         add_run(under_test, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
-        if (pair->round == 1)
-            add_run(under_test, PROBE_LATENCY, PART_PLAIN, pair->from, pair->to,
-                    ADAPTERS_US + HOP_US * (path.length - 1));
     }
+    run_latencies(under_test, tables, pairs);
 }
 
-/* The receiver, the victim's two ends, the isolated flow's sender, then the incast's senders. */
-enum { RECEIVER, VICTIM_FROM, VICTIM_TO, ISOLATED, FIRST_SENDER };
+/* The flows of all units, and what each is reported as: PART_PLAIN for not at all. */
+typedef struct {
+    GArray *flows;   /* of FlowOrder */
+    GArray *parts;   /* of ProbePart */
+    double packet_s; /* on an adapter's link */
+} IncastRun;
 
-/* Without congestion control the senders' queues back up into the links that the victim needs, and
- * it moves at their pace. Without QoS the isolated flow is one sender among the rest. */
-static void run_incast(const TwinUnderTest *under_test, const PortId *ports, unsigned senders)
+static void add_flow(const IncastRun *run, PortId from, PortId to, ProbePart part, unsigned turn)
 {
-    const bool *flaws = under_test->twin->state->flaws;
-    double full_gbps = gbps_of(under_test, ports[RECEIVER]);
-    for (const PortId *sender = ports + FIRST_SENDER; sender < ports + FIRST_SENDER + senders;
-         sender++) {
-        add_run(under_test, PROBE_BANDWIDTH, PART_INCAST, *sender, ports[RECEIVER],
-                full_gbps / senders);
-        if (under_test_port(under_test, *sender))
-            under_test_port(under_test, *sender)->counters.xmit_wait += WAIT_TICKS_A_SENDER;
+    FlowOrder flow = {from, to, ENDLESS_BYTES, turn * START_GAP * run->packet_s,
+                      .level = part == PART_QOS ? ISOLATED_LEVEL : 0};
+    g_array_append_val(run->flows, flow);
+    g_array_append_val(run->parts, part);
+}
+
+static void measure(const TwinUnderTest *under_test, const PacketFabric *fabric,
+                    const IncastRun *run)
+{
+    const FlowOrder *flows = (const void *)run->flows->data;
+    g_autoptr(PacketSim) sim = packet_sim_new(fabric, flows, run->flows->len);
+    g_autofree uint64_t *early_bytes = g_new(uint64_t, run->flows->len);
+    packet_sim_run(sim, WARM_UP * run->packet_s);
+    for (unsigned i = 0; i < run->flows->len; i++)
+        early_bytes[i] = packet_sim_flow(sim, i).delivered_bytes;
+    packet_sim_run(sim, (WARM_UP + MEASURED) * run->packet_s);
+    for (unsigned i = 0; i < run->flows->len; i++) {
+        ProbePart part = g_array_index(run->parts, ProbePart, i);
+        uint64_t bytes = packet_sim_flow(sim, i).delivered_bytes - early_bytes[i];
+        if (part != PART_PLAIN)
+            add_run(under_test, PROBE_BANDWIDTH, part, flows[i].from, flows[i].to,
+                    8e-9 * (double)bytes / (MEASURED * run->packet_s));
     }
-    TwinPort *last_hop = under_test_port(
-        under_test, under_test->job_model.fabric.snapshot->topology->ports[ports[RECEIVER]].peer);
-    if (last_hop && flaws[FLAW_SHORT_LIFETIME])
-        last_hop->counters.xmit_discards += DISCARDS_A_SENDER * senders;
-    double free_gbps =
-        fmin(gbps_of(under_test, ports[VICTIM_FROM]), gbps_of(under_test, ports[VICTIM_TO]));
-    add_run(under_test, PROBE_BANDWIDTH, PART_VICTIM, ports[VICTIM_FROM], ports[VICTIM_TO],
-            flaws[FLAW_NO_CONGESTION_CONTROL] ? full_gbps / senders : free_gbps);
-    add_run(under_test, PROBE_BANDWIDTH, PART_QOS, ports[ISOLATED], ports[RECEIVER],
-            full_gbps * (flaws[FLAW_NO_QOS] ? 1.0 / (senders + 1) : QOS_WEIGHT));
+    packets_count(under_test->twin->state, fabric, sim);
+}
+
+/* An incast in every unit at once: beside a victim, or beside a flow on another service level. */
+static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fabric,
+                        ProbePart beside)
+{
+    const Layout *layout = under_test->job_model.fabric.layout;
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(ProbePart));
+    const Platform *platform = under_test->job_model.platform;
+    IncastRun run = {flows, parts,
+                     FULL_MTU_BYTES / link_goodput_bytes_per_s(platform->speed, platform->lanes)};
+    for (unsigned unit = 1; unit <= layout->units; unit++) {
+        g_autoptr(GArray) adapters = pattern_adapters(fabric, layout, unit, UINT_MAX);
+        g_auto(Incast) incast = incast_plan(fabric, adapters, USUAL_SENDERS, false);
+        if (incast.senders->len < 2)
+            continue;
+        for (unsigned i = 0; i < incast.senders->len; i++)
+            add_flow(&run, g_array_index(incast.senders, PortId, i), incast.receiver,
+                     beside == PART_VICTIM ? PART_INCAST : PART_PLAIN, i);
+        if (beside == PART_VICTIM && incast.shares_uplink)
+            g_array_index(flows, FlowOrder, flows->len - incast.senders->len).mtu_bytes =
+                SLIGHT_MTU_BYTES;
+        if (beside == PART_VICTIM)
+            add_flow(&run, incast.victim_from, incast.victim_to, beside, USUAL_SENDERS);
+        else
+            add_flow(&run, incast.spare, incast.receiver, beside, USUAL_SENDERS);
+    }
+    measure(under_test, fabric, &run);
 }
 
 void perftest_run_incasts(const TwinUnderTest *under_test)
 {
-    const Layout *layout = under_test->job_model.fabric.layout;
-    for (unsigned unit = 1; unit <= layout->units; unit++) {
-        PortId ports[FIRST_SENDER + MOST_SENDERS];
-        unsigned count = 0;
-        for (unsigned rail = 0; rail < layout->rails; rail++)
-            for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count;
-                 host++) {
-                PortId port = layout_adapter_port(layout, host->adapters[rail]);
-                if (host->compute && host->unit == unit && port != NO_ID &&
-                    count < G_N_ELEMENTS(ports))
-                    ports[count++] = port;
-            }
-        if (count >= FIRST_SENDER + 2)
-            run_incast(under_test, ports, count - FIRST_SENDER);
-    }
+    const JobFabric *found = &under_test->job_model.fabric;
+    g_autoptr(PacketFabric) fabric =
+        packets_fabric(under_test->twin->state, found->snapshot, found->tables);
+    run_incasts(under_test, fabric, PART_VICTIM);
+    run_incasts(under_test, fabric, PART_QOS);
 }

@@ -266,7 +266,30 @@ static bool has_unread_fans(const Twin *twin, const FaultSign *sign)
     return twin->unseen & SEEN_CHASSIS && state_node(twin->state, sign->node)->failed_fans > 0;
 }
 
+static bool is_starved(const TwinState *state, PortId port)
+{
+    const TwinPort *self = state_port(state, port);
+    const TwinHost *host = &state_node(state, self->node)->host;
+    return self->cable_m > 0 || host->drain_loss + host->pcie_loss + host->throttle_loss > 0;
+}
+
+static bool drains_slowly(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, is_starved);
+}
+
+static bool has_detours(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; port < twin->state->size.ports; port++)
+        if (links_peer(twin->state, port) != twin->as_built->topology->ports[port].peer)
+            return twin->state->subnet.active == ROUTING_MINHOP;
+    return false;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"The host is slow to take packets, or its cable is too long", RULES("slow-drain"),
+     drains_slowly},
+    {"minhop routes around links that are lost or out of place", RULES("credit-loop"), has_detours},
     {"Fans have failed, which the evidence does not show", RULES("overheating"), has_unread_fans},
     {"The fault is in an adapter, and this is its second port",
      RULES("partition-membership", "no-lid"), is_another_port_of_it},

@@ -65,6 +65,8 @@ static bool play(Source *source, Scenario *scenario, const SourceRequest *reques
     source->twin = build_twin(scenario, request, error);
     if (source->twin && request->until)
         scenario->duration_s = request->until->elapsed_s;
+    if (source->twin && request->twin_only)
+        return twin_advance(source->twin, scenario->duration_s, NULL, error);
     return source->twin && scenario_play(scenario, source->twin, source->evidence, error);
 }
 

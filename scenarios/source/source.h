@@ -16,6 +16,7 @@ typedef struct {
     void *tap_context;
     const When *until; /* a scenario is played only so far; may be NULL */
     bool papers_only;  /* a twin takes no daily telemetry, since the caller will not look at it */
+    bool twin_only;    /* nor is it inspected: its evidence stays empty */
 } SourceRequest;
 
 typedef struct {

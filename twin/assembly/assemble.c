@@ -21,9 +21,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* OpenSM's default for eight data lanes: SL n on VL n modulo 8. */
-#define USUAL_SL_TO_VL 0x0123456701234567ULL
-
 static void build_port(TwinState *state, const Snapshot *as_built, PortId port, Speed node_speed)
 {
     const Port *planned = &as_built->topology->ports[port];
@@ -121,6 +118,7 @@ static void build_hardware(const Twin *twin, const TwinOptions *options)
     mark_descriptions(state);
     racks_assign(twin, options->rack_hosts);
     state->ptp = USUAL_PTP;
+    state->queues = USUAL_QUEUES;
     state->planar = shows_planes(twin);
     optics_fit(state, twin->as_built, twin->layout, options->rail_mates);
     recorded_adopt(state, twin->as_built);

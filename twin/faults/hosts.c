@@ -1,5 +1,5 @@
-/* Faults inside hosts. The fabric's devices know nothing of them, so only a commissioning test can
- * show one. */
+/* Faults inside hosts. The fabric's devices know nothing of them, so it takes traffic to show one.
+ */
 #include "twin/faults/fault.h"
 
 /* clang-format off */
@@ -25,6 +25,11 @@
 HOST_FAULT(FAULT_SLOW_PCIE, "slow-pcie", "An adapter's PCIe slot trains at half its lanes",
            "point-to-point", pcie_loss, SLOWS("loss", 0.3, 0.75), "loss", PARAMETER_NUMBER, 0.5, 0,
            0.99, .help = "the share of its bandwidth that is lost");
+
+HOST_FAULT(FAULT_SLOW_DRAIN, "slow-drain",
+           "An adapter empties its receive buffer slowly, and so holds up the fabric behind it",
+           "point-to-point", drain_loss, SLOWS("loss", 0.5, 0.9), "loss", PARAMETER_NUMBER, 0.75, 0,
+           0.99, .help = "the share of its link's rate that it cannot take");
 
 HOST_FAULT(FAULT_NVLINK_DOWN, "nvlink-down", "The GPU beside an adapter loses NVLinks", "nvlink",
            nvlinks_down, NOT_DRAWN, "links", PARAMETER_WHOLE, 1, 1, 18, .help = "how many");

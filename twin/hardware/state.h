@@ -6,6 +6,7 @@
 #include "models/evidence/papers.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"
+#include "models/packet/settings.h"
 #include "models/routing/tables.h"
 
 #include <pthread.h>
@@ -33,14 +34,14 @@ typedef struct {
 enum { ALL_LANES = (1 << LANES) - 1, TWIN_PKEYS = 8, MOST_MANAGERS = 4, NEVER = -1 };
 
 /* A forwarding table has room for every LID. Pages that are never written cost nothing. */
-enum { TABLE_SIZE = MAX_UNICAST_LID + 1, PORT_INFO_SIZE = 64, ARBITRATION_ENTRIES = 8 };
+enum { TABLE_SIZE = MAX_UNICAST_LID + 1, PORT_INFO_SIZE = 64 };
 
-/* What Sets have left in a port, of the things that the twin keeps and does not act on. */
+/* What Sets have left in a port. They take the place of the site's own QueueSettings. */
 typedef struct {
     bool has_info;
     uint8_t info[PORT_INFO_SIZE];
-    bool has_arbitration[2]; /* the low priority's table, and the high one's */
-    uint8_t arbitration[2][2 * ARBITRATION_ENTRIES];
+    bool has_arbitration[PRIORITIES];
+    ArbitrationEntry arbitration[PRIORITIES][ARBITRATION_ENTRIES];
 } TwinSettings;
 
 /* The rates that a port may train at: width codes, and one bit for each Speed. */
@@ -54,7 +55,7 @@ typedef struct {
     uint16_t table_top;
     uint16_t table_filled; /* how many entries have been written */
     uint16_t multicast_top;
-    uint8_t life_time;
+    uint8_t life_time;  /* as a Set has left it, plus 1; or 0 */
     bool ports_changed; /* SwitchInfo.PortStateChange */
     bool armed;
     bool active;
@@ -65,17 +66,15 @@ typedef struct {
 /* What is wrong with an adapter's host, or the GPU beside it, and no MAD shows. All is 0 when
  * healthy. */
 typedef struct {
-    float pcie_loss; /* these three are shares of the bandwidth */
+    float pcie_loss; /* these four are shares of the bandwidth */
     float nvlink_loss;
     float throttle_loss; /* once it has run hot */
+    float drain_loss;    /* of what it receives, and not of what it sends */
     float nvlinks_down;
     float clock_noise_ns;
     float failed_sends; /* 1 if every transfer of a job ends in an error */
     float late_s;       /* to each collective */
 } TwinHost;
-
-/* Likewise for the site's settings of congestion, which show only under test. */
-typedef enum { FLAW_NO_CONGESTION_CONTROL, FLAW_NO_QOS, FLAW_SHORT_LIFETIME, FLAW_COUNT } Flaw;
 
 /* How the site keeps time. */
 typedef struct {
@@ -197,6 +196,7 @@ typedef struct {
     uint64_t guid;
 
     PortId cable;        /* the port at the other end of its cable, or NO_ID */
+    float cable_m;       /* 0 for the usual length */
     bool cut;            /* the cable passes no signal */
     uint8_t dead_lanes;  /* one bit each */
     uint32_t module;     /* NO_ID for an empty cage or an internal port */
@@ -369,11 +369,11 @@ typedef struct {
     uint64_t seed;
     Moment start;
     int64_t now_s;
-    float load;        /* the share of the time that the cluster is busy */
-    Lag load_c;        /* how much that has warmed every module */
-    int64_t settled_s; /* when no temperature lags any more */
-    bool flooded;      /* every link is kept full, as in a soak */
-    bool flaws[FLAW_COUNT];
+    float load;           /* the share of the time that the cluster is busy */
+    Lag load_c;           /* how much that has warmed every module */
+    int64_t settled_s;    /* when no temperature lags any more */
+    bool flooded;         /* every link is kept full, as in a soak */
+    QueueSettings queues; /* what its manager programs everywhere */
     TwinPtp ptp;
     PortId management_port; /* where the tools run */
     bool management_fixed;  /* the tools have started, and stay where they are */

@@ -3,11 +3,12 @@
 #include "twin/mad/attributes.h"
 
 #include "models/fabric/wire.h"
+#include "twin/hardware/qos.h"
 #include "twin/mad/managers.h"
 
 enum { MTU_4096 = 5, EIGHT_DATA_VLS = 4, USUAL_SUBNET_TIMEOUT = 18, RESPONSE_TIME = 16 };
 
-/* These read back as they were last set, and change nothing in the twin. */
+/* These read back as they were last set. */
 static const enum MAD_FIELDS KEPT_FIELDS[] = {
     IB_PORT_SMSL_F,           IB_PORT_VL_HIGH_LIMIT_F, IB_PORT_VL_STALL_COUNT_F,
     IB_PORT_HOQ_LIFE_F,       IB_PORT_OPER_VLS_F,      IB_PORT_PART_EN_INB_F,
@@ -116,6 +117,9 @@ unsigned port_info_get(const Request *request, uint8_t *data)
     mad_set_field(data, 0, IB_PORT_OPER_VLS_F, EIGHT_DATA_VLS);
     mad_set_field(data, 0, IB_PORT_VL_ARBITRATION_HIGH_CAP_F, ARBITRATION_ENTRIES);
     mad_set_field(data, 0, IB_PORT_VL_ARBITRATION_LOW_CAP_F, ARBITRATION_ENTRIES);
+    mad_set_field(data, 0, IB_PORT_VL_HIGH_LIMIT_F, request->state->queues.arbitration.high_limit);
+    if (!named.has_address)
+        mad_set_field(data, 0, IB_PORT_HOQ_LIFE_F, qos_head_life(request->state, &shown));
     for (size_t i = 0; named.settings && named.settings->has_info && i < G_N_ELEMENTS(KEPT_FIELDS);
          i++)
         mad_set_field(data, 0, KEPT_FIELDS[i],

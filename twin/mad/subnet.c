@@ -2,10 +2,11 @@
 #include "twin/mad/attributes.h"
 
 #include "models/fabric/wire.h"
+#include "twin/hardware/qos.h"
 #include "twin/mad/managers.h"
 
 enum { OPENSM_DEFAULT_KEY = 1 };
-enum { MULTICAST_LIDS = 16383, USUAL_LIFE_TIME = 19, USUAL_WEIGHT = 4 };
+enum { MULTICAST_LIDS = 16383 };
 enum { LOW_PRIORITY_BLOCK = 1, HIGH_PRIORITY_BLOCK = 3 };
 
 /* NodeInfo (0x11). */
@@ -95,7 +96,8 @@ static unsigned switch_info_get(const Request *request, uint8_t *data)
     mad_set_field(data, 0, IB_SW_LINEAR_FDB_CAP_F, TABLE_SIZE);
     mad_set_field(data, 0, IB_SW_MCAST_FDB_CAP_F, MULTICAST_LIDS);
     mad_set_field(data, 0, IB_SW_MCAST_FDB_TOP_F, self->multicast_top);
-    mad_set_field(data, 0, IB_SW_LIFE_TIME_F, self->life_time ? self->life_time : USUAL_LIFE_TIME);
+    mad_set_field(data, 0, IB_SW_LIFE_TIME_F,
+                  qos_switch_life(request->state, request_node(request)));
     mad_set_field(data, 0, IB_SW_STATE_CHANGE_F, self->ports_changed);
     mad_set_field(data, 0, IB_SW_OPT_SLTOVL_MAPPING_F, 1);
     mad_set_field(data, 0, IB_SW_PARTITION_ENFORCE_CAP_F, ENFORCEMENT_SLOTS);
@@ -113,7 +115,7 @@ static unsigned switch_info_set(const Request *request, uint8_t *data)
     if (!request->state->planar)
         self->table_top = top;
     self->multicast_top = mad_get_field(data, 0, IB_SW_MCAST_FDB_TOP_F);
-    self->life_time = mad_get_field(data, 0, IB_SW_LIFE_TIME_F);
+    self->life_time = mad_get_field(data, 0, IB_SW_LIFE_TIME_F) + 1;
     self->ports_changed &= !mad_get_field(data, 0, IB_SW_STATE_CHANGE_F);
     return IB_MAD_STS_OK;
 }
@@ -204,18 +206,15 @@ static bool find_arbitration(const Request *request, NamedPort *named, bool *hig
            named->settings;
 }
 
-/* VLArbitrationTable. Until it is set: lane 0 alone at high priority, and the others at low, as
- * OpenSM has them. */
+/* VLArbitrationTable. */
 static unsigned arbitration_get(const Request *request, uint8_t *data)
 {
     NamedPort named;
     bool high = false;
     if (!find_arbitration(request, &named, &high))
         return IB_MAD_STS_INV_ATTR_VALUE;
-    for (size_t lane = 0; lane < ARBITRATION_ENTRIES; lane++)
-        wire_put(data, 2 * lane, 2, lane << 8 | (high == (lane == 0) ? USUAL_WEIGHT : 0));
-    if (named.settings->has_arbitration[high])
-        memcpy(data, named.settings->arbitration[high], sizeof named.settings->arbitration[high]);
+    memcpy(data, qos_table(request->state, named.settings, high),
+           sizeof named.settings->arbitration[high]);
     return IB_MAD_STS_OK;
 }
 

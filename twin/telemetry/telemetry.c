@@ -300,6 +300,16 @@ Snapshot *twin_telemetry(Twin *twin)
     return snapshot;
 }
 
+Snapshot *twin_snapshot_for_jobs(const Twin *twin)
+{
+    static const bool NO_FIELDS[FIELD_COUNT];
+    g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
+    for (NodeId node = 0; twin->plain && node < topology->node_count; node++)
+        if (!topology->nodes[node].name.full) /* a scheduler knows every host by some name */
+            topology_describe(topology, node, twin->plain->nodes[node].description);
+    return snapshot_copy_onto(twin->as_built, topology, NO_FIELDS);
+}
+
 /* A link that resends fewer codewords than this loses nothing, and need not be worked out. */
 static const double NOTICED_RESENDS = 1e-9;
 

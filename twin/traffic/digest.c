@@ -22,6 +22,7 @@ static uint64_t digest_of_port(const TwinPort *port, PortId id)
     G_STATIC_ASSERT(sizeof port->pkeys == 2 * sizeof *words);
     memcpy(&words[2], port->pkeys, sizeof port->pkeys);
     memcpy(&words[4], &port->error_rates.rcv_errors_per_s, sizeof(float));
+    memcpy((char *)&words[4] + sizeof(float), &port->cable_m, sizeof(float));
     return mix(id, words, G_N_ELEMENTS(words));
 }
 
@@ -29,6 +30,9 @@ uint64_t digest_of_fabric(const TwinState *state)
 {
     uint64_t sum = noise_key(state->subnet.master + 1,
                              manager_routes_statically(state) ? state->subnet.routings : 0);
+    const CongestionControl *control = &state->queues.control;
+    sum = noise_key(sum,
+                    (uint64_t)control->timer_packets << 9 | control->increase << 1 | control->on);
     for (PortId id = 0; id < state->size.ports; id++)
         sum += digest_of_port(state_port(state, id), id);
     for (NodeId id = 0; id < state->size.nodes; id++) {

@@ -8,10 +8,7 @@
 #include "models/nccl/supply.h"
 #include "twin/hardware/counters.h"
 #include "twin/traffic/impairments.h"
-
-/* The length of a PortXmitWait tick is the device's own choice. This is an assumption. */
-static const double WAIT_TICK_S = 4e-9;
-static const double WORD_BYTES = 4;
+#include "twin/traffic/waits.h"
 
 /* Less than this over another time is rounding. */
 static const double NOTICEABLE = 1.002;
@@ -63,7 +60,7 @@ static const char *pace_alone(const Twin *twin, const RunningJob *job, Network *
     return NULL;
 }
 
-/* Back-pressure reaches every adapter of a job that something beyond its own links holds back. */
+/* The share of its time that a job loses to a bottleneck in the fabric. */
 static double waiting_share(const RunningJob *job, const Pace *pace)
 {
     const Predictor *real = &pace->predictor;
@@ -83,30 +80,41 @@ static void use_ports(RunningJob *job, const Pace *pace, const Network *network)
     double share = job->order.share;
     network_add_sent(network, pace->laid.traffic,
                      share * job->timeline.bytes / CHANNELS_BYTES / job->time_s, sent);
-    double waits = share * waiting_share(job, pace) / WAIT_TICK_S;
     g_array_set_size(job->uses, 0);
     for (PortId port = 0; port < topology->port_count; port++) {
         PortId peer = topology->ports[port].peer;
         if (peer == NO_ID || sent[port] + sent[peer] == 0)
             continue;
-        bool of_host = topology_owner(topology, port)->kind == NODE_ADAPTER;
         PortUse use = {
             port,
             {.xmit_words = sent[port] / WORD_BYTES,
              .rcv_words = sent[peer] / WORD_BYTES,
-             .xmit_wait = of_host && sent[port] > 0 ? waits : 0,
              .vital = !network_is_adaptive(network) || !topology_is_trunk(topology, port)}};
         g_array_append_val(job->uses, use);
     }
 }
 
+/* `waiting` is by job, and NaN for one that has no flows. */
+static void add_waits(const Twin *twin, Network *network, bool warm, const double *waiting)
+{
+    g_autofree double *loads = NULL;
+    for (unsigned i = 0; i < twin->jobs->all->len; i++) {
+        RunningJob *job = &g_array_index(twin->jobs->all, RunningJob, i);
+        if (isnan(waiting[i]) || !waits_are_possible(twin, job, waiting[i]))
+            continue;
+        loads = loads ? loads : waits_loads(twin, network);
+        waits_add(twin, job, network, loads, warm, waiting[i]);
+    }
+}
+
 /* Jobs are taken to communicate at the same moments, which is the worst case. */
-bool flows_lay(const Twin *twin, Network *network, const char **stopped, GError **error)
+bool flows_lay(const Twin *twin, Network *network, bool warm, const char **stopped, GError **error)
 {
     GArray *all = twin->jobs->all;
     g_autofree Pace *paces = g_new0(Pace, all->len);
     g_autofree const Traffic **sets = g_new(const Traffic *, all->len);
     g_autofree double *times_s = g_new0(double, all->len);
+    g_autofree double *waiting = g_new0(double, all->len);
     size_t count = 0;
     for (unsigned i = 0; i < all->len; i++) {
         const RunningJob *job = &g_array_index(all, RunningJob, i);
@@ -121,6 +129,7 @@ bool flows_lay(const Twin *twin, Network *network, const char **stopped, GError 
     for (unsigned i = all->len; i-- > 0;) {
         RunningJob *job = &g_array_index(all, RunningJob, i);
         Pace *pace = &paces[i];
+        waiting[i] = NAN;
         if (!pace->laid.traffic)
             continue;
         job->time_s = times_s[--count] * job->timeline.bytes / CHANNELS_BYTES;
@@ -129,8 +138,10 @@ bool flows_lay(const Twin *twin, Network *network, const char **stopped, GError 
                          ? "links that it shares with another job"
                          : supply_limit(&pace->predictor, &pace->alone);
         use_ports(job, pace, network);
+        waiting[i] = waiting_share(job, pace);
         channels_clear(&pace->laid);
     }
+    add_waits(twin, network, warm, waiting);
     return shared;
 }
 

@@ -6,8 +6,8 @@
 
 /* Gives each job that has started its pace and its uses of ports. `stopped` is by job, and gets the
  * reason for each that has no path, which keeps its earlier uses. False, with `error` set, if the
- * simulation fails. */
-bool flows_lay(const Twin *twin, Network *network, const char **stopped, GError **error);
+ * simulation fails. `warm` is as the network was impaired. */
+bool flows_lay(const Twin *twin, Network *network, bool warm, const char **stopped, GError **error);
 
 /* Puts the jobs' uses where the ports' counters read them. False, with `error` set, if there is no
  * room. */

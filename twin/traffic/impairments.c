@@ -1,15 +1,38 @@
 #include "twin/traffic/impairments.h"
 
 #include "models/base/each.h"
+#include "models/packet/fabric.h"
+#include "models/packet/throttling.h"
 
 /* Assumed: a bad packet halts its link for this long, while the sender goes back and resends and
  * the collective's pipeline fills again. */
 static const double RESEND_S = 1e-3;
 
-static PortId port_in(const Topology *topology, const TwinState *state, const TwinPort *port)
+PortId impair_port_in(const Topology *topology, const TwinState *state, const TwinPort *port)
 {
     NodeId node = topology_find_guid(topology, state_node(state, port->node)->factory_guid);
     return node == NO_ID ? NO_ID : topology_find_port(topology, node, port->number);
+}
+
+static double host_share(const TwinHost *host, bool warm)
+{
+    return (1.0 - host->pcie_loss) * (1.0 - host->failed_sends) *
+           (warm ? 1.0 - host->throttle_loss : 1);
+}
+
+Impairment impairment_of(const TwinState *state, const TwinPort *port, bool warm)
+{
+    if (port->cable == NO_ID || port->width == 0)
+        return (Impairment){1, 1, 1, 0, 1};
+    const TwinPort *far = state_port(state, port->cable);
+    const TwinHost *receiver = &state_node(state, far->node)->host;
+    double cable_m = MAX(port->cable_m, far->cable_m);
+    return (Impairment){
+        host_share(&state_node(state, port->node)->host, warm),
+        host_share(receiver, warm) * (1.0 - receiver->drain_loss),
+        1 / (1 + far->error_rates.rcv_errors_per_s * RESEND_S), cable_m,
+        cable_m > 0 ? packet_credit_share(link_line_bytes_per_s(port->speed, port->width), cable_m)
+                    : 1};
 }
 
 void impair_network(const TwinState *state, bool warm, Network *network)
@@ -17,21 +40,17 @@ void impair_network(const TwinState *state, bool warm, Network *network)
     const Topology *topology = network_topology(network);
     g_autofree double *shares = NULL;
     for (PortId id = 0; id < state->size.ports; id++) {
-        const TwinPort *own = state_port(state, id);
-        const TwinHost *host = &state_node(state, own->node)->host;
-        double both_ways = (1.0 - host->pcie_loss) * (1.0 - host->failed_sends) *
-                           (warm ? 1.0 - host->throttle_loss : 1);
-        double inward = both_ways / (1 + own->error_rates.rcv_errors_per_s * RESEND_S);
-        PortId port = inward < 1 ? port_in(topology, state, own) : NO_ID;
-        if (port == NO_ID || topology->ports[port].peer == NO_ID)
+        Impairment left = impairment_of(state, state_port(state, id), warm);
+        double share = MIN(left.sending * left.resending, MIN(left.draining, left.credits));
+        PortId port = share < 1 ? impair_port_in(topology, state, state_port(state, id)) : NO_ID;
+        if (port == NO_ID)
             continue;
         if (!shares) {
             shares = g_new(double, topology->port_count);
             for (PortId other = 0; other < topology->port_count; other++)
                 shares[other] = 1;
         }
-        shares[port] *= both_ways;
-        shares[topology->ports[port].peer] *= inward;
+        shares[port] *= share;
     }
     if (shares)
         network_scale(network, shares);
@@ -54,6 +73,9 @@ void impair_predictor(const TwinState *state, const Topology *topology, const Jo
                       Predictor *predictor)
 {
     double nvlinks = gpu_of_generation(predictor->platform->generation)->nvlinks;
+    if (predictor->collective == ALLTOALL)
+        predictor->throttling = throttling_of(&state->queues.control, predictor->platform->speed,
+                                              predictor->platform->lanes);
     for (NodeId id = 0; id < state->size.nodes; id++) {
         const TwinNode *node = state_node(state, id);
         /* A GPU with no NVLink left is reached through PCIe, which is taken to be as good as one.

@@ -36,14 +36,9 @@ void jobs_free(TwinJobs *jobs)
 
 static TwinJobs *jobs_new(const Twin *twin)
 {
-    static const bool NO_FIELDS[FIELD_COUNT];
-    g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
-    for (NodeId node = 0; twin->plain && node < topology->node_count; node++)
-        if (!topology->nodes[node].name.full) /* a scheduler knows every host by some name */
-            topology_describe(topology, node, twin->plain->nodes[node].description);
     TwinJobs *jobs = g_new(TwinJobs, 1);
-    *jobs = (TwinJobs){g_array_new(FALSE, FALSE, sizeof(RunningJob)),
-                       snapshot_copy_onto(twin->as_built, topology, NO_FIELDS), 0};
+    *jobs =
+        (TwinJobs){g_array_new(FALSE, FALSE, sizeof(RunningJob)), twin_snapshot_for_jobs(twin), 0};
     g_array_set_clear_func(jobs->all, job_free_parts);
     return jobs;
 }
@@ -288,7 +283,7 @@ static bool solve_on_fabric(Twin *twin, GError **error)
             plan_renewal(twin, job);
     }
     g_autofree const char **stopped = g_new0(const char *, all->len);
-    if (!flows_lay(twin, network, stopped, error))
+    if (!flows_lay(twin, network, is_warm(twin), stopped, error))
         return false;
     for (unsigned i = 0; i < all->len; i++)
         if (has_started(&g_array_index(all, RunningJob, i)))

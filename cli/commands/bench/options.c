@@ -51,11 +51,6 @@ const GOptionEntry BENCH_OPTIONS[] = {
 
 static bool parse_choices(BenchRequest *request, GError **error)
 {
-    static const char *const ROUTES[] = {[ROUTING_MINHOP] = "minhop",
-                                         [ROUTING_FTREE] = "ftree",
-                                         [ROUTING_ADAPTIVE] = "adaptive",
-                                         [ROUTES_RECORDED] = "recorded",
-                                         NULL};
     const BenchOptions *typed = &bench_options;
     const char *algorithms[ALGORITHM_SEND + 1] = {NULL}; /* NCCL_ALGO cannot ask for sends */
     memcpy(algorithms, ALGORITHM_NAMES, ALGORITHM_SEND * sizeof *algorithms);
@@ -64,7 +59,8 @@ static bool parse_choices(BenchRequest *request, GError **error)
         option_choice("--collective", typed->collective, COLLECTIVE_NAMES, ALL_REDUCE, error);
     int algorithm = option_choice("--algo", typed->algorithm, algorithms, ALGORITHM_ANY, error);
     int protocol = option_choice("--proto", typed->protocol, PROTOCOL_NAMES, PROTOCOL_ANY, error);
-    request->routes = option_choice("--routing", typed->routing, ROUTES, ROUTES_AS_FOUND, error);
+    request->routes =
+        option_choice("--routing", typed->routing, ROUTES_NAMES, ROUTES_AS_FOUND, error);
     option_choice("--order", typed->order, ORDERS, 0, error);
     if (*error)
         return false;

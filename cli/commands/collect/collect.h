@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/common/command.h"
+#include "cli/common/progress.h"
 #include "inspector/collect/collect.h"
 #include "inspector/collect/ufm.h"
 
@@ -39,7 +40,6 @@ void collect_summarise(const Options *options, const CollectRequest *request,
 
 /* A Pace's watch: keeps a line of progress on a terminal, and stops at a signal. */
 bool progress_watch(const Pace *pace);
-void progress_erase(void);
 
 /* Says something on standard error without waiting for the summary. */
 void progress_warn(const char *sentence);

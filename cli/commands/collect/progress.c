@@ -1,22 +1,12 @@
-/* Writes to the descriptor, since the collector points `stderr` elsewhere while it runs. */
 #include "cli/commands/collect/collect.h"
 
 #include "cli/common/stop.h"
 #include "models/base/words.h"
 
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-enum { REDRAW_US = 200000, USUAL_COLUMNS = 80 };
-
-static bool drawn;
+enum { REDRAW_US = 200000 };
 
 static void draw(const Pace *pace)
 {
-    struct winsize window = {0};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) < 0)
-        return;
     g_autoptr(GString) line = g_string_new(pace->stage);
     if (pace->total > 0)
         g_string_append_printf(line, ": %u of %u", pace->done, pace->total);
@@ -25,9 +15,7 @@ static void draw(const Pace *pace)
     g_string_append_printf(line, "; %" G_GUINT64_FORMAT " queries", pace->queries);
     if (pace->unanswered > 0)
         g_string_append_printf(line, ", %" G_GUINT64_FORMAT " unanswered", pace->unanswered);
-    dprintf(STDERR_FILENO, "\r%.*s\033[K", (window.ws_col ? window.ws_col : USUAL_COLUMNS) - 1,
-            line->str);
-    drawn = true;
+    progress_show(line->str);
 }
 
 bool progress_watch(const Pace *pace)
@@ -41,13 +29,6 @@ bool progress_watch(const Pace *pace)
         stage = pace->stage;
     }
     return !stop_signal();
-}
-
-void progress_erase(void)
-{
-    if (drawn)
-        dprintf(STDERR_FILENO, "\r\033[K");
-    drawn = false;
 }
 
 void progress_warn(const char *sentence)

@@ -1,0 +1,27 @@
+/* The fabric that `traffic` runs on: a scenario's twin, a recording, or the live twin. */
+#pragma once
+
+#include "cli/common/command.h"
+#include "models/nccl/job_fabric.h"
+#include "models/packet/fabric.h"
+
+typedef struct {
+    Source *source;
+    const Layout *layout; /* borrowed */
+    TwinState *live;      /* the twin that is attached, or NULL */
+    PacketFabric *packets;
+    GPtrArray *premises; /* interned sentences */
+
+    /* What those borrow from. */
+    Survey *survey;
+    Snapshot *snapshot;
+    Tables *tables;
+    JobFabric routed;
+} TrafficFabric;
+
+/* `routes` is as for job_fabric_open. `control` is 0 or 1 to overrule the source, or -1. False,
+ * with `error` set, on failure. Either way, end with traffic_fabric_clear. */
+bool traffic_fabric_open(TrafficFabric *fabric, const SourceRequest *request, int routes,
+                         int control, GError **error);
+void traffic_fabric_clear(TrafficFabric *fabric);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrafficFabric, traffic_fabric_clear)

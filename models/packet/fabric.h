@@ -1,0 +1,48 @@
+/* A fabric as packets see it: each port's rate, cable and queue settings. */
+#pragma once
+
+#include "models/packet/settings.h"
+#include "models/routing/tables.h"
+
+/* The sending side of a link. */
+typedef struct {
+    double bytes_per_s; /* on the wire, headers included; 0 unless the link carries data */
+    double efficiency;  /* what resending leaves of that */
+    double send_share;  /* of the link's rate, at which an adapter can fill it */
+    double drain_share; /* at which the adapter at the far end empties its buffer */
+    double cable_m;
+    unsigned mtu_bytes;
+    unsigned head_life;
+    Arbitration arbitration;
+} PacketPort;
+
+typedef struct {
+    uint64_t sl_to_vl;
+    unsigned switch_life;
+} PacketNode;
+
+typedef struct {
+    const Snapshot *snapshot; /* borrowed, like the tables */
+    const Tables *tables;     /* NULL for adaptive routing */
+    PacketPort *ports;        /* by PortId */
+    PacketNode *nodes;        /* by NodeId */
+    CongestionControl control;
+    uint64_t seed;
+} PacketFabric;
+
+/* Takes what the snapshot knows, and `settings` and the usual cables for the rest. A link of
+ * unknown rate runs at four lanes of `assumed_speed`. Free it with packet_fabric_free. */
+PacketFabric *packet_fabric_new(const Snapshot *snapshot, const Tables *tables, Speed assumed_speed,
+                                const QueueSettings *settings);
+void packet_fabric_free(PacketFabric *fabric);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PacketFabric, packet_fabric_free)
+
+/* The credits that a packet takes. */
+static inline unsigned packet_credits(unsigned payload_bytes)
+{
+    enum { HEADER_BYTES = 26 }; /* the local and base transport headers, and both CRCs */
+    return (payload_bytes + HEADER_BYTES + CREDIT_BYTES - 1) / CREDIT_BYTES;
+}
+
+/* The share of its rate that a link keeps when each credit takes so long a cable to come back. */
+double packet_credit_share(double bytes_per_s, double cable_m);

@@ -1,0 +1,396 @@
+/* The links and switches in time: what each event does.
+ *
+ * A packet holds a place in the input buffer beyond each link until it has left that switch. Only
+ * has_credit, take_credit and free_buffer know that the sender learns of this by credits. */
+#include "models/base/noise.h"
+#include "models/fabric/wire.h"
+#include "models/packet/queues.h"
+#include "models/packet/transport.h"
+
+/* How many of its ports a switch compares for one packet. */
+enum { PORTS_COMPARED = 4 };
+
+/* How many events ahead their links are fetched into the cache. */
+enum { LOOK_AHEAD = 6 };
+
+static const Picos SWITCH_PS = (Picos)(SWITCH_S * PICOS_PER_S);
+
+static inline Picos time_at(uint32_t pace, unsigned bytes)
+{
+    return (Picos)((uint64_t)pace * bytes >> PACE_BITS);
+}
+
+static inline bool has_credit(const Link *link, unsigned lane, unsigned bytes)
+{
+    return link->credits[lane] >= packet_credits(bytes);
+}
+
+static inline void take_credit(Link *link, unsigned lane, unsigned bytes)
+{
+    link->credits[lane] -= packet_credits(bytes);
+}
+
+/* The packet is out of its input buffer at `at`. If the sender has credits enough to last until
+ * these reach it, then it cannot tell when they came, and they need no event. */
+static inline void free_buffer(PacketSim *sim, const Packet *packet, Picos now, Picos at)
+{
+    enum { MARGIN_BYTES = 3 * FULL_MTU_BYTES };
+    Link *sender = &sim->links[packet->link];
+    Picos arrival = at + sender->cable_ps;
+    int spare_bytes = sender->credits[packet->lane] * CREDIT_BYTES - MARGIN_BYTES;
+    if (spare_bytes > 0 && time_at(sender->pace, spare_bytes) > arrival - now)
+        sender->credits[packet->lane] += packet_credits(packet->bytes);
+    else
+        *wheel_add(&sim->wheel, arrival, EVENT_CREDIT) = *packet;
+}
+
+/* A codeword that FEC cannot repair makes the link go back by one round trip. That happens as often
+ * as it takes to leave the link's efficiency. */
+G_GNUC_NO_INLINE static Picos resend_time(PacketSim *sim, uint32_t index, Picos packet_ps)
+{
+    LinkDetail *detail = &sim->details[index];
+    double mean_ps = (double)packet_ps * (1 / sim->fabric->ports[detail->port].efficiency - 1);
+    double round_ps = (double)(2 * (Picos)sim->links[index].cable_ps + packet_ps);
+    sim->draws = noise_key(sim->draws, index);
+    double rounds = floor(mean_ps / round_ps + noise_unit(sim->draws));
+    detail->resends += (uint64_t)rounds;
+    return (Picos)(rounds * round_ps);
+}
+
+/* An adapter has no choice to make, so the packet's fate there is known as it leaves. */
+static inline void receive(PacketSim *sim, const Packet *packet, Picos now, Picos tail_at)
+{
+    LinkDetail *detail = &sim->details[packet->link];
+    Picos drain_ps = time_at(detail->drain_pace, packet->bytes + sim->overhead_bytes);
+    detail->drained_at = MAX(tail_at, detail->drained_at + drain_ps);
+    free_buffer(sim, packet, now, detail->drained_at);
+    transport_deliver(sim, packet, detail->drained_at);
+}
+
+/* Puts the packet on the wire from `start` on, and frees the buffer that it was in, if any. */
+static inline void transmit(PacketSim *sim, uint32_t index, unsigned lane, Packet packet, Picos now,
+                            Picos start)
+{
+    Link *link = &sim->links[index];
+    unsigned wire_bytes = packet.bytes + sim->overhead_bytes;
+    Picos packet_ps = time_at(link->pace, wire_bytes);
+    if (G_UNLIKELY(link->flags & LINK_NOISY))
+        start += resend_time(sim, index, packet_ps);
+    link->free_at = start + packet_ps;
+    link->sent_bytes += packet.bytes;
+    take_credit(link, lane, packet.bytes);
+    sim->count.hops++;
+    if (!(link->flags & LINK_OF_ADAPTER))
+        free_buffer(sim, &packet, now, link->free_at);
+    packet.link = index;
+    packet.lane = lane;
+    if (link->far_switch == NO_ID)
+        receive(sim, &packet, now, link->free_at + link->cable_ps);
+    else
+        *wheel_add(&sim->wheel,
+                   start + link->cable_ps + SWITCH_PS + time_at(link->lag_pace, wire_bytes),
+                   EVENT_ARRIVAL) = packet;
+}
+
+static void discard(PacketSim *sim, uint32_t index, const Packet *packet, Picos now)
+{
+    sim->details[index].discards++;
+    free_buffer(sim, packet, now, now);
+    transport_lose(sim, packet, now);
+}
+
+/* The flow that is first in the adapter's queue sends a packet, and keeps or gives up its turn. */
+static inline void inject(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
+{
+    uint32_t flow = sim->queues[lane][index].first;
+    FlowSource *source = &sim->sources[flow];
+    Packet packet = sim->cells[flow].packet;
+    packet.bytes = transport_next_bytes(source);
+    packet.born = stamp_of(now);
+    source->unsent_bytes -= packet.bytes;
+    source->allowed_bytes -= packet.bytes;
+    sim->count.injected++;
+    transmit(sim, index, lane, packet, now, now);
+    Picos free_at = sim->links[index].free_at;
+    Picos delay = transport_delay(sim, source, now, free_at - now);
+    source->parked = !transport_may_send(source);
+    bool in_chunk = source->windowed && source->burst_bytes > packet.bytes;
+    source->burst_bytes = in_chunk ? source->burst_bytes - packet.bytes : CHUNK_BYTES;
+    if (!source->parked && delay == 0 && (in_chunk || sim->cells[flow].next_turn == NO_ID))
+        return;
+    queue_advance(sim, index, lane, now);
+    if (!source->parked && delay == 0)
+        queue_join(sim, index, lane, flow, now);
+    else if (!source->parked)
+        wheel_add(&sim->wheel, free_at + delay, EVENT_READY)->flow = flow;
+}
+
+/* Only the root of a congestion tree marks: a port that lacks credits is a victim itself. */
+static inline bool should_mark(PacketSim *sim, uint32_t index, unsigned lane)
+{
+    Link *link = &sim->links[index];
+    if (!sim->control.on || link->flags & LINK_STARVED ||
+        sim->queues[lane][index].bytes <= sim->control.threshold_bytes)
+        return false;
+    if (link->unmarked > 0) {
+        link->unmarked--;
+        return false;
+    }
+    /* A fixed gap would always mark the same few of the inputs, which take turns. */
+    sim->draws = noise_key(sim->draws, index);
+    link->unmarked = sim->draws % (2U * sim->control.marking_rate + 1);
+    sim->details[index].marks++;
+    return true;
+}
+
+static inline unsigned first_bytes(const PacketSim *sim, uint32_t index, unsigned lane)
+{
+    uint32_t cell = sim->queues[lane][index].first;
+    return sim->links[index].flags & LINK_OF_ADAPTER ? transport_next_bytes(&sim->sources[cell])
+                                                     : sim->cells[cell].packet.bytes;
+}
+
+/* These two give the lane that sends next, or DATA_LANES if none has the credits. */
+G_GNUC_NO_INLINE static unsigned arbitrate(PacketSim *sim, uint32_t index)
+{
+    const Link *link = &sim->links[index];
+    LinkDetail *detail = &sim->details[index];
+    unsigned credits[DATA_LANES] = {0};
+    unsigned ready = 0;
+    for (unsigned lanes = link->busy_lanes; lanes; lanes &= lanes - 1) {
+        unsigned lane = __builtin_ctz(lanes);
+        unsigned bytes = first_bytes(sim, index, lane);
+        credits[lane] = packet_credits(bytes);
+        ready |= (unsigned)has_credit(link, lane, bytes) << lane;
+    }
+    return ready ? arbiter_choose(&detail->arbiter, &sim->fabric->ports[detail->port].arbitration,
+                                  ready, credits)
+                 : DATA_LANES;
+}
+
+static inline unsigned choose_lane(PacketSim *sim, uint32_t index)
+{
+    const Link *link = &sim->links[index];
+    if (link->busy_lanes & (link->busy_lanes - 1))
+        return arbitrate(sim, index);
+    unsigned lane = __builtin_ctz(link->busy_lanes);
+    return has_credit(link, lane, first_bytes(sim, index, lane)) ? lane : DATA_LANES;
+}
+
+static inline void watch_lifetimes(PacketSim *sim, uint32_t index, Picos now)
+{
+    for (unsigned lanes = sim->links[index].busy_lanes; lanes; lanes &= lanes - 1) {
+        unsigned lane = __builtin_ctz(lanes);
+        Queue *queue = &sim->queues[lane][index];
+        Stamp left = queue->timed ? UINT32_MAX : queue_life_left(sim, index, lane, now);
+        if (left == UINT32_MAX)
+            continue;
+        queue->timed = true;
+        *wheel_add(&sim->wheel, now + ((Picos)left << STAMP_BITS), EVENT_LIFETIME) =
+            (Packet){.link = index, .lane = lane};
+    }
+}
+
+static inline void stall(PacketSim *sim, uint32_t index, Picos now)
+{
+    Link *link = &sim->links[index];
+    if (!(link->flags & LINK_STALLED))
+        sim->details[index].stalled_at = now;
+    link->flags |= LINK_STALLED | LINK_STARVED;
+    if (!(link->flags & LINK_OF_ADAPTER))
+        watch_lifetimes(sim, index, now);
+}
+
+static inline void end_stall(PacketSim *sim, uint32_t index, Picos now)
+{
+    LinkDetail *detail = &sim->details[index];
+    if (sim->links[index].flags & LINK_STALLED)
+        detail->waited_ps += MAX(now - detail->stalled_at, 0);
+    sim->links[index].flags &= ~LINK_STALLED;
+}
+
+/* False if the lane's first packet had outlived its time, and was dropped instead. */
+static inline bool forward(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
+{
+    bool alive = queue_life_left(sim, index, lane, now) > 0;
+    Packet packet = queue_take(sim, index, lane, now);
+    if (G_UNLIKELY(!alive)) {
+        discard(sim, index, &packet, now);
+        return false;
+    }
+    packet.marked |= should_mark(sim, index, lane);
+    transmit(sim, index, lane, packet, now, now);
+    return true;
+}
+
+/* Sends what the link can send now, and sees to it that it is looked at again when it can send
+ * more. Call it whenever its queues or credits have changed. */
+static void serve(PacketSim *sim, uint32_t index, Picos now)
+{
+    Link *link = &sim->links[index];
+    while (link->busy_lanes && !(link->flags & LINK_WOKEN)) {
+        if (link->free_at > now) {
+            link->flags |= LINK_WOKEN;
+            wheel_add(&sim->wheel, link->free_at, EVENT_FREE)->link = index;
+            return;
+        }
+        unsigned lane = choose_lane(sim, index);
+        if (lane == DATA_LANES) {
+            stall(sim, index, now);
+            return;
+        }
+        end_stall(sim, index, now);
+        if (link->flags & LINK_OF_ADAPTER)
+            inject(sim, index, lane, now);
+        else if (forward(sim, index, lane, now))
+            link->flags &= ~LINK_STARVED;
+    }
+}
+
+/* How long a packet would have to wait for the link, as far as its own switch can tell. */
+static inline Picos backlog(const Link *link, Picos now)
+{
+    enum { STALL_PS = 1000000 };
+    return MAX(link->free_at - now, 0) + time_at(link->pace, link->queue_bytes) +
+           (link->flags & LINK_STALLED ? STALL_PS : 0);
+}
+
+/* The ports of a group take turns. One with a backlog gives way to the best of the next few. */
+static inline uint32_t choose_link(PacketSim *sim, const Switch *owner, PortGroup *group, Picos now)
+{
+    uint32_t best = 0;
+    Picos least = PICOS_NEVER;
+    for (unsigned tried = 0, at = group->next; tried < MIN(group->count, PORTS_COMPARED); tried++) {
+        uint32_t index = owner->first_link + group->numbers[at] - 1;
+        const Link *link = &sim->links[index];
+        Picos wait = backlog(link, now);
+        at = at + 1 == group->count ? 0 : at + 1;
+        if (wait < least) {
+            least = wait;
+            best = index;
+            group->next = at;
+        }
+        if (wait <= link->pace)
+            break;
+    }
+    return best;
+}
+
+static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
+{
+    uint32_t at = sim->links[packet->link].far_switch;
+    const Switch *owner = &sim->switches[at];
+    uint32_t index = owner->table ? owner->first_link + owner->table[packet->target] - 1
+                     : at == packet->target
+                         ? owner->first_link + packet->exit - 1
+                         : choose_link(sim, owner, ways_group(&sim->ways, at, packet->target), now);
+    unsigned lane = lane_of_level(owner->sl_to_vl, packet->level);
+    Link *link = &sim->links[index];
+    if (G_UNLIKELY(lane == VL_MANAGEMENT)) {
+        discard(sim, index, packet, now);
+        return;
+    }
+    lane %= DATA_LANES;
+    /* With one lane nothing can come before a packet that is next, so it need not queue. */
+    if (!link->busy_lanes && has_credit(link, lane, packet->bytes) &&
+        link->free_at - now <= (sim->one_lane ? link->pace : 0)) {
+        transmit(sim, index, lane, *packet, now, MAX(now, link->free_at));
+        return;
+    }
+    queue_add(sim, index, lane, packet, now);
+    serve(sim, index, now);
+}
+
+static void expire(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
+{
+    Link *link = &sim->links[index];
+    sim->queues[lane][index].timed = false;
+    while (link->busy_lanes >> lane & 1 && queue_life_left(sim, index, lane, now) == 0) {
+        Packet packet = queue_take(sim, index, lane, now);
+        discard(sim, index, &packet, now);
+    }
+    if (!link->busy_lanes)
+        end_stall(sim, index, now);
+    serve(sim, index, now);
+}
+
+static void enlist(PacketSim *sim, uint32_t flow, Picos now)
+{
+    uint32_t index = sim->sources[flow].link;
+    sim->sources[flow].parked = false;
+    queue_join(sim, index, sim->cells[flow].packet.lane, flow, now);
+    serve(sim, index, now);
+}
+
+G_GNUC_NO_INLINE static void handle_rare(PacketSim *sim, const Event *event, Picos now)
+{
+    const Packet *packet = &event->packet;
+    if (event->kind == EVENT_LIFETIME) {
+        expire(sim, packet->link, packet->lane, now);
+        return;
+    }
+    FlowSource *source = &sim->sources[packet->flow];
+    if (event->kind == EVENT_BECN)
+        transport_slow_down(sim, source, now);
+    else if (event->kind == EVENT_GRANT)
+        source->allowed_bytes += packet->born;
+    else if (event->kind == EVENT_RESEND)
+        transport_retry(sim, packet->flow);
+    if (event->kind == EVENT_READY || (source->parked && transport_may_send(source)))
+        enlist(sim, packet->flow, now);
+}
+
+static inline void handle(PacketSim *sim, const Event *event, Picos now)
+{
+    const Packet *packet = &event->packet;
+    if (event->kind == EVENT_ARRIVAL) {
+        arrive(sim, packet, now);
+    } else if (event->kind == EVENT_FREE) {
+        sim->links[packet->link].flags &= ~LINK_WOKEN;
+        serve(sim, packet->link, now);
+    } else if (event->kind == EVENT_CREDIT) {
+        Link *link = &sim->links[packet->link];
+        link->credits[packet->lane] += packet_credits(packet->bytes);
+        if (link->flags & LINK_STALLED)
+            serve(sim, packet->link, now);
+    } else {
+        handle_rare(sim, event, now);
+    }
+}
+
+static inline void handle_chunk(PacketSim *sim, const Chunk *chunk, const Event *end)
+{
+    Picos base = sim->wheel.turn << SLOT_BITS;
+    for (const Event *event = chunk->events; event < end; event++) {
+        const Event *ahead = end - event > LOOK_AHEAD ? event + LOOK_AHEAD : NULL;
+        if (ahead && ahead->kind <= EVENT_FREE)
+            __builtin_prefetch(&sim->links[ahead->packet.link]);
+        handle(sim, event, base + event->offset);
+    }
+}
+
+/* With `drains`, also after the last flow has ended. */
+static void run_until(PacketSim *sim, Picos until, bool drains)
+{
+    Slot slot;
+    while ((sim->running > 0 || drains) && wheel_take(&sim->wheel, until, &slot))
+        for (Chunk *chunk = slot.first, *next = NULL; chunk; chunk = next) {
+            next = chunk->next;
+            handle_chunk(sim, chunk, next ? chunk->events + CHUNK_EVENTS : slot.top);
+            wheel_recycle(&sim->wheel, chunk);
+        }
+}
+
+void packet_sim_drain(PacketSim *sim)
+{
+    run_until(sim, PICOS_NEVER, true);
+}
+
+bool packet_sim_run(PacketSim *sim, double until_s)
+{
+    Picos until = picos_of(until_s);
+    run_until(sim, until, false);
+    bool goes_on = sim->running > 0 && !wheel_is_empty(&sim->wheel);
+    sim->now = goes_on ? until : sim->wheel.turn << SLOT_BITS;
+    return goes_on;
+}

@@ -1,0 +1,278 @@
+/* Setting the engine up for a fabric and its flows, and reading its results. */
+#include "models/evidence/subnet.h"
+#include "models/fabric/wire.h"
+#include "models/packet/parts.h"
+
+const char *const SENDER_NAMES[] = {"perftest", "nccl", NULL};
+
+/* The slowest is 1 MB/s. */
+static uint32_t pace_of(double bytes_per_s)
+{
+    return (uint32_t)((1 << PACE_BITS) * PICOS_PER_S / fmax(bytes_per_s, 1e6) + 0.5);
+}
+
+static Stamp life_of(unsigned code)
+{
+    return code >= LIFETIME_OFF ? UINT32_MAX : stamp_of(picos_of(lifetime_s(code)));
+}
+
+static double fastest_bytes_per_s(const PacketFabric *fabric, NodeId node)
+{
+    double fastest = 0;
+    FOR_EACH_PORT (port, fabric->snapshot->topology, node)
+        fastest = MAX(fastest, fabric->ports[port].bytes_per_s);
+    return fastest;
+}
+
+/* `fastest` is by NodeId. */
+static void build_link(PacketSim *sim, PortId port, const double *fastest)
+{
+    const Topology *topology = sim->fabric->snapshot->topology;
+    const PacketPort *given = &sim->fabric->ports[port];
+    NodeId node = topology->ports[port].node;
+    NodeId far = topology_neighbour(topology, port);
+    Link *link = &sim->links[sim->link_of[port]];
+    *link = (Link){.pace = pace_of(given->bytes_per_s * given->send_share),
+                   .lag_pace = pace_of(given->bytes_per_s) - pace_of(fastest[far]),
+                   .cable_ps = picos_of(given->cable_m * CABLE_S_PER_M),
+                   .far_switch = sim->ways.switch_of[far],
+                   .far_number = topology->ports[topology->ports[port].peer].number,
+                   .flags = (sim->ways.switch_of[node] == NO_ID ? LINK_OF_ADAPTER : 0) |
+                            (given->efficiency < 1 ? LINK_NOISY : 0)};
+    unsigned served = arbitration_lanes(&given->arbitration);
+    for (unsigned lane = 0; lane < DATA_LANES; lane++)
+        link->credits[lane] = served >> lane & 1 ? MOST_CREDITS : 0;
+    sim->details[sim->link_of[port]] =
+        (LinkDetail){.drain_pace = pace_of(given->bytes_per_s * given->drain_share),
+                     .head_life = life_of(given->head_life),
+                     .switch_life = life_of(sim->fabric->nodes[node].switch_life),
+                     .port = port};
+}
+
+/* Returns how many pairs of an output and an input the switches have. */
+static size_t build_links(PacketSim *sim)
+{
+    const PacketFabric *fabric = sim->fabric;
+    const Topology *topology = fabric->snapshot->topology;
+    g_autofree double *fastest = g_new(double, topology->node_count);
+    size_t pairs = 0;
+    sim->switches = g_new(Switch, sim->ways.switch_count);
+    sim->link_of = g_new(uint32_t, topology->port_count);
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        unsigned count = topology->nodes[node].port_count;
+        fastest[node] = fastest_bytes_per_s(fabric, node);
+        FOR_EACH_PORT (port, topology, node)
+            sim->link_of[port] = sim->link_count + topology->ports[port].number - 1;
+        if (sim->ways.switch_of[node] != NO_ID) {
+            sim->switches[sim->ways.switch_of[node]] = (Switch){
+                fabric->nodes[node].sl_to_vl, fabric->tables ? fabric->tables->ports[node] : NULL,
+                sim->link_count, pairs, count};
+            pairs += (size_t)count * count;
+        }
+        sim->link_count += count;
+    }
+    sim->links = g_aligned_alloc0(sim->link_count + 1, sizeof(Link), sizeof(Link));
+    sim->details = g_new0(LinkDetail, sim->link_count);
+    for (PortId port = 0; port < topology->port_count; port++)
+        if (fabric->ports[port].bytes_per_s > 0)
+            build_link(sim, port, fastest);
+    return pairs;
+}
+
+/* Gives queues to the lanes that any device maps one of the flows' levels to. */
+static void build_queues(PacketSim *sim, size_t flow_count, size_t pairs)
+{
+    unsigned levels = 0;
+    unsigned lanes = 0;
+    for (size_t flow = 0; flow < flow_count; flow++)
+        levels |= 1U << sim->orders[flow].level;
+    for (unsigned level = 0; level < SERVICE_LEVELS; level++)
+        for (NodeId node = 0;
+             levels >> level & 1 && node < sim->fabric->snapshot->topology->node_count; node++)
+            lanes |= 1U << lane_of_level(sim->fabric->nodes[node].sl_to_vl, level) % DATA_LANES;
+    for (unsigned lane = 0; lane < DATA_LANES; lane++)
+        if (lanes >> lane & 1) {
+            sim->queues[lane] = g_new0(Queue, sim->link_count);
+            sim->tails[lane] = g_new0(uint32_t, pairs);
+        }
+    sim->one_lane = (lanes & (lanes - 1)) == 0;
+}
+
+/* These two give the number of links between the flow's ends, or 0 if there is no way. */
+static unsigned route_by_tables(const PacketSim *sim, const FlowOrder *order, Packet *packet)
+{
+    Path path;
+    bool open =
+        tables_trace(sim->fabric->tables, sim->fabric->snapshot, order->from, order->to, &path);
+    for (unsigned i = 0; open && i < path.length; i++)
+        open = sim->fabric->ports[path.senders[i]].bytes_per_s > 0;
+    packet->target = snapshot_lid(sim->fabric->snapshot, order->to);
+    return open ? path.length : 0;
+}
+
+static unsigned route_adaptively(PacketSim *sim, const FlowOrder *order, Packet *packet)
+{
+    const Link *last = &sim->links[sim->link_of[order->to]];
+    uint32_t at = sim->links[sim->link_of[order->from]].far_switch;
+    if (at == NO_ID || last->far_switch == NO_ID)
+        return sim->fabric->snapshot->topology->ports[order->from].peer == order->to;
+    if (last->far_switch > UINT16_MAX || !ways_open(&sim->ways, at, last->far_switch))
+        return 0;
+    packet->target = last->far_switch;
+    packet->exit = last->far_number;
+    unsigned links = 2;
+    for (; at != last->far_switch; links++)
+        at = ways_beyond(&sim->ways, at, ways_group(&sim->ways, at, packet->target)->numbers[0]);
+    return links <= MAX_PATH_SWITCHES ? links : 0;
+}
+
+static FlowState route(PacketSim *sim, const FlowOrder *order, Packet *packet, uint8_t *links)
+{
+    const PacketFabric *fabric = sim->fabric;
+    const Snapshot *snapshot = fabric->snapshot;
+    if (fabric->ports[order->from].bytes_per_s == 0 || fabric->ports[order->to].bytes_per_s == 0 ||
+        snapshot_lacks_lid(snapshot, order->from) || snapshot_lacks_lid(snapshot, order->to))
+        return FLOW_NO_PATH;
+    if (!pkeys_can_talk(snapshot_text(snapshot, FIELD_PKEYS, order->from),
+                        snapshot_text(snapshot, FIELD_PKEYS, order->to)))
+        return FLOW_NO_PARTITION;
+    *links =
+        fabric->tables ? route_by_tables(sim, order, packet) : route_adaptively(sim, order, packet);
+    return *links ? FLOW_RUNNING : FLOW_NO_PATH;
+}
+
+static void build_flow(PacketSim *sim, uint32_t flow)
+{
+    const FlowOrder *order = &sim->orders[flow];
+    const PacketPort *ports = sim->fabric->ports;
+    uint64_t map =
+        sim->fabric->nodes[sim->fabric->snapshot->topology->ports[order->from].node].sl_to_vl;
+    Packet *packet = &sim->cells[flow].packet;
+    FlowSink *sink = &sim->sinks[flow];
+    bool windowed = order->sender == SENDER_NCCL;
+    *packet =
+        (Packet){.flow = flow, .lane = lane_of_level(map, order->level), .level = order->level};
+    *sink = (FlowSink){.missing_bytes = order->bytes, .windowed = windowed};
+    sink->state = route(sim, order, packet, &sink->links);
+    if (sink->state == FLOW_RUNNING && packet->lane == VL_MANAGEMENT)
+        sink->state = FLOW_OUT_OF_RETRIES; /* its own adapter drops every packet */
+    if (sink->state != FLOW_RUNNING)
+        return;
+    packet->lane %= DATA_LANES;
+    sink->return_ps = picos_of(2 * ADAPTER_S + (sink->links - 1) * hop_s());
+    FlowSource *source = &sim->sources[flow];
+    *source =
+        (FlowSource){.unsent_bytes = order->bytes,
+                     .allowed_bytes = windowed ? WINDOW_BYTES : UINT64_MAX,
+                     .link = sim->link_of[order->from],
+                     .burst_bytes = CHUNK_BYTES,
+                     .mtu_bytes = MIN(ports[order->from].mtu_bytes, ports[order->to].mtu_bytes),
+                     .windowed = windowed};
+    if (order->mtu_bytes)
+        source->mtu_bytes = MIN(source->mtu_bytes, order->mtu_bytes);
+    sim->hops_due += ceil((double)order->bytes / source->mtu_bytes) * sink->links;
+    sim->running++;
+    wheel_add(&sim->wheel, picos_of(order->start_s + ADAPTER_S), EVENT_READY)->flow = flow;
+}
+
+PacketSim *packet_sim_new(const PacketFabric *fabric, const FlowOrder *orders, size_t count)
+{
+    PacketSim *sim = g_new0(PacketSim, 1);
+    sim->fabric = fabric;
+    sim->orders = orders;
+    sim->control = fabric->control;
+    sim->draws = fabric->seed;
+    sim->overhead_bytes = lround(link_overhead_bytes());
+    sim->cells = g_new0(Waiter, count);
+    sim->cell_count = count;
+    sim->spare_cell = NO_ID;
+    sim->sources = g_new0(FlowSource, count);
+    sim->sinks = g_new(FlowSink, count);
+    wheel_init(&sim->wheel);
+    ways_init(&sim->ways, fabric);
+    build_queues(sim, count, build_links(sim));
+    for (uint32_t flow = 0; flow < count; flow++)
+        build_flow(sim, flow);
+    return sim;
+}
+
+void packet_sim_free(PacketSim *sim)
+{
+    for (unsigned lane = 0; lane < DATA_LANES; lane++) {
+        g_free(sim->queues[lane]);
+        g_free(sim->tails[lane]);
+    }
+    wheel_clear(&sim->wheel);
+    ways_clear(&sim->ways);
+    g_aligned_free(sim->links);
+    g_free(sim->details);
+    g_free(sim->switches);
+    g_free(sim->link_of);
+    g_free(sim->cells);
+    g_free(sim->sources);
+    g_free(sim->sinks);
+    g_free(sim);
+}
+
+FlowResult packet_sim_flow(const PacketSim *sim, size_t index)
+{
+    const FlowSink *sink = &sim->sinks[index];
+    double stamp_s = (1 << STAMP_BITS) / PICOS_PER_S;
+    bool any = sink->packets > 0;
+    return (FlowResult){
+        sink->state,
+        sink->links,
+        sim->orders[index].bytes - sink->missing_bytes,
+        sink->state == FLOW_DONE ? (double)sink->finish_at / PICOS_PER_S + ADAPTER_S : NAN,
+        any ? (double)sink->latency_sum / (double)sink->packets * stamp_s + 2 * ADAPTER_S : NAN,
+        any ? (double)sink->worst_latency * stamp_s + 2 * ADAPTER_S : NAN};
+}
+
+PortResult packet_sim_port(const PacketSim *sim, PortId port)
+{
+    const Link *link = &sim->links[sim->link_of[port]];
+    const LinkDetail *detail = &sim->details[sim->link_of[port]];
+    Picos waiting = link->flags & LINK_STALLED ? MAX(sim->now - detail->stalled_at, 0) : 0;
+    return (PortResult){link->sent_bytes,
+                        detail->discards,
+                        detail->marks,
+                        detail->resends,
+                        link->queue_bytes,
+                        link->peak_queue_bytes,
+                        (double)(detail->waited_ps + waiting) / PICOS_PER_S};
+}
+
+static void count_queue(const PacketSim *sim, const Queue *queue, PacketCount *count)
+{
+    for (uint32_t first = queue->first; first != NO_ID; first = sim->cells[first].next_turn)
+        for (uint32_t cell = first; cell != NO_ID; cell = sim->cells[cell].behind) {
+            count->queued++;
+            count->credits_queued += packet_credits(sim->cells[cell].packet.bytes);
+        }
+}
+
+PacketCount packet_sim_count(const PacketSim *sim)
+{
+    PacketCount count = sim->count;
+    for (PortId port = 0; port < sim->fabric->snapshot->topology->port_count; port++) {
+        const Link *link = &sim->links[sim->link_of[port]];
+        unsigned served = arbitration_lanes(&sim->fabric->ports[port].arbitration);
+        count.discarded += sim->details[sim->link_of[port]].discards;
+        for (unsigned lane = 0; lane < DATA_LANES; lane++) {
+            count.credits_lent += served >> lane & 1 ? MOST_CREDITS - link->credits[lane] : 0;
+            if (link->busy_lanes >> lane & 1 && !(link->flags & LINK_OF_ADAPTER))
+                count_queue(sim, &sim->queues[lane][sim->link_of[port]], &count);
+        }
+    }
+    return count;
+}
+
+double packet_sim_hops_due(const PacketSim *sim)
+{
+    return sim->hops_due;
+}
+
+uint64_t packet_sim_hops(const PacketSim *sim)
+{
+    return sim->count.hops;
+}
