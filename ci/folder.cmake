@@ -13,7 +13,7 @@ endfunction()
 
 # Makes the current folder a static library that links the remaining arguments.
 function(ibtwin_folder name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   list(FILTER sources EXCLUDE REGEX "/twin/(mad/|preload/|hardware/(lanes|links|planes|sensors|state)\\.c)")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})

@@ -1,9 +1,9 @@
 # What `cmake --install` copies, and the Debian package that CPack makes of the same files.
 
-# The folders are fixed: the program looks for its preload library at ../lib/ibtwin.
+# The folders are fixed: the program looks for its libraries at ../lib/ibtwin.
 set(doc share/doc/ibtwin)
 install(TARGETS ibtwin DESTINATION bin)
-install(TARGETS ibtwin-umad DESTINATION lib/ibtwin)
+install(TARGETS ibtwin-umad ibtwin-simgrid DESTINATION lib/ibtwin)
 install(FILES ${PROJECT_BINARY_DIR}/cli/ibtwin.1.gz DESTINATION share/man/man1)
 install(FILES cli/help/completion.bash DESTINATION share/bash-completion/completions RENAME ibtwin)
 install(DIRECTORY docs/schemas DESTINATION share/ibtwin)

@@ -1,5 +1,5 @@
-/* SimGrid, behind a C interface. A process gets one engine and cannot reset it, so call this only
- * in a child (child.h), and only once. */
+/* SimGrid, behind a C interface, in a module of its own (engine_module.h). A process gets one
+ * engine and cannot reset it, so call this only in a child (child.h), and only once. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,8 @@
 #include "models/flow/traffic.h"
 
-#include "models/flow/engine.h"
+#include "models/flow/engine_module.h"
+
+#include <errno.h>
 
 struct Traffic {
     GArray *capacities; /* double, by ResourceId; 0 for a resource that nothing crosses */
@@ -92,7 +94,7 @@ static void simulate(Child *child, void *context)
     for (size_t flow = 0; flow < flows.flow_count; flow++)
         wanted[flow] = flows.capacities[flows.paths[flows.starts[flow]]];
     flows.bytes = wanted;
-    engine_share(&flows, granted);
+    engine_module_open(NULL)(&flows, granted);
     double time_s = 0;
     for (size_t flow = 0; flow < flows.flow_count; flow++)
         time_s = MAX(time_s, bytes[flow] / granted[flow]);
@@ -102,7 +104,8 @@ static void simulate(Child *child, void *context)
 Child traffic_simulate(const Traffic *traffic)
 {
     EngineFlows flows = flows_of(traffic);
-    return child_start(simulate, &flows);
+    return engine_module_open(NULL) ? child_start(simulate, &flows)
+                                    : (Child){.pid = -1, .cause = ELIBACC};
 }
 
 double traffic_load(const Traffic *traffic, ResourceId resource)
@@ -124,7 +127,7 @@ static void share_on_simgrid(Child *child, void *context)
     const Sharing *sharing = context;
     EngineFlows flows = flows_of(sharing->demand);
     g_autofree double *granted = g_new(double, flows.flow_count);
-    engine_share(&flows, granted);
+    engine_module_open(NULL)(&flows, granted);
     for (size_t set = 0, flow = 0; set < sharing->count; set++) {
         double slowdown = 1;
         for (size_t end = flow + traffic_flow_count(sharing->sets[set]); flow < end; flow++)
@@ -169,7 +172,8 @@ bool traffic_share(const Traffic *const *sets, size_t count, double *times_s, GE
     if (traffic_closed_form(demand).time_s <= 1 + 1e-9)
         return true;
     if (traffic_flow_count(demand) <= MOST_SIMULATED_FLOWS)
-        return child_run(share_on_simgrid, slow_down, &(Sharing){demand, sets, count, times_s, 0},
+        return engine_module_open(error) &&
+               child_run(share_on_simgrid, slow_down, &(Sharing){demand, sets, count, times_s, 0},
                          error);
     for (size_t set = 0; set < count; set++)
         times_s[set] *= overload(demand, sets[set]);

@@ -37,9 +37,10 @@ typedef enum {
 enum {
     LINK_OF_ADAPTER = 1,
     LINK_NOISY = 2,
-    LINK_WOKEN = 4,   /* an EVENT_FREE is on its way */
-    LINK_STALLED = 8, /* it has packets, and credits for none of them */
-    LINK_STARVED = 16 /* it was stalled when its present packet was due */
+    LINK_WOKEN = 4,    /* an EVENT_FREE is on its way */
+    LINK_STALLED = 8,  /* it has packets, and credits for none of them */
+    LINK_STARVED = 16, /* it was stalled when its present packet was due */
+    LINK_SLOW_TO_DRAIN = 32,
 };
 
 /* Paces are picoseconds for each 4,096 bytes. */
@@ -62,6 +63,12 @@ typedef struct {
 } Link;
 
 G_STATIC_ASSERT(sizeof(Link) == 64);
+
+/* About what has been given its time on the link, and has yet to start. */
+static inline uint32_t link_booked_bytes(const Link *link, Picos now)
+{
+    return link->free_at > now ? (link->free_at - now) / link->pace * FULL_MTU_BYTES : 0;
+}
 
 /* The rest of it. */
 typedef struct {
@@ -140,6 +147,8 @@ struct PacketSim {
     FlowSource *sources;
     FlowSink *sinks;
     uint32_t overhead_bytes;
+    int32_t least_life; /* in stamps, of any link */
+    bool outgrows_cache;
     bool one_lane; /* no link ever has two to choose from */
     CongestionControl control;
     uint64_t draws;

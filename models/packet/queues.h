@@ -1,6 +1,7 @@
 /* What waits for each lane of a link. Private to this folder, and inline for speed. */
 #pragma once
 
+#include "models/packet/pages.h"
 #include "models/packet/parts.h"
 
 /* Makes a cell the last to have its turn. */
@@ -42,8 +43,11 @@ static inline uint32_t *queue_tail(const PacketSim *sim, uint32_t link, unsigned
 static inline uint32_t queue_new_cell(PacketSim *sim)
 {
     if (G_UNLIKELY(sim->spare_cell == NO_ID)) {
-        uint32_t more = sim->cell_count / 4 + 1024;
-        sim->cells = g_renew(Waiter, sim->cells, sim->cell_count + more);
+        uint32_t more = sim->cell_count + 1024;
+        Waiter *cells = pages_new(sim->cell_count + more, sizeof *cells);
+        memcpy(cells, sim->cells, sim->cell_count * sizeof *cells);
+        g_aligned_free(sim->cells);
+        sim->cells = cells;
         for (uint32_t cell = sim->cell_count + more; cell-- > sim->cell_count;) {
             sim->cells[cell].behind = sim->spare_cell;
             sim->spare_cell = cell;

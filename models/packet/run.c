@@ -4,14 +4,14 @@
  * has_credit, take_credit and free_buffer know that the sender learns of this by credits. */
 #include "models/base/noise.h"
 #include "models/fabric/wire.h"
+#include "models/packet/prefetch.h"
 #include "models/packet/queues.h"
 #include "models/packet/transport.h"
 
 /* How many of its ports a switch compares for one packet. */
 enum { PORTS_COMPARED = 4 };
 
-/* How many events ahead their links are fetched into the cache. */
-enum { LOOK_AHEAD = 6 };
+enum { SHORT_QUEUE = 8 }; /* packets of full size */
 
 static const Picos SWITCH_PS = (Picos)(SWITCH_S * PICOS_PER_S);
 
@@ -34,7 +34,7 @@ static inline void take_credit(Link *link, unsigned lane, unsigned bytes)
  * these reach it, then it cannot tell when they came, and they need no event. */
 static inline void free_buffer(PacketSim *sim, const Packet *packet, Picos now, Picos at)
 {
-    enum { MARGIN_BYTES = 3 * FULL_MTU_BYTES };
+    enum { MARGIN_BYTES = (SHORT_QUEUE + 2) * FULL_MTU_BYTES };
     Link *sender = &sim->links[packet->link];
     Picos arrival = at + sender->cable_ps;
     int spare_bytes = sender->credits[packet->lane] * CREDIT_BYTES - MARGIN_BYTES;
@@ -60,11 +60,14 @@ G_GNUC_NO_INLINE static Picos resend_time(PacketSim *sim, uint32_t index, Picos 
 /* An adapter has no choice to make, so the packet's fate there is known as it leaves. */
 static inline void receive(PacketSim *sim, const Packet *packet, Picos now, Picos tail_at)
 {
-    LinkDetail *detail = &sim->details[packet->link];
-    Picos drain_ps = time_at(detail->drain_pace, packet->bytes + sim->overhead_bytes);
-    detail->drained_at = MAX(tail_at, detail->drained_at + drain_ps);
-    free_buffer(sim, packet, now, detail->drained_at);
-    transport_deliver(sim, packet, detail->drained_at);
+    Picos drained_at = tail_at;
+    if (G_UNLIKELY(sim->links[packet->link].flags & LINK_SLOW_TO_DRAIN)) {
+        LinkDetail *detail = &sim->details[packet->link];
+        Picos drain_ps = time_at(detail->drain_pace, packet->bytes + sim->overhead_bytes);
+        drained_at = detail->drained_at = MAX(tail_at, detail->drained_at + drain_ps);
+    }
+    free_buffer(sim, packet, now, drained_at);
+    transport_deliver(sim, packet, drained_at);
 }
 
 /* Puts the packet on the wire from `start` on, and frees the buffer that it was in, if any. */
@@ -212,7 +215,8 @@ static inline void end_stall(PacketSim *sim, uint32_t index, Picos now)
 /* False if the lane's first packet had outlived its time, and was dropped instead. */
 static inline bool forward(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
 {
-    bool alive = queue_life_left(sim, index, lane, now) > 0;
+    int32_t age = (int32_t)(stamp_of(now) - sim->cells[sim->queues[lane][index].first].arrived);
+    bool alive = age < sim->least_life || queue_life_left(sim, index, lane, now) > 0;
     Packet packet = queue_take(sim, index, lane, now);
     if (G_UNLIKELY(!alive)) {
         discard(sim, index, &packet, now);
@@ -255,35 +259,51 @@ static inline Picos backlog(const Link *link, Picos now)
            (link->flags & LINK_STALLED ? STALL_PS : 0);
 }
 
-/* The ports of a group take turns. One with a backlog gives way to the best of the next few. */
-static inline uint32_t choose_link(PacketSim *sim, const Switch *owner, PortGroup *group, Picos now)
+/* The ports of a group take turns. One with more than a short queue gives way to the best of the
+ * next few. */
+static inline uint32_t choose_link(PacketSim *sim, uint32_t from, uint32_t to, Picos now)
 {
+    const PortGroup *group = ways_group(&sim->ways, from, to);
+    Way *way = &sim->ways.rows[to][from];
     uint32_t best = 0;
     Picos least = PICOS_NEVER;
-    for (unsigned tried = 0, at = group->next; tried < MIN(group->count, PORTS_COMPARED); tried++) {
-        uint32_t index = owner->first_link + group->numbers[at] - 1;
+    for (unsigned tried = 0, at = way->next; tried < MIN(group->count, PORTS_COMPARED); tried++) {
+        uint32_t index = sim->switches[from].first_link + group->numbers[at] - 1;
         const Link *link = &sim->links[index];
         Picos wait = backlog(link, now);
         at = at + 1 == group->count ? 0 : at + 1;
         if (wait < least) {
             least = wait;
             best = index;
-            group->next = at;
+            way->next = at;
         }
-        if (wait <= link->pace)
+        if (wait <= (Picos)SHORT_QUEUE * link->pace)
             break;
     }
     return best;
+}
+
+/* With one lane, a short queue is served in order of arrival. So a packet's time is known at once,
+ * and it takes no place in any list. */
+static inline bool goes_straight_on(const PacketSim *sim, Link *link, unsigned lane,
+                                    const Packet *packet, Picos now)
+{
+    Picos wait = link->free_at - now;
+    if (link->busy_lanes || !has_credit(link, lane, packet->bytes) ||
+        wait > (sim->one_lane ? (Picos)SHORT_QUEUE * link->pace : 0))
+        return false;
+    if (G_UNLIKELY(wait > time_at(link->pace, link->peak_queue_bytes + FULL_MTU_BYTES)))
+        link->peak_queue_bytes = link_booked_bytes(link, now);
+    return true;
 }
 
 static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
 {
     uint32_t at = sim->links[packet->link].far_switch;
     const Switch *owner = &sim->switches[at];
-    uint32_t index = owner->table ? owner->first_link + owner->table[packet->target] - 1
-                     : at == packet->target
-                         ? owner->first_link + packet->exit - 1
-                         : choose_link(sim, owner, ways_group(&sim->ways, at, packet->target), now);
+    uint32_t index = owner->table           ? owner->first_link + owner->table[packet->target] - 1
+                     : at == packet->target ? owner->first_link + packet->exit - 1
+                                            : choose_link(sim, at, packet->target, now);
     unsigned lane = lane_of_level(owner->sl_to_vl, packet->level);
     Link *link = &sim->links[index];
     if (G_UNLIKELY(lane == VL_MANAGEMENT)) {
@@ -291,9 +311,7 @@ static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
         return;
     }
     lane %= DATA_LANES;
-    /* With one lane nothing can come before a packet that is next, so it need not queue. */
-    if (!link->busy_lanes && has_credit(link, lane, packet->bytes) &&
-        link->free_at - now <= (sim->one_lane ? link->pace : 0)) {
+    if (goes_straight_on(sim, link, lane, packet, now)) {
         transmit(sim, index, lane, *packet, now, MAX(now, link->free_at));
         return;
     }
@@ -358,15 +376,22 @@ static inline void handle(PacketSim *sim, const Event *event, Picos now)
     }
 }
 
-static inline void handle_chunk(PacketSim *sim, const Chunk *chunk, const Event *end)
+static inline const Event *end_of(const Slot *slot, const Chunk *chunk)
+{
+    return chunk->next ? chunk->events + CHUNK_EVENTS : slot->top;
+}
+
+static inline void handle_chunk(PacketSim *sim, const Slot *slot, const Chunk *chunk)
 {
     Picos base = sim->wheel.turn << SLOT_BITS;
-    for (const Event *event = chunk->events; event < end; event++) {
-        const Event *ahead = end - event > LOOK_AHEAD ? event + LOOK_AHEAD : NULL;
-        if (ahead && ahead->kind <= EVENT_FREE)
-            __builtin_prefetch(&sim->links[ahead->packet.link]);
-        handle(sim, event, base + event->offset);
+    const Event *end = end_of(slot, chunk);
+    if (sim->outgrows_cache) {
+        if (chunk->next)
+            prefetch_links(sim, chunk->next, end_of(slot, chunk->next));
+        prefetch_the_rest(sim, chunk, end);
     }
+    for (const Event *event = chunk->events; event < end; event++)
+        handle(sim, event, base + event->offset);
 }
 
 /* With `drains`, also after the last flow has ended. */
@@ -376,7 +401,7 @@ static void run_until(PacketSim *sim, Picos until, bool drains)
     while ((sim->running > 0 || drains) && wheel_take(&sim->wheel, until, &slot))
         for (Chunk *chunk = slot.first, *next = NULL; chunk; chunk = next) {
             next = chunk->next;
-            handle_chunk(sim, chunk, next ? chunk->events + CHUNK_EVENTS : slot.top);
+            handle_chunk(sim, &slot, chunk);
             wheel_recycle(&sim->wheel, chunk);
         }
 }

@@ -1,7 +1,8 @@
 /* Setting the engine up for a fabric and its flows, and reading its results. */
 #include "models/evidence/subnet.h"
 #include "models/fabric/wire.h"
-#include "models/packet/parts.h"
+#include "models/packet/pages.h"
+#include "models/packet/prefetch.h"
 
 const char *const SENDER_NAMES[] = {"perftest", "nccl", NULL};
 
@@ -38,7 +39,8 @@ static void build_link(PacketSim *sim, PortId port, const double *fastest)
                    .far_switch = sim->ways.switch_of[far],
                    .far_number = topology->ports[topology->ports[port].peer].number,
                    .flags = (sim->ways.switch_of[node] == NO_ID ? LINK_OF_ADAPTER : 0) |
-                            (given->efficiency < 1 ? LINK_NOISY : 0)};
+                            (given->efficiency < 1 ? LINK_NOISY : 0) |
+                            (given->drain_share < 1 ? LINK_SLOW_TO_DRAIN : 0)};
     unsigned served = arbitration_lanes(&given->arbitration);
     for (unsigned lane = 0; lane < DATA_LANES; lane++)
         link->credits[lane] = served >> lane & 1 ? MOST_CREDITS : 0;
@@ -47,6 +49,8 @@ static void build_link(PacketSim *sim, PortId port, const double *fastest)
                      .head_life = life_of(given->head_life),
                      .switch_life = life_of(sim->fabric->nodes[node].switch_life),
                      .port = port};
+    Stamp life = MIN(life_of(given->head_life), life_of(sim->fabric->nodes[node].switch_life));
+    sim->least_life = (int32_t)MIN(life, (Stamp)sim->least_life);
 }
 
 /* Returns how many pairs of an output and an input the switches have. */
@@ -71,7 +75,8 @@ static size_t build_links(PacketSim *sim)
         }
         sim->link_count += count;
     }
-    sim->links = g_aligned_alloc0(sim->link_count + 1, sizeof(Link), sizeof(Link));
+    sim->outgrows_cache = sim->link_count > CACHED_LINKS;
+    sim->links = pages_new(sim->link_count, sizeof(Link));
     sim->details = g_new0(LinkDetail, sim->link_count);
     for (PortId port = 0; port < topology->port_count; port++)
         if (fabric->ports[port].bytes_per_s > 0)
@@ -92,8 +97,8 @@ static void build_queues(PacketSim *sim, size_t flow_count, size_t pairs)
             lanes |= 1U << lane_of_level(sim->fabric->nodes[node].sl_to_vl, level) % DATA_LANES;
     for (unsigned lane = 0; lane < DATA_LANES; lane++)
         if (lanes >> lane & 1) {
-            sim->queues[lane] = g_new0(Queue, sim->link_count);
-            sim->tails[lane] = g_new0(uint32_t, pairs);
+            sim->queues[lane] = pages_new(sim->link_count, sizeof(Queue));
+            sim->tails[lane] = pages_new(pairs, sizeof(uint32_t));
         }
     sim->one_lane = (lanes & (lanes - 1)) == 0;
 }
@@ -183,11 +188,12 @@ PacketSim *packet_sim_new(const PacketFabric *fabric, const FlowOrder *orders, s
     sim->control = fabric->control;
     sim->draws = fabric->seed;
     sim->overhead_bytes = lround(link_overhead_bytes());
-    sim->cells = g_new0(Waiter, count);
+    sim->cells = pages_new(count, sizeof(Waiter));
     sim->cell_count = count;
     sim->spare_cell = NO_ID;
-    sim->sources = g_new0(FlowSource, count);
-    sim->sinks = g_new(FlowSink, count);
+    sim->least_life = INT32_MAX;
+    sim->sources = pages_new(count, sizeof(FlowSource));
+    sim->sinks = pages_new(count, sizeof(FlowSink));
     wheel_init(&sim->wheel);
     ways_init(&sim->ways, fabric);
     build_queues(sim, count, build_links(sim));
@@ -199,8 +205,8 @@ PacketSim *packet_sim_new(const PacketFabric *fabric, const FlowOrder *orders, s
 void packet_sim_free(PacketSim *sim)
 {
     for (unsigned lane = 0; lane < DATA_LANES; lane++) {
-        g_free(sim->queues[lane]);
-        g_free(sim->tails[lane]);
+        g_aligned_free(sim->queues[lane]);
+        g_aligned_free(sim->tails[lane]);
     }
     wheel_clear(&sim->wheel);
     ways_clear(&sim->ways);
@@ -208,9 +214,9 @@ void packet_sim_free(PacketSim *sim)
     g_free(sim->details);
     g_free(sim->switches);
     g_free(sim->link_of);
-    g_free(sim->cells);
-    g_free(sim->sources);
-    g_free(sim->sinks);
+    g_aligned_free(sim->cells);
+    g_aligned_free(sim->sources);
+    g_aligned_free(sim->sinks);
     g_free(sim);
 }
 
@@ -237,7 +243,8 @@ PortResult packet_sim_port(const PacketSim *sim, PortId port)
                         detail->discards,
                         detail->marks,
                         detail->resends,
-                        link->queue_bytes,
+                        link->queue_bytes +
+                            (link->flags & LINK_OF_ADAPTER ? 0 : link_booked_bytes(link, sim->now)),
                         link->peak_queue_bytes,
                         (double)(detail->waited_ps + waiting) / PICOS_PER_S};
 }

@@ -18,7 +18,7 @@ void ways_init(Ways *ways, const PacketFabric *fabric)
     for (NodeId node = 0; node < topology->node_count; node++)
         ways->switch_of[node] =
             topology->nodes[node].kind == NODE_SWITCH ? ways->switch_count++ : NO_ID;
-    ways->rows = g_new0(uint32_t *, ways->switch_count);
+    ways->rows = g_new0(Way *, ways->switch_count);
     ways->first_trunk = g_new0(uint32_t, ways->switch_count + 1);
     for (NodeId node = 0; node < topology->node_count; node++) {
         if (ways->switch_of[node] == NO_ID)
@@ -59,19 +59,15 @@ static uint32_t place_of(Ways *ways, uint32_t at, const uint64_t *group, size_t 
     if (place == 0) {
         place = ways->groups->len + 1;
         g_hash_table_insert(ways->places, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(place));
-        PortGroup *added =
-            (PortGroup *)(g_byte_array_append(ways->groups, (const uint8_t *)group, bytes)->data +
-                          place - 1);
-        added->next = key % added->count;
+        g_byte_array_append(ways->groups, (const uint8_t *)group, bytes);
     }
-    return place - 1;
+    return place < 1 << 24 ? place : 0;
 }
 
 /* A search outwards. When a switch's turn comes, all that are nearer have their distance. */
-static uint32_t *search(Ways *ways, uint32_t destination)
+static Way *search(Ways *ways, uint32_t destination)
 {
-    uint32_t *row =
-        memset(g_new(uint32_t, ways->switch_count), 0xff, ways->switch_count * sizeof *row);
+    Way *row = g_new0(Way, ways->switch_count);
     g_autofree uint32_t *ranks = g_new0(uint32_t, ways->switch_count); /* hops, plus 1 */
     g_autofree uint32_t *order = g_new(uint32_t, ways->switch_count);
     order[0] = destination;
@@ -92,7 +88,8 @@ static uint32_t *search(Ways *ways, uint32_t destination)
         }
         bytes[offsetof(PortGroup, count)] = count;
         if (count > 0)
-            row[at] = place_of(ways, at, room, sizeof(PortGroup) + count);
+            row[at] = (Way){place_of(ways, at, room, sizeof(PortGroup) + count),
+                            (at + destination) % count};
     }
     return row;
 }
@@ -101,7 +98,7 @@ bool ways_open(Ways *ways, uint32_t source, uint32_t destination)
 {
     if (source != destination && !ways->rows[destination])
         ways->rows[destination] = search(ways, destination);
-    return source == destination || ways->rows[destination][source] != NO_ID;
+    return source == destination || ways->rows[destination][source].place;
 }
 
 uint32_t ways_beyond(const Ways *ways, uint32_t at, unsigned number)

@@ -7,16 +7,22 @@
 /* A set of port numbers. Destinations that a switch reaches by the same set share it. */
 typedef struct {
     uint8_t count;
-    uint8_t next; /* where the engine looks first */
     uint8_t numbers[];
 } PortGroup;
+
+/* From one switch to another. The ports take turns for each destination apart, which also evens the
+ * load on the way down, where there is no choice. */
+typedef struct {
+    uint32_t place : 24; /* of its PortGroup, plus 1; 0 if there is no way */
+    uint32_t next : 8;
+} Way;
 
 typedef struct {
     uint32_t switch_count;
     uint32_t *switch_of;   /* by NodeId; NO_ID for other nodes */
     uint32_t *first_trunk; /* by switch, and one more */
     GArray *trunks;
-    uint32_t **rows;    /* by destination, then by switch: its place in `groups`, or NO_ID */
+    Way **rows;         /* by destination, then by switch */
     GByteArray *groups; /* of PortGroup */
     GHashTable *places;
 } Ways;
@@ -32,7 +38,7 @@ bool ways_open(Ways *ways, uint32_t source, uint32_t destination);
 /* The ways must be open, and the two switches must differ. */
 static inline PortGroup *ways_group(const Ways *ways, uint32_t at, uint32_t destination)
 {
-    return (PortGroup *)(ways->groups->data + ways->rows[destination][at]);
+    return (PortGroup *)(ways->groups->data + ways->rows[destination][at].place - 1);
 }
 
 /* The switch beyond a port that is in a group. */

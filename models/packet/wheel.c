@@ -1,6 +1,7 @@
 #include "models/packet/wheel.h"
+#include "models/packet/pages.h"
 
-enum { BLOCK_CHUNKS = 256, WORDS = SLOTS / 64 };
+enum { FIRST_BLOCK_BYTES = 128 << 10, WORDS = SLOTS / 64 };
 
 typedef struct {
     int64_t turn;
@@ -23,11 +24,12 @@ void wheel_clear(Wheel *wheel)
 void wheel_extend(Wheel *wheel, Slot *slot)
 {
     if (!wheel->spare) {
-        Chunk *block = g_aligned_alloc(BLOCK_CHUNKS, sizeof *block, 64);
+        size_t count =
+            (wheel->blocks->len < 8 ? FIRST_BLOCK_BYTES : HUGE_PAGE_BYTES) / sizeof(Chunk);
+        Chunk *block = pages_new(count, sizeof *block);
         g_ptr_array_add(wheel->blocks, block);
-        block->next = NULL;
         wheel->spare = block;
-        for (unsigned i = 1; i < BLOCK_CHUNKS; i++)
+        for (size_t i = 1; i < count; i++)
             wheel_recycle(wheel, &block[i]);
     }
     Chunk *chunk = wheel->spare;

@@ -1,22 +1,19 @@
 #include "scenarios/paths/environment.h"
 
 #include "models/base/error.h"
+#include "models/base/installed.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define PRELOAD_FROM_BIN "../lib/ibtwin/libibtwin-umad.so"
-
 /* The loader only warns of a library that it cannot preload, and the command would then talk to
  * real hardware. So whatever could stop it is refused here. */
 static char *find_preload(GError **error)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
-    if (!program)
+    g_autofree char *path = installed_library("libibtwin-umad.so", error);
+    if (!path)
         return NULL;
-    g_autofree char *folder = g_path_get_dirname(program);
-    g_autofree char *path = g_canonicalize_filename(PRELOAD_FROM_BIN, folder);
     if (access(path, R_OK) < 0)
         error_at(error, path, 0, "the preload library cannot be read: %s", g_strerror(errno));
     else if (strpbrk(path, " :"))

@@ -9,6 +9,8 @@ target_link_options(fuzz-targets INTERFACE LINKER:--wrap=mad_rpc) # for replies.
 ibtwin_sanitize(fuzz-targets)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# Programs look for SimGrid's module in ../lib.
+file(CREATE_LINK ../lib ${CMAKE_CURRENT_BINARY_DIR}/../lib SYMBOLIC)
 add_executable(fuzz-replay replay.c)
 target_link_libraries(fuzz-replay PRIVATE fuzz-targets twin)
 ibtwin_sanitize(fuzz-replay)

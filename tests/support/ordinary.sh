@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/e2e.sh"
 
 mkdir -p own/bin own/lib/ibtwin
 cp "$IBTWIN" own/bin
-cp "$(dirname "$IBTWIN")/../lib/ibtwin/libibtwin-umad.so" own/lib/ibtwin
+cp "$(dirname "$IBTWIN")"/../lib/ibtwin/*.so own/lib/ibtwin
 cp "$(dirname "${BASH_SOURCE[0]}")/leaks.supp" own
 IBTWIN=$scratch/own/bin/ibtwin
 export LSAN_OPTIONS=print_suppressions=0:suppressions=$scratch/own/leaks.supp
