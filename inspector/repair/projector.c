@@ -12,9 +12,7 @@ typedef struct {
 ProjectedInspection projected_inspection_open(const Planner *planner, const GPtrArray *steps)
 {
     Evidence *evidence = steps_apply(planner->inspection, steps);
-    return (ProjectedInspection){
-        evidence,
-        inspect_within(evidence, planner->inspection->survey->rules, planner->inspection->scope)};
+    return (ProjectedInspection){evidence, inspect_projection(evidence, planner->inspection)};
 }
 
 void projected_inspection_clear(ProjectedInspection *projected)

@@ -104,15 +104,21 @@ static void give_no_verdict(Inspection *inspection)
     g_array_set_size(inspection->claims, 0);
 }
 
-Inspection *inspect(const Evidence *evidence, const Rules *rules)
+/* A link that a repair lays or moves borrows the readings of another. Those can break a limit that
+ * was no concern of theirs, such as that of a slower generation. */
+static void drop_borrowed_faults(Finding *finding, const Inspection *before)
 {
-    return inspect_within(evidence, rules, NULL);
+    const Check *check = finding->rule->check;
+    const Finding *earlier = inspection_finding(before, check);
+    if (check->traits & TRAIT_OF_LINK_PARTS && !check->links_lost && earlier &&
+        earlier->items->len + earlier->folded->len == 0)
+        g_array_set_size(finding->items, 0);
 }
 
 /* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
  * may take an item out of it. */
-Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
-                           const InspectionScope *scope)
+static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
+                                 const InspectionScope *scope, const Inspection *before)
 {
     Inspection *inspection = g_new(Inspection, 1);
     *inspection =
@@ -123,6 +129,8 @@ Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                      .scope = scope};
     FOR_EACH (Rule, rule, rules->rules)
         g_ptr_array_add(inspection->checked, run_check(inspection->survey, rule));
+    for (unsigned i = 0; before && i < inspection->checked->len; i++)
+        drop_borrowed_faults(inspection->checked->pdata[i], before);
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
     FOR_EACH_POINTER (Finding, finding, inspection->checked)
         claims_report(inspection->claims, finding);
@@ -145,6 +153,22 @@ Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
         words_add_once(inspection->notes, rules_omission_words(rules));
     judgement_remark(&evidence->papers.site, inspection->notes);
     return inspection;
+}
+
+Inspection *inspect(const Evidence *evidence, const Rules *rules)
+{
+    return inspect_after(evidence, rules, NULL, NULL);
+}
+
+Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
+                           const InspectionScope *scope)
+{
+    return inspect_after(evidence, rules, scope, NULL);
+}
+
+Inspection *inspect_projection(const Evidence *repaired, const Inspection *before)
+{
+    return inspect_after(repaired, before->survey->rules, before->scope, before);
 }
 
 void inspection_free(Inspection *inspection)

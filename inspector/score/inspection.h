@@ -30,6 +30,10 @@ typedef struct {
 Inspection *inspect(const Evidence *evidence, const Rules *rules);
 Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                            const InspectionScope *scope);
+
+/* The same for the evidence of `before`, as repairs are expected to leave it. */
+Inspection *inspect_projection(const Evidence *repaired, const Inspection *before);
+
 void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
 

@@ -22,7 +22,7 @@ static double busy_s(const Search *search, PortId port)
 }
 
 /* Of the far switch's uplinks, or of its other ports: the one that waited most if it waited about
- * as long, or else the busiest. It must have been busy for as long as this one had data. */
+ * as long, or else the busiest, if that was busy for about as long as this one had data. */
 static PortId cause_among(const Search *search, PortId port, bool uplinks)
 {
     const Topology *topology = search->layout->topology;
@@ -31,13 +31,13 @@ static PortId cause_among(const Search *search, PortId port, bool uplinks)
     PortId busiest = NO_ID;
     FOR_EACH_PORT (next, topology, topology_neighbour(topology, port)) {
         if (next == topology->ports[port].peer || topology->ports[next].peer == NO_ID ||
-            busy_s(search, next) < 0.9 * own->waited_s + 0.5 * own->sent_s ||
             layout_is_uplink(search->layout, next) != uplinks)
             continue;
         double least_s = waiting == NO_ID ? own->waited_s / 2 : search->times[waiting].waited_s;
         waiting = search->times[next].waited_s > least_s ? next : waiting;
-        busiest =
-            busiest == NO_ID || busy_s(search, next) > busy_s(search, busiest) ? next : busiest;
+        least_s =
+            busiest == NO_ID ? 0.9 * own->waited_s + 0.5 * own->sent_s : busy_s(search, busiest);
+        busiest = busy_s(search, next) > least_s ? next : busiest;
     }
     return waiting != NO_ID ? waiting : busiest;
 }
@@ -142,7 +142,7 @@ const char *congestion_words(const Topology *topology, const CongestionTree *tre
         tree->kind == ROOT_FULL   ? "is full"
         : tree->kind == ROOT_LOOP ? "is in a ring of ports that wait for each other"
         : to_host ? "waits for credits: the adapter drains slowly, or the cable is too long"
-                  : "waits for credits: the cable is too long, or the congestion beyond it moves";
+                  : "waits for credits, and no port beyond it shows why";
     return words_intern(
         "%s, towards %s, %s%s", topology_port_label(topology, tree->root),
         far == NO_ID ? "a device that was not read" : topology_node_label(topology, far), cause,

@@ -154,8 +154,7 @@ Prediction timing_of(const Constants *constants, const Predictor *job, Method me
     const double *k = constants->of;
     const double *site = job->platform->site;
     double age = job->platform->generation < GPU_HOPPER ? k[LATENCY_AMPERE] : 1;
-    double latency_s = 1e-6 * site[SITE_LATENCY] * age * latency_us(k, job, method) +
-                       job->supplies[method.algorithm].far_hops * hop_s();
+    double latency_s = 1e-6 * site[SITE_LATENCY] * age * latency_us(k, job, method);
     double levels_s = 1e-6 * site[SITE_LATENCY] * levels_us(k, job, method, bytes);
     double gpus_s = bytes * gpus_s_per_byte(k, job, method);
     double fabric_s = bytes * fabric_s_per_byte(k, job, method) *
@@ -165,6 +164,9 @@ Prediction timing_of(const Constants *constants, const Predictor *job, Method me
     double p =
         k[method.algorithm == ALGORITHM_RING && job->nodes > 1 ? OVERLAP_RING : OVERLAP_PIPELINE];
     double running_s = levels_s + pow(pow(latency_s, p) + pow(transfer_s, p), 1 / p);
+    /* Distance slows each step of a small message. A large one's pipeline hides it. */
+    running_s =
+        MAX(running_s, levels_s + latency_s + job->supplies[method.algorithm].far_hops * hop_s());
     double launch_s = 1e-6 * site[SITE_LAUNCH] * launch_us(k, job);
     prediction.time_s = MAX(running_s, launch_s) + job->straggle_s;
     if (MAX(levels_s + latency_s, launch_s) > transfer_s)

@@ -49,9 +49,11 @@ void packet_fabric_free(PacketFabric *fabric)
     g_free(fabric);
 }
 
-double packet_credit_share(double bytes_per_s, double cable_m)
+double packet_credit_share(double bytes_per_s, double cable_m, bool to_switch)
 {
     double packet_s = (FULL_MTU_BYTES + link_overhead_bytes()) / bytes_per_s;
     unsigned packets = MOST_CREDITS / packet_credits(FULL_MTU_BYTES);
-    return fmin(packets * packet_s / (2 * cable_m * CABLE_S_PER_M + SWITCH_S + packet_s), 1);
+    return fmin(packets * packet_s /
+                    (2 * cable_m * CABLE_S_PER_M + (to_switch ? SWITCH_S : 0) + packet_s),
+                1);
 }

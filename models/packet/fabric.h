@@ -45,4 +45,4 @@ static inline unsigned packet_credits(unsigned payload_bytes)
 }
 
 /* The share of its rate that a link keeps when each credit takes so long a cable to come back. */
-double packet_credit_share(double bytes_per_s, double cable_m);
+double packet_credit_share(double bytes_per_s, double cable_m, bool to_switch);

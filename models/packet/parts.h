@@ -37,10 +37,9 @@ typedef enum {
 enum {
     LINK_OF_ADAPTER = 1,
     LINK_NOISY = 2,
-    LINK_WOKEN = 4,    /* an EVENT_FREE is on its way */
-    LINK_STALLED = 8,  /* it has packets, and credits for none of them */
-    LINK_STARVED = 16, /* it was stalled when its present packet was due */
-    LINK_SLOW_TO_DRAIN = 32,
+    LINK_WOKEN = 4,   /* an EVENT_FREE is on its way */
+    LINK_STALLED = 8, /* it has packets, and credits for none of them */
+    LINK_SLOW_TO_DRAIN = 16,
 };
 
 /* Paces are picoseconds for each 4,096 bytes. */
@@ -56,10 +55,10 @@ typedef struct {
     uint32_t far_switch; /* NO_ID for an adapter */
     uint32_t queue_bytes, peak_queue_bytes;
     uint16_t credits[DATA_LANES];
-    uint16_t unmarked; /* packets to go before the next mark */
     uint8_t far_number;
     uint8_t busy_lanes; /* those with a queue, one bit each */
     uint8_t flags;
+    uint8_t victim_for; /* packets, since it last lacked credits */
 } Link;
 
 G_STATIC_ASSERT(sizeof(Link) == 64);

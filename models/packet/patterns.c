@@ -8,6 +8,9 @@
 
 const char *const PATTERN_NAMES[] = {"incast", "victim", "permutation", "alltoall", "loop", NULL};
 
+/* Among fewer senders, each one's fair share of a link would hurt a victim on it. */
+enum { FEWEST_TO_SHARE = 12 };
+
 static bool is_usable(const PacketFabric *fabric, PortId port)
 {
     return port != NO_ID && fabric->ports[port].bytes_per_s > 0 &&
@@ -114,7 +117,7 @@ Incast incast_plan(const PacketFabric *fabric, const GArray *adapters, unsigned 
                 g_array_append_val(incast.senders, port);
             taken[i] |= fits;
         }
-    if (fabric->tables && !plain && incast.senders->len > 0)
+    if (fabric->tables && !plain && incast.senders->len >= FEWEST_TO_SHARE)
         aim_victim(fabric, adapters, &incast);
     return incast;
 }

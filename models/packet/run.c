@@ -11,6 +11,9 @@
 /* How many of its ports a switch compares for one packet. */
 enum { PORTS_COMPARED = 4 };
 
+/* A port that has lacked credits marks none of its next so many packets. */
+enum { VICTIM_PACKETS = 64 };
+
 enum { SHORT_QUEUE = 8 }; /* packets of full size */
 
 static const Picos SWITCH_PS = (Picos)(SWITCH_S * PICOS_PER_S);
@@ -131,19 +134,15 @@ static inline void inject(PacketSim *sim, uint32_t index, unsigned lane, Picos n
 /* Only the root of a congestion tree marks: a port that lacks credits is a victim itself. */
 static inline bool should_mark(PacketSim *sim, uint32_t index, unsigned lane)
 {
-    Link *link = &sim->links[index];
-    if (!sim->control.on || link->flags & LINK_STARVED ||
-        sim->queues[lane][index].bytes <= sim->control.threshold_bytes)
+    const CongestionControl *control = &sim->control;
+    uint32_t bytes = sim->queues[lane][index].bytes;
+    if (!control->on || sim->links[index].victim_for > 0 || bytes <= control->least_marked_bytes)
         return false;
-    if (link->unmarked > 0) {
-        link->unmarked--;
-        return false;
-    }
-    /* A fixed gap would always mark the same few of the inputs, which take turns. */
     sim->draws = noise_key(sim->draws, index);
-    link->unmarked = sim->draws % (2U * sim->control.marking_rate + 1);
-    sim->details[index].marks++;
-    return true;
+    bool marks = sim->draws % (control->all_marked_bytes - control->least_marked_bytes) <
+                 bytes - control->least_marked_bytes;
+    sim->details[index].marks += marks;
+    return marks;
 }
 
 static inline unsigned first_bytes(const PacketSim *sim, uint32_t index, unsigned lane)
@@ -199,7 +198,8 @@ static inline void stall(PacketSim *sim, uint32_t index, Picos now)
     Link *link = &sim->links[index];
     if (!(link->flags & LINK_STALLED))
         sim->details[index].stalled_at = now;
-    link->flags |= LINK_STALLED | LINK_STARVED;
+    link->flags |= LINK_STALLED;
+    link->victim_for = VICTIM_PACKETS;
     if (!(link->flags & LINK_OF_ADAPTER))
         watch_lifetimes(sim, index, now);
 }
@@ -212,19 +212,19 @@ static inline void end_stall(PacketSim *sim, uint32_t index, Picos now)
     sim->links[index].flags &= ~LINK_STALLED;
 }
 
-/* False if the lane's first packet had outlived its time, and was dropped instead. */
-static inline bool forward(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
+/* Sends the lane's first packet, or drops it if it has outlived its time. */
+static inline void forward(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
 {
     int32_t age = (int32_t)(stamp_of(now) - sim->cells[sim->queues[lane][index].first].arrived);
     bool alive = age < sim->least_life || queue_life_left(sim, index, lane, now) > 0;
     Packet packet = queue_take(sim, index, lane, now);
     if (G_UNLIKELY(!alive)) {
         discard(sim, index, &packet, now);
-        return false;
+        return;
     }
     packet.marked |= should_mark(sim, index, lane);
+    sim->links[index].victim_for -= sim->links[index].victim_for > 0;
     transmit(sim, index, lane, packet, now, now);
-    return true;
 }
 
 /* Sends what the link can send now, and sees to it that it is looked at again when it can send
@@ -246,8 +246,8 @@ static void serve(PacketSim *sim, uint32_t index, Picos now)
         end_stall(sim, index, now);
         if (link->flags & LINK_OF_ADAPTER)
             inject(sim, index, lane, now);
-        else if (forward(sim, index, lane, now))
-            link->flags &= ~LINK_STARVED;
+        else
+            forward(sim, index, lane, now);
     }
 }
 

@@ -39,8 +39,9 @@ typedef struct {
 typedef struct {
     bool on;
     uint8_t increase;      /* what each BECN adds to the flow's index in the table of delays */
-    uint16_t marking_rate; /* the mean number of packets between two that are marked */
-    uint32_t threshold_bytes;
+    uint8_t halving_index; /* at index i a flow may use 1 / (1 + (i / this)^2) of its link */
+    /* The chance of a mark rises with the queue, from none to all. */
+    uint32_t least_marked_bytes, all_marked_bytes;
     uint32_t timer_packets; /* the index falls by 1 in the time of so many on the sender's link */
 } CongestionControl;
 
@@ -60,9 +61,10 @@ typedef struct {
                                {{0, 4}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 0}, {6, 0}, {7, 0}}},  \
         .control = {.on = true,                                                                    \
                     .increase = 1,                                                                 \
-                    .marking_rate = 7,                                                             \
-                    .threshold_bytes = 96 << 10,                                                   \
-                    .timer_packets = 300},                                                         \
+                    .halving_index = 32,                                                           \
+                    .least_marked_bytes = 32 << 10,                                                \
+                    .all_marked_bytes = 288 << 10,                                                 \
+                    .timer_packets = 75},                                                          \
         .switch_life = 18,                                                                         \
         .head_life = 18,                                                                           \
         .host_head_life = 16})

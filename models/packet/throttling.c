@@ -55,8 +55,9 @@ static Throttling *measure(const CongestionControl *control, Speed speed, unsign
 
 static const char *key_of(const CongestionControl *control, Speed speed, unsigned lanes)
 {
-    return words_intern("%u %u %u %u %u %u", control->increase, control->marking_rate,
-                        control->threshold_bytes, control->timer_packets, speed, lanes);
+    return words_intern("%u %u %u %u %u %u %u", control->increase, control->halving_index,
+                        control->least_marked_bytes, control->all_marked_bytes,
+                        control->timer_packets, speed, lanes);
 }
 
 const Throttling *throttling_of(const CongestionControl *control, Speed speed, unsigned lanes)

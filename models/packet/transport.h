@@ -7,8 +7,7 @@
 /* perftest's defaults: a timeout with the code 14, and 7 retries. */
 enum { ACK_TIMEOUT_CODE = 14, MOST_RETRIES = 7 };
 
-/* The table of delays: at index i a flow may use 1 / (1 + (i / 32)^2) of its link. */
-enum { MOST_DELAY_INDEX = 255, HALVING_INDEX = 32 };
+enum { MOST_DELAY_INDEX = 255 };
 
 static inline unsigned transport_next_bytes(const FlowSource *source)
 {
@@ -37,7 +36,7 @@ static inline Picos transport_delay(const PacketSim *sim, FlowSource *source, Pi
         return 0;
     transport_recover(sim, source, now);
     return packet_ps * source->delay_index * source->delay_index /
-           ((Picos)HALVING_INDEX * HALVING_INDEX);
+           ((Picos)sim->control.halving_index * sim->control.halving_index);
 }
 
 static inline void transport_slow_down(const PacketSim *sim, FlowSource *source, Picos now)

@@ -274,7 +274,7 @@ static const FaultKind *draw_kind(Dice *dice)
         count++;
     for (;;) {
         const FaultKind *kind = fault_kind_at(dice_whole(dice, 0, count - 1));
-        if ((kind->found_as || kind->range.key) &&
+        if ((kind->found_as || kind->range.weight > 0) &&
             dice_chance(dice, kind->range.weight ? kind->range.weight : 1))
             return kind;
     }

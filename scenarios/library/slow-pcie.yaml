@@ -1,10 +1,10 @@
-description: An adapter in a slot of half its width, which no inspection shows
+description: An adapter in a slot of half its width, which keeps its switch waiting
 fabric: {preset: h100-ndr, nodes: 8, unit_nodes: 4, spines: 2}
 duration: 1d
 faults:
   - {kind: slow-pcie}
 expect:
-  findings: {}
+  findings: {slow-drain: 1}
   gates:
     physical: pass
     topology: pass

@@ -10,13 +10,17 @@ cd "$scratch" || exit
 calculate() { awk "BEGIN { printf \"%s\", $1 }"; }
 
 # measure COMMAND...: sets `seconds` to the median wall time, and `megabytes` to the most memory that
-# any one process held. A command that fails ends the benchmark.
+# any one process held. With CLOCK=processor the time is the processor's. A command that fails ends
+# the benchmark.
 measure() {
-    local run started
+    local run started elapsed kibibytes busy
     for ((run = 0; run < runs; run++)); do
         started=$EPOCHREALTIME
-        /usr/bin/time -o kibibytes -f %M "$@" >output
-        echo "$(calculate "$EPOCHREALTIME - $started") $(<kibibytes)"
+        /usr/bin/time -o usage -f '%M %U+%S' "$@" >output
+        elapsed="$EPOCHREALTIME - $started"
+        read -r kibibytes busy <usage
+        [[ ${CLOCK:-} != processor ]] || elapsed=$busy
+        echo "$(calculate "$elapsed") $kibibytes"
     done >samples
     read -r seconds megabytes < <(sort -g samples | awk '
         { seconds[NR] = $1; if ($2 > peak) peak = $2 }

@@ -50,6 +50,7 @@ bench late.yaml -b 8G -e 8G --json
 bench four.yaml --for 1m --json
 bench four.yaml --compare run.log --json
 bench four.yaml --calibrate run.log --json
+traffic four.yaml --pattern incast --bytes 1M --json
 plan late.trace run.log --target 95% --json
 accept faulty.yaml --json
 test faulty.yaml --mutate --json

@@ -167,6 +167,7 @@ static unsigned check_damage(const char *name, Snapshot *original, Snapshot *des
         g_autoptr(Snapshot) fabric = snapshot_copy(original);
         g_autoptr(PlaceSet) expected = g_hash_table_new(NULL, NULL);
         g_autofree bool *touched = g_new0(bool, fabric->topology->port_count);
+        snapshot_forget_all(fabric, FIELD_XMIT_WAIT); /* they counted on the links as they were */
         Damage damage = {fabric, noise_key_text(round, name), touched, expected};
         for (unsigned i = 0; i < MIN(CHANGES, 1 + fabric->topology->port_count / 200); i++)
             for (const Change *change = changes; *change; change++)

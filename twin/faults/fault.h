@@ -85,9 +85,10 @@ typedef struct {
     const char *key; /* the parameter that is drawn between `least` and `most` */
     double least, most;
     const char *unit;
-    const char *more;  /* further keys, as ", over: 1d" */
-    bool to_the_end;   /* a drift goes on until the inspection */
-    double weight;     /* the chance that it is kept when drawn; 0 for always */
+    const char *more; /* further keys, as ", over: 1d" */
+    bool to_the_end;  /* a drift goes on until the inspection */
+    double weight; /* the chance that it is kept when drawn; 0 for always, or never if no rule finds
+                      it */
     unsigned dilutes;  /* the dose is added again for so many days that counters have run; or 0 */
     double widespread; /* the chance that it strikes many targets at once */
     /* In place of all but `days` and `weight`: the keys as above, interned, or NULL if the fault

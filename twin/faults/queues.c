@@ -12,6 +12,7 @@ const FaultKind FAULT_NO_CONGESTION_CONTROL = {
     .fails_gate = "congestion",
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
+    .range.weight = DRAWN_SELDOM,
     .apply = set_control,
 };
 
@@ -21,6 +22,7 @@ static void set_tuning(TwinState *state, const TwinEvent *event)
     tuned.on = state->queues.control.on;
     if (!event->repairs) {
         tuned.increase = (uint8_t)event->arguments[0];
+        tuned.halving_index = (uint8_t)event->arguments[2];
         tuned.timer_packets = (uint32_t)event->arguments[1];
     }
     state->queues.control = tuned;
@@ -34,8 +36,11 @@ const FaultKind FAULT_OSCILLATING_CONTROL = {
     .parameters = {{"increase", PARAMETER_WHOLE, 127, 1, 255,
                     .help = "what each BECN adds to a flow's index; 1 is usual"},
                    {"timer", PARAMETER_WHOLE, 300, 1, 100000,
-                    .help = "the packet times in which it falls by 1; 300 is usual"}},
+                    .help = "the packet times in which it falls by 1; 75 is usual"},
+                   {"halving", PARAMETER_WHOLE, 4, 1, 255,
+                    .help = "the index at which its rate is halved; 32 is usual"}},
     .repaired_by = BY_NO_ACT,
+    .range.weight = DRAWN_SELDOM,
     .apply = set_tuning,
 };
 
@@ -76,6 +81,7 @@ const FaultKind FAULT_BAD_ARBITRATION = {
     .parameters = {{"weight", PARAMETER_WHOLE, 255, 1, 255,
                     .help = "its weight in the low table, against 4; each 65 is a packet"}},
     .repaired_by = BY_NO_ACT,
+    .range.weight = DRAWN_SELDOM,
     .apply = set_weights,
 };
 

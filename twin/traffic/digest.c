@@ -31,8 +31,8 @@ uint64_t digest_of_fabric(const TwinState *state)
     uint64_t sum = noise_key(state->subnet.master + 1,
                              manager_routes_statically(state) ? state->subnet.routings : 0);
     const CongestionControl *control = &state->queues.control;
-    sum = noise_key(sum,
-                    (uint64_t)control->timer_packets << 9 | control->increase << 1 | control->on);
+    sum = noise_key(sum, (uint64_t)control->timer_packets << 17 | control->halving_index << 9 |
+                             control->increase << 1 | control->on);
     for (PortId id = 0; id < state->size.ports; id++)
         sum += digest_of_port(state_port(state, id), id);
     for (NodeId id = 0; id < state->size.nodes; id++) {

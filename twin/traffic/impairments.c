@@ -31,7 +31,8 @@ Impairment impairment_of(const TwinState *state, const TwinPort *port, bool warm
         host_share(&state_node(state, port->node)->host, warm),
         host_share(receiver, warm) * (1.0 - receiver->drain_loss),
         1 / (1 + far->error_rates.rcv_errors_per_s * RESEND_S), cable_m,
-        cable_m > 0 ? packet_credit_share(link_line_bytes_per_s(port->speed, port->width), cable_m)
+        cable_m > 0 ? packet_credit_share(link_line_bytes_per_s(port->speed, port->width), cable_m,
+                                          state_node(state, far->node)->kind == NODE_SWITCH)
                     : 1};
 }
 

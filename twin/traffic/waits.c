@@ -74,6 +74,6 @@ void waits_add(const Twin *twin, RunningJob *job, Network *network, const double
     g_autoptr(GArray) legs = legs_of(job, network);
     g_autofree bool *waits = back_pressure(network, twin->jobs->fabric, legs, roots);
     FOR_EACH (PortUse, use, job->uses)
-        if (waits[use->port] && use->flow.xmit_words > 0)
+        if (waits[use->port] && !roots[use->port] && use->flow.xmit_words > 0)
             use->flow.xmit_wait = job->order.share * share / WAIT_TICK_S;
 }
