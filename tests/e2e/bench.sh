@@ -103,8 +103,8 @@ near counted.json .spine_share 0.015625 1e-6
 ibtwin bench swapped.yaml --for 1h --slow 'gpu-003 mlx5_0@1m' --record run.trace --force >/dev/null
 ibtwin export run.trace -o after >/dev/null
 awk -F, '/^START_PM_INFO/ { getline; for (i = 1; i <= NF; i++) if ($i ~ /XmitWaitExt/) column = i }
-    /^END_PM_INFO/ { exit } column && $column ~ /^(0x)?0*[1-9a-f]/ { waited++ } END { exit waited < 256 }' \
-    after/fabric.db_csv || fail "the adapters' wait counters did not move"
+    /^END_PM_INFO/ { exit } column && $column ~ /^(0x)?0*[1-9a-f]/ { waited++ } END { exit waited < 1 || waited > 8 }' \
+    after/fabric.db_csv || fail "the waits are not on the few ports that feed the narrow link"
 
 refuses "--algo cannot be 'Rign': did you mean 'Ring'?" bench --algo Rign
 refuses "have no effect on alltoall" bench --collective alltoall --algo Tree

@@ -12,7 +12,7 @@ fails_only_under() {
 }
 
 sed '/^  failed-fan:/,/^$/d' shipped.yaml >"no fans.yaml"
-exits 1 ibtwin campaign --runs 12 --rules "no fans.yaml" --json
+exits 1 ibtwin campaign --runs 32 --rules "no fans.yaml" --json
 json out '[.failures[] | [.type, .kind, .shrunk.faults, .shrunk.nodes]]' '[["missed","failed-fan",1,2]]'
 json out '.missed > 0 and .missed == .kinds["failed-fan"].missed and .false_alarms == 0' true
 file=$(jq -r '.failures[0].shrunk.file' out)

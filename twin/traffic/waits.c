@@ -23,6 +23,9 @@ double *waits_loads(const Twin *twin, const Network *network)
 static const double NEARLY_FULL = 0.85;
 static const double COLLIDING_SHARE = 0.02;
 
+/* With congestion control they wait only until the senders have slowed down. */
+static const double CONTROLLED_SHARE = 0.01;
+
 static bool has_collisions(const TwinState *state, const RunningJob *job)
 {
     Algorithm algorithm = job->chosen.algorithm;
@@ -47,16 +50,15 @@ static GArray *legs_of(const RunningJob *job, Network *network)
     return legs;
 }
 
-/* A full port is sending, and does not wait. With congestion control it marks packets and the
- * senders slow down, so nothing waits behind it either. A port that is short of credits waits
- * itself and marks nothing. */
+/* A full port is sending, and does not wait. One that is short of credits waits itself, and marks
+ * no packets, so congestion control does not help the ports behind it. */
 void waits_add(const Twin *twin, RunningJob *job, Network *network, const double *loads, bool warm,
                double share)
 {
     const TwinState *state = twin->state;
     g_autofree bool *roots = g_new0(bool, state->size.ports);
     double fullest = 0;
-    bool any = false;
+    bool any_starved = false;
     FOR_EACH (const PortUse, use, job->uses)
         fullest = use->flow.xmit_words > 0 ? fmax(fullest, loads[use->port]) : fullest;
     if (share == 0 && fullest < NEARLY_FULL)
@@ -67,10 +69,11 @@ void waits_add(const Twin *twin, RunningJob *job, Network *network, const double
             continue;
         bool starved = impairment_starves(impairment_of(state, state_port(state, use->port), warm));
         use->flow.xmit_wait = starved ? job->order.share * share / WAIT_TICK_S : 0;
-        any |= roots[use->port] = starved || !state->queues.control.on;
+        any_starved |= starved;
+        roots[use->port] = true;
     }
-    if (!any)
-        return;
+    if (state->queues.control.on && !any_starved)
+        share = fmin(share, CONTROLLED_SHARE);
     g_autoptr(GArray) legs = legs_of(job, network);
     g_autofree bool *waits = back_pressure(network, twin->jobs->fabric, legs, roots);
     FOR_EACH (PortUse, use, job->uses)
