@@ -2,7 +2,7 @@
 
 #include "inspector/bandwidth/all_reduce.h"
 #include "inspector/bandwidth/measured.h"
-#include "inspector/checks/rates.h"
+#include "inspector/checks/due_rates.h"
 #include "models/base/words.h"
 
 static double gbps_of(WholeRate rate)

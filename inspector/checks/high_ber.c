@@ -2,9 +2,9 @@
 #include "inspector/checks/high_ber.h"
 
 #include "inspector/checks/all.h"
+#include "inspector/checks/due_rates.h"
 #include "inspector/checks/light.h"
 #include "inspector/checks/needs.h"
-#include "inspector/checks/rates.h"
 #include "inspector/findings/margins.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"

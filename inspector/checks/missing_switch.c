@@ -79,7 +79,7 @@ static void run(const Survey *survey, Finding *finding)
         else if (comparison->switch_fates[node] == FATE_UNREAD)
             finding_node_gap(finding, comparison->layout, node, "could not be read");
     /* A design of the trunks alone has named the leaf that the hosts lack. */
-    if (finding->items->len == 0 || comparison->uncovered_cables == 0)
+    if (finding->items->len == 0 || (comparison && comparison->uncovered_cables == 0))
         cabling_infer(survey, finding, infer_lost_leaf);
     if (finding->items->len == 0)
         cabling_infer(survey, finding, infer_lost_rail);

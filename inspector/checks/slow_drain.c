@@ -73,7 +73,7 @@ static void run(const Survey *survey, Finding *finding)
                              snapshot_has(snapshot, FIELD_XMIT_WORDS),
                          "the topology with wait and data counters, from ibdiagnet"))
         return;
-    g_autofree PortTime *times = g_new(PortTime, survey->topology->port_count);
+    g_autofree PortTime *times = g_new0(PortTime, survey->topology->port_count);
     for (PortId port = 0; port < survey->topology->port_count; port++)
         times[port] = time_of(snapshot, port);
     double usual = usual_share(survey->topology, times, finding);

@@ -1,7 +1,7 @@
 #include "inspector/checks/all.h"
+#include "inspector/checks/due_rates.h"
 #include "inspector/checks/hints.h"
 #include "inspector/checks/needs.h"
-#include "inspector/checks/rates.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/link/fec.h"

@@ -191,7 +191,7 @@ Comparison *comparison_new(const Papers *papers, const Snapshot *fabric, GPtrArr
     overrule_guids(comparison->match);
     tell_ambiguous_names(comparison->match, pin_problems);
     match_by_neighbours(comparison->match);
-    renamed_hosts_match(comparison, fabric, papers->site.hosts);
+    renamed_hosts_match(comparison->match, comparison->layout, fabric, papers->site.hosts);
     judge_design(comparison);
     judge_fabric(comparison);
     return comparison;

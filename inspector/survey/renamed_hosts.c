@@ -26,10 +26,11 @@ static const Host *renamed_host(const Match *match, const Layout *seen, const Ho
 }
 
 /* The rail of the fabric that is served by the leaf which the design gives an adapter. */
-static int rail_of_planned(const Comparison *comparison, const Layout *seen, NodeId adapter)
+static int rail_of_planned(const Match *match, const Layout *design, const Layout *seen,
+                           NodeId adapter)
 {
-    NodeId planned = layout_adapter_switch(comparison->layout, adapter);
-    NodeId leaf = planned == NO_ID ? NO_ID : comparison->match->forward[planned];
+    NodeId planned = layout_adapter_switch(design, adapter);
+    NodeId leaf = planned == NO_ID ? NO_ID : match->forward[planned];
     return leaf == NO_ID ? NO_RAIL : seen->positions[leaf].rail;
 }
 
@@ -47,12 +48,12 @@ static NodeId last_adapter(const NodeId *matches, const Host *host, unsigned rai
 }
 
 /* Where the others are in the design's order, so is a rail whose leaf is lost or in dispute. */
-static void find_rails(const Comparison *comparison, const Layout *seen, const Host *planned,
-                       int *rails)
+static void find_rails(const Match *match, const Layout *design, const Layout *seen,
+                       const Host *planned, int *rails)
 {
-    bool in_order = comparison->layout->rails == seen->rails;
-    for (unsigned rail = 0; rail < comparison->layout->rails; rail++) {
-        rails[rail] = rail_of_planned(comparison, seen, planned->adapters[rail]);
+    bool in_order = design->rails == seen->rails;
+    for (unsigned rail = 0; rail < design->rails; rail++) {
+        rails[rail] = rail_of_planned(match, design, seen, planned->adapters[rail]);
         in_order &= rails[rail] == NO_RAIL || rails[rail] == (int)rail;
     }
     for (unsigned rail = 0; in_order && rail < seen->rails; rail++)
@@ -102,27 +103,24 @@ static void prefer_cabled_namesakes(Match *match, const Layout *design)
 }
 
 /* No slip moves every cable of a host. */
-static bool has_one_in_place(const Comparison *comparison, const Layout *seen, const Host *planned,
-                             const Host *host)
+static bool has_one_in_place(const Match *match, const Layout *design, const Layout *seen,
+                             const Host *planned, const Host *host)
 {
     int rails[MAX_RAILS];
-    find_rails(comparison, seen, planned, rails);
-    for (unsigned rail = 0; rail < comparison->layout->rails; rail++)
-        if (rails[rail] != NO_RAIL &&
-            host->adapters[rails[rail]] ==
-                node_in_its_place(comparison->match, comparison->layout, planned->adapters[rail]))
+    find_rails(match, design, seen, planned, rails);
+    for (unsigned rail = 0; rail < design->rails; rail++)
+        if (rails[rail] != NO_RAIL && host->adapters[rails[rail]] ==
+                                          node_in_its_place(match, design, planned->adapters[rail]))
             return true;
     return false;
 }
 
 /* A design's "IB3" is a rail, and each make of server has its own name for that. */
-static void match_by_rail(const Comparison *comparison, const Layout *seen, const Host *planned,
-                          const Host *host)
+static void match_by_rail(Match *match, const Layout *design, const Layout *seen,
+                          const Host *planned, const Host *host)
 {
-    const Layout *design = comparison->layout;
-    Match *match = comparison->match;
     int rails[MAX_RAILS];
-    find_rails(comparison, seen, planned, rails);
+    find_rails(match, design, seen, planned, rails);
     for (unsigned rail = 0; rail < design->rails; rail++) {
         NodeId actual =
             planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
@@ -147,23 +145,22 @@ static bool has_guesses(const Match *match)
     return false;
 }
 
-void renamed_hosts_match(const Comparison *comparison, const Snapshot *fabric,
+void renamed_hosts_match(Match *match, const Layout *design, const Snapshot *fabric,
                          const GArray *declared)
 {
-    g_autoptr(Layout) seen = has_guesses(comparison->match) ? layout_infer(fabric, declared) : NULL;
-    const Layout *design = comparison->layout;
+    g_autoptr(Layout) seen = has_guesses(match) ? layout_infer(fabric, declared) : NULL;
     bool whole = snapshot_number(fabric, FIELD_WHOLE_FABRIC, 0);
     for (const Host *planned = design->hosts; seen && planned < design->hosts + design->host_count;
          planned++) {
         const Host *host =
-            planned->compute ? renamed_host(comparison->match, seen, planned, design->rails) : NULL;
+            planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
         bool has_rails = host && host->compute && seen->rail_optimized && design->rail_optimized;
         if (has_rails && (whole || (host->adapter_count == seen->rails &&
-                                    has_one_in_place(comparison, seen, planned, host))))
-            match_by_rail(comparison, seen, planned, host);
+                                    has_one_in_place(match, design, seen, planned, host))))
+            match_by_rail(match, design, seen, planned, host);
         else if (host && !whole)
-            match_by_place(comparison->match, design, planned, host);
+            match_by_place(match, design, planned, host);
     }
     if (seen && !whole)
-        prefer_cabled_namesakes(comparison->match, design);
+        prefer_cabled_namesakes(match, design);
 }

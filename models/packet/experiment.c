@@ -77,7 +77,7 @@ static void run_to_the_end(const Experiment *experiment, ExperimentWatcher watch
         bool samples = sample_s <= now_s + step_s;
         now_s = samples ? sample_s : now_s + step_s;
         running = packet_sim_run(sim, now_s);
-        if (samples || (!running && experiment->samples))
+        if (experiment->samples && (samples || !running))
             sample_s = add_sample(experiment, now_s, &interval_s);
         if (!samples)
             step_s *= packet_sim_hops(sim) - before < STEP_HOPS ? 2 : 0.5;

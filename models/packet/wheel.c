@@ -94,7 +94,7 @@ static int64_t next_turn(const Wheel *wheel)
 bool wheel_take(Wheel *wheel, Picos until, Slot *taken)
 {
     int64_t turn = next_turn(wheel);
-    if (turn > (until - 1) >> SLOT_BITS)
+    if (turn == INT64_MAX || turn > (until - 1) >> SLOT_BITS)
         return false;
     wheel->turn = turn;
     if (G_UNLIKELY(wheel->first_later == turn))

@@ -1,5 +1,6 @@
 #include "scenarios/campaign/near_limits.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/checks/high_ber.h"
 #include "models/base/words.h"
 #include "scenarios/outcomes/play.h"
@@ -17,9 +18,9 @@ typedef struct {
 } Trial;
 
 typedef struct {
-    const char *rule;
+    const Check *check;
     const char *limit;
-    const char *kind; /* NULL if the fabric's shape is the fault */
+    const FaultKind *kind; /* NULL if the fabric is built that way */
     unsigned days;
     bool (*set)(Trial *trial); /* gives the fault its arguments; false if it cannot */
 } Threshold;
@@ -169,37 +170,42 @@ static bool set_thinness(Trial *trial)
     return !draft->recorded;
 }
 
+extern const FaultKind FAULT_BAD_PACKETS, FAULT_BER_DRIFT, FAULT_COUNTERS_CLEARED,
+    FAULT_DEAD_SWITCH, FAULT_DIM_LANE, FAULT_DIRTY_CONNECTOR, FAULT_DYING_LANE, FAULT_FLAPPING,
+    FAULT_HOT_ADAPTER, FAULT_HOT_SWITCH, FAULT_MAD_LOSS, FAULT_RX_POWER_DRIFT, FAULT_STALE_RUNBOOK,
+    FAULT_STALE_TAKEOVER;
+
 static const Threshold THRESHOLDS[] = {
-    {"high-ber", "raw", "ber-drift", 2, set_raw_ber},
-    {"flapping", "max_downs", "flapping", 4, set_drops},
-    {"link-errors", "max_per_hour", "bad-packets", 2, set_errors},
-    {"light-loss", "max_path_loss_db", "dirty-connector", 1, set_loss},
-    {"light-loss", "max_step_db", "dirty-connector", 8, set_step},
-    {"rx-power-drift", "max_loss_db", "rx-power-drift", 14, set_drift},
-    {"weak-lane", "max_fade_db", "dim-lane", 1, set_loss},
-    {"weak-lane", "max_bias_ratio", "dying-lane", 4, set_bias},
-    {"overheating", "max_module_c", "hot-switch", 1, set_module_heat},
-    {"overheating", "max_chip_c", "hot-switch", 1, set_chip_heat},
-    {"counters-cleared", "min_hours", "counters-cleared", 4, set_clearing},
-    {"unreadable", "max_unanswered", "mad-loss", 1, set_lost_requests},
-    {"recurring-incident", "max_times", "dead-switch", 4, set_reboots},
-    {"tool-alarm", "max_sag_percent", "hot-adapter", 1, set_sag},
-    {"oversubscribed", "max_ratio", NULL, 1, set_thinness},
-    {"runbook-stale", "max_age_days", "stale-runbook", 1, set_age},
-    {"takeover-stale", "max_age_days", "stale-takeover", 1, set_age},
+    {&CHECK_HIGH_BER, "raw", &FAULT_BER_DRIFT, 2, set_raw_ber},
+    {&CHECK_FLAPPING, "max_downs", &FAULT_FLAPPING, 4, set_drops},
+    {&CHECK_LINK_ERRORS, "max_per_hour", &FAULT_BAD_PACKETS, 2, set_errors},
+    {&CHECK_LIGHT_LOSS, "max_path_loss_db", &FAULT_DIRTY_CONNECTOR, 1, set_loss},
+    {&CHECK_LIGHT_LOSS, "max_step_db", &FAULT_DIRTY_CONNECTOR, 8, set_step},
+    {&CHECK_RX_POWER_DRIFT, "max_loss_db", &FAULT_RX_POWER_DRIFT, 14, set_drift},
+    {&CHECK_WEAK_LANE, "max_fade_db", &FAULT_DIM_LANE, 1, set_loss},
+    {&CHECK_WEAK_LANE, "max_bias_ratio", &FAULT_DYING_LANE, 4, set_bias},
+    {&CHECK_OVERHEATING, "max_module_c", &FAULT_HOT_SWITCH, 1, set_module_heat},
+    {&CHECK_OVERHEATING, "max_chip_c", &FAULT_HOT_SWITCH, 1, set_chip_heat},
+    {&CHECK_COUNTERS_CLEARED, "min_hours", &FAULT_COUNTERS_CLEARED, 4, set_clearing},
+    {&CHECK_UNREADABLE, "max_unanswered", &FAULT_MAD_LOSS, 1, set_lost_requests},
+    {&CHECK_RECURRING_INCIDENT, "max_times", &FAULT_DEAD_SWITCH, 4, set_reboots},
+    {&CHECK_TOOL_ALARM, "max_sag_percent", &FAULT_HOT_ADAPTER, 1, set_sag},
+    {&CHECK_OVERSUBSCRIBED, "max_ratio", NULL, 1, set_thinness},
+    {&CHECK_RUNBOOK_STALE, "max_age_days", &FAULT_STALE_RUNBOOK, 1, set_age},
+    {&CHECK_TAKEOVER_STALE, "max_age_days", &FAULT_STALE_TAKEOVER, 1, set_age},
 };
 
 const char *near_limit_name(unsigned index)
 {
     return index < G_N_ELEMENTS(THRESHOLDS)
-               ? words_intern("%s.%s", THRESHOLDS[index].rule, THRESHOLDS[index].limit)
+               ? words_intern("%s.%s", THRESHOLDS[index].check->id, THRESHOLDS[index].limit)
                : NULL;
 }
 
 static const Rule *rule_of(const Rules *rules, const Threshold *threshold, double *limit)
 {
     FOR_EACH (const Rule, rule, rules->rules) {
-        if (!g_str_equal(rule->check->id, threshold->rule))
+        if (rule->check != threshold->check)
             continue;
         for (const Limit *own = rule->check->limits; own->name; own++)
             if (g_str_equal(own->name, threshold->limit))
@@ -213,7 +219,7 @@ static const Rule *rule_of(const Rules *rules, const Threshold *threshold, doubl
 static Draft draft_for(const Draft *run, const Threshold *threshold)
 {
     Draft draft = *run;
-    const FaultKind *kind = threshold->kind ? fault_kind_find(threshold->kind, NULL) : NULL;
+    const FaultKind *kind = threshold->kind;
     draft.days = threshold->days;
     draft.fault_count = kind != NULL;
     draft.faults[0] = (DraftFault){kind, .arguments = ""};

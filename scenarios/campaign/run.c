@@ -160,12 +160,13 @@ static void judge_repair(const Play *repaired, json_t *failures)
 {
     const Inspection *inspection = repaired->inspection;
     /* No repair undoes the past, such as a master that several faults made change. */
-    const Finding *past = inspection->findings->len == 1 ? inspection->findings->pdata[0] : NULL;
-    bool stays = past && finding_has_trait(past, TRAIT_OF_THE_PAST) &&
-                 repaired->audit.false_alarms->len == 0;
-    if (inspection->score.total + (stays ? past->points : 0) == inspection->score.out_of)
+    const Finding *left = inspection->findings->len > 0 ? inspection->findings->pdata[0] : NULL;
+    if (!left)
         return;
-    const Finding *left = inspection->findings->pdata[0];
+    bool stays = inspection->findings->len == 1 && finding_has_trait(left, TRAIT_OF_THE_PAST) &&
+                 repaired->audit.false_alarms->len == 0;
+    if (inspection->score.total + (stays ? left->points : 0) == inspection->score.out_of)
+        return;
     add_failure(failures, FAILURE_NOT_RESTORED, left->rule->check->id,
                 words_intern("with everything repaired the score is %u: %s",
                              inspection->score.total, finding_summary(left)));

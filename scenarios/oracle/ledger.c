@@ -126,7 +126,7 @@ const Mask *ledger_mask(const Twin *twin, const Statements *said, const FaultSig
 /* Where nothing names a silent device, the report has the ports that face it. */
 static bool is_found_silent(const Twin *twin, const Statements *said, const FaultSign *sign)
 {
-    if (!g_str_equal(sign->rule, "unreadable") || sign_is_planned(twin, sign))
+    if (g_strcmp0(sign->rule, "unreadable") != 0 || sign_is_planned(twin, sign))
         return false;
     FOR_EACH_PORT (port, twin->as_built->topology, sign->node) {
         Spot facing = spot_of(twin, NO_ID, links_peer(twin->state, port));

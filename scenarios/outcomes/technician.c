@@ -1,5 +1,6 @@
 #include "scenarios/outcomes/technician.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/findings/check.h"
 #include "models/base/words.h"
 #include "scenarios/oracle/truth.h"
@@ -127,21 +128,24 @@ static const char *flash(Twin *twin, const Work *work)
                : NULL;
 }
 
+static bool is_found_by(const FaultKind *kind, const Check *check)
+{
+    return g_strcmp0(kind->found_as, check->id) == 0;
+}
+
 static bool is_about(const Twin *twin, const Work *work, const Planted *planted)
 {
     const FaultKind *kind = planted->kind;
     bool sweeps = work->kind == REPAIR_ACTIVATE_PORT || work->kind == REPAIR_ASSIGN_LID;
     bool starts = g_str_equal(work->act, "start-manager"); /* the standby at the lower priority */
-    bool waits = kind->found_as && (g_str_equal(kind->found_as, "link-not-active") ||
-                                    g_str_equal(kind->found_as, "no-lid"));
+    bool waits = is_found_by(kind, &CHECK_LINK_NOT_ACTIVE) || is_found_by(kind, &CHECK_NO_LID);
     if (work->kind == REPAIR_SCHEDULE_OPTIC && kind->target == TARGET_OPTIC)
         return work->at.port != NO_ID && state_port(twin->state, work->at.port)->module ==
                                              state_port(twin->state, planted->ports[0])->module;
     return g_strcmp0(kind->found_as, work->rule) == 0 || (sweeps && waits) ||
            (work->kind == REPAIR_ADD_DOCUMENT && kind->needs == (SEEN_TAKEOVER | SEEN_DATE)) ||
-           (work->kind == REPAIR_SET_ROUTING &&
-            g_strcmp0(kind->found_as, "routing-fallback") == 0) ||
-           (starts && g_strcmp0(kind->found_as, "manager-priority") == 0) ||
+           (work->kind == REPAIR_SET_ROUTING && is_found_by(kind, &CHECK_ROUTING_FALLBACK)) ||
+           (starts && is_found_by(kind, &CHECK_MANAGER_PRIORITY)) ||
            ((starts || (sweeps && twin->state->subnet.master < 0)) &&
             kind->repaired_by & BY_STARTING_MANAGER);
 }

@@ -16,7 +16,7 @@ static GArray *check(const Expectations *expectations, Inspection *inspection, c
         !inspection_benchmark(inspection, error))
         return NULL;
     g_auto(Statements) inherited = {0};
-    if (expectations->planted_ports &&
+    if (expectations->planted_ports && source &&
         !play_inherited(source->scenario, inspection->survey->rules, &inherited, error))
         return NULL;
     return expectations_check(expectations, inspection, source ? source->twin : NULL, &inherited);

@@ -15,8 +15,9 @@ for preset in v100-edr a100-hdr h100-ndr b200-ndr b300-xdr; do
     for seed in $(seq "${SEEDS:-2}"); do
         for path in mads trace kit "${sessions[seed % 4]}" ufm; do
             for withheld in '' design; do
+                count=$((count + 1))
                 printf 'fabric: {preset: %s, %s}\nseed: %s\nduration: 2d\nuntidy: true\nevidence: %s\nwithhold: [%s]\nexpect: {findings: {}}\n' \
-                    "$preset" "${shapes[seed % 5]}" "$seed" "$path" "$withheld" >"sound/$((++count)).yaml"
+                    "$preset" "${shapes[seed % 5]}" "$seed" "$path" "$withheld" >"sound/$count.yaml"
             done
         done
     done

@@ -76,6 +76,8 @@ void assert_near(double actual, double expected, double tolerance);
 /* Whether the kind gives just its own finding in any fabric, by MADs and with no test run. The
  * library's scenarios try the others. */
 bool kind_is_plain(const FaultKind *kind);
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that it declares. */
 #define FOR_EACH_PLAIN_KIND(kind)                                                                  \
     for (const FaultKind *const *kind = FAULT_KINDS; *(kind); (kind)++)                            \
         if (kind_is_plain(*(kind)))
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -42,4 +42,4 @@ bool select_host_named(NameIndex *hosts, const char *name, uint32_t *host, GErro
 NameIndex *select_index_hosts(const Twin *twin);
 
 /* What the preset calls a host. Interned. */
-const char *select_plain_host(const Twin *twin, uint32_t host);
+const char *select_plain_host(const Twin *twin, uint32_t index);

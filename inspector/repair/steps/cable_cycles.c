@@ -2,7 +2,7 @@
  * home until another has left, so each cycle is one step. */
 #include "inspector/repair/steps/builder.h"
 
-#include "inspector/checks/rates.h"
+#include "inspector/checks/due_rates.h"
 #include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"

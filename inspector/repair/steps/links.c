@@ -1,8 +1,8 @@
 /* Links that are up and unwell. One visit to a module repairs all the links that it serves. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/checks/due_rates.h"
 #include "inspector/checks/high_ber.h"
-#include "inspector/checks/rates.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
 
