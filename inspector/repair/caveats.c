@@ -1,5 +1,6 @@
 #include "inspector/repair/caveats.h"
 
+#include "inspector/checks/all.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/labels.h"
@@ -166,6 +167,15 @@ static void add_test_runs(GArray *caveats, const Inspection *before)
                        : "");
 }
 
+/* A repair can make another link the job's bottleneck, and clears counters. */
+static void add_slow_drains(GArray *caveats, const Inspection *before)
+{
+    const Finding *finding = inspection_finding(before, &CHECK_SLOW_DRAIN);
+    if (finding && !finding->needs)
+        add(caveats, CAVEAT_UNSEEN, &CHECK_SLOW_DRAIN)->words =
+            "An adapter that drains slowly, which shows only while it is what holds a job back.";
+}
+
 static void caveat_clear(gpointer caveat)
 {
     g_ptr_array_unref(((Caveat *)caveat)->places);
@@ -184,6 +194,7 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
         add_unseen_causes(caveats, before, finding);
     }
     add_test_runs(caveats, before);
+    add_slow_drains(caveats, before);
     add_unverified(caveats, &before->unverified);
     add_absent(caveats, before);
     FOR_EACH_POINTER (const Finding, finding, before->checked)

@@ -15,6 +15,7 @@ typedef struct {
     const Topology *topology;
     NodeIndex *nodes;
     GHashTable *ends; /* each text that has been looked up, to its PortId plus 1 */
+    const Row *heading;
     int columns[COLUMNS];
 } Reader;
 
@@ -56,21 +57,20 @@ static bool read_flow(const Reader *reader, const Row *row, FlowOrder *flow, GEr
     for (int column = FROM; column <= BYTES; column++)
         if (!row_cell(row, reader->columns[column]))
             return error_set(error, "the row has nothing under '%s'", HEADINGS[column]);
-    for (unsigned column = 0; column < row->cells->len; column++) {
-        bool headed = false;
-        for (int known = 0; known < COLUMNS; known++)
-            headed |= reader->columns[known] == (int)column;
-        if (!headed && row_cell(row, (int)column))
-            return error_set(error, "'%s' is under no heading", row_cell(row, (int)column));
-    }
+    for (int column = 0; column < (int)row->cells->len; column++)
+        if (row_cell(row, column) && !row_cell(reader->heading, column))
+            return error_set(error, "'%s' is under no heading", row_cell(row, column));
     const char *size = row_cell(row, reader->columns[BYTES]);
     double start_us = 0;
     double level = 0;
     flow->bytes = parse_size(size);
-    if (flow->bytes == 0 || flow->bytes > MOST_FLOW_BYTES)
-        return error_set(error,
-                         "bytes must be from 1 to the limit of %s, such as 4096 or 16M, not '%s'",
-                         words_bytes(MOST_FLOW_BYTES), size);
+    bool has_unit = !g_ascii_isdigit(size[strlen(size) - 1]);
+    if (flow->bytes == 0 || flow->bytes > MOST_FLOW_BYTES ||
+        (!has_unit && g_ascii_strtod(size, NULL) != (double)flow->bytes))
+        return error_set(
+            error,
+            "bytes must be a whole number from 1 to the limit of %s, such as 4096 or 16M, not '%s'",
+            words_bytes(MOST_FLOW_BYTES), size);
     if (!find_end(reader, row_cell(row, reader->columns[FROM]), &flow->from, error) ||
         !find_end(reader, row_cell(row, reader->columns[TO]), &flow->to, error) ||
         !read_number(reader, row, START, 1e6 * LATEST_FLOW_START_S, &start_us, error) ||
@@ -81,21 +81,25 @@ static bool read_flow(const Reader *reader, const Row *row, FlowOrder *flow, GEr
     return flow->from != flow->to || error_set(error, "a flow to its own adapter crosses no link");
 }
 
-/* A column that is misspelt must not be left out unseen. */
-static bool find_columns(Reader *reader, const Table *table, const Row *heading, GError **error)
+/* Other columns are passed over, but not one that looks like a misspelt or repeated heading. */
+static bool find_columns(Reader *reader, const Table *table, GError **error)
 {
+    const Row *heading = reader->heading;
     for (int column = 0; column < COLUMNS; column++)
         reader->columns[column] = row_find(heading, HEADINGS[column], NO_COLUMN);
     for (int cell = 0; cell < (int)heading->cells->len; cell++) {
         const char *text = row_cell(heading, cell);
-        bool known = !text;
+        bool used = !text;
         for (int column = 0; column < COLUMNS; column++)
-            known |= reader->columns[column] == cell;
-        if (!known)
-            return error_at(error, table->path, heading->line, "the column '%s' is %s", text,
-                            words_index(text, HEADINGS) >= 0
-                                ? "there twice"
-                                : words_intern("unknown: %s", words_suggest(text, HEADINGS)));
+            used |= reader->columns[column] == cell;
+        for (int column = 0; !used && column < COLUMNS; column++)
+            if (g_ascii_strncasecmp(text, HEADINGS[column], MIN(strlen(HEADINGS[column]) + 1, 4)) ==
+                0)
+                return error_at(
+                    error, table->path, heading->line, "the column '%s' is %s", text,
+                    reader->columns[column] != NO_COLUMN
+                        ? words_intern("too like '%s'", HEADINGS[column])
+                        : words_intern("unknown: did you mean '%s'?", HEADINGS[column]));
     }
     return true;
 }
@@ -139,9 +143,8 @@ GArray *flow_list_read(const char *path, const Topology *topology, Sender sender
     }
     g_autoptr(NodeIndex) nodes = node_index_new(topology);
     g_autoptr(GHashTable) ends = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = {topology, nodes, ends, {0}};
-    return table_is_whole(table, error) &&
-                   find_columns(&reader, table, table_row(table, heading), error)
+    Reader reader = {topology, nodes, ends, table_row(table, heading), {0}};
+    return table_is_whole(table, error) && find_columns(&reader, table, error)
                ? read_rows(&reader, table, heading, sender, error)
                : NULL;
 }

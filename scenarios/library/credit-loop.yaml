@@ -6,4 +6,4 @@ faults:
   - {kind: dark, tier: uplink, count: 30}
 expect:
   total: 75
-  findings: {dark: 30, credit-loop: 1}
+  findings: {dark: 30, credit-loop: {count: 1, severity: high}}

@@ -6,5 +6,5 @@ faults:
 expect:
   total: 100
   verdict: pass
-  findings: {slow-drain: 1}
+  findings: {slow-drain: {count: 1, severity: low, points: 0}}
   gates: {physical: pass, topology: pass, point-to-point: fail}

@@ -10,8 +10,8 @@ with_fault() { printf '%s\nduration: 1d\nfaults: [%s]\n' "$fabric" "$1" >faulty.
 # A sheet of flows. The second comes down four links, and so has four turns in five. The third waits
 # for its time, and has the link to itself.
 cat >flows.csv <<'END'
-from,to,bytes,start_us,class
-gpu-002 mlx5_0,gpu-001 mlx5_0,16M,,
+from,to,bytes,start_us,class,Remarks
+gpu-002 mlx5_0,gpu-001 mlx5_0,16M,,,on the same leaf
 gpu-005 mlx5_3,gpu-001 mlx5_0,16777216,0,0
 GPU-006 mlx5_0,gpu-001 mlx5_0,16MiB,2000,1
 END
@@ -60,7 +60,8 @@ ends='gpu-001 mlx5_0,gpu-002 mlx5_0'
 sheet "from,to,bytes\ngpu-001 mlx5_0,gpu-009 mlx5_0,1" "bad.csv:2: no device is called 'gpu-009 mlx5_0'"
 sheet "from,to,bytes\ngpu-001 mlx5_0,spine-01,1" "bad.csv:2: 'spine-01' is no adapter"
 sheet "from,to,bytes\ngpu-001 mlx5_0,gpu-001 mlx5_0,1" "crosses no link"
-sheet "from,to,bytes\n$ends,0" "bad.csv:2: bytes must be from 1"
+sheet "from,to,bytes\n$ends,0" "bad.csv:2: bytes must be a whole number from 1"
+sheet "from,to,bytes\n$ends,4.096" "bytes must be a whole number from 1"
 sheet "from,to,bytes\n$ends,1,048,576" "'048' is under no heading"
 sheet "from,to,bytes,class\n$ends,1,16" "class must be a whole number from 0 to 15"
 sheet "from,to,bytes,start_ms\n$ends,1,5" "did you mean 'start_us'?"
