@@ -6,6 +6,16 @@
 
 enum { MAX_PER_HOUR, MIN_ERRORS, PEER_FACTOR };
 
+/* ibqueryerrors lists only the ports that have errors, and those are no measure of the usual. */
+static bool most_peers_are_known(const Survey *survey, Field field, PortId port)
+{
+    int balance = 0;
+    FOR_EACH_PORT (other, survey->topology, survey->topology->ports[port].node)
+        if (other != port && topology_is_cabled(survey->topology, other))
+            balance += snapshot_known(survey->snapshot, field, other) ? 1 : -1;
+    return balance >= 0;
+}
+
 static EndVerdict judge_counter(const Survey *survey, PortId port, Field field, const char *noun,
                                 Finding *finding)
 {
@@ -17,7 +27,9 @@ static EndVerdict judge_counter(const Survey *survey, PortId port, Field field, 
     if (verdict.value <= verdict.limit && !finding->margins)
         return verdict;
     double uptime_s = counters_uptime_s(survey, port);
-    double peers = counters_peers_median(survey, field, port);
+    double peers = most_peers_are_known(survey, field, port)
+                       ? counters_peers_median(survey, field, port)
+                       : NAN;
     /* A full counter hides the true rate, so no length of time excuses it. */
     if (!field_is_saturated(field, count))
         verdict.limit =

@@ -9,6 +9,7 @@ typedef struct {
 } Dependency;
 
 typedef struct {
+    const Snapshot *fabric;
     const Topology *topology;
     const Tables *tables;
     GArray *dependencies;
@@ -33,7 +34,9 @@ static void follow(Walk *walk, PortId source, PortId destination, unsigned lid)
         node = topology_neighbour(walk->topology, port);
         PortId next = trunk_towards(walk, node, lid);
         unsigned number = next == NO_ID ? 0 : walk->topology->ports[next].number;
-        if (number && !(walk->known[port][number / 64] >> number % 64 & 1)) {
+        /* A route that never arrives is from tables that are older than the cabling. */
+        if (number && !(walk->known[port][number / 64] >> number % 64 & 1) &&
+            tables_trace(walk->tables, walk->fabric, source, destination, &(Path){0})) {
             walk->known[port][number / 64] |= UINT64_C(1) << number % 64;
             g_array_append_val(walk->dependencies,
                                ((Dependency){{port, source, destination}, next}));
@@ -60,8 +63,12 @@ static GArray *list_dependencies(const Snapshot *fabric, const Tables *tables)
             g_array_append_val(sources, port);
         has_source[leaf] = true;
     }
-    Walk walk = {topology, tables, g_array_new(FALSE, FALSE, sizeof(Dependency)),
-                 g_malloc0_n(topology->port_count, sizeof *walk.known), visited_for};
+    Walk walk = {fabric,
+                 topology,
+                 tables,
+                 g_array_new(FALSE, FALSE, sizeof(Dependency)),
+                 g_malloc0_n(topology->port_count, sizeof *walk.known),
+                 visited_for};
     FOR_EACH_VALUE (PortId, destination, adapters) {
         unsigned lid = snapshot_lid(fabric, destination);
         FOR_EACH_VALUE (PortId, source, or_empty(lid && lid < tables->lid_count ? sources : NULL))

@@ -14,5 +14,5 @@ typedef struct {
 
 /* One shortest loop through a link of each group of links that depend on each other: an array of
  * arrays of LoopLink, which the caller unrefs. All routes are taken to be on one virtual lane, and
- * those to switches do not count. */
+ * those that lead to a switch, or nowhere, do not count. */
 GPtrArray *credit_loops(const Snapshot *fabric, const Tables *tables);
