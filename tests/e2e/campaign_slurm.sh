@@ -7,7 +7,7 @@ source "$(dirname "$0")/../support/e2e.sh"
 start_slurm
 
 ibtwin new rules -o shipped.yaml >/dev/null
-sed '/^  failed-fan:/,/^$/d' shipped.yaml >"it's \$mine.yaml"
+sed '/^  runbook-stale:/,/^$/d' shipped.yaml >"it's \$mine.yaml"
 folder="50% of it's \$HOME"
 campaign=(campaign --runs 12 --rules "it's \$mine.yaml" -o "$folder" --json)
 exits 1 ibtwin "${campaign[@]}"

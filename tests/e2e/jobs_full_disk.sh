@@ -49,8 +49,8 @@ on_small_disk() {
     exits 0 ibtwin drill start disk/wrong.yaml -o disk/second
 
     # A campaign stops when its journal is full, or its shrunk scenario has no room, and resumes.
-    ibtwin new rules | sed '/^  failed-fan:/,/^$/d' >no-fans.yaml
-    local campaign=(campaign --runs 16 --rules no-fans.yaml -o disk/campaign --json)
+    ibtwin new rules | sed '/^  runbook-stale:/,/^$/d' >no-runbooks.yaml
+    local campaign=(campaign --runs 16 --rules no-runbooks.yaml -o disk/campaign --json)
     leave 1
     refuses "cannot write the journal: No space left on device" ibtwin "${campaign[@]}"
     : >disk/filler
