@@ -25,8 +25,10 @@ static bool is_affordable(const Experiment *experiment, GError **error)
            error_set(
                error,
                "these flows make %.2g packet hops, which would take about %.1f hours; the "
-               "limit of %.2g has room for flows of %s each, or for %s of this size",
+               "limit of %.2g has room for flows of %s each, which is %.2g%% of these bytes, or "
+               "for %s of this size",
                hops, hops / HOPS_PER_S / 3600, MOST_PACKET_HOPS, words_bytes((uint64_t)fitting),
+               100 * fitting * experiment->flows->len / bytes,
                words_count((uint64_t)(experiment->flows->len * MOST_PACKET_HOPS / hops), "flow"));
 }
 

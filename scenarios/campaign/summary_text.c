@@ -92,7 +92,8 @@ static void write_totals(Page *page, const json_t *summary)
     page_newline(page);
     page_paragraph(
         page, 0, INK_PLAIN,
-        "Plain passes, each held to the twin's own job: %s. Faults inside hosts, which are "
+        "Plain passes, each held to the twin's own job: %s. Faults that only a test shows, which "
+        "are "
         "judged only by that: %s. Repair plans that came out as projected: %s. Those that "
         "differed where they had said that they might: %s.",
         number_at(summary, "plain_passes"), number_at(summary, "host_faults"),

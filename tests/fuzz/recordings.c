@@ -5,6 +5,7 @@
 #include "models/evidence/merge.h"
 #include "models/evidence/planes/planes.h"
 #include "replay/designs/designs.h"
+#include "replay/designs/flow_list.h"
 #include "replay/formats/lines.h"
 #include "replay/formats/nccl_log.h"
 #include "replay/intake/capture.h"
@@ -170,5 +171,22 @@ bool fuzz_mapping(const Input *input, GError **error)
     if (!mapping_read(table, &evidence->papers.pins, error))
         return false;
     use_evidence(input, evidence, NULL);
+    return true;
+}
+
+/* Flows of a few packets are also run. */
+bool fuzz_flows(const Input *input, GError **error)
+{
+    enum { MOST_HOPS = 20000 };
+    g_autoptr(Evidence) evidence = sample_evidence();
+    g_autoptr(GArray) flows = flow_list_read(scratch_file("flows.csv", input->bytes),
+                                             evidence->latest->topology, SENDER_NCCL, error);
+    if (!flows)
+        return false;
+    g_autoptr(PacketFabric) fabric =
+        packet_fabric_new(evidence->latest, NULL, SPEED_NDR, &USUAL_QUEUES);
+    g_autoptr(PacketSim) sim = packet_sim_new(fabric, (const void *)flows->data, flows->len);
+    if (packet_sim_hops_due(sim) <= MOST_HOPS)
+        packet_sim_run(sim, INFINITY);
     return true;
 }

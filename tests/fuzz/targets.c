@@ -46,6 +46,7 @@ const FuzzTarget TARGETS[] = {
     {"platform", fuzz_platform, .seeds = "platform.yaml$"},
     {"values", fuzz_values, .seeds = "/values$"},
     {"mapping", fuzz_mapping, .seeds = "mapping.csv$"},
+    {"flows", fuzz_flows, .seeds = "flows.csv$"},
     {"repairs", fuzz_repairs, .seeds = "/repairs$"},
     {"keys", fuzz_keys, .seeds = "/keys$"},
     {"costs", fuzz_costs, .seeds = "costs.yaml$"},
