@@ -23,4 +23,4 @@ for preset in v100-edr a100-hdr h100-ndr b200-ndr b300-xdr; do
     done
 done
 ibtwin test -j 4 sound >out || fail "$(cat out)"
-says out "$count passed"
+same "$(sed -n 's/,//g; s/.*scenarios: \([0-9]*\) passed.*/\1/p' out)" $count
