@@ -58,7 +58,7 @@ static size_t build_links(PacketSim *sim)
 {
     const PacketFabric *fabric = sim->fabric;
     const Topology *topology = fabric->snapshot->topology;
-    g_autofree double *fastest = g_new(double, topology->node_count);
+    g_autofree double *fastest = g_new0(double, topology->node_count);
     size_t pairs = 0;
     sim->switches = g_new(Switch, sim->ways.switch_count);
     sim->link_of = g_new0(uint32_t, topology->port_count);

@@ -64,7 +64,7 @@ Event *wheel_add_later(Wheel *wheel, int64_t turn)
 
 static void bring_forward(Wheel *wheel)
 {
-    while (wheel->first_later == wheel->turn) {
+    while (wheel->first_later != INT64_MAX && wheel->first_later == wheel->turn) {
         GSequenceIter *first = g_sequence_get_begin_iter(wheel->later);
         const Event *event = &((const LaterEvent *)g_sequence_get(first))->event;
         *wheel_add(wheel, wheel->turn << SLOT_BITS | event->offset, event->kind) = event->packet;
