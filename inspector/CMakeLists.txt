@@ -1,5 +1,5 @@
 ibtwin_folder(inspector models replay PkgConfig::libibnetdisc PkgConfig::libibmad PkgConfig::libibumad
-  PkgConfig::zlib)
+  PkgConfig::zlib PkgConfig::sqlite3)
 ibtwin_embed(inspector SHIPPED_RULES rules/*.yaml)
 ibtwin_embed(inspector SHIPPED_COSTS repair/costs.yaml)
 ibtwin_embed(inspector PAGE_TEMPLATES report/html/assets/*.html)

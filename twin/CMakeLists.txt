@@ -11,7 +11,7 @@ target_link_libraries(agent PUBLIC PkgConfig::libibmad PkgConfig::libibumad mode
 ibtwin_sanitize(agent)
 
 add_library(ibtwin-umad MODULE ${agent_sources}
-  ../models/evidence/fields.c ../models/link/ber.c ../models/link/rate.c)
+  ../models/evidence/fields.c ../models/link/ber.c ../models/link/fec_codes.c ../models/link/rate.c)
 target_link_libraries(ibtwin-umad PRIVATE PkgConfig::libibmad PkgConfig::libibumad m)
 target_compile_definitions(ibtwin-umad PRIVATE IS_PRELOADED=true)
 target_include_directories(ibtwin-umad SYSTEM PRIVATE ${glib-2.0_INCLUDE_DIRS})

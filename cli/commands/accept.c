@@ -112,6 +112,8 @@ static int run(const Options *options, Output *output, GError **error)
     if (!source)
         return EXIT_BAD_INPUT;
     g_autoptr(Acceptance) acceptance = acceptance_judge(source->evidence, logbook, rules, only);
+    if (!rules_ran_well(rules, error))
+        return EXIT_BAD_INPUT;
     deliver(options, source, acceptance, output, error);
     return acceptance_status(acceptance) >= (strict ? STATUS_NOT_ASSESSED : STATUS_BLOCKED)
                ? EXIT_NOT_MET

@@ -3,9 +3,31 @@
 #include "cli/common/replacing.h"
 #include "inspector/report/map/map.h"
 #include "inspector/rules/rules.h"
+#include "inspector/score/findings_table.h"
+#include "inspector/sql/copy.h"
 #include "models/base/error.h"
 #include "replay/export.h"
 #include "scenarios/source/drill.h"
+
+static gboolean with_database;
+
+static const GOptionEntry OPTIONS[] = {{"database", 0, 0, G_OPTION_ARG_NONE, &with_database,
+                                        "Also write the tables of `query`, as fabric.sqlite", NULL},
+                                       G_OPTION_ENTRY_NULL};
+
+static bool export_database(const Evidence *evidence, Export *export, GError **error)
+{
+    static const char NAME[] = "fabric.sqlite";
+    if (!evidence->latest) {
+        export_leave_out(export, NAME, "there is no recording of a fabric");
+        return true;
+    }
+    g_autoptr(Rules) rules = rules_load(NULL, NULL);
+    g_autoptr(Inspection) inspection = inspect(evidence, rules);
+    g_autoptr(Database) database = inspection_open_database(inspection, !g_getenv(DRILL_VARIABLE));
+    g_autoptr(GString) contents = g_string_new(NULL);
+    return database_copy(database, contents, error) && export_add(export, NAME, contents, error);
+}
 
 /* Drawings show findings, which are the inspector's, so export_add_evidence cannot make them. */
 static bool export_drawings(const Evidence *evidence, Export *export, GError **error)
@@ -46,6 +68,7 @@ static int run(const Options *options, Output *output, GError **error)
     g_autoptr(Export) export = source ? export_open(options->output, options->force, error) : NULL;
     if (!export || !export_add_evidence(export, source->evidence, error) ||
         !export_drawings(source->evidence, export, error) ||
+        (with_database && !export_database(source->evidence, export, error)) ||
         !export_publish(export, written, error))
         return EXIT_BAD_INPUT;
     FOR_EACH_POINTER (const char, path, written) {
@@ -64,5 +87,6 @@ const Command COMMAND_EXPORT = {
     .arguments = "SOURCE... -o FOLDER",
     .summary = "Write a fabric and its papers in other tools' formats",
     .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT | TAKES_FORCE,
+    .own_options = OPTIONS,
     .run = run,
 };

@@ -34,7 +34,7 @@ static bool fails_on(const Inspection *inspection, int severity)
         (inspection->scope && scope_is_incomplete(inspection->scope, inspection->checked)))
         return true;
     const Finding *worst = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
-    return worst && (int)worst->rule->severity <= severity;
+    return worst && (int)finding_severity(worst) <= severity;
 }
 
 /* Also for a design that was set aside: editing the mapping is how to make it fit. */

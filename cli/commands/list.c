@@ -42,6 +42,10 @@ static const char *default_words(const Parameter *parameter)
                    : words_intern("%gd", parameter->fallback / DAY_S);
     case PARAMETER_CHOICE:
         return parameter->choices[(size_t)parameter->fallback];
+    case PARAMETER_TEXT:
+    case PARAMETER_DATE:
+    case PARAMETER_VERSION:
+        return "unchanged";
     case PARAMETER_PAIR:
         return words_intern("[%g, %g]", parameter->fallback, parameter->fallback + 1);
     default:
@@ -65,10 +69,11 @@ static void list_faults(json_t *list)
              p < kind->parameters + EVENT_ARGUMENTS && p->name; p++)
             json_object_set_new(entry(parameters, p->name, help_words(p)), "default",
                                 json_string(default_words(p)));
+        const char *found = kind->found_as     ? words_intern("found as %s", kind->found_as)
+                            : kind->fails_gate ? words_intern("fails the gate %s", kind->fails_gate)
+                                               : "for your own rules to find";
         const char *summary =
-            words_intern("%s. Hits %s; %s %s.", kind->summary, TARGET_WORDS[kind->target],
-                         kind->found_as ? "found as" : "fails the gate",
-                         kind->found_as ? kind->found_as : kind->fails_gate);
+            words_intern("%s. Hits %s; %s.", kind->summary, TARGET_WORDS[kind->target], found);
         json_object_update_new(entry(list, kind->name, summary),
                                json_pack("{ss? ss? so}", "found_as", kind->found_as, "fails_gate",
                                          kind->fails_gate, "parameters", parameters));

@@ -24,7 +24,7 @@ static int run(const Options *options, Output *output, GError **error)
     g_autoptr(Source) source = rules ? source_open(&first, error) : NULL;
     g_autoptr(Monitoring) monitoring =
         source ? covenants_monitor(&options->source, source, rules, day_of(until), error) : NULL;
-    if (!monitoring)
+    if (!monitoring || !rules_ran_well(rules, error))
         return EXIT_BAD_INPUT;
     if (output_wants_doc(options) &&
         !output_doc(options, monitor_doc(monitoring, source->title, options->all), error))

@@ -54,6 +54,8 @@ static int run(const Options *options, Output *output, GError **error)
     VisitRequest request = {.source = options->source, .rules = rules, .bers = ratios};
     g_autoptr(Visit) visit =
         rules && read_options(&request, ratios, error) ? visit_schedule(&request, error) : NULL;
+    if (visit && !rules_ran_well(rules, error))
+        return EXIT_BAD_INPUT;
     g_autofree char *script = kit_folder ? g_build_filename(kit_folder, KIT_SCRIPT, NULL) : NULL;
     const char *kit = visit && script && output_may_write(options, script, OUTPUT_KIT, error)
                           ? kit_write(visit, kit_folder, error)

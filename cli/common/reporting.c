@@ -20,7 +20,9 @@ Inspection *reporting_inspect(const Source *source, const Rules *rules,
         return NULL;
     }
     g_autoptr(Inspection) inspection = inspect_within(source->evidence, rules, scope);
-    return inspection_benchmark(inspection, error) ? g_steal_pointer(&inspection) : NULL;
+    return rules_ran_well(rules, error) && inspection_benchmark(inspection, error)
+               ? g_steal_pointer(&inspection)
+               : NULL;
 }
 
 bool reporting_deliver(const Options *options, const Source *source, Projector *projector,

@@ -149,6 +149,7 @@ static void read_module(const PortAddress *address)
     set_text(snapshot, FIELD_MODULE_VENDOR, address->port, page + PDDR_VENDOR, TEXT_SIZE);
     set_text(snapshot, FIELD_MODULE_PART, address->port, page + PDDR_PART, TEXT_SIZE);
     set_text(snapshot, FIELD_MODULE_SERIAL, address->port, page + PDDR_SERIAL, TEXT_SIZE);
+    snapshot_set_date_code(snapshot, address->port, (const char *)page + PDDR_DATE_CODE);
     if (medium != MEDIUM_OPTICAL) /* copper reports zeros, which are no readings */
         return;
     snapshot_set_real(snapshot, FIELD_MODULE_TEMPERATURE_C, address->port,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "inspector/findings/recheck.h"
+#include "inspector/sql/table.h"
 
 enum { MOST_CAUSES = 12 };
 
@@ -42,6 +43,7 @@ typedef enum {
     REPAIR_UPDATE_DOCUMENT,
     REPAIR_ACCOUNT_FOR_ASSET,
     REPAIR_SCHEDULE_OPTIC,
+    REPAIR_BY_ACT, /* that a firm's rule names */
     REPAIR_KINDS
 } RepairKind;
 
@@ -50,6 +52,7 @@ typedef struct {
     const char *why_not; /* said of an item that is left without a step */
     /* What the site file would say once the paperwork is done. */
     void (*amend)(Site *site, const Item *item, Moment now);
+    const char *act; /* for REPAIR_BY_ACT: an id in the costs */
 } CheckRepair;
 
 /* Its mark on the map. 0 is the shape of the rule's layer. */
@@ -92,6 +95,7 @@ typedef enum {
     TRAIT_USES_BER_LIMITS = 128, /* its limits are the rules' table of error limits */
     TRAIT_OF_THE_PAST = 256,     /* no repair undoes it */
     TRAIT_NOT_AWAITED = 512, /* the verdict does not wait for its evidence, unless it is required */
+    TRAIT_OWN = 1024,        /* a rules file defines it, and it is none of CHECKS */
 } CheckTrait;
 
 /* A threshold that the rules file sets. Past its range the check would report everything, or
@@ -99,9 +103,20 @@ typedef enum {
 typedef struct {
     const char *name; /* NULL ends the list */
     double least, most;
+    bool is_text; /* such as a version; only in a firm's own rule */
 } Limit;
 
 #define UNBOUNDED 1e9
+
+/* A check that is a condition on the rows of a table. docs/own-rules.md is the reference. */
+typedef struct {
+    const SqlTable *table; /* NULL for a check that is no expression */
+    const char *only;      /* the rows that it is for; NULL for all */
+    const char *where;     /* true for an item */
+    const char *message;   /* with {column} and {limit}; NULL to quote what `where` reads */
+    const char *needs;     /* what to collect; NULL to name the columns */
+    const char *origin;    /* "house.yaml:12" */
+} Expression;
 
 struct Check {
     const char *id;
@@ -117,6 +132,7 @@ struct Check {
     bool (*outweighs)(const Item *item, const Check *check, const Item *cause);
     /* NULL only for the check of claims, which needs the other findings first. */
     void (*run)(const Survey *survey, Finding *finding);
+    Expression expression; /* if `run` is expression_run */
     Doubt recheck;
     CheckRepair repair;
     CheckGate gate;
@@ -127,6 +143,21 @@ struct Check {
     /* Optional. How many links an item takes from the shape that the design claims. */
     double (*links_lost)(const Item *item);
 };
+
+/* Each rules file has its own Checks for the rules that it defines, and those go by their ids. */
+static inline bool check_is(const Check *a, const Check *b)
+{
+    return a == b || (a && b && a->traits & b->traits & TRAIT_OWN && a->id == b->id);
+}
+
+/* Borrowed from the rules. NULL if the check is off. */
+static inline Rule *rules_find(const Rules *rules, const Check *check)
+{
+    FOR_EACH (Rule, rule, rules->rules)
+        if (check_is(rule->check, check))
+            return rule;
+    return NULL;
+}
 
 static inline bool check_is_explained_by(const Check *check, const Check *cause)
 {

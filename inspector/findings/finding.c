@@ -164,12 +164,84 @@ bool finding_is_inferred(const Finding *finding)
     return finding->items->len > 0;
 }
 
+static const Rule *bands_of(const Rule *rule, unsigned rule_case)
+{
+    return rule_case && rule->cases[rule_case - 1].band_count ? &rule->cases[rule_case - 1] : rule;
+}
+
+size_t finding_count_in(const Finding *finding, unsigned rule_case)
+{
+    const Rule *rule = finding->rule;
+    if (rule->case_count == 0)
+        return finding->items->len;
+    size_t count = 0;
+    FOR_EACH (const Item, item, finding->items)
+        count +=
+            bands_of(rule, item->rule_case) == (rule_case ? &rule->cases[rule_case - 1] : rule);
+    return count;
+}
+
+unsigned finding_deduction(const Finding *finding, size_t more)
+{
+    const Rule *rule = finding->rule;
+    unsigned points = 0;
+    for (unsigned number = 0; number <= rule->case_count; number++)
+        points += rule_deduction(number ? &rule->cases[number - 1] : rule,
+                                 finding_count_in(finding, number) + more, finding->population);
+    return points;
+}
+
+/* The least that one item adds to the deduction. */
+static unsigned cheapest_item(const Finding *finding)
+{
+    unsigned least = G_MAXUINT;
+    for (unsigned number = 0; number <= finding->rule->case_count; number++) {
+        const Rule *bands = bands_of(finding->rule, number);
+        size_t count = finding_count_in(finding, number);
+        if (count > 0)
+            least = MIN(least, rule_deduction(bands, count, finding->population) -
+                                   rule_deduction(bands, count - 1, finding->population));
+    }
+    return least;
+}
+
 unsigned finding_cost(const Finding *finding)
 {
-    unsigned count = finding->items->len;
-    if (count == 0 || finding->explained_points == 0)
-        return rule_deduction(finding->rule, count, finding->population);
-    return MAX(rule_deduction(finding->rule, count, finding->population),
-               rule_deduction(finding->rule, count - 1, finding->population) +
-                   finding->explained_points);
+    unsigned points = finding_deduction(finding, 0);
+    if (finding->items->len == 0 || finding->explained_points == 0)
+        return points;
+    return MAX(points, points - cheapest_item(finding) + finding->explained_points);
+}
+
+/* A bit for each case that has an item. */
+static unsigned cases_reached(const Finding *finding)
+{
+    unsigned cases = finding->items->len > 0 && finding->rule->case_count == 0;
+    for (unsigned i = 0; finding->rule->case_count > 0 && i < finding->items->len; i++)
+        cases |= 1U << finding_item(finding, i)->rule_case;
+    return cases;
+}
+
+Severity finding_severity(const Finding *finding)
+{
+    const Rule *rule = finding->rule;
+    if (rule->case_count == 0)
+        return rule->fatal ? SEVERITY_HIGH : rule->severity;
+    unsigned cases = MAX(cases_reached(finding), 1);
+    Severity worst = SEVERITY_LOW;
+    for (unsigned number = 0; number <= rule->case_count; number++) {
+        Rule terms = rule_in_case(rule, number);
+        if (cases >> number & 1)
+            worst = MIN(worst, terms.fatal ? SEVERITY_HIGH : terms.severity);
+    }
+    return worst;
+}
+
+bool finding_is_fatal(const Finding *finding)
+{
+    unsigned cases = cases_reached(finding);
+    for (unsigned number = 0; cases >> number; number++)
+        if (cases >> number & 1 && rule_in_case(finding->rule, number).fatal)
+            return true;
+    return false;
 }

@@ -37,6 +37,7 @@ typedef struct {
     double value;   /* the reading and the limit that it crossed; NaN where there are none */
     double limit;
     Cell due; /* what a setting should be: firmware, FEC, an SL-to-VL map or partition keys */
+    unsigned rule_case; /* the case of its rule that applies there, from 1; or 0 */
 } Item;
 
 /* Something that a check could not judge, with no finding to explain why. */
@@ -134,6 +135,18 @@ static inline const Item *finding_item(const Finding *finding, unsigned index)
 
 /* "F-02". Interned. */
 const char *finding_label(const Finding *finding);
+
+/* The items that the bands of a case count: case 0 has all those whose case has no bands. */
+size_t finding_count_in(const Finding *finding, unsigned rule_case);
+
+/* What its items cost by the bands, and the most that they could with so many more. */
+unsigned finding_deduction(const Finding *finding, size_t more);
+
+/* The worst among its items, or the rule's if it has none. What fails the fabric is high. */
+Severity finding_severity(const Finding *finding);
+
+/* Whether an item fails the fabric. */
+bool finding_is_fatal(const Finding *finding);
 
 /* What its items cost by the rule's bands. What they explain takes the place of one of them where
  * that costs more, so finding a cause never raises a score. */

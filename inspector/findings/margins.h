@@ -22,16 +22,15 @@ void margins_at_port(Finding *finding, const Layout *layout, PortId port, Margin
 void margins_at_node(Finding *finding, const Layout *layout, NodeId node, Margin reading);
 void margins_named(Finding *finding, const char *name, Margin reading);
 
-/* A port, device or document that is within a rule's limits on one side, and not on the other. */
+/* Everything that was read at one place. */
 typedef struct {
-    Place place; /* a document has only a label */
-    const char *quantity;
-    double value;
-    double old_limit; /* NaN where those rules do not judge the reading */
-    double new_limit;
-    bool now_beyond;
-} Crossing;
+    Place place;
+    GArray *readings; /* of Margin, in the check's order */
+} PlaceMargins;
 
-/* Runs the check under both surveys' rules, which must have it. A new array of Crossing, by label.
- */
-GArray *margins_crossings(const Survey *old, const Survey *new, const Check *check);
+/* For Finding.margins: a table of PlaceMargins. The caller unrefs it. */
+GHashTable *margins_new(void);
+
+/* Moves those of some places from one such table to another. */
+void margins_take(GHashTable *to, GHashTable *from,
+                  bool (*is_wanted)(const Place *place, void *context), void *context);

@@ -6,10 +6,11 @@
 #include "models/link/rate.h"
 
 #include <glib.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_BANDS = 8, MOST_LIMITS = 6 };
+enum { MOST_BANDS = 8, MOST_LIMITS = 8, MOST_CASES = 8 };
 
 typedef struct {
     double soak_s, soak_load, max_flaps, max_uncorrectable, max_creep, creep_floor;
@@ -36,20 +37,32 @@ typedef struct {
 typedef struct {
     double over_share; /* of the things that the check looked at */
     unsigned points;
+    unsigned from_count; /* in place of the share, the items at which it starts; otherwise 0 */
 } Band;
 
 typedef struct Check Check;
 
-typedef struct {
-    const Check *check; /* whose id is the rule's */
+/* inspector/rules/diff.c copies runs of these members, so their order matters. */
+typedef struct Rule {
+    const Check *check;                   /* whose id is the rule's */
+    double limits[MOST_LIMITS];           /* in the order that the check names them */
+    const char *limit_texts[MOST_LIMITS]; /* for one that is no number, such as a version */
+    /* Other terms for some places. The RulesStore owns the array. In a case, a limit that is NaN
+     * and has no text, and a `band_count` of 0, leave the rule's own in force. */
+    const struct Rule *cases;
+    unsigned case_count;
     Layer layer;
     Severity severity;
     bool required; /* without it, its layer is incomplete */
+    bool fatal;    /* any item fails the fabric */
     Band bands[MOST_BANDS];
     unsigned band_count;
-    double limits[MOST_LIMITS]; /* in the order that the check names them */
-    const char *why;            /* interned, like all strings here; NULL for a manual finding */
+    const char *why; /* interned, like all strings here; NULL for a manual finding */
     const char *fix;
+    /* Only a case has these. */
+    const char *when;
+    const char *origin; /* where that condition is written: "house.yaml:12" */
+    bool gives_severity, gives_fatal;
 } Rule;
 
 /* One row of the table of error limits. The first row that fits a link applies. */
@@ -68,12 +81,19 @@ typedef struct {
     unsigned conditions;
 } PassLines;
 
+/* What a set of rules shares with the copies that are made to try changes. */
+typedef struct {
+    GPtrArray *blocks; /* of memory: its own checks, and its cases */
+    char *failure;     /* why an expression could not be run, with its file and line; or NULL */
+} RulesStore;
+
 typedef struct Rules {
     const char *name;
     const char *sha256; /* of the file's text, behind that of the rules that it extends */
     PassLines total;
     PassLines layer;
-    unsigned wrecked_layer; /* a layer under this fails the fabric, whatever the total */
+    unsigned wrecked_layer;        /* a layer under this fails the fabric, whatever the total */
+    unsigned weights[LAYER_COUNT]; /* what each layer is worth in the total; they add up to 100 */
     double least_coverage;  /* a required check that read less of its subjects is incomplete */
     double least_bandwidth; /* the share of design that a pass needs */
     const char *omitted;    /* the shipped rules that the file neither has nor turns off; or NULL */
@@ -81,10 +101,23 @@ typedef struct Rules {
     GArray *ber_limits;     /* of BerLimit */
     GateLimits gates;
     CovenantLimits covenants;
+    RulesStore *store;
 } Rules;
 
-/* Borrowed from the rules. NULL if the check is off. */
-Rule *rules_find(const Rules *rules, const Check *check);
+/* False, with `error` set, once an expression has failed to run. Inspections then have that rule as
+ * not assessed, and the command must not pass them off as whole. */
+bool rules_ran_well(const Rules *rules, GError **error);
+
+/* The rule as it holds in a case, counted from 1. Case 0 is the rule itself. */
+Rule rule_in_case(const Rule *rule, unsigned number);
+
+static inline bool rule_gives_limit(const Rule *rule, unsigned index)
+{
+    return rule->limit_texts[index] || !isnan(rule->limits[index]);
+}
+
+/* "5%" or "3+", as the file has it. Interned. */
+const char *band_words(const Band *band);
 
 /* The points lost when `count` of `population` things are affected. */
 unsigned rule_deduction(const Rule *rule, size_t count, size_t population);

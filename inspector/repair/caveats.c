@@ -42,8 +42,7 @@ static void add_symptoms(GArray *caveats, const Finding *before, const Finding *
     }
     if (!caveat)
         return;
-    unsigned cost =
-        rule_deduction(after->rule, after->items->len + subjects->len, after->population);
+    unsigned cost = finding_deduction(after, subjects->len);
     caveat->points = cost - MIN(cost, after->points);
     caveat->words = words_intern(
         "%s %s, taken to be cured with the finding that explains %s: %s. If the cause is another, "
@@ -176,6 +175,15 @@ static void add_slow_drains(GArray *caveats, const Inspection *before)
             "An adapter that drains slowly, which shows only while it is what holds a job back.";
 }
 
+static void add_own_rule(GArray *caveats, const Finding *before, const Finding *after)
+{
+    const Check *check = before->rule->check;
+    if (check->repair.act && after->items->len < before->items->len)
+        add(caveats, CAVEAT_UNSEEN, check)->words =
+            words_intern("%s, which is taken to be cured by %s because its rule says so.",
+                         check->id, check->repair.act);
+}
+
 static void caveat_clear(gpointer caveat)
 {
     g_ptr_array_unref(((Caveat *)caveat)->places);
@@ -192,6 +200,7 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
         for (const Check *const *hidden = finding->rule->check->hides; *hidden; hidden++)
             add_hidden(caveats, finding, *hidden);
         add_unseen_causes(caveats, before, finding);
+        add_own_rule(caveats, finding, inspection_finding(after, finding->rule->check));
     }
     add_test_runs(caveats, before);
     add_slow_drains(caveats, before);

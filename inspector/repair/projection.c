@@ -40,7 +40,7 @@ GArray *projections_for(Projector *projector, GError **error)
     g_array_set_clear_func(projections, projection_clear);
     const Finding *worst = inspection->findings->len ? inspection->findings->pdata[0] : NULL;
     if (!worst || inspection->scope ||
-        (worst->rule->severity != SEVERITY_HIGH &&
+        (finding_severity(worst) != SEVERITY_HIGH &&
          !inspection->survey->evidence->papers.site.closing.rules))
         return g_steal_pointer(&projections);
     const Planner *planner = projector_planner(projector, error);

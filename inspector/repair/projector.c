@@ -12,7 +12,12 @@ typedef struct {
 ProjectedInspection projected_inspection_open(const Planner *planner, const GPtrArray *steps)
 {
     Evidence *evidence = steps_apply(planner->inspection, steps);
-    return (ProjectedInspection){evidence, inspect_projection(evidence, planner->inspection)};
+    g_autoptr(GHashTable) cured = g_hash_table_new(NULL, NULL);
+    FOR_EACH_POINTER (const Step, step, steps)
+        FOR_EACH (const FindingItem, closed, step->closes)
+            inspection_take_as_cured(cured, closed->finding, closed->item);
+    return (ProjectedInspection){evidence,
+                                 inspect_projection(evidence, planner->inspection, cured)};
 }
 
 void projected_inspection_clear(ProjectedInspection *projected)

@@ -26,7 +26,7 @@ static bool names_finding(const Name *name, const Finding *finding)
 
     return is_called(name, "all") || is_called(name, rule) ||
            (is_called(name, "closing") && closing_has_rule(name->closing, rule)) ||
-           is_called(name, SEVERITY_NAMES[finding->rule->severity]) ||
+           is_called(name, SEVERITY_NAMES[finding_severity(finding)]) ||
            (finding->number && is_called(name, finding_label(finding)));
 }
 

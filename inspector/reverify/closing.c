@@ -108,7 +108,7 @@ static GArray *earlier_high_rules(const Since *since)
 static void note_high_findings(Since *since, const Inspection *later, const Closing *closing)
 {
     FOR_EACH_POINTER (const Finding, finding, later->findings)
-        if (finding->rule->severity == SEVERITY_HIGH &&
+        if (finding_severity(finding) == SEVERITY_HIGH &&
             !closing_has_rule(closing, finding->rule->check->id))
             sentences_add_once(since->notes, "%s (%s) is a high finding that no condition covers.",
                                finding_label(finding), finding_summary(finding));

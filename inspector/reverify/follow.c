@@ -129,7 +129,7 @@ static void follow_findings(Since *since, Inspection *later)
         Tracked tracked = {finding->number,
                            words_keep(finding->rule->check->id),
                            finding_summary(finding),
-                           finding->rule->severity,
+                           finding_severity(finding),
                            true,
                            g_array_new(FALSE, FALSE, sizeof(TrackedItem))};
         add_new_items(&places, finding, &tracked);

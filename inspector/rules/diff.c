@@ -21,9 +21,55 @@ static const char *bands_words(const Rule *rule)
 {
     g_autoptr(GString) words = g_string_new(NULL);
     for (unsigned i = 0; i < rule->band_count; i++)
-        g_string_append_printf(words, "%s%s: %u", i ? ", " : "",
-                               percentage(rule->bands[i].over_share), rule->bands[i].points);
+        g_string_append_printf(words, "%s%s: %u", i ? ", " : "", band_words(&rule->bands[i]),
+                               rule->bands[i].points);
     return words_intern("{%s}", words->str);
+}
+
+static const char *limit_words(const Rule *rule, unsigned index)
+{
+    return rule->check->limits[index].is_text ? rule->limit_texts[index]
+                                              : figure(rule->limits[index]);
+}
+
+static const char *flag_words(bool flag)
+{
+    return flag ? "true" : "false";
+}
+
+static void append_limits(GString *words, const Rule *rule)
+{
+    for (unsigned i = 0; rule->check->limits[i].name; i++)
+        if (rule_gives_limit(rule, i))
+            g_string_append_printf(words, ", %s %s", rule->check->limits[i].name,
+                                   limit_words(rule, i));
+}
+
+static const char *cases_words(const Rule *rule)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (unsigned i = 0; i < rule->case_count; i++) {
+        const Rule *given = &rule->cases[i];
+        g_string_append_printf(words, "%swhen %s", i ? "; " : "", given->when);
+        append_limits(words, given);
+        if (given->gives_severity)
+            g_string_append_printf(words, ", %s", SEVERITY_NAMES[given->severity]);
+        if (given->gives_fatal)
+            g_string_append_printf(words, ", fails_fabric %s", flag_words(given->fatal));
+        if (given->band_count > 0)
+            g_string_append_printf(words, ", %s", bands_words(given));
+    }
+    return words_keep(words->len ? words->str : "none");
+}
+
+static const char *expression_words(const Check *check)
+{
+    const Expression *expression = &check->expression;
+    return !expression->table
+               ? ""
+               : words_intern("%s%s%s where %s", expression->table->name,
+                              expression->only ? ", only " : "",
+                              expression->only ? expression->only : "", expression->where);
 }
 
 static void compare(RulesDiff *diff, RulesChange change, const char *before, const char *after)
@@ -32,6 +78,14 @@ static void compare(RulesDiff *diff, RulesChange change, const char *before, con
     change.after = words_keep(after);
     if (change.before != change.after)
         g_array_append_val(diff->changes, change);
+}
+
+static const char *weights_words(const Rules *rules)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        g_string_append_printf(words, "%s%u", layer ? "/" : "", rules->weights[layer]);
+    return words_keep(words->str);
 }
 
 static void compare_lines(RulesDiff *diff)
@@ -47,31 +101,87 @@ static void compare_lines(RulesDiff *diff)
     COMPARE("lines.coverage", least_coverage, percentage);
     COMPARE("lines.bandwidth", least_bandwidth, percentage);
 #undef COMPARE
+    compare(diff, (RulesChange){CHANGE_LINE, .key = "weights", AT(Rules, weights)},
+            weights_words(diff->old), weights_words(diff->new));
+}
+
+static bool have_same_limits(const Check *a, const Check *b)
+{
+    for (unsigned i = 0; i < MOST_LIMITS; i++)
+        if (a->limits[i].name != b->limits[i].name || a->limits[i].is_text != b->limits[i].is_text)
+            return false;
+    return true;
+}
+
+static const char *definition_words(const Rule *rule)
+{
+    g_autoptr(GString) words = g_string_new(expression_words(rule->check));
+    append_limits(words, rule);
+    return words_intern("%s%s%s", words->str, rule->case_count ? "; " : "",
+                        rule->case_count ? cases_words(rule) : "");
+}
+
+/* What a rule finds. Where its limits have other names, neither they nor the cases make sense
+ * without the check, so all of those change together. */
+static void compare_definition(RulesDiff *diff, const Rule *old, const Rule *new)
+{
+    const Check *check = old->check;
+    if (!have_same_limits(check, new->check)) {
+        compare(diff,
+                (RulesChange){CHANGE_LIMIT, check, .key = "expression",
+                              .offset = offsetof(Rule, check), .size = offsetof(Rule, layer)},
+                definition_words(old), definition_words(new));
+        return;
+    }
+    compare(diff,
+            (RulesChange){CHANGE_LIMIT, check, .key = "expression", .offset = offsetof(Rule, check),
+                          .size = sizeof(gpointer)},
+            expression_words(check), expression_words(new->check));
+    for (unsigned i = 0; check->limits[i].name; i++) {
+        size_t size = check->limits[i].is_text ? sizeof(char *) : sizeof(double);
+        size_t first =
+            check->limits[i].is_text ? offsetof(Rule, limit_texts) : offsetof(Rule, limits);
+        compare(diff,
+                (RulesChange){CHANGE_LIMIT, check,
+                              .key = words_intern("limits.%s", check->limits[i].name),
+                              .offset = first + i * size, .size = size},
+                limit_words(old, i), limit_words(new, i));
+    }
+    compare(diff,
+            (RulesChange){CHANGE_LIMIT, check, .key = "cases", .offset = offsetof(Rule, cases),
+                          .size = offsetof(Rule, layer) - offsetof(Rule, cases)},
+            cases_words(old), cases_words(new));
+}
+
+static void compare_words(RulesDiff *diff, const Check *check, const char *key, const char *before,
+                          const char *after)
+{
+    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = key}, before ? before : "none",
+            after ? after : "none");
 }
 
 static void compare_rule(RulesDiff *diff, const Rule *old, const Rule *new)
 {
     const Check *check = old->check;
-    for (unsigned i = 0; check->limits[i].name; i++)
-        compare(diff,
-                (RulesChange){
-                    CHANGE_LIMIT, check, .key = words_intern("limits.%s", check->limits[i].name),
-                    .offset = offsetof(Rule, limits) + i * sizeof(double), .size = sizeof(double)},
-                figure(old->limits[i]), figure(new->limits[i]));
+    compare_definition(diff, old, new);
     compare(diff, (RulesChange){CHANGE_COST, check, .key = "layer", AT(Rule, layer)},
             LAYER_NAMES[old->layer], LAYER_NAMES[new->layer]);
     compare(diff, (RulesChange){CHANGE_COST, check, .key = "severity", AT(Rule, severity)},
             SEVERITY_NAMES[old->severity], SEVERITY_NAMES[new->severity]);
     compare(diff, (RulesChange){CHANGE_COST, check, .key = "required", AT(Rule, required)},
-            old->required ? "true" : "false", new->required ? "true" : "false");
+            flag_words(old->required), flag_words(new->required));
+    compare(diff, (RulesChange){CHANGE_COST, check, .key = "fails_fabric", AT(Rule, fatal)},
+            flag_words(old->fatal), flag_words(new->fatal));
     compare(diff, /* the bands, and their count behind them */
             (RulesChange){CHANGE_COST, check, .key = "deductions", .offset = offsetof(Rule, bands),
-                          .size = offsetof(Rule, limits) - offsetof(Rule, bands)},
+                          .size = offsetof(Rule, why) - offsetof(Rule, bands)},
             bands_words(old), bands_words(new));
-    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "why", AT(Rule, why)}, old->why,
-            new->why);
-    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "fix", AT(Rule, fix)}, old->fix,
-            new->fix);
+    compare_words(diff, check, "why", old->why, new->why);
+    compare_words(diff, check, "fix", old->fix, new->fix);
+    compare_words(diff, check, "summary", check->predicate, new->check->predicate);
+    compare_words(diff, check, "message", check->expression.message,
+                  new->check->expression.message);
+    compare_words(diff, check, "repair", check->repair.act, new->check->repair.act);
 }
 
 static void compare_ber(RulesDiff *diff, const Check *check)
@@ -155,7 +265,7 @@ static bool is_made(const RulesDiff *diff, const bool *made, ChangeKind kind, co
 {
     for (unsigned i = 0; i < diff->changes->len; i++)
         if (made[i] && rules_change_at(diff, i)->kind == kind &&
-            rules_change_at(diff, i)->check == check)
+            check_is(rules_change_at(diff, i)->check, check))
             return true;
     return false;
 }
@@ -196,6 +306,7 @@ static void make_change(const RulesDiff *diff, const RulesChange *change, Rules 
 Rules *rules_diff_blend(const RulesDiff *diff, const bool *made)
 {
     Rules *blend = g_memdup2(diff->old, sizeof(Rules));
+    blend->store = g_rc_box_acquire(blend->store);
     blend->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
     blend->ber_limits = g_array_copy(diff->old_ber);
     bool reordered = is_made(diff, made, CHANGE_ORDER, NULL);

@@ -2,71 +2,15 @@
 
 #include "inspector/checks/catalogue.h"
 #include "inspector/rules/ber_limits.h"
+#include "inspector/rules/entry.h"
 #include "inspector/rules/terms.h"
 #include "models/base/embedded.h"
+#include "models/base/limits.h"
 #include "models/base/words.h"
 
 extern const EmbeddedFile SHIPPED_RULES[];
 
 static const char SHIPPED_NAME[] = "standard";
-
-/* yaml_require in a file that stands alone, and yaml_get in one that extends. Either way, what the
- * file leaves out keeps the value that it has. */
-typedef Yaml (*Getter)(Yaml mapping, const char *key);
-
-static void read_bands(Yaml mapping, Rule *rule)
-{
-    if (!yaml_present(mapping))
-        return;
-    g_autoptr(GArray) entries = yaml_entries(mapping);
-    if (entries->len > MOST_BANDS)
-        yaml_fail(mapping, "a rule has at most %d bands", MOST_BANDS);
-    memset(rule->bands, 0, sizeof rule->bands);
-    rule->band_count = MIN(entries->len, MOST_BANDS);
-    for (unsigned i = 0; i < rule->band_count; i++) {
-        Yaml entry = yaml_at(entries, i);
-        Band *band = &rule->bands[i];
-        band->over_share = yaml_share(yaml_key(mapping, entry), 0);
-        band->points = yaml_whole(yaml_require(mapping, entry.key), 0, 0, LAYER_POINTS);
-        if (band->over_share >= 1)
-            yaml_fail(entry, "a band starts above its share, so one at 100%% can never apply");
-        if (i > 0 && (band->over_share <= band[-1].over_share || band->points < band[-1].points))
-            yaml_fail(entry, "the bands are out of order: each must cover a larger share than the "
-                             "last, and cost no fewer points");
-    }
-}
-
-static void read_limits(Yaml mapping, Getter get, Rule *rule)
-{
-    const Limit *limits = rule->check->limits;
-    const char *names[MOST_LIMITS + 1] = {0};
-    for (unsigned i = 0; limits[i].name; i++)
-        names[i] = limits[i].name;
-    g_autoptr(GArray) entries = yaml_entries(mapping);
-    if (entries->len > 0 && !names[0])
-        yaml_fail(mapping, "'%s' has no limits%s", rule->check->id,
-                  rule->check->traits & TRAIT_USES_BER_LIMITS ? " here: they are in 'ber_limits'"
-                                                              : "");
-    yaml_allow(mapping, names);
-    yaml_refuse_blanks(mapping);
-    for (unsigned i = 0; names[i]; i++)
-        rule->limits[i] =
-            yaml_number(get(mapping, names[i]), rule->limits[i], limits[i].least, limits[i].most);
-}
-
-static void read_rule(Yaml mapping, Getter get, Rule *rule)
-{
-    YAML_ALLOW(mapping, "layer", "severity", "required", "limits", "deductions", "why", "fix");
-    rule->layer = yaml_choice(get(mapping, "layer"), LAYER_NAMES, rule->layer);
-    rule->severity = yaml_choice(get(mapping, "severity"), SEVERITY_NAMES, rule->severity);
-    rule->required = yaml_flag(yaml_get(mapping, "required"), rule->required);
-    rule->why = yaml_text(get(mapping, "why"), rule->why);
-    rule->fix = yaml_text(get(mapping, "fix"), rule->fix);
-    read_bands(get(mapping, "deductions"), rule);
-    read_limits(yaml_get(mapping, "limits"), get, rule);
-    if (get == yaml_get)
-        yaml_refuse_blanks(mapping);
-}
 
 /* YAML 1.1 tools rewrite `off` as `false`. */
 static bool is_off(Yaml entry)
@@ -79,34 +23,66 @@ static bool is_off(Yaml entry)
     return true;
 }
 
+static void drop_rule(Rules *rules, const Check *check)
+{
+    const Rule *inherited = rules_find(rules, check);
+    if (inherited)
+        g_array_remove_index(rules->rules, inherited - &g_array_index(rules->rules, Rule, 0));
+}
+
 static void merge_rule(Yaml entry, const Check *check, Rules *rules)
 {
     Rule *inherited = rules_find(rules, check);
     Rule rule = {.check = check};
     if (is_off(entry)) {
-        if (inherited)
-            g_array_remove_index(rules->rules, inherited - &g_array_index(rules->rules, Rule, 0));
+        drop_rule(rules, check);
     } else if (inherited) {
-        read_rule(entry, yaml_get, inherited);
+        entry_read(entry, yaml_get, inherited, rules->store);
     } else {
-        read_rule(entry, yaml_require, &rule);
+        entry_read(entry, yaml_require, &rule, rules->store);
         g_array_append_val(rules->rules, rule);
     }
+}
+
+/* It takes the place of a shipped rule of its name, so that a file outlives new shipped rules. */
+static void add_own_rule(Yaml entry, const Check *shipped, Rules *rules)
+{
+    if (shipped && !yaml_present(yaml_get(entry, "for")))
+        yaml_fail(entry,
+                  "'%s' is a shipped rule, which has no 'where'. To give some places other terms, "
+                  "use 'cases'",
+                  shipped->id);
+    Rule rule = entry_read_own(entry, rules->store);
+    if (!rule.check)
+        return;
+    if (rules_find(rules, rule.check))
+        yaml_fail(entry, "'%s' is there twice", rule.check->id);
+    drop_rule(rules, shipped);
+    g_array_append_val(rules->rules, rule);
 }
 
 static void read_rules(Yaml mapping, Rules *rules)
 {
     g_autoptr(GArray) entries = yaml_entries(mapping);
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    unsigned own = 0;
     FOR_EACH_VALUE (Yaml, entry, entries) {
-        GError *unknown = NULL;
-        const Check *check = check_find(entry.key, &unknown);
-        yaml_fail_with(entry, &unknown);
-        if (!check)
-            return;
-        if (!g_hash_table_add(met, (gpointer)check))
+        g_autoptr(GError) unknown = NULL;
+        const Check *check = check_find(entry.key, NULL, &unknown);
+        if (check && !g_hash_table_add(met, (gpointer)check))
             yaml_fail(entry, "'%s' is there twice", check->id);
-        merge_rule(entry, check, rules);
+        if (entry_is_own(entry) && ++own > MOST_OWN_RULES)
+            yaml_fail(entry, "the file defines more rules than the limit of %d", MOST_OWN_RULES);
+        else if (entry_is_own(entry))
+            add_own_rule(entry, check, rules);
+        else if (check)
+            merge_rule(entry, check, rules);
+        else if (yaml_is_mapping(entry) && yaml_present(yaml_get(entry, "why")) &&
+                 yaml_present(yaml_get(entry, "layer")))
+            yaml_fail(entry, "unknown rule '%s': a rule of your own needs 'for' and 'where'",
+                      entry.key);
+        else
+            yaml_fail_with(entry, &unknown);
     }
     g_autoptr(GPtrArray) omitted = g_ptr_array_new();
     for (const Check *const *check = CHECKS; *check; check++)
@@ -144,7 +120,7 @@ static void read_lines(Yaml mapping, Getter get, Rules *rules)
     yaml_refuse_blanks(mapping);
     YAML_ALLOW(total, "pass", "conditions");
     YAML_ALLOW(layer, "pass", "conditions", "wrecked");
-    read_pass_lines(total, get, LAYER_COUNT * LAYER_POINTS, &rules->total);
+    read_pass_lines(total, get, FULL_SCORE, &rules->total);
     read_pass_lines(layer, get, LAYER_POINTS, &rules->layer);
     Yaml wrecked = get(layer, "wrecked");
     rules->wrecked_layer = yaml_whole(wrecked, rules->wrecked_layer, 0, LAYER_POINTS);
@@ -154,15 +130,32 @@ static void read_lines(Yaml mapping, Getter get, Rules *rules)
     rules->least_bandwidth = yaml_share(yaml_get(mapping, "bandwidth"), rules->least_bandwidth);
 }
 
+static void read_weights(Yaml mapping, Rules *rules)
+{
+    yaml_allow(mapping, LAYER_NAMES);
+    yaml_refuse_blanks(mapping);
+    unsigned sum = 0;
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        rules->weights[layer] =
+            yaml_whole(yaml_get(mapping, LAYER_NAMES[layer]), LAYER_POINTS, 1, FULL_SCORE);
+        sum += rules->weights[layer];
+    }
+    if (sum != FULL_SCORE)
+        yaml_fail(mapping,
+                  "the weights add up to %u, and must to %d. A layer that is left out has %d", sum,
+                  FULL_SCORE, LAYER_POINTS);
+}
+
 static void read_root(Yaml root, Getter get, Rules *rules)
 {
-    YAML_ALLOW(root, "format", "name", "extends", "lines", "rules", "ber_limits", "gates",
-               "covenants");
+    YAML_ALLOW(root, "format", "name", "extends", "lines", "weights", "rules", "ber_limits",
+               "gates", "covenants");
     if (get == yaml_require && !yaml_present(yaml_get(root, "lines")))
         yaml_fail(root, "'lines' is missing. To change only a few values, add 'extends: %s'",
                   SHIPPED_NAME);
     rules->name = yaml_text(yaml_require(root, "name"), "");
     read_lines(get(root, "lines"), get, rules);
+    read_weights(yaml_get(root, "weights"), rules);
     read_rules(get(root, "rules"), rules);
     ber_table_read(yaml_get(root, "ber_limits"), rules->ber_limits);
     terms_read(root, rules);
@@ -207,6 +200,8 @@ Rules *rules_parse(const TextFile *file, GError **error)
     g_autoptr(Rules) rules = g_new0(Rules, 1);
     rules->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
     rules->ber_limits = g_array_new(FALSE, FALSE, sizeof(BerLimit));
+    rules->store = g_rc_box_new0(RulesStore);
+    rules->store->blocks = g_ptr_array_new_with_free_func(g_free);
     Yaml extends = yaml_get(yaml_root(yaml), "extends");
     bool inherits = yaml_present(extends);
     if (inherits)
@@ -232,8 +227,15 @@ Rules *rules_load(const char *path, GError **error)
     return file ? rules_parse(file, error) : NULL;
 }
 
+static void store_clear(gpointer store)
+{
+    g_ptr_array_unref(((RulesStore *)store)->blocks);
+    g_free(((RulesStore *)store)->failure);
+}
+
 void rules_free(Rules *rules)
 {
+    g_rc_box_release_full(rules->store, store_clear);
     g_array_unref(rules->rules);
     g_array_unref(rules->ber_limits);
     g_free(rules);

@@ -1,7 +1,7 @@
 /* Reads the scoring rules from YAML. docs/rules.md is the reference. */
 #pragma once
 
-#include "inspector/findings/rule.h"
+#include "inspector/findings/check.h"
 #include "inspector/survey/survey.h"
 #include "models/evidence/grading.h"
 #include "models/link/rate.h"

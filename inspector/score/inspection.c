@@ -2,6 +2,7 @@
 
 #include "inspector/bandwidth/measured.h"
 #include "inspector/checks/all.h"
+#include "inspector/findings/cases.h"
 #include "inspector/findings/common_cause.h"
 #include "inspector/findings/explanation.h"
 #include "inspector/rules/rules.h"
@@ -35,8 +36,8 @@ static Finding *run_check(const Survey *survey, const Rule *rule)
     Finding *finding = finding_new(rule);
     if (snapshot_is_cut_off(survey->snapshot))
         finding_needs(finding, COVERAGE_NONE, "a collector whose own link is up");
-    else if (rule->check->run)
-        rule->check->run(survey, finding);
+    else
+        cases_run(survey, finding);
     g_array_sort(finding->items, compare_items);
     return finding;
 }
@@ -45,8 +46,9 @@ static void number_findings(Inspection *inspection)
 {
     for (Severity severity = SEVERITY_HIGH; severity <= SEVERITY_LOW; severity++)
         FOR_EACH_POINTER (Finding, finding, inspection->checked) {
-            if (finding->rule->severity == severity && finding->items->len > 0) {
+            if (finding_severity(finding) == severity && finding->items->len > 0) {
                 g_ptr_array_add(inspection->findings, finding);
+                cases_note(finding);
                 common_cause_note(inspection->survey, finding);
                 finding->number = inspection->findings->len;
             }
@@ -70,7 +72,7 @@ const char *inspection_delivery_objection(const Inspection *inspection)
     const Survey *survey = inspection->survey;
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (survey->rules->least_bandwidth > 0 && survey->layout->rails > 1 &&
-            finding->rule->layer != LAYER_INVENTORY &&
+            finding->rule->layer != LAYER_INVENTORY && !finding_has_trait(finding, TRAIT_OWN) &&
             finding->rule->check->repair.kind != REPAIR_UPDATE_FIRMWARE &&
             spoils_unnamed_adapter(finding))
             return "there is a fault at a host without a name, which the model leaves out";
@@ -115,10 +117,40 @@ static void drop_borrowed_faults(Finding *finding, const Inspection *before)
         g_array_set_size(finding->items, 0);
 }
 
+static gpointer place_key(const Finding *finding, const char *label)
+{
+    return (gpointer)words_intern("%s %s", finding->rule->check->id, label);
+}
+
+void inspection_take_as_cured(GHashTable *cured, const Finding *finding, const Item *item)
+{
+    if (finding_has_trait(finding, TRAIT_OWN) && item->place_count > 0)
+        g_hash_table_add(cured, place_key(finding, item->places[0].label));
+}
+
+/* Only its author knows what a firm's rule finds once its repair is done, so the rule's word is
+ * taken. What other repairs bring into use has only the readings that shipped rules need. */
+static void project_own_rule(Finding *finding, const Inspection *before, GHashTable *cured)
+{
+    unsigned kept = 0;
+    FOR_EACH_VALUE (Item, item, finding->items) {
+        bool gone = false;
+        for (unsigned p = 0; p < item.place_count; p++)
+            gone |= g_hash_table_contains(cured, place_key(finding, item.places[p].label));
+        if (!gone)
+            g_array_index(finding->items, Item, kept++) = item;
+    }
+    g_array_set_size(finding->items, kept);
+    const Finding *earlier = inspection_finding(before, finding->rule->check);
+    if (earlier && earlier->gaps->len == 0)
+        g_array_set_size(finding->gaps, 0);
+}
+
 /* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
  * may take an item out of it. */
 static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
-                                 const InspectionScope *scope, const Inspection *before)
+                                 const InspectionScope *scope, const Inspection *before,
+                                 GHashTable *cured)
 {
     Inspection *inspection = g_new(Inspection, 1);
     *inspection =
@@ -130,7 +162,10 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
     FOR_EACH (Rule, rule, rules->rules)
         g_ptr_array_add(inspection->checked, run_check(inspection->survey, rule));
     for (unsigned i = 0; before && i < inspection->checked->len; i++)
-        drop_borrowed_faults(inspection->checked->pdata[i], before);
+        if (finding_has_trait(inspection->checked->pdata[i], TRAIT_OWN))
+            project_own_rule(inspection->checked->pdata[i], before, cured);
+        else
+            drop_borrowed_faults(inspection->checked->pdata[i], before);
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
     FOR_EACH_POINTER (Finding, finding, inspection->checked)
         claims_report(inspection->claims, finding);
@@ -151,24 +186,25 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
         survey_remark(inspection->survey, inspection->notes);
     if (rules_omission_words(rules))
         words_add_once(inspection->notes, rules_omission_words(rules));
-    judgement_remark(&evidence->papers.site, inspection->notes);
+    judgement_remark(&evidence->papers.site, rules, inspection->notes);
     return inspection;
 }
 
 Inspection *inspect(const Evidence *evidence, const Rules *rules)
 {
-    return inspect_after(evidence, rules, NULL, NULL);
+    return inspect_after(evidence, rules, NULL, NULL, NULL);
 }
 
 Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                            const InspectionScope *scope)
 {
-    return inspect_after(evidence, rules, scope, NULL);
+    return inspect_after(evidence, rules, scope, NULL, NULL);
 }
 
-Inspection *inspect_projection(const Evidence *repaired, const Inspection *before)
+Inspection *inspect_projection(const Evidence *repaired, const Inspection *before,
+                               GHashTable *cured)
 {
-    return inspect_after(repaired, before->survey->rules, before->scope, before);
+    return inspect_after(repaired, before->survey->rules, before->scope, before, cured);
 }
 
 void inspection_free(Inspection *inspection)
@@ -201,6 +237,14 @@ const Finding *inspection_find(const Inspection *inspection, const char *rule)
 {
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
         if (g_str_equal(finding->rule->check->id, rule))
+            return finding;
+    return NULL;
+}
+
+const Finding *inspection_finding(const Inspection *inspection, const Check *check)
+{
+    FOR_EACH_POINTER (const Finding, finding, inspection->checked)
+        if (check_is(finding->rule->check, check))
             return finding;
     return NULL;
 }

@@ -31,8 +31,12 @@ Inspection *inspect(const Evidence *evidence, const Rules *rules);
 Inspection *inspect_within(const Evidence *evidence, const Rules *rules,
                            const InspectionScope *scope);
 
-/* The same for the evidence of `before`, as repairs are expected to leave it. */
-Inspection *inspect_projection(const Evidence *repaired, const Inspection *before);
+/* The same for the evidence of `before`, as repairs are expected to leave it. `cured` is a
+ * g_hash_table_new(NULL, NULL), into which the second has put the items that those repairs close.
+ */
+Inspection *inspect_projection(const Evidence *repaired, const Inspection *before,
+                               GHashTable *cured);
+void inspection_take_as_cured(GHashTable *cured, const Finding *finding, const Item *item);
 
 void inspection_free(Inspection *inspection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inspection, inspection_free)
@@ -49,11 +53,7 @@ const char *inspection_delivery_objection(const Inspection *inspection);
 
 /* The outcome of a rule, borrowed, with items or not; NULL if the rules have no such rule. */
 const Finding *inspection_find(const Inspection *inspection, const char *rule);
-
-static inline const Finding *inspection_finding(const Inspection *inspection, const Check *check)
-{
-    return inspection_find(inspection, check->id);
-}
+const Finding *inspection_finding(const Inspection *inspection, const Check *check);
 
 /* A check's own outcome, with the items that the report has folded, waived or excluded. Free it
  * with finding_free. */

@@ -118,10 +118,11 @@ static void waive(GArray *rulings, Finding *finding)
         set_aside_items(rulings, patterns, true, finding);
 }
 
-static const char *why_void(const Waiver *waiver, Moment now)
+static const char *why_void(const Waiver *waiver, const Survey *survey)
 {
+    Moment now = survey->snapshot->taken;
     g_autoptr(GError) unknown = NULL;
-    if (!check_find(waiver->rule, &unknown))
+    if (!check_find(waiver->rule, survey->rules, &unknown))
         return words_intern("names an %s", unknown->message);
     if (waiver->proposed)
         return HANDED_OVER;
@@ -160,9 +161,8 @@ Judgement judgement_apply(const Survey *survey, GPtrArray *findings)
     if (length_of(site->exclusions) > 0)
         exclude(judgement.rulings, site->exclusions, findings);
     FOR_EACH (const Waiver, waiver, or_empty(site->waivers)) {
-        add_ruling(
-            judgement.rulings,
-            (Ruling){.waiver = waiver, .void_because = why_void(waiver, survey->snapshot->taken)});
+        add_ruling(judgement.rulings,
+                   (Ruling){.waiver = waiver, .void_because = why_void(waiver, survey)});
     }
     FOR_EACH_POINTER (Finding, finding, findings)
         waive(judgement.rulings, finding);
@@ -171,11 +171,11 @@ Judgement judgement_apply(const Survey *survey, GPtrArray *findings)
     return judgement;
 }
 
-void judgement_remark(const Site *site, GPtrArray *notes)
+void judgement_remark(const Site *site, const Rules *rules, GPtrArray *notes)
 {
     FOR_EACH_VALUE (const char *, rule, or_empty(site->closing.rules)) {
         g_autoptr(GError) unknown = NULL;
-        if (!g_str_equal(rule, CHECK_MANUAL.id) && !check_find(rule, &unknown))
+        if (!g_str_equal(rule, CHECK_MANUAL.id) && !check_find(rule, rules, &unknown))
             sentences_add(notes, "The closing package names an %s", unknown->message);
     }
 }

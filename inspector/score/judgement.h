@@ -33,7 +33,7 @@ void judgement_clear(Judgement *judgement);
 bool judgement_matches_device(const char *pattern, const char *device);
 
 /* Adds a note for each rule of the closing package that does not exist. */
-void judgement_remark(const Site *site, GPtrArray *notes);
+void judgement_remark(const Site *site, const Rules *rules, GPtrArray *notes);
 
 static inline bool judgement_is_empty(const Judgement *judgement)
 {

@@ -97,7 +97,7 @@ const char *phrase_layer(const Inspection *inspection, Layer layer)
             g_string_append_printf(text, "%s%s", text->len ? "; " : "", phrase_finding(finding));
     const LayerScore *scored = &inspection->score.layers[layer];
     const Rules *rules = inspection->survey->rules;
-    if (scored->result == RESULT_FAIL)
+    if (scored->result == RESULT_FAIL && scored->score < rules->layer.conditions)
         g_string_append_printf(
             text, ". A layer fails under %u%s", rules->layer.conditions,
             scored->score >= rules->wrecked_layer
@@ -146,10 +146,13 @@ const char *phrase_ruling(const Ruling *ruling)
 
 const char *phrase_points(const Score *score)
 {
-    if (score->out_of < LAYER_COUNT * LAYER_POINTS)
+    unsigned assessed = 0;
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        assessed += score->layers[layer].result != RESULT_NOT_ASSESSED;
+    if (score->out_of < FULL_SCORE)
         return words_intern(
             "%s lost in the %s of %d that %s", words_count(score->out_of - score->total, "point"),
-            words_count(score->out_of / LAYER_POINTS, "layer"), LAYER_COUNT,
+            words_count(assessed, "layer"), LAYER_COUNT,
             score->result == RESULT_NOT_ASSESSED ? "the scope takes in" : "could be assessed");
     return words_intern("%s%u/%u", score->result == RESULT_INCOMPLETE ? "at most " : "",
                         score->total, score->out_of);

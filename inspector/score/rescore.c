@@ -36,7 +36,7 @@ static bool findings_differ(const Inspection *a, const Inspection *b, const Chec
     if (count_of(x) == 0 || count_of(x) != count_of(y))
         return count_of(x) != count_of(y);
     g_autoptr(GPtrArray) gone = items_only_in(x, y);
-    return gone->len > 0 || x->points != y->points || x->rule->severity != y->rule->severity ||
+    return gone->len > 0 || x->points != y->points || finding_severity(x) != finding_severity(y) ||
            x->rule->layer != y->rule->layer;
 }
 
@@ -52,7 +52,8 @@ static bool scores_differ(const Score *a, const Score *b)
 
 static bool moves_limits(const RulesChange *change, const Check *check)
 {
-    return change->check == check && (change->kind == CHANGE_LIMIT || change->kind == CHANGE_BER);
+    return check_is(change->check, check) &&
+           (change->kind == CHANGE_LIMIT || change->kind == CHANGE_BER);
 }
 
 static GArray *crossings_of(const Rescore *rescore, const RulesDiff *diff, const Check *check)
@@ -133,7 +134,7 @@ static bool could_matter(const Rescore *rescore, const RulesChange *change)
     if (!before || !after)
         return true;
     FOR_EACH (const Shift, shift, rescore->shifts)
-        if (shift->check == change->check)
+        if (check_is(shift->check, change->check))
             return true;
     if (moves_limits(change, change->check))
         return before->gaps->len != after->gaps->len || before->coverage != after->coverage;
@@ -158,8 +159,12 @@ Rescore *rescore_new(const Evidence *evidence, const RulesDiff *diff)
                          .shifts = g_array_new(FALSE, FALSE, sizeof(Shift))};
     g_array_set_clear_func(rescore->shifts, shift_clear);
     rescore->score_moved = scores_differ(&rescore->before->score, &rescore->after->score);
-    for (const Check *const *check = CHECKS; *check; check++)
-        add_shift(rescore, diff, *check);
+    g_autoptr(GPtrArray) checks = checks_known(diff->new);
+    FOR_EACH_POINTER (const Check, check, checks)
+        add_shift(rescore, diff, check);
+    FOR_EACH (const Rule, rule, diff->old->rules)
+        if (rule->check->traits & TRAIT_OWN && !rules_find(diff->new, rule->check))
+            add_shift(rescore, diff, rule->check);
     bool moved = rescore->score_moved || rescore->shifts->len > 0;
     for (unsigned i = 0; moved && i < diff->changes->len; i++)
         if (could_matter(rescore, rules_change_at(diff, i))) {

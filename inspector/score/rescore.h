@@ -1,7 +1,7 @@
 /* One piece of evidence under two sets of rules: what moves, and which changed value moves it. */
 #pragma once
 
-#include "inspector/findings/margins.h"
+#include "inspector/findings/crossings.h"
 #include "inspector/rules/diff.h"
 #include "inspector/score/inspection.h"
 

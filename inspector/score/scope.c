@@ -7,13 +7,14 @@
 static bool add_name(InspectionScope *scope, const char *name, const Rules *rules, GError **error)
 {
     int layer = words_index(name, LAYER_NAMES);
-    const Check *check = layer < 0 ? check_find(name, NULL) : NULL;
+    const Check *check = layer < 0 ? check_find(name, rules, NULL) : NULL;
     if (layer < 0 && !check) {
         g_autoptr(GPtrArray) choices = g_ptr_array_new_null_terminated(0, NULL, TRUE);
         for (const char *const *known = LAYER_NAMES; *known; known++)
             g_ptr_array_add(choices, (gpointer)*known);
-        for (const Check *const *known = CHECKS; *known; known++)
-            g_ptr_array_add(choices, (gpointer)(*known)->id);
+        g_autoptr(GPtrArray) checks = checks_known(rules);
+        FOR_EACH_POINTER (const Check, known, checks)
+            g_ptr_array_add(choices, (gpointer)known->id);
         return error_set(error, "--only: unknown layer or rule '%s': %s", name,
                          words_suggest(name, (const char *const *)choices->pdata));
     }
@@ -62,13 +63,10 @@ void scope_narrow(const InspectionScope *scope, GPtrArray *findings)
 
 void scope_withhold_verdict(const InspectionScope *scope, Score *score)
 {
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        if (scope->layers[layer] || score->layers[layer].result == RESULT_NOT_ASSESSED)
-            continue;
-        score->total -= score->layers[layer].score;
-        score->out_of -= LAYER_POINTS;
-        score->layers[layer].result = RESULT_NOT_ASSESSED;
-    }
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        if (!scope->layers[layer])
+            score->layers[layer].result = RESULT_NOT_ASSESSED;
+    score_add_up(score);
     score->result = RESULT_NOT_ASSESSED;
     score->reason = words_intern("the scope is only %s, so there is no verdict on the whole",
                                  words_list(scope->names, scope->names->len));

@@ -16,8 +16,18 @@ typedef struct {
     unsigned required;
     unsigned required_made; /* in full or in part */
     unsigned unfinished;    /* required checks that were not made in full */
-    bool blind; /* something was not read behind which a high finding, or a required one, may lie */
+    bool blind; /* something was not read behind which may lie a finding that is high, required or a
+                   firm's own */
+    const Finding *fatal; /* the first that fails the fabric, or NULL */
 } Losses;
+
+static bool may_be_high(const Rule *rule)
+{
+    bool high = rule->severity == SEVERITY_HIGH;
+    for (unsigned i = 0; i < rule->case_count; i++)
+        high |= rule->cases[i].gives_severity && rule->cases[i].severity == SEVERITY_HIGH;
+    return high;
+}
 
 static void account_for(Losses *losses, const Finding *finding)
 {
@@ -29,13 +39,14 @@ static void account_for(Losses *losses, const Finding *finding)
     losses->lost += finding->points;
     if (open && awaited)
         losses->at_risk +=
-            MAX(rule_deduction(rule, finding->items->len + unknown, finding->population),
-                finding->points) -
-            finding->points;
-    losses->high += rule->severity == SEVERITY_HIGH && finding->items->len > 0;
+            MAX(finding_deduction(finding, unknown), finding->points) - finding->points;
+    bool high = finding_severity(finding) == SEVERITY_HIGH;
+    losses->high += high && finding->items->len > 0;
+    losses->fatal = !losses->fatal && finding_is_fatal(finding) ? finding : losses->fatal;
     losses->inferred_lost += finding_is_inferred(finding) ? finding->points : 0;
-    losses->inferred_high += rule->severity == SEVERITY_HIGH && finding_is_inferred(finding);
-    losses->blind |= open && (rule->required || (awaited && rule->severity == SEVERITY_HIGH));
+    losses->inferred_high += high && finding_is_inferred(finding);
+    losses->blind |= open && (rule->required || finding_has_trait(finding, TRAIT_OWN) ||
+                              (awaited && may_be_high(rule)));
     losses->required += rule->required;
     losses->required_made += rule->required && finding->coverage != COVERAGE_NONE;
     losses->unfinished += rule->required && finding->coverage != COVERAGE_FULL;
@@ -49,9 +60,9 @@ static unsigned points_left(unsigned lost)
 static Result layer_result(const Rules *rules, const Losses *losses)
 {
     unsigned score = points_left(losses->lost);
-    if (losses->required > 0 && losses->required_made == 0 && losses->lost == 0)
+    if (losses->required > 0 && losses->required_made == 0 && losses->lost == 0 && !losses->fatal)
         return RESULT_NOT_ASSESSED;
-    if (score < rules->layer.conditions)
+    if (score < rules->layer.conditions || losses->fatal)
         return RESULT_FAIL;
     if (losses->unfinished > 0)
         return RESULT_INCOMPLETE;
@@ -63,7 +74,8 @@ static Result layer_result(const Rules *rules, const Losses *losses)
 typedef struct {
     unsigned best;
     unsigned worst;
-    int wrecked; /* a layer, or -1 */
+    unsigned uninferred; /* the best without the findings that are inferred */
+    int wrecked;         /* a layer, or -1 */
     bool may_be_wrecked;
 } ScoreRange;
 
@@ -73,12 +85,17 @@ static ScoreRange range_of(const Rules *rules, const Losses *by_layer)
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         const Losses *losses = &by_layer[layer];
         unsigned worst = points_left(losses->lost + losses->at_risk);
-        range.best += points_left(losses->lost);
-        range.worst += worst;
+        range.best += points_left(losses->lost) * rules->weights[layer];
+        range.worst += worst * rules->weights[layer];
+        range.uninferred +=
+            points_left(losses->lost - losses->inferred_lost) * rules->weights[layer];
         range.may_be_wrecked |= worst < rules->wrecked_layer;
         if (range.wrecked < 0 && points_left(losses->lost) < rules->wrecked_layer)
             range.wrecked = (int)layer;
     }
+    range.best /= LAYER_POINTS;
+    range.worst /= LAYER_POINTS;
+    range.uninferred /= LAYER_POINTS;
     return range;
 }
 
@@ -87,6 +104,9 @@ static const char *reason_to_fail(const Rules *rules, const Losses *by_layer, co
                                   ScoreRange range)
 {
     static const char *const INFERRED = ", by findings that are inferred";
+    if (all->fatal)
+        return words_intern("any finding of %s fails the fabric%s", all->fatal->rule->check->id,
+                            finding_is_inferred(all->fatal) ? INFERRED : "");
     if (range.wrecked >= 0) {
         const Losses *losses = &by_layer[range.wrecked];
         bool guessed = points_left(losses->lost - losses->inferred_lost) >= rules->wrecked_layer;
@@ -96,8 +116,7 @@ static const char *reason_to_fail(const Rules *rules, const Losses *by_layer, co
     if (range.best < rules->total.conditions)
         return words_intern("the total %s %u%s", all->unfinished ? "cannot reach" : "is under",
                             rules->total.conditions,
-                            range.best + all->inferred_lost >= rules->total.conditions ? INFERRED
-                                                                                       : "");
+                            range.uninferred >= rules->total.conditions ? INFERRED : "");
     return NULL;
 }
 
@@ -116,6 +135,32 @@ static const char *reason_for_conditions(const Rules *rules, const Losses *all, 
     return NULL;
 }
 
+void score_add_up(Score *score)
+{
+    score->total = score->out_of = 0;
+    for (const LayerScore *layer = score->layers; layer < score->layers + LAYER_COUNT; layer++)
+        if (layer->result != RESULT_NOT_ASSESSED) {
+            score->total += layer->score * layer->weight;
+            score->out_of += layer->weight;
+        }
+    score->total /= LAYER_POINTS;
+}
+
+const char *score_weights_words(const Rules *rules)
+{
+    g_autoptr(GPtrArray) weights = g_ptr_array_new();
+    bool equal = true;
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        equal &= rules->weights[layer] == LAYER_POINTS;
+        g_ptr_array_add(weights,
+                        (gpointer)words_intern("%s %u", LAYER_NAMES[layer], rules->weights[layer]));
+    }
+    return equal ? NULL
+                 : words_intern("In the total, which is rounded down, the layers are worth: %s. A "
+                                "finding's points are of its layer's %d.",
+                                words_list(weights, weights->len), LAYER_POINTS);
+}
+
 Score score_findings(const Rules *rules, const GPtrArray *findings)
 {
     Losses by_layer[LAYER_COUNT] = {0};
@@ -125,14 +170,11 @@ Score score_findings(const Rules *rules, const GPtrArray *findings)
         account_for(&all, finding);
     }
     Score score = {0};
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
         score.layers[layer] =
-            (LayerScore){layer_result(rules, &by_layer[layer]), points_left(by_layer[layer].lost)};
-        if (score.layers[layer].result != RESULT_NOT_ASSESSED) {
-            score.total += score.layers[layer].score;
-            score.out_of += LAYER_POINTS;
-        }
-    }
+            (LayerScore){layer_result(rules, &by_layer[layer]), points_left(by_layer[layer].lost),
+                         rules->weights[layer]};
+    score_add_up(&score);
     ScoreRange range = range_of(rules, by_layer);
     score.result = RESULT_FAIL;
     score.reason = reason_to_fail(rules, by_layer, &all, range);

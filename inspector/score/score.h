@@ -17,7 +17,8 @@ extern const char *const RESULT_NAMES[];
 
 typedef struct {
     Result result;
-    unsigned score; /* has no meaning when not assessed */
+    unsigned score;  /* has no meaning when not assessed */
+    unsigned weight; /* what its full LAYER_POINTS are worth in the total */
 } LayerScore;
 
 typedef struct {
@@ -30,3 +31,9 @@ typedef struct {
 
 /* `findings` holds one Finding for each rule, with its points set. */
 Score score_findings(const Rules *rules, const GPtrArray *findings);
+
+/* Sets the total, rounded down, and what it is out of, from the layers. */
+void score_add_up(Score *score);
+
+/* A sentence on the weights of the layers, or NULL if they are equal. Interned. */
+const char *score_weights_words(const Rules *rules);

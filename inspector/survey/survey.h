@@ -33,6 +33,7 @@ typedef struct Survey {
 /* The evidence must hold a snapshot. Free the result with survey_free. */
 Survey *survey_new(const Evidence *evidence, const Rules *rules);
 void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* Whether the design says anything about this port of the fabric. Where it does not, checks fall
  * back on the fabric's own pattern and mark what they find as inferred. */

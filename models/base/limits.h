@@ -55,6 +55,22 @@ enum { MOST_IDEAL_NODES = 1 << 17 }; /* the hosts of `bench` without a fabric */
 #define MOST_FLOW_BYTES (UINT64_C(1) << 50)
 enum { MOST_FLOWS = 1000000, LATEST_FLOW_START_S = 3600 };
 
+/* SQL. A step is one instruction of SQLite's machine, so a budget of steps ends at the same place
+ * on every computer. The seconds of processor time are for the few steps that can be slow. */
+enum {
+    SQL_STEPS = 5000000,
+    SQL_STEPS_PER_PORT = 1000,
+    SQL_STEPS_PER_SECOND = 1000000,
+    SQL_RULE_MEMORY_BYTES = 256 << 20,
+    SQL_RULE_TEXT_BYTES = 8192, /* of an expression, and of any value in it */
+    SQL_QUERY_BUDGETS = 20,     /* a query may take so many times a rule's steps and time */
+    SQL_QUERY_MEMORY_BYTES = 1 << 30,
+    SQL_QUERY_TEXT_BYTES = 16 << 20,
+    SQL_RESULT_BYTES = 256 << 20,
+    SQL_TABLE_BYTES = 64 << 20, /* of cells, before they are padded */
+    MOST_OWN_RULES = 256,
+};
+
 /* Host lists. A name that is repeated counts each time. */
 enum { MOST_LISTED_HOSTS = 1 << 18, MOST_HOST_NAME_BYTES = 255 };
 

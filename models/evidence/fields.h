@@ -1,4 +1,5 @@
-/* Every reading that a snapshot can hold. This one table drives storage, merging and comparison. */
+/* Every reading that a snapshot can hold. This one table drives storage, merging, comparison and
+ * the columns of queries. */
 #pragma once
 
 #include <stdbool.h>
@@ -85,6 +86,7 @@ typedef enum {
     FIELD_MODULE_VENDOR,
     FIELD_MODULE_PART,
     FIELD_MODULE_SERIAL,
+    FIELD_MODULE_DATE, /* of its making, by its date code: "2024-01-18" */
     FIELD_MODULE_TEMPERATURE_C,
     FIELD_RX_POWER_ALARM_DBM, /* the module's own low limit */
     FIELD_RX_POWER_DBM,
@@ -96,12 +98,22 @@ typedef enum {
 /* What the data counters count in. */
 enum { WORD_BYTES = 4 };
 
+/* Whose reading a port's is. */
+typedef enum { OF_PORT, OF_LINK, OF_MODULE } FieldOwner;
+
 typedef struct {
     const char *name; /* as traces store it, with its unit: never rename one */
     Scope scope;
     FieldType type;
+    const char *help;
     unsigned legacy_bits; /* the counter's width in PortCounters, where it sticks when full */
+    FieldOwner owner;
+    /* For a number that stands for a word: that word, or NULL if it has none. */
+    const char *(*word)(uint64_t number);
 } FieldInfo;
+
+/* No number from here up stands for a word. */
+enum { MOST_FIELD_WORDS = 32 };
 
 extern const FieldInfo FIELDS[FIELD_COUNT];
 

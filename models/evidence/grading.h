@@ -12,6 +12,8 @@ typedef enum {
     LAYER_COUNT
 } Layer;
 
+enum { FULL_SCORE = LAYER_COUNT * LAYER_POINTS };
+
 typedef enum { SEVERITY_HIGH, SEVERITY_MEDIUM, SEVERITY_LOW } Severity;
 
 /* NULL-terminated, in the order of their enums. */

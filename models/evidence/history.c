@@ -214,6 +214,26 @@ Series history_last_two(const History *history, SeriesKind kind, PortId port)
     return series_from(history, first, kind, place);
 }
 
+unsigned history_frames(const History *history)
+{
+    return history->frames->len;
+}
+
+Moment history_taken(const History *history, unsigned frame)
+{
+    return frame_at(history, frame)->taken;
+}
+
+double history_value(const History *history, unsigned frame, SeriesKind kind, PortId port)
+{
+    return value_in(frame_at(history, frame), kind, place_in_frames(history, port));
+}
+
+Field history_field(SeriesKind kind)
+{
+    return SOURCES[kind];
+}
+
 const Incidents *history_incidents(const History *history)
 {
     return history->incidents;

@@ -43,5 +43,13 @@ Series history_series(const History *history, SeriesKind kind, PortId port);
 /* The end of that series. */
 Series history_last_two(const History *history, SeriesKind kind, PortId port);
 
+/* The snapshots that are kept, oldest first, and one reading of one of them; NaN if unknown. */
+unsigned history_frames(const History *history);
+Moment history_taken(const History *history, unsigned frame);
+double history_value(const History *history, unsigned frame, SeriesKind kind, PortId port);
+
+/* The field that a series follows. */
+Field history_field(SeriesKind kind);
+
 /* Borrowed. */
 const Incidents *history_incidents(const History *history);

@@ -206,3 +206,17 @@ void snapshot_note_whole(Snapshot *snapshot)
         whole = whole && (port->peer != NO_ID || port->state == LINK_DOWN);
     snapshot_set_number(snapshot, FIELD_WHOLE_FABRIC, 0, whole);
 }
+
+void snapshot_set_date_code(Snapshot *snapshot, PortId port, const char digits[6])
+{
+    int pairs[3];
+    for (size_t i = 0; i < 3; i++) {
+        if (!g_ascii_isdigit(digits[2 * i]) || !g_ascii_isdigit(digits[2 * i + 1]))
+            return;
+        pairs[i] = 10 * (digits[2 * i] - '0') + digits[2 * i + 1] - '0';
+    }
+    const char date[] = {'2',       '0', digits[0], digits[1], '-', digits[2],
+                         digits[3], '-', digits[4], digits[5], 0};
+    if (g_date_valid_dmy(pairs[2], pairs[1], 2000 + pairs[0]))
+        snapshot_set_text(snapshot, FIELD_MODULE_DATE, port, date);
+}

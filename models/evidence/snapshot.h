@@ -80,6 +80,9 @@ static inline void snapshot_set_real(Snapshot *snapshot, Field field, size_t row
 
 /* Does not keep `text` itself. NULL or "" leaves the reading unknown. */
 void snapshot_set_text(Snapshot *snapshot, Field field, size_t row, const char *text);
+
+/* From the digits of a date code, YYMMDD. Whatever is no date leaves the reading unknown. */
+void snapshot_set_date_code(Snapshot *snapshot, PortId port, const char digits[6]);
 void snapshot_forget(Snapshot *snapshot, Field field, size_t row);
 void snapshot_forget_all(Snapshot *snapshot, Field field);
 

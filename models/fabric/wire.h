@@ -170,6 +170,7 @@ enum {
     PDDR_TX_POWER_LIMITS = 148,
     PDDR_BIAS_LIMITS = 152,
     PDDR_BIAS_SCALING = 162, /* bits 2 and 3: a power of two */
+    PDDR_DATE_CODE = 184,    /* YYMMDD in ASCII, and two characters for the lot */
 };
 
 /* `cable_type` of pddr_module_info_ext. */

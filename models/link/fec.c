@@ -12,32 +12,6 @@ static const double SYMBOLS_PER_ROUND_TRIP = 17000;
 /* Reports give 5 to 30 seconds. */
 static const double RETRAINING_S = 20;
 
-static const FecCode CODES[FEC_OPCODES] = {
-    [FEC_NONE] = {"none", 1, 0, false},
-    [FEC_RS528] = {"RS(528,514)", 528, 7, false},
-    [FEC_RS271] = {"RS(271,257)", 271, 7, false},
-    [FEC_RS544] = {"RS(544,514)", 544, 15, false},
-    [FEC_RS544_PLR] = {"RS(544,514)+PLR", 544, 15, true},
-    [FEC_RS271_PLR] = {"RS(271,257)+PLR", 271, 7, true},
-    [FEC_RS272_PLR] = {"RS(272,258)+PLR", 272, 7, true},
-    [FEC_RS272] = {"RS(272,258)", 272, 7, false},
-    [FEC_RS272_INTERLEAVED] = {"interleaved RS(272,258)", 272, 7, false},
-    [FEC_RS272_INTERLEAVED_PLR] = {"interleaved RS(272,258)+PLR", 272, 7, true},
-    [FEC_RS544_INTERLEAVED] = {"interleaved RS(544,514)", 544, 15, false},
-    [FEC_RS544_INTERLEAVED_PLR] = {"interleaved RS(544,514)+PLR", 544, 15, true},
-    [FEC_RS544_QUAD] = {"quad RS(544,514)", 544, 15, false},
-    [FEC_RS546_QUAD_PLR] = {"quad RS(546,516)+PLR", 546, 15, true},
-    [FEC_RS546_OCTET_PLR] = {"octet RS(546,516)+PLR", 546, 15, true},
-    [FEC_RS288_DOUBLE_PLR] = {"double RS(288,258)+PLR", 288, 15, true},
-    [FEC_RS288_QUAD_PLR] = {"quad RS(288,258)+PLR", 288, 15, true},
-    [FEC_RS288_OCTET_PLR] = {"octet RS(288,258)+PLR", 288, 15, true},
-};
-
-const FecCode *fec_code(unsigned opcode)
-{
-    return opcode < FEC_OPCODES && CODES[opcode].name ? &CODES[opcode] : NULL;
-}
-
 unsigned fec_limits_opcode(unsigned opcode)
 {
     const FecCode *code = fec_code(opcode);
@@ -58,9 +32,9 @@ int fec_parse(const char *name)
         weave = strstr(lower, WEAVES[i]) ? WEAVES[i] : weave;
     const char *size = strchr(lower, '(');
     for (int opcode = 0; size && opcode < FEC_OPCODES; opcode++)
-        if (CODES[opcode].name && g_str_has_prefix(CODES[opcode].name, weave) &&
-            CODES[opcode].symbols == g_ascii_strtoull(size + 1, NULL, 10) &&
-            CODES[opcode].retransmits == (strstr(lower, "plr") != NULL))
+        if (fec_code(opcode) && g_str_has_prefix(fec_code(opcode)->name, weave) &&
+            fec_code(opcode)->symbols == g_ascii_strtoull(size + 1, NULL, 10) &&
+            fec_code(opcode)->retransmits == (strstr(lower, "plr") != NULL))
             return opcode;
     return -1;
 }
@@ -130,7 +104,7 @@ static const FecResidue *knot(Fec fec, unsigned index)
     FecResidue *logs = &knots[fec][index];
     if (logs->effective_ber == 0) {
         double raw_ber = exp10(FIRST_DECADE + (double)index / KNOTS_PER_DECADE);
-        FecResidue exact = fec_residue(&CODES[fec], raw_ber, FEC_BURST_PROBABILITY);
+        FecResidue exact = fec_residue(fec_code(fec), raw_ber, FEC_BURST_PROBABILITY);
         *logs = (FecResidue){log(exact.codeword_error_ratio), log(exact.effective_ber)};
     }
     return logs;

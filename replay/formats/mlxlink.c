@@ -118,6 +118,7 @@ static void set_module(const Parser *parser, PortId port)
     reading_set(snapshot, FIELD_MODULE_VENDOR, port, value_at(parser, "Vendor Name"));
     reading_set(snapshot, FIELD_MODULE_PART, port, value_at(parser, "Vendor Part Number"));
     reading_set(snapshot, FIELD_MODULE_SERIAL, port, value_at(parser, "Vendor Serial Number"));
+    reading_set(snapshot, FIELD_MODULE_DATE, port, value_at(parser, "Manufacturing Date"));
     if (medium == MEDIUM_COPPER || medium == MEDIUM_EMPTY)
         return;
     Cursor received = value_at(parser, "Rx Power Current [dBm]");

@@ -19,6 +19,25 @@ static void set_ratio(Snapshot *snapshot, Field field, size_t row, double ratio)
         snapshot_set_real(snapshot, field, row, ratio < NO_ERROR_BELOW ? 0 : ratio);
 }
 
+/* ibdiagnet prints YY-MM-DD, and mlxlink DD_MM_YY. Either puts a lot beside the day. */
+static void set_module_date(Snapshot *snapshot, PortId port, const char *text)
+{
+    size_t length = text ? strlen(text) : 0;
+    if (length < 8)
+        return;
+    const char *end = text + length - 8;
+    if (end[2] == '_' && end[5] == '_') {
+        snapshot_set_date_code(snapshot, port,
+                               (char[]){end[6], end[7], end[3], end[4], end[0], end[1]});
+        return;
+    }
+    const char *start =
+        length >= 10 && g_str_has_prefix(text, "20") && text[4] == '-' ? text + 2 : text;
+    if (start[2] == '-' && start[5] == '-')
+        snapshot_set_date_code(
+            snapshot, port, (char[]){start[0], start[1], start[3], start[4], start[6], start[7]});
+}
+
 void reading_set(Snapshot *snapshot, Field field, size_t row, const char *text)
 {
     uint64_t number = 0;
@@ -39,7 +58,10 @@ void reading_set(Snapshot *snapshot, Field field, size_t row, const char *text)
         set_ratio(snapshot, field, row, parse_real(text));
         break;
     default:
-        snapshot_set_text(snapshot, field, row, reading_text(text));
+        if (field == FIELD_MODULE_DATE)
+            set_module_date(snapshot, row, text);
+        else
+            snapshot_set_text(snapshot, field, row, reading_text(text));
     }
 }
 

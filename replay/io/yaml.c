@@ -112,6 +112,11 @@ void yaml_fail_with(Yaml value, GError **cause)
     g_clear_error(cause);
 }
 
+const char *yaml_origin(Yaml value)
+{
+    return words_intern("%s:%u", value.file->path, value.line);
+}
+
 bool yaml_present(Yaml value)
 {
     if (!value.node || !fy_node_is_scalar(value.node))

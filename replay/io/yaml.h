@@ -30,6 +30,9 @@ void yaml_fail(Yaml value, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Records and clears *cause, if it is set. */
 void yaml_fail_with(Yaml value, GError **cause);
 
+/* "house.yaml:12", for an error that can only be found later. Interned. */
+const char *yaml_origin(Yaml value);
+
 bool yaml_present(Yaml value);
 bool yaml_is_mapping(Yaml value);
 Yaml yaml_get(Yaml mapping, const char *key);

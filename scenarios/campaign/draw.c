@@ -270,7 +270,7 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
 static const FaultKind *draw_kind(Dice *dice)
 {
     unsigned count = 0;
-    while (fault_kind_at(count))
+    while (fault_kind_at(count) && !fault_kind_at(count)->for_own_rules)
         count++;
     for (;;) {
         const FaultKind *kind = fault_kind_at(dice_whole(dice, 0, count - 1));

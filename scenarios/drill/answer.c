@@ -41,7 +41,8 @@ static void read_finding(Yaml mapping, const Survey *survey, Grade *grade)
 {
     YAML_ALLOW(mapping, "rule", "severity", "ports", "note");
     GError *unknown = NULL;
-    const Check *check = check_find(yaml_text(yaml_require(mapping, "rule"), ""), &unknown);
+    const Check *check =
+        check_find(yaml_text(yaml_require(mapping, "rule"), ""), survey->rules, &unknown);
     yaml_fail_with(mapping, &unknown);
     if (!check)
         return;
@@ -106,7 +107,7 @@ static double credit_for(Entry *entry, Grade *grade)
         grade->missed++;
         return 0;
     }
-    bool right_severity = entry->severity == (int)entry->finding->rule->severity;
+    bool right_severity = entry->severity == (int)finding_severity(entry->finding);
     grade->found++;
     grade->missed_ports += entry->missed->len;
     grade->wrong_ports += entry->wrong->len;

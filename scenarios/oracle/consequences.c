@@ -261,6 +261,21 @@ static bool is_another_port_of_it(const Twin *twin, const FaultSign *sign)
     return false;
 }
 
+static bool is_behind_a_given_version(const Twin *twin, const FaultSign *sign)
+{
+    const TwinNode *own = state_node(twin->state, sign->node);
+    for (NodeId node = 0; node < twin->state->size.nodes; node++) {
+        const TwinNode *other = state_node(twin->state, node);
+        size_t part = 0;
+        while (part < 2 && own->firmware[part] == other->firmware[part])
+            part++;
+        if ((own->own_firmware[0] || other->own_firmware[0]) &&
+            g_str_equal(own->psid, other->psid) && own->firmware[part] < other->firmware[part])
+            return true;
+    }
+    return false;
+}
+
 static bool has_unread_fans(const Twin *twin, const FaultSign *sign)
 {
     return twin->unseen & SEEN_CHASSIS && state_node(twin->state, sign->node)->failed_fans > 0;
@@ -290,6 +305,8 @@ const Consequence CONSEQUENCES[] = {
     {"The host is slow to take packets, or its cable is too long", RULES("slow-drain"),
      drains_slowly},
     {"minhop routes around links that are lost or out of place", RULES("credit-loop"), has_detours},
+    {"Some devices of its kind were given another firmware version, and it has the older",
+     RULES("firmware-drift", "adapter-firmware-drift"), is_behind_a_given_version},
     {"Fans have failed, which the evidence does not show", RULES("overheating"), has_unread_fans},
     {"The fault is in an adapter, and this is its second port",
      RULES("partition-membership", "no-lid"), is_another_port_of_it},

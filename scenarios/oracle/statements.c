@@ -120,7 +120,8 @@ Statements statements_of(const Twin *twin, const Inspection *inspection)
     Statements statements = statements_new();
     g_autoptr(Locator) locator = locator_new(twin, inspection);
     FOR_EACH_POINTER (const Finding, finding, inspection->checked)
-        add_finding(&statements, locator, finding);
+        if (!finding_has_trait(finding, TRAIT_OWN)) /* the twin cannot say what those should find */
+            add_finding(&statements, locator, finding);
     if (!inspection->survey->whole)
         add_unread(&statements, twin, locator, inspection->survey);
     const GPtrArray *unverified[] = {inspection->unverified.devices, inspection->unverified.ports};

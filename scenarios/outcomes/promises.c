@@ -50,7 +50,7 @@ static bool judge_pass(Play *play, Promises *promises, GError **error)
 static bool has_unmodelled_fault(const Twin *twin)
 {
     FOR_EACH (const Planted, planted, twin->ledger)
-        if (planted_is_active(planted, twin->state->now_s) &&
+        if (planted_is_active(planted, twin->state->now_s) && !planted->kind->for_own_rules &&
             (!planted->kind->found_as || planted->kind->needs & SEEN_TEST_RUN))
             return true;
     return false;

@@ -1,7 +1,9 @@
 /* Setting an inspection against what was expected of it. */
 #include "scenarios/scenario/expectations.h"
 
+#include "inspector/checks/catalogue.h"
 #include "inspector/findings/item_filter.h"
+#include "models/base/error.h"
 #include "models/base/words.h"
 #include "replay/io/scan.h"
 #include "scenarios/oracle/ledger.h"
@@ -122,7 +124,7 @@ static void check_finding(const ExpectedFinding *wanted, const Inspection *inspe
     if (wanted->severity != UNSTATED)
         add_outcome(outcomes, words_intern("severity of %s", rule),
                     words_intern("findings\n%s\nseverity", rule), SEVERITY_NAMES[wanted->severity],
-                    SEVERITY_NAMES[finding->rule->severity]);
+                    SEVERITY_NAMES[finding_severity(finding)]);
     add_figure(outcomes, words_intern("points for %s", rule),
                words_intern("findings\n%s\npoints", rule), wanted->points, (int)finding->points);
     if (wanted->ports)
@@ -223,4 +225,27 @@ When expectations_read_when(Yaml key, const TwinSpan *span)
         yaml_fail(key, "%s is outside the scenario, which runs for %s from %s", yaml_text(key, ""),
                   span_words(span->duration_s), moment_date(span->start));
     return when;
+}
+
+static bool are_known(const GArray *findings, const Rules *rules, GError **error)
+{
+    FOR_EACH (const ExpectedFinding, wanted, or_empty(findings)) {
+        g_autoptr(GError) unknown = NULL;
+        if (!g_str_equal(wanted->rule, CHECK_MANUAL.id) &&
+            !check_find(wanted->rule, rules, &unknown))
+            return error_set(error, "%s: %s%s", wanted->origin, unknown->message,
+                             g_str_has_suffix(unknown->message, "?")
+                                 ? ""
+                                 : ". A rule of your own needs --rules");
+    }
+    return true;
+}
+
+bool expectations_name_known_rules(const Expectations *expectations, const Rules *rules,
+                                   GError **error)
+{
+    FOR_EACH (const Checkpoint, checkpoint, or_empty(expectations->checkpoints))
+        if (!are_known(checkpoint->expectations.findings, rules, error))
+            return false;
+    return are_known(expectations->findings, rules, error);
 }

@@ -12,9 +12,10 @@
 enum { UNSTATED = -1, NOT_ASSESSED = -2 };
 
 typedef struct {
-    const char *rule; /* strings are interned */
-    bool in_full;     /* it was written as a mapping, and not as a bare count */
-    int count;        /* these three may be UNSTATED, and the first NOT_ASSESSED */
+    const char *rule;   /* strings are interned */
+    const char *origin; /* where it is named: "dark.yaml:12" */
+    bool in_full;       /* it was written as a mapping, and not as a bare count */
+    int count;          /* these three may be UNSTATED, and the first NOT_ASSESSED */
     int severity;
     int points;
     GPtrArray *ports; /* one place of each item; NULL if unstated */
@@ -93,3 +94,8 @@ typedef struct {
     CovenantStatus status;
     GArray *trips; /* of When */
 } ExpectedCovenant;
+
+/* False, with `error` set, if they name a rule that is neither shipped nor defined by these rules.
+ */
+bool expectations_name_known_rules(const Expectations *expectations, const Rules *rules,
+                                   GError **error);

@@ -1,7 +1,7 @@
 /* Reading a scenario's `expect`. */
 #include "scenarios/scenario/expectations.h"
 
-#include "inspector/checks/catalogue.h"
+#include "models/base/words.h"
 #include "replay/io/scan.h"
 #include "replay/site/site.h"
 
@@ -71,11 +71,9 @@ static GPtrArray *read_texts(Yaml list)
 
 static ExpectedFinding read_finding(Yaml entry)
 {
-    GError *unknown = NULL;
-    const Check *check =
-        g_str_equal(entry.key, CHECK_MANUAL.id) ? &CHECK_MANUAL : check_find(entry.key, &unknown);
-    yaml_fail_with(entry, &unknown);
-    ExpectedFinding expected = {.rule = check ? check->id : "",
+    g_autofree char *rule = g_ascii_strdown(entry.key, -1);
+    ExpectedFinding expected = {.rule = words_keep(rule),
+                                .origin = yaml_origin(entry),
                                 .in_full = yaml_is_mapping(entry),
                                 .severity = UNSTATED,
                                 .points = UNSTATED};
@@ -112,7 +110,7 @@ static Expectations read_inspection(Yaml mapping, bool has_ledger, double tolera
 {
     Yaml ports = yaml_get(mapping, "ports");
     Expectations expectations = {
-        .total = read_figure(yaml_get(mapping, "total"), LAYER_COUNT * LAYER_POINTS),
+        .total = read_figure(yaml_get(mapping, "total"), FULL_SCORE),
         .verdict = yaml_choice(yaml_get(mapping, "verdict"), RESULT_NAMES, UNSTATED),
         .planted_ports = yaml_choice(ports, (const char *const[]){"any", "planted", NULL}, 0),
         .tolerance = yaml_share(yaml_get(mapping, "tolerance"), tolerance)};

@@ -1,5 +1,6 @@
 /* Reading one entry of a scenario's `faults`. */
 #include "models/base/limits.h"
+#include "replay/io/scan.h"
 #include "scenarios/scenario/scenario.h"
 
 /* The keys that choose each kind of target. The first of each lists targets by name. */
@@ -61,8 +62,28 @@ static void read_pair(Yaml value, const Parameter *parameter, double *arguments)
         yaml_fail(value, "'%s' must be two different numbers, such as [3, 4]", value.key);
 }
 
-static void read_argument(Yaml value, const Parameter *parameter, double *argument)
+static void read_text(Yaml value, ParameterType type, char *kept)
 {
+    const char *text = yaml_text(value, "");
+    if (type == PARAMETER_DATE) {
+        text = moment_date(yaml_date(value, MOMENT_UNKNOWN));
+        if (!g_str_has_prefix(text, "20"))
+            yaml_fail(value, "'%s' must be a day from 2000 to 2099, as a date code is", value.key);
+    } else if (type == PARAMETER_VERSION) {
+        if (!scan_matches(text, "^[1-9]\\d{0,3}\\.\\d{1,4}\\.\\d{1,4}$"))
+            yaml_fail(value, "'%s' must be a version such as 31.2012.1024, not '%s'", value.key,
+                      text);
+    } else if (!scan_matches(text, "^[!-~]([ -~]{0,14}[!-~])?$")) {
+        yaml_fail(value, "'%s' must be a text of 1 to 16 ASCII characters, as a module holds it",
+                  value.key);
+    }
+    g_strlcpy(kept, text, EVENT_TEXT_BYTES);
+}
+
+static void read_argument(Yaml value, unsigned index, FaultOrder *order)
+{
+    const Parameter *parameter = &order->kind->parameters[index];
+    double *argument = &order->arguments[index];
     if (!yaml_present(value))
         return;
     switch (parameter->type) {
@@ -82,6 +103,8 @@ static void read_argument(Yaml value, const Parameter *parameter, double *argume
     case PARAMETER_PAIR:
         read_pair(value, parameter, argument);
         break;
+    default:
+        read_text(value, parameter->type, order->texts[MIN(index, EVENT_TEXTS - 1)]);
     }
 }
 
@@ -100,13 +123,15 @@ static void read_names(Yaml mapping, const char *const *keys, FaultOrder *order)
 static void read_selector(Yaml mapping, FaultOrder *order)
 {
     Yaml rail = yaml_get(mapping, "rail");
-    order->count = yaml_whole(yaml_get(mapping, "count"), 1, 0, MOST_FABRIC_PORTS);
+    Yaml count = yaml_get(mapping, "count");
+    bool all = g_ascii_strcasecmp(yaml_text(count, ""), "all") == 0;
+    order->count = all ? 1 : yaml_whole(count, 1, 0, MOST_FABRIC_PORTS);
     order->tier = yaml_choice(yaml_get(mapping, "tier"), TIER_NAMES, TIER_ANY);
     order->unit = yaml_whole(yaml_get(mapping, "unit"), 0, 1, MOST_FABRIC_NODES);
     order->rail = yaml_present(rail) ? (int)yaml_whole(rail, 0, 0, MAX_RAILS - 1) : NO_RAIL;
     order->rack = yaml_whole(yaml_get(mapping, "rack"), 0, 1, MOST_FABRIC_PORTS);
     order->row = yaml_whole(yaml_get(mapping, "row"), 0, 1, MOST_FABRIC_NODES);
-    order->all = (order->rack || order->row) && !yaml_present(yaml_get(mapping, "count"));
+    order->all = all || ((order->rack || order->row) && !yaml_present(count));
     order->on_switch = yaml_text(yaml_get(mapping, "switch"), NULL);
     order->except_switch = yaml_text(yaml_get(mapping, "except"), NULL);
     order->one_batch = yaml_flag(yaml_get(mapping, "one_batch"), false);
@@ -164,7 +189,9 @@ FaultOrder scenario_read_fault(Yaml mapping, int64_t duration_s)
         read_selector(mapping, &order);
     read_times(mapping, duration_s, &order);
     for (unsigned i = 0; i < EVENT_ARGUMENTS && kind->parameters[i].name; i++)
-        read_argument(yaml_get(mapping, kind->parameters[i].name), &kind->parameters[i],
-                      &order.arguments[i]);
+        read_argument(yaml_get(mapping, kind->parameters[i].name), i, &order);
+    if (kind->for_own_rules && !*order.texts[0] && !*order.texts[1] && !*order.texts[2])
+        yaml_fail(mapping, "%s needs something to change, such as '%s'", kind->name,
+                  kind->parameters[0].name);
     return order;
 }

@@ -142,9 +142,11 @@ GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     const CheckpointRun run = {outcomes, visit, context};
     const Expectations *whole = &source->scenario->expectations;
-    bool well = check_and_visit(
+    const Rules *rules = inspection->survey->rules;
+    bool well = expectations_name_known_rules(whole, rules, error) &&
+                check_and_visit(
                     &run, &(CheckpointInspection){NULL, whole, source, inspection, NULL}, error) &&
-                check_gates(&run, request, whole, inspection->survey->rules, error);
+                check_gates(&run, request, whole, rules, error);
     for (unsigned i = 0; well && i < length_of(whole->checkpoints); i++) {
         const Checkpoint *checkpoint = checkpoint_at(whole, i);
         well = checkpoint->is_repair
@@ -152,11 +154,11 @@ GArray *checkpoints_inspect(const SourceRequest *request, const Source *source,
                                      &(CheckpointInspection){checkpoint, &checkpoint->expectations,
                                                              source, inspection, projector},
                                      error)
-                   : check_earlier(&run, request, checkpoint, inspection->survey->rules, error);
+                   : check_earlier(&run, request, checkpoint, rules, error);
     }
-    well = well && check_promises(source->scenario, inspection->survey->rules, outcomes, error);
-    well = well && covenants_check(request, source, inspection->survey->rules, outcomes, error);
+    well = well && check_promises(source->scenario, rules, outcomes, error);
+    well = well && covenants_check(request, source, rules, outcomes, error);
     if (well && visit && whole->covenants)
         visit->covenants(request, source, context);
-    return well ? g_steal_pointer(&outcomes) : NULL;
+    return well && rules_ran_well(rules, error) ? g_steal_pointer(&outcomes) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "inspector/rules/ber_limits.h"
 #include "inspector/rules/terms.h"
 #include "models/base/words.h"
+#include "replay/io/scan.h"
 
 enum { EQUIVALENTS_FORMAT = 1 };
 
@@ -30,6 +31,7 @@ static void mutant_clear(gpointer mutant)
 {
     g_array_unref(((Mutant *)mutant)->rules.rules);
     g_array_unref(((Mutant *)mutant)->rules.ber_limits);
+    g_free(((Mutant *)mutant)->cases);
 }
 
 static Rule *rule_in(const Rules *rules, int index)
@@ -59,45 +61,133 @@ static Mutant *add_stepped(const Nudge *nudge, int rule, const char *name, unsig
                words_intern("%u to %u", value, value + nudge->step));
 }
 
-static void nudge_band(const Nudge *nudge, int index, unsigned b)
+/* The values of a rule, or of one of its cases. */
+typedef struct {
+    int rule;
+    unsigned number; /* of the case, or 0 */
+    const Rule *given;
+    const char *name; /* "flapping.cases.1" */
+} Terms;
+
+/* The mutant's own copy of them, to change. */
+static Rule *terms_in(Mutant *mutant, const Terms *terms)
 {
-    const Rule *rule = rule_in(nudge->rules, index);
-    const Band *band = &rule->bands[b];
-    Band below = b > 0 ? band[-1] : (Band){0, 0};
-    Band above = b + 1 < rule->band_count ? band[1] : (Band){INFINITY, LAYER_POINTS};
-    const char *name = words_intern("%s.deductions.%g%%", rule->check->id, 100 * band->over_share);
-    Mutant *mutant = add_stepped(nudge, index, name, band->points, below.points, above.points);
+    Rule *rule = rule_in(&mutant->rules, terms->rule);
+    if (terms->number == 0)
+        return rule;
+    rule->cases = mutant->cases = g_memdup2(rule->cases, rule->case_count * sizeof(Rule));
+    return &mutant->cases[terms->number - 1];
+}
+
+static void nudge_band(const Nudge *nudge, const Terms *terms, unsigned b)
+{
+    const Band *band = &terms->given->bands[b];
+    Band below = b > 0 ? band[-1] : (Band){0};
+    Band above =
+        b + 1 < terms->given->band_count ? band[1] : (Band){INFINITY, LAYER_POINTS, G_MAXUINT};
+    const char *name = words_intern("%s.deductions.%s", terms->name, band_words(band));
+    Mutant *mutant =
+        add_stepped(nudge, terms->rule, name, band->points, below.points, above.points);
     if (mutant)
-        rule_in(&mutant->rules, index)->bands[b].points += nudge->step;
+        terms_in(mutant, terms)->bands[b].points += nudge->step;
     double share = band->over_share * nudge->factor;
     if (share > below.over_share && share < above.over_share && share <= 1) {
-        mutant = add_scaled(nudge, index, name, 100 * band->over_share, "%");
-        rule_in(&mutant->rules, index)->bands[b].over_share = share;
+        mutant = add_scaled(nudge, terms->rule, name, 100 * band->over_share, "%");
+        terms_in(mutant, terms)->bands[b].over_share = share;
     }
+    mutant = band->from_count
+                 ? add_stepped(nudge, terms->rule, words_intern("%s count", name), band->from_count,
+                               below.from_count + 1, above.from_count - 1)
+                 : NULL;
+    if (mutant)
+        terms_in(mutant, terms)->bands[b].from_count += nudge->step;
+}
+
+/* A version or a date with its last number one higher or lower. NULL if there is none. Interned. */
+static const char *step_text(const char *text, int step)
+{
+    const char *digits = scan_group(text, "^[\\d._-]*?(\\d{1,9})$");
+    int64_t next = digits ? (int64_t)parse_unsigned_or_0(digits, 10) + step : -1;
+    return next < 0 ? NULL
+                    : words_intern("%.*s%0*d", (int)(strlen(text) - strlen(digits)), text,
+                                   (int)strlen(digits), (int)next);
+}
+
+static void nudge_limit(const Nudge *nudge, const Terms *terms, unsigned i)
+{
+    const Rule *given = terms->given;
+    const char *name = words_intern("%s.limits.%s", terms->name, given->check->limits[i].name);
+    const char *text = step_text(given->limit_texts[i], nudge->step);
+    Mutant *mutant = NULL;
+    if (text) {
+        mutant = add(nudge, terms->rule, stepped_id(nudge, name),
+                     words_intern("%s to %s", given->limit_texts[i], text));
+        terms_in(mutant, terms)->limit_texts[i] = text;
+    } else if (fabs(given->limits[i]) > 0) {
+        mutant = add_scaled(nudge, terms->rule, name, given->limits[i], "");
+        terms_in(mutant, terms)->limits[i] *= nudge->factor;
+    } else if (given->limits[i] == 0 && given->check->traits & TRAIT_OWN &&
+               !given->limit_texts[i] && nudge->step > 0) {
+        mutant = add(nudge, terms->rule, stepped_id(nudge, name), words_keep("0 to 1"));
+        terms_in(mutant, terms)->limits[i] = 1;
+    }
+    if (mutant)
+        mutant->moves_facts = true;
+}
+
+/* What fails the fabric is high, whatever its severity says. */
+static void nudge_severity(const Nudge *nudge, const Terms *terms)
+{
+    const Rule *given = terms->given;
+    bool fatal = rule_in_case(rule_in(nudge->rules, terms->rule), terms->number).fatal;
+    int severity = (int)given->severity - nudge->step;
+    if (!fatal && (terms->number == 0 || given->gives_severity) && severity >= SEVERITY_HIGH &&
+        severity <= SEVERITY_LOW)
+        terms_in(add(nudge, terms->rule,
+                     stepped_id(nudge, words_intern("%s.severity", terms->name)),
+                     words_intern("%s to %s", SEVERITY_NAMES[given->severity],
+                                  SEVERITY_NAMES[severity])),
+                 terms)
+            ->severity = severity;
+    if (given->fatal && nudge->step < 0)
+        terms_in(add(nudge, terms->rule, words_intern("%s.fails_fabric off", terms->name),
+                     words_keep("true to false")),
+                 terms)
+            ->fatal = false;
 }
 
 static void nudge_rule(const Nudge *nudge, int index)
 {
     const Rule *rule = rule_in(nudge->rules, index);
-    int severity = (int)rule->severity - nudge->step;
-    if (severity >= SEVERITY_HIGH && severity <= SEVERITY_LOW) {
-        Mutant *mutant =
-            add(nudge, index, stepped_id(nudge, words_intern("%s.severity", rule->check->id)),
-                words_intern("%s to %s", SEVERITY_NAMES[rule->severity], SEVERITY_NAMES[severity]));
-        rule_in(&mutant->rules, index)->severity = severity;
+    for (unsigned number = 0; number <= rule->case_count; number++) {
+        const Terms terms = {index, number, number ? &rule->cases[number - 1] : rule,
+                             number ? words_intern("%s.cases.%u", rule->check->id, number)
+                                    : rule->check->id};
+        nudge_severity(nudge, &terms);
+        for (unsigned i = 0; rule->check->limits[i].name; i++)
+            nudge_limit(nudge, &terms, i);
+        for (unsigned b = 0; b < terms.given->band_count; b++)
+            nudge_band(nudge, &terms, b);
     }
-    for (unsigned i = 0; rule->check->limits[i].name; i++) {
-        if (rule->limits[i] == 0)
+}
+
+/* The weights must keep their sum, so the next layer gives or takes the difference. */
+static void nudge_weights(const Nudge *nudge)
+{
+    enum { STEP = 5 };
+    const unsigned *weights = nudge->rules->weights;
+    for (Layer layer = 0; score_weights_words(nudge->rules) && layer < LAYER_COUNT; layer++) {
+        Layer next = (layer + 1) % LAYER_COUNT;
+        int step = STEP * nudge->step;
+        if ((int)weights[layer] + step < 1 || (int)weights[next] - step < 1)
             continue;
         Mutant *mutant =
-            add_scaled(nudge, index,
-                       words_intern("%s.limits.%s", rule->check->id, rule->check->limits[i].name),
-                       rule->limits[i], "");
-        rule_in(&mutant->rules, index)->limits[i] *= nudge->factor;
-        mutant->moves_facts = true;
+            add(nudge, NO_RULE, stepped_id(nudge, words_intern("weights.%s", LAYER_NAMES[layer])),
+                words_intern("%u to %u, and %s %u to %u", weights[layer], weights[layer] + step,
+                             LAYER_NAMES[next], weights[next], weights[next] - step));
+        mutant->rules.weights[layer] += step;
+        mutant->rules.weights[next] -= step;
     }
-    for (unsigned b = 0; b < rule->band_count; b++)
-        nudge_band(nudge, index, b);
 }
 
 /* "ber_limits.NDR-2" is the second row for that speed. */
@@ -126,8 +216,7 @@ static void nudge_lines(const Nudge *nudge)
         size_t offset;
         unsigned least, most;
     } LINES[] = {
-        {"lines.total.pass", offsetof(Rules, total.pass), rules->total.conditions,
-         LAYER_COUNT * LAYER_POINTS},
+        {"lines.total.pass", offsetof(Rules, total.pass), rules->total.conditions, FULL_SCORE},
         {"lines.total.conditions", offsetof(Rules, total.conditions), 0, rules->total.pass},
         {"lines.layer.pass", offsetof(Rules, layer.pass), rules->layer.conditions, LAYER_POINTS},
         {"lines.layer.conditions", offsetof(Rules, layer.conditions), rules->wrecked_layer,
@@ -180,6 +269,7 @@ GArray *mutants_of(const Rules *rules)
     const Nudge nudges[] = {{mutants, rules, 1, 2}, {mutants, rules, -1, 0.5}};
     for (const Nudge *nudge = nudges; nudge < nudges + G_N_ELEMENTS(nudges); nudge++) {
         nudge_lines(nudge);
+        nudge_weights(nudge);
         nudge_terms(nudge, SECTION_GATES, GATE_TERMS);
         nudge_terms(nudge, SECTION_COVENANTS, COVENANT_TERMS);
         for (int rule = 0; rule < (int)rules->rules->len; rule++) {

@@ -14,6 +14,7 @@ typedef struct {
     const char *id;     /* "dark.severity down"; both are interned */
     const char *change; /* "high to medium" */
     Rules rules;
+    Rule *cases; /* its own copy of the cases that it changes; or NULL */
     RulesSection section;
     int rule;           /* the index of the one that it bears on, or NO_RULE */
     bool moves_facts;   /* it changes what the check finds, and not only what that costs */

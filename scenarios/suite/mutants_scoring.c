@@ -2,14 +2,15 @@
  * check is run first, to see whether the mutant could make any difference to this evidence. */
 #include "scenarios/suite/mutants.h"
 
+#include "inspector/findings/cases.h"
+
 /* What a check finds before any folding or judgement. */
 static Finding *facts_under(const Survey *survey, const Rules *rules, int index)
 {
     Survey mutated = *survey;
     mutated.rules = rules;
     Finding *finding = finding_new(&g_array_index(rules->rules, Rule, index));
-    if (finding->rule->check->run)
-        finding->rule->check->run(&mutated, finding);
+    cases_run(&mutated, finding);
     return finding;
 }
 

@@ -9,7 +9,7 @@
 
 static size_t band_slots(const Runner *runner)
 {
-    return (size_t)runner->rules->rules->len * MOST_BANDS;
+    return (size_t)runner->rules->rules->len * BAND_SLOTS;
 }
 
 /* In the job's process, whose copy of the runner is its own. */
@@ -18,9 +18,13 @@ static void note_checkpoint(const CheckpointInspection *inspected, void *context
     Runner *runner = context;
     for (unsigned i = 0; i < runner->rules->rules->len; i++) {
         const Finding *finding = inspected->inspection->checked->pdata[i];
-        int band = rule_band(finding->rule, finding->items->len, finding->population);
-        if (band >= 0)
-            runner->reached[i * MOST_BANDS + band] = true;
+        const Rule *rule = finding->rule;
+        for (unsigned number = 0; number <= rule->case_count; number++) {
+            int band = rule_band(number ? &rule->cases[number - 1] : rule,
+                                 finding_count_in(finding, number), finding->population);
+            if (band >= 0)
+                runner->reached[i * BAND_SLOTS + number * MOST_BANDS + band] = true;
+        }
     }
     runner->judged[SECTION_SCORING] = true;
     if (runner->mutants)

@@ -4,6 +4,9 @@
 #include "scenarios/suite/mutants.h"
 #include "scenarios/suite/suite.h"
 
+/* For each rule: its own bands, and then each case's. */
+enum { BAND_SLOTS = (MOST_CASES + 1) * MOST_BANDS };
+
 typedef struct {
     const SuiteEntry *entry;
     const char *error; /* interned: why it could not be run or checked; otherwise NULL */
@@ -25,7 +28,7 @@ typedef struct {
     /* What came of it. Only scenarios that pass count for the last two, and for the mutants. */
     GArray *results; /* of TestResult */
     unsigned failures;
-    bool *reached;              /* by rule * MOST_BANDS + band: some finding fell in that band */
+    bool *reached;              /* by rule * BAND_SLOTS + slot: some finding fell in that band */
     bool judged[SECTION_COUNT]; /* some scenario expects something of that section */
 } Runner;
 

@@ -13,6 +13,12 @@ from product import NONSENSE
 from schema import FOLDER, read_yaml
 
 WIDTH = 100
+# By the words in which the program refuses another value.
+TEXT_FORMS: dict[str, dict[str, Any]] = {
+    "ASCII": {"type": ["string", "number"], "pattern": "^[!-~]([ -~]{0,14}[!-~])?$"},
+    "a version": {"type": "string", "pattern": r"^[1-9]\d{0,3}\.\d{1,4}\.\d{1,4}$"},
+    "a date": {"$ref": "values.json#/$defs/date"},
+}
 
 
 def laid_out(value: Any, indent: str = "", lead: int = 0) -> str:
@@ -37,6 +43,12 @@ def refusal_of(kind: str, key: str, value: Any) -> str:
 
 
 def parameter_schema(kind: str, parameter: dict[str, str]) -> dict[str, Any]:
+    summary = parameter["summary"]
+    description = f"{summary[0].upper()}{summary[1:]}."
+    if parameter["default"] == "unchanged":
+        message = refusal_of(kind, parameter["name"], "x" * 17)
+        form = next(form for words, form in TEXT_FORMS.items() if words in message)
+        return {"description": description, **form}
     default = read_yaml(parameter["default"])
     is_pair = isinstance(default, list)
     message = refusal_of(kind, parameter["name"], [NONSENSE, 0] if is_pair else NONSENSE)
@@ -49,8 +61,7 @@ def parameter_schema(kind: str, parameter: dict[str, str]) -> dict[str, Any]:
         sys.exit(f"no schema can be made of: {message}")
     if is_pair:
         schema = {"type": "array", "items": schema, "minItems": 2, "maxItems": 2, "uniqueItems": True}
-    summary = parameter["summary"]
-    return {"description": f"{summary[0].upper()}{summary[1:]}.", **schema, "default": default}
+    return {"description": description, **schema, "default": default}
 
 
 def kind_schema(kind: dict[str, Any]) -> dict[str, Any]:

@@ -129,7 +129,7 @@ TEST(the_manual_gives_every_reason_of_the_masking_table)
     for (const Mask *mask = MASKS; mask->id; mask++) {
         assert_contains(manual->text, words_intern("| `%s` | %s |", mask->id, mask->reason));
         for (const char *const *rule = mask->rules; rule && *rule; rule++)
-            assert_non_null(check_find(*rule, NULL));
+            assert_non_null(check_find(*rule, NULL, NULL));
     }
     for (const Consequence *row = CONSEQUENCES; row->reason; row++)
         assert_contains(manual->text, row->reason);

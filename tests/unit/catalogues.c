@@ -47,7 +47,8 @@ static const char *lack_of_kind(const FaultKind *kind)
 {
     return !kind->summary ? "a summary"
            : !kind->apply ? "a function to strike and repair it"
-           : !kind->fails_gate && !(kind->found_as && check_find(kind->found_as, NULL))
+           : !kind->fails_gate && !kind->for_own_rules &&
+                   !(kind->found_as && check_find(kind->found_as, NULL, NULL))
                ? "the rule or the gate that finds it"
            : !kind->repaired_by ? "what repairs it, or BY_NO_ACT"
            : kind->found_as && kind->target != TARGET_SITE && !kind->shows_if

@@ -82,12 +82,12 @@ TEST(a_rules_file_that_extends)
     g_autoptr(Rules) rules = rules_in("rules-extending.yaml");
     assert_string_equal(rules->name, "house");
     assert_int_equal(rules->total.pass, 92);
-    assert_true(rules_find(rules, check_find("flapping", NULL))->limits[0] == 2);
-    const Rule *drift = rules_find(rules, check_find("firmware-drift", NULL));
+    assert_true(rules_find(rules, check_find("flapping", NULL, NULL))->limits[0] == 2);
+    const Rule *drift = rules_find(rules, check_find("firmware-drift", NULL, NULL));
     assert_true(drift->severity == SEVERITY_MEDIUM && drift->band_count == 2);
     assert_int_equal(rule_deduction(drift, 10, 100), 2);
     assert_int_equal(rule_deduction(drift, 11, 100), 5);
-    assert_null(rules_find(rules, check_find("small-mtu", NULL)));
+    assert_null(rules_find(rules, check_find("small-mtu", NULL, NULL)));
     const BerLimit *first = &g_array_index(rules->ber_limits, BerLimit, 0);
     assert_true(first->speed == SPEED_NDR && first->raw_optical == 1e-6);
 }

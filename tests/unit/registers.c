@@ -89,7 +89,10 @@ TEST(the_twin_gives_the_bytes_that_mstlink_read)
     uint8_t bytes[REGISTER_MAX_SIZE];
     ask_twin(played, &module, bytes);
     assert_memory_equal(bytes, module.bytes, 68);
-    assert_memory_equal(bytes + 136, module.bytes + 136, SIZE - 136);
+    /* mstflint's register tables have the date code at 0xb0 of the page, which starts at 8. */
+    assert_memory_equal(bytes + 136, module.bytes + 136, 0xb8 - 136);
+    assert_true(g_regex_match_simple("^2[45][01]\\d[0-3]\\d$", (char *)bytes + 0xb8, 0, 0));
+    assert_memory_equal(bytes + 0xc0, module.bytes + 0xc0, SIZE - 0xc0);
 }
 
 TEST(the_offsets_give_the_optics_that_mstlink_printed)

@@ -75,7 +75,12 @@ static void adopt_port(TwinState *state, const Snapshot *recording, PortId row)
     if (!module)
         return;
     adopt_text(module->serial, sizeof module->serial, recording, FIELD_MODULE_SERIAL, row);
-    adopt_text(module->part, sizeof module->part, recording, FIELD_MODULE_PART, row);
+    adopt_text(module->label.part, sizeof module->label.part, recording, FIELD_MODULE_PART, row);
+    adopt_text(module->label.vendor, sizeof module->label.vendor, recording, FIELD_MODULE_VENDOR,
+               row);
+    const char *made = snapshot_text(recording, FIELD_MODULE_DATE, row);
+    if (made && strlen(made) == strlen("2024-01-18"))
+        identity_set_date(&module->label, made);
     adopt_lanes(state, port, recording, row);
 }
 

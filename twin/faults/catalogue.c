@@ -84,6 +84,10 @@
     ROW(FAULT_LONG_CABLE) \
     ROW(FAULT_BAD_ARBITRATION) \
     ROW(FAULT_OSCILLATING_CONTROL)
+
+#define OWN_KINDS(ROW) \
+    ROW(FAULT_MODULE_LABEL) \
+    ROW(FAULT_FIRMWARE_VERSION)
 /* clang-format on */
 
 #define DECLARE(kind) extern const FaultKind kind;
@@ -91,15 +95,16 @@
 
 KINDS(DECLARE)
 GATE_KINDS(DECLARE)
+OWN_KINDS(DECLARE)
 
 const FaultKind *const FAULT_KINDS[] = {KINDS(POINT_TO) NULL};
-const FaultKind *const GATE_FAULT_KINDS[] = {GATE_KINDS(POINT_TO) NULL};
+
+static const FaultKind *const ALL_KINDS[] = {KINDS(POINT_TO) GATE_KINDS(POINT_TO)
+                                                 OWN_KINDS(POINT_TO) NULL};
 
 const FaultKind *fault_kind_at(size_t index)
 {
-    size_t first = G_N_ELEMENTS(FAULT_KINDS) - 1;
-    return index < first ? FAULT_KINDS[index]
-                         : GATE_FAULT_KINDS[MIN(index - first, G_N_ELEMENTS(GATE_FAULT_KINDS) - 1)];
+    return ALL_KINDS[MIN(index, G_N_ELEMENTS(ALL_KINDS) - 1)];
 }
 
 void fault_apply(TwinState *state, const TwinEvent *event)
@@ -139,7 +144,7 @@ const char *const TIER_NAMES[] = {"any", "host", "uplink", "leaf", "spine", "cor
 
 const FaultKind *fault_kind_find(const char *name, GError **error)
 {
-    const char *names[G_N_ELEMENTS(FAULT_KINDS) + G_N_ELEMENTS(GATE_FAULT_KINDS)] = {0};
+    const char *names[G_N_ELEMENTS(ALL_KINDS)] = {0};
     for (size_t i = 0; fault_kind_at(i); i++)
         names[i] = fault_kind_at(i)->name;
     int index = words_index(name, names);

@@ -29,6 +29,10 @@ typedef enum {
     PARAMETER_DURATION, /* in seconds */
     PARAMETER_PAIR,     /* two whole numbers, which fill this argument and the next */
     PARAMETER_CHOICE,   /* an index into `choices` */
+    /* These three are among a kind's first EVENT_TEXTS, and are empty unless they are given. */
+    PARAMETER_TEXT,
+    PARAMETER_DATE,    /* "2024-01-18" */
+    PARAMETER_VERSION, /* "31.2012.1024" */
 } ParameterType;
 
 typedef struct {
@@ -105,6 +109,7 @@ struct FaultKind {
     const char *summary;
     const char *found_as;   /* the rule that ought to report it */
     const char *fails_gate; /* instead, for one that only a commissioning test shows */
+    bool for_own_rules; /* or instead: it changes only what a device or module says that it is */
     Target target;
     Parameter parameters[EVENT_ARGUMENTS]; /* parameter i is the event's argument i */
     unsigned repaired_by;                  /* of RepairedBy */
@@ -126,15 +131,15 @@ struct FaultKind {
     void (*apply)(TwinState *state, const TwinEvent *event);
 };
 
-/* Those that an inspection finds, and those that only a gate does. NULL-terminated. */
+/* Those that an inspection finds. NULL-terminated. */
 extern const FaultKind *const FAULT_KINDS[];
-extern const FaultKind *const GATE_FAULT_KINDS[];
 
 /* Those that `bench --for` plants for its options. */
 extern const FaultKind FAULT_DARK, FAULT_HALF_WIDTH, FAULT_NVLINK_SLOW, FAULT_SLOW_GPU,
     FAULT_NO_MANAGER;
 
-/* Counts through both lists. NULL past their end. */
+/* Counts through FAULT_KINDS, then those that only a gate finds, and then those for a firm's own
+ * rules. NULL past their end. */
 const FaultKind *fault_kind_at(size_t index);
 
 /* Strikes or repairs, as the event says. Links must be trained afterwards. */
@@ -172,6 +177,7 @@ typedef struct {
     int64_t until_s;  /* when it passes by itself; or NEVER */
     int64_t every_s;  /* it comes again so long after each start, for as long; 0 for once */
     double arguments[EVENT_ARGUMENTS];
+    char texts[EVENT_TEXTS][EVENT_TEXT_BYTES];
 } FaultOrder;
 
 /* An order for one strike at time 0, anywhere, with the kind's default arguments. */

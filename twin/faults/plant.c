@@ -199,6 +199,7 @@ static bool strike(Planting *planting, uint32_t target, uint32_t partner, bool o
                              .targets = {target, partner},
                              .key = noise_key(planting->key, target)};
         memcpy(event->arguments, order->arguments, sizeof event->arguments);
+        memcpy(event->texts, order->texts, sizeof event->texts);
         if (order->kind->aim && !order->kind->aim(planting->twin, event))
             continue;
         Planted planted = ledger_entry(planting, event);

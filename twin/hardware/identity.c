@@ -18,6 +18,21 @@ void identity_serial(char *serial, size_t size, uint64_t seed, char line, uint32
                1 + (unsigned)(batch / 2 % 52), line, 'A' + number / 100000 % 26, number % 100000);
 }
 
+void identity_date_code(ModuleLabel *label, const char *serial)
+{
+    GDate date = {0};
+    g_date_set_dmy(&date, 1, G_DATE_JANUARY, 2000 + 10 * (serial[2] - '0') + serial[3] - '0');
+    g_date_add_days(&date, 7 * (10 * (serial[4] - '0') + serial[5] - '0' - 1));
+    g_snprintf(label->date_code, sizeof label->date_code, "%02u%02u%02u",
+               g_date_get_year(&date) % 100U, g_date_get_month(&date), g_date_get_day(&date));
+}
+
+void identity_set_date(ModuleLabel *label, const char *date)
+{
+    g_snprintf(label->date_code, sizeof label->date_code, "%.2s%.2s%.2s", date + 2, date + 5,
+               date + 8);
+}
+
 void identity_firmware(TwinNode *node, const char *version)
 {
     g_auto(GStrv) parts = g_strsplit(version, ".", G_N_ELEMENTS(node->firmware));

@@ -18,3 +18,9 @@ void identity_serial(char *serial, size_t size, uint64_t seed, char line, uint32
 
 /* Sets the node's firmware from a version such as "31.2012.1024". */
 void identity_firmware(TwinNode *node, const char *version);
+
+/* Dates the label in the week that a serial from identity_serial states. */
+void identity_date_code(ModuleLabel *label, const char *serial);
+
+/* Dates it by a text such as "2024-01-18". */
+void identity_set_date(ModuleLabel *label, const char *date);

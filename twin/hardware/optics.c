@@ -107,9 +107,11 @@ static void make_module(TwinState *state, const Snapshot *as_built, PortId port,
     module->medium = topology_is_backplane(as_built->topology, port) ? MEDIUM_EMPTY
                      : copper                                        ? MEDIUM_COPPER
                                                                      : MEDIUM_OPTICAL;
-    g_strlcpy(module->part, part_number(self->best_speed, module->medium, twin_port),
-              sizeof module->part);
+    g_strlcpy(module->label.part, part_number(self->best_speed, module->medium, twin_port),
+              sizeof module->label.part);
     identity_serial(module->serial, sizeof module->serial, state->seed, 'F', self->module);
+    g_strlcpy(module->label.vendor, "NVIDIA", sizeof module->label.vendor);
+    identity_date_code(&module->label, module->serial);
     /* A twin-port module burns nearly twice the power. */
     uint64_t key = noise_key(noise_key_text(state->seed, "module"), self->module);
     module->idle_temperature_c = (float)noise_between(key, 0, 7) + (twin_port ? 44.0F : 40.0F);

@@ -5,8 +5,6 @@
 #include "models/link/ber.h"
 #include "twin/hardware/state.h"
 
-#define MODULE_VENDOR "NVIDIA"
-
 /* -10.4 dBm, as in a recorded multimode OSFP. */
 enum { RX_LOW_ALARM_MICROWATTS = 91 };
 

@@ -98,6 +98,7 @@ typedef struct {
     char serial[25];
     char part[21];
     uint32_t firmware[3];
+    uint32_t own_firmware[3]; /* while it has been given another version; otherwise zeros */
     int64_t booted_s;
     uint32_t port_table; /* where its PortIds start in the port table, by number */
     uint32_t table;      /* which of the forwarding tables is a switch's */
@@ -121,10 +122,18 @@ typedef struct {
     TwinHost host;
 } TwinNode;
 
+/* What a module says of its make. */
+typedef struct {
+    char vendor[17];
+    char part[17];
+    char date_code[7]; /* YYMMDD */
+} ModuleLabel;
+
 typedef struct {
     Medium medium;
     char serial[17];
-    char part[17];
+    ModuleLabel label;
+    ModuleLabel own_label; /* while it has been given another; otherwise empty */
     float idle_temperature_c;
     float wear; /* of its lasers at time 0: 0 when new, 1 at the end of their life */
     float wear_per_year;
@@ -246,7 +255,7 @@ typedef struct {
     TwinSettings settings;
 } TwinPort;
 
-enum { EVENT_ARGUMENTS = 4 };
+enum { EVENT_ARGUMENTS = 4, EVENT_TEXTS = 3, EVENT_TEXT_BYTES = 17 };
 
 /* The start or the end of one fault on one target. */
 typedef struct {
@@ -259,6 +268,7 @@ typedef struct {
     uint8_t part;   /* of a fault that takes several events */
     uint32_t targets[2];
     double arguments[EVENT_ARGUMENTS];
+    char texts[EVENT_TEXTS][EVENT_TEXT_BYTES];
     uint64_t key; /* for whatever the fault draws at random */
 } TwinEvent;
 

@@ -96,8 +96,9 @@ static void module_page(const TwinState *state, PortId port, uint8_t *data)
         data[PDDR_TECHNOLOGY] =
             state->active_copper ? TECHNOLOGY_ACTIVE_COPPER : TECHNOLOGY_PASSIVE_COPPER;
     data[PDDR_IDENTIFIER] = IDENTIFIER_OSFP;
-    memcpy(data + PDDR_VENDOR, MODULE_VENDOR, sizeof MODULE_VENDOR);
-    memcpy(data + PDDR_PART, module->part, TEXT_SIZE);
+    memcpy(data + PDDR_VENDOR, module->label.vendor, TEXT_SIZE);
+    memcpy(data + PDDR_DATE_CODE, module->label.date_code, sizeof module->label.date_code);
+    memcpy(data + PDDR_PART, module->label.part, TEXT_SIZE);
     memcpy(data + PDDR_SERIAL, module->serial, TEXT_SIZE);
     if (!optical)
         return;

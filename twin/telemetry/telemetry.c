@@ -190,8 +190,9 @@ static void read_module(Snapshot *snapshot, PortId row, const TwinState *state, 
     snapshot_set_number(snapshot, FIELD_MEDIUM, row, module ? module->medium : MEDIUM_EMPTY);
     if (!module)
         return;
-    snapshot_set_text(snapshot, FIELD_MODULE_VENDOR, row, MODULE_VENDOR);
-    snapshot_set_text(snapshot, FIELD_MODULE_PART, row, module->part);
+    snapshot_set_text(snapshot, FIELD_MODULE_VENDOR, row, module->label.vendor);
+    snapshot_set_date_code(snapshot, row, module->label.date_code);
+    snapshot_set_text(snapshot, FIELD_MODULE_PART, row, module->label.part);
     if (module->medium != MEDIUM_OPTICAL)
         return;
     ModuleReadings readings = sensors_module(state, port);

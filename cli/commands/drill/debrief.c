@@ -100,9 +100,9 @@ static void entry_text(Page *page, const ClueShell *clues, const Entry *entry, b
     }
     page_paragraph(page, 0, entry->reported ? INK_GOOD : INK_BAD, "%s: %s (%s, %s)",
                    entry->reported ? "Found" : "Missed", finding_summary(finding), entry->rule,
-                   SEVERITY_NAMES[finding->rule->severity]);
+                   SEVERITY_NAMES[finding_severity(finding)]);
     g_autoptr(GPtrArray) missed = missed_subjects(entry);
-    if (entry->reported && entry->severity != (int)finding->rule->severity)
+    if (entry->reported && entry->severity != (int)finding_severity(finding))
         page_paragraph(page, INDENT, INK_WARN, "You called it %s.",
                        SEVERITY_NAMES[entry->severity]);
     if (entry->reported && missed->len > 0)
@@ -182,11 +182,12 @@ static json_t *entry_json(const ClueShell *shell, const Entry *entry, bool all)
                                         json_text(clue.command), "lines", json_text(clue.lines)));
     }
     g_autoptr(GPtrArray) missed = missed_subjects(entry);
-    return json_pack(
-        "{ss ss ss? ss? so so so}", "rule", entry->rule, "standing", standing_of(entry), "severity",
-        entry->finding ? SEVERITY_NAMES[entry->finding->rule->severity] : NULL, "reported_severity",
-        entry->reported ? SEVERITY_NAMES[entry->severity] : NULL, "missed_ports",
-        json_texts(missed), "wrong_ports", json_texts(entry->wrong), "clues", clues);
+    return json_pack("{ss ss ss? ss? so so so}", "rule", entry->rule, "standing",
+                     standing_of(entry), "severity",
+                     entry->finding ? SEVERITY_NAMES[finding_severity(entry->finding)] : NULL,
+                     "reported_severity", entry->reported ? SEVERITY_NAMES[entry->severity] : NULL,
+                     "missed_ports", json_texts(missed), "wrong_ports", json_texts(entry->wrong),
+                     "clues", clues);
 }
 
 static json_t *debrief_json(const ClueShell *clues, const Drill *drill, const Solution *solution,

@@ -19,23 +19,33 @@ static void unreached_clear(Unreached *unreached)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unreached, unreached_clear)
 
+static void add_bands(Unreached *unreached, const Rule *rule, const bool *reached, bool listed)
+{
+    for (unsigned b = 0; b < rule->band_count; b++) {
+        unreached->band_count++;
+        unreached->bands_reached += reached[b];
+        if (listed && !reached[b])
+            g_ptr_array_add(unreached->bands,
+                            (gpointer)words_intern("%s %s %s%s%s", rule->check->id,
+                                                   rule->bands[b].from_count ? "at" : "over",
+                                                   band_words(&rule->bands[b]),
+                                                   rule->when ? " when " : "",
+                                                   rule->when ? rule->when : ""));
+    }
+}
+
 static Unreached find_unreached(const Runner *runner)
 {
     Unreached unreached = {.rules = g_ptr_array_new(), .bands = g_ptr_array_new()};
     for (unsigned i = 0; i < runner->rules->rules->len; i++) {
         const Rule *rule = &g_array_index(runner->rules->rules, Rule, i);
-        const bool *reached = runner->reached + (size_t)i * MOST_BANDS;
-        bool any = memchr(reached, true, MOST_BANDS);
+        const bool *reached = runner->reached + (size_t)i * BAND_SLOTS;
+        bool any = memchr(reached, true, BAND_SLOTS);
         if (!any)
             g_ptr_array_add(unreached.rules, (gpointer)rule->check->id);
-        for (unsigned b = 0; b < rule->band_count; b++) {
-            unreached.band_count++;
-            unreached.bands_reached += reached[b];
-            if (any && !reached[b])
-                g_ptr_array_add(unreached.bands,
-                                (gpointer)words_intern("%s over %g%%", rule->check->id,
-                                                       100 * rule->bands[b].over_share));
-        }
+        for (size_t number = 0; number <= rule->case_count; number++)
+            add_bands(&unreached, number ? &rule->cases[number - 1] : rule,
+                      reached + number * MOST_BANDS, any);
     }
     return unreached;
 }

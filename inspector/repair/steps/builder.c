@@ -10,7 +10,9 @@ static void mark_link(StepBuilder *builder, PortId port)
 
 static void mark_item(StepBuilder *builder, const Rule *rule, const Item *item)
 {
-    if (rule->layer != LAYER_HEALTH && rule->layer != LAYER_CONFIGURATION)
+    /* A firm's rule may hold against every link, which would leave none to take readings from. */
+    if ((rule->layer != LAYER_HEALTH && rule->layer != LAYER_CONFIGURATION) ||
+        rule->check->traits & TRAIT_OWN)
         return;
     for (const Place *place = item->places; place < item->places + item->place_count; place++) {
         if (place->layout != builder->survey->layout)
@@ -89,6 +91,7 @@ void builder_free(StepBuilder *builder)
     g_hash_table_unref(builder->items_at);
     g_hash_table_unref(builder->promised);
     g_clear_pointer(&builder->link_items, g_hash_table_unref);
+    g_clear_pointer(&builder->steps_by_work, g_hash_table_unref);
     g_free(builder);
 }
 

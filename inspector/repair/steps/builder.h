@@ -33,8 +33,9 @@ typedef struct StepBuilder {
     GHashTable *scheduled;  /* a device's name and port to the Asset that the schedule has there */
     GHashTable *promised;   /* a set: the ports that a step will put a cable in */
     GHashTable *link_items; /* see links.c; NULL until it is needed */
-    GHashTable *models;     /* the healthy node or port that was found for each sort of one */
-    GHashTable *items_at;   /* a Finding to what builder_items_at looks up */
+    GHashTable *steps_by_work; /* see acts.c; NULL until it is needed */
+    GHashTable *models;        /* the healthy node or port that was found for each sort of one */
+    GHashTable *items_at;      /* a Finding to what builder_items_at looks up */
     bool resolved_planned, resolved_inferred; /* each is done at once for all items */
     /* The builder for the design, if items were inferred in it; otherwise this one. */
     struct StepBuilder *pattern;
@@ -107,5 +108,5 @@ StepMaker repair_uneven_uplinks, repair_not_active, repair_no_lid;
 StepMaker repair_overheating, repair_fan, repair_power_supply, repair_firmware;
 StepMaker repair_no_manager, repair_no_standby, repair_priorities;
 StepMaker repair_fallback, repair_routing_claim, repair_partitions, repair_sl_to_vl;
-StepMaker repair_link, repair_fec, repair_mtu;
+StepMaker repair_link, repair_fec, repair_mtu, repair_by_act;
 StepMaker repair_terms, repair_document, repair_missing_asset, repair_unscheduled_optics;

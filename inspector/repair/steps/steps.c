@@ -41,6 +41,7 @@ static const StepMakers MAKERS[REPAIR_KINDS] = {
     [REPAIR_UPDATE_DOCUMENT] = {.planned = repair_document},
     [REPAIR_ACCOUNT_FOR_ASSET] = {.planned = repair_missing_asset},
     [REPAIR_SCHEDULE_OPTIC] = {.planned = repair_unscheduled_optics},
+    [REPAIR_BY_ACT] = {.planned = repair_by_act},
 };
 
 bool steps_know(RepairKind kind)
@@ -85,7 +86,9 @@ GPtrArray *steps_for(const Inspection *inspection, const Costs *costs, GPtrArray
 {
     GPtrArray *steps = g_ptr_array_new_with_free_func((GDestroyNotify)step_free);
     g_autoptr(StepBuilder) builder = builder_new(inspection, costs, steps);
-    FOR_EACH_POINTER (const Finding, finding, inspection->findings)
-        add_steps(builder, finding, notes);
+    for (int own = 0; own < 2; own++)
+        FOR_EACH_POINTER (const Finding, finding, inspection->findings)
+            if (finding_has_trait(finding, TRAIT_OWN) == own)
+                add_steps(builder, finding, notes);
     return steps;
 }

@@ -35,8 +35,8 @@ static json_t *finding_json(const Finding *finding)
         json_array_append_new(items, item_json(item));
     return json_pack("{ss ss ss ss si si sb so so so so so}", "id", finding_label(finding), "rule",
                      rule->check->id, "layer", LAYER_NAMES[rule->layer], "severity",
-                     SEVERITY_NAMES[rule->severity], "count", finding->items->len, "points",
-                     finding->points, "inferred", finding_is_inferred(finding), "summary",
+                     SEVERITY_NAMES[finding_severity(finding)], "count", finding->items->len,
+                     "points", finding->points, "inferred", finding_is_inferred(finding), "summary",
                      json_text(finding_summary(finding)), "why", json_text(rule->why), "fix",
                      json_text(rule->fix), "notes", json_texts(finding->notes), "items", items);
 }

@@ -13,7 +13,8 @@ json_t *score_json(const Inspection *inspection, const Score *score)
         json_t *points =
             scored->result == RESULT_NOT_ASSESSED ? json_null() : json_integer(scored->score);
         json_array_append_new(layers,
-                              json_pack("{ss so ss so}", "id", LAYER_NAMES[layer], "score", points,
+                              json_pack("{ss so si ss so}", "id", LAYER_NAMES[layer], "score",
+                                        points, "weight", inspection->survey->rules->weights[layer],
                                         "result", RESULT_NAMES[scored->result], "reason",
                                         json_text(phrase_layer(inspection, layer))));
     }

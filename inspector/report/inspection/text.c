@@ -54,6 +54,9 @@ void report_layers_table(Page *page, const Inspection *inspection)
         DOC_CELLS(table, phrase_layer(inspection, layer));
     }
     page_end_table(page, INDENT, table);
+    const char *weights = score_weights_words(inspection->survey->rules);
+    if (weights)
+        page_paragraph(page, INDENT, INK_DIM, "%s", weights);
 }
 
 void report_text_claims(Page *page, const Inspection *inspection)
@@ -97,7 +100,8 @@ static void write_finding(Page *page, const Finding *finding, bool every_item)
     const Rule *rule = finding->rule;
     page_tab(page, INDENT);
     page_write(page, INK_BOLD, "%s  ", finding_label(finding));
-    page_write(page, INKS[rule->severity], "%s: ", SEVERITY_NAMES[rule->severity]);
+    page_write(page, INKS[finding_severity(finding)],
+               "%s: ", SEVERITY_NAMES[finding_severity(finding)]);
     page_write(page, INK_BOLD, "%s", phrase_finding(finding));
     page_paragraph(page, FINDING_INDENT, INK_DIM, "[%s, %s -%u]", rule->check->id,
                    LAYER_NAMES[rule->layer], finding->points);

@@ -22,7 +22,7 @@ static unsigned write_tasks(const LenderReport *report, bool before_closing)
         doc_cell(doc, INK_PLAIN, "%s%s",
                  finding->rule->fix ? finding->rule->fix
                                     : "Close it to the inspector's satisfaction.",
-                 !before_closing && finding->rule->severity == SEVERITY_HIGH
+                 !before_closing && finding_severity(finding) == SEVERITY_HIGH
                      ? " This is a high finding, and no closing condition covers it."
                      : "");
     }

@@ -22,7 +22,8 @@ void lender_findings(const LenderReport *report)
     FOR_EACH_POINTER (const Finding, finding, findings) {
         const Rule *rule = finding->rule;
         lender_label_cell(report, finding);
-        doc_cell(doc, SEVERITY_INKS[rule->severity], "%s", SEVERITY_NAMES[rule->severity]);
+        doc_cell(doc, SEVERITY_INKS[finding_severity(finding)], "%s",
+                 SEVERITY_NAMES[finding_severity(finding)]);
         doc_cell(doc, INK_BOLD, "%s", phrase_finding(finding));
         DOC_CELLS(doc, rule->why ? rule->why : "The inspector's own finding: see its detail.",
                   rule->fix ? rule->fix : DOC_DASH);
@@ -40,7 +41,7 @@ void lender_items(const LenderReport *report)
         const Rule *rule = finding->rule;
         doc_heading(doc, "%s: %s", finding_label(finding), phrase_finding(finding));
         doc_note(doc, "%s, less %s. Severity %s, by the rule %s.", LAYER_TITLES[rule->layer],
-                 words_count(finding->points, "point"), SEVERITY_NAMES[rule->severity],
+                 words_count(finding->points, "point"), SEVERITY_NAMES[finding_severity(finding)],
                  rule->check->id);
         FOR_EACH_POINTER (const char, note, finding->notes)
             doc_paragraph(doc, "%s", note);

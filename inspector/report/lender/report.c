@@ -8,7 +8,7 @@ bool lender_is_condition(const LenderReport *report, const Finding *finding)
 {
     return length_of(report->closing->rules) > 0
                ? closing_has_rule(report->closing, finding->rule->check->id)
-               : finding->rule->severity == SEVERITY_HIGH;
+               : finding_severity(finding) == SEVERITY_HIGH;
 }
 
 bool lender_projects_all(const LenderReport *report)

@@ -19,9 +19,9 @@ static const char *standing_sentence(const LenderReport *report)
     const char *subject = words_intern("%s %s%s", report->doc->title, VERBS[now->result], reason);
     if (now->out_of == 0)
         return words_intern("%s, and has no score.", subject);
-    if (now->out_of < LAYER_COUNT * LAYER_POINTS)
-        return words_intern("%s, and has no score out of %d: %s.", subject,
-                            LAYER_COUNT * LAYER_POINTS, phrase_points(now));
+    if (now->out_of < FULL_SCORE)
+        return words_intern("%s, and has no score out of %d: %s.", subject, FULL_SCORE,
+                            phrase_points(now));
     return words_intern(
         "%s: its fabric scores %s%u out of %u%s.", subject,
         now->result == RESULT_INCOMPLETE ? "at most " : "", now->total, now->out_of,
@@ -38,7 +38,7 @@ static GPtrArray *high_findings(const Inspection *inspection)
 {
     GPtrArray *summaries = g_ptr_array_new();
     FOR_EACH_POINTER (const Finding, finding, inspection->findings)
-        if (finding->rule->severity == SEVERITY_HIGH)
+        if (finding_severity(finding) == SEVERITY_HIGH)
             g_ptr_array_add(summaries, (gpointer)phrase_finding(finding));
     return summaries;
 }
@@ -65,7 +65,7 @@ static const char *substance_sentence(const LenderReport *report)
 
 static void write_score(Doc *doc, const char *label, const Score *score)
 {
-    bool whole = score->out_of == LAYER_COUNT * LAYER_POINTS;
+    bool whole = score->out_of == FULL_SCORE;
     doc_figure(doc, result_ink(score->result), label, whole ? phrase_points(score) : "No score",
                whole ? phrase_result(score->result) : phrase_score(score));
 }
@@ -90,7 +90,7 @@ static void write_figures(const LenderReport *report)
     }
     unsigned counts[SEVERITY_LOW + 1] = {0};
     FOR_EACH_POINTER (const Finding, finding, inspection->findings)
-        counts[finding->rule->severity]++;
+        counts[finding_severity(finding)]++;
     doc_figure(doc, counts[SEVERITY_HIGH] ? INK_BAD : INK_PLAIN, "Findings",
                words_number(inspection->findings->len),
                words_intern("%u high, %u medium, %u low", counts[0], counts[1], counts[2]));
@@ -112,8 +112,7 @@ void lender_verdict(const LenderReport *report)
     Page page = doc_page(doc, BLOCK_HEADING);
     report_layers_table(&page, inspection);
     doc_cell(doc, INK_BOLD, "Total");
-    doc_cell(doc, INK_BOLD, "%s",
-             score->out_of == LAYER_COUNT * LAYER_POINTS ? phrase_points(score) : DOC_DASH);
+    doc_cell(doc, INK_BOLD, "%s", score->out_of == FULL_SCORE ? phrase_points(score) : DOC_DASH);
     doc_cell(doc, result_ink(score->result), "%s", phrase_result(score->result));
     doc_cell(doc, INK_PLAIN, "%s",
              score->reason ? score->reason : "all requirements for a pass are met");

@@ -9,6 +9,7 @@ static const Field SHOWN[] = {FIELD_WIDTH,
                               FIELD_MODULE_VENDOR,
                               FIELD_MODULE_PART,
                               FIELD_MODULE_SERIAL,
+                              FIELD_MODULE_DATE,
                               FIELD_MODULE_TEMPERATURE_C,
                               FIELD_RX_POWER_ALARM_DBM,
                               FIELD_RX_POWER_DBM,
@@ -64,7 +65,6 @@ static json_t *histogram_json(const LinkEnd *end)
 
 static void add_readings(json_t *object, const LinkReading *reading, const LinkEnd *end)
 {
-    static const char *const MEDIA[] = {NULL, "optical", "copper", "empty"};
     const Snapshot *snapshot = reading->snapshot;
     const Port *port = &snapshot->topology->ports[end->port];
     Speed speed = snapshot_number(snapshot, FIELD_SPEED, end->port);
@@ -83,7 +83,8 @@ static void add_readings(json_t *object, const LinkReading *reading, const LinkE
         {"status_opcode", end->status_opcode < 0 ? json_null() : json_integer(end->status_opcode)},
         {"recommendation", json_text(end->recommendation)},
         {"firmware", cell_json(snapshot, FIELD_FIRMWARE, port->node)},
-        {"medium", json_text(MEDIA[snapshot_number(snapshot, FIELD_MEDIUM, end->port)])},
+        {"medium",
+         json_text(FIELDS[FIELD_MEDIUM].word(snapshot_number(snapshot, FIELD_MEDIUM, end->port)))},
         {"supply_mv", json_figure(end->supply_mv)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)

@@ -177,6 +177,7 @@ static void write_module(const Sheet *sheet)
     field_row(sheet, "Vendor Name", FIELD_MODULE_VENDOR);
     field_row(sheet, "Vendor Part Number", FIELD_MODULE_PART);
     field_row(sheet, "Vendor Serial Number", FIELD_MODULE_SERIAL);
+    field_row(sheet, "Made On", FIELD_MODULE_DATE);
     field_row(sheet, "Temperature [C]", FIELD_MODULE_TEMPERATURE_C);
     row(sheet, "Voltage [mV]", figure(sheet->end->supply_mv, 1));
     field_row(sheet, "Bias Current [mA]", FIELD_BIAS_MA);

@@ -206,6 +206,7 @@ static const struct {
 } SHOWN[] = {{FIELD_MEDIUM, "Medium"},
              {FIELD_MODULE_VENDOR, "Module vendor"},
              {FIELD_MODULE_PART, "Module part"},
+             {FIELD_MODULE_DATE, "Module made"},
              {FIELD_MODULE_TEMPERATURE_C, "Module temperature (°C)"},
              {FIELD_FEC, "FEC"},
              {FIELD_RAW_BER, "Raw BER"},

@@ -38,7 +38,7 @@ Mark mark_for(const Finding *finding, Presence presence)
     static const char *const COLOURS[] = {
         [SEVERITY_HIGH] = "#c01c14", [SEVERITY_MEDIUM] = "#c26a00", [SEVERITY_LOW] = "#5b3fa8"};
     if (finding)
-        return (Mark){shape_for(finding->rule), COLOURS[finding->rule->severity]};
+        return (Mark){shape_for(finding->rule), COLOURS[finding_severity(finding)]};
     return presence == PRESENCE_SEEN ? MARK_SOUND
                                      : (Mark){presence == PRESENCE_ABSENT ? CROSS : FRAME, GREY};
 }
@@ -63,7 +63,7 @@ GArray *marks_legend(const MapModel *model)
         LegendEntry entry = {mark_for(finding, PRESENCE_SEEN),
                              words_intern("%s: %s (%s)", finding_label(finding),
                                           phrase_finding(finding),
-                                          SEVERITY_NAMES[finding->rule->severity]),
+                                          SEVERITY_NAMES[finding_severity(finding)]),
                              finding};
         g_array_append_val(legend, entry);
     }

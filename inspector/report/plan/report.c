@@ -112,7 +112,7 @@ static void write_figures(Doc *doc, const RepairPlan *plan)
             "The plan has %s. The verdict today is %s; after them, a projected %s%s.",
             words_count(plan->steps->len, "step"), phrase_score(before), phrase_score(after),
             at_stake_words(plan));
-    if (after->out_of == LAYER_COUNT * LAYER_POINTS)
+    if (after->out_of == FULL_SCORE)
         doc_figure(doc, result_ink(after->result), "Projected score", phrase_points(after),
                    words_intern("from %s", phrase_points(before)));
     if (plan->planner->modelled)
@@ -152,7 +152,7 @@ static void plot_recovery(Doc *doc, const RepairPlan *plan, bool bandwidth)
     if (bandwidth)
         plot_limit(&plot, share * plan->job.design_GBps,
                    words_intern("%.10g%% of design", 100 * share));
-    else if (before->score.out_of == LAYER_COUNT * LAYER_POINTS)
+    else if (before->score.out_of == FULL_SCORE)
         plot_limit(&plot, pass, words_intern("The pass line, %u", pass));
     plot_finish(&plot, doc);
 }

@@ -100,8 +100,8 @@ static void draw_trees(Doc *doc, const Experiment *experiment, const Inspection 
                                .shape = SHAPE_DISC};
     static const Check VICTIM = {
         .id = "victim", .noun = "link", .predicate = "held up behind a root", .shape = SHAPE_DOWN};
-    const Rule rules[] = {{&ROOT, LAYER_HEALTH, SEVERITY_HIGH, .why = NULL},
-                          {&VICTIM, LAYER_HEALTH, SEVERITY_MEDIUM, .why = NULL}};
+    const Rule rules[] = {{&ROOT, .layer = LAYER_HEALTH, .severity = SEVERITY_HIGH},
+                          {&VICTIM, .layer = LAYER_HEALTH, .severity = SEVERITY_MEDIUM}};
     g_autoptr(Finding) roots = finding_new(&rules[0]);
     g_autoptr(Finding) victims = finding_new(&rules[1]);
     FOR_EACH (const CongestionTree, tree, experiment->trees) {

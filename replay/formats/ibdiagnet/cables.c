@@ -32,6 +32,7 @@ static void read_value(Cursor cursor, Snapshot *snapshot, PortId port)
     static const KeyedField KEYS[] = {{"Vendor:", FIELD_MODULE_VENDOR},
                                       {"PN:", FIELD_MODULE_PART},
                                       {"SN:", FIELD_MODULE_SERIAL},
+                                      {"DateCode:", FIELD_MODULE_DATE},
                                       {"Type:", FIELD_MEDIUM},
                                       {"Temperature:", FIELD_MODULE_TEMPERATURE_C},
                                       {"RXPowerLowThresh:", FIELD_RX_POWER_ALARM_DBM}};

@@ -79,6 +79,7 @@ static const DbColumn CABLE_INFO[] = {
     {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX3Power"}, .lane = 2},
     {FIELD_TX_POWER_DBM, CODING_MODULE, {"TX4Power"}, .lane = 3},
     {FIELD_RX_POWER_ALARM_DBM, CODING_MODULE, .headings = {"RXPowerLowThresh"}},
+    {FIELD_MODULE_DATE, CODING_PLAIN, .headings = {"DateCode"}},
 };
 
 static const DbColumn PHY_DB16[] = {

@@ -22,6 +22,7 @@ bool has_known_form(Field field, const char *text)
         [FIELD_PSID] = "^[A-Z]{2,3}_?\\d{9,10}$",
         [FIELD_DEVICE_PART] = NVIDIA_PART,
         [FIELD_MODULE_PART] = NVIDIA_PART,
+        [FIELD_MODULE_DATE] = "^\\d{4}-\\d\\d-\\d\\d$",
         [FIELD_FORWARDING_TABLE] = "^[[:xdigit:]]*$",
         [FIELD_PKEYS] = "^[[:xdigit:]]{4}(,[[:xdigit:]]{4})*$",
         [FIELD_LINK_ADVICE] = "^(?i)(No issue was observed|Bad signal integrity)\\.?$",

@@ -35,7 +35,7 @@ static json_t *standing_json(const Finding *finding)
     return !finding
                ? json_null()
                : json_pack("{si si ss ss}", "count", finding->items->len, "points", finding->points,
-                           "severity", SEVERITY_NAMES[finding->rule->severity], "layer",
+                           "severity", SEVERITY_NAMES[finding_severity(finding)], "layer",
                            LAYER_NAMES[finding->rule->layer]);
 }
 
@@ -107,6 +107,8 @@ static json_t *compare_one(unsigned index, void *context, GError **error)
     if (!source)
         return NULL;
     g_autoptr(Rescore) rescore = rescore_new(source->evidence, round->diff);
+    if (!rules_ran_well(round->diff->old, error) || !rules_ran_well(round->diff->new, error))
+        return NULL;
     g_autoptr(GArray) terms = terms_shifts(&request, source, round->diff, notes);
     json_t *findings = json_array();
     FOR_EACH (Shift, shift, rescore->shifts)

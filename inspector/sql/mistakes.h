@@ -1,0 +1,16 @@
+/* Mistakes that SQLite would let pass, and that make a condition quietly false. Each function
+ * returns an interned sentence on the first, or NULL. */
+#pragma once
+
+#include "inspector/sql/database.h"
+
+/* Whatever would reach outside the brackets that an expression is put in. */
+const char *mistake_in_shape(const char *expression);
+
+/* The value of a parameter, such as ":least"; NULL in SQL if it is not known. */
+typedef SqlValue (*ParameterValue)(const char *name, const void *context);
+
+/* A column that is compared with a value that it can never have: `speed = 'NRD'`, or a date without
+ * quotes. The database must have prepared the SQL. `parameter` may be NULL. */
+const char *mistake_in_values(const Database *database, const char *sql, ParameterValue parameter,
+                              const void *context);
