@@ -87,8 +87,7 @@ const char *condition_mistake(const SqlTable *table, const char *condition, cons
     FOR_EACH (const SqlRead, read, database_reads(database))
         reads_rows |= read->column || view_table(read->view) != table;
     return reads_rows ? mistake_in_values(database, condition, parameter_value, rule)
-                      : "it names no column, so it says the same of every fabric. YAML takes "
-                        "quotes around a whole value for its own";
+                      : "it names no column, so it says the same of every fabric";
 }
 
 Answer condition_answer(sqlite3_stmt *statement, int column)
@@ -164,8 +163,9 @@ static const char *describe(const Judging *judging, uint64_t row)
     for (unsigned i = 0; !text && i < judging->columns->len; i++) {
         const SqlColumn *column = judging->columns->pdata[i];
         SqlValue value = sql_read(judging->facts, column, row);
-        g_string_append_printf(out, "%s%s is %s", i ? ", " : "", column->name,
-                               sql_is_null(value) ? "unknown" : sql_value_words(value));
+        if (strcasestr(judging->expression->where, column->name))
+            g_string_append_printf(out, "%s%s is %s", out->len ? ", " : "", column->name,
+                                   sql_is_null(value) ? "unknown" : sql_value_words(value));
     }
     return words_keep(out->len ? out->str : "meets the rule's condition");
 }
@@ -296,6 +296,9 @@ static void note_withheld(const Judging *judging, const GArray *reads)
                         : names->len
                             ? words_intern("evidence that gives %s", words_list(names, names->len))
                             : words_intern("more evidence: %s", finding_gap_at(finding, 0)->reason);
+    if (names->len > 0 &&
+        (can_hide_null(judging->expression->where) || can_hide_null(judging->expression->only)))
+        g_array_set_size(finding->items, 0);
     finding_needs(finding, finding->items->len ? COVERAGE_PARTIAL : COVERAGE_NONE, needs);
 }
 

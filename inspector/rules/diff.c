@@ -153,6 +153,7 @@ static void compare_definition(RulesDiff *diff, const Rule *old, const Rule *new
             cases_words(old), cases_words(new));
 }
 
+/* These are part of the check, and a blend has them from the rules whose check it has. */
 static void compare_words(RulesDiff *diff, const Check *check, const char *key, const char *before,
                           const char *after)
 {
@@ -176,8 +177,10 @@ static void compare_rule(RulesDiff *diff, const Rule *old, const Rule *new)
             (RulesChange){CHANGE_COST, check, .key = "deductions", .offset = offsetof(Rule, bands),
                           .size = offsetof(Rule, why) - offsetof(Rule, bands)},
             bands_words(old), bands_words(new));
-    compare_words(diff, check, "why", old->why, new->why);
-    compare_words(diff, check, "fix", old->fix, new->fix);
+    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "why", AT(Rule, why)}, old->why,
+            new->why);
+    compare(diff, (RulesChange){CHANGE_WORDS, check, .key = "fix", AT(Rule, fix)}, old->fix,
+            new->fix);
     compare_words(diff, check, "summary", check->predicate, new->check->predicate);
     compare_words(diff, check, "message", check->expression.message,
                   new->check->expression.message);

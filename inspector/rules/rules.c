@@ -77,12 +77,11 @@ static void read_rules(Yaml mapping, Rules *rules)
             add_own_rule(entry, check, rules);
         else if (check)
             merge_rule(entry, check, rules);
-        else if (yaml_is_mapping(entry) && yaml_present(yaml_get(entry, "why")) &&
-                 yaml_present(yaml_get(entry, "layer")))
-            yaml_fail(entry, "unknown rule '%s': a rule of your own needs 'for' and 'where'",
-                      entry.key);
         else
-            yaml_fail_with(entry, &unknown);
+            yaml_fail(entry, "%s%s", unknown->message,
+                      g_str_has_suffix(unknown->message, "?")
+                          ? ""
+                          : ". A rule of your own needs 'for' and 'where'");
     }
     g_autoptr(GPtrArray) omitted = g_ptr_array_new();
     for (const Check *const *check = CHECKS; *check; check++)

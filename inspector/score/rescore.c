@@ -47,7 +47,7 @@ static bool scores_differ(const Score *a, const Score *b)
             (a->layers[layer].result != RESULT_NOT_ASSESSED &&
              a->layers[layer].score != b->layers[layer].score))
             return true;
-    return a->result != b->result;
+    return a->result != b->result || a->total != b->total;
 }
 
 static bool moves_limits(const RulesChange *change, const Check *check)

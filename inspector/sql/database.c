@@ -202,6 +202,11 @@ static const char *unknown_column(const Database *database, const char *sql, con
         if (names_table(sql, view_table(view)))
             sql_add_names(names, view_table(view));
     }
+    if (sql_column_find(&TABLE_LINKS, words_intern("a_%s", bare)) &&
+        (about == &TABLE_LINKS || names_table(sql, &TABLE_LINKS)) &&
+        !sql_column_find(&TABLE_LINKS, bare))
+        return words_intern("unknown column '%s' here: a link has a_%s and b_%s, one for each end",
+                            name, bare, bare);
     if (homes->len > 0)
         return words_intern("unknown column '%s' here: it is in %s", name,
                             words_list(homes, homes->len));

@@ -61,6 +61,16 @@ const char *mistake_in_shape(const char *expression)
     return depth ? "its brackets do not pair up" : NULL;
 }
 
+bool can_hide_null(const char *expression)
+{
+    g_autoptr(GPtrArray) tokens = tokens_of(expression ? expression : "");
+    FOR_EACH_POINTER (const char, token, tokens)
+        if (IS(token, "SELECT", "IS", "ISNULL", "NOTNULL", "NULL", "CASE", "coalesce", "ifnull",
+               "iif", "nullif"))
+            return true;
+    return false;
+}
+
 typedef struct {
     const Database *database;
     const GPtrArray *tokens;

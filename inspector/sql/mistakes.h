@@ -1,11 +1,15 @@
-/* Mistakes that SQLite would let pass, and that make a condition quietly false. Each function
- * returns an interned sentence on the first, or NULL. */
+/* Mistakes that SQLite would let pass, and that make a condition quietly false. A mistake is
+ * returned as an interned sentence; NULL means none. */
 #pragma once
 
 #include "inspector/sql/database.h"
 
 /* Whatever would reach outside the brackets that an expression is put in. */
 const char *mistake_in_shape(const char *expression);
+
+/* Whether it can be true just because a reading is NULL, as IS NULL and NOT EXISTS can. Takes NULL.
+ */
+bool can_hide_null(const char *expression);
 
 /* The value of a parameter, such as ":least"; NULL in SQL if it is not known. */
 typedef SqlValue (*ParameterValue)(const char *name, const void *context);

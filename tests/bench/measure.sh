@@ -74,6 +74,13 @@ beats() {
     judge "$3 / $2 >= $4"
 }
 
+# costs LABEL OTHER-SECONDS MOST-RATIO COMMAND...
+costs() {
+    measure "${@:4}"
+    printf '| %s | %.2f s | %.2f s | %.2f | %s |' "$1" "$seconds" "$2" "$(calculate "$seconds / $2")" "$3"
+    judge "$seconds / $2 <= $3"
+}
+
 # smaller LABEL FILE MEGABYTES
 smaller() {
     megabytes=$(calculate "$(stat -c %s "$2") / 1e6")

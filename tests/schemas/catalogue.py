@@ -17,7 +17,7 @@ WIDTH = 100
 TEXT_FORMS: dict[str, dict[str, Any]] = {
     "ASCII": {"type": ["string", "number"], "pattern": "^[!-~]([ -~]{0,14}[!-~])?$"},
     "a version": {"type": "string", "pattern": r"^[1-9]\d{0,3}\.\d{1,4}\.\d{1,4}$"},
-    "a date": {"$ref": "values.json#/$defs/date"},
+    "such as 20": {"$ref": "values.json#/$defs/date"},
 }
 
 
@@ -46,7 +46,7 @@ def parameter_schema(kind: str, parameter: dict[str, str]) -> dict[str, Any]:
     summary = parameter["summary"]
     description = f"{summary[0].upper()}{summary[1:]}."
     if parameter["default"] == "unchanged":
-        message = refusal_of(kind, parameter["name"], "x" * 17)
+        message = refusal_of(kind, parameter["name"], NONSENSE)
         form = next(form for words, form in TEXT_FORMS.items() if words in message)
         return {"description": description, **form}
     default = read_yaml(parameter["default"])
@@ -105,7 +105,7 @@ def catalogue() -> dict[str, Any]:
                     rule["name"]: rule_schema(rule, shipped[rule["name"]])
                     for rule in listed["rules"]
                 },
-                "additionalProperties": False,
+                "additionalProperties": {"$ref": "rules.json#/$defs/own-rule"},
             },
         },
     }

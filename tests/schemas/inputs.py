@@ -43,7 +43,8 @@ def takes_any_name(place: Place) -> bool:
 def spoilings(place: Place) -> Iterator[tuple[Keys, Any]]:
     if isinstance(place.value, dict):
         if not is_free(place):
-            yield (*place.keys, NONSENSE), next(iter(place.value.values()), 1)
+            key = f"{NONSENSE}!" if place.keys[-1:] == ("findings",) else NONSENSE
+            yield (*place.keys, key), next(iter(place.value.values()), 1)
         for schema in place.schemas:
             for key in schema.body.get("required", []):
                 yield (*place.keys, key), ABSENT

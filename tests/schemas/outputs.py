@@ -46,6 +46,8 @@ run faulty.yaml --json
 run late.yaml --json
 inspect faulty.trace run.log --since four.yaml --json
 inspect {fixtures}/written/ibstat.txt {fixtures}/mstlink --json
+query faulty.trace 'SELECT name, firmware, unit FROM devices' --json
+query --schema --json
 bench late.yaml -b 8G -e 8G --json
 bench four.yaml --for 1m --json
 bench four.yaml --compare run.log --json

@@ -8,8 +8,8 @@ import product
 from schema import FILES, Schema, read_yaml
 
 SHIPPED = {
-    "scenario": ["scenarios/library/*.yaml", "scenarios/drill/course/*.yaml"],
-    "rules": ["inspector/rules/*.yaml"],
+    "scenario": ["scenarios/library/*.yaml", "scenarios/drill/course/*.yaml", "docs/examples/scenarios/*.yaml"],
+    "rules": ["inspector/rules/*.yaml", "docs/examples/*.yaml"],
     "costs": ["inspector/repair/costs.yaml"],
 }
 

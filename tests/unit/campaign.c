@@ -88,8 +88,8 @@ static Rules *rules_that_reward(const char *id)
         if (!g_str_equal(rule->check->id, id))
             continue;
         rule->band_count = 2;
-        rule->bands[0] = (Band){0, 9};
-        rule->bands[1] = (Band){0.01, 0};
+        rule->bands[0] = (Band){.points = 9};
+        rule->bands[1] = (Band){.over_share = 0.01};
     }
     return rules;
 }

@@ -54,9 +54,6 @@ void report_layers_table(Page *page, const Inspection *inspection)
         DOC_CELLS(table, phrase_layer(inspection, layer));
     }
     page_end_table(page, INDENT, table);
-    const char *weights = score_weights_words(inspection->survey->rules);
-    if (weights)
-        page_paragraph(page, INDENT, INK_DIM, "%s", weights);
 }
 
 void report_text_claims(Page *page, const Inspection *inspection)
@@ -216,6 +213,9 @@ void report_text(Page *page, const Inspection *inspection, const char *title, bo
         return;
     page_heading(page, "Layers");
     report_layers_table(page, inspection);
+    const char *weights = score_weights_words(inspection->survey->rules);
+    if (weights)
+        page_paragraph(page, INDENT, INK_DIM, "%s", weights);
     write_findings(page, inspection, every_item);
     incidents_text(page, inspection->survey->evidence, every_item);
     report_text_claims(page, inspection);

@@ -124,4 +124,6 @@ void lender_verdict(const LenderReport *report)
         "is under %u. Each layer also has its own result: it passes at %u and fails under %u.",
         rules->total.pass, 100 * rules->least_bandwidth, rules->total.conditions,
         rules->wrecked_layer, rules->layer.pass, rules->layer.conditions);
+    if (score_weights_words(rules))
+        doc_note(doc, "%s", score_weights_words(rules));
 }
