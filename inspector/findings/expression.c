@@ -302,32 +302,61 @@ static void note_withheld(const Judging *judging, const GArray *reads)
     finding_needs(finding, finding->items->len ? COVERAGE_PARTIAL : COVERAGE_NONE, needs);
 }
 
-enum { RESULT_ROW, RESULT_APPLIES, RESULT_HOLDS };
+typedef struct {
+    uint64_t row;
+    Answer applies, holds;
+} Exception;
+
+/* Nearly every row is one that the rule is for, and passes it. Handing a row over costs more than
+ * judging it, so SQLite hands over only the others. They come in the table's order. */
+static bool find_exceptions(const Judging *judging, Database *database, GArray *exceptions,
+                            GError **error)
+{
+    enum { ROW, APPLIES, HOLDS };
+    const Expression *expression = judging->expression;
+    const char *only = expression->only ? expression->only : "1";
+    g_autofree char *select = g_strdup_printf(
+        "SELECT " ROW_COLUMN
+        ", (%s\n), iif((%s\n) IS FALSE, 0, (%s\n)) FROM %s WHERE iif((%s\n), (%s\n) IS NOT 0, 1)",
+        only, only, expression->where, expression->table->name, only, expression->where);
+    g_autoptr(sqlite3_stmt) statement =
+        condition_prepare(database, select, judging->finding->rule, error);
+    while (statement && database_step(database, statement, error)) {
+        if (sqlite3_column_type(statement, HOLDS) == SQLITE_TEXT ||
+            sqlite3_column_type(statement, APPLIES) == SQLITE_TEXT)
+            return error_set(error, "its condition gives a text, and must be true or false");
+        Exception exception = {(uint64_t)sqlite3_column_int64(statement, ROW),
+                               condition_answer(statement, APPLIES),
+                               condition_answer(statement, HOLDS)};
+        g_array_append_val(exceptions, exception);
+    }
+    return !*error;
+}
 
 static bool judge_rows(const Judging *judging, Database *database, GError **error)
 {
-    const Expression *expression = judging->expression;
-    const char *only = expression->only ? expression->only : "1";
-    g_autofree char *select =
-        g_strdup_printf("SELECT " ROW_COLUMN ", (%s\n), (%s\n) FROM %s WHERE (%s\n) IS NOT FALSE",
-                        only, expression->where, expression->table->name, only);
-    g_autoptr(sqlite3_stmt) statement =
-        condition_prepare(database, select, judging->finding->rule, error);
+    const SqlTable *table = judging->expression->table;
+    g_autoptr(GArray) exceptions = g_array_new(FALSE, FALSE, sizeof(Exception));
+    if (!find_exceptions(judging, database, exceptions, error))
+        return false;
     FOR_EACH (const SqlRead, read, database_reads(database)) {
-        if (!read->column || view_table(read->view) != expression->table)
+        if (!read->column || view_table(read->view) != table)
             continue;
         g_ptr_array_add(judging->columns, (gpointer)read->column);
         if (read->column->is_reading && FIELDS[read->column->which].legacy_bits)
             g_ptr_array_add(judging->counters, (gpointer)read->column);
     }
-    while (statement && database_step(database, statement, error)) {
-        if (sqlite3_column_type(statement, RESULT_HOLDS) == SQLITE_TEXT)
-            return error_set(error, "'where' gives a text, and must be true or false");
-        judge_row(judging, (uint64_t)sqlite3_column_int64(statement, RESULT_ROW),
-                  condition_answer(statement, RESULT_APPLIES),
-                  condition_answer(statement, RESULT_HOLDS));
+    const GArray *rows = view_rows(database_view(database, table->name));
+    unsigned next = 0;
+    FOR_EACH_VALUE (uint64_t, row, rows) {
+        Exception answers = {row, ANSWER_YES, ANSWER_NO};
+        if (next < exceptions->len && g_array_index(exceptions, Exception, next).row == row)
+            answers = g_array_index(exceptions, Exception, next++);
+        if (answers.applies != ANSWER_NO)
+            judge_row(judging, row, answers.applies, answers.holds);
     }
-    return !*error;
+    return next == exceptions->len ||
+           error_set(error, "its rows came in another order than the table's");
 }
 
 void expression_run(const Survey *survey, Finding *finding)

@@ -129,21 +129,31 @@ void inspection_take_as_cured(GHashTable *cured, const Finding *finding, const I
 }
 
 /* Only its author knows what a firm's rule finds once its repair is done, so the rule's word is
- * taken. What other repairs bring into use has only the readings that shipped rules need. */
-static void project_own_rule(Finding *finding, const Inspection *before, GHashTable *cured)
+ * taken. What other repairs bring into use has borrowed readings, and only those that shipped rules
+ * need, so it neither breaks a rule that was kept nor leaves one unjudged. */
+static Finding *project_own_rule(const Survey *survey, const Rule *rule, const Inspection *before,
+                                 GHashTable *cured)
 {
-    unsigned kept = 0;
+    const Finding *earlier = inspection_finding(before, rule->check);
+    bool was_judged = !earlier || (!earlier->needs && earlier->gaps->len == 0);
+    if (was_judged && (!earlier || earlier->items->len == 0)) {
+        Finding *kept = finding_new(rule);
+        kept->population = earlier ? earlier->population : 0;
+        return kept;
+    }
+    Finding *finding = run_check(survey, rule);
+    unsigned left = 0;
     FOR_EACH_VALUE (Item, item, finding->items) {
         bool gone = false;
         for (unsigned p = 0; p < item.place_count; p++)
             gone |= g_hash_table_contains(cured, place_key(finding, item.places[p].label));
         if (!gone)
-            g_array_index(finding->items, Item, kept++) = item;
+            g_array_index(finding->items, Item, left++) = item;
     }
-    g_array_set_size(finding->items, kept);
-    const Finding *earlier = inspection_finding(before, finding->rule->check);
-    if (earlier && earlier->gaps->len == 0)
+    g_array_set_size(finding->items, left);
+    if (was_judged)
         g_array_set_size(finding->gaps, 0);
+    return finding;
 }
 
 /* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
@@ -160,12 +170,12 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
                      .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
                      .scope = scope};
     FOR_EACH (Rule, rule, rules->rules)
-        g_ptr_array_add(inspection->checked, run_check(inspection->survey, rule));
+        g_ptr_array_add(inspection->checked,
+                        before && rule->check->traits & TRAIT_OWN
+                            ? project_own_rule(inspection->survey, rule, before, cured)
+                            : run_check(inspection->survey, rule));
     for (unsigned i = 0; before && i < inspection->checked->len; i++)
-        if (finding_has_trait(inspection->checked->pdata[i], TRAIT_OWN))
-            project_own_rule(inspection->checked->pdata[i], before, cured);
-        else
-            drop_borrowed_faults(inspection->checked->pdata[i], before);
+        drop_borrowed_faults(inspection->checked->pdata[i], before);
     inspection->claims = claims_verify(inspection->survey, inspection->checked);
     FOR_EACH_POINTER (Finding, finding, inspection->checked)
         claims_report(inspection->claims, finding);

@@ -8,7 +8,7 @@
 
 #include <time.h>
 
-enum { STEPS_A_LOOK = 100, LOOKS_A_CLOCK_READING = 10, LONGEST_PATTERN = 256 };
+enum { STEPS_A_LOOK = 200, LONGEST_PATTERN = 256 };
 
 struct Database {
     sqlite3 *connection;
@@ -19,6 +19,7 @@ struct Database {
     const char *refusal; /* why the last statement was not allowed, or was stopped */
     int64_t budget_steps, steps;
     clock_t began;
+    int64_t began_us; /* by the wall's clock, which is much quicker to read, and never behind */
 };
 
 static const char *const RULE_FUNCTIONS[] = {
@@ -29,7 +30,7 @@ static const char *const RULE_FUNCTIONS[] = {
 /* These reach outside the database. */
 static const char *const UNSAFE_FUNCTIONS[] = {"load_extension", "fts3_tokenizer", NULL};
 
-static View *view_named(const Database *database, const char *name)
+View *database_view(const Database *database, const char *name)
 {
     FOR_EACH_POINTER (View, view, database->views)
         if (g_ascii_strcasecmp(view_table(view)->name, name) == 0)
@@ -39,7 +40,7 @@ static View *view_named(const Database *database, const char *name)
 
 static void note_read(Database *database, const char *table, const char *column)
 {
-    View *view = view_named(database, table);
+    View *view = database_view(database, table);
     if (!view)
         return;
     SqlRead read = {view, sql_column_find(view_table(view), column)};
@@ -94,7 +95,7 @@ static int look_at_budget(void *context)
     if (database->steps > database->budget_steps)
         database->refusal = words_intern("it was stopped at the limit of %s for this fabric",
                                          words_count(database->budget_steps, "step"));
-    else if (database->steps / STEPS_A_LOOK % LOOKS_A_CLOCK_READING == 0 &&
+    else if ((g_get_monotonic_time() - database->began_us) / G_USEC_PER_SEC >= most_s &&
              (clock() - database->began) / CLOCKS_PER_SEC >= most_s)
         database->refusal = words_intern("it was stopped at the limit of %s for this fabric",
                                          words_count(most_s, "second"));
@@ -139,7 +140,8 @@ Database *database_open(const Survey *survey, SqlUse use)
                            .views = g_ptr_array_new(),
                            .reads = g_array_new(FALSE, FALSE, sizeof(SqlRead)),
                            .budget_steps = steps * (use == SQL_FOR_RULE ? 1 : SQL_QUERY_BUDGETS),
-                           .began = clock()};
+                           .began = clock(),
+                           .began_us = g_get_monotonic_time()};
     if (sqlite3_open_v2(":memory:", &database->connection,
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         g_error("SQLite has no memory");

@@ -23,6 +23,9 @@ Facts *database_facts(Database *database);
 /* Of View. Borrowed. */
 const GPtrArray *database_views(const Database *database);
 
+/* NULL if there is no such table. */
+View *database_view(const Database *database, const char *name);
+
 /* A table or column that a statement names. */
 typedef struct {
     View *view;

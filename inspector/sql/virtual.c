@@ -45,34 +45,44 @@ const char *sql_declared_type(const SqlColumn *column)
                                                                       : "TEXT";
 }
 
-static char *copy_text(int length, const void *text)
+/* No version or word is nearly so long. */
+typedef struct {
+    char text[64];
+} Short;
+
+static Short short_text(int length, const void *text)
 {
-    return g_strndup(text, (size_t)length);
+    Short copy = {0};
+    memcpy(copy.text, text, MIN((size_t)length, sizeof copy.text - 1));
+    return copy;
 }
 
 static int compare_versions(void *context G_GNUC_UNUSED, int a_length, const void *a, int b_length,
                             const void *b)
 {
-    g_autofree char *x = copy_text(a_length, a);
-    g_autofree char *y = copy_text(b_length, b);
-    return words_compare(x, y);
+    Short x = short_text(a_length, a);
+    Short y = short_text(b_length, b);
+    return words_compare(x.text, y.text);
 }
 
 /* A digit stands for the word in that place. Other text comes after all words. */
-static int rank_of(const char *const *words, const char *text)
+static int rank_of(const char *const *words, int length, const char *text)
 {
-    int rank = g_ascii_isdigit(*text) && !text[1] ? *text - '0' : words_index(text, words);
-    return rank < 0 ? G_MAXINT : rank;
+    if (length == 1 && g_ascii_isdigit(*text))
+        return *text - '0';
+    for (int rank = 0; length > 0 && words[rank]; rank++)
+        if ((*words[rank] | ' ') == (*text | ' ') && strlen(words[rank]) == (size_t)length &&
+            sqlite3_strnicmp(words[rank], text, length) == 0)
+            return rank;
+    return G_MAXINT;
 }
 
 static int compare_ranks(void *words, int a_length, const void *a, int b_length, const void *b)
 {
-    g_autofree char *x = copy_text(a_length, a);
-    g_autofree char *y = copy_text(b_length, b);
-    int ranks[] = {rank_of(words, x), rank_of(words, y)};
-    return ranks[0] == G_MAXINT && ranks[1] == G_MAXINT
-               ? g_ascii_strcasecmp(x, y)
-               : (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
+    int ranks[] = {rank_of(words, a_length, a), rank_of(words, b_length, b)};
+    if (ranks[0] == G_MAXINT && ranks[1] == G_MAXINT)
+        return compare_versions(NULL, a_length, a, b_length, b);
+    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
 }
 
 /* An order of words goes by the name of its first. */

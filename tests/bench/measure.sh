@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2154 # `runs` is the caller's
+# shellcheck disable=SC2154 # `runs` and `plain` are the caller's
 # Measuring, and the rows of the benchmark's tables. Works in a scratch folder, which it removes.
 
 missed=0
@@ -74,11 +74,20 @@ beats() {
     judge "$3 / $2 >= $4"
 }
 
-# costs LABEL OTHER-SECONDS MOST-RATIO COMMAND...
+# costs LABEL MOST-RATIO COMMAND...: against the command in the array `plain`. The two take turns, so
+# that a change in the machine's load falls on both.
 costs() {
-    measure "${@:4}"
-    printf '| %s | %.2f s | %.2f s | %.2f | %s |' "$1" "$seconds" "$2" "$(calculate "$seconds / $2")" "$3"
-    judge "$seconds / $2 <= $3"
+    local turns=$runs runs=1 turn ours others
+    for ((turn = 0; turn < turns; turn++)); do
+        measure "${plain[@]}"
+        echo -n "$seconds "
+        measure "${@:3}"
+        echo "$seconds"
+    done >turns
+    others=$(cut -d ' ' -f 1 turns | sort -g | sed -n "$(((turns + 1) / 2))p")
+    ours=$(cut -d ' ' -f 2 turns | sort -g | sed -n "$(((turns + 1) / 2))p")
+    printf '| %s | %.2f s | %.2f s | %.2f | %s |' "$1" "$ours" "$others" "$(calculate "$ours / $others")" "$2"
+    judge "$ours / $others <= $2"
 }
 
 # smaller LABEL FILE MEGABYTES
