@@ -15,14 +15,14 @@ static const GOptionEntry OPTIONS[] = {{"database", 0, 0, G_OPTION_ARG_NONE, &wi
                                         "Also write the tables of `query`, as fabric.sqlite", NULL},
                                        G_OPTION_ENTRY_NULL};
 
-static bool export_database(const Evidence *evidence, Export *export, GError **error)
+static bool export_database(const Evidence *evidence, const Rules *rules, Export *export,
+                            GError **error)
 {
     static const char NAME[] = "fabric.sqlite";
     if (!evidence->latest) {
         export_leave_out(export, NAME, "there is no recording of a fabric");
         return true;
     }
-    g_autoptr(Rules) rules = rules_load(NULL, NULL);
     g_autoptr(Inspection) inspection = inspect(evidence, rules);
     g_autoptr(Database) database = inspection_open_database(inspection, !g_getenv(DRILL_VARIABLE));
     g_autoptr(GString) contents = g_string_new(NULL);
@@ -30,7 +30,8 @@ static bool export_database(const Evidence *evidence, Export *export, GError **e
 }
 
 /* Drawings show findings, which are the inspector's, so export_add_evidence cannot make them. */
-static bool export_drawings(const Evidence *evidence, Export *export, GError **error)
+static bool export_drawings(const Evidence *evidence, const Rules *rules, Export *export,
+                            GError **error)
 {
     static const struct {
         const char *name;
@@ -44,9 +45,6 @@ static bool export_drawings(const Evidence *evidence, Export *export, GError **e
                          in_drill ? "they would show the drill's answers" : "no link is known");
         return true;
     }
-    g_autoptr(Rules) rules = rules_load(NULL, error);
-    if (!rules)
-        return false;
     g_autoptr(Inspection) inspection = inspect(evidence, rules);
     for (size_t i = 0; i < G_N_ELEMENTS(DRAWINGS); i++) {
         g_autoptr(GString) contents = g_string_new(NULL);
@@ -63,13 +61,14 @@ static int run(const Options *options, Output *output, GError **error)
         return error_set(error, "name the folder to write, with -o");
     if (!output_spares_inputs(options, options->output, error))
         return EXIT_BAD_INPUT;
-    g_autoptr(Source) source = source_open(&options->source, error);
+    g_autoptr(Rules) rules = rules_load(options->rules, error);
+    g_autoptr(Source) source = rules ? source_open(&options->source, error) : NULL;
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     g_autoptr(Export) export = source ? export_open(options->output, options->force, error) : NULL;
     if (!export || !export_add_evidence(export, source->evidence, error) ||
-        !export_drawings(source->evidence, export, error) ||
-        (with_database && !export_database(source->evidence, export, error)) ||
-        !export_publish(export, written, error))
+        !export_drawings(source->evidence, rules, export, error) ||
+        (with_database && !export_database(source->evidence, rules, export, error)) ||
+        !rules_ran_well(rules, error) || !export_publish(export, written, error))
         return EXIT_BAD_INPUT;
     FOR_EACH_POINTER (const char, path, written) {
         page_write(&output->page, INK_PLAIN, "%s", path);
@@ -86,7 +85,7 @@ const Command COMMAND_EXPORT = {
     .name = "export",
     .arguments = "SOURCE... -o FOLDER",
     .summary = "Write a fabric and its papers in other tools' formats",
-    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_OUTPUT | TAKES_FORCE,
+    .takes = TAKES_PAPERS | TAKES_SEED | TAKES_RULES | TAKES_OUTPUT | TAKES_FORCE,
     .own_options = OPTIONS,
     .run = run,
 };

@@ -106,14 +106,6 @@ double light_weakest_dbm(const Survey *survey, PortId port)
     return dbm;
 }
 
-bool light_is_disbelieved(const Survey *survey, Field field, PortId port, unsigned lane)
-{
-    return snapshot_known(survey->snapshot, field, lane_row(port, lane)) &&
-           snapshot_real(survey->snapshot, field, lane_row(port, lane)) <= DARK_DBM &&
-           survey->topology->ports[port].state != LINK_DOWN &&
-           snapshot_link_number(survey->snapshot, FIELD_WIDTH, port) >= LANES;
-}
-
 /* Whole decibels on every lane are no chance. Some tools print only even ones. */
 double light_resolution_db(const Survey *survey, PortId port)
 {

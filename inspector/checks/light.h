@@ -23,9 +23,6 @@ double light_path_loss_db(const Survey *survey, PortId port);
 /* The power of the weakest lane in use. NaN if unknown. */
 double light_weakest_dbm(const Survey *survey, PortId port);
 
-/* Whether a lane reads as dark though its link is up on every lane. */
-bool light_is_disbelieved(const Survey *survey, Field field, PortId port, unsigned lane);
-
 /* The step in which the port's powers were printed, if they were rounded; otherwise 0. A finding
  * must clear its limit by that much. Takes NO_ID. */
 double light_resolution_db(const Survey *survey, PortId port);

@@ -54,8 +54,8 @@ static void note_disbelieved(const Survey *survey, Finding *finding)
     for (PortId port = 0; port < survey->topology->port_count; port++) {
         bool dark = false;
         for (unsigned lane = 0; lane < LANES; lane++)
-            dark |= light_is_disbelieved(survey, FIELD_RX_POWER_DBM, port, lane) ||
-                    light_is_disbelieved(survey, FIELD_TX_POWER_DBM, port, lane);
+            dark |= survey_disbelieves_light(survey, FIELD_RX_POWER_DBM, port, lane) ||
+                    survey_disbelieves_light(survey, FIELD_TX_POWER_DBM, port, lane);
         if (dark)
             g_ptr_array_add(ports, (gpointer)topology_port_label(survey->topology, port));
     }

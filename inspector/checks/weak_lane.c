@@ -33,7 +33,7 @@ static void judge_transmitter(const Survey *survey, PortId port, Finding *findin
             continue;
         double ratio = bias_ma / other_lanes(survey, FIELD_BIAS_MA, port, lane);
         double fade_db =
-            light_is_disbelieved(survey, FIELD_TX_POWER_DBM, port, lane)
+            survey_disbelieves_light(survey, FIELD_TX_POWER_DBM, port, lane)
                 ? NAN
                 : other_lanes(survey, FIELD_TX_POWER_DBM, port, lane) -
                       snapshot_real(survey->snapshot, FIELD_TX_POWER_DBM, lane_row(port, lane));

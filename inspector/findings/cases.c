@@ -117,6 +117,18 @@ static bool has_subject(const Finding *finding, GHashTable **subjects, const cha
     return g_hash_table_contains(*subjects, subject);
 }
 
+/* The first of the `unsure` cases that would weigh more in the verdict than this one; or 0. */
+static unsigned graver_case(const Rule *rule, unsigned number, unsigned unsure)
+{
+    Rule taken = rule_in_case(rule, number);
+    for (unsigned other = 1; !taken.fatal && other <= rule->case_count; other++) {
+        Rule terms = rule_in_case(rule, other);
+        if (unsure >> other & 1 && (terms.fatal || terms.severity < taken.severity))
+            return other;
+    }
+    return 0;
+}
+
 /* What a stricter case would report, where nothing shows whether that case applies, is a gap. */
 static void take_run(Sorter *sorter, unsigned number, Finding *finding)
 {
@@ -126,14 +138,19 @@ static void take_run(Sorter *sorter, unsigned number, Finding *finding)
         unsigned unsure = 0;
         const Place *place = item.places;
         item.rule_case = case_at(sorter, place, &unsure);
-        if (sorter->runs[item.rule_case] == run)
+        bool kept = sorter->runs[item.rule_case] == run;
+        if (kept)
             g_array_append_val(finding->items, item);
-        else if (unsure >> number & 1 && place->layout &&
-                 !has_subject(sorter->runs[0], &reported, item.subject))
+        unsigned doubt =
+            kept ? graver_case(sorter->rule, item.rule_case, unsure)
+            : unsure >> number & 1 && !has_subject(sorter->runs[0], &reported, item.subject)
+                ? number
+                : 0;
+        if (doubt && place->layout)
             g_array_append_val(finding->gaps,
                                ((Gap){NULL, place->layout, place->node, place->id,
                                       words_intern("it is not known whether %s",
-                                                   sorter->rule->cases[number - 1].when)}));
+                                                   sorter->rule->cases[doubt - 1].when)}));
     }
     FOR_EACH (const Gap, gap, run->gaps)
         if (is_judged_by_run(&(Place){.layout = gap->layout, .id = gap->port, .node = gap->node},

@@ -33,7 +33,8 @@ static void fold_into(Finding *effect, Finding *cause)
     unsigned kept = 0;
     FOR_EACH (const Item, symptom, effect->items) {
         const Item *origin = cause_of(causes, symptom);
-        if (!origin ||
+        /* What fails the fabric does so whatever its cause. */
+        if (!origin || rule_in_case(effect->rule, symptom->rule_case).fatal ||
             (check->outweighs && check->outweighs(symptom, cause->rule->check, origin))) {
             g_array_index(effect->items, Item, kept++) = *symptom;
             continue;

@@ -302,6 +302,34 @@ static void note_withheld(const Judging *judging, const GArray *reads)
     finding_needs(finding, finding->items->len ? COVERAGE_PARTIAL : COVERAGE_NONE, needs);
 }
 
+static bool is_doubtful(const SqlColumn *column, SqlValue value)
+{
+    return value.type == SQL_UNKNOWN || (value.type == SQL_WHOLE && column->is_reading &&
+                                         field_is_saturated(column->which, (uint64_t)value.whole));
+}
+
+/* A subquery passes over the rows that lack a reading, and nothing shows whose answer that changes.
+ * Tables of the past and of the design have holes by their nature. */
+static void note_holes(const Judging *judging, const GArray *reads)
+{
+    const Expression *expression = judging->expression;
+    FOR_EACH (const SqlRead, read, or_empty(judging->finding->needs ? NULL : reads)) {
+        if (!read->column || !(is_in_subquery(expression->where, read->column->name) ||
+                               is_in_subquery(expression->only, read->column->name)))
+            continue;
+        const SqlTable *table = view_table(read->view);
+        const GArray *rows = view_rows(read->view);
+        unsigned holes = 0;
+        for (unsigned i = 0; !table->is_known && i < rows->len; i++)
+            holes += is_doubtful(read->column, sql_read(judging->facts, read->column,
+                                                        g_array_index(rows, uint64_t, i)));
+        if (holes > 0)
+            finding_named_gap(judging->finding, "its subquery",
+                              words_intern("a subquery reads %s, which is not known at %s",
+                                           read->column->name, words_count(holes, table->noun)));
+    }
+}
+
 typedef struct {
     uint64_t row;
     Answer applies, holds;
@@ -369,8 +397,10 @@ void expression_run(const Survey *survey, Finding *finding)
     const Judging judging = {survey,  finding, expression, database_facts(database),
                              columns, counters};
     /* After one failure the command is lost, and no further budget is spent. */
-    if (rules_ran_well(survey->rules, &error) && judge_rows(&judging, database, &error))
-        note_withheld(&judging, database_reads(database));
-    else
+    if (!rules_ran_well(survey->rules, &error) || !judge_rows(&judging, database, &error)) {
         expression_fail(survey, finding, expression->origin, error);
+        return;
+    }
+    note_withheld(&judging, database_reads(database));
+    note_holes(&judging, database_reads(database));
 }

@@ -35,8 +35,8 @@ static void append_number(GString *out, SqlValue value)
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (value.type == SQL_WHOLE)
         snprintf(text, sizeof text, "%" PRId64, value.whole);
-    else
-        snprintf(text, sizeof text, "%.12g", value.real);
+    else /* a sum of counters keeps its digits */
+        snprintf(text, sizeof text, "%.*g", fabs(value.real) < 1e12 ? 12 : 17, value.real);
     g_string_append(out, text);
 }
 

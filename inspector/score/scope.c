@@ -75,7 +75,8 @@ void scope_withhold_verdict(const InspectionScope *scope, Score *score)
 bool scope_is_incomplete(const InspectionScope *scope, const GPtrArray *findings)
 {
     FOR_EACH_POINTER (const Finding, finding, findings)
-        if (finding->coverage != COVERAGE_FULL &&
+        if ((finding->coverage != COVERAGE_FULL ||
+             (finding_has_trait(finding, TRAIT_OWN) && finding->gaps->len > 0)) &&
             (finding->rule->required || g_hash_table_contains(scope->checks, finding->rule->check)))
             return true;
     return false;

@@ -1,5 +1,6 @@
 #include "inspector/sql/database.h"
 
+#include "inspector/sql/orders.h"
 #include "inspector/sql/tables.h"
 #include "models/base/error.h"
 #include "models/base/limits.h"
@@ -21,6 +22,8 @@ struct Database {
     clock_t began;
     int64_t began_us; /* by the wall's clock, which is much quicker to read, and never behind */
 };
+
+static const SqlTable *const TABLES[] = {EVIDENCE_TABLES};
 
 static const char *const RULE_FUNCTIONS[] = {
     "abs",   "avg",    "ceil", "coalesce", "count",  "exp",       "floor", "glob",  "ifnull", "iif",
@@ -131,7 +134,6 @@ static void confine(Database *database)
 
 Database *database_open(const Survey *survey, SqlUse use)
 {
-    static const SqlTable *const TABLES[] = {EVIDENCE_TABLES};
     Database *database = g_new(Database, 1);
     int64_t steps =
         SQL_STEPS + (int64_t)SQL_STEPS_PER_PORT * (survey ? survey->topology->port_count : 0);
@@ -253,7 +255,9 @@ sqlite3_stmt *database_prepare(Database *database, const char *sql, const SqlTab
     g_autoptr(sqlite3_stmt) second = NULL;
     const char *rest = NULL;
     database->refusal = NULL;
-    if (sqlite3_prepare_v2(database->connection, sql, -1, &statement, &rest) != SQLITE_OK)
+    g_autofree char *ordered =
+        orders_restored(database->connection, sql, TABLES, G_N_ELEMENTS(TABLES));
+    if (sqlite3_prepare_v2(database->connection, ordered, -1, &statement, &rest) != SQLITE_OK)
         error_set(error, "%s", failure_words(database, sql, about));
     else if (!statement)
         error_set(error, "there is no statement");

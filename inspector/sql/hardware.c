@@ -296,20 +296,38 @@ static SqlValue read_link_tier(const Topology *topology, PortId port)
  */
 static SqlValue read_module_age(Facts *facts, PortId port)
 {
-    static const int NOT_BEFORE[SPEED_COUNT] = {
-        [SPEED_EDR] = 2012, [SPEED_HDR] = 2015, [SPEED_NDR] = 2019, [SPEED_XDR] = 2022};
+    static const int NOT_BEFORE[SPEED_COUNT] = {[SPEED_UNKNOWN] = 2012,
+                                                [SPEED_EDR] = 2012,
+                                                [SPEED_HDR] = 2015,
+                                                [SPEED_NDR] = 2019,
+                                                [SPEED_XDR] = 2022};
     const Snapshot *snapshot = facts->survey->snapshot;
     SqlColumn column = sql_reading_column(FIELD_MODULE_DATE);
     SqlValue date = sql_read(facts, &column, port);
     if (sql_is_null(date))
         return date;
-    /* A module with no link of its own is taken to be of its device's generation. */
+    /* A module with no link of its own is taken to be of its device's generation, or else of EDR or
+     * later. */
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
     speed = speed ? speed : device_best_speed(snapshot->topology, port);
     SqlValue days = facts_days_since(facts, parse_moment(date.text));
     bool possible = !sql_is_null(days) && days.real >= 0 && speed < SPEED_COUNT &&
                     g_ascii_strtoll(date.text, NULL, 10) >= NOT_BEFORE[speed];
     return possible ? sql_whole((int64_t)days.real) : sql_null(false);
+}
+
+/* Some files do not give a switch's model. Its ports and their speed then tell it. */
+static unsigned cage_of(const Snapshot *snapshot, PortId port)
+{
+    Node owner = *topology_owner(snapshot->topology, port);
+    if (!owner.device_id && owner.kind == NODE_SWITCH) {
+        Speed speed = SPEED_UNKNOWN;
+        FOR_EACH_PORT (other, snapshot->topology, snapshot->topology->ports[port].node)
+            speed = MAX(speed, snapshot_link_number(snapshot, FIELD_SPEED, other));
+        const DeviceModel *model = device_for_speed(NODE_SWITCH, MIN(speed, SPEED_XDR));
+        owner.device_id = owner.port_count - model->radix <= 1 ? model->device_id : 0;
+    }
+    return device_cage(&owner, snapshot->topology->ports[port].number);
 }
 
 static SqlValue read_port(Facts *facts, const SqlColumn *column, uint64_t id)
@@ -322,7 +340,7 @@ static SqlValue read_port(Facts *facts, const SqlColumn *column, uint64_t id)
     case PORT_ID:
         return sql_whole((int64_t)id);
     case CAGE:
-        return sql_whole(device_cage(topology_owner(topology, id), port->number));
+        return sql_whole(cage_of(facts->survey->snapshot, id));
     case STATE:
         return sql_text(port->state == LINK_UNREAD ? NULL : STATES[port->state == LINK_UP]);
     case LINK_TIER:
@@ -516,7 +534,7 @@ static void list_modules(Facts *facts, GArray *rows)
         unsigned most = 0;
         unsigned cage = 0;
         FOR_EACH_PORT (port, topology, node) {
-            unsigned own_cage = device_cage(&topology->nodes[node], topology->ports[port].number);
+            unsigned own_cage = cage_of(survey->snapshot, port);
             if (own_cage != cage && most > 0)
                 add_module(survey, best, owners, rows);
             most = own_cage == cage ? most : 0;

@@ -1,40 +1,12 @@
 #include "inspector/sql/mistakes.h"
 
+#include "inspector/sql/tokens.h"
 #include "models/base/words.h"
 #include "replay/io/scan.h"
 
-/* Comments are left out. A quote or comment that is not closed leaves its opening as a token. */
-static GPtrArray *tokens_of(const char *sql)
-{
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "--[^\n]*+|/\\*.*?\\*/|/\\*|(?:'[^']*+')++|(?:\"[^\"]*+\")++|`[^`]*+`|\\[[^]]*+]|"
-        "[\\d.]++(?:e[-+]?\\d+)?(?!\\w)|:?[\\w\\x80-\\xff]++|[<>=!]++|\\S",
-        G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_CASELESS, 0, NULL);
-    GPtrArray *tokens = g_ptr_array_new();
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(pattern, sql, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *token = g_match_info_fetch(match, 0);
-        if (!g_str_has_prefix(token, "--") && (!g_str_has_prefix(token, "/*") || !token[2]))
-            g_ptr_array_add(tokens, (gpointer)words_keep(token));
-    }
-    return tokens;
-}
-
-static bool is_one_of(const char *token, const char *const *words)
-{
-    return words_index(token, words) >= 0;
-}
-#define IS(token, ...) is_one_of(token, (const char *const[]){__VA_ARGS__, NULL})
-
-static const char *token_at(const GPtrArray *tokens, unsigned index)
-{
-    return index < tokens->len ? tokens->pdata[index] : "";
-}
-
 const char *mistake_in_shape(const char *expression)
 {
-    g_autoptr(GPtrArray) tokens = tokens_of(expression);
+    g_autoptr(GPtrArray) tokens = tokens_of(expression, NULL);
     int depth = 0;
     if (tokens->len == 0)
         return "there is no condition";
@@ -61,9 +33,23 @@ const char *mistake_in_shape(const char *expression)
     return depth ? "its brackets do not pair up" : NULL;
 }
 
+bool is_in_subquery(const char *expression, const char *name)
+{
+    if (!expression || !strcasestr(expression, "SELECT"))
+        return false;
+    g_autoptr(GPtrArray) tokens = tokens_of(expression, NULL);
+    int depth = 0; /* of brackets, from the outermost subquery's own */
+    FOR_EACH_POINTER (const char, token, tokens) {
+        depth += depth > 0 ? IS(token, "(") - IS(token, ")") : IS(token, "SELECT");
+        if (depth > 0 && (IS(token, name) || IS(token, words_intern("\"%s\"", name))))
+            return true;
+    }
+    return false;
+}
+
 bool can_hide_null(const char *expression)
 {
-    g_autoptr(GPtrArray) tokens = tokens_of(expression ? expression : "");
+    g_autoptr(GPtrArray) tokens = tokens_of(expression ? expression : "", NULL);
     FOR_EACH_POINTER (const char, token, tokens)
         if (IS(token, "SELECT", "IS", "ISNULL", "NOTNULL", "NULL", "CASE", "coalesce", "ifnull",
                "iif", "nullif"))
@@ -94,7 +80,7 @@ static const char *misfit(const SqlColumn *column, SqlValue value)
     if (column->words) {
         bool by_number =
             column->ranked && g_str_has_suffix(column->name, "tier") && scan_matches(text, "^\\d$");
-        return by_number || is_one_of(text, column->words)
+        return by_number || words_index(text, column->words) >= 0
                    ? NULL
                    : words_intern("'%s' is never '%s': %s", column->name, text,
                                   words_suggest(text, column->words));
@@ -152,7 +138,7 @@ static const char *mistake_at(const Reading *reading, unsigned at)
 const char *mistake_in_values(const Database *database, const char *sql, ParameterValue parameter,
                               const void *context)
 {
-    g_autoptr(GPtrArray) tokens = tokens_of(sql);
+    g_autoptr(GPtrArray) tokens = tokens_of(sql, NULL);
     const Reading reading = {database, tokens, parameter, context};
     const char *mistake = NULL;
     for (unsigned i = 0; !mistake && i < tokens->len; i++)

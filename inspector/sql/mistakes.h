@@ -7,9 +7,11 @@
 /* Whatever would reach outside the brackets that an expression is put in. */
 const char *mistake_in_shape(const char *expression);
 
-/* Whether it can be true just because a reading is NULL, as IS NULL and NOT EXISTS can. Takes NULL.
+/* Whether it can be true just because a reading is NULL, as IS NULL and NOT EXISTS can. These two
+ * take NULL.
  */
 bool can_hide_null(const char *expression);
+bool is_in_subquery(const char *expression, const char *name);
 
 /* The value of a parameter, such as ":least"; NULL in SQL if it is not known. */
 typedef SqlValue (*ParameterValue)(const char *name, const void *context);

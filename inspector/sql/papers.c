@@ -114,7 +114,7 @@ static SqlValue read_asset(Facts *facts, const SqlColumn *column, uint64_t row)
     case KIND:
         return sql_text(asset->kind ? ASSET_NAMES[asset->kind] : NULL);
     case SERIAL:
-        return sql_text(asset->serial);
+        return asset->serial ? sql_text(asset->serial) : sql_null(true);
     case PART:
         return sql_text(asset->part);
     case DEVICE:

@@ -58,6 +58,9 @@ static SqlValue read_field(Facts *facts, const SqlColumn *column, uint64_t row)
 {
     const Snapshot *snapshot = facts->survey->snapshot;
     Field field = column->which;
+    if ((field == FIELD_RX_POWER_DBM || field == FIELD_TX_POWER_DBM) &&
+        survey_disbelieves_light(facts->survey, field, row / LANES, row % LANES))
+        return sql_null(false);
     if (snapshot_known(snapshot, field, row))
         return cell_value(snapshot, field, row);
     bool shared = FIELDS[field].owner == OF_LINK || field == FIELD_MEDIUM;

@@ -1,5 +1,6 @@
 #include "inspector/sql/virtual.h"
 
+#include "inspector/sql/orders.h"
 #include "models/base/words.h"
 
 struct View {
@@ -45,56 +46,6 @@ const char *sql_declared_type(const SqlColumn *column)
                                                                       : "TEXT";
 }
 
-/* No version or word is nearly so long. */
-typedef struct {
-    char text[64];
-} Short;
-
-static Short short_text(int length, const void *text)
-{
-    Short copy = {0};
-    memcpy(copy.text, text, MIN((size_t)length, sizeof copy.text - 1));
-    return copy;
-}
-
-static int compare_versions(void *context G_GNUC_UNUSED, int a_length, const void *a, int b_length,
-                            const void *b)
-{
-    Short x = short_text(a_length, a);
-    Short y = short_text(b_length, b);
-    return words_compare(x.text, y.text);
-}
-
-/* A digit stands for the word in that place. Other text comes after all words. */
-static int rank_of(const char *const *words, int length, const char *text)
-{
-    if (length == 1 && g_ascii_isdigit(*text))
-        return *text - '0';
-    for (int rank = 0; length > 0 && words[rank]; rank++)
-        if ((*words[rank] | ' ') == (*text | ' ') && strlen(words[rank]) == (size_t)length &&
-            sqlite3_strnicmp(words[rank], text, length) == 0)
-            return rank;
-    return G_MAXINT;
-}
-
-static int compare_ranks(void *words, int a_length, const void *a, int b_length, const void *b)
-{
-    int ranks[] = {rank_of(words, a_length, a), rank_of(words, b_length, b)};
-    if (ranks[0] == G_MAXINT && ranks[1] == G_MAXINT)
-        return compare_versions(NULL, a_length, a, b_length, b);
-    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
-}
-
-/* An order of words goes by the name of its first. */
-static const char *collation_of(sqlite3 *connection, const SqlColumn *column)
-{
-    if (!column->ranked)
-        return column->type == SQL_VERSION ? "version" : "NOCASE";
-    sqlite3_create_collation(connection, column->words[0], SQLITE_UTF8, (void *)column->words,
-                             compare_ranks);
-    return column->words[0];
-}
-
 static int connect_view(sqlite3 *connection, void *context, int count G_GNUC_UNUSED,
                         const char *const *arguments G_GNUC_UNUSED, sqlite3_vtab **made,
                         char **message G_GNUC_UNUSED)
@@ -104,7 +55,7 @@ static int connect_view(sqlite3 *connection, void *context, int count G_GNUC_UNU
     g_autoptr(GString) sql = g_string_new("CREATE TABLE x(");
     FOR_EACH (const SqlColumn, column, columns)
         g_string_append_printf(sql, "%s %s%s COLLATE %s, ", column->name, sql_declared_type(column),
-                               column->hidden ? " HIDDEN" : "", collation_of(connection, column));
+                               column->hidden ? " HIDDEN" : "", order_of(connection, column));
     g_string_append(sql, ROW_COLUMN " INTEGER HIDDEN)");
     int limit = sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, G_MAXINT);
     int status = sqlite3_declare_vtab(connection, sql->str);
@@ -302,7 +253,6 @@ View *view_add(sqlite3 *connection, const SqlTable *table, Facts *facts)
                                           .xRowid = give_row};
     View *view = g_new(View, 1);
     *view = (View){.table = table, .facts = facts};
-    sqlite3_create_collation(connection, "version", SQLITE_UTF8, NULL, compare_versions);
     sqlite3_create_module_v2(connection, table->name, &MODULE, view, view_free);
     return view;
 }

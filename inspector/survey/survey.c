@@ -5,6 +5,7 @@
 #include "models/fabric/devices.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/infer.h"
+#include "models/link/optics.h"
 
 static unsigned usual_mtu_bytes(const Snapshot *snapshot)
 {
@@ -175,4 +176,12 @@ GHashTable *survey_serials(const Survey *survey)
             if (snapshot_known(survey->snapshot, SERIALS[i], row))
                 g_hash_table_add(serials, (gpointer)survey_serial(survey, SERIALS[i], row));
     return serials;
+}
+
+bool survey_disbelieves_light(const Survey *survey, Field field, PortId port, unsigned lane)
+{
+    return snapshot_known(survey->snapshot, field, lane_row(port, lane)) &&
+           snapshot_real(survey->snapshot, field, lane_row(port, lane)) <= DARK_DBM &&
+           survey->topology->ports[port].state != LINK_DOWN &&
+           snapshot_link_number(survey->snapshot, FIELD_WIDTH, port) >= LANES;
 }

@@ -59,6 +59,9 @@ const Node *survey_silent_neighbour(const Survey *survey, PortId port);
  * of its host. NO_ID if there is none with a cable. */
 PortId survey_module_mate(const Survey *survey, PortId port);
 
+/* Whether a lane reads as dark though its link is up on every lane. */
+bool survey_disbelieves_light(const Survey *survey, Field field, PortId port, unsigned lane);
+
 /* Adds to `notes` what the survey left aside or had to assume. */
 void survey_remark(const Survey *survey, GPtrArray *notes);
 

@@ -106,3 +106,25 @@ json <(ibtwin inspect dark.yaml --rules cases.yaml --json) '.findings[0].severit
 # A rule of one's own outlives a shipped rule of its name.
 rule links "width < 8" && sed -i 's/mine:/small-mtu:/' rule.yaml
 json <(ibtwin inspect sound.yaml --rules rule.yaml --json) '[.findings[] | [.rule, .count]]' '[["small-mtu",128]]'
+
+# What fails the fabric does so as a symptom too, and a case that may apply leaves no plain pass.
+scenario dirty 'duration: 2d' 'faults: [{kind: dying-lane, over: 1d}]'
+printf '%s\n' 'name: ours' 'extends: standard' 'rules: {reduced-width: {fails_fabric: true}, high-ber: {fails_fabric: true}}' >fatal.yaml
+json <(ibtwin inspect dirty.yaml --json) '[.findings[].rule]' '["weak-lane"]'
+json <(ibtwin inspect dirty.yaml --rules fatal.yaml --json) .score.result fail
+scenario flaps 'duration: 8d' 'faults: [{kind: flapping}]' 'withhold: [uptime]'
+printf '%s\n' 'name: ours' 'extends: standard' 'rules: {flapping: {cases: [{when: b_uptime_s > 60, fails_fabric: true}]}}' >fatal.yaml
+json <(ibtwin inspect flaps.yaml --json) .score.result pass
+json <(ibtwin inspect flaps.yaml --rules fatal.yaml --json) .score.result pass-with-conditions
+
+# A subquery over rows of which some were not read, and modules that do not measure their light.
+rule hosts "EXISTS (SELECT 1 FROM ports WHERE module_vendor <> 'NVIDIA')"
+same "$(outcome sound.yaml)" "0 fully pass"
+[[ $(outcome mute.yaml) == "0 partly "* ]] || fail "$(outcome mute.yaml)"
+exits 1 ibtwin inspect mute.yaml --rules rule.yaml --only mine --fail-on low
+scenario blind 'duration: 8d' 'untidy: [blind-optics]'
+rule lanes "rx_power_dbm < -8"
+[[ $(outcome blind.yaml) == "0 partly "* ]] || fail "$(outcome blind.yaml)"
+
+# One update serves two rules.
+json <(ibtwin plan "$root/docs/examples/scenarios/firmware-under-least.yaml" --rules "$house" --fix all --json) '.steps | length' 2

@@ -36,12 +36,17 @@ gives "SELECT count(*) FROM ports p JOIN ports q ON q.name = upper(p.peer) AND q
 gives "SELECT name FROM devices WHERE kind = 'switch' AND firmware < '31.2012.0'" spine-01
 gives "SELECT count(*) FROM links WHERE speed > 'QDR' AND speed < 'ndr'" 1
 gives "SELECT count(*) FROM devices WHERE tier >= 'spine' OR tier = 1" 18
+gives "SELECT name FROM devices WHERE firmware IN ('31.0999.1000')" spine-01
+gives "SELECT count(*) FROM links WHERE coalesce(speed, 'SDR') < 'QDR'" 0
+gives "SELECT count(*) FROM modules WHERE ifnull(module_vendor, '') NOT IN ('nvidia')" 1
+gives "SELECT '31.2012.0' > (SELECT min(firmware) FROM devices WHERE kind = 'switch') AS older" 1
+gives "SELECT count(DISTINCT days_ago) FROM history WHERE taken BETWEEN '2026-09-10' AND '2026-09-11'" 2
 gives "SELECT link_downed / uptime_s * 86400 FROM ports WHERE name = 'gpu-003 mlx5_0'" 2
 gives "SELECT speed, logical_state, medium, fec, peer_name FROM ports WHERE name = 'gpu-005 mlx5_0'" \
     "NDR,active,optical,RS(272,258)+PLR,null"
 
 # The date code comes through MADs, a trace, and ibdiagnet's database.
-ibtwin export s.yaml -o folder --database >/dev/null 2>&1
+ibtwin export s.yaml -o folder --database --rules standard >/dev/null 2>&1
 for from in s.yaml s.trace folder/fabric.db_csv folder; do
     gives "SELECT module_date, module_age_days FROM modules WHERE module_vendor <> 'nvidia'" "2021-02-03,2048"
 done

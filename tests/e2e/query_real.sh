@@ -18,3 +18,9 @@ same "$(one "$corpus/mlxlink/cx7-ndr-dac-mft4.35.txt" "SELECT module_date FROM m
 cp "$corpus"/ibdiagnet/sequoia-ndr-0315-phy.* .
 same "$(one . "SELECT count(*) > 100, count(module_age_days) FROM ports WHERE module_date < '2010'")" 1,0
 same "$(one . "SELECT count(module_age_days) = count(*) FROM ports WHERE module_date > '2010'")" 1
+same "$(one "$cables" "SELECT count(module_age_days) FROM ports WHERE module_date < '2010'")" 0
+
+# Each file of one run has the same modules, whether or not it names the switches' model.
+for form in net_dump db_csv ibnetdiscover; do
+    same "$(one "$corpus/ibdiagnet/sequoia-ndr-0331.$form" "SELECT count(*) FROM modules")" 396
+done

@@ -13,7 +13,7 @@ static const struct {
             {"mend-link", "Reseat or replace the cable at", AT_LINK, true},
             {"clean-link", "Clean both ends of the fibre at", AT_LINK, true},
             {"configure-port", "Change the settings of", AT_LINK, false},
-            {"update-firmware", "Update the firmware of", AT_DEVICE, false},
+            {"update-firmware", "Update the firmware of", AT_DEVICE, true},
             {"replace-fan", "Replace a fan of", AT_DEVICE, true},
             {"replace-power-supply", "Replace a power supply of", AT_DEVICE, true},
             {"restore-airflow", "Restore the airflow through", AT_DEVICE, true},
@@ -63,6 +63,9 @@ void repair_by_act(StepBuilder *builder, FindingItem reported)
     Step *step = g_hash_table_lookup(builder->steps_by_work, key);
     if (step) {
         builder_close(builder, step, reported);
+        if (g_str_equal(step->act, "update-firmware")) /* whose version must now suit both */
+            step->action =
+                words_intern("%s. By %s: %s", step->action, rule->check->id, reported.item->detail);
         return;
     }
     step = builder_step(builder, reported, ACTS[act].act, 1);
