@@ -403,4 +403,6 @@ void expression_run(const Survey *survey, Finding *finding)
     }
     note_withheld(&judging, database_reads(database));
     note_holes(&judging, database_reads(database));
+    if (!survey->whole && !finding->needs && finding_has_trait(finding, TRAIT_OWN))
+        finding_named_gap(finding, "the rest of the fabric", "only part of the fabric was read");
 }

@@ -117,7 +117,7 @@ printf '%s\n' 'name: ours' 'extends: standard' 'rules: {flapping: {cases: [{when
 json <(ibtwin inspect flaps.yaml --json) .score.result pass
 json <(ibtwin inspect flaps.yaml --rules fatal.yaml --json) .score.result pass-with-conditions
 
-# A subquery over rows of which some were not read, and modules that do not measure their light.
+# A switch that was not read, and modules that do not measure their light.
 rule hosts "EXISTS (SELECT 1 FROM ports WHERE module_vendor <> 'NVIDIA')"
 same "$(outcome sound.yaml)" "0 fully pass"
 [[ $(outcome mute.yaml) == "0 partly "* ]] || fail "$(outcome mute.yaml)"
@@ -125,6 +125,9 @@ exits 1 ibtwin inspect mute.yaml --rules rule.yaml --only mine --fail-on low
 scenario blind 'duration: 8d' 'untidy: [blind-optics]'
 rule lanes "rx_power_dbm < -8"
 [[ $(outcome blind.yaml) == "0 partly "* ]] || fail "$(outcome blind.yaml)"
+rule devices "device_id IN (SELECT device_id FROM lanes WHERE rx_power_dbm < -8)"
+exits 0 ibtwin inspect blind.yaml --rules rule.yaml
+says out "a subquery reads rx_power_dbm, which is not known at"
 
 # One update serves two rules.
 json <(ibtwin plan "$root/docs/examples/scenarios/firmware-under-least.yaml" --rules "$house" --fix all --json) '.steps | length' 2
