@@ -8,7 +8,7 @@
 
 enum { A, A_DEVICE, A_PORT, A_PORT_ID, B, B_DEVICE, B_PORT, B_PORT_ID, SPEED, WIDTH, FATE };
 
-static const char *const FATES[] = {"present", "dark", "displaced", "missing", NULL};
+static const char *const FATES[] = {"present", "down", "displaced", "missing", NULL};
 
 static const SqlColumn CABLE[] = {
     [A] = {"a", SQL_TEXT, .help = "The port at its lower end, as the design names it", .key = true},

@@ -1,41 +1,7 @@
-/* Forward error correction: from raw bit errors to what is left for the link layer. Codes and their
- * names are static. */
+/* Forward error correction: from raw bit errors to what is left for the link layer. */
 #pragma once
 
-#include <stdbool.h>
-
-/* The values are the opcodes of `fec_mode_active` in mstflint's pddr_operation_info_page_ext, and
- * of NVIDIA's BER table. */
-typedef enum {
-    FEC_NONE = 0,
-    FEC_RS528 = 2,
-    FEC_RS271 = 3,
-    FEC_RS544_QUAD = 4,
-    FEC_RS546_QUAD_PLR = 5,
-    FEC_RS544_INTERLEAVED = 6,
-    FEC_RS544 = 7,
-    FEC_RS546_OCTET_PLR = 8,
-    FEC_RS272 = 9,
-    FEC_RS272_INTERLEAVED = 10,
-    FEC_RS544_INTERLEAVED_PLR = 11,
-    FEC_RS544_PLR = 12,
-    FEC_RS271_PLR = 13,
-    FEC_RS272_PLR = 14,
-    FEC_RS272_INTERLEAVED_PLR = 15,
-    FEC_RS288_DOUBLE_PLR = 16,
-    FEC_RS288_QUAD_PLR = 17,
-    FEC_RS288_OCTET_PLR = 18,
-    FEC_OPCODES = 19
-} Fec;
-
-enum { FEC_SYMBOL_BITS = 10, FEC_BINS = 16 };
-
-typedef struct {
-    const char *name;
-    unsigned symbols;     /* ten-bit symbols in a codeword */
-    unsigned correctable; /* symbols that the decoder can repair */
-    bool retransmits;     /* PLR: the link itself resends what FEC rejects */
-} FecCode;
+#include "models/link/fec_codes.h"
 
 typedef struct {
     double codeword_error_ratio;
@@ -45,9 +11,6 @@ typedef struct {
 /* The chance that a symbol error drags the next symbol with it. With this value RS(272) leaves
  * about 1e-8 of the raw errors uncorrected, as the median port of a recorded NDR fleet does. */
 #define FEC_BURST_PROBABILITY 0.07
-
-/* NULL for an opcode that names no code modelled here. */
-const FecCode *fec_code(unsigned opcode);
 
 /* The share of codewords with exactly `errors` bad symbols: one bin of the FEC histogram. Errors
  * come in runs of geometric length; a `burst_probability` of 0 makes them independent. */

@@ -1,5 +1,4 @@
-/* The table of codes, apart from their mathematics, which the preload library must do without. */
-#include "models/link/fec.h"
+#include "models/link/fec_codes.h"
 
 #include <stddef.h>
 
