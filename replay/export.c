@@ -146,7 +146,8 @@ static bool save_fabric(Export *export, const Evidence *evidence, GError **error
 
 static bool save_papers(Export *export, const Papers *papers, GError **error)
 {
-    bool as_dump = papers->design && has_guids(papers->design);
+    bool as_dump =
+        papers->design && has_guids(papers->design) && !snapshot_has(papers->design, FIELD_RACK);
     if (papers->design)
         (as_dump ? write_ibnetdiscover : design_sheet_write)(papers->design, export->contents);
     if (!save(export, as_dump ? "design.ibnetdiscover" : "design.csv", "no design was given",
@@ -160,12 +161,31 @@ static bool save_papers(Export *export, const Papers *papers, GError **error)
     return save(export, "site.yaml", "nothing is declared", error);
 }
 
+static bool save_trays(Export *export, const GArray *probes, GError **error)
+{
+    static const char *const NAMES[PROBE_KINDS] = {[PROBE_GPU] = "nvidia-smi-nvlink-s.txt",
+                                                   [PROBE_CLIQUE] = "nvidia-smi-q.txt",
+                                                   [PROBE_NVLINK_ERRORS] =
+                                                       "nvidia-smi-nvlink-e.txt",
+                                                   [PROBE_PATHS] = "nvidia-smi-topo-m.txt",
+                                                   [PROBE_IMEX] = "nvidia-imex-ctl.txt",
+                                                   [PROBE_BLOCK] = "scontrol-show-topology.txt"};
+    bool saved = true;
+    for (ProbeKind kind = 0; saved && kind < PROBE_KINDS; kind++) {
+        if (NAMES[kind])
+            write_gpu_outputs(probes, kind, export->contents);
+        saved = export->contents->len == 0 || save(export, NAMES[kind], NULL, error);
+    }
+    return saved;
+}
+
 bool export_add_evidence(Export *export, const Evidence *evidence, GError **error)
 {
     if (!evidence->latest)
         export_leave_out(export, "the fabric's files", "there is no recording of a fabric");
     return (!evidence->latest || save_fabric(export, evidence, error)) &&
-           save_papers(export, &evidence->papers, error);
+           save_papers(export, &evidence->papers, error) &&
+           (!evidence->simulated || save_trays(export, evidence->probes, error));
 }
 
 bool export_publish(Export *export, GPtrArray *written, GError **error)

@@ -13,6 +13,7 @@ typedef struct {
     double load; /* the share of the time that the cluster is busy */
     Routing routing;
     unsigned rack_hosts; /* 0 for the usual number */
+    bool nvlink_racks;   /* NVLink joins the hosts that the design has in one rack */
     Untidiness untidy;
     bool root_guids;           /* the subnet manager has a file that names the top tier */
     const uint8_t *rail_mates; /* by rail: the one whose module it shares in a host; may be NULL */
@@ -27,6 +28,7 @@ typedef struct {
     /* The fabric as built, before any fault, with the state's own indices. */
     Snapshot *as_built;
     Layout *layout;
+    bool nvlink_racks; /* as in the options */
     Untidiness untidy;
     Topology *plain;  /* `as_built` under a preset's own names, if it has others; or NULL */
     Readings unseen;  /* what the evidence that was last taken from it lacks */

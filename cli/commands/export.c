@@ -7,6 +7,7 @@
 #include "inspector/sql/copy.h"
 #include "models/base/error.h"
 #include "replay/export.h"
+#include "replay/formats/writers.h"
 #include "scenarios/source/drill.h"
 
 static gboolean with_database;
@@ -55,6 +56,19 @@ static bool export_drawings(const Evidence *evidence, const Rules *rules, Export
     return true;
 }
 
+static bool export_blocks(const Evidence *evidence, const Rules *rules, Export *export,
+                          GError **error)
+{
+    g_autoptr(Survey) survey = evidence->latest ? survey_new(evidence, rules) : NULL;
+    if (!survey || !survey_has_racks(survey))
+        return true;
+    g_autoptr(GString) contents = g_string_new(NULL);
+    write_slurm_blocks(survey->layout, contents);
+    if (contents->len == 0)
+        export_leave_out(export, PROPOSED_BLOCKS, "nothing says which trays share a rack");
+    return export_add(export, PROPOSED_BLOCKS, contents, error);
+}
+
 static int run(const Options *options, Output *output, GError **error)
 {
     if (!options->output)
@@ -66,6 +80,7 @@ static int run(const Options *options, Output *output, GError **error)
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     g_autoptr(Export) export = source ? export_open(options->output, options->force, error) : NULL;
     if (!export || !export_add_evidence(export, source->evidence, error) ||
+        !export_blocks(source->evidence, rules, export, error) ||
         !export_drawings(source->evidence, rules, export, error) ||
         (with_database && !export_database(source->evidence, rules, export, error)) ||
         !rules_ran_well(rules, error) || !export_publish(export, written, error))

@@ -33,7 +33,10 @@ GArray *benchmarks_sizes(const JobModel *job_model)
         add_size(sizes, MIN(claims->bandwidth[i].gpus / job_model->gpus_per_node, hosts));
         largest = MAX(largest, claims->bandwidth[i].gpus / job_model->gpus_per_node);
     }
-    for (unsigned gpus = SMALLEST_JOB_GPUS;
+    const Platform *platform = job_model->platform;
+    for (unsigned gpus = platform_has_racks(platform)
+                             ? platform->domain_hosts * job_model->gpus_per_node
+                             : SMALLEST_JOB_GPUS;
          claims->bandwidth_count == 0 && gpus < hosts * job_model->gpus_per_node;
          gpus *= JOB_GROWTH)
         add_size(sizes, gpus / job_model->gpus_per_node);
@@ -43,7 +46,20 @@ GArray *benchmarks_sizes(const JobModel *job_model)
     return sizes;
 }
 
-/* Everything but the model's result, unless that is that the job cannot start. */
+static void add_alltoall(const DesignModel *design, unsigned nodes, Benchmark *run)
+{
+    const JobModel *job_model = design->job_model;
+    Predictor whole = design_model_job(design, ALLTOALL, nodes);
+    if (whole.domains < 2)
+        return;
+    g_auto(Job) job = job_fabric_first_nodes(&job_model->fabric, nodes, job_model->gpus_per_node);
+    Predictor real = supply_predictor(job_model->platform, USUAL_SETTINGS, ALLTOALL, &job,
+                                      job_model->fabric.network);
+    run->alltoall = all_reduce_of(&real);
+    run->alltoall_design_GBps = all_reduce_of(&whole).busbw_GBps;
+}
+
+/* Everything but the all-reduce's result, unless that is that the job cannot start. */
 static Benchmark prepare(const DesignModel *design, unsigned nodes)
 {
     const JobModel *job_model = design->job_model;
@@ -58,6 +74,8 @@ static Benchmark prepare(const DesignModel *design, unsigned nodes)
                                 .limit = words_intern("the job cannot start: %s", refusal)};
     else
         run.availability = stalls_availability(job_model->stalls, fabric, fabric->hosts, nodes);
+    if (!refusal && platform_has_racks(job_model->platform))
+        add_alltoall(design, nodes, &run);
     return run;
 }
 

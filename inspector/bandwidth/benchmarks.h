@@ -11,6 +11,9 @@ typedef struct {
     Availability availability;
     double design_GBps;
     bool design_is_claim;
+    /* Across racks, where an all-reduce leaves most adapters idle. Otherwise its design is 0. */
+    AllReduce alltoall;
+    double alltoall_design_GBps;
 } Benchmark;
 
 /* Strings are interned. */

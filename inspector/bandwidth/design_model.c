@@ -82,16 +82,31 @@ Predictor design_model_like(const DesignModel *model, const Predictor *job)
             return supply_predictor(job->platform, job->settings, job->collective, &planned,
                                     model->thin.network);
     }
-    return predictor_with_adapters(predictor_ideal(job->platform, job->settings, job->collective,
-                                                   job->nodes, job->gpus_per_node),
-                                   MAX(model->job_model->rails, 1), rate.speed, rate.width);
+    return predictor_with_adapters(predictor_healthy(job), MAX(model->job_model->rails, 1),
+                                   rate.speed, rate.width);
+}
+
+Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes)
+{
+    const JobModel *job_model = model->job_model;
+    const Layout *layout = job_model->survey->layout;
+    Predictor job = predictor_ideal(job_model->platform, USUAL_SETTINGS, collective, nodes,
+                                    job_model->gpus_per_node);
+    if (!platform_has_racks(job_model->platform))
+        return design_model_like(model, &job);
+    /* The hosts stay in their racks, and each rack is one domain. */
+    g_auto(Job) whole = {g_new0(JobNode, nodes), 0, job.gpus_per_node};
+    for (uint32_t i = 0; i < layout->host_count && whole.node_count < nodes; i++)
+        if (layout->hosts[i].compute)
+            whole.nodes[whole.node_count++].domain = layout->hosts[i].rack;
+    if (whole.node_count == nodes)
+        job = supply_unblocked(job.platform, job.settings, collective, &whole);
+    return design_model_like(model, &job);
 }
 
 double design_whole_GBps(const DesignModel *model, unsigned nodes)
 {
-    const Predictor job = {model->job_model->platform, USUAL_SETTINGS, ALL_REDUCE, MAX(nodes, 2),
-                           .gpus_per_node = model->job_model->gpus_per_node};
-    Predictor whole = design_model_like(model, &job);
+    Predictor whole = design_model_job(model, ALL_REDUCE, MAX(nodes, 2));
     return supply_busbw_GBps(&whole, BENCHMARK_BYTES, predictor_at(&whole, BENCHMARK_BYTES).time_s);
 }
 

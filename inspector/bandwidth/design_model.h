@@ -27,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DesignModel, design_model_clear)
 /* The hosts when whole, with the collective, settings and size of `job`. */
 Predictor design_model_like(const DesignModel *model, const Predictor *job);
 
+/* The same for a job with the usual settings, on the first hosts. */
+Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes);
+
 /* Each is of a large all-reduce. The second never takes a claim. */
 double design_GBps(const DesignModel *model, unsigned nodes);
 double design_whole_GBps(const DesignModel *model, unsigned nodes);

@@ -18,7 +18,8 @@ static Speed usual_host_speed(const Survey *survey)
     return tally_close(tally).value;
 }
 
-/* The first GPU that a log names and a platform stands for, or else the first that one names. */
+/* The first GPU that a log names and a platform stands for, or else a rack's that nvidia-smi names,
+ * or else the first that a log names. */
 static const char *gpu_of_logs(const Evidence *evidence)
 {
     const char *gpu = NULL;
@@ -27,21 +28,17 @@ static const char *gpu_of_logs(const Evidence *evidence)
             return log->gpu;
         gpu = gpu ? gpu : log->gpu;
     }
+    FOR_EACH (const Probe, probe, evidence->probes)
+        if (probe_is_of_racks(probe))
+            return probe->model;
     return gpu;
-}
-
-const Platform *job_model_given_platform(const Papers *papers)
-{
-    return papers->platform.name   ? &papers->platform
-           : papers->site.platform ? platform_find(papers->site.platform)
-                                   : NULL;
 }
 
 static void choose_platform(JobModel *job_model)
 {
     const Evidence *evidence = job_model->survey->evidence;
     const char *basis = "";
-    job_model->platform = job_model_given_platform(&evidence->papers);
+    job_model->platform = papers_platform(&evidence->papers);
     job_model->platform_forced = evidence->papers.platform.name != NULL;
     if (!job_model->platform) {
         const char *logged = gpu_of_logs(evidence);
@@ -51,7 +48,10 @@ static void choose_platform(JobModel *job_model)
         basis = logged ? " (going by the logs)" : " (assumed from the link speed)";
     }
     job_model->platform_words =
-        job_model->platform ? words_intern("%s servers%s", job_model->platform->name, basis) : NULL;
+        job_model->platform
+            ? words_intern("%s %s%s", job_model->platform->name,
+                           platform_has_racks(job_model->platform) ? "trays" : "servers", basis)
+            : NULL;
 }
 
 static bool is_excluded(const Patterns *exclusions, const Layout *layout, uint32_t host)
@@ -63,6 +63,7 @@ bool job_model_fabric(const JobModel *job_model, JobFabric *fabric, const Snapsh
                       const Layout *layout, int routes)
 {
     bool opened = job_fabric_open(fabric, snapshot, layout, job_model->platform->speed, routes);
+    fabric->refusal = fabric->refusal ? fabric->refusal : job_model->survey->rack_refusal;
     const GArray *exclusions = job_model->survey->evidence->papers.site.exclusions;
     if (length_of(exclusions) == 0)
         return opened;
@@ -91,6 +92,10 @@ static const char *open_job_fabric(JobModel *job_model, int routes)
         return "no known platform has host links of this speed";
     if (!job_model_fabric(job_model, &job_model->fabric, survey->snapshot, survey->layout, routes))
         return "some switch has no recorded forwarding table";
+    FOR_EACH_VALUE (uint32_t, host, job_model->fabric.hosts)
+        if (platform_has_racks(job_model->platform) && !survey->layout->hosts[host].rack)
+            return words_intern("the rack of %s is not known, and NVLink joins the trays of a rack",
+                                survey->layout->hosts[host].name);
     return job_model->fabric.hosts->len + job_model->fabric.left_out->len == 0
                ? "the fabric has no named host with an adapter that is active"
                : NULL;
@@ -121,6 +126,10 @@ void job_model_open(JobModel *job_model, const Survey *survey, int routes)
                             .gpus_per_node = declared ? declared : assumed_gpus(rails),
                             .gpus_declared = declared > 0};
     choose_platform(job_model);
+    if (!declared && job_model->platform && platform_has_racks(job_model->platform)) {
+        job_model->gpus_per_node = job_model->platform->host_gpus;
+        job_model->gpus_declared = true;
+    }
     job_model->stalls = stalls_new(survey, job_model->platform, job_model->gpus_per_node);
     job_model->why_not = open_job_fabric(job_model, routes);
 }
@@ -136,7 +145,7 @@ const char *job_model_why_not_unasked(const JobModel *job_model)
     const Survey *survey = job_model->survey;
     const Evidence *evidence = survey->evidence;
     unsigned hosts = length_of(job_model->fabric.hosts) + length_of(job_model->fabric.left_out);
-    bool asked = job_model_given_platform(&evidence->papers) || evidence->measurements->len > 0 ||
+    bool asked = papers_platform(&evidence->papers) || evidence->measurements->len > 0 ||
                  evidence->papers.site.claims.bandwidth_count > 0;
     if (survey->whole && !asked && !layout_shows_gpu_hosts(survey->layout))
         return "nothing shows that these hosts have GPUs; `hosts` in the site file can declare "

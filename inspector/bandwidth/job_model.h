@@ -21,9 +21,6 @@ typedef struct {
     JobFabric fabric;
 } JobModel;
 
-/* The platform that the command line or the site file names, or NULL. */
-const Platform *job_model_given_platform(const Papers *papers);
-
 /* `routes` is as for job_fabric_open. Release the model with job_model_clear. */
 void job_model_open(JobModel *job_model, const Survey *survey, int routes);
 void job_model_clear(JobModel *job_model);

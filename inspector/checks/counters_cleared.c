@@ -64,7 +64,7 @@ const Check CHECK_COUNTERS_CLEARED = {
     .id = "counters-cleared",
     .noun = "device",
     .predicate = "with freshly cleared counters",
-    .limits = {{"min_hours", 0, UNBOUNDED}},
+    .limits = {{"min_hours", .least = 0, .most = UNBOUNDED}},
     .run = run,
     .recheck = recheck_read_again,
     .repair = {.why_not = "only time under load can show what was wiped"},

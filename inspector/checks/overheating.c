@@ -71,7 +71,7 @@ const Check CHECK_OVERHEATING = {
     .id = "overheating",
     .noun = "device",
     .predicate = "overheating",
-    .limits = {{"max_module_c", 0, 250}, {"max_chip_c", 0, 250}},
+    .limits = {{"max_module_c", .least = 0, .most = 250}, {"max_chip_c", .least = 0, .most = 250}},
     .explained_by = {&CHECK_FAILED_FAN},
     .run = run,
     .recheck = recheck_temperature,

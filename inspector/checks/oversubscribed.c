@@ -35,7 +35,7 @@ static void run(const Survey *survey, Finding *finding)
 const Check CHECK_OVERSUBSCRIBED = {
     .id = "oversubscribed",
     .predicate = "undeclared oversubscription",
-    .limits = {{"max_ratio", 1, 1000}},
+    .limits = {{"max_ratio", .least = 1, .most = 1000}},
     .run = run,
     .recheck = recheck_alive,
     .repair = {.why_not = "it takes more uplinks, or a claim that declares the ratio"},

@@ -89,7 +89,7 @@ const Check CHECK_RECURRING_INCIDENT = {
     .id = "recurring-incident",
     .noun = "place",
     .predicate = "with incidents that recur",
-    .limits = {{"max_times", 0, UNBOUNDED}},
+    .limits = {{"max_times", .least = 0, .most = UNBOUNDED}},
     .explained_by = {&CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING, &CHECK_HIGH_BER,
                      &CHECK_FLAPPING, &CHECK_DARK, &CHECK_MISSING_SWITCH},
     .run = run,

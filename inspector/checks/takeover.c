@@ -79,7 +79,7 @@ static void put_in_escrow(Site *site, const Item *item G_GNUC_UNUSED, Moment now
 const Check CHECK_RUNBOOK_STALE = {
     .id = "runbook-stale",
     .predicate = "runbooks out of date",
-    .limits = {{"max_age_days", 0, UNBOUNDED}},
+    .limits = {{"max_age_days", .least = 0, .most = UNBOUNDED}},
     .run = check_runbooks,
     .recheck = recheck_alive,
     .repair = {.kind = REPAIR_UPDATE_DOCUMENT},
@@ -93,7 +93,7 @@ const Check CHECK_TAKEOVER_STALE = {
     .id = "takeover-stale",
     .noun = "document",
     .predicate = "out of date",
-    .limits = {{"max_age_days", 0, UNBOUNDED}},
+    .limits = {{"max_age_days", .least = 0, .most = UNBOUNDED}},
     .run = check_other_ages,
     .recheck = recheck_document,
     .repair = {.kind = REPAIR_UPDATE_DOCUMENT},

@@ -185,7 +185,7 @@ const Check CHECK_TOOL_ALARM = {
     .id = "tool-alarm",
     .noun = "alarm",
     .predicate = "raised by the tools",
-    .limits = {{"max_sag_percent", 0, 100}},
+    .limits = {{"max_sag_percent", .least = 0, .most = 100}},
     .explained_by = {&CHECK_DARK, &CHECK_LINK_NOT_ACTIVE, &CHECK_REDUCED_WIDTH,
                      &CHECK_REDUCED_SPEED, &CHECK_WEAK_LANE, &CHECK_LIGHT_LOSS, &CHECK_OVERHEATING,
                      &CHECK_HIGH_BER, &CHECK_LINK_ERRORS, &CHECK_FLAPPING, &CHECK_DUPLICATE_GUID,

@@ -89,7 +89,7 @@ const Check CHECK_UNREADABLE = {
     .id = "unreadable",
     .noun = "device",
     .predicate = "that could not be read",
-    .limits = {{"max_unanswered", 0, UNBOUNDED}},
+    .limits = {{"max_unanswered", .least = 0, .most = UNBOUNDED}},
     .run = run,
     .recheck = recheck_answered,
     .repair = {.why_not = "what the devices will show once they answer is not known"},

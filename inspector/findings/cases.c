@@ -167,7 +167,8 @@ static Finding *run_in_case(const Survey *survey, const Finding *whole, unsigned
 {
     Rule rule = rule_in_case(whole->rule, number);
     Rules rules = *survey->rules;
-    g_autoptr(GArray) all = rules.rules = g_array_copy(rules.rules);
+    g_autoptr(GArray) all = g_array_copy(rules.rules);
+    rules.rules = all;
     Rule *listed = rules_find(&rules, rule.check);
     if (listed)
         *listed = rule;

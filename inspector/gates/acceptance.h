@@ -26,6 +26,7 @@ typedef struct {
     const char *detail;
     const char *action;
     const char *device; /* where to go; NULL if it is no one place */
+    const char *rack;   /* NULL unless the evidence gives it */
 } Defect;
 
 typedef struct {

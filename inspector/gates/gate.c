@@ -20,7 +20,7 @@ GateTest *gate_test(Gate *gate, const char *name, const char *noun)
 void test_fail(GateTest *test, const char *subject, const char *detail, const char *action,
                const char *device)
 {
-    Defect defect = {subject, detail, action, device};
+    Defect defect = {subject, detail, action, device, NULL};
     g_array_append_val(test->defects, defect);
 }
 

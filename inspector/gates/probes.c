@@ -1,9 +1,10 @@
 /* Placing what the hosts measured in the fabric. */
 #include "inspector/bandwidth/job_model.h"
 #include "inspector/gates/gate.h"
+#include "inspector/survey/trays.h"
 #include "models/fabric/labels.h"
 
-enum { HOSTS_LISTED = 4, LONGEST_HOST_NAME = 64 /* all of a node description */ };
+enum { HOSTS_LISTED = 4 };
 
 PortId gate_port_of(const Gate *gate, double lid)
 {
@@ -12,7 +13,7 @@ PortId gate_port_of(const Gate *gate, double lid)
 
 double gate_line_gbps(const Gate *gate, PortId port)
 {
-    const Platform *platform = job_model_given_platform(&gate->acceptance->evidence->papers);
+    const Platform *platform = papers_platform(&gate->acceptance->evidence->papers);
     double own = port == NO_ID ? 0 : snapshot_link_gbps(gate->survey->snapshot, port);
     return own > 0 || !platform ? own : platform->lanes * speed_lane_gbps(platform->speed);
 }
@@ -23,30 +24,10 @@ const Host *gate_host_named(const Gate *gate, const char *name)
     return host == NO_ID ? NULL : &gate->survey->layout->hosts[host];
 }
 
-/* The first host whose name is in the path as whole words: gpu-01 is not in "gpu-011.txt". */
-static const Host *host_in_path(const Gate *gate, const char *path)
-{
-    g_autofree char *text = g_ascii_strdown(path, -1);
-    const Host *first = NULL;
-    for (char *start = text; *start; start++) {
-        if (start > text && g_ascii_isalnum(start[-1]))
-            continue;
-        for (char *end = start + 1; end[-1] && end - start <= LONGEST_HOST_NAME; end++) {
-            if (g_ascii_isalnum(*end))
-                continue;
-            g_autofree char *words = g_strndup(start, end - start);
-            const Host *host = gate_host_named(gate, words);
-            first = host && (!first || host < first) ? host : first;
-        }
-    }
-    return first;
-}
-
 const char *gate_host_of(const Gate *gate, const Probe *probe)
 {
-    const Host *host =
-        probe->host ? gate_host_named(gate, probe->host) : host_in_path(gate, probe->path);
-    return host ? host->name : probe->host;
+    uint32_t host = probe_host(probe, gate->host_names);
+    return host == NO_ID ? probe->host : gate->survey->layout->hosts[host].name;
 }
 
 void gate_lack_hosts(const Gate *gate, GateTest *test, GHashTable *seen, const char *evidence)

@@ -102,6 +102,21 @@ static void judge_shape(GateTest *test, const char *subject, const Measurement *
         test->passed += test->defects->len == defects;
 }
 
+/* The healthy job with its trays where they stand, and each rack one domain. */
+static Predictor in_its_racks(const Units *units, const Measurement *log, Predictor healthy)
+{
+    if (!platform_has_racks(healthy.platform) || log->hosts->len != healthy.nodes)
+        return healthy;
+    g_auto(Job) job = {g_new0(JobNode, healthy.nodes), healthy.nodes, healthy.gpus_per_node};
+    for (unsigned i = 0; i < healthy.nodes; i++) {
+        const Host *host = gate_host_named(units->gate, log->hosts->pdata[i]);
+        if (!host || !host->rack)
+            return healthy;
+        job.nodes[i].domain = host->rack;
+    }
+    return supply_unblocked(healthy.platform, healthy.settings, healthy.collective, &job);
+}
+
 static void judge_curve(const Units *units, const UnitLog *run)
 {
     const Measurement *log = run->log;
@@ -121,6 +136,7 @@ static void judge_curve(const Units *units, const UnitLog *run)
                   subject);
         return;
     }
+    healthy = in_its_racks(units, log, healthy);
     double reference = measured_by_model_GBps(log, row->bytes, &healthy);
     double measured = measurement_busbw_GBps(log, row->bytes, row->time_s[0]);
     double share = log->collective == ALLTOALL ? units->gate->limits->least_alltoall
@@ -160,6 +176,17 @@ static double modelled_spine_share(const Units *units, const Measurement *log)
     return sent ? locality_spine_share(planned->fabric.layout, sent) : NAN;
 }
 
+static bool is_in_one_rack(const Units *units, const Measurement *log)
+{
+    if (!platform_has_racks(units->job_model.platform))
+        return false;
+    const char *rack = gate_host_named(units->gate, log->hosts->pdata[0])->rack;
+    FOR_EACH_POINTER (const char, name, log->hosts)
+        if (gate_host_named(units->gate, name)->rack != rack)
+            return false;
+    return true;
+}
+
 static void judge_counters(const Units *units, const UnitLog *run)
 {
     const Layout *layout = units->gate->survey->layout;
@@ -177,6 +204,11 @@ static void judge_counters(const Units *units, const UnitLog *run)
             interval_gain(&interval, FIELD_LINK_DOWNED, port) > units->gate->limits->max_flaps)
             gate_fail_link(units->gate, units->timed_run, port, "went down during the loop",
                            "Clean and reseat both ends, and soak the link again.");
+    }
+    if (is_in_one_rack(units, log)) {
+        units->locality->passed++;
+        test_note(units->locality, "A unit of one rack runs on NVLink alone.");
+        return;
     }
     double measured = locality_spine_share(layout, sent);
     double modelled = isnan(measured) ? NAN : modelled_spine_share(units, log);
@@ -242,16 +274,56 @@ static void judge_unit(const Units *units, unsigned number, const Unit *unit)
     }
 }
 
+/* The last alltoall on nearly all of the GPU hosts, or NULL. */
+static const Measurement *whole_alltoall(const Units *units, const GPtrArray *measurements)
+{
+    const JobFabric *fabric = &units->job_model.fabric;
+    const Measurement *last = NULL;
+    FOR_EACH_POINTER (const Measurement, log, measurements)
+        if (log->collective == ALLTOALL && log->early_s == 0 &&
+            log->hosts->len >= WHOLE_UNIT * (fabric->hosts->len + fabric->left_out->len) &&
+            (!last || log->taken >= last->taken))
+            last = log;
+    return last;
+}
+
+/* A job in one rack uses no adapter, and an all-reduce across racks few. Returns the log, if any.
+ */
+static const Measurement *judge_across_racks(const Units *units, const Unit *list,
+                                             const GPtrArray *measurements)
+{
+    static const char NAME[] = "all racks";
+    const Layout *layout = units->gate->survey->layout;
+    bool several = false;
+    for (uint32_t i = 1; i < layout->host_count; i++)
+        several |= layout->hosts[i].rack && layout->hosts[i - 1].rack &&
+                   layout->hosts[i].rack != layout->hosts[i - 1].rack;
+    if (!several || !platform_has_racks(units->job_model.platform))
+        return NULL;
+    Units across = *units;
+    across.rates = gate_test(units->gate, "Alltoall across racks", "run");
+    const Measurement *log = whole_alltoall(units, measurements);
+    for (unsigned unit = 1; unit <= layout->units; unit++)
+        if (test_block(across.rates, NAME, list[unit].blocker))
+            return log;
+    if (log)
+        judge_curve(&across, &(UnitLog){0, NAME, log});
+    else
+        test_lack(across.rates, "alltoall_perf on the trays of all racks together");
+    return log;
+}
+
 static void judge_by_unit(const Units *units, const GPtrArray *measurements)
 {
     g_autofree Unit *list = list_units(units->gate);
+    const Measurement *across = judge_across_racks(units, list, measurements);
     FOR_EACH_POINTER (const Measurement, log, measurements) {
         unsigned unit = unit_of(units->gate, list, log);
         const Measurement **slot =
             &list[unit].logs[log->early_s > 0 ? COLLECTIVE_COUNT : log->collective];
         if (!*slot || log->taken >= (*slot)->taken)
             *slot = log;
-        if (unit == 0)
+        if (unit == 0 && log != across)
             test_note(units->rates, "%s is not of one whole unit, and was left out.", log->path);
     }
     for (unsigned unit = 1; unit <= units->gate->survey->layout->units; unit++)
@@ -293,8 +365,7 @@ void judge_units(Gate *gate)
     Units units = {.gate = gate,
                    .evidence = gate->acceptance->evidence,
                    .judged = judged,
-                   .job_model.platform =
-                       job_model_given_platform(&gate->acceptance->evidence->papers)};
+                   .job_model.platform = papers_platform(&gate->acceptance->evidence->papers)};
     units.rates = gate_test(gate, "Collectives against their references", "run");
     units.shapes = gate_test(gate, "Curve shape", "run");
     units.locality = gate_test(gate, "Rail locality", "unit");

@@ -16,6 +16,8 @@ double *repaired_host_strengths(const RepairedFabric *repaired)
                 network_capacity(fabric->network, fabric->snapshot->topology->ports[port].peer));
         }
         g_array_index(alone, uint32_t, 0) = g_array_index(fabric->hosts, uint32_t, n);
+        if (fabric->layout->hosts[g_array_index(alone, uint32_t, 0)].off_clique)
+            strengths[n] = 0;
         strengths[n] = availability_apply(stalls_availability(job_model->stalls, fabric, alone, 1),
                                           strengths[n]);
     }

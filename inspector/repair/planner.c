@@ -1,18 +1,34 @@
 #include "inspector/repair/planner.h"
 
+#include "inspector/survey/lists.h"
+#include "models/base/words.h"
 #include "models/fabric/layout/infer.h"
+
+static void note_rack_defects(const Survey *survey, GPtrArray *notes)
+{
+    g_auto(Racks) racks = survey_racks(survey);
+    if (racks.defects->len > 0)
+        sentences_add(notes,
+                      "No step mends the %s inside racks, so the figures after repair still have "
+                      "that. `ibtwin accept` lists what to do.",
+                      words_count(racks.defects->len, "NVLink defect"));
+}
 
 void planner_open(Planner *planner, const Inspection *inspection, const Costs *costs, unsigned gpus)
 {
     unsigned sizes = inspection_benchmark_count(inspection);
     *planner = (Planner){inspection, .notes = g_ptr_array_new(), .modelled = sizes > 0};
     planner->steps = steps_for(inspection, costs, planner->notes);
+    if (survey_has_racks(inspection->survey))
+        note_rack_defects(inspection->survey, planner->notes);
     if (!planner->modelled)
         return;
     job_model_open(&planner->job_model, inspection->survey, ROUTES_AS_FOUND);
     planner->design = design_model_open(&planner->job_model);
     gpus = gpus ? gpus : inspection_benchmark_at(inspection, sizes - 1)->gpus;
     planner->nodes = gpus / planner->job_model.gpus_per_node;
+    if (inspection_benchmark_at(inspection, sizes - 1)->alltoall_design_GBps > 0)
+        planner->collective = ALLTOALL;
 }
 
 void planner_clear(Planner *planner)
@@ -25,12 +41,17 @@ void planner_clear(Planner *planner)
 
 double planner_design_GBps(const Planner *planner, unsigned nodes)
 {
-    return design_GBps(&planner->design, nodes);
+    if (planner->collective == ALL_REDUCE)
+        return design_GBps(&planner->design, nodes);
+    Predictor whole = design_model_job(&planner->design, planner->collective, MAX(nodes, 2));
+    return all_reduce_of(&whole).busbw_GBps;
 }
 
 const char *planner_design_origin(const Planner *planner)
 {
-    return design_is_claim(&planner->design, planner->nodes) ? "claim" : "model";
+    return planner->collective == ALL_REDUCE && design_is_claim(&planner->design, planner->nodes)
+               ? "claim"
+               : "model";
 }
 
 bool planner_has_design(const Planner *planner)
@@ -47,6 +68,7 @@ RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int
         planner, .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
     repaired.layout =
         layout_infer(repaired.snapshot, planner->inspection->survey->evidence->papers.site.hosts);
+    layout_adopt_racks(repaired.layout, planner->inspection->survey->layout);
     job_model_fabric(&planner->job_model, &repaired.fabric, repaired.snapshot, repaired.layout,
                      routes);
     return repaired;
@@ -68,8 +90,10 @@ Yield repaired_yield(const RepairedFabric *repaired, const GArray *hosts, unsign
         return (Yield){0};
     g_auto(Job) job =
         job_on_hosts(fabric->snapshot, fabric->layout, hosts, nodes, job_model->gpus_per_node);
-    Predictor predictor =
-        supply_predictor(job_model->platform, USUAL_SETTINGS, ALL_REDUCE, &job, fabric->network);
+    Settings settings = USUAL_SETTINGS;
+    settings.drops_half_rate = repaired->drops_half_rate;
+    Predictor predictor = supply_predictor(job_model->platform, settings,
+                                           repaired->planner->collective, &job, fabric->network);
     Prediction prediction = predictor_at(&predictor, BENCHMARK_BYTES);
     if (isinf(prediction.time_s))
         return (Yield){0};

@@ -1,4 +1,4 @@
-/* Asks the NCCL model what a large all-reduce would get once some steps are taken. */
+/* Asks the NCCL model what a large collective would get once some steps are taken. */
 #pragma once
 
 #include "inspector/repair/steps/step.h"
@@ -13,7 +13,8 @@ typedef struct {
     bool modelled; /* if not, nothing below means anything */
     JobModel job_model;
     DesignModel design;
-    unsigned nodes; /* of the job that targets and attribution are about */
+    unsigned nodes;        /* of the job that targets and attribution are about */
+    Collective collective; /* all-reduce; but across racks, where that hides faults, alltoall */
 } Planner;
 
 /* `gpus` is that job's size, or 0 for the largest benchmark's. Release the planner with
@@ -35,6 +36,7 @@ typedef struct {
     Snapshot *snapshot;
     Layout *layout;
     JobFabric fabric;
+    bool drops_half_rate; /* as in Settings */
 } RepairedFabric;
 
 /* `steps` may be NULL; `routes` is as for job_fabric_open. Release the result with repaired_clear.

@@ -27,6 +27,14 @@ static const char *findings_closed(const Step *step)
     return words_list(labels, labels->len);
 }
 
+static const char *rack_of(const Place *place)
+{
+    const Layout *layout = place->layout;
+    uint32_t host = layout && place->node != NO_ID ? layout->positions[place->node].host : NO_ID;
+    return host != NO_ID && layout->hosts[host].rack ? layout->hosts[host].rack
+                                                     : punch_list_rack(place->device);
+}
+
 void punch_list_write(const GPtrArray *steps, GString *out)
 {
     CSV_APPEND(out, "order", "finding", "device", "port", "rack", "serial", "from", "to", "action",
@@ -35,8 +43,7 @@ void punch_list_write(const GPtrArray *steps, GString *out)
         const Step *step = steps->pdata[i];
         const Place *place = &step->place;
         CSV_APPEND(out, words_intern("%u", i + 1), findings_closed(step), place->device,
-                   place->port ? place->label : NULL, punch_list_rack(place->device), step->serial,
-                   step->from, step->to, step->action, step->verify,
-                   words_intern("%g", step->hours));
+                   place->port ? place->label : NULL, rack_of(place), step->serial, step->from,
+                   step->to, step->action, step->verify, words_intern("%g", step->hours));
     }
 }

@@ -26,10 +26,12 @@ static int routes_in(const Planner *planner, unsigned world)
 static void enter(RepairedFabric *fabric, const Planner *planner, const GPtrArray *steps,
                   unsigned world)
 {
-    if (world > 0 && routes_in(planner, world) == routes_in(planner, world - 1))
-        return;
-    repaired_clear(fabric);
-    *fabric = repaired_open(planner, steps, routes_in(planner, world));
+    if (world == 0 || routes_in(planner, world) != routes_in(planner, world - 1)) {
+        repaired_clear(fabric);
+        *fabric = repaired_open(planner, steps, routes_in(planner, world));
+    }
+    /* As at two of a host's eight positions. */
+    fabric->drops_half_rate = world % 4 == 2;
 }
 
 /* Every other world has its ranks out of order. */

@@ -1,5 +1,6 @@
 #include "inspector/repair/target.h"
 
+#include "models/base/words.h"
 #include "replay/io/hostlist.h"
 
 #include <string.h>
@@ -214,14 +215,22 @@ Drain target_drain(const RepairedFabric *as_it_is, double share)
         drained);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) racks = g_ptr_array_new();
     for (unsigned i = 0; i < suspects->len; i++) {
         uint32_t host =
             g_array_index(fabric->hosts, uint32_t, g_array_index(suspects, unsigned, i));
         if (drained[i])
             g_ptr_array_add(names, (gpointer)fabric->layout->hosts[host].name);
+        if (drained[i] && platform_has_racks(as_it_is->planner->job_model.platform))
+            words_add_once(racks, fabric->layout->hosts[host].rack);
     }
     GArray *rest = hosts_left(&draining, drained);
-    return (Drain){names->len ? hostlist_compress(names) : NULL, names->len, rest,
+    return (Drain){names->len ? hostlist_compress(names) : NULL,
+                   names->len,
+                   rest,
                    drained_GBps(&draining, drained),
-                   planner_design_GBps(as_it_is->planner, rest->len)};
+                   planner_design_GBps(as_it_is->planner, rest->len),
+                   racks->len ? words_intern("rack%s %s", racks->len > 1 ? "s" : "",
+                                             words_list(racks, racks->len))
+                              : NULL};
 }

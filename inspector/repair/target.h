@@ -24,6 +24,7 @@ typedef struct {
     unsigned host_count;
     GArray *rest; /* the hosts that are left, for g_array_unref */
     double busbw_GBps, design_GBps;
+    const char *racks; /* "rack A" or "racks A and B", where NVLink joins them; or NULL */
 } Drain;
 
 /* With no repair: the fewest hosts to leave out, so that a job on all others gets `share`. */

@@ -182,7 +182,7 @@ void acceptance_punch_list(const Acceptance *acceptance, GString *out)
             const GateTest *test = acceptance->tests[gate]->pdata[t];
             FOR_EACH (const Defect, defect, test->defects)
                 CSV_APPEND(out, GATE_NAMES[gate], test->name, defect->device,
-                           punch_list_rack(defect->device), defect->subject, defect->detail,
-                           defect->action);
+                           defect->rack ? defect->rack : punch_list_rack(defect->device),
+                           defect->subject, defect->detail, defect->action);
         }
 }

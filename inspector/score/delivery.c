@@ -75,9 +75,7 @@ static double log_design_GBps(const Survey *survey, const DesignModel *design,
         return NAN;
     if (design_is_claim(design, nodes))
         return design_GBps(design, nodes);
-    const Predictor job = {job_model->platform, USUAL_SETTINGS, ALL_REDUCE, nodes,
-                           .gpus_per_node = job_model->gpus_per_node};
-    Predictor whole = design_model_like(design, &job);
+    Predictor whole = design_model_job(design, ALL_REDUCE, nodes);
     return measured_by_model_GBps(log, measured_headline(log)->bytes, &whole);
 }
 
@@ -114,15 +112,20 @@ static const char *modelled_shortfall(const DesignModel *design, unsigned measur
     const char *why = NULL;
     for (unsigned i = sizes->len; !why && i-- > 0;) {
         unsigned nodes = g_array_index(sizes, unsigned, i);
-        if (measured_gpus >= LEAST_JOB_SHARE * nodes * design->job_model->gpus_per_node)
+        bool measured = measured_gpus >= LEAST_JOB_SHARE * nodes * design->job_model->gpus_per_node;
+        if (measured && !platform_has_racks(design->job_model->platform))
             break;
         Benchmark run = benchmarks_estimate(design, nodes);
-        why = shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
-                        run.design_GBps, "design");
-        if (!why && run.design_is_claim)
+        if (!measured)
+            why = shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
+                            run.design_GBps, "design");
+        if (!why && !measured && run.design_is_claim)
             why =
                 shortfall(survey, run.gpus, run.model.busbw_GBps, run.availability, "modelled",
                           design_whole_GBps(design, nodes), "what the same hosts would when whole");
+        if (!why && run.alltoall_design_GBps > 0)
+            why = shortfall(survey, run.gpus, run.alltoall.busbw_GBps, run.availability, "modelled",
+                            run.alltoall_design_GBps, "design in an alltoall");
     }
     return why;
 }
@@ -132,6 +135,7 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     if (survey->rules->least_bandwidth == 0)
         return NULL;
     const char *why = failed_run(survey->evidence);
+    why = why ? why : survey->cut_domain;
     if (why)
         return why;
     g_auto(JobModel) job_model;
@@ -145,6 +149,8 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     why = why ? why : measured_shortfall(survey, &design, &measured_gpus);
     if (why || modelled)
         return why ? why : modelled_shortfall(&design, measured_gpus);
+    if (survey->whole && job_model.why_not && survey_has_racks(survey))
+        return words_intern("its bandwidth could not be modelled: %s", job_model.why_not);
     /* Hosts with GPUs whose bandwidth nothing shows have not been seen to deliver. */
     const Layout *layout = survey->layout;
     bool unnamed = survey->whole && layout->rails == USUAL_RAILS &&

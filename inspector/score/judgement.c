@@ -137,7 +137,7 @@ static void add_manual(Judgement *judgement, const ManualFinding *manual, GPtrAr
     *rule = (Rule){.check = &CHECK_MANUAL,
                    .layer = manual->layer,
                    .severity = manual->severity,
-                   .bands = {{0, manual->points}},
+                   .bands = {{.points = manual->points}},
                    .band_count = 1};
     g_ptr_array_add(judgement->manual_rules, rule);
     Finding *finding = finding_new(rule);

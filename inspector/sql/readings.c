@@ -15,11 +15,9 @@ static const bool NEEDS_SWITCH[FIELD_COUNT] = {[FIELD_SWITCH_LID] = true,
                                                [FIELD_ADAPTIVE_ROUTING] = true,
                                                [FIELD_FORWARDING_TABLE] = true};
 
-static const bool NEEDS_ADAPTER[FIELD_COUNT] = {[FIELD_DRIVER_NAME] = true,
-                                                [FIELD_HOST_ADAPTERS] = true,
-                                                [FIELD_HOST_ADAPTERS_UP] = true,
-                                                [FIELD_PORT_LID] = true,
-                                                [FIELD_PKEYS] = true};
+static const bool NEEDS_ADAPTER[FIELD_COUNT] = {
+    [FIELD_DRIVER_NAME] = true, [FIELD_HOST_ADAPTERS] = true, [FIELD_HOST_ADAPTERS_UP] = true,
+    [FIELD_RACK] = true,        [FIELD_PORT_LID] = true,      [FIELD_PKEYS] = true};
 
 /* Whether the row has nothing that could give the reading. */
 static bool cannot_have(const Survey *survey, Field field, size_t row)

@@ -131,6 +131,31 @@ static void remark_on_older_readings(const Survey *survey, GPtrArray *notes)
     }
 }
 
+static void remark_on_racks(const Survey *survey, GPtrArray *notes)
+{
+    enum { DEFECTS_LISTED = 8 };
+    g_auto(Racks) racks = survey_racks(survey);
+    g_autoptr(GPtrArray) unplaced = g_ptr_array_new();
+    FOR_EACH (const Tray, tray, racks.trays)
+        if (tray->host && !tray->rack)
+            g_ptr_array_add(unplaced, (gpointer)tray->name);
+    sentences_add_names(notes,
+                        "Trays whose rack is not known, which nvidia-smi -q, a rack column in the "
+                        "cabling plan or `hosts` in the site file would tell:",
+                        unplaced, NAMES_LISTED);
+    for (unsigned i = 0; i < MIN(racks.defects->len, DEFECTS_LISTED); i++) {
+        const RackDefect *defect = &g_array_index(racks.defects, RackDefect, i);
+        sentences_add_once(notes, "NVLink: %s %s. %s", defect->subject, defect->detail,
+                           defect->action);
+    }
+    if (racks.defects->len > DEFECTS_LISTED)
+        sentences_add_once(notes, "NVLink: `ibtwin accept` lists %s.",
+                           words_count(racks.defects->len - DEFECTS_LISTED, "more defect"));
+    sentences_add_names(
+        notes, "Taken to be in their racks' NVLink domains, without nvidia-smi -q to show it:",
+        racks.unread[RACK_WHOLE], NAMES_LISTED);
+}
+
 void survey_remark(const Survey *survey, GPtrArray *notes)
 {
     if (survey->misfit)
@@ -139,6 +164,8 @@ void survey_remark(const Survey *survey, GPtrArray *notes)
     if (survey->comparison)
         remark_on_design(survey->comparison, notes);
     remark_on_older_readings(survey, notes);
+    if (survey_has_racks(survey))
+        remark_on_racks(survey, notes);
     if (!survey->whole)
         return;
     remark_on_hosts(survey, notes);

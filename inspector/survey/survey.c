@@ -47,6 +47,19 @@ static Survey *survey_snapshot(const Evidence *evidence, const Rules *rules,
     return survey;
 }
 
+static void survey_trays(Survey *survey)
+{
+    g_auto(Racks) racks = survey_racks(survey);
+    trays_place_hosts(racks.trays);
+    FOR_EACH (const RackDefect, defect, racks.defects) {
+        const char *words = words_intern("%s %s", defect->subject, defect->detail);
+        if (defect->cuts_domain && !survey->cut_domain)
+            survey->cut_domain = words;
+        if (defect->stops_jobs && !survey->rack_refusal)
+            survey->rack_refusal = words;
+    }
+}
+
 Survey *survey_new(const Evidence *evidence, const Rules *rules)
 {
     const Papers *papers = &evidence->papers;
@@ -61,13 +74,29 @@ Survey *survey_new(const Evidence *evidence, const Rules *rules)
     if (survey->misfit)
         g_clear_pointer(&survey->comparison, comparison_free);
     if (survey->comparison) {
+        layout_adopt_racks(survey->layout, survey->comparison->layout);
         survey->design =
             survey_snapshot(evidence, rules, papers->design, survey->comparison->layout);
         survey->design->fabric = survey;
         /* What the design lacks counts only if the fabric was read whole. */
         survey->design->whole = survey->whole;
     }
+    if (racks_were_read(evidence->probes))
+        survey_trays(survey);
     return survey;
+}
+
+bool survey_has_racks(const Survey *survey)
+{
+    const Platform *given = papers_platform(&survey->evidence->papers);
+    return given ? platform_has_racks(given) : racks_were_read(survey->evidence->probes);
+}
+
+Racks survey_racks(const Survey *survey)
+{
+    return racks_judge(survey->evidence->probes, survey->layout,
+                       survey->comparison && survey->whole ? survey->comparison->layout : NULL,
+                       survey_has_racks(survey));
 }
 
 void survey_free(Survey *survey)

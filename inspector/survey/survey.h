@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/survey/comparison.h"
+#include "inspector/survey/racks.h"
 #include "models/evidence/bisection.h"
 #include "models/evidence/evidence.h"
 #include "models/evidence/oversubscription.h"
@@ -28,12 +29,21 @@ typedef struct Survey {
     unsigned usual_mtu_bytes; /* of three quarters of the ports; 0 if they do not agree */
     Bisection bisection;      /* NaN unless the fabric is whole */
     GPtrArray *pin_problems;  /* interned sentences on rows of the mapping that could not be used */
+    /* Interned, or NULL: why a job cannot have all of some rack as one domain, and why it cannot
+     * even start. */
+    const char *cut_domain, *rack_refusal;
 } Survey;
 
 /* The evidence must hold a snapshot. Free the result with survey_free. */
 Survey *survey_new(const Evidence *evidence, const Rules *rules);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+/* Whether NVLink joins the hosts of a rack, by the platform that is given or else by nvidia-smi. */
+bool survey_has_racks(const Survey *survey);
+
+/* For racks_clear. It points into the evidence's probes, so add none while it is held. */
+Racks survey_racks(const Survey *survey);
 
 /* Whether the design says anything about this port of the fabric. Where it does not, checks fall
  * back on the fabric's own pattern and mark what they find as inferred. */

@@ -87,6 +87,8 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
                              .help = "The adapters that its host lists"},
     [FIELD_HOST_ADAPTERS_UP] = {"host_adapters_up", SCOPE_NODE, TYPE_NUMBER,
                                 .help = "Those of them that have a link"},
+    [FIELD_RACK] = {"planned_rack", SCOPE_NODE, TYPE_IDENTITY,
+                    .help = "The rack in which a design puts an adapter's host"},
 
     [FIELD_PORT_LID] = {"port_lid", SCOPE_PORT, TYPE_NUMBER, .help = "An adapter port's LID"},
     [FIELD_INVALID_LID] = {"invalid_lid", SCOPE_PORT, TYPE_NUMBER,

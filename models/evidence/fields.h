@@ -48,6 +48,7 @@ typedef enum {
     FIELD_DRIVER_NAME,
     FIELD_HOST_ADAPTERS,
     FIELD_HOST_ADAPTERS_UP,
+    FIELD_RACK, /* in a design: the one that an adapter's host stands in */
 
     FIELD_PORT_LID,
     FIELD_INVALID_LID,   /* what was read in place of a LID: 0, or one past the unicast range */

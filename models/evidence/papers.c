@@ -84,3 +84,10 @@ void papers_clear(Papers *papers)
     site_clear(&papers->site);
     *papers = (Papers){0};
 }
+
+const Platform *papers_platform(const Papers *papers)
+{
+    return papers->platform.name   ? &papers->platform
+           : papers->site.platform ? platform_find(papers->site.platform)
+                                   : NULL;
+}

@@ -222,3 +222,6 @@ static inline unsigned length_of(const GArray *array)
 {
     return array ? array->len : 0;
 }
+
+/* The platform that the command line or the site file names, or NULL. */
+const Platform *papers_platform(const Papers *papers);

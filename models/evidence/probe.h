@@ -1,5 +1,5 @@
-/* What a commissioning test on the hosts measured: perftest, nvidia-smi, ptp4l, an adapter's RoCE
- * counters; or that a run died. */
+/* What a commissioning test on the hosts measured: perftest, nvidia-smi, IMEX, ptp4l, an adapter's
+ * RoCE counters; or that a run died. */
 #pragma once
 
 #include "models/base/calendar.h"
@@ -16,6 +16,11 @@ typedef enum {
     PROBE_ROCE,
     PROBE_PAIR_DIED, /* a perftest run, like the next in `death` */
     PROBE_JOB_DIED,  /* an NCCL job, as one host reported it */
+    PROBE_CLIQUE,    /* this and the rest are read on racks */
+    PROBE_NVLINK_ERRORS,
+    PROBE_PATHS,
+    PROBE_IMEX,
+    PROBE_BLOCK, /* Slurm has `host` in the block `model` */
     PROBE_KINDS
 } ProbeKind;
 
@@ -30,6 +35,9 @@ typedef enum {
     PART_FAILOVER,
     PART_COUNT
 } ProbePart;
+
+/* How a GPU stands in its NVLink domain. Traces store these too. */
+typedef enum { CLIQUE_JOINED, CLIQUE_DEGRADED, CLIQUE_UNHEALTHY, CLIQUE_OUTSIDE } CliqueState;
 
 enum { PROBE_FIGURES = 6 };
 
@@ -58,6 +66,21 @@ typedef struct {
             double index, links, active, slowest_GBps;
             double chosen; /* 1 if the command line asked for some GPUs only */
         } gpu;
+        struct {
+            double index, state;             /* a CliqueState */
+            double cluster, clique, chassis; /* they only tell one from another; 0 for none */
+        } clique;
+        struct {
+            double index, links, noisy_links, worst_link, worst_count;
+        } errors;
+        struct {
+            double index, peers, by_nvlink; /* its host's other GPUs */
+        } paths;
+        struct {
+            double nodes, unready;
+            double other_versions, other_maps, unconnected; /* cells of its table */
+            double down;
+        } imex;
         struct {
             double samples;  /* from the first lock on */
             double unlocked; /* of those */

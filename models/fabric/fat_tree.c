@@ -5,8 +5,11 @@
 #include "models/fabric/devices.h"
 #include "models/link/optics.h"
 
-/* NVIDIA's layout: two UFM hosts of two ports each, on half the rails of the node given up. */
-enum { MANAGER_HOSTS = 2, MANAGER_PORTS = 2, FIRST_MANAGER_RAIL = 4 };
+/* NVIDIA's layout: two UFM hosts of two ports each, on the last rails of the node given up. */
+enum { MANAGER_HOSTS = 2, MANAGER_PORTS = 2 };
+
+/* A scalable unit of NVL72 racks. Past one, the reference design has three tiers. */
+enum { UNIT_RACKS = 8 };
 
 typedef struct {
     const FatTree *shape;
@@ -82,7 +85,15 @@ static bool count_units(const Builder *builder)
 {
     const FatTree *shape = builder->shape;
     FatTreeCounts *counts = builder->counts;
-    counts->unit_nodes = shape->unit_nodes ? shape->unit_nodes : builder->model->radix / 2;
+    unsigned trays = shape->preset->rack_trays;
+    unsigned room = builder->model->radix / 2;
+    if (trays && shape->rack_nodes > trays)
+        return refuse(builder, "rack_nodes", "a rack of %s holds %s", shape->preset->name,
+                      words_count(trays, "tray"));
+    counts->rack_nodes = trays && shape->rack_nodes ? shape->rack_nodes : trays;
+    counts->unit_nodes = shape->unit_nodes ? shape->unit_nodes
+                         : trays           ? room / trays * counts->rack_nodes
+                                           : room;
     unsigned fewest = divide_up(shape->nodes, counts->unit_nodes);
     counts->units = shape->units ? shape->units : fewest;
     counts->leaves = counts->units * builder->shape->preset->rails;
@@ -146,7 +157,10 @@ static bool count_switches(const Builder *builder)
     if (shape->spines && counts->uplinks % shape->spines != 0)
         return refuse(builder, "spines", "a leaf cannot spread %s evenly over %s",
                       words_count(counts->uplinks, "uplink"), words_count(shape->spines, "spine"));
-    counts->tiers = shape->tiers ? shape->tiers : counts->leaves <= builder->model->radix ? 2 : 3;
+    unsigned most_leaves = counts->rack_nodes && counts->unit_nodes <= counts->rack_nodes
+                               ? UNIT_RACKS * shape->preset->rails
+                               : builder->model->radix;
+    counts->tiers = shape->tiers ? shape->tiers : counts->leaves <= most_leaves ? 2 : 3;
     return counts->tiers == 2 ? count_two_tiers(builder) : count_three_tiers(builder);
 }
 
@@ -222,10 +236,12 @@ static void add_cable(Builder *builder, NodeId a, unsigned a_port, NodeId b, uns
         snapshot_set_number(builder->design, FIELD_MEDIUM, ends[i], MEDIUM_COPPER);
 }
 
-static void add_adapter(Builder *builder, const char *name, NodeId leaf, unsigned slot)
+static NodeId add_adapter(Builder *builder, const char *name, NodeId leaf, unsigned slot)
 {
     const DeviceModel *model = device_for_speed(NODE_ADAPTER, builder->shape->preset->speed);
-    add_cable(builder, add_device(builder, model, name), 1, leaf, slot + 1);
+    NodeId adapter = add_device(builder, model, name);
+    add_cable(builder, adapter, 1, leaf, slot + 1);
+    return adapter;
 }
 
 static unsigned slots_in_unit(const Builder *builder, unsigned unit)
@@ -236,23 +252,37 @@ static unsigned slots_in_unit(const Builder *builder, unsigned unit)
     return MIN(builder->counts->unit_nodes, shape->nodes - unit * builder->counts->unit_nodes);
 }
 
+/* `rack` is 0 for a host that NVLink joins to no other. */
+static void add_host(Builder *builder, unsigned host, unsigned unit, unsigned slot, unsigned rack)
+{
+    const Preset *preset = builder->shape->preset;
+    for (unsigned rail = 0; rail < preset->rails; rail++) {
+        NodeId adapter =
+            add_adapter(builder, words_intern("gpu-%03u %s", host, preset->adapters[rail]),
+                        unit * preset->rails + rail, slot);
+        if (rack)
+            snapshot_set_text(builder->design, FIELD_RACK, adapter, words_intern("nvl-%02u", rack));
+    }
+}
+
 /* The fabric manager gets the last slot of the first unit. */
 static void add_hosts(Builder *builder)
 {
     const FatTree *shape = builder->shape;
     unsigned host = 1;
+    unsigned rack = 0;
     for (unsigned unit = 0; unit < builder->counts->units; unit++) {
         unsigned slots = slots_in_unit(builder, unit) - (shape->manager_slot && unit == 0);
-        for (unsigned slot = 0; slot < slots; slot++, host++)
-            for (unsigned rail = 0; rail < builder->shape->preset->rails; rail++)
-                add_adapter(builder,
-                            words_intern("gpu-%03u %s", host, shape->preset->adapters[rail]),
-                            unit * builder->shape->preset->rails + rail, slot);
+        for (unsigned slot = 0; slot < slots; slot++, host++) {
+            rack += builder->counts->rack_nodes && slot % builder->counts->rack_nodes == 0;
+            add_host(builder, host, unit, slot, rack);
+        }
     }
     for (unsigned i = 0; shape->manager_slot && i < MANAGER_HOSTS * MANAGER_PORTS; i++)
         add_adapter(builder,
                     words_intern("ufm-%u mlx5_%u", i / MANAGER_PORTS + 1, i % MANAGER_PORTS),
-                    FIRST_MANAGER_RAIL + i, slots_in_unit(builder, 0) - 1);
+                    shape->preset->rails - MANAGER_HOSTS * MANAGER_PORTS + i,
+                    slots_in_unit(builder, 0) - 1);
 }
 
 /* How each switch of one tier reaches the next. */

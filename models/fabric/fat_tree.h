@@ -12,6 +12,7 @@ typedef struct {
     const char *const *adapters; /* by rail, as the host's driver names them */
     /* By rail: the other rail in the same cage of a DGX. NULL if its DGX has no twin-port cages. */
     const uint8_t *dgx_mates;
+    unsigned rack_trays; /* the hosts that NVLink joins in a full rack; 0 if it joins none */
 } Preset;
 
 /* Ends with a row whose name is NULL. */
@@ -27,6 +28,7 @@ typedef struct {
     const Preset *preset;
     unsigned nodes;
     unsigned unit_nodes;     /* that a unit has room for */
+    unsigned rack_nodes;     /* that each rack is filled with, if NVLink joins them */
     unsigned units;          /* if given, the nodes are spread evenly over them */
     unsigned uplinks;        /* of a leaf */
     double oversubscription; /* another way to give the uplinks */
@@ -42,6 +44,7 @@ typedef struct {
     unsigned tiers;
     unsigned units;
     unsigned unit_nodes;
+    unsigned rack_nodes;   /* 0 unless NVLink joins them */
     unsigned uplinks;      /* of a leaf */
     unsigned first_uplink; /* the number of its port */
     unsigned leaves;

@@ -9,22 +9,60 @@ typedef struct {
 
 typedef struct {
     const Job *job;
+    const Domains *domains;
     Network *network;
     Traffic *traffic;
+    unsigned pcie_gpus;
     bool pxn;
     double piece_bytes;
     GArray *leaves;
     uint32_t *leaf_of; /* by NodeId: its index in `leaves`, plus 1 */
 } Exchange;
 
-/* The share of a GPU's traffic that one of the node's adapters carries. A GPU whose own adapter is
- * dark spreads its channels over the others. */
-static double adapter_share(const JobNode *node, unsigned gpu, unsigned adapter)
+static int adapter_of(const JobNode *node, unsigned gpu)
 {
     for (unsigned i = 0; i < node->adapter_count; i++)
         if (node->rails[i] == gpu)
-            return i == adapter;
-    return 1.0 / node->adapter_count;
+            return (int)i;
+    return -1;
+}
+
+/* A GPU whose PCIe switch has no adapter left takes three, from switches that have both of theirs
+ * if there are any. */
+static double orphaned_pair_share(const JobNode *node, unsigned gpu, unsigned adapter)
+{
+    enum { TAKEN = 3 };
+    unsigned whole = 0;
+    unsigned before = 0;
+    for (unsigned i = 0; i < node->adapter_count; i++) {
+        bool paired = adapter_of(node, node->rails[i] ^ 1U) >= 0;
+        whole += paired;
+        before += paired && i < adapter;
+    }
+    if (whole == 0)
+        return 1.0 / node->adapter_count;
+    bool taken = adapter_of(node, node->rails[adapter] ^ 1U) >= 0 &&
+                 (before + whole - gpu % whole) % whole < TAKEN;
+    return taken ? 1.0 / MIN(whole, TAKEN) : 0;
+}
+
+/* The share of a GPU's traffic that one of the node's adapters carries. A GPU whose own adapter is
+ * out of use turns to the nearest. That is its neighbour's, if they share a PCIe switch. Otherwise
+ * all are equally near, and it deals its 32 channels among them.
+ */
+static double adapter_share(const Exchange *exchange, const JobNode *node, unsigned gpu,
+                            unsigned adapter)
+{
+    unsigned count = node->adapter_count;
+    int own = adapter < count && node->rails[adapter] == gpu ? (int)adapter : adapter_of(node, gpu);
+    if (own < 0 && exchange->pcie_gpus > 1)
+        own = adapter_of(node, gpu ^ 1);
+    if (own >= 0)
+        return own == (int)adapter;
+    if (exchange->pcie_gpus > 1)
+        return orphaned_pair_share(node, gpu, adapter);
+    unsigned channels = MOST_CHANNELS / count + (adapter < MOST_CHANNELS % count);
+    return (double)channels / MOST_CHANNELS;
 }
 
 /* How many pieces leave by an adapter for one remote GPU. With PXN, all of a node's GPUs send
@@ -33,9 +71,9 @@ static double pieces_sent(const Exchange *exchange, const JobNode *node, unsigne
                           unsigned to_gpu)
 {
     unsigned gpus = exchange->job->gpus_per_node;
-    double pieces = exchange->pxn ? gpus * adapter_share(node, to_gpu, adapter) : 0;
+    double pieces = exchange->pxn ? gpus * adapter_share(exchange, node, to_gpu, adapter) : 0;
     for (unsigned gpu = 0; !exchange->pxn && gpu < gpus; gpu++)
-        pieces += adapter_share(node, gpu, adapter);
+        pieces += adapter_share(exchange, node, gpu, adapter);
     return pieces;
 }
 
@@ -52,12 +90,11 @@ static void count_node(const Exchange *exchange, const JobNode *node, unsigned t
     }
 }
 
-/* The flows are those to so many `nodes` like this one. */
+/* The flows are those to so many `nodes` like this one, from those that are now counted. */
 static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned nodes, unsigned gpu)
 {
-    count_node(exchange, node, gpu, -1); /* its own pieces go by NVLink */
     for (unsigned i = 0; i < node->adapter_count; i++) {
-        double share = adapter_share(node, gpu, i);
+        double share = adapter_share(exchange, node, gpu, i);
         for (unsigned l = 0; share > 0 && l < exchange->leaves->len; l++) {
             const Leaf *leaf = &g_array_index(exchange->leaves, Leaf, l);
             if (leaf->pieces < 1e-6)
@@ -69,7 +106,6 @@ static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned n
                              leaf->pieces * share * exchange->piece_bytes * nodes);
         }
     }
-    count_node(exchange, node, gpu, 1);
     return true;
 }
 
@@ -77,18 +113,20 @@ static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned n
 static bool lay_host_links(const Exchange *exchange, const JobNode *node)
 {
     const Job *job = exchange->job;
+    unsigned near_hosts = exchange->domains->hosts[exchange->domains->of[node - job->nodes]];
     for (unsigned i = 0; i < node->adapter_count; i++) {
         PortId port = node->adapters[i];
         double gpus = 0;
         for (unsigned gpu = 0; gpu < job->gpus_per_node; gpu++)
-            gpus += adapter_share(node, gpu, i);
+            gpus += adapter_share(exchange, node, gpu, i);
         if (!network_cross_link(exchange->network, port, exchange->traffic) ||
             !network_cross_link(exchange->network,
                                 network_topology(exchange->network)->ports[port].peer,
                                 exchange->traffic))
             return false;
-        traffic_add_flow(exchange->traffic,
-                         gpus * (job_ranks(job) - job->gpus_per_node) * exchange->piece_bytes);
+        traffic_add_flow(exchange->traffic, gpus *
+                                                (job_ranks(job) - near_hosts * job->gpus_per_node) *
+                                                exchange->piece_bytes);
     }
     return true;
 }
@@ -103,7 +141,9 @@ static unsigned *count_alike(const Exchange *exchange, bool may_merge)
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (unsigned n = 0; n < job->node_count; n++) {
         const JobNode *node = &job->nodes[n];
-        NodeId leaves[MAX_RAILS] = {0}; /* plus 1 */
+        NodeId leaves[MAX_RAILS + 1] = {0}; /* plus 1; and last, a domain of several hosts */
+        if (exchange->domains->most_hosts > 1)
+            leaves[MAX_RAILS] = exchange->domains->of[n];
         for (unsigned i = 0; i < node->adapter_count; i++)
             leaves[node->rails[i]] =
                 topology_neighbour(network_topology(exchange->network), node->adapters[i]) + 1;
@@ -118,9 +158,44 @@ static unsigned *count_alike(const Exchange *exchange, bool may_merge)
     return counts;
 }
 
-bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic)
+/* The flows to one GPU of each host of a domain, whose own pieces go by NVLink. */
+static bool lay_to_domain(const Exchange *exchange, const uint32_t *first, unsigned hosts,
+                          const unsigned *alike, unsigned gpu)
 {
-    Exchange exchange = {job, network, traffic, pxn, CHANNELS_BYTES / job_ranks(job), NULL, NULL};
+    const JobNode *nodes = exchange->job->nodes;
+    bool any = false;
+    for (unsigned i = 0; i < hosts; i++)
+        any |= alike[first[i]] > 0;
+    bool routed = true;
+    for (unsigned i = 0; any && i < hosts; i++)
+        count_node(exchange, &nodes[first[i]], gpu, -1);
+    for (unsigned i = 0; routed && i < hosts; i++)
+        routed =
+            alike[first[i]] == 0 || lay_to_gpu(exchange, &nodes[first[i]], alike[first[i]], gpu);
+    for (unsigned i = 0; any && i < hosts; i++)
+        count_node(exchange, &nodes[first[i]], gpu, 1);
+    return routed;
+}
+
+/* The job's hosts, domain by domain. Free it with g_free. */
+static uint32_t *hosts_by_domain(const Job *job, const Domains *domains)
+{
+    uint32_t *members = g_new0(uint32_t, job->node_count);
+    g_autofree unsigned *next = g_new0(unsigned, domains->count + 1);
+    for (unsigned domain = 0; domain < domains->count; domain++)
+        next[domain + 1] = next[domain] + domains->hosts[domain];
+    for (unsigned n = 0; n < job->node_count; n++)
+        members[next[domains->of[n]]++] = n;
+    return members;
+}
+
+bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsigned pcie_gpus,
+                  bool pxn, Traffic *traffic)
+{
+    g_autofree uint32_t *members = hosts_by_domain(job, domains);
+    Exchange exchange = {
+        job,  domains, network, traffic, pcie_gpus, pxn, CHANNELS_BYTES / job_ranks(job),
+        NULL, NULL};
     const JobNode *end = job->nodes + job->node_count;
     bool routed = true;
     for (const JobNode *node = job->nodes; routed && node < end; node++)
@@ -137,8 +212,10 @@ bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic)
         exchange.leaf_of = leaf_of;
         for (const JobNode *node = job->nodes; node < end; node++)
             count_node(&exchange, node, gpu, 1);
-        for (unsigned n = 0; routed && n < job->node_count; n++)
-            routed = alike[n] == 0 || lay_to_gpu(&exchange, &job->nodes[n], alike[n], gpu);
+        const uint32_t *first = members;
+        for (unsigned domain = 0; routed && domain < domains->count;
+             first += domains->hosts[domain++])
+            routed = lay_to_domain(&exchange, first, domains->hosts[domain], alike, gpu);
     }
     return routed;
 }

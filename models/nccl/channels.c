@@ -24,13 +24,12 @@ uint32_t tree_parent(uint32_t node, uint32_t node_count, bool second_tree)
 }
 
 /* NCCL_MAX_NCHANNELS counts two channels for each adapter. */
-static Channels agree_on_channels(const Job *job, const Settings *settings)
+static Channels agree_on_channels(const Job *job, const Settings *settings, unsigned whole)
 {
     const JobNode *poorest = job->nodes;
     for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++)
         poorest = node->adapter_count < poorest->adapter_count ? node : poorest;
-    unsigned most = settings->channels ? MIN((settings->channels + 1) / 2, job->gpus_per_node)
-                                       : job->gpus_per_node;
+    unsigned most = settings->channels ? MIN((settings->channels + 1) / 2, whole) : whole;
     Channels agreed = {.traffic = traffic_new(),
                        .channels = MIN(poorest->adapter_count, most),
                        .poorest = poorest->adapter_count < most ? poorest->name : NULL};
@@ -116,51 +115,36 @@ static bool lay_sharp_channel(const Job *job, Network *network, unsigned channel
     return true;
 }
 
-/* The NVLS search makes a head only of an adapter that reports the node's best rate. */
-static Job nvls_heads(const Job *job)
+static bool lay(const Job *plan, Network *network, const Settings *settings, Collective collective,
+                Algorithm algorithm, unsigned ranks, const Channels *laid)
 {
-    Job heads = {g_new0(JobNode, job->node_count), job->node_count, job->gpus_per_node};
-    for (unsigned n = 0; n < job->node_count; n++) {
-        const JobNode *node = &job->nodes[n];
-        JobNode *head = &heads.nodes[n];
-        double best = 0;
-        for (unsigned i = 0; i < node->adapter_count; i++)
-            best = MAX(best, node->gbps[i]);
-        head->name = node->name;
-        for (unsigned i = 0; i < node->adapter_count; i++)
-            if (node->gbps[i] == best || node->gbps[i] == 0) {
-                head->gbps[head->adapter_count] = node->gbps[i];
-                head->adapters[head->adapter_count++] = node->adapters[i];
-            }
-    }
-    return heads;
-}
-
-static bool lay(const Job *job, Network *network, const Settings *settings, Collective collective,
-                Algorithm algorithm, const Channels *laid)
-{
-    if (algorithm == ALGORITHM_SEND)
-        return alltoall_lay(job, network, settings->pxn, laid->traffic);
     if (algorithm == ALGORITHM_RING)
-        return lay_rings(job, network, settings->cross_nic,
-                         CHANNELS_BYTES * bus_factor(collective, job_ranks(job)), laid);
+        return lay_rings(plan, network, settings->cross_nic,
+                         CHANNELS_BYTES * bus_factor(collective, ranks), laid);
     if (algorithm == ALGORITHM_TREE || algorithm == ALGORITHM_NVLS_TREE)
-        return lay_trees(job, network, laid);
-    double share = collective == ALL_REDUCE ? 1 : (job->node_count - 1.0) / job->node_count;
-    bool routed = !laid->poorest; /* NCCL refuses CollNet on unequal sets of adapters */
+        return lay_trees(plan, network, laid);
+    double share = collective == ALL_REDUCE ? 1 : (plan->node_count - 1.0) / plan->node_count;
+    bool routed = true;
     for (unsigned channel = 0; routed && channel < laid->channels; channel++)
-        routed = lay_sharp_channel(job, network, channel, share * CHANNELS_BYTES / laid->channels,
+        routed = lay_sharp_channel(plan, network, channel, share * CHANNELS_BYTES / laid->channels,
                                    laid->traffic);
     return routed;
 }
 
-Channels channels_lay(const Job *job, Network *network, const Settings *settings,
-                      Collective collective, Algorithm algorithm)
+Channels channels_lay(const Job *job, Network *network, const Platform *platform,
+                      const Settings *settings, Collective collective, Algorithm algorithm)
 {
-    bool by_heads = algorithm == ALGORITHM_NVLS || algorithm == ALGORITHM_NVLS_TREE;
-    g_auto(Job) heads = by_heads ? nvls_heads(job) : (Job){0};
-    Channels laid = agree_on_channels(by_heads ? &heads : job, settings);
-    if (!lay(by_heads ? &heads : job, network, settings, collective, algorithm, &laid))
+    g_auto(Domains) domains = domains_of(job, platform);
+    if (domains.count == 1)
+        return (Channels){.traffic = traffic_new()};
+    g_auto(Job) plan = search_plan(job, &domains, platform, settings, algorithm);
+    bool sends = algorithm == ALGORITHM_SEND;
+    Channels laid = agree_on_channels(
+        &plan, settings,
+        domain_channels(algorithm, job->gpus_per_node * (sends ? 1 : domains.fewest_hosts)));
+    if (sends ? !alltoall_lay(&plan, &domains, network, platform->pcie_gpus, settings->pxn,
+                              laid.traffic)
+              : !lay(&plan, network, settings, collective, algorithm, job_ranks(job), &laid))
         channels_clear(&laid);
     return laid;
 }

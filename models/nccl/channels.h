@@ -8,9 +8,10 @@
 #include "models/nccl/terms.h"
 #include "models/routing/network.h"
 
-/* The flows of one operation by a job of two or more nodes. Free them with channels_clear. */
-Channels channels_lay(const Job *job, Network *network, const Settings *settings,
-                      Collective collective, Algorithm algorithm);
+/* The flows of one operation by a job, which has none within one NVLink domain. Free them with
+ * channels_clear. */
+Channels channels_lay(const Job *job, Network *network, const Platform *platform,
+                      const Settings *settings, Collective collective, Algorithm algorithm);
 
 void channels_clear(Channels *channels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Channels, channels_clear)

@@ -57,9 +57,19 @@ const ConstantInfo CONSTANTS[] = {
     [OVERLAP_RING] = {"overlap_ring", 1.29, 1, 0.3, "exponent",
                       "joins them in a ring between nodes, whose steps overlap",
                       "rings, 2 to 64 nodes"},
+    [RACK_NVLS] = {"rack_nvls", 1.03, 1, 0.1, "factor",
+                   "on what NVLS reaches, through a rack's switch trays",
+                   "GB200 and GB300, one rack"},
+    [RACK_NVLS_TREE] = {"rack_nvls_tree", 0.811, 1, 0.2, "factor",
+                        "on what NVLSTree reaches between racks", "2 and 3 racks"},
+    [RACK_TRAY_US] = {"rack_tray_us", 8.22, 5, 1, "us",
+                      "that NVLS waits for each further tray of a domain", "small sizes, 2 racks"},
+    [RACK_FILL_US] = {"rack_fill_us", 16.9, 10, 1, "us",
+                      "more for each such tray once chunks are full, at each level",
+                      "sweeps on 16 trays"},
 };
 
-_Static_assert(CONSTANT_COUNT <= 25, "more constants would fit the curves and not the physics");
+_Static_assert(CONSTANT_COUNT <= 29, "more constants would fit the curves and not the physics");
 
 Constants constants_shipped(void)
 {

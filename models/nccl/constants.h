@@ -27,6 +27,11 @@ typedef enum {
     LAUNCH_PEER_US,
     OVERLAP_PIPELINE,
     OVERLAP_RING,
+    /* These act only where NVLink joins several hosts, and are fitted after the rest. */
+    RACK_NVLS,
+    RACK_NVLS_TREE,
+    RACK_TRAY_US,
+    RACK_FILL_US,
     CONSTANT_COUNT
 } Constant;
 

@@ -1,7 +1,7 @@
 /* A job's flows on the fabric, for one algorithm. */
 #pragma once
 
-#include "models/nccl/job.h"
+#include "models/nccl/search.h"
 #include "models/routing/network.h"
 
 /* The size of the message that the flows are those of. Any other scales them. */
@@ -16,4 +16,5 @@ typedef struct {
 } Channels;
 
 /* Adds the flows of an alltoall. False if some two nodes cannot talk. */
-bool alltoall_lay(const Job *job, Network *network, bool pxn, Traffic *traffic);
+bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsigned pcie_gpus,
+                  bool pxn, Traffic *traffic);

@@ -9,6 +9,7 @@ static const Gpu GPUS[] = {{"V100", "Tesla V100-SXM2", GPU_VOLTA, 6, 25, 25.781}
                            {"A100", "NVIDIA A100-SXM4", GPU_AMPERE, 12, 25, 25},
                            {"H100", "NVIDIA H100 80GB HBM3", GPU_HOPPER, 18, 25, 26.562},
                            {"H200", "NVIDIA H200", GPU_HOPPER, 18, 25, 26.562},
+                           {"H800", "NVIDIA H800", GPU_HOPPER, 8, 25, 26.562},
                            {"B200", "NVIDIA B200", GPU_BLACKWELL, 18, 50, 53.125},
                            {"B300", "NVIDIA B300", GPU_BLACKWELL, 18, 50, 53.125},
                            {"GB200", "NVIDIA GB200", GPU_BLACKWELL, 18, 50, 53.125},

@@ -6,13 +6,15 @@
 static JobNode job_node(const Snapshot *snapshot, const Layout *layout, const Host *host,
                         unsigned gpus)
 {
-    JobNode node = {.name = host->name};
+    JobNode node = {.name = host->name,
+                    .domain = host->clique ? host->clique : host->rack,
+                    .nvlink_loss = host->nvlink_loss};
     for (unsigned rail = 0; rail < layout->rails && (rail < gpus || node.adapter_count == 0);
          rail++) {
         PortId port = layout_adapter_port(layout, host->adapters[rail]);
         if (port == NO_ID || !snapshot_carries_data(snapshot, port))
             continue;
-        node.gbps[node.adapter_count] = snapshot_link_gbps(snapshot, port);
+        node.gbps[node.adapter_count] = (float)snapshot_link_gbps(snapshot, port);
         node.rails[node.adapter_count] = rail;
         node.adapters[node.adapter_count++] = port;
     }
@@ -41,7 +43,18 @@ Job job_on_hosts(const Snapshot *snapshot, const Layout *layout, const GArray *h
     for (unsigned i = 0; i < node_count; i++)
         job.nodes[i] = job_node(snapshot, layout, &layout->hosts[g_array_index(hosts, uint32_t, i)],
                                 gpus_per_node);
+    for (unsigned i = 0; i < node_count; i++)
+        if (layout->hosts[g_array_index(hosts, uint32_t, i)].off_clique) {
+            job_leave_domains(&job);
+            break;
+        }
     return job;
+}
+
+void job_leave_domains(Job *job)
+{
+    for (unsigned i = 0; i < job->node_count; i++)
+        job->nodes[i].domain = NULL;
 }
 
 void job_clear(Job *job)

@@ -32,11 +32,13 @@ typedef struct {
     const char *name;
     const char *gpus; /* the models that it stands for, with spaces between: "H100 H200" */
     Generation generation;
-    Speed speed;          /* of an adapter */
-    unsigned lanes;       /* of its link */
-    unsigned domain_gpus; /* that NVLink joins in a full server, each with an adapter */
-    double nvlink_GBps;   /* one GPU, one way, as NCCL counts it */
-    const char *caveat;   /* why its figures deserve less trust, or NULL */
+    Speed speed;           /* of an adapter */
+    unsigned lanes;        /* of its link */
+    unsigned host_gpus;    /* of a full server or tray, each with an adapter */
+    unsigned domain_hosts; /* that NVLink joins: 1, or the trays of a full rack */
+    unsigned pcie_gpus;    /* that share a PCIe switch, and so each other's adapters: 1 or 2 */
+    double nvlink_GBps;    /* one GPU, one way, as NCCL counts it */
+    const char *caveat;    /* why its figures deserve less trust, or NULL */
     double site[SITE_PARAMETER_COUNT];
 } Platform;
 
@@ -47,6 +49,14 @@ const Platform *platform_for_gpu(const char *gpu); /* "NVIDIA H100 80GB HBM3" */
 
 /* Whether the platform stands for this GPU. */
 bool platform_has_gpu(const Platform *platform, const char *gpu);
+
+/* The GPU that it is named for, or else the first of its generation. */
+const Gpu *platform_gpu(const Platform *platform);
+
+static inline bool platform_has_racks(const Platform *platform)
+{
+    return platform && platform->domain_hosts > 1;
+}
 
 /* Their names, NULL-terminated. */
 extern const char *const PLATFORM_NAMES[];

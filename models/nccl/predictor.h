@@ -4,7 +4,7 @@
 #include "models/nccl/platform.h"
 #include "models/nccl/terms.h"
 
-/* What one algorithm gets of the fabric. All of it is 0 on one node, but for `usable`. */
+/* What one algorithm gets of the fabric. All of it is 0 in one domain, but for `usable`. */
 typedef struct {
     bool usable;       /* false if two nodes that must talk cannot */
     unsigned adapters; /* that each node uses: NCCL's search channels */
@@ -29,8 +29,11 @@ typedef struct {
     const Platform *platform;
     Settings settings;
     Collective collective;
-    unsigned nodes;
+    unsigned nodes; /* hosts */
     unsigned gpus_per_node;
+    /* NCCL plans an NVLink domain as one node. Most platforms have one in each host. */
+    unsigned domains;
+    unsigned domain_gpus, least_domain_gpus; /* the job's, in its largest and its smallest */
     double nvlink_share; /* what the weakest GPU has of its NVLink bandwidth: 1 if healthy */
     double straggle_s;   /* how late the slowest host comes to each operation */
     const char *weak_host, *late_host; /* whose those two are, or NULL */
@@ -41,4 +44,14 @@ typedef struct {
 static inline unsigned predictor_ranks(const Predictor *predictor)
 {
     return predictor->nodes * predictor->gpus_per_node;
+}
+
+/* The channels that an algorithm's search finds in a domain of so many GPUs, if each has an
+ * adapter: at most 32 heads for NVLS, and 16 rings or trees. */
+static inline unsigned domain_channels(Algorithm algorithm, unsigned gpus)
+{
+    unsigned most = algorithm == ALGORITHM_SEND                                  ? gpus
+                    : algorithm == ALGORITHM_RING || algorithm == ALGORITHM_TREE ? MOST_CHANNELS / 2
+                                                                                 : MOST_CHANNELS;
+    return gpus < most ? gpus : most;
 }

@@ -14,19 +14,16 @@ static bool lacks_aggregation_nodes(const Topology *topology)
 }
 
 static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *job,
-                        Network *network)
+                        const Job *heads, Network *network)
 {
     const Supply *healthy = &ideal->supplies[algorithm];
     bool in_switches = algorithm == ALGORITHM_SHARP || algorithm == ALGORITHM_NVLS;
     if (in_switches && lacks_aggregation_nodes(network_topology(network)))
         return (Supply){.limit = "the switches have no SHARP aggregation nodes"};
     g_auto(Channels) laid =
-        channels_lay(job, network, &ideal->settings, ideal->collective, algorithm);
+        channels_lay(job, network, ideal->platform, &ideal->settings, ideal->collective, algorithm);
     if (!laid.traffic)
-        return (Supply){.limit = in_switches && laid.poorest
-                                     ? words_intern("%s lacks an adapter, and SHARP needs them all",
-                                                    laid.poorest)
-                                     : "no path joins some of its nodes"};
+        return (Supply){.limit = "no path joins some of its nodes"};
 
     Congestion worst = traffic_closed_form(laid.traffic);
     Supply supply = {.usable = true,
@@ -34,31 +31,77 @@ static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *
                      .seen_gbps = laid.seen_gbps > 0 ? laid.seen_gbps : healthy->seen_gbps,
                      .wire_s_per_byte = worst.time_s / CHANNELS_BYTES,
                      .limit = healthy->limit,
-                     .far_hops = hops_beyond_leaves(job, network, ideal->collective, algorithm)};
-    double with_fewer = laid.poorest ? (double)healthy->adapters / laid.channels : 1;
+                     .far_hops = hops_beyond_leaves(heads, network, ideal->collective, algorithm)};
+    /* Sends are laid host by host, and a GPU without an adapter can double another's load. */
+    bool sends = algorithm == ALGORITHM_SEND;
+    unsigned whole =
+        sends ? job->gpus_per_node : domain_channels(algorithm, ideal->least_domain_gpus);
+    double with_fewer = !laid.poorest ? 1
+                        : sends       ? MAX(2, ceil((double)whole / laid.channels))
+                                      : (double)healthy->adapters / laid.channels;
+    if (sends)
+        supply.adapters = laid.channels * ideal->least_domain_gpus / job->gpus_per_node;
     if (supply.wire_s_per_byte > healthy->wire_s_per_byte * with_fewer * NOTICEABLE) {
         supply.limit = network_describe(network, worst.busiest);
     } else if (laid.poorest) {
         supply.limit = words_intern(
-            "%s has %u of %u adapters at full rate%s", laid.poorest, laid.channels,
-            job->gpus_per_node,
+            "%s has %u of %u adapters at full rate%s", laid.poorest, laid.channels, whole,
             laid.as_poor > 1
-                ? words_intern(", like %s", words_count(laid.as_poor - 1, "other host"))
+                ? words_intern(", like %s",
+                               words_count(laid.as_poor - 1, sends || ideal->domains == ideal->nodes
+                                                                 ? "other host"
+                                                                 : "other rack"))
                 : "");
         supply.short_of_adapters = true;
     }
     return supply;
 }
 
+/* With CollNet on, NCCL refuses to start unless every host has as many adapters for it. */
+static const char *unequal_adapters(const Job *job)
+{
+    const JobNode *fewest = job->nodes;
+    unsigned most = 0;
+    for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++) {
+        fewest = node->adapter_count < fewest->adapter_count ? node : fewest;
+        most = MAX(most, node->adapter_count);
+    }
+    return fewest->adapter_count < most
+               ? words_intern(
+                     "%s has %u of %u adapters, and with SHARP on that stops the job at its start",
+                     fewest->name, fewest->adapter_count, most)
+               : NULL;
+}
+
+Predictor supply_unblocked(const Platform *platform, Settings settings, Collective collective,
+                           const Job *job)
+{
+    g_auto(Domains) domains = domains_of(job, platform);
+    unsigned gpus = job->gpus_per_node;
+    return predictor_healthy(&(Predictor){platform, settings, collective, job->node_count, gpus,
+                                          domains.count, domains.most_hosts * gpus,
+                                          domains.fewest_hosts * gpus, .nvlink_share = 1});
+}
+
 Predictor supply_predictor(const Platform *platform, Settings settings, Collective collective,
                            const Job *job, Network *network)
 {
-    const Predictor ideal =
-        predictor_ideal(platform, settings, collective, job->node_count, job->gpus_per_node);
+    const Predictor ideal = supply_unblocked(platform, settings, collective, job);
     Predictor real = ideal;
-    for (Algorithm algorithm = 0; job->node_count > 1 && algorithm < ALGORITHM_COUNT; algorithm++)
+    for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++)
+        if (1.0 - node->nvlink_loss < real.nvlink_share) {
+            real.nvlink_share = 1.0 - node->nvlink_loss;
+            real.weak_host = node->name;
+        }
+    if (ideal.domains < 2)
+        return real;
+    g_auto(Domains) domains = domains_of(job, platform);
+    const char *refusal = settings.sharp ? unequal_adapters(job) : NULL;
+    g_auto(Job) heads = search_plan(job, &domains, platform, &settings, ALGORITHM_RING);
+    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
         if (predictor_allows(&ideal, algorithm))
-            real.supplies[algorithm] = supply_of(&ideal, algorithm, job, network);
+            real.supplies[algorithm] = refusal ? (Supply){.limit = refusal}
+                                               : supply_of(&ideal, algorithm, job, &heads, network);
     return real;
 }
 
@@ -66,11 +109,11 @@ Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job
                       Network *network)
 {
     /* An alltoall's flows are sums of many, which fair sharing would wrong. */
-    if (job->node_count < 2 || algorithm >= ALGORITHM_SEND ||
+    if (predictor->domains < 2 || algorithm >= ALGORITHM_SEND ||
         !predictor->supplies[algorithm].usable)
         return (Child){0};
-    g_auto(Channels) laid =
-        channels_lay(job, network, &predictor->settings, predictor->collective, algorithm);
+    g_auto(Channels) laid = channels_lay(job, network, predictor->platform, &predictor->settings,
+                                         predictor->collective, algorithm);
     return traffic_flow_count(laid.traffic) > MOST_SIMULATED_FLOWS ? (Child){0}
                                                                    : traffic_simulate(laid.traffic);
 }
@@ -90,8 +133,8 @@ double *supply_sent(const Predictor *predictor, double bytes, const Job *job, Ne
     Prediction chosen = predictor_at(predictor, bytes);
     if (isinf(chosen.time_s))
         return NULL;
-    g_auto(Channels) laid =
-        channels_lay(job, network, &predictor->settings, predictor->collective, chosen.algorithm);
+    g_auto(Channels) laid = channels_lay(job, network, predictor->platform, &predictor->settings,
+                                         predictor->collective, chosen.algorithm);
     double *sent = g_new0(double, network_topology(network)->port_count + 1);
     network_add_sent(network, laid.traffic, 1, sent);
     return sent;
@@ -118,4 +161,16 @@ const char *supply_limit(const Predictor *predictor, const Prediction *predictio
     if (supply->limit && (supply->short_of_adapters || prediction->bound == BOUND_FABRIC))
         return supply->limit;
     return "the GPUs";
+}
+
+const char *supply_surprise(const Predictor *predictor, const Prediction *prediction, double bytes)
+{
+    Predictor healthy = predictor_healthy(predictor);
+    Prediction usual = predictor_at(&healthy, bytes);
+    if (!(prediction->time_s * NOTICEABLE < usual.time_s) ||
+        (usual.algorithm == prediction->algorithm && usual.protocol == prediction->protocol))
+        return NULL;
+    return words_intern("faster than on healthy hosts, where NCCL's tuner would choose %s/%s, "
+                        "which is slower at this size",
+                        ALGORITHM_NAMES[usual.algorithm], PROTOCOL_NAMES[usual.protocol]);
 }

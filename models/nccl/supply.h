@@ -4,7 +4,11 @@
 #include "models/nccl/channels.h"
 #include "models/nccl/predict.h"
 
-/* Like predictor_ideal, with the supplies worked out from the job's flows in closed form. */
+/* Like predictor_ideal, with the job's own domains. */
+Predictor supply_unblocked(const Platform *platform, Settings settings, Collective collective,
+                           const Job *job);
+
+/* The same, with the supplies worked out from the job's flows in closed form. */
 Predictor supply_predictor(const Platform *platform, Settings settings, Collective collective,
                            const Job *job, Network *network);
 
@@ -24,6 +28,9 @@ double *supply_sent(const Predictor *predictor, double bytes, const Job *job, Ne
 
 /* What holds a prediction back, in words. Interned. */
 const char *supply_limit(const Predictor *predictor, const Prediction *prediction);
+
+/* Why a fault makes this size faster, or NULL if it does not. Interned. */
+const char *supply_surprise(const Predictor *predictor, const Prediction *prediction, double bytes);
 
 static inline double supply_busbw_GBps(const Predictor *predictor, double bytes, double time_s)
 {

@@ -31,6 +31,8 @@ extern const char *const COLLECTIVE_NAMES[];
 extern const char *const ALGORITHM_NAMES[];
 extern const char *const PROTOCOL_NAMES[];
 
+enum { MOST_CHANNELS = 32 };
+
 /* As NCCL_CROSS_NIC numbers them. */
 typedef enum { CROSS_NIC_NEVER, CROSS_NIC_ALWAYS, CROSS_NIC_IF_FASTER } CrossNic;
 
@@ -44,6 +46,9 @@ typedef struct {
     unsigned channels; /* NCCL_MAX_NCHANNELS, of which two use each adapter; 0 for no limit */
     /* nccl-tests' -g. 0 for the custom: all of a lone node's GPUs, and one under MPI otherwise. */
     unsigned gpus_per_thread;
+    /* No setting, but luck: at some positions NCCL's search drops a half-rate adapter that has a
+     * PCIe switch to itself, and at most it keeps it. */
+    bool drops_half_rate;
 } Settings;
 
 #define USUAL_SETTINGS                                                                             \

@@ -14,62 +14,114 @@ static const double PAYLOAD[PROTOCOL_COUNT] = {0.5, 120.0 / 128, 1};
 /* Up and down one level, in NCCL's own table. */
 static const double NVLS_TREE_LEVEL_US = 2 * 20.9;
 
-static double nvlink_GBps(const Predictor *job)
+/* With half of its adapters, a pair of H100 hosts was measured at 354 GB/s, which is 3/4 of what
+ * its GPUs reach. NCCL's search gives 7/8 and 6/8 for seven and six. */
+static const double LEAST_HEADS_SHARE = 0.75;
+
+static double whole_nvlink_GBps(const Predictor *job)
 {
-    return job->platform->nvlink_GBps * job->platform->site[SITE_NVLINK] * job->nvlink_share;
+    return job->platform->nvlink_GBps * job->platform->site[SITE_NVLINK];
 }
 
-static double full_node_wire_GBps(const Predictor *job)
+static double nvlink_GBps(const Predictor *job)
 {
-    return job->platform->domain_gpus *
-           link_goodput_bytes_per_s(job->platform->speed, job->platform->lanes) / 1e9;
+    return whole_nvlink_GBps(job) * job->nvlink_share;
+}
+
+static double adapter_GBps(const Predictor *job)
+{
+    return link_goodput_bytes_per_s(job->platform->speed, job->platform->lanes) / 1e9;
+}
+
+static double full_node_wire_GBps(const Predictor *job, Algorithm algorithm)
+{
+    return domain_channels(algorithm, MAX(job->platform->host_gpus, job->domain_gpus)) *
+           adapter_GBps(job);
+}
+
+static double further_trays(const Predictor *job)
+{
+    return (double)job->domain_gpus / job->gpus_per_node - 1;
 }
 
 static double ring_GBps(const double *k, const Predictor *job)
 {
-    if (job->nodes == 1)
+    if (job->domains == 1)
         return k[NVLINK_COPY] * nvlink_GBps(job);
-    double nvlink = job->gpus_per_node == 1 ? INFINITY : k[NVLINK_RING] * nvlink_GBps(job);
-    return job->platform->site[SITE_RING] * MIN(nvlink, full_node_wire_GBps(job));
+    double nvlink = job->domain_gpus == 1 ? INFINITY : k[NVLINK_RING] * whole_nvlink_GBps(job);
+    return job->platform->site[SITE_RING] * MIN(nvlink, full_node_wire_GBps(job, ALGORITHM_RING));
 }
 
 /* The switch reduces, so an all-reduce crosses NVLink once where a ring crosses it twice. */
 static double nvls_GBps(const double *k, const Predictor *job, Algorithm algorithm)
 {
-    double GBps = k[NVLINK_NVLS] * nvlink_GBps(job) *
+    double GBps = k[NVLINK_NVLS] * whole_nvlink_GBps(job) * tuner_nvls_share(job) *
                   tuner_nvls_efficiency(job->platform->generation) *
-                  bus_factor(job->collective, job->gpus_per_node);
-    if (algorithm == ALGORITHM_NVLS || job->nodes == 2)
+                  bus_factor(job->collective, job->domain_gpus);
+    bool in_racks = further_trays(job) > 0;
+    if (in_racks)
+        GBps *= k[algorithm == ALGORITHM_NVLS ? RACK_NVLS : RACK_NVLS_TREE];
+    if (algorithm == ALGORITHM_NVLS || job->domains == 2)
         return GBps;
-    return job->platform->site[SITE_NVLS_TREE] * MIN(GBps, k[WIRE_FORK] * full_node_wire_GBps(job));
+    /* A rack has adapters to spare, so there the fork holds up the heads. */
+    return job->platform->site[SITE_NVLS_TREE] *
+           MIN(GBps * (in_racks ? k[WIRE_FORK] : 1),
+               k[WIRE_FORK] * full_node_wire_GBps(job, algorithm));
 }
 
-/* The bus bandwidth that a node's GPUs reach with all their channels. */
+/* The bus bandwidth that a domain's GPUs reach with all their channels. */
 static double node_GBps(const double *k, const Predictor *job, Method method)
 {
-    double nvlink = job->gpus_per_node == 1 ? INFINITY : nvlink_GBps(job);
     switch (method.algorithm) {
     case ALGORITHM_RING:
         return ring_GBps(k, job);
     case ALGORITHM_NVLS:
     case ALGORITHM_NVLS_TREE:
         return nvls_GBps(k, job, method.algorithm);
-    case ALGORITHM_SEND:
-        return k[NVLINK_SEND] * nvlink;
     default:
-        return k[NVLINK_COPY] * nvlink;
+        break;
     }
+    bool by_channels = method.algorithm == ALGORITHM_TREE && job->domains > 1;
+    double nvlink = job->domain_gpus == 1 ? INFINITY
+                    : by_channels         ? whole_nvlink_GBps(job)
+                                          : nvlink_GBps(job);
+    return k[method.algorithm == ALGORITHM_SEND ? NVLINK_SEND : NVLINK_COPY] * nvlink;
 }
 
-/* A lost adapter takes its channels with it, and their share of the GPUs' work. */
+/* One ring or tree enters the domain at the weakest GPU, and only the others need its NVLink. The
+ * search keeps as many as fit, at 45 GB/s of an adapter's 49. So two links of 18 cost nothing. */
+static double weak_gpu_share(const Predictor *job, Algorithm algorithm)
+{
+    if (job->nvlink_share >= 1 || job->domains == 1 || job->domain_gpus == 1 ||
+        (algorithm != ALGORITHM_RING && algorithm != ALGORITHM_TREE))
+        return 1;
+    double rate = MIN(0.92 * adapter_GBps(job),
+                      whole_nvlink_GBps(job) / domain_channels(algorithm, job->domain_gpus));
+    return MIN((floor(nvlink_GBps(job) / rate + 1e-9) + 1) / job->supplies[algorithm].adapters, 1);
+}
+
+/* A lost adapter takes its channels with it, and their share of the GPUs' work. The heads of NVLS
+ * that are left take some of that on. */
 static double channel_share(const Predictor *job, Algorithm algorithm)
 {
-    double share = job->nodes == 1 || algorithm == ALGORITHM_SEND
+    double share = job->domains == 1 || algorithm == ALGORITHM_SEND
                        ? 1
-                       : (double)job->supplies[algorithm].adapters / job->gpus_per_node;
+                       : (double)job->supplies[algorithm].adapters /
+                             domain_channels(algorithm, job->domain_gpus);
+    if (algorithm == ALGORITHM_NVLS_TREE)
+        share = MAX(share, LEAST_HEADS_SHARE);
     unsigned limit = job->settings.channels;
-    return limit > 0 ? MIN(share, (double)limit / (CHANNELS_PER_GPU * job->platform->domain_gpus))
-                     : share;
+    unsigned gpus =
+        domain_channels(ALGORITHM_RING, MAX(job->platform->host_gpus, job->domain_gpus));
+    return limit > 0 ? MIN(share, (double)limit / (CHANNELS_PER_GPU * gpus)) : share;
+}
+
+/* A tree leaves its links idle for part of the time, and that part stays when they are slower. */
+static double tree_rate_share(const Predictor *job)
+{
+    double seen = job->supplies[ALGORITHM_TREE].seen_gbps;
+    double usual = job->platform->lanes * speed_lane_gbps(job->platform->speed);
+    return seen > 0 ? MIN(seen / usual, 1) : 1;
 }
 
 static double gpus_s_per_byte(const double *k, const Predictor *job, Method method)
@@ -81,16 +133,19 @@ static double gpus_s_per_byte(const double *k, const Predictor *job, Method meth
         return links_s;
     const double shares[] = {k[KERNEL_LL], k[KERNEL_LL128], 1};
     double kernel_GBps = shares[method.protocol] * tuner_kernel_GBps(job, method);
-    return MAX(links_s, (method.algorithm == ALGORITHM_TREE ? 2 : factor) / (1e9 * kernel_GBps));
+    if (method.algorithm == ALGORITHM_RING)
+        return MAX(links_s, factor / (1e9 * kernel_GBps));
+    return MAX(links_s, 2 / (1e9 * kernel_GBps)) / tree_rate_share(job);
 }
 
 static double fabric_s_per_byte(const double *k, const Predictor *job, Method method)
 {
-    if (job->nodes == 1)
+    if (job->domains == 1)
         return 0;
     double share = job->platform->site[SITE_NETWORK] * PAYLOAD[method.protocol];
-    if (method.algorithm == ALGORITHM_SEND) /* senders contend only if there are several */
-        share *= 1 - (1 - k[WIRE_SEND]) * (job->nodes - 2) / (job->nodes - 1);
+    double senders = MAX(job->nodes - further_trays(job) - 1, 1);
+    if (method.algorithm == ALGORITHM_SEND) /* they contend only if there are several */
+        share *= 1 - (1 - k[WIRE_SEND]) * (senders - 1) / senders;
     else if (method.algorithm != ALGORITHM_RING)
         share *= k[WIRE_TREE];
     return job->supplies[method.algorithm].wire_s_per_byte / share;
@@ -111,7 +166,7 @@ static double latency_us(const double *k, const Predictor *job, Method method)
         break;
     }
     double path_us = k[LATENCY_LL + method.protocol] * tuner_latency_us(job, method);
-    if (method.algorithm == ALGORITHM_TREE || job->nodes == 1 || method.protocol == PROTOCOL_LL)
+    if (method.algorithm == ALGORITHM_TREE || job->domains == 1 || method.protocol == PROTOCOL_LL)
         return path_us;
     /* Every step also waits for the host to post a chunk of each GPU's ring. */
     double step_us =
@@ -131,13 +186,16 @@ static double launch_us(const double *k, const Predictor *job)
 }
 
 /* Each level of an NVLSTree stores a chunk before it forwards it, and chunks grow with the message
- * until they are full. Nothing overlaps that wait. */
+ * until they are full. Nothing overlaps that wait. In a rack, NVLS has such a wait for each tray.
+ */
 static double levels_us(const double *k, const Predictor *job, Method method, double bytes)
 {
-    if (method.algorithm != ALGORITHM_NVLS_TREE)
+    if (method.algorithm != ALGORITHM_NVLS_TREE && method.algorithm != ALGORITHM_NVLS)
         return 0;
-    double chunk = -expm1(-bytes / job->gpus_per_node / (k[NVLS_TREE_FULL_MIB] * (1 << 20)));
-    return log2(job->nodes) * (NVLS_TREE_LEVEL_US + k[NVLS_TREE_CHUNK_US] * chunk);
+    double chunk = -expm1(-bytes / job->domain_gpus / (k[NVLS_TREE_FULL_MIB] * (1 << 20)));
+    double levels = method.algorithm == ALGORITHM_NVLS_TREE ? log2(job->domains) : 0;
+    return levels * (NVLS_TREE_LEVEL_US + k[NVLS_TREE_CHUNK_US] * chunk) +
+           further_trays(job) * (k[RACK_TRAY_US] + (1 + levels) * k[RACK_FILL_US] * chunk);
 }
 
 static double throttling_at(const Predictor *job, double bytes)
@@ -159,10 +217,13 @@ Prediction timing_of(const Constants *constants, const Predictor *job, Method me
     double gpus_s = bytes * gpus_s_per_byte(k, job, method);
     double fabric_s = bytes * fabric_s_per_byte(k, job, method) *
                       (job->throttling ? throttling_at(job, bytes) : 1);
+    double kept = weak_gpu_share(job, method.algorithm);
+    if (kept < 1)
+        gpus_s = MAX(gpus_s, fabric_s) / kept;
     double transfer_s = MAX(gpus_s, fabric_s);
     /* At 1 the two add up. Below, a pipeline also has to fill; above, steps overlap transfers. */
     double p =
-        k[method.algorithm == ALGORITHM_RING && job->nodes > 1 ? OVERLAP_RING : OVERLAP_PIPELINE];
+        k[method.algorithm == ALGORITHM_RING && job->domains > 1 ? OVERLAP_RING : OVERLAP_PIPELINE];
     double running_s = levels_s + pow(pow(latency_s, p) + pow(transfer_s, p), 1 / p);
     /* Distance slows each step of a small message. A large one's pipeline hides it. */
     running_s =

@@ -31,6 +31,8 @@ static const Caps CAPS[GPU_GENERATION_COUNT] = {
         {{282, 39, 20.4}, 40, {55.6, 31.67, 20}, {70, 42.8, 24}, {0, 96, 80}, 0.74, 80},
 };
 
+enum { MOST_COLLNET_GPUS = 8 };
+
 /* The search channels of a lone node, inferred from its NVLink and the search's speeds. */
 static const unsigned LONE_CHANNELS[GPU_GENERATION_COUNT] = {6, 12, 12, 16};
 
@@ -43,22 +45,51 @@ static const unsigned char TREE_TENTHS[PROTOCOL_COUNT][24] = {
 
 static unsigned scale_of(const Predictor *job)
 {
-    return MIN(job->nodes, 3) - 1;
+    return MIN(job->domains, 3) - 1;
 }
 
 static double search_channels(const Predictor *job, Algorithm algorithm)
 {
-    if (job->nodes > 1)
+    if (job->domains > 1)
         return job->supplies[algorithm].adapters;
-    return algorithm == ALGORITHM_NVLS ? job->gpus_per_node
+    return algorithm == ALGORITHM_NVLS ? domain_channels(algorithm, job->domain_gpus)
                                        : LONE_CHANNELS[job->platform->generation];
+}
+
+static double weakest_nvlink_GBps(const Predictor *job)
+{
+    return job->platform->nvlink_GBps * job->nvlink_share;
+}
+
+/* The search tries these rates for a channel. This is the highest that is within `most`. */
+static double search_rate(double most)
+{
+    static const double RATES[] = {96, 80, 60, 50, 48, 45, 42, 40, 30,
+                                   24, 22, 20, 19, 18, 15, 12, 6,  3};
+    for (size_t i = 0; i < G_N_ELEMENTS(RATES); i++)
+        if (RATES[i] <= most)
+            return RATES[i];
+    return most;
+}
+
+/* What rings or trees between domains are planned to carry. All but one of them cross the weakest
+ * GPU's NVLink, so the search takes fewer or slower ones once that is too little. */
+static double planned_GBps(const Predictor *job, double channels, double rate)
+{
+    double nvlink = weakest_nvlink_GBps(job);
+    if (job->domains == 1 || job->domain_gpus == 1 || (channels - 1) * rate <= nvlink)
+        return channels * rate;
+    double best = 0;
+    for (unsigned count = 2; count <= (unsigned)channels; count++)
+        best = MAX(best, count * MIN(rate, search_rate(nvlink / (count - 1))));
+    return best;
 }
 
 /* The search counts 400 Gb/s as 48 GB/s. An adapter that reports no rate is taken as usual. */
 static double channel_GBps(const Predictor *job, Algorithm algorithm)
 {
-    if (job->nodes == 1)
-        return job->platform->nvlink_GBps / search_channels(job, algorithm);
+    if (job->domains == 1)
+        return weakest_nvlink_GBps(job) / search_channels(job, algorithm);
     double gbps = job->supplies[algorithm].seen_gbps;
     return 0.12 * (gbps > 0 ? gbps : job->platform->lanes * speed_lane_gbps(job->platform->speed));
 }
@@ -77,7 +108,7 @@ double tuner_kernel_GBps(const Predictor *predictor, Method method)
 
 static double tree_GBps(const Predictor *job, Protocol protocol, double links_GBps)
 {
-    const double shares[] = {1 / 3.8, job->nodes == 1 ? 7.0 / 9 : 120.0 / 128, 1};
+    const double shares[] = {1 / 3.8, job->domains == 1 ? 7.0 / 9 : 120.0 / 128, 1};
     double simple =
         MIN(0.92 * links_GBps, tuner_kernel_GBps(job, (Method){ALGORITHM_TREE, PROTOCOL_SIMPLE}));
     double pattern = job->platform->generation >= GPU_HOPPER ? 0.85 : 1;
@@ -89,20 +120,21 @@ static double nvls_GBps(const Predictor *job, Algorithm algorithm)
 {
     const Caps *caps = &CAPS[job->platform->generation];
     double heads = search_channels(job, algorithm);
-    double head = caps->nvls_head * caps->nvls_efficiency * (heads - 1) / heads *
-                  (job->collective == ALL_REDUCE ? 2 : 1 - 1.0 / job->gpus_per_node);
-    if (job->nodes == 1)
+    double head = MIN(caps->nvls_head, search_rate(weakest_nvlink_GBps(job) / (heads + 1))) *
+                  caps->nvls_efficiency * (heads - 1) / heads *
+                  (job->collective == ALL_REDUCE ? 2 : 1 - 1.0 / job->domain_gpus);
+    if (job->domains == 1)
         return heads * head;
     double network = channel_GBps(job, algorithm);
     if (algorithm == ALGORITHM_NVLS_TREE)
-        network = MIN(network * (job->nodes == 2 ? 2 : 1), caps->nvls_tree[scale_of(job)]);
+        network = MIN(network * (job->domains == 2 ? 2 : 1), caps->nvls_tree[scale_of(job)]);
     return heads * MIN(head, network);
 }
 
 static double algorithm_GBps(const Predictor *job, Method method)
 {
     double channels = search_channels(job, method.algorithm);
-    double links = channels * channel_GBps(job, method.algorithm);
+    double links = planned_GBps(job, channels, channel_GBps(job, method.algorithm));
     double factor = bus_factor(job->collective, predictor_ranks(job));
     const double ring_shares[] = {0.5, 0.92, 1};
     switch (method.algorithm) {
@@ -113,7 +145,7 @@ static double algorithm_GBps(const Predictor *job, Method method)
     case ALGORITHM_SHARP:
         if (job->collective != ALL_REDUCE)
             return links;
-        return links / (1 + job->gpus_per_node / channels) *
+        return links / (1 + job->domain_gpus / channels) *
                (job->platform->generation >= GPU_HOPPER ? 0.85 : 1);
     default:
         return nvls_GBps(job, method.algorithm) / (job->collective == ALL_REDUCE ? factor : 1);
@@ -123,11 +155,11 @@ static double algorithm_GBps(const Predictor *job, Method method)
 static double ring_steps_us(const Predictor *job, Protocol protocol)
 {
     double passes = job->collective == ALL_REDUCE ? 2 : 1;
-    Algorithm like = job->gpus_per_node == 1 ? ALGORITHM_TREE : ALGORITHM_RING;
-    double posting_us = job->nodes == 1 ? 0 : protocol == PROTOCOL_SIMPLE ? 3 : 1;
-    return passes * ((predictor_ranks(job) - job->nodes) *
+    Algorithm like = job->domain_gpus == 1 ? ALGORITHM_TREE : ALGORITHM_RING;
+    double posting_us = job->domains == 1 ? 0 : protocol == PROTOCOL_SIMPLE ? 3 : 1;
+    return passes * ((predictor_ranks(job) - job->domains) *
                          MAX(LATENCIES[ALGORITHM_RING].nvlink[protocol], posting_us) +
-                     (job->nodes - 1) * LATENCIES[like].network[protocol]);
+                     (job->domains - 1) * LATENCIES[like].network[protocol]);
 }
 
 double tuner_latency_us(const Predictor *predictor, Method method)
@@ -135,15 +167,15 @@ double tuner_latency_us(const Predictor *predictor, Method method)
     double base = LATENCIES[method.algorithm].base[method.protocol];
     double nvlink = LATENCIES[method.algorithm].nvlink[method.protocol];
     double network = LATENCIES[method.algorithm].network[method.protocol];
-    double peers = predictor->gpus_per_node - 1;
-    double levels = floor(log2(predictor->nodes));
+    double peers = predictor->domain_gpus - 1;
+    double levels = floor(log2(predictor->domains));
     switch (method.algorithm) {
     case ALGORITHM_RING:
         return base + ring_steps_us(predictor, method.protocol);
     case ALGORITHM_TREE:
         return base + 2 * (peers * nvlink + levels * network);
     case ALGORITHM_NVLS:
-        return nvlink + (predictor->nodes > 1 ? network : 0);
+        return nvlink + (predictor->domains > 1 ? network : 0);
     case ALGORITHM_NVLS_TREE:
         return nvlink + 2 * levels * network;
     default:
@@ -164,7 +196,7 @@ static double tree_correction(const Predictor *job, Method method, double bytes)
 static double ring_plateau(const Predictor *job, Method method, double bytes)
 {
     if (method.algorithm != ALGORITHM_RING || method.protocol != PROTOCOL_SIMPLE ||
-        job->collective != ALL_REDUCE || job->nodes == 1 ||
+        job->collective != ALL_REDUCE || job->domains == 1 ||
         bytes < 64 * 2 * search_channels(job, ALGORITHM_RING) * predictor_ranks(job))
         return 1;
     return job->platform->generation == GPU_VOLTA ? 1.9 : 1.4;
@@ -183,7 +215,7 @@ static bool may_run(const Predictor *job, Method method)
     bool nvls = method.algorithm == ALGORITHM_NVLS || method.algorithm == ALGORITHM_NVLS_TREE;
     bool simple_only = nvls || method.algorithm == ALGORITHM_SHARP;
     return predictor_allows(job, method.algorithm) && supply->usable &&
-           (job->nodes == 1 || supply->adapters >= (nvls ? 2U : 1U)) &&
+           (job->domains == 1 || supply->adapters >= (nvls ? 2U : 1U)) &&
            (!simple_only || method.protocol == PROTOCOL_SIMPLE) &&
            (job->settings.protocol == PROTOCOL_ANY || job->settings.protocol == method.protocol);
 }
@@ -209,6 +241,15 @@ Method tuner_choose(const Predictor *predictor, double bytes)
     return best;
 }
 
+double tuner_nvls_share(const Predictor *predictor)
+{
+    if (predictor->nvlink_share >= 17.0 / 18 - 1e-6)
+        return 1;
+    double heads = domain_channels(ALGORITHM_NVLS, predictor->domain_gpus) + 1;
+    return MAX(predictor->nvlink_share, search_rate(weakest_nvlink_GBps(predictor) / heads) /
+                                            search_rate(predictor->platform->nvlink_GBps / heads));
+}
+
 double tuner_nvls_efficiency(Generation generation)
 {
     return CAPS[generation].nvls_efficiency;
@@ -216,7 +257,7 @@ double tuner_nvls_efficiency(Generation generation)
 
 static bool has_nvls(const Predictor *job)
 {
-    return tuner_nvls_efficiency(job->platform->generation) > 0 && job->gpus_per_node > 1;
+    return tuner_nvls_efficiency(job->platform->generation) > 0 && job->domain_gpus > 1;
 }
 
 static bool can_run(const Predictor *job, Algorithm algorithm)
@@ -229,11 +270,11 @@ static bool can_run(const Predictor *job, Algorithm algorithm)
     case ALGORITHM_TREE:
         return reduces;
     case ALGORITHM_NVLS:
-        return nvls && (job->nodes == 1 || job->settings.sharp);
+        return nvls && (job->domains == 1 || job->settings.sharp);
     case ALGORITHM_NVLS_TREE:
-        return nvls && reduces && job->nodes > 1;
+        return nvls && reduces && job->domains > 1;
     case ALGORITHM_SHARP:
-        return job->settings.sharp && job->nodes > 1;
+        return job->settings.sharp && job->domains > 1 && job->domain_gpus <= MOST_COLLNET_GPUS;
     default:
         return false;
     }
@@ -265,5 +306,6 @@ const char *predictor_refusal(const Predictor *predictor)
     if (forced != ALGORITHM_SHARP && !has_nvls(predictor))
         return "NVLS needs two or more GPUs a node, of Hopper or later";
     return forced == ALGORITHM_NVLS ? "between nodes NVLS needs SHARP"
+           : predictor->domains > 1 ? "SHARP without NVLS serves at most 8 GPUs in an NVLink domain"
                                     : "that algorithm needs two or more nodes";
 }

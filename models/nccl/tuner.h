@@ -29,3 +29,7 @@ const char *predictor_refusal(const Predictor *predictor);
 
 /* The share of NVLink that NCCL expects of a reduction in the NVSwitch; 0 if there is none. */
 double tuner_nvls_efficiency(Generation generation);
+
+/* What the weakest GPU leaves of the rate that is planned for NVLS. The plan has one link of 18 to
+ * spare. */
+double tuner_nvls_share(const Predictor *predictor);

@@ -133,6 +133,8 @@ bool design_builder_add(DesignBuilder *builder, const DesignCable *cable, GError
                             "its own or a GUID",
                             cable->ends[i].name);
         ports[i] = topology_port(topology, node, cable->ends[i].number);
+        if (end->kind == NODE_ADAPTER && end->rack && *end->rack)
+            snapshot_set_text(snapshot, FIELD_RACK, node, end->rack);
     }
     GPtrArray *conflicts = builder->recording->conflicts;
     g_autoptr(GError) conflict = NULL;

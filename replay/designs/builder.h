@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* as a NodeDescription would put it */
     uint64_t guid;    /* 0 if the plan gives none */
     unsigned number;
+    const char *rack; /* NULL or empty if the plan gives none */
 } DesignEnd;
 
 typedef struct {

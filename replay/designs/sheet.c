@@ -186,6 +186,7 @@ static void name_end(Sheet *sheet, const End *end, DesignEnd *planned)
     g_autofree char *name =
         g_strconcat(by_rack ? end->rack : "", by_rack ? "-" : "", notation->device, NULL);
     planned->kind = end->device->kind;
+    planned->rack = end->rack;
     planned->number = planned->kind == NODE_SWITCH ? notation->number : notation->adapter_port;
     const char *part = planned->kind == NODE_SWITCH ? notation->chip : adapter_name(sheet, end);
     if (planned->kind != NODE_SWITCH) /* in a description, the first space ends the host's name */
@@ -209,7 +210,7 @@ static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, 
     int exact = words_index(end->type, EXACT_TYPES);
     if (exact >= 0 && port_number_parse(end->port)) { /* the name is the node's, not its host's */
         *planned = (DesignEnd){exact ? NODE_ROUTER : NODE_ADAPTER, device, planned->guid,
-                               port_number_parse(end->port)};
+                               port_number_parse(end->port), end->rack};
         return NULL;
     }
     if (end->device->kind == NODE_UNKNOWN)

@@ -35,6 +35,13 @@ static DeviceCells device_cells(const Topology *topology, NodeId node, GHashTabl
     return cells;
 }
 
+/* The last two cells are the racks, which most designs lack. */
+static void append_row(const Snapshot *snapshot, const char *const *cells, size_t count,
+                       GString *out)
+{
+    csv_append_row(out, cells, snapshot_has(snapshot, FIELD_RACK) ? count : count - 2);
+}
+
 static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, PortId port,
                          GString *out)
 {
@@ -43,10 +50,19 @@ static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, P
     const Port *z = &ports[a->peer];
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
-    CSV_APPEND(out, devices[a->node].name, words_intern("%u", a->number), devices[a->node].type,
-               devices[z->node].name, words_intern("%u", z->number), devices[z->node].type,
-               speed ? speed_name(speed) : NULL, width ? words_intern("%ux", width) : NULL,
-               devices[a->node].guid, devices[z->node].guid);
+    const char *cells[] = {devices[a->node].name,
+                           words_intern("%u", a->number),
+                           devices[a->node].type,
+                           devices[z->node].name,
+                           words_intern("%u", z->number),
+                           devices[z->node].type,
+                           speed ? speed_name(speed) : NULL,
+                           width ? words_intern("%ux", width) : NULL,
+                           devices[a->node].guid,
+                           devices[z->node].guid,
+                           snapshot_text(snapshot, FIELD_RACK, a->node),
+                           snapshot_text(snapshot, FIELD_RACK, z->node)};
+    append_row(snapshot, cells, G_N_ELEMENTS(cells), out);
 }
 
 void design_sheet_write(const Snapshot *snapshot, GString *out)
@@ -56,8 +72,9 @@ void design_sheet_write(const Snapshot *snapshot, GString *out)
     g_autofree DeviceCells *devices = g_new(DeviceCells, topology->node_count);
     for (NodeId node = 0; node < topology->node_count; node++)
         devices[node] = device_cells(topology, node, taken);
-    CSV_APPEND(out, "A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type", "Speed", "Width",
-               "A-GUID", "Z-GUID");
+    const char *headings[] = {"A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type",
+                              "Speed",  "Width",  "A-GUID", "Z-GUID", "A-Rack", "Z-Rack"};
+    append_row(snapshot, headings, G_N_ELEMENTS(headings), out);
     for (NodeId node = 0; node < topology->node_count; node++)
         FOR_EACH_PORT (port, topology, node)
             if (topology_starts_cable(topology, port))

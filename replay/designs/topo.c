@@ -29,7 +29,8 @@ static bool read_end(const char *type, const char *name, const char *port, Desig
     g_auto(GStrv) is_host = notation_match("^(MT\\d|HCA|MCX|ConnectX)", type);
     g_auto(GStrv) parts = notation_match("^(?:U(\\d+)/|([a-z]\\w*)/)?(P[\\d/]+)$", port);
     EndNotation notation = notation_of_end(name, parts ? parts[3] : port);
-    *end = (DesignEnd){is_host ? NODE_ADAPTER : NODE_SWITCH, words_keep(name), 0, notation.number};
+    *end = (DesignEnd){is_host ? NODE_ADAPTER : NODE_SWITCH, words_keep(name),
+                       .number = notation.number};
     if (notation.chip)
         end->name = words_intern("%s/%s", name, notation.chip);
     else if (parts && *parts[1])

@@ -35,6 +35,12 @@
     ROW(READER_OPENSM_LOG)                                                                         \
     ROW(READER_PARTITIONS_CONF)                                                                    \
     ROW(READER_PERFTEST)                                                                           \
+    ROW(READER_NVLINK_ERRORS)                                                                      \
+    ROW(READER_GPU_QUERY_XML)                                                                      \
+    ROW(READER_GPU_QUERY)                                                                          \
+    ROW(READER_GPU_TOPOLOGY)                                                                       \
+    ROW(READER_IMEX)                                                                               \
+    ROW(READER_SLURM_BLOCKS)                                                                       \
     ROW(READER_NVLINK)                                                                             \
     ROW(READER_PTP4L)                                                                              \
     ROW(READER_ROCE_COUNTERS)                                                                      \
@@ -117,9 +123,9 @@ const char *reader_advice(const TextFile *file)
         {"^From (ca|switch) \\{0x", "it is from ibtracert; capture dump_fts"},
         {"dump_ucast_routes: Switch 0x", "it is a .fdbs file of routes; capture dump_fts"},
         {"^FWInfo_\\w+=", "it is ibdiagnet's .nodes_info; hand over the same run's db_csv"},
-        {"^\\| NVIDIA-SMI |^\\h*GPU0\\h+GPU1\\h",
+        {"^\\| NVIDIA-SMI ",
          "it is from nvidia-smi, and shows no link's state; capture nvidia-smi nvlink -s"},
-        {"^(SwitchName|BlockName)=",
+        {"^SwitchName=",
          "it is Slurm's topology.conf, which names no ports; capture ibnetdiscover"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++)

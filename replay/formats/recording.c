@@ -93,9 +93,11 @@ static ProbePart part_by_path(const char *path, ProbeKind kind)
     static const ProbePart FLOW_PARTS[] = {PART_PLAIN, PART_INCAST, PART_VICTIM, PART_QOS};
     static const ProbePart CLOCK_PARTS[] = {PART_PLAIN, PART_LOADED, PART_LOADED, PART_HOLDOVER,
                                             PART_FAILOVER};
+    if (kind != PROBE_BANDWIDTH && kind != PROBE_CLOCK)
+        return PART_PLAIN;
     g_auto(GStrv) words = g_regex_split_simple("[^a-zA-Z]+", path, G_REGEX_RAW, 0);
     ProbePart part = PART_PLAIN;
-    for (char **word = words; *word && (kind == PROBE_BANDWIDTH || kind == PROBE_CLOCK); word++) {
+    for (char **word = words; *word; word++) {
         int index = words_index(*word, kind == PROBE_CLOCK ? OF_CLOCKS : OF_FLOWS);
         if (index >= 0)
             part = (kind == PROBE_CLOCK ? CLOCK_PARTS : FLOW_PARTS)[index];

@@ -1,9 +1,11 @@
 #include "replay/formats/writers.h"
 
+#include "models/base/each.h"
 #include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/infer.h"
 #include "models/fabric/layout/layout.h"
+#include "replay/io/hostlist.h"
 
 /* Slurm's files have no quoting, so a name that is no host name cannot be written. */
 static bool is_host_name(const char *name)
@@ -71,4 +73,27 @@ void write_slurm_topology(const Snapshot *snapshot, GString *out)
     }
     if (pod_names->len > 1)
         write_switch(out, "core", "Switches", pod_names);
+}
+
+void write_slurm_blocks(const Layout *layout, GString *out)
+{
+    const Host *end = layout->hosts + layout->host_count;
+    g_autoptr(GPtrArray) racks = g_ptr_array_new();
+    for (const Host *host = layout->hosts; host < end; host++)
+        if (host->compute && host->rack && is_host_name(host->name))
+            words_add_once(racks, host->rack);
+    unsigned largest = 0;
+    for (unsigned i = 0; i < racks->len; i++) {
+        g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+        for (const Host *host = layout->hosts; host < end; host++)
+            if (host->compute && host->rack == racks->pdata[i] && is_host_name(host->name))
+                g_ptr_array_add(hosts, (gpointer)host->name);
+        g_string_append_printf(out, "%sBlockName=%s Nodes=%s\n", i ? "" : BLOCKS_MARK "\n",
+                               is_host_name(racks->pdata[i]) ? (const char *)racks->pdata[i]
+                                                             : words_intern("block%u", i + 1),
+                               hostlist_compress(hosts));
+        largest = MAX(largest, hosts->len);
+    }
+    if (largest > 0)
+        g_string_append_printf(out, "BlockSizes=%u\n", largest);
 }

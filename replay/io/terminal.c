@@ -74,7 +74,7 @@ static bool is_tool_command(const char *line)
                         "^(sudo )?(/\\S*/)?(ibnetdiscover|iblinkinfo|ibqueryerrors|ibstat|"
                         "ibstatus|ibv_devinfo|ibdev2netdev|ibroute|ibdiagnet|ibswinfo(\\.sh)?|"
                         "ib_(write|read|send)_(bw|lat)|dump_l?fts|perfquery|mlxlink|mstlink|"
-                        "nvidia-smi)($| +([-\\d|>]|mlx\\d|nvlink ))");
+                        "nvidia-smi|nvidia-imex-ctl)($| +([-\\d|>]|mlx\\d|nvlink |topo ))");
 }
 
 /* What cat shows, or another shell runs, need not be of the prompt's host. */

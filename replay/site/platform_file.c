@@ -24,18 +24,20 @@ static const char *caveat_of(const Platform *platform)
     for (const char *const *name = PLATFORM_NAMES; *name; name++) {
         const Platform *shipped = platform_find(*name);
         if (shipped->generation == platform->generation && shipped->speed == platform->speed &&
-            shipped->nvlink_GBps == platform->nvlink_GBps)
+            shipped->nvlink_GBps == platform->nvlink_GBps &&
+            platform_has_racks(shipped) == platform_has_racks(platform))
             return shipped->caveat;
     }
     return PLATFORM_UNFITTED;
 }
 
-/* A platform file does not state these counts. */
-static const Platform USUAL_SERVER = {.gpus = "", .speed = SPEED_EDR, .lanes = 4, .domain_gpus = 8};
+static const Platform USUAL_SERVER = {
+    .gpus = "", .speed = SPEED_EDR, .lanes = 4, .host_gpus = 8, .domain_hosts = 1, .pcie_gpus = 1};
 
 static Platform read_platform(Yaml root)
 {
-    YAML_ALLOW(root, "format", "name", "extends", "generation", "speed", "nvlink_GBps", "site");
+    YAML_ALLOW(root, "format", "name", "extends", "generation", "speed", "nvlink_GBps",
+               "gpus_per_host", "hosts_per_domain", "gpus_per_pcie_switch", "site");
     int base = yaml_choice(yaml_get(root, "extends"), PLATFORM_NAMES, -1);
     Platform platform = base < 0 ? USUAL_SERVER : *platform_find(PLATFORM_NAMES[base]);
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
@@ -48,6 +50,13 @@ static Platform read_platform(Yaml root)
     if (speed >= 0)
         platform.speed = speed_parse(SPEED_CHOICES[speed]);
     platform.nvlink_GBps = yaml_number(get(root, "nvlink_GBps"), platform.nvlink_GBps, 1, 10000);
+    platform.host_gpus = yaml_whole(yaml_get(root, "gpus_per_host"), platform.host_gpus, 1, 8);
+    platform.domain_hosts =
+        yaml_whole(yaml_get(root, "hosts_per_domain"), platform.domain_hosts, 1, 36);
+    /* A file that is older than the key gets the layout that is usual for its GPUs. */
+    platform.pcie_gpus =
+        yaml_whole(yaml_get(root, "gpus_per_pcie_switch"),
+                   base < 0 ? 1 + (platform.generation < GPU_HOPPER) : platform.pcie_gpus, 1, 2);
     read_site(yaml_get(root, "site"), platform.site);
     platform.caveat = caveat_of(&platform);
     return platform;
@@ -81,12 +90,13 @@ bool platform_load(const char *name_or_path, Platform *platform, GError **error)
 
 void platform_write(const Platform *platform, GString *out)
 {
-    g_string_append_printf(out,
-                           "format: %d\nname: %s\ngeneration: %s\nspeed: %s\nnvlink_GBps: %.15g\n"
-                           "site:\n",
-                           PLATFORM_FORMAT, yaml_quote(platform->name),
-                           GENERATION_NAMES[platform->generation], speed_name(platform->speed),
-                           platform->nvlink_GBps);
+    g_string_append_printf(
+        out,
+        "format: %d\nname: %s\ngeneration: %s\nspeed: %s\nnvlink_GBps: %.15g\n"
+        "gpus_per_host: %u\nhosts_per_domain: %u\ngpus_per_pcie_switch: %u\nsite:\n",
+        PLATFORM_FORMAT, yaml_quote(platform->name), GENERATION_NAMES[platform->generation],
+        speed_name(platform->speed), platform->nvlink_GBps, platform->host_gpus,
+        platform->domain_hosts, platform->pcie_gpus);
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
         g_string_append_printf(out, "  %-18s # %s\n",
                                words_intern("%s: %.4g", SITE_PARAMETERS[i].name, platform->site[i]),

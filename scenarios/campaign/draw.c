@@ -23,6 +23,9 @@ static const double CROWDED = 0.45;
 
 #define PLAIN_YAML G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS " ._-"
 
+/* Of the fabrics that are drawn. */
+static const double RACK_SHARE = 0.15;
+
 typedef struct {
     Draft *draft;
     Dice dice;
@@ -31,12 +34,14 @@ typedef struct {
     double crowded;
 } Drawing;
 
-static unsigned count_presets(void)
+/* The presets of racks come after those of servers. */
+static const Preset *draw_preset(Dice *dice, bool racks)
 {
-    unsigned count = 0;
-    while (PRESETS[count].name)
-        count++;
-    return count;
+    unsigned servers = 0;
+    unsigned all = 0;
+    for (; PRESETS[all].name; all++)
+        servers += PRESETS[all].rack_trays == 0;
+    return &PRESETS[racks ? dice_whole(dice, servers, all - 1) : dice_whole(dice, 0, servers - 1)];
 }
 
 /* Short units keep a fabric cheap, and give it several units and spines at a few nodes. */
@@ -52,9 +57,9 @@ static void draw_small_shape(FatTree *shape, Dice *dice)
 static bool draw_fabric(FatTree *shape, Dice *dice, unsigned nodes, GError **error)
 {
     FatTreeCounts counts;
+    bool racks = dice_chance(&(Dice){.key = noise_key_text(dice->key, "racks")}, RACK_SHARE);
     for (unsigned i = 0; i < TRIES; i++) {
-        *shape =
-            (FatTree){.preset = &PRESETS[dice_whole(dice, 0, count_presets() - 1)], .nodes = nodes};
+        *shape = (FatTree){.preset = draw_preset(dice, racks), .nodes = nodes};
         shape->dgx = dice_chance(dice, 0.3) && shape->preset->dgx_mates;
         shape->manager_slot = dice_chance(dice, 0.15);
         shape->copper =
@@ -267,10 +272,11 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
 }
 
 /* Of the faults that only a test shows, those that have a range slow a job. */
-static const FaultKind *draw_kind(Dice *dice)
+static const FaultKind *draw_kind(Dice *dice, bool racks)
 {
     unsigned count = 0;
-    while (fault_kind_at(count) && !fault_kind_at(count)->for_own_rules)
+    while (fault_kind_at(count) && !fault_kind_at(count)->for_own_rules &&
+           (racks || !fault_kind_at(count)->of_racks))
         count++;
     for (;;) {
         const FaultKind *kind = fault_kind_at(dice_whole(dice, 0, count - 1));
@@ -327,7 +333,7 @@ bool draft_draw(Draft *draft, const DrawSettings *settings, unsigned index, GErr
         dice, FEWEST_FAULTS,
         MIN(USUAL_MOST_FAULTS + settings->nodes / NODES_PER_FURTHER_FAULT, MOST_DRAFT_FAULTS));
     for (unsigned i = 0; i < count; i++) {
-        kinds[i] = draw_kind(dice);
+        kinds[i] = draw_kind(dice, !draft->recorded && draft->fabric.preset->rack_trays);
         draft->days = MAX(draft->days, MAX(kinds[i]->range.days, 1));
     }
     drawing.crowded = CROWDED * fmin((double)USUAL_MOST_FAULTS / count, 1);

@@ -95,11 +95,25 @@ static void finish_loop(const TwinUnderTest *under_test, const JobTimeline *time
     evidence_add_measurement(under_test->evidence, log);
 }
 
+static void run_across_racks(const TwinUnderTest *under_test)
+{
+    const JobFabric *fabric = &under_test->job_model.fabric;
+    g_auto(Job) job =
+        job_fabric_first_nodes(fabric, fabric->hosts->len, under_test->job_model.gpus_per_node);
+    Predictor predictor = predictor_for(under_test, &job, ALLTOALL);
+    g_autoptr(Measurement) sweep =
+        measure(under_test, &job, &predictor, 8, "alltoall across racks");
+    if (sweep)
+        evidence_add_measurement(under_test->evidence, sweep);
+}
+
 bool collectives_run(const TwinUnderTest *under_test, int64_t loop_s, GError **error)
 {
     const JobFabric *fabric = &under_test->job_model.fabric;
     unsigned first_job = under_test->twin->state->job_count;
     g_autoptr(GPtrArray) loops = measurements_new();
+    if (under_test->twin->nvlink_racks && fabric->layout->units > 1 && fabric->hosts->len > 1)
+        run_across_racks(under_test);
     for (unsigned unit = 1; unit <= fabric->layout->units; unit++) {
         g_autoptr(GArray) hosts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
         FOR_EACH_VALUE (uint32_t, host, fabric->hosts)

@@ -4,6 +4,7 @@
 #include "scenarios/commissioning/under_test.h"
 #include "twin/hardware/counters.h"
 #include "twin/sm/manager.h"
+#include "twin/telemetry/gpus.h"
 #include "twin/traffic/impairments.h"
 #include "twin/traffic/jobs.h"
 
@@ -47,7 +48,7 @@ static bool soak(Twin *twin, double soak_s, Evidence *evidence, GError **error)
 static bool run_host_tests(TwinUnderTest *under_test, TestLengths lengths, GError **error)
 {
     perftest_run_pairs(under_test);
-    hosts_read_gpus(under_test);
+    twin_read_gpus(under_test->twin, under_test->job_model.platform, under_test->evidence->probes);
     hosts_read_clocks(under_test, lengths.holdover_s);
     perftest_run_incasts(under_test);
     return advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error) &&

@@ -1,8 +1,7 @@
-/* What nvidia-smi and ptp4l would show on a twin's hosts. */
+/* What ptp4l would show on a twin's hosts. */
 
 #include "models/base/noise.h"
 #include "models/base/words.h"
-#include "models/nccl/gpu.h"
 #include "scenarios/commissioning/under_test.h"
 #include "twin/hardware/ptp.h"
 
@@ -13,7 +12,7 @@ enum { SAMPLES = 600 };
 
 static void add_probe(const TwinUnderTest *under_test, const Host *host, Probe probe)
 {
-    probe.path = words_keep(probe.kind == PROBE_GPU ? "the twin's nvidia-smi" : "the twin's ptp4l");
+    probe.path = words_keep("the twin's ptp4l");
     probe.host = host->name;
     probe.taken = under_test_now(under_test);
     g_array_append_val(under_test->evidence->probes, probe);
@@ -23,23 +22,6 @@ static TwinHost faults_at(const TwinUnderTest *under_test, const Host *host, uns
 {
     return under_test_host(
         under_test, layout_adapter_port(under_test->job_model.fabric.layout, host->adapters[rail]));
-}
-
-void hosts_read_gpus(const TwinUnderTest *under_test)
-{
-    const Layout *layout = under_test->job_model.fabric.layout;
-    const Gpu *gpu = gpu_of_generation(under_test->job_model.platform->generation);
-    for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
-        for (unsigned index = 0;
-             host->compute && index < under_test->job_model.platform->domain_gpus; index++) {
-            TwinHost faults = faults_at(under_test, host, index);
-            add_probe(under_test, host,
-                      (Probe){.kind = PROBE_GPU,
-                              .model = words_keep(gpu->name),
-                              .gpu = {index, gpu->nvlinks,
-                                      fmax((double)gpu->nvlinks - faults.nvlinks_down, 0),
-                                      gpu->shown_GBps * (1 - faults.nvlink_loss), 0}});
-        }
 }
 
 static void add_clock(const TwinUnderTest *under_test, const Host *host, ProbePart part,

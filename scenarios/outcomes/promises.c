@@ -293,7 +293,9 @@ bool promises_judge(Play *play, Promises *promises, GError **error)
         if (!planner)
             return false;
         judge_bandwidth(play, planner, promises);
-        forecast = forecast_make(play, planner);
+        Planner for_the_job = *planner; /* the twin's is an all-reduce, across racks too */
+        for_the_job.collective = ALL_REDUCE;
+        forecast = forecast_make(play, &for_the_job);
     }
     judge_ranges(&forecast.recovery, promises);
     return (play->inspection->score.result != RESULT_PASS || judge_pass(play, promises, error)) &&

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # Reads an InfiniBand fabric with this site's own tools, and packs one archive for `ibtwin inspect`.
 # It changes no setting and clears no counter. It writes only in the current folder, and sends
-# nothing anywhere. Ctrl-C packs what it has so far.
+# nothing anywhere, but for the commands that TRAYS asks for. Ctrl-C packs what it has so far.
 #
 # Run it on a host with an active port on the fabric, as a user who may open /dev/infiniband/umad*:
 #
@@ -15,6 +15,7 @@
 : "${PARTITIONS_CONF:=}"
 : "${MLXLINK:=auto}"        # yes, no, or auto: only if ibdiagnet gave no BER or no cables
 : "${TABLES:=no}"           # yes adds the forwarding tables, which static routing is modelled on
+: "${TRAYS:=}"              # the trays of NVL72 racks, with spaces between: each is read over ssh
 : "${FABRIC_SECONDS:=1800}" # the patience with a tool that reads the whole fabric
 : "${DEVICE_SECONDS:=30}"   # and with one that reads a device
 : "${IBDIAGNET_CONF:=/etc/ibutils2/ibdiag.conf}"
@@ -237,6 +238,30 @@ read_links() {
     fi
 }
 
+# on_tray HOST FILE COMMAND: the tools do not name their host, so a prompt above each output does.
+on_tray() {
+    if limited "$DEVICE_SECONDS" ssh -n -o BatchMode=yes -- "$1" "$3" >"$work/tray" 2>>"$errors"; then
+        { printf 'kit@%s:~$ %s\n' "$1" "$3" && cat "$work/tray"; } >>"$out/$2"
+        return 0
+    fi
+    say "FAILED: $3 on $1: see errors.log"
+    return 1
+}
+
+read_trays() {
+    if [ -z "$TRAYS" ] || ! wanted ssh; then return; fi
+    for tray in $TRAYS; do
+        on_tray "$tray" nvidia-smi-nvlink-s.txt "nvidia-smi nvlink -s" || continue
+        on_tray "$tray" nvidia-smi-nvlink-e.txt "nvidia-smi nvlink -e"
+        on_tray "$tray" nvidia-smi-q.txt "nvidia-smi -q"
+        on_tray "$tray" nvidia-smi-topo-m.txt "nvidia-smi topo -m"
+        on_tray "$tray" nvidia-imex-ctl.txt "nvidia-imex-ctl -N"
+    done
+    if wanted scontrol; then
+        limited "$DEVICE_SECONDS" scontrol show topology >"$out/scontrol-show-topology.txt" 2>>"$errors"
+    fi
+}
+
 # manager_file SETTING PATH NAME GREP-OPTION...: copies the lines that grep lets through.
 manager_file() {
     setting=$1 path=$2 name=$3
@@ -269,6 +294,7 @@ run_ibdiagnet
 read_counters
 if ! ibdiagnet_gave POWER_SUPPLIES && wanted ibswinfo; then for_each switches ibswinfo.txt switch_health; fi
 read_links
+read_trays
 manager_file OPENSM_CONF "$OPENSM_CONF" opensm.conf -a -v -i -E 'key|seed|secret|passw|token'
 manager_file OPENSM_LOG "$OPENSM_LOG" opensm.log -a -F 'tables configured on all switches'
 manager_file PARTITIONS_CONF "$PARTITIONS_CONF" partitions.conf -a -v '^[[:space:]]*#'

@@ -90,6 +90,9 @@ static void inspect_expected(Visit *visit, const VisitRequest *request)
         return;
     g_autoptr(Snapshot) fabric = snapshot_copy_onto(basis, basis->topology, FIELD_IS_WIRING);
     snapshot_set_number(fabric, FIELD_WHOLE_FABRIC, 0, 1);
+    for (NodeId node = 0; node < basis->topology->node_count; node++)
+        if (snapshot_known(basis, FIELD_RACK, node))
+            snapshot_set_text(fabric, FIELD_RACK, node, snapshot_text(basis, FIELD_RACK, node));
     assume_rates(visit, fabric);
     fabric->taken = request->date   ? request->date
                     : given->latest ? given->latest->taken

@@ -10,6 +10,7 @@
 #include "twin/assembly/recorded.h"
 #include "twin/mad/agent.h"
 #include "twin/sm/manager.h"
+#include "twin/telemetry/gpus.h"
 #include "twin/untidy/build.h"
 #include "twin/untidy/papers.h"
 
@@ -56,6 +57,14 @@ static void note_unreached(const Twin *twin)
                                     words_count(twin->state->size.tables, "switch")));
 }
 
+/* The scenario's platform, if NVLink joins the hosts of its racks. */
+static const Platform *racks_platform(const Scenario *scenario)
+{
+    const Platform *platform =
+        scenario->site.platform ? platform_find(scenario->site.platform) : NULL;
+    return platform && platform_has_racks(platform) ? platform : NULL;
+}
+
 Twin *scenario_build(const Scenario *scenario, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -66,6 +75,7 @@ Twin *scenario_build(const Scenario *scenario, GError **error)
                            .routing = scenario->routing,
                            .untidy = untidiness_of(scenario),
                            .rack_hosts = scenario->rack_hosts,
+                           .nvlink_racks = racks_platform(scenario) != NULL,
                            .root_guids = scenario->root_guids,
                            .rail_mates =
                                scenario->fabric.dgx ? scenario->fabric.preset->dgx_mates : NULL};
@@ -212,7 +222,7 @@ static Readings readings_of(const Scenario *scenario, const Twin *twin)
     return readings & ~withheld_readings(&scenario->withheld);
 }
 
-bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
+static bool visit_by_path(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
 {
     twin->unseen = ~readings_of(scenario, twin);
     if (scenario->path_taken.kind == PATH_MADS)
@@ -226,4 +236,14 @@ bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GEr
     twin->state->keys = keys;
     evidence->simulated = true;
     return delivered;
+}
+
+bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error)
+{
+    if (!visit_by_path(scenario, twin, evidence, error))
+        return false;
+    /* Half of a rack's network is NVLink, so its inspector asks the trays too. */
+    if (twin->nvlink_racks && scenario->invents_papers)
+        twin_read_gpus(twin, racks_platform(scenario), evidence->probes);
+    return true;
 }

@@ -6,7 +6,7 @@
 #include "models/evidence/bisection.h"
 #include "replay/site/site.h"
 
-enum { USUAL_NODES = 32 };
+enum { USUAL_NODES = 32, USUAL_RACKS = 2 };
 
 static FatTree read_options(Yaml mapping)
 {
@@ -37,7 +37,13 @@ void scenario_read_preset(Yaml mapping, Scenario *scenario)
     FatTreeCounts counts;
     scenario->fabric = read_options(mapping);
     scenario->rack_hosts = yaml_whole(yaml_get(mapping, "rack_nodes"), 0, 1, MAX_PORT_NUMBER);
+    scenario->fabric.rack_nodes = scenario->rack_hosts;
     scenario->fabric.preset = preset_find(name, &cause);
+    if (scenario->fabric.preset && scenario->fabric.preset->rack_trays &&
+        !yaml_present(yaml_get(mapping, "nodes")))
+        scenario->fabric.nodes =
+            USUAL_RACKS *
+            (scenario->rack_hosts ? scenario->rack_hosts : scenario->fabric.preset->rack_trays);
     if (scenario->fabric.preset && fat_tree_count(&scenario->fabric, &counts, &option, &cause))
         scenario->site.platform = words_keep(scenario->fabric.preset->name);
     yaml_fail_with(yaml_present(yaml_get(mapping, option)) ? yaml_get(mapping, option) : mapping,

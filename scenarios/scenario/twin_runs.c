@@ -5,6 +5,7 @@
 #include "scenarios/oracle/truth.h"
 #include "scenarios/paths/handover.h"
 #include "scenarios/paths/hosts.h"
+#include "twin/telemetry/gpus.h"
 #include "twin/traffic/impairments.h"
 #include "twin/untidy/build.h"
 
@@ -99,6 +100,22 @@ static bool log_deaths(const Twin *twin, Moment taken, Evidence *evidence)
     return files->len > 0;
 }
 
+/* The hosts know their own domains, too. */
+static void place_in_racks(const Twin *twin, Layout *layout)
+{
+    twin_settle_racks(twin);
+    for (PortId port = 0; port < layout->topology->port_count; port++) {
+        uint32_t seen = layout->positions[layout->topology->ports[port].node].host;
+        uint32_t own =
+            seen == NO_ID
+                ? NO_ID
+                : twin->layout->positions[state_port(twin->state, twin->seen_ports[port])->node]
+                      .host;
+        if (own != NO_ID)
+            layout_copy_rack(&layout->hosts[seen], &twin->layout->hosts[own]);
+    }
+}
+
 static void benchmark(const Scenario *scenario, const Twin *twin, Snapshot *now, Evidence *evidence)
 {
     g_autoptr(Evidence) seen = evidence_new();
@@ -107,6 +124,8 @@ static void benchmark(const Scenario *scenario, const Twin *twin, Snapshot *now,
     seen->papers.site.hosts = twin->plain ? untidy_host_roles() : NULL;
     evidence_add(seen, named);
     Survey *survey = survey_new(seen, NULL);
+    if (twin->nvlink_racks)
+        place_in_racks(twin, survey->layout);
     bool died = log_deaths(twin, now->taken, evidence);
     g_autoptr(Measurement) run = died ? NULL : run_on(twin->state, survey, false);
     g_autoptr(Measurement) warm =

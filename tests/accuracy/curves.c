@@ -33,7 +33,32 @@ static double number(const Table *table, const Row *row, const char *column)
     return g_ascii_strtod(cell(table, row, column), NULL);
 }
 
-static bool read_point(const Table *table, const Row *row, Point *point)
+/* A curve on racks is named after its shape, racks by trays: oci-gb200-3x16-alltoall. */
+static unsigned racks_of(const char *curve)
+{
+    g_autoptr(GRegex) shape = g_regex_new("-([1-9][0-9]{0,2})x[0-9]+", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(shape, curve, 0, &match))
+        return 1;
+    g_autofree char *racks = g_match_info_fetch(match, 1);
+    return (unsigned)g_ascii_strtoull(racks, NULL, 10);
+}
+
+/* Two adapters for a GPU count as one of twice the rate. */
+static Predictor as_built(Predictor job, const char *curve, double host_gbps)
+{
+    if (platform_has_racks(job.platform)) {
+        job.domains = racks_of(curve);
+        job.domain_gpus = job.least_domain_gpus = predictor_ranks(&job) / job.domains;
+    }
+    Speed speed = job.platform->speed;
+    for (Speed other = SPEED_EDR; other <= SPEED_XDR; other++)
+        if (job.platform->lanes * speed_lane_gbps(other) * job.gpus_per_node == host_gbps)
+            speed = other;
+    return predictor_with_adapters(job, job.gpus_per_node, speed, job.platform->lanes);
+}
+
+static bool read_point(const Table *table, const Row *row, bool beyond_infiniband, Point *point)
 {
     const Platform *platform = platform_for_gpu(cell(table, row, "gpu"));
     int collective = words_index(cell(table, row, "collective"), COLLECTIVE_NAMES);
@@ -49,6 +74,9 @@ static bool read_point(const Table *table, const Row *row, Point *point)
     point->site = site_of(point->curve);
     point->job = predictor_ideal(platform, settings, (Collective)collective, (unsigned)nodes,
                                  (unsigned)gpus);
+    if (beyond_infiniband)
+        point->job = as_built(point->job, point->curve,
+                              number(table, row, "nics_per_node") * number(table, row, "nic_gbps"));
     point->bytes = number(table, row, "bytes");
     point->method = tuner_choose(&point->job, point->bytes);
     point->time_s = 1e-6 * number(table, row, "time_us");
@@ -57,7 +85,7 @@ static bool read_point(const Table *table, const Row *row, Point *point)
     return point->bytes > 0 && point->time_s > 0 && isfinite(point->time_s);
 }
 
-GArray *points_read(const char *path, GError **error)
+GArray *points_read(const char *path, bool beyond_infiniband, GError **error)
 {
     g_autoptr(TextFile) file = text_file_open(path, error);
     if (!file)
@@ -67,10 +95,10 @@ GArray *points_read(const char *path, GError **error)
     for (unsigned i = 1; i < table->rows->len; i++) {
         const Row *row = table_row(table, i);
         if (g_str_has_prefix(cell(table, row, "curve_id"), "sick-") ||
-            words_index(cell(table, row, "network"), POOLED_NETWORKS) < 0)
+            (!beyond_infiniband && words_index(cell(table, row, "network"), POOLED_NETWORKS) < 0))
             continue;
         Point point;
-        if (!read_point(table, row, &point)) {
+        if (!read_point(table, row, beyond_infiniband, &point)) {
             error_at(error, path, row->line, "the row lacks a known GPU, job, size or time");
             return NULL;
         }

@@ -17,8 +17,9 @@ typedef struct {
     double time_s;
 } Point;
 
-/* The points of every curve that is not sick and whose network is IB, NVLink or unstated. */
-GArray *points_read(const char *path, GError **error);
+/* The points of every curve that is not sick and whose network is IB, NVLink or unstated. With
+ * `beyond_infiniband`, any network counts, and the rows give the racks and the adapters' rates. */
+GArray *points_read(const char *path, bool beyond_infiniband, GError **error);
 
 static inline const Point *point_at(const GArray *points, unsigned index)
 {
@@ -45,6 +46,13 @@ typedef struct {
 
 /* Fits from the priors alone, to all points but those of the site `left_out`, which may be NULL. */
 Model model_fit(const GArray *points, const char *left_out);
+
+/* It levels off where a ring does, and the corpus suspects that NVLS was off. It is not fitted. */
+extern const char DOUBTED_CURVE[];
+
+/* Fits the racks' constants from their priors, with the others as they are shipped, to the points
+ * on racks. It leaves out the curve `left_out`, which may be NULL. */
+Constants racks_fit(const GArray *points, const char *left_out);
 
 /* NULL for a well-tuned site. */
 const double *model_site(const Model *model, const char *site);

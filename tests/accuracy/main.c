@@ -210,6 +210,33 @@ static bool report(const GArray *points, const Model *model)
     return met;
 }
 
+static bool report_racks(const GArray *points)
+{
+    print_by("Curve on racks or RoCE", points, curve_of);
+    g_auto(Errors) all = shipped_errors(points, NULL, NULL, NULL);
+    print_row("all", &all);
+    g_auto(Errors) trusted = errors_new();
+    Constants shipped = constants_shipped();
+    FOR_EACH (const Point, point, points)
+        if (!g_str_equal(point->curve, DOUBTED_CURVE))
+            errors_add(&trusted, point, point_modelled_s(point, &shipped, NULL));
+    print_row(words_intern("all but %s", DOUBTED_CURVE), &trusted);
+    g_auto(Errors) left_out = errors_new();
+    g_autoptr(GPtrArray) curves = distinct(points, curve_of);
+    for (unsigned i = 0; i < curves->len; i++) {
+        Constants constants = racks_fit(points, curves->pdata[i]);
+        FOR_EACH (const Point, point, points)
+            if (point->curve == curves->pdata[i])
+                errors_add(&left_out, point, point_modelled_s(point, &constants, NULL));
+    }
+    print_row("each curve left out of the fit", &left_out);
+    printf("\n");
+    bool met = meets("Racks: median of all curves", quantile(all.large, 0.5), 0.06);
+    met &= meets("Racks: 90th percentile, without the doubted curve", quantile(trusted.large, 0.9),
+                 0.15);
+    return met;
+}
+
 static void print_fit(const Model *model)
 {
     printf("| Constant | Value | Unit | Meaning | Settled by |\n|---|--:|---|---|---|\n");
@@ -231,8 +258,10 @@ static int run(bool refit, const char *plot, GError **error)
         return EXIT_SKIPPED;
     }
     g_autofree char *path = g_build_filename(corpus, "nccl", "curves.csv", NULL);
-    g_autoptr(GArray) points = points_read(path, error);
-    if (!points)
+    g_autoptr(GArray) points = points_read(path, false, error);
+    g_autofree char *racks_path = g_build_filename(corpus, "nvl72", "curves.csv", NULL);
+    g_autoptr(GArray) racks = points ? points_read(racks_path, true, error) : NULL;
+    if (!racks)
         return EXIT_ERROR;
     if (plot) {
         g_autoptr(GString) svg = g_string_new(NULL);
@@ -241,12 +270,16 @@ static int run(bool refit, const char *plot, GError **error)
             return EXIT_ERROR;
     }
     Model model = model_fit(points, NULL);
+    Constants of_racks = racks_fit(racks, NULL);
+    for (Constant i = RACK_NVLS; i < CONSTANT_COUNT; i++)
+        model.constants.of[i] = of_racks.of[i];
     if (refit) {
         print_fit(&model);
         return EXIT_SUCCESS;
     }
     printf("Errors in bus bandwidth from 16 MiB up; for small points, below that, in time.\n");
-    return report(points, &model) ? EXIT_SUCCESS : EXIT_MISSED;
+    bool met = report(points, &model);
+    return report_racks(racks) && met ? EXIT_SUCCESS : EXIT_MISSED;
 }
 
 int main(int argc, char **argv)

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+const char DOUBTED_CURVE[] = "oci-notes-gb300-1x4";
+
 const char *const SHORT_SITES[] = {"xxrjun", "together-b200", NULL};
 
 /* What those sites fall short in. It is fitted beside the constants, to keep it out of them. */
@@ -64,7 +66,8 @@ static GArray *start_from_priors(Model *model)
     for (Constant i = 0; i < CONSTANT_COUNT; i++) {
         model->constants.of[i] = CONSTANTS[i].prior;
         Unknown unknown = {&model->constants.of[i], CONSTANTS[i].prior, CONSTANTS[i].spread};
-        g_array_append_val(unknowns, unknown);
+        if (i < RACK_NVLS)
+            g_array_append_val(unknowns, unknown);
     }
     for (unsigned site = 0; site < SHORT_SITE_COUNT; site++) {
         for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
@@ -91,4 +94,24 @@ Model model_fit(const GArray *points, const char *left_out)
     fit_run(&(Fit){&g_array_index(unknowns, Unknown, 0), unknowns->len, misfits_of, &trial,
                    kept->len, weights});
     return trial.model;
+}
+
+Constants racks_fit(const GArray *points, const char *left_out)
+{
+    g_autoptr(GArray) kept = g_array_new(false, false, sizeof(Point));
+    FOR_EACH (const Point, point, points)
+        if (point->job.domain_gpus > point->job.gpus_per_node &&
+            !g_str_equal(point->curve, DOUBTED_CURVE) &&
+            !(left_out && g_str_equal(point->curve, left_out)))
+            g_array_append_vals(kept, point, 1);
+    Trial trial = {{.constants = constants_shipped()}, kept};
+    Unknown unknowns[CONSTANT_COUNT - RACK_NVLS];
+    for (Constant i = RACK_NVLS; i < CONSTANT_COUNT; i++) {
+        trial.model.constants.of[i] = CONSTANTS[i].prior;
+        unknowns[i - RACK_NVLS] =
+            (Unknown){&trial.model.constants.of[i], CONSTANTS[i].prior, CONSTANTS[i].spread};
+    }
+    g_autofree double *weights = weights_of(kept);
+    fit_run(&(Fit){unknowns, G_N_ELEMENTS(unknowns), misfits_of, &trial, kept->len, weights});
+    return trial.model.constants;
 }

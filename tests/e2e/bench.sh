@@ -53,8 +53,12 @@ json late.json '.benchmarks[0].limit' "gpu-005 comes late"
 
 # The table says what the faults cost, and what they keep from running.
 ibtwin bench alpha-1 --sharp -b 8G -e 8G >sharp.log
-says sharp.log "SHARP cannot run: gpu-239 lacks an adapter"
-says sharp.log "At 8 GiB this is 59% of"
+says sharp.log "gpu-239 has 6 of 8 adapters, and with SHARP on that stops the job"
+ibtwin bench alpha-1 -b 8G -e 8G >plain.log
+says plain.log "At 8 GiB this is 75% of"
+echo '{fabric: {preset: h100-ndr, nodes: 2}, faults: [{kind: half-width, ports: [gpu-002 mlx5_0]}]}' >half.yaml
+ibtwin bench half.yaml --collective all_gather -b 1M -e 1M >half.log
+says half.log "At 1 MiB this is faster than on healthy hosts, where NCCL's tuner would choose Ring/LL128"
 echo '{fabric: {preset: h100-ndr, nodes: 4}, faults: [{kind: dark, ports: [gpu-002 mlx5_0, gpu-004 mlx5_3]}]}' >dark.yaml
 ibtwin bench dark.yaml -b 8G >dark.log
 says dark.log "gpu-002 has 7 of 8 adapters at full rate, like 1 other host"

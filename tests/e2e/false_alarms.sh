@@ -45,9 +45,9 @@ no_sign_of_gpus() {
 
 log_of_another_gpu() {
     recorded xdr 'b300-xdr, nodes: 4, unit_nodes: 4'
-    inspected xdr/fabric.ibnetdiscover gb300.log
+    inspected xdr/fabric.ibnetdiscover l40s.log
     json report '[.benchmarks[] | [.origin, .modelled_GBps]]' '[["measured",null]]'
-    says out "no known platform has the GPU NVIDIA GB300"
+    says out "no known platform has the GPU NVIDIA L40S"
 }
 
 own_link_down() {

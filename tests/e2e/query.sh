@@ -23,7 +23,7 @@ gives "SELECT tier, count(*) FROM devices GROUP BY 1 ORDER BY 1" "host,63 leaf,1
 gives "SELECT tier, count(*) FROM links GROUP BY 1" "host,63 uplink,64"
 gives "SELECT count(*) FROM lanes" $((127 * 2 * 4))
 gives "SELECT name, rails FROM hosts WHERE rails < 8" "gpu-001,7"
-gives "SELECT a FROM design WHERE fate = 'dark'" "gpu-001 mlx5_0"
+gives "SELECT a FROM design WHERE fate = 'down'" "gpu-001 mlx5_0"
 gives "SELECT count(*), sum(seen) FROM schedule WHERE kind = 'optic'" "160,159"
 gives "SELECT count(*), count(DISTINCT module_serial) FROM modules" "159,159"
 gives "SELECT name FROM devices WHERE reboots > 0" spine-02

@@ -38,7 +38,7 @@ nccl_run_died() {
 }
 
 wrong_results_on_an_unknown_gpu() {
-    sed -E '/^ +67108864 /s/ 0 / 7 /' gb300.log >wrong.log
+    sed -E '/^ +67108864 /s/ 0 / 7 /' l40s.log >wrong.log
     exits 1 ibtwin accept wrong.log --gate units
     says out "wrong.log: the run gave wrong results"
 }

@@ -33,6 +33,9 @@ duration: 3d
 faults: [{kind: dark, ports: [gpu-001 mlx5_0], at: 2d}]
 """,
     "four.yaml": "fabric: {preset: h100-ndr, nodes: 4, unit_nodes: 4}\nduration: 1d\n",
+    "racks.yaml": "fabric: {preset: gb200-nvl72, nodes: 4, rack_nodes: 2}\nduration: 1d\n",
+    "half.yaml": "fabric: {preset: h100-ndr, nodes: 2}\n"
+    "faults: [{kind: half-width, ports: [gpu-002 mlx5_0]}]\n",
     "cold.yaml": "name: cold\nextends: standard\nrules: {overheating: {limits: {max_module_c: 45}}}",
     "exact.yaml": "name: exact\nextends: standard\ngates: {timing: {max_offset_ns: 10}}",
     "plan.csv": "Source,Source Port,Destination,Destination Port\n"
@@ -44,6 +47,8 @@ faults: [{kind: dark, ports: [gpu-001 mlx5_0], at: 2d}]
 RUNS = """
 run faulty.yaml --json
 run late.yaml --json
+run racks.yaml --json
+bench half.yaml --collective all_gather -b 1M -e 1M --json
 inspect faulty.trace run.log --since four.yaml --json
 inspect {fixtures}/written/ibstat.txt {fixtures}/mstlink --json
 query faulty.trace 'SELECT name, firmware, unit FROM devices' --json

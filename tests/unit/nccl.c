@@ -58,7 +58,8 @@ static double spine_share(const Snapshot *fabric, unsigned nodes, Collective col
     g_auto(Placed) placed;
     place(&placed, fabric, nodes, ROUTING_ADAPTIVE);
     g_auto(Channels) laid =
-        channels_lay(&placed.job, placed.fabric.network, &settings, collective, algorithm);
+        channels_lay(&placed.job, placed.fabric.network, platform_find("h100-ndr"), &settings,
+                     collective, algorithm);
     g_autofree double *sent = g_new0(double, fabric->topology->port_count);
     network_add_sent(placed.fabric.network, laid.traffic, 1, sent);
     return locality_spine_share(placed.layout, sent);
@@ -121,14 +122,14 @@ TEST(one_dark_host_link_gives_seven_eighths_and_two_on_a_node_six)
     assert_int_equal(all_reduce_on(fabric, "h100-ndr", 8).channels, 8);
 }
 
-TEST(a_narrow_host_link_halves_a_ring_and_costs_nvls_one_head)
+TEST(a_narrow_host_link_is_dropped_by_paired_gpus_and_by_nvls)
 {
     g_autoptr(Snapshot) fabric = design_of("a100-hdr", 8);
     double healthy = all_reduce_on(fabric, "a100-hdr", 8).busbw_GBps;
     snapshot_set_rate(fabric, port_named(fabric->topology, "gpu-003 mlx5_2"), 2, SPEED_HDR);
     AllReduce ring = all_reduce_on(fabric, "a100-hdr", 8);
-    assert_near(ring.busbw_GBps, healthy / 2, 0.05);
-    assert_string_equal(ring.limit, "the link of gpu-003 mlx5_2");
+    assert_near(ring.busbw_GBps, healthy * 7 / 8, 0.02);
+    assert_string_equal(ring.limit, "gpu-003 has 7 of 8 adapters at full rate");
 
     g_autoptr(Snapshot) hopper = design_of("h100-ndr", 8);
     snapshot_set_rate(hopper, port_named(hopper->topology, "gpu-003 mlx5_3"), 2, SPEED_NDR);
@@ -192,8 +193,8 @@ TEST(a_large_alltoall_needs_a_flow_only_for_each_two_leaves)
     } ROWS[] = {{true, 160 * 19, 32 * 8 * 608}, {false, 160 * 159, 32 * (8 * 639 - 31)}};
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
         g_auto(Channels) laid =
-            channels_lay(&placed.job, placed.fabric.network, &(Settings){.pxn = ROWS[i].pxn},
-                         ALLTOALL, ALGORITHM_SEND);
+            channels_lay(&placed.job, placed.fabric.network, platform_find("h100-ndr"),
+                         &(Settings){.pxn = ROWS[i].pxn}, ALLTOALL, ALGORITHM_SEND);
         assert_int_equal(traffic_flow_count(laid.traffic), 5120 + ROWS[i].flows);
         assert_near(traffic_closed_form(laid.traffic).time_s, ROWS[i].pieces * piece_s / 16, 1e-9);
     }
@@ -265,8 +266,9 @@ TEST(the_closed_form_is_within_one_percent_of_simgrid)
     place(&placed, fabric, 63, ROUTING_ADAPTIVE);
     const Algorithm algorithms[] = {ALGORITHM_RING, ALGORITHM_NVLS_TREE};
     for (size_t i = 0; i < G_N_ELEMENTS(algorithms); i++) {
-        g_auto(Channels) laid = channels_lay(&placed.job, placed.fabric.network, &USUAL_SETTINGS,
-                                             ALL_REDUCE, algorithms[i]);
+        g_auto(Channels) laid =
+            channels_lay(&placed.job, placed.fabric.network, platform_find("h100-ndr"),
+                         &USUAL_SETTINGS, ALL_REDUCE, algorithms[i]);
         double simulated_s = 0;
         assert_true(child_finish(traffic_simulate(laid.traffic), keep_time, &simulated_s, NULL));
         assert_near(traffic_closed_form(laid.traffic).time_s, simulated_s, 0.01);
@@ -295,7 +297,7 @@ TEST(host_lists_expand_and_compress)
 RUN_TESTS(cmocka_unit_test(trees_are_nccls),
           cmocka_unit_test(a_healthy_fabric_supplies_what_the_ideal_one_does),
           cmocka_unit_test(one_dark_host_link_gives_seven_eighths_and_two_on_a_node_six),
-          cmocka_unit_test(a_narrow_host_link_halves_a_ring_and_costs_nvls_one_head),
+          cmocka_unit_test(a_narrow_host_link_is_dropped_by_paired_gpus_and_by_nvls),
           cmocka_unit_test(a_rail_swap_costs_nothing_and_puts_traffic_on_the_spines),
           cmocka_unit_test(settings_decide_what_leaves_its_rail),
           cmocka_unit_test(lost_uplinks_hurt_alltoall_before_all_reduce),

@@ -78,6 +78,9 @@ TEST(lost_adapters_and_slow_links_cost_their_share)
 {
     for (const char *const *name = PLATFORM_NAMES; *name; name++)
         for (Collective collective = ALL_REDUCE; collective < ALLTOALL; collective++) {
+            /* An H800's NVLink is slower than its adapters, and a rack has adapters to spare. */
+            if (g_str_equal(*name, "h800-ndr") || platform_has_racks(platform_find(*name)))
+                continue;
             Predictor job = predictor_ideal(platform_find(*name), USUAL_SETTINGS, collective, 4, 8);
             double healthy = busbw(job, 16 * GIB);
             assert_near(busbw(with_adapters(job, 7), 16 * GIB), healthy * 7 / 8, 0.02);
@@ -98,7 +101,8 @@ TEST(a_weak_nvlink_and_a_straggler_slow_the_job)
     assert_near(predictor_at(&job, 8 * GIB).time_s, healthy_s + 0.01, 1e-9);
     job.straggle_s = 0;
     job.nvlink_share = 0.5;
-    assert_near(predictor_at(&job, 8 * GIB).time_s, 2 * healthy_s, 0.02);
+    /* NCCL's search finds 5 rings of 8 for a GPU with 9 of its 18 links. */
+    assert_near(predictor_at(&job, 8 * GIB).time_s, healthy_s * 8 / 5, 0.05);
     assert_int_equal(predictor_at(&job, 8 * GIB).bound, BOUND_GPUS);
 }
 
@@ -183,10 +187,11 @@ TEST(gpu_names_find_their_platforms)
     for (const char *const *name = PLATFORM_NAMES; *name; name++)
         assert_string_equal(platform_find(*name)->name, *name);
     assert_string_equal(platform_for_gpu("NVIDIA H100 80GB HBM3")->name, "h100-ndr");
-    assert_string_equal(platform_for_gpu("NVIDIA H200")->name, "h100-ndr");
+    assert_string_equal(platform_for_gpu("NVIDIA H200")->name, "h200-ndr");
     assert_string_equal(platform_for_gpu("A100-SXM4-40GB")->name, "a100-hdr");
     assert_string_equal(platform_for_speed(SPEED_NDR)->name, "h100-ndr");
-    assert_null(platform_for_gpu("NVIDIA GB200"));
+    assert_string_equal(platform_for_gpu("NVIDIA GB200")->name, "gb200-nvl72");
+    assert_string_equal(platform_for_gpu("NVIDIA H800")->name, "h800-ndr");
     assert_null(platform_for_gpu("NVIDIA RTX A1000"));
     assert_null(platform_for_gpu(""));
     assert_null(platform_for_gpu("NVIDIA H100 PCIe"));

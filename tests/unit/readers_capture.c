@@ -54,7 +54,7 @@ static const Sample SAMPLES[] = {
     {"written/ibnetdiscover-chassis.txt", true},
     {"written/ufm-systems.json", false},
     {"untidy/could-be-speed.txt", false},
-    {"untidy/gb300.log", false},
+    {"untidy/l40s.log", false},
     {"untidy/hca-numbering.txt", false},
     {"untidy/ibstat-down.txt", false},
     {"untidy/mlxlink-verdict.txt", false},

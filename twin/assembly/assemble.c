@@ -156,6 +156,7 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
 {
     g_autoptr(Twin) twin = g_new0(Twin, 1);
     twin->state_fd = -1;
+    twin->nvlink_racks = options->nvlink_racks;
     twin->as_built = identity_complete(design, options->seed, error);
     if (!twin->as_built)
         return NULL;

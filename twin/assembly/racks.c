@@ -29,7 +29,11 @@ static void fill_row(const Twin *twin, unsigned unit, unsigned rack_hosts, Floor
     *floor = (Floor){floor->row + 1, floor->rack, 0};
     for (uint32_t host = 0; host < layout->host_count; host++)
         if (layout->hosts[host].unit == unit) {
-            take_room(floor, rack_hosts);
+            const Host *tray = &layout->hosts[host];
+            bool planned = twin->nvlink_racks && tray->rack;
+            if (host > 0 && tray[-1].rack != tray->rack && twin->nvlink_racks)
+                floor->room = 0;
+            take_room(floor, planned ? G_MAXUINT : rack_hosts);
             host_places[host] = *floor;
         }
     floor->room = 0;

@@ -110,6 +110,7 @@ struct FaultKind {
     const char *found_as;   /* the rule that ought to report it */
     const char *fails_gate; /* instead, for one that only a commissioning test shows */
     bool for_own_rules; /* or instead: it changes only what a device or module says that it is */
+    bool of_racks;      /* it needs NVLink between hosts. Such kinds come last of the gates' */
     Target target;
     Parameter parameters[EVENT_ARGUMENTS]; /* parameter i is the event's argument i */
     unsigned repaired_by;                  /* of RepairedBy */

@@ -74,6 +74,13 @@ typedef struct {
     float clock_noise_ns;
     float failed_sends; /* 1 if every transfer of a job ends in an error */
     float late_s;       /* to each collective */
+    float nvlink_errors;
+    bool outside_clique;
+    /* These are of a tray or its whole rack, and are kept at the tray's first adapter. */
+    bool chip_lost, switch_tray_lost;
+    bool starts_clique;
+    bool imex_differs, imex_down;
+    bool wrong_block;
 } TwinHost;
 
 /* How the site keeps time. */

@@ -36,8 +36,8 @@ uint64_t digest_of_fabric(const TwinState *state)
     for (PortId id = 0; id < state->size.ports; id++)
         sum += digest_of_port(state_port(state, id), id);
     for (NodeId id = 0; id < state->size.nodes; id++) {
-        uint64_t words[5] = {state_node(state, id)->sl_to_vl};
-        G_STATIC_ASSERT(sizeof(TwinHost) <= 4 * sizeof *words);
+        uint64_t words[7] = {state_node(state, id)->sl_to_vl};
+        G_STATIC_ASSERT(sizeof(TwinHost) <= 6 * sizeof *words);
         memcpy(&words[1], &state_node(state, id)->host, sizeof(TwinHost));
         sum += mix((uint64_t)state->size.ports + id, words, G_N_ELEMENTS(words));
     }

@@ -55,8 +55,8 @@ static const char *pace_alone(const Twin *twin, const RunningJob *job, Network *
     pace->alone = predictor_at(&pace->predictor, job->timeline.bytes);
     if (isinf(pace->alone.time_s))
         return supply_limit(&pace->predictor, &pace->alone);
-    pace->laid =
-        channels_lay(&job->plan, network, &settings, job->order.collective, settings.algorithm);
+    pace->laid = channels_lay(&job->plan, network, &job->order.platform, &settings,
+                              job->order.collective, settings.algorithm);
     return NULL;
 }
 
@@ -64,8 +64,7 @@ static const char *pace_alone(const Twin *twin, const RunningJob *job, Network *
 static double waiting_share(const RunningJob *job, const Pace *pace)
 {
     const Predictor *real = &pace->predictor;
-    Predictor unblocked = predictor_ideal(real->platform, real->settings, real->collective,
-                                          real->nodes, real->gpus_per_node);
+    Predictor unblocked = predictor_healthy(real);
     bool by_fabric = job->time_s > NOTICEABLE * pace->alone.time_s ||
                      (pace->alone.bound == BOUND_FABRIC &&
                       !real->supplies[pace->alone.algorithm].short_of_adapters);

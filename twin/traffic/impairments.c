@@ -73,7 +73,7 @@ static const char *host_with(const Topology *topology, const Job *job, const Twi
 void impair_predictor(const TwinState *state, const Topology *topology, const Job *job,
                       Predictor *predictor)
 {
-    double nvlinks = gpu_of_generation(predictor->platform->generation)->nvlinks;
+    double nvlinks = platform_gpu(predictor->platform)->nvlinks;
     if (predictor->collective == ALLTOALL)
         predictor->throttling = throttling_of(&state->queues.control, predictor->platform->speed,
                                               predictor->platform->lanes);

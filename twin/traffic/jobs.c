@@ -1,5 +1,6 @@
 /* The life of jobs: they start, are blocked, die, and start again with a new plan. */
 #include "twin/traffic/jobs.h"
+#include "twin/telemetry/gpus.h"
 
 #include "models/base/each.h"
 #include "models/base/noise.h"
@@ -180,6 +181,10 @@ static Job schedule(const Twin *twin, const RunningJob *job, const char **why)
     FOR_EACH_VALUE (uint32_t, host, hosts)
         if (!*why && !can[host])
             *why = words_intern("%s cannot take part", twin->layout->hosts[host].name);
+    const char *outcast = *why ? NULL : twin_imex_outcast(twin, hosts);
+    if (outcast)
+        *why = words_intern("IMEX does not join %s to the rest of its rack", outcast);
+    twin_settle_racks(twin);
     return *why ? (Job){0}
                 : job_on_hosts(fabric, twin->layout, hosts, hosts->len, job->order.gpus_per_node);
 }

@@ -43,8 +43,8 @@ static GArray *legs_of(const RunningJob *job, Network *network)
 {
     GArray *legs = g_array_new(FALSE, FALSE, sizeof(Leg));
     network_log_legs(network, legs);
-    Channels laid = channels_lay(&job->plan, network, &job->order.settings, job->order.collective,
-                                 job->chosen.algorithm);
+    Channels laid = channels_lay(&job->plan, network, &job->order.platform, &job->order.settings,
+                                 job->order.collective, job->chosen.algorithm);
     channels_clear(&laid);
     network_log_legs(network, NULL);
     return legs;

@@ -31,11 +31,13 @@ static int run_without_fabric(Bench *bench, GError **error)
     if (named && !platform_load(named, &platform, error))
         return EXIT_BAD_INPUT;
     bench->title = "A healthy fabric";
-    bench->job_model =
-        (JobModel){.platform = named ? &platform : NULL,
-                   .platform_forced = named != NULL,
-                   .platform_words = named ? words_intern("%s servers", platform.name) : NULL,
-                   .gpus_per_node = MOST_GPUS_PER_NODE};
+    bench->job_model = (JobModel){
+        .platform = named ? &platform : NULL,
+        .platform_forced = named != NULL,
+        .platform_words = named ? words_intern("%s %s", platform.name,
+                                               platform_has_racks(&platform) ? "trays" : "servers")
+                                : NULL,
+        .gpus_per_node = named ? platform.host_gpus : MOST_GPUS_PER_NODE};
     int status = dispatch(bench, error);
     bench->job_model.platform = NULL;
     return status;

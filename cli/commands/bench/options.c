@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_CHANNELS = 64 };
+enum { MOST_ASKED_CHANNELS = 64 };
 
 BenchOptions bench_options = {.factor = 2, .cross_nic = CROSS_NIC_IF_FASTER};
 
@@ -91,8 +91,8 @@ static bool check_numbers(const BenchRequest *request, GError **error)
         return error_set(error, "--gpus-per-node must be from 1 to %d", MOST_GPUS_PER_NODE);
     if (typed->cross_nic < 0 || typed->cross_nic > CROSS_NIC_IF_FASTER)
         return error_set(error, "--cross-nic must be 0, 1 or 2");
-    if (typed->channels < 0 || typed->channels > MOST_CHANNELS)
-        return error_set(error, "--channels must be from 1 to %d", MOST_CHANNELS);
+    if (typed->channels < 0 || typed->channels > MOST_ASKED_CHANNELS)
+        return error_set(error, "--channels must be from 1 to %d", MOST_ASKED_CHANNELS);
     return true;
 }
 

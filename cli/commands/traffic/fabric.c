@@ -72,7 +72,7 @@ bool traffic_fabric_open(TrafficFabric *fabric, const SourceRequest *request, in
     if (!fabric->source)
         return false;
     const Twin *twin = fabric->source->twin;
-    const Platform *platform = job_model_given_platform(&fabric->source->evidence->papers);
+    const Platform *platform = papers_platform(&fabric->source->evidence->papers);
     Speed speed = platform ? platform->speed : SPEED_NDR;
     if (twin)
         open_twin(fabric, twin);

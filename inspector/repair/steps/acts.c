@@ -27,15 +27,14 @@ static int act_index(const char *act)
     return -1;
 }
 
-static gpointer work_key(const StepBuilder *builder, int act, const Check *check,
-                         const Place *place)
+static gpointer work_key(const StepBuilder *builder, int act, const char *rule, const Place *place)
 {
     const Topology *topology = builder->survey->topology;
     bool at_port = ACTS[act].at != AT_DEVICE && place->id != NO_ID;
     PortId other = !at_port                  ? NO_ID
                    : ACTS[act].at == AT_LINK ? topology->ports[place->id].peer
                                              : survey_module_mate(builder->survey, place->id);
-    return (gpointer)words_intern("%d %s %u", act, ACTS[act].shared ? "" : check->id,
+    return (gpointer)words_intern("%d %s %u", act, ACTS[act].shared ? "" : rule,
                                   at_port ? MIN(place->id, other) : place->node);
 }
 
@@ -46,7 +45,7 @@ static GHashTable *index_steps(const StepBuilder *builder)
     FOR_EACH_POINTER (Step, step, builder->steps) {
         int act = act_index(step->act);
         if (act >= 0 && ACTS[act].shared && step->place.layout == builder->survey->layout)
-            g_hash_table_insert(index, work_key(builder, act, NULL, &step->place), step);
+            g_hash_table_insert(index, work_key(builder, act, "", &step->place), step);
     }
     return index;
 }
@@ -59,7 +58,7 @@ void repair_by_act(StepBuilder *builder, FindingItem reported)
     g_assert(act >= 0);
     if (!builder->steps_by_work)
         builder->steps_by_work = index_steps(builder);
-    gpointer key = work_key(builder, act, rule->check, place);
+    gpointer key = work_key(builder, act, rule->check->id, place);
     Step *step = g_hash_table_lookup(builder->steps_by_work, key);
     if (step) {
         builder_close(builder, step, reported);

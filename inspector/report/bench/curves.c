@@ -12,18 +12,12 @@ double curves_modelled_GBps(const Predictor *predictor, double bytes)
                      : NAN;
 }
 
-Predictor curves_ideal(const Predictor *job)
-{
-    return predictor_ideal(job->platform, job->settings, job->collective, job->nodes,
-                           job->gpus_per_node);
-}
-
 static double plotted_design_GBps(const Curves *curves, double bytes)
 {
     const Predictor *job = curves->modelled;
     if (curves->design || !job)
         return curves_modelled_GBps(curves->design, bytes);
-    Predictor ideal = curves_ideal(job);
+    Predictor ideal = predictor_healthy(job);
     return curves_modelled_GBps(&ideal, bytes);
 }
 
@@ -57,7 +51,7 @@ static void plot_model(Plot *plot, const Curves *curves, const Predictor *predic
 /* A model that equals the ideal may be of no fabric at all, as when a log's hosts are not known. */
 static bool shows_faults(const Predictor *job)
 {
-    Predictor ideal = curves_ideal(job);
+    Predictor ideal = predictor_healthy(job);
     return curves_modelled_GBps(job, BENCHMARK_BYTES) !=
            curves_modelled_GBps(&ideal, BENCHMARK_BYTES);
 }

@@ -27,6 +27,3 @@ const Measurement *curves_find_log(const GPtrArray *logs, const Predictor *job);
 
 /* NaN for NULL. */
 double curves_modelled_GBps(const Predictor *predictor, double bytes);
-
-/* The same job on healthy hosts, and a fabric that never blocks. */
-Predictor curves_ideal(const Predictor *job);

@@ -41,6 +41,16 @@ static void write_choices(Page *page, const Sweep *sweep)
     }
 }
 
+static void write_surprises(Page *page, const Sweep *sweep)
+{
+    FOR_EACH_VALUE (uint64_t, size, sweep->sizes) {
+        Prediction prediction = predictor_at(&sweep->predictor, (double)size);
+        const char *surprise = supply_surprise(&sweep->predictor, &prediction, (double)size);
+        if (surprise)
+            page_line(page, 0, INK_DIM, "# At %s this is %s.", words_bytes(size), surprise);
+    }
+}
+
 static void write_losses(Page *page, const Sweep *sweep)
 {
     const Predictor *real = &sweep->predictor;
@@ -48,7 +58,7 @@ static void write_losses(Page *page, const Sweep *sweep)
         if (predictor_allows(real, algorithm) && !real->supplies[algorithm].usable)
             page_line(page, 0, INK_DIM, "# %s cannot run: %s.", ALGORITHM_NAMES[algorithm],
                       real->supplies[algorithm].limit);
-    Predictor healthy = curves_ideal(real);
+    Predictor healthy = predictor_healthy(real);
     uint64_t size = size_at(sweep, sweep->sizes->len - 1);
     double share =
         curves_modelled_GBps(real, (double)size) / curves_modelled_GBps(&healthy, (double)size);
@@ -88,6 +98,7 @@ void sweep_text(Page *page, const Sweep *sweep)
     }
     nccl_log_write(table, page->out);
     write_choices(page, sweep);
+    write_surprises(page, sweep);
     write_losses(page, sweep);
 }
 
@@ -98,7 +109,7 @@ static json_t *point_json(const Sweep *sweep, const Predictor *healthy, uint64_t
     Prediction prediction = predictor_at(predictor, bytes);
     bool runs = isfinite(prediction.time_s);
     return json_pack(
-        "{ss si si sI so so so so ss ss ss? ss? si so so}", "collective",
+        "{ss si si sI so so so so ss ss ss? ss? si so so ss*}", "collective",
         COLLECTIVE_NAMES[predictor->collective], "gpus", predictor_ranks(predictor), "nodes",
         predictor->nodes, "bytes", (json_int_t)size, "time_us",
         json_figure(prediction.time_s * 1e6), "algbw_GBps",
@@ -108,12 +119,13 @@ static json_t *point_json(const Sweep *sweep, const Predictor *healthy, uint64_t
         "origin", "model", "algorithm", runs ? ALGORITHM_NAMES[prediction.algorithm] : NULL,
         "protocol", runs ? PROTOCOL_NAMES[prediction.protocol] : NULL, "channels",
         runs ? predictor->supplies[prediction.algorithm].adapters : 0, "limit",
-        json_text(supply_limit(predictor, &prediction)), "premise", json_text(sweep->premise));
+        json_text(supply_limit(predictor, &prediction)), "premise", json_text(sweep->premise),
+        "note", supply_surprise(predictor, &prediction, bytes));
 }
 
 json_t *sweep_json(const Sweep *sweep)
 {
-    Predictor healthy = curves_ideal(&sweep->predictor);
+    Predictor healthy = predictor_healthy(&sweep->predictor);
     json_t *points = json_array();
     FOR_EACH_VALUE (uint64_t, size, sweep->sizes)
         json_array_append_new(points, point_json(sweep, &healthy, size));

@@ -161,6 +161,12 @@ static json_t *benchmarks_json(const Inspection *inspection)
             "assumed", json_texts(inspection->benchmarks.assumed), "hosts_left_out",
             json_texts(inspection->benchmarks.left_out));
         availability_json(entry, run->availability, run->model.busbw_GBps);
+        if (run->alltoall_design_GBps > 0)
+            json_object_set_new(entry, "alltoall",
+                                json_pack("{so so so}", "busbw_GBps",
+                                          json_figure(run->alltoall.busbw_GBps), "design_GBps",
+                                          json_figure(run->alltoall_design_GBps), "limit",
+                                          json_text(run->alltoall.limit)));
         json_array_append_new(array, entry);
     }
     measured_json(inspection->measured, array);

@@ -123,6 +123,31 @@ static void write_findings(Page *page, const Inspection *inspection, bool every_
     }
 }
 
+static void write_alltoall_table(Page *page, const Inspection *inspection)
+{
+    Doc *table = NULL;
+    for (unsigned i = 0; i < inspection_benchmark_count(inspection); i++) {
+        const Benchmark *run = inspection_benchmark_at(inspection, i);
+        if (run->alltoall_design_GBps == 0)
+            continue;
+        if (!table) {
+            page_newline(page);
+            page_paragraph(page, INDENT, INK_PLAIN,
+                           "Across racks an all-reduce leaves most adapters idle. An alltoall of "
+                           "the same size loads them all:");
+            table = page_table(
+                page, ">GPUs|>Modelled (GB/s)|>Design (GB/s)|>Share of design|What limits it");
+        }
+        DOC_CELLS(table, words_number(run->gpus));
+        doc_number_cell(table, run->alltoall.busbw_GBps);
+        share_cells(table, availability_apply(run->availability, run->alltoall.busbw_GBps),
+                    run->alltoall_design_GBps);
+        DOC_CELLS(table, run->alltoall.limit);
+    }
+    if (table)
+        page_end_table(page, INDENT, table);
+}
+
 void report_benchmarks_table(Page *page, const Inspection *inspection)
 {
     Doc *table = page_table(
@@ -134,10 +159,12 @@ void report_benchmarks_table(Page *page, const Inspection *inspection)
         share_cells(table, benchmark_sustained_GBps(run), run->design_GBps);
         DOC_CELLS(table, run->model.channels > 0
                              ? words_intern("%s x%u", run->model.algorithm, run->model.channels)
-                             : DOC_DASH);
+                         : run->model.busbw_GBps > 0 ? run->model.algorithm
+                                                     : DOC_DASH);
         doc_cell(table, INK_PLAIN, "%s%s", run->model.limit, phrase_drops(run));
     }
     page_end_table(page, INDENT, table);
+    write_alltoall_table(page, inspection);
 }
 
 static void write_benchmarks(Page *page, const Inspection *inspection)

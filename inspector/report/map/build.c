@@ -7,11 +7,13 @@ static void add_node(MapModel *model, const Layout *layout, NodeId node, Presenc
 {
     const Node *described = &layout->topology->nodes[node];
     Position position = {.tier = layout->positions[node].tier, .rail = NO_RAIL, .host = NO_ID};
+    uint32_t host = layout->positions[node].host;
     map_add_device(model, (MapDevice){.name = topology_node_label(layout->topology, node),
                                       .kind = described->kind,
                                       .node = described,
                                       .presence = presence,
-                                      .position = position});
+                                      .position = position,
+                                      .rack = host == NO_ID ? NULL : layout->hosts[host].rack});
 }
 
 static void add_devices(MapModel *model, const Survey *survey)

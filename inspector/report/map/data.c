@@ -52,9 +52,10 @@ static const char *role_of(const MapDevice *device)
                        : device->kind == NODE_ADAPTER ? "adapter"
                        : device->kind == NODE_ROUTER  ? "router"
                                                       : "device";
-    return words_intern("%s%s%s%s", kind, at.unit ? words_intern(", unit %u", at.unit) : "",
-                        at.rail == NO_RAIL ? "" : words_intern(", rail %d", at.rail),
-                        PRESENCES[device->presence]);
+    return words_intern(
+        "%s%s%s%s%s", kind, device->rack ? words_intern(", rack %s", device->rack) : "",
+        at.unit ? words_intern(", unit %u", at.unit) : "",
+        at.rail == NO_RAIL ? "" : words_intern(", rail %d", at.rail), PRESENCES[device->presence]);
 }
 
 static void append_to(json_t *columns, const char *name, json_t *value)

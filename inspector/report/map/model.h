@@ -14,6 +14,7 @@ typedef struct {
     Position position;      /* in the map's layout; only a tier, if it is not there */
     const Finding *finding; /* the most severe on a switch as a whole, or NULL */
     GArray *links;          /* of indices */
+    const char *rack;       /* of an adapter's host; or NULL */
 } MapDevice;
 
 typedef struct {

@@ -61,11 +61,12 @@ static json_t *bandwidth_json(const RepairPlan *plan)
             jobs, json_pack("{si so so so so}", "gpus", row->nodes * gpus_per_node, "design_GBps",
                             json_figure(row->design_GBps), "before", estimate_json(row->before),
                             "after", estimate_json(row->after), "gain", estimate_json(row->gain)));
-    return json_pack("{ss ss si so s{si si} so so}", "origin", "model", "design_origin",
-                     planner_design_origin(plan->planner), "gpus", plan->job.nodes * gpus_per_node,
-                     "jobs", jobs, "largest_job_gpus", "before", plan->largest_job_before, "after",
-                     plan->largest_job_after, "attribution", attribution_json(&plan->attribution),
-                     "drain", drain_json(plan));
+    return json_pack("{ss ss ss si so s{si si} so so}", "collective",
+                     COLLECTIVE_NAMES[plan->planner->collective], "origin", "model",
+                     "design_origin", planner_design_origin(plan->planner), "gpus",
+                     plan->job.nodes * gpus_per_node, "jobs", jobs, "largest_job_gpus", "before",
+                     plan->largest_job_before, "after", plan->largest_job_after, "attribution",
+                     attribution_json(&plan->attribution), "drain", drain_json(plan));
 }
 
 static json_t *target_json(const RepairPlan *plan)

@@ -29,8 +29,12 @@ const char *planner_premise(const Planner *planner)
 {
     if (!planner->modelled)
         return planner->inspection->benchmarks.premise;
-    return words_intern("%s %s", planner->inspection->benchmarks.premise,
-                        design_words(&planner->design, planner->nodes));
+    return words_intern(
+        "%s %s", planner->inspection->benchmarks.premise,
+        planner->collective == ALL_REDUCE
+            ? design_words(&planner->design, planner->nodes)
+            : "The figures are of an alltoall, since an all-reduce across racks leaves most "
+              "adapters idle. Design is the same model on the same hosts when whole.");
 }
 
 static const char *effort_words(const RepairPlan *plan)
@@ -135,8 +139,11 @@ static void plot_recovery(Doc *doc, const RepairPlan *plan, bool bandwidth)
                                                    gpus_words(plan, plan->job.nodes))
                                     : "Score after each step",
                  .x_label = "Steps taken",
-                 .y_label = bandwidth ? "All-reduce bus bandwidth (GB/s)"
-                                      : words_intern("Points, out of %u", before->score.out_of),
+                 .y_label = bandwidth
+                                ? words_intern("%s bus bandwidth (GB/s)",
+                                               plan->planner->collective == ALLTOALL ? "Alltoall"
+                                                                                     : "All-reduce")
+                                : words_intern("Points, out of %u", before->score.out_of),
                  .x_scale = SCALE_WHOLE,
                  .y_scale = bandwidth ? SCALE_LINEAR : SCALE_WHOLE,
                  .stepped = true};
@@ -159,9 +166,11 @@ static void plot_recovery(Doc *doc, const RepairPlan *plan, bool bandwidth)
 
 static void write_recoveries(Page *page, const RepairPlan *plan)
 {
-    page_heading(page, words_intern("Modelled all-reduce of %s once the repairs are verified, with "
-                                    "the 10th to 90th percentile",
-                                    words_bytes(BENCHMARK_BYTES)));
+    page_heading(page,
+                 words_intern("Modelled %s of %s once the repairs are verified, with "
+                              "the 10th to 90th percentile",
+                              plan->planner->collective == ALLTOALL ? "alltoall" : "all-reduce",
+                              words_bytes(BENCHMARK_BYTES)));
     Doc *table =
         page_table(page, ">GPUs|>Design (GB/s)|Now (GB/s)|After (GB/s)|Gain (GB/s)|>Of design");
     FOR_EACH (const Recovery, row, plan->recoveries) {
@@ -268,6 +277,8 @@ static void write_drain(Page *page, const RepairPlan *plan)
                    drain->busbw_GBps, plan->drained.low, plan->drained.high,
                    percent_of(drain->busbw_GBps, drain->design_GBps));
     page_line(page, 2 * INDENT, INK_BOLD, "--exclude=%s", drain->hosts);
+    if (drain->racks)
+        page_paragraph(page, INDENT, INK_PLAIN, "That takes trays out of %s.", drain->racks);
 }
 
 static void write_shortfall(Page *page, const Shortfall *shortfall)

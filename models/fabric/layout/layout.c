@@ -115,3 +115,25 @@ bool layout_is_astray(const Layout *layout, NodeId adapter)
            layout_adapter_switch(layout, adapter) !=
                layout_leaf(layout, position->unit, position->rail);
 }
+
+void layout_copy_rack(Host *host, const Host *known)
+{
+    host->planned_rack = host->planned_rack ? host->planned_rack : known->planned_rack;
+    host->rack = known->rack != known->planned_rack ? known->rack : host->planned_rack;
+    host->clique = known->clique;
+    host->nvlink_loss = known->nvlink_loss;
+    host->off_clique = known->off_clique;
+}
+
+void layout_adopt_racks(Layout *layout, const Layout *other)
+{
+    g_autoptr(NameIndex) index = NULL;
+    for (uint32_t i = 0; !index && i < other->host_count; i++)
+        if (other->hosts[i].rack)
+            index = layout_index_hosts(other);
+    for (Host *host = layout->hosts; index && host < layout->hosts + layout->host_count; host++) {
+        uint32_t same = NO_ID;
+        if (name_index_fits(index, name_parse(host->name, false), &same) == NAME_FOUND)
+            layout_copy_rack(host, &other->hosts[same]);
+    }
+}

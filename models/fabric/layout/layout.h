@@ -13,7 +13,8 @@ extern const char *const HOST_ROLE_NAMES[]; /* NULL-terminated */
 typedef struct {
     const char *names; /* a pattern; interned */
     HostRole role;
-    unsigned gpus; /* in each; 0 if not stated */
+    unsigned gpus;    /* in each; 0 if not stated */
+    const char *rack; /* interned; NULL if not stated */
     bool proposed; /* it was handed over with the evidence, and so takes no GPU node out of sight */
 } HostDeclaration;
 
@@ -34,10 +35,15 @@ typedef struct {
     unsigned declaration; /* the entry that names it, from 1; or 0 */
     uint32_t scheme;      /* the same for hosts with the same set of adapter names */
     Numbering numbering;
-    bool ambiguous;                 /* several machines have this name, such as localhost */
-    unsigned unit;                  /* from 1; 0 if it has none */
-    unsigned adapter_count;         /* on a rail or not */
-    NodeId adapters[MAX_RAILS];     /* by rail; NO_ID where the host has none */
+    bool ambiguous;             /* several machines have this name, such as localhost */
+    const char *rack;           /* interned; NULL if nothing says */
+    const char *planned_rack;   /* by the site file or a design alone */
+    const char *clique;         /* the part of it that NVLink joins it to; NULL for all of it */
+    float nvlink_loss;          /* in a rack: the share of its NVLink that its weakest GPU lacks */
+    bool off_clique;            /* a GPU of it has joined no NVLink domain */
+    unsigned unit;              /* from 1; 0 if it has none */
+    unsigned adapter_count;     /* on a rail or not */
+    NodeId adapters[MAX_RAILS]; /* by rail; NO_ID where the host has none */
     const char *devices[MAX_RAILS]; /* what hosts like it call each rail's adapter */
 } Host;
 
@@ -105,6 +111,10 @@ unsigned layout_leaf_port(const Layout *layout, const Host *host);
 
 /* Whether the declarations, the names or the cabling suggest that the compute hosts have GPUs. */
 bool layout_shows_gpu_hosts(const Layout *layout);
+
+/* Gives a host, or each, what its namesake knows of its rack. Its own planned rack stands. */
+void layout_copy_rack(Host *host, const Host *known);
+void layout_adopt_racks(Layout *layout, const Layout *other);
 
 /* A new index of the places in `hosts`, by name. `layout` may be NULL. Free it with
  * name_index_free. */

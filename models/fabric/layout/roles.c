@@ -83,6 +83,10 @@ void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GAr
             said && said->proposed && said->role != HOST_COMPUTE &&
             (host->adapter_count >= MOST_SERVICE_ADAPTERS || is_named_for_gpus(host->name));
         host->declared = said && !host->disputed;
+        host->rack = host->planned_rack =
+            said && said->rack        ? said->rack
+            : host->adapter_count > 0 ? snapshot_text(snapshot, FIELD_RACK, host->adapters[0])
+                                      : NULL;
         if (host->declared) {
             host->other_role = said->role != HOST_COMPUTE;
             host->gpus = said->gpus;

@@ -114,14 +114,15 @@ static void read_takeover(Yaml mapping, Takeover *takeover)
 
 static void read_hosts(Yaml entry, GArray *hosts)
 {
-    YAML_ALLOW(entry, "names", "role", "gpus", "proposed");
+    YAML_ALLOW(entry, "names", "role", "gpus", "rack", "proposed");
     HostDeclaration declared = {
         .role = yaml_choice(yaml_get(entry, "role"), HOST_ROLE_NAMES, HOST_COMPUTE),
         .gpus = yaml_whole(yaml_get(entry, "gpus"), 0, 1, MOST_GPUS_PER_NODE),
+        .rack = yaml_text(yaml_get(entry, "rack"), NULL),
         .proposed = yaml_flag(yaml_get(entry, "proposed"), false)};
-    if (!declared.gpus)
+    if (!declared.gpus && !declared.rack)
         yaml_require(entry, "role");
-    else if (declared.role != HOST_COMPUTE)
+    else if (declared.gpus && declared.role != HOST_COMPUTE)
         yaml_fail(yaml_get(entry, "gpus"), "only a compute host has 'gpus'");
     g_autoptr(GArray) patterns = yaml_list(yaml_require(entry, "names"));
     FOR_EACH_VALUE (Yaml, pattern, patterns) {

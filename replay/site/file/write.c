@@ -33,6 +33,7 @@ static void write_hosts(const GArray *hosts, GString *out)
         g_string_append_printf(out, "%s  - names: %s\n    role: %s\n", i ? "" : "hosts:\n",
                                yaml_quote(declared->names), HOST_ROLE_NAMES[declared->role]);
         write_number(out, "    gpus", declared->gpus);
+        write_text(out, "    rack", declared->rack);
         write_proposed(out, declared->proposed);
     }
 }

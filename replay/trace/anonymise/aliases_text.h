@@ -26,6 +26,7 @@ const char *alias_token(const Aliases *aliases, const char *prefix, const char *
 const char *alias_identity(Aliases *aliases, const char *prefix, const char *text);
 
 #define SERIAL_PREFIX "SN"
+#define RACK_PREFIX "rack-"
 
 /* The text with its GUIDs replaced. */
 const char *alias_guids_in(const Aliases *aliases, const char *text);

@@ -168,6 +168,8 @@ static const char *alias_reading(Aliases *aliases, Field field, const char *text
         return kept_or_alias(aliases, field, text);
     if (field == FIELD_TOOL_ERRORS)
         return alias_tool_errors(aliases, text);
+    if (field == FIELD_RACK)
+        return alias_token(aliases, RACK_PREFIX, text);
     if (field == FIELD_PEER_NAME)
         return alias_reference(aliases, text);
     if (field == FIELD_PARTITIONS)
@@ -297,9 +299,23 @@ static void share_measurements(const Aliases *aliases, const GPtrArray *measurem
     }
 }
 
+/* A chassis's figure is its serial number. Its place among the others does as well. */
+static double renumbered(GHashTable *numbers, double figure)
+{
+    gpointer key = (gpointer)words_intern("%.0f", figure);
+    if (figure > 0 && !g_hash_table_contains(numbers, key))
+        g_hash_table_insert(numbers, key, GUINT_TO_POINTER(g_hash_table_size(numbers) + 1));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+}
+
 static void share_probes(const Aliases *aliases, const GArray *probes, GArray *shared)
 {
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     FOR_EACH_VALUE (Probe, probe, probes) {
+        if (probe.kind == PROBE_CLIQUE) {
+            probe.clique.cluster = renumbered(numbers, probe.clique.cluster);
+            probe.clique.chassis = renumbered(numbers, probe.clique.chassis);
+        }
         probe.path = alias_words(aliases, probe.path);
         probe.model = alias_gpu(aliases, probe.model);
         probe.host = alias_reference(aliases, probe.host);

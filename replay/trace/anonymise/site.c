@@ -129,10 +129,12 @@ static GArray *shared_hosts(const Aliases *aliases, const Evidence *original)
     for (uint32_t i = 0; layout && i < layout->host_count; i++) {
         const Host *host = &layout->hosts[i];
         if (host->declared || !host->compute)
-            g_array_append_val(shared,
-                               ((HostDeclaration){alias_reference(aliases, host->name),
-                                                  host->compute ? HOST_COMPUTE : HOST_MANAGEMENT,
-                                                  .gpus = host->gpus}));
+            g_array_append_val(
+                shared,
+                ((HostDeclaration){
+                    alias_reference(aliases, host->name),
+                    host->compute ? HOST_COMPUTE : HOST_MANAGEMENT, .gpus = host->gpus,
+                    .rack = host->rack ? alias_token(aliases, RACK_PREFIX, host->rack) : NULL}));
     }
     return shared;
 }

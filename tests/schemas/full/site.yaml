@@ -3,6 +3,7 @@ name: Every key of a site file
 platform: h100-ndr
 hosts:
   - {names: ufm*, role: management, proposed: false}
+  - {names: r01-*, rack: R01}
   - {names: gpu-*, gpus: 8}
 claims:
   {all_reduce_GBps: {16: 380}, tiers: 2, oversubscription: "1:1", bisection_Tbps: 3.2,

@@ -1,0 +1,11 @@
+description: A rack has lost a switch tray
+fabric: {preset: gb200-nvl72, nodes: 8, rack_nodes: 4}
+duration: 1d
+faults:
+  - {kind: switch-tray-lost}
+expect:
+  findings: {}
+  gates:
+    physical: pass
+    topology: pass
+    nvlink: fail
