@@ -10,7 +10,7 @@
 enum { HOSTS_LISTED = 4, TRAY_CHIPS = 2 };
 
 #define FOR_EACH_GPU(gpu, tray)                                                                    \
-    for (const TrayGpu *gpu = (tray)->gpus; gpu < (tray)->gpus + TRAY_GPUS; gpu++)
+    for (const TrayGpu *(gpu) = (tray)->gpus; (gpu) < (tray)->gpus + TRAY_GPUS; (gpu)++)
 
 static RackDefect *add_defect(Racks *racks, RackTest test, const Tray *tray, const char *subject,
                               const char *detail, const char *action)

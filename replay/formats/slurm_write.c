@@ -10,7 +10,8 @@
 /* Slurm's files have no quoting, so a name that is no host name cannot be written. */
 static bool is_host_name(const char *name)
 {
-    return *name && strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-") == strlen(name);
+    return name && *name &&
+           strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-") == strlen(name);
 }
 
 /* The leaves and spines that reach each other without a core. */

@@ -41,6 +41,7 @@ static const Preset *draw_preset(Dice *dice, bool racks)
     unsigned all = 0;
     for (; PRESETS[all].name; all++)
         servers += PRESETS[all].rack_trays == 0;
+    g_assert(servers > 0 && all > servers);
     return &PRESETS[racks ? dice_whole(dice, servers, all - 1) : dice_whole(dice, 0, servers - 1)];
 }
 

@@ -65,6 +65,19 @@ found "{kind: wrong-unit, hosts: [gpu-002, gpu-007]}" \
     "gpu-002: is in rack nvl-01, and is cabled to another unit's leaves; gpu-007: is in rack nvl-02, and is cabled to another unit's leaves"
 found "{kind: split-domain, hosts: [gpu-004]}" "rack nvl-01: is split into 2 NVLink domains, of 12 and 4 GPUs"
 
+# The kit asks each tray, and a stand-in for ssh answers with what that tray printed.
+mkdir bin
+cat >bin/ssh <<'SH'
+#!/bin/sh
+shift 4
+awk -v wanted="root@$1:~# $2" '/^root@/ { on = $0 == wanted; next } on' site/nvidia-*.txt
+SH
+chmod +x bin/ssh
+ibtwin rehearse s.yaml --kit kit >/dev/null
+archive=$(PATH=$PWD/bin:$PATH TRAYS=$(echo gpu-00{1..8}) MLXLINK=no ibtwin exec s.yaml -- sh kit/collect.sh 2>kit.log)
+accepted "$archive" --design site/design.csv
+same "$(defects)" "rack nvl-01: is split into 2 NVLink domains, of 12 and 4 GPUs"
+
 # A trace keeps it all, and an anonymous one has neither the racks' names nor their serials.
 ibtwin import site -o site.trace >/dev/null
 accepted site.trace
