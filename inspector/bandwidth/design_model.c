@@ -86,20 +86,28 @@ Predictor design_model_like(const DesignModel *model, const Predictor *job)
                                    rate.speed, rate.width);
 }
 
+/* Gives the job the racks of the layout's first GPU hosts. False if there are too few. */
+static bool fill_racks(Job *job, const Layout *layout)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < layout->host_count && count < job->node_count; i++)
+        if (layout->hosts[i].compute)
+            job->nodes[count++].domain = layout->hosts[i].rack;
+    return count == job->node_count;
+}
+
 Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes)
 {
     const JobModel *job_model = model->job_model;
-    const Layout *layout = job_model->survey->layout;
+    const Survey *survey = job_model->survey;
     Predictor job = predictor_ideal(job_model->platform, USUAL_SETTINGS, collective, nodes,
                                     job_model->gpus_per_node);
     if (!platform_has_racks(job_model->platform))
         return design_model_like(model, &job);
     /* The hosts stay in their racks, and each rack is one domain. */
-    g_auto(Job) whole = {g_new0(JobNode, nodes), 0, job.gpus_per_node};
-    for (uint32_t i = 0; i < layout->host_count && whole.node_count < nodes; i++)
-        if (layout->hosts[i].compute)
-            whole.nodes[whole.node_count++].domain = layout->hosts[i].rack;
-    if (whole.node_count == nodes)
+    g_auto(Job) whole = {g_new0(JobNode, nodes), nodes, job.gpus_per_node};
+    if (fill_racks(&whole, survey->layout) ||
+        (survey->comparison && fill_racks(&whole, survey->comparison->layout)))
         job = supply_unblocked(job.platform, job.settings, collective, &whole);
     return design_model_like(model, &job);
 }

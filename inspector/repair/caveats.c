@@ -149,7 +149,11 @@ static void add_test_runs(GArray *caveats, const Inspection *before)
 {
     const Evidence *evidence = before->survey->evidence;
     Caveat *caveat = add(caveats, CAVEAT_TEST_RUN, NULL);
-    if (evidence->measurements->len + evidence->probes->len == 0) {
+    unsigned runs = evidence->measurements->len;
+    bool racks = survey_has_racks(before->survey);
+    FOR_EACH (const Probe, probe, evidence->probes)
+        runs += !(racks && probe_is_of_a_tray(probe));
+    if (runs == 0) {
         caveat->words = "A fault inside a host, such as a slow GPU, which only a test run shows.";
         return;
     }

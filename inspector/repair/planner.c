@@ -7,11 +7,14 @@
 static void note_rack_defects(const Survey *survey, GPtrArray *notes)
 {
     g_auto(Racks) racks = survey_racks(survey);
-    if (racks.defects->len > 0)
+    unsigned count = 0;
+    FOR_EACH (const RackDefect, defect, racks.defects)
+        count += !defect->of_fabric;
+    if (count > 0)
         sentences_add(notes,
                       "No step mends the %s inside racks, so the figures after repair still have "
                       "that. `ibtwin accept` lists what to do.",
-                      words_count(racks.defects->len, "NVLink defect"));
+                      words_count(count, "NVLink defect"));
 }
 
 void planner_open(Planner *planner, const Inspection *inspection, const Costs *costs, unsigned gpus)
@@ -68,7 +71,10 @@ RepairedFabric repaired_open(const Planner *planner, const GPtrArray *steps, int
         planner, .snapshot = steps_apply_to_network(planner->inspection, steps ? steps : none)};
     repaired.layout =
         layout_infer(repaired.snapshot, planner->inspection->survey->evidence->papers.site.hosts);
-    layout_adopt_racks(repaired.layout, planner->inspection->survey->layout);
+    const Survey *survey = planner->inspection->survey;
+    if (survey->comparison) /* for the hosts that the steps bring back */
+        layout_adopt_racks(repaired.layout, survey->comparison->layout);
+    layout_adopt_racks(repaired.layout, survey->layout);
     job_model_fabric(&planner->job_model, &repaired.fabric, repaired.snapshot, repaired.layout,
                      routes);
     return repaired;

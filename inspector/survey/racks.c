@@ -177,31 +177,37 @@ static uint64_t usual_unit(const GPtrArray *rack)
     return 3 * winner.votes > 2 * winner.cast ? winner.value : 0;
 }
 
+static void add_out_of_place(Racks *racks, const Tray *tray, const char *detail, const char *action)
+{
+    RackDefect *defect = add_defect(racks, RACK_WHOLE, tray, tray->name, detail, action);
+    defect->cuts_domain = false;
+    defect->of_fabric = !tray->misplaced;
+}
+
 static void judge_trays(Racks *racks, const GPtrArray *rack)
 {
     uint64_t unit = usual_unit(rack);
     FOR_EACH_POINTER (const Tray, tray, rack) {
         if (tray->absent && !tray->placed)
-            add_defect(racks, RACK_WHOLE, tray, tray->name,
-                       words_intern("is planned in rack %s, and neither the fabric nor nvidia-smi "
-                                    "shows it",
-                                    tray->rack),
-                       "Power the tray up, or have it replaced.")
-                ->cuts_domain = false;
+            add_out_of_place(
+                racks, tray,
+                words_intern(
+                    "is planned in rack %s, and neither the fabric nor nvidia-smi shows it",
+                    tray->rack),
+                "Power the tray up, or have it replaced.");
         else if (!tray->placed)
             lack(racks, RACK_WHOLE, tray);
         else if (tray->misplaced)
-            add_defect(racks, RACK_WHOLE, tray, tray->name,
-                       words_intern("is in the NVLink domain of rack %s, and is planned in %s",
-                                    tray->rack, tray->planned),
-                       "Move the tray, or correct its name or the plan.")
-                ->cuts_domain = false;
+            add_out_of_place(
+                racks, tray,
+                words_intern("is in the NVLink domain of rack %s, and is planned in %s", tray->rack,
+                             tray->planned),
+                "Move the tray, or correct its name or the plan.");
         else if (unit && tray->host && tray->host->unit && tray->host->unit != unit)
-            add_defect(
-                racks, RACK_WHOLE, tray, tray->name,
+            add_out_of_place(
+                racks, tray,
                 words_intern("is in rack %s, and is cabled to another unit's leaves", tray->rack),
-                "Move its cables to its own rack's leaves.")
-                ->cuts_domain = false;
+                "Move its cables to its own rack's leaves.");
     }
 }
 

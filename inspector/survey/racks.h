@@ -20,6 +20,7 @@ typedef struct {
     const char *rack; /* NULL if not known */
     bool cuts_domain; /* a job on the whole rack cannot have NVLink between all its trays */
     bool stops_jobs;  /* nor does NCCL fall back on the fabric */
+    bool of_fabric;   /* the cabling shows it too, and its repair mends it */
 } RackDefect;
 
 typedef struct {

@@ -170,11 +170,6 @@ static void name_as_planned(GArray *trays)
     }
 }
 
-static bool is_of_a_tray(const Probe *probe)
-{
-    return probe->kind == PROBE_GPU || probe->kind >= PROBE_CLIQUE;
-}
-
 GArray *trays_read(const GArray *probes, Layout *layout, const Layout *design)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
@@ -183,7 +178,7 @@ GArray *trays_read(const GArray *probes, Layout *layout, const Layout *design)
     Trays all = {g_array_new(FALSE, FALSE, sizeof(Tray)), places};
     add_hosts(&all, layout, design, index);
     FOR_EACH (const Probe, probe, probes) {
-        if (!is_of_a_tray(probe))
+        if (!probe_is_of_a_tray(probe))
             continue;
         const char *said = probe->host ? probe->host : probe->path;
         const char *name = g_hash_table_lookup(spellings, said);

@@ -40,3 +40,8 @@ uint32_t probe_host(const Probe *probe, const NameIndex *hosts);
 
 /* Whether the probe is of a GPU that comes in racks. */
 bool probe_is_of_racks(const Probe *probe);
+
+static inline bool probe_is_of_a_tray(const Probe *probe)
+{
+    return probe->kind == PROBE_GPU || probe->kind >= PROBE_CLIQUE;
+}

@@ -111,16 +111,25 @@ static void write_block(const GArray *probes, const Probe *first, GString *out)
 {
     g_string_append_printf(out, "BlockName=%s Nodes=%s", first->model, first->host);
     for (const Probe *next = first + 1; next < probe_at(probes, probes->len); next++)
-        if (next->kind == PROBE_BLOCK && next->model == first->model)
+        if (next->kind == PROBE_BLOCK && next->host && next->model == first->model)
             g_string_append_printf(out, ",%s", next->host);
     g_string_append_c(out, '\n');
+}
+
+/* A trace may hold any figures, and the outputs grow with their counts. */
+static bool is_writable(const Probe *probe)
+{
+    enum { MOST = 256 };
+    bool of_a_gpu = probe->kind != PROBE_IMEX && probe->kind != PROBE_PATHS;
+    return probe->host && (probe->model || !of_a_gpu) && probe->figures[0] <= MOST &&
+           probe->figures[1] <= MOST;
 }
 
 void write_gpu_outputs(const GArray *probes, ProbeKind kind, GString *out)
 {
     g_autoptr(GHashTable) blocks = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Probe, probe, probes) {
-        if (probe->kind != kind || probe->part != PART_PLAIN || !probe->host)
+        if (probe->kind != kind || !is_writable(probe))
             continue;
         if (kind == PROBE_GPU)
             write_links(probe, out);

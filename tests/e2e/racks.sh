@@ -58,9 +58,14 @@ found "{kind: nvswitch-lost, hosts: [gpu-006]}" "rack nvl-02: lacks 1 NVLink on 
 found "{kind: switch-tray-lost, hosts: [gpu-001]}" "rack nvl-01: lacks 2 NVLinks on every GPU, as when a switch tray is lost"
 found "{kind: imex-mismatch, hosts: [gpu-003]}" "rack nvl-01: has hosts whose IMEX versions differ, and they cannot talk"
 says out "the job cannot start"
+racks "{kind: imex-mismatch}, {kind: dark, ports: [gpu-002 mlx5_0]}"
+ibtwin plan s.yaml >out
+says out "Projected: pass with conditions, 100/100"
 found "{kind: imex-down, hosts: [gpu-007]}" "rack nvl-02: has IMEX not ready on 1 of 4 hosts"
 found "{kind: wrong-block, hosts: [gpu-007]}" "gpu-007: is in Slurm's block block01, and the rest of rack nvl-02 in block02"
 found "{kind: dead-host, hosts: [gpu-007]}" "gpu-007: is planned in rack nvl-02, and neither the fabric nor nvidia-smi shows it"
+ibtwin plan site --json >plan.json
+json plan.json '.bandwidth | [.largest_job_gpus.before, .largest_job_gpus.after]' '[28,32]'
 found "{kind: wrong-unit, hosts: [gpu-002, gpu-007]}" \
     "gpu-002: is in rack nvl-01, and is cabled to another unit's leaves; gpu-007: is in rack nvl-02, and is cabled to another unit's leaves"
 found "{kind: split-domain, hosts: [gpu-004]}" "rack nvl-01: is split into 2 NVLink domains, of 12 and 4 GPUs"

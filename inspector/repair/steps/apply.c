@@ -160,6 +160,19 @@ static Papers copy_papers(const Papers *papers, const GPtrArray *steps)
     return copy;
 }
 
+/* No step mends the inside of a rack, so what its trays said stands. But IMEX's want of a tray that
+ * is gone ends when that comes back. */
+static GArray *probes_that_stand(const Survey *survey)
+{
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(Probe));
+    FOR_EACH (const Probe, probe,
+              or_empty(survey_has_racks(survey) ? survey->evidence->probes : NULL))
+        if (probe_is_of_a_tray(probe) &&
+            !(probe->kind == PROBE_IMEX && probe->imex.unready > 0 && !survey->rack_refusal))
+            g_array_append_vals(kept, probe, 1);
+    return kept;
+}
+
 /* The nccl-tests logs stay behind, since they measured the fabric as it was. */
 Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps)
 {
@@ -172,7 +185,7 @@ Evidence *steps_apply(const Inspection *inspection, const GPtrArray *steps)
     keep_restarts(inspection->survey, after->latest, pasts);
     after->papers = copy_papers(&before->papers, sorted);
     after->measurements = measurements_new();
-    after->probes = g_array_new(FALSE, FALSE, sizeof(Probe));
+    after->probes = probes_that_stand(inspection->survey);
     after->notes = g_ptr_array_copy(before->notes, NULL, NULL);
     after->files = g_array_copy(before->files);
     after->tap = NULL;
