@@ -60,7 +60,7 @@ static bool export_blocks(const Evidence *evidence, const Rules *rules, Export *
                           GError **error)
 {
     g_autoptr(Survey) survey = evidence->latest ? survey_new(evidence, rules) : NULL;
-    if (!survey || !survey_has_racks(survey))
+    if (!survey || !evidence_has_racks(survey->evidence))
         return true;
     g_autoptr(GString) contents = g_string_new(NULL);
     write_slurm_blocks(survey->layout, contents);

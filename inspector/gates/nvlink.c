@@ -124,8 +124,7 @@ static void judge_rack_test(Gate *gate, const Racks *racks, RackTest which, bool
 
 void judge_nvlink(Gate *gate)
 {
-    const Platform *given = papers_platform(&gate->acceptance->evidence->papers);
-    bool joined = given ? platform_has_racks(given) : racks_were_read(gate->probes);
+    bool joined = evidence_has_racks(gate->acceptance->evidence);
     g_auto(Racks) racks =
         gate->survey ? survey_racks(gate->survey) : racks_judge(gate->probes, NULL, NULL, joined);
     GateTest *links = gate_test(gate, "Links present and at rate", "GPU");

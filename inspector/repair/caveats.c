@@ -150,7 +150,7 @@ static void add_test_runs(GArray *caveats, const Inspection *before)
     const Evidence *evidence = before->survey->evidence;
     Caveat *caveat = add(caveats, CAVEAT_TEST_RUN, NULL);
     unsigned runs = evidence->measurements->len;
-    bool racks = survey_has_racks(before->survey);
+    bool racks = evidence_has_racks(before->survey->evidence);
     FOR_EACH (const Probe, probe, evidence->probes)
         runs += !(racks && probe_is_of_a_tray(probe));
     if (runs == 0) {

@@ -22,7 +22,7 @@ void planner_open(Planner *planner, const Inspection *inspection, const Costs *c
     unsigned sizes = inspection_benchmark_count(inspection);
     *planner = (Planner){inspection, .notes = g_ptr_array_new(), .modelled = sizes > 0};
     planner->steps = steps_for(inspection, costs, planner->notes);
-    if (survey_has_racks(inspection->survey))
+    if (evidence_has_racks(inspection->survey->evidence))
         note_rack_defects(inspection->survey, planner->notes);
     if (!planner->modelled)
         return;

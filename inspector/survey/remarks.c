@@ -164,7 +164,7 @@ void survey_remark(const Survey *survey, GPtrArray *notes)
     if (survey->comparison)
         remark_on_design(survey->comparison, notes);
     remark_on_older_readings(survey, notes);
-    if (survey_has_racks(survey))
+    if (evidence_has_racks(survey->evidence))
         remark_on_racks(survey, notes);
     if (!survey->whole)
         return;

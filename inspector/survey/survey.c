@@ -86,17 +86,17 @@ Survey *survey_new(const Evidence *evidence, const Rules *rules)
     return survey;
 }
 
-bool survey_has_racks(const Survey *survey)
+bool evidence_has_racks(const Evidence *evidence)
 {
-    const Platform *given = papers_platform(&survey->evidence->papers);
-    return given ? platform_has_racks(given) : racks_were_read(survey->evidence->probes);
+    const Platform *given = papers_platform(&evidence->papers);
+    return given ? platform_has_racks(given) : racks_were_read(evidence->probes);
 }
 
 Racks survey_racks(const Survey *survey)
 {
     return racks_judge(survey->evidence->probes, survey->layout,
                        survey->comparison && survey->whole ? survey->comparison->layout : NULL,
-                       survey_has_racks(survey));
+                       evidence_has_racks(survey->evidence));
 }
 
 void survey_free(Survey *survey)

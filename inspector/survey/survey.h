@@ -40,7 +40,7 @@ void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 /* Whether NVLink joins the hosts of a rack, by the platform that is given or else by nvidia-smi. */
-bool survey_has_racks(const Survey *survey);
+bool evidence_has_racks(const Evidence *evidence);
 
 /* For racks_clear. It points into the evidence's probes, so add none while it is held. */
 Racks survey_racks(const Survey *survey);

@@ -26,3 +26,10 @@ const char *corpus_file_text(const char *name)
     REQUIRE(g_file_get_contents(corpus_path(name), &text, NULL, NULL));
     return words_keep(text);
 }
+
+Table *corpus_table(const char *name)
+{
+    g_autoptr(TextFile) file = text_file_open(corpus_path(name), NULL);
+    REQUIRE(file);
+    return table_from_csv(file, 0, file->line_count);
+}

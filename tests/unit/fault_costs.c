@@ -69,13 +69,6 @@ static Run run_on(const char *platform, unsigned hosts, Collective collective)
                  collective, 0x1p34, USUAL_SETTINGS,   .faulty_hosts = 1};
 }
 
-static Table *corpus_table(const char *name)
-{
-    g_autoptr(TextFile) file = text_file_open(corpus_path(name), NULL);
-    assert_non_null(file);
-    return table_from_csv(file, 0, file->line_count);
-}
-
 static const char *cell(const Table *table, unsigned row, const char *column)
 {
     const char *text =

@@ -8,13 +8,6 @@
 #include "tests/support/corpus.h"
 #include "tests/support/support.h"
 
-static Table *catalogue(const char *name)
-{
-    g_autoptr(TextFile) file = text_file_open(corpus_path(name), NULL);
-    REQUIRE(file);
-    return table_from_csv(file, 0, file->line_count);
-}
-
 static const char *cell(const Table *table, unsigned row, const char *column)
 {
     const char *text =
@@ -44,7 +37,7 @@ static bool has_log(const Table *sources, unsigned row)
 
 TEST(every_log_reads_as_its_catalogue_says)
 {
-    g_autoptr(Table) sources = catalogue("nccl/SOURCES.tsv");
+    g_autoptr(Table) sources = corpus_table("nccl/SOURCES.tsv");
     unsigned compared = 0;
     for (unsigned i = 1; i < sources->rows->len; i++) {
         if (!has_log(sources, i))
@@ -76,7 +69,7 @@ TEST(every_log_reads_as_its_catalogue_says)
 
 TEST(every_row_reads_as_the_table_of_curves_says)
 {
-    g_autoptr(Table) curves = catalogue("nccl/curves.csv");
+    g_autoptr(Table) curves = corpus_table("nccl/curves.csv");
     unsigned compared = 0;
     for (unsigned first = 1, end = 1; first < curves->rows->len; first = end) {
         const char *id = cell(curves, first, "curve_id");
@@ -124,7 +117,7 @@ static void check_verdicts(const Table *sources, unsigned row, const Measurement
 
 TEST(every_sick_log_is_flagged_and_no_healthy_one_for_its_shape)
 {
-    g_autoptr(Table) sources = catalogue("nccl/SOURCES.tsv");
+    g_autoptr(Table) sources = corpus_table("nccl/SOURCES.tsv");
     unsigned sick = 0;
     for (unsigned i = 1; i < sources->rows->len; i++) {
         g_autoptr(GPtrArray) notes = g_ptr_array_new();

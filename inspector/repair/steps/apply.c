@@ -166,7 +166,7 @@ static GArray *probes_that_stand(const Survey *survey)
 {
     GArray *kept = g_array_new(FALSE, FALSE, sizeof(Probe));
     FOR_EACH (const Probe, probe,
-              or_empty(survey_has_racks(survey) ? survey->evidence->probes : NULL))
+              or_empty(evidence_has_racks(survey->evidence) ? survey->evidence->probes : NULL))
         if (probe_is_of_a_tray(probe) &&
             !(probe->kind == PROBE_IMEX && probe->imex.unready > 0 && !survey->rack_refusal))
             g_array_append_vals(kept, probe, 1);
