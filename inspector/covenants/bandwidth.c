@@ -4,6 +4,7 @@
 #include "inspector/bandwidth/benchmarks.h"
 #include "inspector/bandwidth/measured.h"
 #include "inspector/survey/lists.h"
+#include "models/base/words.h"
 
 static AllReduce on_all_hosts(const JobModel *job_model, const JobFabric *fabric)
 {
@@ -34,6 +35,17 @@ static DesignFigure cluster_design(const JobModel *job_model)
     return design;
 }
 
+/* An all-reduce across racks leaves most adapters idle, and would hide their faults. */
+static void remodel_alltoall(Watch *watch, const JobModel *job_model)
+{
+    g_auto(DesignModel) design = design_model_open(job_model);
+    Benchmark run = benchmarks_estimate(&design, job_model->fabric.hosts->len);
+    if (run.alltoall_design_GBps == 0)
+        return;
+    watch->alltoall_share = run.alltoall.busbw_GBps / run.alltoall_design_GBps;
+    watch->alltoall_limit = words_intern("%s, in an alltoall", run.alltoall.limit);
+}
+
 void bandwidth_remodel(Watch *watch)
 {
     g_auto(JobModel) job_model;
@@ -50,6 +62,9 @@ void bandwidth_remodel(Watch *watch)
         why_not ? (AllReduce){.busbw_GBps = NAN} : on_all_hosts(&job_model, &job_model.fabric);
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
+    watch->alltoall_share = NAN;
+    if (model.busbw_GBps > 0 && platform_has_racks(job_model.platform))
+        remodel_alltoall(watch, &job_model);
     if (why_not)
         sentences_add_once(watch->result->notes, "Bandwidth was not modelled where %s.",
                            watch->survey->whole ? why_not : "the whole topology was not read");
@@ -77,7 +92,9 @@ static void warn(const Watch *watch, MetricPoint point)
     GArray *warnings = watch->result->warnings;
     BandwidthWarning *last =
         warnings->len ? &g_array_index(warnings, BandwidthWarning, warnings->len - 1) : NULL;
-    BandwidthWarning now = {point.taken, point.taken, point.value, watch->modelled_limit};
+    BandwidthWarning now = {point.taken, point.taken, point.value,
+                            point.value == watch->alltoall_share ? watch->alltoall_limit
+                                                                 : watch->modelled_limit};
     if (!last || last->to != last_modelled(watch->result->modelled) ||
         (double)(point.taken - last->to) > watch->rules->covenants.max_gap_s) {
         g_array_append_val(warnings, now);
@@ -93,7 +110,8 @@ void bandwidth_observe(Watch *watch, const Snapshot *snapshot)
     MetricPoint point = {snapshot->taken, POINT_UNKNOWN, NAN,
                          watch->rules->covenants.least_modelled};
     if (snapshot_has(snapshot, FIELD_WHOLE_FABRIC))
-        point.value = watch->modelled_GBps / watch->result->design.busbw_GBps;
+        point.value =
+            fmin(watch->modelled_GBps / watch->result->design.busbw_GBps, watch->alltoall_share);
     if (!isnan(point.value))
         point.state = point.value < point.limit ? POINT_BEYOND : POINT_WITHIN;
     if (point.state == POINT_BEYOND && !links_in_breach(watch->result))

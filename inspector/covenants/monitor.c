@@ -16,6 +16,7 @@ Watch *watch_new(const Evidence *known, const Rules *rules, Moment until)
 {
     Watch *watch = g_new(Watch, 1);
     *watch = (Watch){.known = known,
+                     .alltoall_share = NAN,
                      .rules = rules,
                      .until = until,
                      .evidence = evidence_new(),

@@ -34,6 +34,8 @@ typedef struct Watch {
     LinkCount dark_or_narrow;
     double modelled_GBps; /* NaN if there is no model */
     const char *modelled_limit;
+    double alltoall_share; /* of its design, across racks; otherwise NaN */
+    const char *alltoall_limit;
 } Watch;
 
 static inline const LoanRecord *watch_loan(const Watch *watch)

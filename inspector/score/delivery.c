@@ -149,7 +149,8 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     why = why ? why : measured_shortfall(survey, &design, &measured_gpus);
     if (why || modelled)
         return why ? why : modelled_shortfall(&design, measured_gpus);
-    if (survey->whole && job_model.why_not && evidence_has_racks(survey->evidence))
+    if (survey->whole && job_model.why_not && job_model.platform &&
+        platform_has_racks(job_model.platform))
         return words_intern("its bandwidth could not be modelled: %s", job_model.why_not);
     /* Hosts with GPUs whose bandwidth nothing shows have not been seen to deliver. */
     const Layout *layout = survey->layout;

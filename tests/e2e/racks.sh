@@ -42,6 +42,13 @@ same "$(figure site/{fabric.db_csv,site.yaml})" none
 ibtwin inspect site/{fabric.db_csv,site.yaml} >out
 says out "Trays whose rack is not known"
 
+# Nor is there a plain pass when only a log shows that the hosts are trays.
+sed '/^platform:/d' site/site.yaml >bare.yaml
+sed 's/L40S/GB200/' "$IBTWIN_FIXTURES/untidy/l40s.log" >trays.log
+cut -d , -f 1-10 site/design.csv >no-racks.csv
+ibtwin inspect site/{fabric.db_csv,fabric.ibnetdiscover,opensm.*,partitions.conf,schedule.csv} trays.log --design no-racks.csv --site bare.yaml >out
+says out "its bandwidth could not be modelled: the rack of gpu-001 is not known"
+
 # The blocks that an export proposes do not vouch for Slurm's.
 rm site/scontrol-show-topology.txt
 accepted site
@@ -102,6 +109,8 @@ done
 printf '%s\n' 'fabric: {preset: gb200-nvl72}' 'duration: 1d' 'faults: [{kind: dark, ports: [gpu-002 mlx5_0]}]' >s.yaml
 ibtwin run s.yaml --json >run.json
 json run.json '.benchmarks[-1] | [.gpus, (., .alltoall | 100 * .busbw_GBps / .design_GBps | round)]' '[144,100,75]'
+ibtwin monitor s.yaml >out || true
+says out "gpu-002 has 3 of 4 adapters at full rate, in an alltoall"
 ibtwin plan s.yaml --json >plan.json
 json plan.json '.bandwidth | [.collective, .drain.exclude]' '["alltoall","gpu-002"]'
 
