@@ -28,6 +28,11 @@ static const char *manager_state_word(uint64_t state)
     return state < sizeof WORDS / sizeof *WORDS ? WORDS[state] : NULL;
 }
 
+static const char *session_word(uint64_t state)
+{
+    return state == 0 ? "down" : state == 1 ? "established" : NULL;
+}
+
 static const char *medium_word(uint64_t medium)
 {
     static const char *const WORDS[] = {NULL, "optical", "copper", "empty"};
@@ -90,6 +95,20 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_RACK] = {"planned_rack", SCOPE_NODE, TYPE_IDENTITY,
                     .help = "The rack in which a design puts an adapter's host"},
 
+    [FIELD_COLLECTED] = {"collected", SCOPE_NODE, TYPE_NUMBER,
+                         .help = "1 if an Ethernet device's own output was read"},
+    [FIELD_BUFFER_BYTES] = {"buffer_bytes", SCOPE_NODE, TYPE_NUMBER,
+                            .help = "A switch's buffer pool for lossless classes"},
+    [FIELD_HASH_SEED] = {"hash_seed", SCOPE_NODE, TYPE_NUMBER, .help = "A switch's ECMP hash seed"},
+    [FIELD_TRAFFIC_CLASS] = {"traffic_class", SCOPE_NODE, TYPE_NUMBER,
+                             .help = "The ToS byte of an adapter's RoCE packets"},
+    [FIELD_GID_INDEX] = {"gid_index", SCOPE_NODE, TYPE_NUMBER,
+                         .help = "The index of an adapter's IPv4 RoCE v2 GID"},
+    [FIELD_CONFIGURED_GID_INDEX] = {"configured_gid_index", SCOPE_NODE, TYPE_NUMBER,
+                                    .help = "NCCL_IB_GID_INDEX on its host"},
+    [FIELD_DCQCN_PRIORITIES] = {"dcqcn_priorities", SCOPE_NODE, TYPE_NUMBER,
+                                .help = "The priorities on which an adapter obeys CNPs, as bits"},
+
     [FIELD_PORT_LID] = {"port_lid", SCOPE_PORT, TYPE_NUMBER, .help = "An adapter port's LID"},
     [FIELD_INVALID_LID] = {"invalid_lid", SCOPE_PORT, TYPE_NUMBER,
                            .help = "What was read in place of a valid LID"},
@@ -116,6 +135,61 @@ const FieldInfo FIELDS[FIELD_COUNT] = {
     [FIELD_LINK_STATUS] = {"link_status", SCOPE_PORT, TYPE_NUMBER,
                            .help = "The firmware's troubleshooting opcode; 0 for no issue"},
     [FIELD_LINK_ADVICE] = {"link_advice", SCOPE_PORT, TYPE_TEXT, .help = "Its recommendation"},
+
+    [FIELD_IPV4] = {"ipv4", SCOPE_PORT, TYPE_NUMBER,
+                    .help = "An adapter port's IPv4 address, as a number"},
+    [FIELD_FRAME_BYTES] = {"frame_bytes", SCOPE_PORT, TYPE_NUMBER,
+                           .help = "An Ethernet port's own MTU"},
+    [FIELD_CONFIGURED_FEC] = {"configured_fec", SCOPE_PORT, TYPE_NUMBER,
+                              .help = "The error correction that an Ethernet port is set to",
+                              .word = fec_word},
+    [FIELD_SESSION] = {"session", SCOPE_PORT, TYPE_NUMBER, .help = "The BGP session over the link",
+                       .owner = OF_LINK, .word = session_word},
+    [FIELD_TRUSTS_DSCP] = {"trusts_dscp", SCOPE_PORT, TYPE_NUMBER,
+                           .help = "1 if it takes a packet's priority from DSCP, and 0 from PCP"},
+    [FIELD_DSCP_MAP] = {"dscp_map", SCOPE_PORT, TYPE_TEXT,
+                        .help = "64 digits: the priority of each DSCP"},
+    [FIELD_PFC_PRIORITIES] = {"pfc_priorities", SCOPE_PORT, TYPE_NUMBER,
+                              .help = "The priorities with PFC, as bits: 8 is priority 3"},
+    [FIELD_HEADROOM_BYTES] = {"headroom_bytes", SCOPE_PORT, TYPE_NUMBER,
+                              .help = "What it can still take once it has sent a pause"},
+    [FIELD_PAUSE_ALPHA] = {"pause_alpha", SCOPE_PORT, TYPE_RATIO,
+                           .help = "It pauses at this multiple of the pool's free bytes"},
+    [FIELD_ECN_PRIORITIES] = {"ecn_priorities", SCOPE_PORT, TYPE_NUMBER,
+                              .help = "The priorities that it marks with ECN, as bits"},
+    [FIELD_ECN_MIN_BYTES] = {"ecn_min_bytes", SCOPE_PORT, TYPE_NUMBER,
+                             .help = "The queue at which marking starts"},
+    [FIELD_ECN_MAX_BYTES] = {"ecn_max_bytes", SCOPE_PORT, TYPE_NUMBER,
+                             .help = "The queue past which every packet is marked"},
+    [FIELD_ECN_MAX_PERCENT] = {"ecn_max_percent", SCOPE_PORT, TYPE_NUMBER,
+                               .help = "The chance of a mark just under that"},
+    [FIELD_WATCHDOG_MS] = {"watchdog_ms", SCOPE_PORT, TYPE_NUMBER,
+                           .help = "The PFC watchdog's detection time; 0 if it is off"},
+    [FIELD_CONFIGURED_CABLE_M] = {"configured_cable_m", SCOPE_PORT, TYPE_MEASURE,
+                                  .help = "The cable length that the switch is told of"},
+    [FIELD_CABLE_M] = {"cable_m", SCOPE_PORT, TYPE_MEASURE,
+                       .help = "The cable's length, by itself or by the design", .owner = OF_LINK},
+
+    [FIELD_PAUSES_SENT] = {"pauses_sent", SCOPE_PORT, TYPE_COUNTER, .help = "PFC frames sent"},
+    [FIELD_PAUSES_RECEIVED] = {"pauses_received", SCOPE_PORT, TYPE_COUNTER,
+                               .help = "PFC frames received"},
+    [FIELD_PAUSED_US] = {"paused_us", SCOPE_PORT, TYPE_COUNTER,
+                         .help = "Microseconds for which pauses have held it"},
+    [FIELD_PAUSE_STORMS] =
+        {"pause_storms", SCOPE_PORT, TYPE_COUNTER,
+         .help = "Storms that a switch's watchdog caught, or that an adapter caused"},
+    [FIELD_ECN_MARKS] = {"ecn_marks", SCOPE_PORT, TYPE_COUNTER,
+                         .help = "Packets that a switch marked, or that reached an adapter marked"},
+    [FIELD_CNPS_SENT] = {"cnps_sent", SCOPE_PORT, TYPE_COUNTER,
+                         .help = "CNPs that an adapter sent"},
+    [FIELD_CNPS_HANDLED] = {"cnps_handled", SCOPE_PORT, TYPE_COUNTER,
+                            .help = "CNPs that it slowed down for"},
+    [FIELD_CNPS_IGNORED] = {"cnps_ignored", SCOPE_PORT, TYPE_COUNTER,
+                            .help = "CNPs that it ignored"},
+    [FIELD_RCV_DISCARDS] = {"rcv_discards", SCOPE_PORT, TYPE_COUNTER,
+                            .help = "Packets dropped on arrival"},
+    [FIELD_OUT_OF_SEQUENCE] = {"out_of_sequence", SCOPE_PORT, TYPE_COUNTER,
+                               .help = "RoCE packets that came out of sequence"},
 
     [FIELD_SYMBOL_ERRORS] = {"symbol_errors", SCOPE_PORT, TYPE_COUNTER,
                              .help = "SymbolErrorCounter", .legacy_bits = 16},

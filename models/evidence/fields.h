@@ -50,6 +50,15 @@ typedef enum {
     FIELD_HOST_ADAPTERS_UP,
     FIELD_RACK, /* in a design: the one that an adapter's host stands in */
 
+    /* Of an Ethernet fabric's devices. */
+    FIELD_COLLECTED,            /* 1 if its own output was read, and not just its neighbours' */
+    FIELD_BUFFER_BYTES,         /* a switch's pool for lossless classes */
+    FIELD_HASH_SEED,            /* of a switch's ECMP hash */
+    FIELD_TRAFFIC_CLASS,        /* the ToS byte of an adapter's RoCE packets: 106 is DSCP 26 */
+    FIELD_GID_INDEX,            /* where an adapter has its IPv4 RoCE v2 GID */
+    FIELD_CONFIGURED_GID_INDEX, /* where its host's jobs are told to look */
+    FIELD_DCQCN_PRIORITIES,     /* on which an adapter slows down for CNPs, one bit each */
+
     FIELD_PORT_LID,
     FIELD_INVALID_LID,   /* what was read in place of a LID: 0, or one past the unicast range */
     FIELD_WIDTH,         /* lanes */
@@ -64,6 +73,36 @@ typedef enum {
     FIELD_POSSIBLE_SPEED,
     FIELD_LINK_STATUS, /* the firmware's troubleshooting opcode, 0 for no issue, and its words */
     FIELD_LINK_ADVICE,
+
+    /* An Ethernet port's settings. Sets of priorities have one bit for each. */
+    FIELD_IPV4,           /* of an adapter's port, as a number */
+    FIELD_FRAME_BYTES,    /* its own MTU */
+    FIELD_CONFIGURED_FEC, /* a Fec: FEC_NONE, or FEC_RS544 or FEC_RS528 for "rs" */
+    FIELD_SESSION,        /* of a routed link between switches: 1 if BGP is established, or 0 */
+    FIELD_TRUSTS_DSCP,    /* 0 if it goes by PCP, and so gives untagged packets priority 0 */
+    FIELD_DSCP_MAP,       /* 64 digits: the priority of each DSCP */
+    FIELD_PFC_PRIORITIES,
+    FIELD_HEADROOM_BYTES, /* what it can still take once it has sent a pause */
+    FIELD_PAUSE_ALPHA,    /* it pauses when it holds this multiple of what is free of the pool */
+    FIELD_ECN_PRIORITIES,
+    FIELD_ECN_MIN_BYTES,
+    FIELD_ECN_MAX_BYTES,
+    FIELD_ECN_MAX_PERCENT,
+    FIELD_WATCHDOG_MS,        /* the PFC watchdog's time to detect a storm; 0 if it is off */
+    FIELD_CONFIGURED_CABLE_M, /* that its headroom was worked out for */
+    FIELD_CABLE_M,            /* by the cable itself, or in a design */
+
+    /* Its counters, of all priorities together. The twin walks these in order. */
+    FIELD_PAUSES_SENT,
+    FIELD_PAUSES_RECEIVED,
+    FIELD_PAUSED_US,    /* how long the pauses that it received have held it */
+    FIELD_PAUSE_STORMS, /* that a switch's watchdog caught, or that an adapter knows it caused */
+    FIELD_ECN_MARKS,    /* that a switch's port made, or that an adapter received */
+    FIELD_CNPS_SENT,
+    FIELD_CNPS_HANDLED,
+    FIELD_CNPS_IGNORED,
+    FIELD_RCV_DISCARDS,
+    FIELD_OUT_OF_SEQUENCE,
 
     /* PortCounters. The twin walks these in order, errors and drops first. */
     FIELD_SYMBOL_ERRORS,

@@ -184,12 +184,17 @@ bool snapshot_carries_data(const Snapshot *snapshot, PortId port)
     return topology_is_cabled(snapshot->topology, port) && !snapshot_link_waits(snapshot, port);
 }
 
+static bool port_waits(const Snapshot *snapshot, PortId port)
+{
+    return port_state_waits(snapshot_number(snapshot, FIELD_LOGICAL_STATE, port)) ||
+           (snapshot_known(snapshot, FIELD_SESSION, port) &&
+            snapshot_number(snapshot, FIELD_SESSION, port) == 0);
+}
+
 bool snapshot_link_waits(const Snapshot *snapshot, PortId port)
 {
     PortId peer = snapshot->topology->ports[port].peer;
-    return port_state_waits(snapshot_number(snapshot, FIELD_LOGICAL_STATE, port)) ||
-           (peer != NO_ID &&
-            port_state_waits(snapshot_number(snapshot, FIELD_LOGICAL_STATE, peer)));
+    return port_waits(snapshot, port) || (peer != NO_ID && port_waits(snapshot, peer));
 }
 
 double snapshot_link_gbps(const Snapshot *snapshot, PortId port)

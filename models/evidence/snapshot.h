@@ -107,7 +107,7 @@ bool snapshot_is_cut_off(const Snapshot *snapshot);
 /* Whether the port has a cable that is up, and is not still waiting for a subnet manager. */
 bool snapshot_carries_data(const Snapshot *snapshot, PortId port);
 
-/* Whether either end is in Initialize or Armed. */
+/* Whether either end is in Initialize or Armed, or on Ethernet has its BGP session down. */
 bool snapshot_link_waits(const Snapshot *snapshot, PortId port);
 
 /* The link's data rate each way. 0 when unknown. */

@@ -20,6 +20,7 @@ typedef struct {
     /* What the twin gives a device of this model. */
     const char *psid;
     const char *firmware;
+    bool ethernet_only;
 } DeviceModel;
 
 /* NULL for a device that is not in the table. */
@@ -27,6 +28,14 @@ const DeviceModel *device_by_id(uint32_t device_id);
 
 /* The model of this kind for a generation; the oldest one for anything before EDR. */
 const DeviceModel *device_for_speed(NodeKind kind, Speed speed);
+
+/* The same for either protocol. An adapter serves both. */
+const DeviceModel *device_for(LinkProtocol protocol, NodeKind kind, Speed speed);
+
+/* What SONiC calls the port of a switch that has two in each cage of eight lanes: "Ethernet4" for
+ * port 2, whose alias is "etp1b". Interned. */
+const char *device_sonic_port(unsigned port_number);
+const char *device_sonic_alias(unsigned port_number);
 
 /* Whether the node is a Q3400, or one chip of it, going by its device id and its ports. */
 bool device_has_planes(const Node *node);

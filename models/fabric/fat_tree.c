@@ -32,6 +32,11 @@ static bool refuse(const Builder *builder, const char *option, const char *forma
     return false;
 }
 
+static const DeviceModel *switch_model(const FatTree *shape)
+{
+    return device_for(shape->preset->protocol, NODE_SWITCH, shape->preset->speed);
+}
+
 static unsigned divide_up(unsigned a, unsigned b)
 {
     return (a + b - 1) / b;
@@ -171,6 +176,9 @@ static bool check_size(const Builder *builder)
     guint64 switches =
         counts->leaves + (guint64)counts->pod_spines * (counts->pods + counts->group_cores);
     guint64 lids = (guint64)builder->shape->nodes * builder->shape->preset->rails + 2 * switches;
+    if (lids > MAX_UNICAST_LID && builder->shape->preset->protocol == PROTOCOL_ETHERNET)
+        return refuse(builder, "nodes", "%s need %s, and a twin has room for %s", nodes,
+                      words_count(lids, "address"), words_number(MAX_UNICAST_LID));
     if (lids > MAX_UNICAST_LID)
         return refuse(builder, "nodes", "%s need %s, and a subnet has %s", nodes,
                       words_count(lids, "LID"), words_number(MAX_UNICAST_LID));
@@ -183,8 +191,7 @@ static bool check_size(const Builder *builder)
 bool fat_tree_count(const FatTree *shape, FatTreeCounts *counts, const char **option,
                     GError **error)
 {
-    const Builder builder = {
-        shape, device_for_speed(NODE_SWITCH, shape->preset->speed), counts, option, error, NULL};
+    const Builder builder = {shape, switch_model(shape), counts, option, error, NULL};
     *counts = (FatTreeCounts){0};
     if (shape->dgx && !shape->preset->dgx_mates)
         return refuse(&builder, "hosts",
@@ -207,7 +214,15 @@ static NodeId add_device(Builder *builder, const DeviceModel *model, const char 
 
 static void add_switch(Builder *builder, const char *name)
 {
-    add_device(builder, builder->model, words_intern("MF0;%s:%s/U1", name, builder->model->model));
+    Topology *topology = builder->design->topology;
+    if (!topology_is_ethernet(topology)) {
+        add_device(builder, builder->model,
+                   words_intern("MF0;%s:%s/U1", name, builder->model->model));
+        return;
+    }
+    NodeId node = add_device(builder, builder->model, name);
+    FOR_EACH_PORT (port, topology, node)
+        topology->ports[port].name = device_sonic_port(topology->ports[port].number);
 }
 
 /* Leaves, then spines, then cores: the functions below find a switch by that order. */
@@ -323,8 +338,8 @@ Snapshot *fat_tree_build(const FatTree *shape, GError **error)
     FatTreeCounts counts;
     if (!fat_tree_count(shape, &counts, NULL, error))
         return NULL;
-    Builder builder = {shape, device_for_speed(NODE_SWITCH, shape->preset->speed), &counts,
-                       .design = snapshot_new(NULL)};
+    Builder builder = {shape, switch_model(shape), &counts, .design = snapshot_new(NULL)};
+    builder.design->topology->protocol = shape->preset->protocol;
     add_switches(&builder);
     add_hosts(&builder);
     add_trunks(&builder);

@@ -13,6 +13,7 @@ typedef struct {
     /* By rail: the other rail in the same cage of a DGX. NULL if its DGX has no twin-port cages. */
     const uint8_t *dgx_mates;
     unsigned rack_trays; /* the hosts that NVLink joins in a full rack; 0 if it joins none */
+    LinkProtocol protocol;
 } Preset;
 
 /* Ends with a row whose name is NULL. */

@@ -31,6 +31,8 @@ const char *topology_port_label(const Topology *topology, PortId port)
     unsigned number = topology->ports[port].number;
     if (owner->kind == NODE_ADAPTER && number == 1)
         return node;
+    if (topology->ports[port].name)
+        return words_intern("%s %s", node, topology->ports[port].name);
     const char *panel = device_panel_label(owner, number);
     return panel ? words_intern("%s port %u (%s)", node, number, panel)
                  : words_intern("%s port %u", node, number);

@@ -6,5 +6,6 @@
 /* The node's name, or its kind and GUID if it has none. Interned. */
 const char *topology_node_label(const Topology *topology, NodeId node);
 
-/* "leaf-3 port 34 (1/17/2)", or "gpu-007 mlx5_4" for an adapter's only port. Interned. */
+/* "leaf-3 port 34 (1/17/2)", "leaf-3 Ethernet8", or "gpu-007 mlx5_4" for an adapter's only port.
+ * Interned. */
 const char *topology_port_label(const Topology *topology, PortId port);

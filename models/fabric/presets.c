@@ -15,19 +15,21 @@ static const uint8_t H100_MATES[] = {3, 2, 1, 0, 7, 6, 5, 4};
 
 const Preset PRESETS[] = {
     {"v100-edr", "8 V100 GPUs a node, 100G ConnectX-5, 36-port Switch-IB 2", SPEED_EDR, 4, 8,
-     IN_ORDER, NULL, 0},
+     IN_ORDER, NULL, 0, PROTOCOL_INFINIBAND},
     {"a100-hdr", "8 A100 GPUs a node, 200G ConnectX-6, 40-port Quantum", SPEED_HDR, 4, 8, A100,
-     NULL, 0},
+     NULL, 0, PROTOCOL_INFINIBAND},
     {"h100-ndr", "8 H100 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, 4, 8, H100,
-     H100_MATES, 0},
+     H100_MATES, 0, PROTOCOL_INFINIBAND},
     {"b200-ndr", "8 B200 GPUs a node, 400G ConnectX-7, 64-port Quantum-2", SPEED_NDR, 4, 8, H100,
-     H100_MATES, 0},
+     H100_MATES, 0, PROTOCOL_INFINIBAND},
     {"b300-xdr", "8 B300 GPUs a node, 800G ConnectX-8, 144-port Q3400", SPEED_XDR, 4, 8, IN_ORDER,
-     NULL, 0},
+     NULL, 0, PROTOCOL_INFINIBAND},
     {"gb200-nvl72", "racks of 18 trays of 4 GB200 GPUs, 400G ConnectX-7, 64-port Quantum-2",
-     SPEED_NDR, 4, 4, IN_ORDER, NULL, 18},
+     SPEED_NDR, 4, 4, IN_ORDER, NULL, 18, PROTOCOL_INFINIBAND},
     {"gb300-nvl72", "racks of 18 trays of 4 GB300 GPUs, 800G ConnectX-8, 144-port Q3400", SPEED_XDR,
-     4, 4, IN_ORDER, NULL, 18},
+     4, 4, IN_ORDER, NULL, 18, PROTOCOL_INFINIBAND},
+    {"h100-roce", "8 H100 GPUs a node, 400GbE ConnectX-7, 128-port SN5600", SPEED_NDR, 4, 8, H100,
+     H100_MATES, 0, PROTOCOL_ETHERNET},
     {0},
 };
 

@@ -131,6 +131,7 @@ static void *copy_with_room(const void *array, size_t length, size_t element_siz
 Topology *topology_copy(const Topology *topology)
 {
     Topology *copy = topology_new();
+    copy->protocol = topology->protocol;
     copy->node_count = topology->node_count;
     copy->port_count = topology->port_count;
     copy->nodes = copy_with_room(topology->nodes, topology->node_count, sizeof(Node));

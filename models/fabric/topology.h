@@ -19,6 +19,9 @@ enum { MAX_PORT_NUMBER = 254, MAX_UNICAST_LID = 49151 };
 /* Traces store the numbers of both enums: append, never renumber. */
 typedef enum { NODE_UNKNOWN, NODE_ADAPTER, NODE_SWITCH, NODE_ROUTER, NODE_AGGREGATION } NodeKind;
 
+/* What runs above the physical layer. Traces store these numbers too. */
+typedef enum { PROTOCOL_INFINIBAND, PROTOCOL_ETHERNET } LinkProtocol;
+
 /* In a design, LINK_DOWN is a port planned to be empty and LINK_UNREAD one it does not cover. */
 typedef enum { LINK_UNREAD, LINK_DOWN, LINK_UP } LinkState;
 
@@ -38,8 +41,9 @@ typedef struct {
     NodeId node;
     unsigned number;
     LinkState state;
-    PortId peer; /* NO_ID unless the link is up and its far end answered */
-    uint64_t guid;
+    PortId peer;      /* NO_ID unless the link is up and its far end answered */
+    uint64_t guid;    /* on Ethernet, like a node's, a MAC address */
+    const char *name; /* on Ethernet, what its device calls it: "Ethernet8"; interned, or NULL */
 } Port;
 
 typedef struct {
@@ -48,6 +52,7 @@ typedef struct {
     uint32_t node_count;
     uint32_t port_count;
     GHashTable *by_guid;
+    LinkProtocol protocol;
 } Topology;
 
 typedef struct {
@@ -96,6 +101,11 @@ Census topology_census(const Topology *topology);
 
 /* Whether the node has ports, and all that are known are down. No walk of a fabric finds one. */
 bool topology_is_unplugged(const Topology *topology, NodeId node);
+
+static inline bool topology_is_ethernet(const Topology *topology)
+{
+    return topology->protocol == PROTOCOL_ETHERNET;
+}
 
 static inline PortId topology_find_port(const Topology *topology, NodeId node, unsigned number)
 {

@@ -37,11 +37,13 @@ static const Platform PLATFORMS[] = {
      WELL_TUNED},
     {"gb200-nvl72", "GB200", GPU_BLACKWELL, SPEED_NDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED},
     {"gb300-nvl72", "GB300", GPU_BLACKWELL, SPEED_XDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED},
+    {"h100-roce", "H100 H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, PLATFORM_UNFITTED,
+     WELL_TUNED},
 };
 
-const char *const PLATFORM_NAMES[] = {"v100-edr",    "a100-hdr", "h100-ndr", "h200-ndr",
-                                      "h800-ndr",    "b200-ndr", "b300-xdr", "gb200-nvl72",
-                                      "gb300-nvl72", NULL};
+const char *const PLATFORM_NAMES[] = {"v100-edr",    "a100-hdr",  "h100-ndr", "h200-ndr",
+                                      "h800-ndr",    "b200-ndr",  "b300-xdr", "gb200-nvl72",
+                                      "gb300-nvl72", "h100-roce", NULL};
 G_STATIC_ASSERT(G_N_ELEMENTS(PLATFORM_NAMES) == G_N_ELEMENTS(PLATFORMS) + 1);
 
 const Platform *platform_find(const char *name)
