@@ -2,8 +2,8 @@
 # other tools. It needs only libibmad and libm, so that those tools start as fast as ever.
 file(GLOB agent_sources CONFIGURE_DEPENDS mad/*.c preload/*.c)
 list(APPEND agent_sources
-  hardware/counters.c hardware/lanes.c hardware/links.c hardware/planes.c hardware/queue.c
-  hardware/sensors.c hardware/state.c)
+  hardware/counters.c hardware/ethernet.c hardware/lanes.c hardware/links.c hardware/planes.c
+  hardware/queue.c hardware/sensors.c hardware/state.c)
 
 # As objects, so that the umad_* stand-ins reach the program though nothing in it calls them.
 add_library(agent OBJECT ${agent_sources})

@@ -48,6 +48,7 @@ static void run(const Survey *survey, Finding *finding)
 
 const Check CHECK_CREDIT_LOOP = {
     .id = "credit-loop",
+    .applies = ON_INFINIBAND,
     .noun = "credit loop",
     .predicate = "in the forwarding tables",
     .run = run,

@@ -36,6 +36,7 @@ static const char *recheck_distinct(const Recheck *recheck, const Item *item)
 
 const Check CHECK_DUPLICATE_GUID = {
     .id = "duplicate-guid",
+    .applies = ON_INFINIBAND,
     .noun = "GUID",
     .predicate = "used twice",
     .run = run,

@@ -104,6 +104,7 @@ static const char *recheck_active(const Recheck *recheck, const Item *item)
 
 const Check CHECK_LINK_NOT_ACTIVE = {
     .id = "link-not-active",
+    .applies = ON_INFINIBAND,
     .noun = "link",
     .predicate = "not active",
     .explained_by = {&CHECK_DARK, &CHECK_DUPLICATE_GUID},

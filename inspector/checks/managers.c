@@ -109,6 +109,7 @@ static const char *recheck_managers(const Recheck *recheck, const Item *item G_G
 
 const Check CHECK_NO_SUBNET_MANAGER = {
     .id = "no-subnet-manager",
+    .applies = ON_INFINIBAND,
     .predicate = "no subnet manager",
     .hides = {&CHECK_ROUTING_FALLBACK, &CHECK_LINK_NOT_ACTIVE, &CHECK_NO_LID},
     .run = check_master,
@@ -123,6 +124,7 @@ const Check CHECK_NO_SUBNET_MANAGER = {
 
 const Check CHECK_NO_STANDBY_MANAGER = {
     .id = "no-standby-manager",
+    .applies = ON_INFINIBAND,
     .predicate = "no standby subnet manager",
     .run = check_standby,
     .recheck = recheck_managers,
@@ -134,6 +136,7 @@ const Check CHECK_NO_STANDBY_MANAGER = {
 
 const Check CHECK_MANAGER_PRIORITY = {
     .id = "manager-priority",
+    .applies = ON_INFINIBAND,
     .noun = "subnet manager",
     .predicate = "with the wrong priority",
     .run = check_priorities,

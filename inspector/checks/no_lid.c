@@ -55,6 +55,7 @@ static const char *recheck_addressed(const Recheck *recheck, const Item *item)
 
 const Check CHECK_NO_LID = {
     .id = "no-lid",
+    .applies = ON_INFINIBAND,
     .noun = "device",
     .predicate = "without a valid LID",
     .explained_by = {&CHECK_LINK_NOT_ACTIVE, &CHECK_DUPLICATE_GUID},

@@ -121,6 +121,7 @@ static void run(const Survey *survey, Finding *finding)
 
 const Check CHECK_PARTITION_MEMBERSHIP = {
     .id = "partition-membership",
+    .applies = ON_INFINIBAND,
     .noun = "adapter",
     .predicate = "in the wrong partitions",
     .run = run,

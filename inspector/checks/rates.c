@@ -146,6 +146,7 @@ static const char *recheck_mtu(const Recheck *recheck, const Item *item)
 
 const Check CHECK_SMALL_MTU = {
     .id = "small-mtu",
+    .applies = ON_INFINIBAND,
     .noun = "link",
     .predicate = "with a small MTU",
     .run = check_mtu,

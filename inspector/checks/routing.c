@@ -65,6 +65,7 @@ static void check_claim(const Survey *survey, Finding *finding)
 
 const Check CHECK_ROUTING_FALLBACK = {
     .id = "routing-fallback",
+    .applies = ON_INFINIBAND,
     .predicate = "routing has fallen back",
     .run = check_fallback,
     .recheck = recheck_alive,

@@ -67,6 +67,7 @@ static const char *recheck_read_again(const Recheck *recheck, const Item *item)
 
 const Check CHECK_SL_TO_VL = {
     .id = "sl-to-vl",
+    .applies = ON_INFINIBAND,
     .noun = "device",
     .predicate = "with a bad SL-to-VL map",
     .run = run,

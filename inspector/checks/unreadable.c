@@ -87,6 +87,7 @@ static const char *recheck_answered(const Recheck *recheck, const Item *item)
 
 const Check CHECK_UNREADABLE = {
     .id = "unreadable",
+    .applies = ON_INFINIBAND,
     .noun = "device",
     .predicate = "that could not be read",
     .limits = {{"max_unanswered", .least = 0, .most = UNBOUNDED}},

@@ -105,6 +105,7 @@ static void run(const Survey *survey, Finding *finding)
 
 const Check CHECK_WRONG_FEC = {
     .id = "wrong-fec",
+    .applies = ON_INFINIBAND,
     .noun = "link",
     .predicate = "with the wrong FEC",
     .run = run,

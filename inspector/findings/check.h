@@ -5,6 +5,7 @@
 
 #include "inspector/findings/recheck.h"
 #include "inspector/sql/table.h"
+#include "models/fabric/applies.h"
 
 enum { MOST_CAUSES = 12 };
 
@@ -123,6 +124,7 @@ struct Check {
     const char *noun;      /* what an item is: "link"; NULL if there can be only one */
     const char *predicate; /* what is wrong with it: "miswired" */
     const char *looks_at;  /* what its population and its gaps count, if that is not `noun` */
+    Applies applies;       /* on another fabric it is neither run nor reported */
     Limit limits[MOST_LIMITS + 1];
     /* Checks whose finding at the same port or device is the cause of this one. */
     const Check *explained_by[MOST_CAUSES + 1];

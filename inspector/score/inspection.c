@@ -170,10 +170,11 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
                      .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
                      .scope = scope};
     FOR_EACH (Rule, rule, rules->rules)
-        g_ptr_array_add(inspection->checked,
-                        before && rule->check->traits & TRAIT_OWN
-                            ? project_own_rule(inspection->survey, rule, before, cured)
-                            : run_check(inspection->survey, rule));
+        if (applies_to(rule->check->applies, evidence->latest->topology->protocol))
+            g_ptr_array_add(inspection->checked,
+                            before && rule->check->traits & TRAIT_OWN
+                                ? project_own_rule(inspection->survey, rule, before, cured)
+                                : run_check(inspection->survey, rule));
     for (unsigned i = 0; before && i < inspection->checked->len; i++)
         drop_borrowed_faults(inspection->checked->pdata[i], before);
     inspection->claims = claims_verify(inspection->survey, inspection->checked);

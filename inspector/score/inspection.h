@@ -10,7 +10,7 @@
 
 typedef struct {
     Survey *survey;
-    GPtrArray *checked;  /* one Finding for each rule, in the rules' order; then the manual ones */
+    GPtrArray *checked;  /* a Finding for each rule that applies, in order; then the manual ones */
     GPtrArray *findings; /* those with items, by number */
     GArray *claims;      /* of Claim */
     Score score;

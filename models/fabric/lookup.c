@@ -122,8 +122,26 @@ bool topology_lookup_node_in(const Topology *topology, NodeIndex *node_index, co
     return *node != NO_ID || topology_lookup_node(topology, text, node, error);
 }
 
+/* "leaf-3 Ethernet8", or with a colon. NO_ID if the text is no such thing. */
+static PortId find_by_port_name(const Topology *topology, const char *text)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(.+?)(?:\\s+port\\s+|:|\\s+)([^\\s:]+)$", text, G_REGEX_CASELESS, 0);
+    NodeId node = NO_ID;
+    if (g_strv_length(parts) < 3 || count_named(topology, parts[1], &node) != 1)
+        return NO_ID;
+    FOR_EACH_PORT (port, topology, node)
+        if (topology->ports[port].name &&
+            g_ascii_strcasecmp(topology->ports[port].name, parts[2]) == 0)
+            return port;
+    return NO_ID;
+}
+
 bool topology_lookup_port(const Topology *topology, const char *text, PortId *port, GError **error)
 {
+    *port = topology_is_ethernet(topology) ? find_by_port_name(topology, text) : NO_ID;
+    if (*port != NO_ID)
+        return true;
     g_auto(GStrv) parts = g_regex_split_simple(
         "^(.+?)(?:\\s+port\\s*|:|\\s+)((?:sw|p)?[0-9][0-9/p]*)(?:\\s+\\(.*\\))?$", text,
         G_REGEX_CASELESS, 0);

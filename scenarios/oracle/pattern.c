@@ -161,7 +161,7 @@ bool sign_has_sound_peers(const Twin *twin, const FaultSign *sign)
         peers++;
         sound += port->width == state_port(state, far)->best_width &&
                  port->speed == state_port(state, far)->best_speed &&
-                 port->fec == links_usual_fec(port->speed);
+                 port->fec == links_usual_fec(state, port->speed);
     }
     const Position *lower = position_of(twin, lower_end(twin, sign));
     bool one_of_many = lower->tier > 0 ||

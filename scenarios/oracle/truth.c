@@ -2,12 +2,13 @@
 
 #include "models/base/each.h"
 #include "models/nccl/availability.h"
+#include "twin/mad/managers.h"
 
 bool truth_is_in_a_job(const Twin *twin, PortId port)
 {
     static const bool NO_FIELDS[FIELD_COUNT];
     uint32_t host = twin->layout->positions[state_port(twin->state, port)->node].host;
-    if (host == NO_ID || !state_port(twin->state, port)->active || twin->state->subnet.master < 0)
+    if (host == NO_ID || !state_port(twin->state, port)->active || !manager_was_found(twin->state))
         return false;
     g_autoptr(Topology) topology = topology_copy(twin->as_built->topology);
     g_autoptr(Snapshot) fabric = snapshot_copy_onto(twin->as_built, topology, NO_FIELDS);

@@ -73,7 +73,7 @@ static inline bool truth_has_weak_laser(const TwinState *state, PortId port)
 static inline bool truth_has_weaker_fec(const TwinState *state, PortId port)
 {
     const TwinPort *self = state_port(state, port);
-    return self->width && self->fec != links_usual_fec(self->speed);
+    return self->width && self->fec != links_usual_fec(state, self->speed);
 }
 
 static inline bool truth_is_blind(const TwinState *state, PortId port)

@@ -146,7 +146,7 @@ static bool is_about(const Twin *twin, const Work *work, const Planted *planted)
            (work->kind == REPAIR_ADD_DOCUMENT && kind->needs == (SEEN_TAKEOVER | SEEN_DATE)) ||
            (work->kind == REPAIR_SET_ROUTING && is_found_by(kind, &CHECK_ROUTING_FALLBACK)) ||
            (starts && is_found_by(kind, &CHECK_MANAGER_PRIORITY)) ||
-           ((starts || (sweeps && twin->state->subnet.master < 0)) &&
+           ((starts || (sweeps && !manager_was_found(twin->state))) &&
             kind->repaired_by & BY_STARTING_MANAGER);
 }
 

@@ -29,9 +29,10 @@ static bool plant_faults(const Scenario *scenario, Twin *twin, GError **error)
 static Untidiness untidiness_of(const Scenario *scenario)
 {
     Dice dice = {.key = noise_key_text(scenario->seed, "untidy")};
-    return !scenario->all_untidy
-               ? scenario->untidy
-               : untidy_draw(&dice, 1) & ~(scenario->recorded ? UNTIDY_BUILDS : 0);
+    Untidiness kinds = !scenario->all_untidy
+                           ? scenario->untidy
+                           : untidy_draw(&dice, 1) & ~(scenario->recorded ? UNTIDY_BUILDS : 0);
+    return kinds & ~(scenario_is_ethernet(scenario) ? UNTIDY_OF_INFINIBAND : 0);
 }
 
 static Snapshot *design_of(const Scenario *scenario, GError **error)
@@ -113,8 +114,10 @@ static TwinKeys let_in(const Twin *twin)
     return keys;
 }
 
-Snapshot *scenario_collect(const Twin *twin, GError **error)
+Snapshot *scenario_collect(Twin *twin, GError **error)
 {
+    if (state_is_ethernet(twin->state))
+        return twin_telemetry(twin);
     Snapshot *snapshot = NULL;
     TwinKeys keys = let_in(twin);
     bool tables =

@@ -126,6 +126,26 @@ static void read_fabric(Yaml mapping, Scenario *scenario)
         scenario_read_preset(mapping, scenario);
 }
 
+/* A recorded Ethernet fabric hashes, unless a switch says that it routes adaptively. */
+static Routing read_ethernet_routing(Yaml value, const Snapshot *recorded)
+{
+    bool adaptive = !recorded;
+    for (NodeId node = 0; recorded && node < recorded->topology->node_count; node++)
+        adaptive |= snapshot_number(recorded, FIELD_ADAPTIVE_ROUTING, node) > 0;
+    return yaml_choice(value, (const char *const[]){"ecmp", "adaptive", NULL}, adaptive)
+               ? ROUTING_ADAPTIVE
+               : ROUTING_MINHOP;
+}
+
+static void refuse_subnet_keys(Yaml root)
+{
+    static const char *const KEYS[] = {"root_guids", "busy", "keys"};
+    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        if (yaml_present(yaml_get(root, KEYS[i])))
+            yaml_fail(yaml_get(root, KEYS[i]),
+                      "'%s' is for InfiniBand, and this fabric is Ethernet", KEYS[i]);
+}
+
 static void read_operation(Yaml root, Scenario *scenario)
 {
     static const char *const ROUTINGS[] = {[ROUTING_MINHOP] = "minhop",
@@ -134,7 +154,13 @@ static void read_operation(Yaml root, Scenario *scenario)
                                            NULL};
     scenario->load = yaml_share(yaml_get(root, "load"), scenario->load);
     scenario->wear = yaml_number(yaml_get(root, "wear"), 0, 0, MOST_WEAR);
-    scenario->routing = yaml_choice(yaml_get(root, "routing"), ROUTINGS, scenario->routing);
+    if (scenario_is_ethernet(scenario)) {
+        refuse_subnet_keys(root);
+        scenario->routing = read_ethernet_routing(
+            yaml_get(root, "routing"), scenario->recorded ? scenario->recorded->latest : NULL);
+    } else {
+        scenario->routing = yaml_choice(yaml_get(root, "routing"), ROUTINGS, scenario->routing);
+    }
     scenario->root_guids = yaml_flag(yaml_get(root, "root_guids"), false);
     scenario->busy = yaml_share(yaml_get(root, "busy"), 0);
     scenario->active_copper = yaml_flag(yaml_get(root, "active_copper"), false);

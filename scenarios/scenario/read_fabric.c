@@ -64,5 +64,5 @@ void scenario_claim_shape(const Scenario *scenario, const Twin *twin, Claims *cl
     if (claims->rail_optimized == ANSWER_UNKNOWN)
         claims->rail_optimized = ANSWER_YES;
     if (claims->sharp == ANSWER_UNKNOWN)
-        claims->sharp = ANSWER_YES;
+        claims->sharp = state_is_ethernet(twin->state) ? ANSWER_UNKNOWN : ANSWER_YES;
 }

@@ -28,3 +28,14 @@ void scenario_free(Scenario *scenario)
     g_clear_pointer(&scenario->jobs, g_array_unref);
     g_free(scenario);
 }
+
+bool scenario_is_ethernet(const Scenario *scenario)
+{
+    const Evidence *recorded = scenario->recorded;
+    const Snapshot *source = !recorded          ? NULL
+                             : recorded->latest ? recorded->latest
+                                                : recorded->papers.design;
+    return source
+               ? topology_is_ethernet(source->topology)
+               : scenario->fabric.preset && scenario->fabric.preset->protocol == PROTOCOL_ETHERNET;
+}

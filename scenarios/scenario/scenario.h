@@ -41,8 +41,8 @@ typedef struct {
     Moment start;
     int64_t duration_s;
     double load;
-    double wear; /* a multiple of the published failure rates; 0 for none */
-    Routing routing;
+    double wear;     /* a multiple of the published failure rates; 0 for none */
+    Routing routing; /* on Ethernet, any but the adaptive one stands for ECMP */
     bool root_guids;
     bool active_copper;
     double busy; /* the share of management requests that get that answer */
@@ -60,6 +60,9 @@ typedef struct {
     GArray *benchmark_days; /* of int64_t, ascending: when the twin runs an all-reduce */
     Expectations expectations;
 } Scenario;
+
+/* Needs the fabric to have been read. */
+bool scenario_is_ethernet(const Scenario *scenario);
 
 /* The file's name, without its folder and extension. Interned. */
 const char *scenario_name_of(const char *path);
@@ -89,8 +92,9 @@ Twin *scenario_build(const Scenario *scenario, GError **error);
  */
 bool scenario_play(const Scenario *scenario, Twin *twin, Evidence *evidence, GError **error);
 
-/* What the collector reads from the twin now, by MAD, with the subnet manager's files. */
-Snapshot *scenario_collect(const Twin *twin, GError **error);
+/* What the collector reads from the twin now, by MAD, with the subnet manager's files. An
+ * Ethernet twin has no MADs, and gives its telemetry. */
+Snapshot *scenario_collect(Twin *twin, GError **error);
 
 /* Leaves the evidence that a trainee would have. */
 void scenario_limit_to_drill(Scenario *scenario);

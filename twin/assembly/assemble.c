@@ -4,6 +4,7 @@
 #include "models/base/error.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/layout/infer.h"
+#include "twin/assembly/ethernet.h"
 #include "twin/assembly/papers.h"
 #include "twin/assembly/racks.h"
 #include "twin/assembly/recorded.h"
@@ -35,7 +36,7 @@ static void build_port(TwinState *state, const Snapshot *as_built, PortId port, 
         .routed_to = NO_ID,
         .best_width = linked ? snapshot_number(as_built, FIELD_WIDTH, port) : USUAL_WIDTH,
         .best_speed = linked ? snapshot_number(as_built, FIELD_SPEED, port) : node_speed};
-    self->best_fec = links_usual_fec(self->best_speed);
+    self->best_fec = links_usual_fec(state, self->best_speed);
     self->mtu_bytes = FULL_MTU_BYTES;
     state_port_table(state, self->node)[self->number - 1] = port;
     if (self->lid)
@@ -60,7 +61,7 @@ static void build_node(TwinState *state, const Snapshot *as_built, NodeId node, 
 
     Speed speed = identity_node_speed(as_built, node, SPEED_SDR);
     const DeviceModel *model = device_by_id(planned->device_id);
-    model = model ? model : device_for_speed(planned->kind, speed);
+    model = model ? model : device_for(state->protocol, planned->kind, speed);
     g_strlcpy(self->psid, model->psid, sizeof self->psid);
     g_strlcpy(self->part, model->model, sizeof self->part);
     identity_serial(self->serial, sizeof self->serial, state->seed, 'X', node);
@@ -122,6 +123,8 @@ static void build_hardware(const Twin *twin, const TwinOptions *options)
     state->planar = shows_planes(twin);
     optics_fit(state, twin->as_built, twin->layout, options->rail_mates);
     recorded_adopt(state, twin->as_built);
+    if (state_is_ethernet(state))
+        ethernet_configure(twin, options);
     links_train(state);
 }
 
@@ -165,6 +168,7 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
         error_set(error, "cannot make room for the twin: %s", g_strerror(errno));
         return NULL;
     }
+    twin->state->protocol = design->topology->protocol;
     twin->state->seed = options->seed;
     twin->state->start = twin->as_built->taken = options->start;
     twin->state->load = (float)options->load;
@@ -178,6 +182,7 @@ Twin *twin_build(const Snapshot *design, const TwinOptions *options, GError **er
     twin->members = g_array_new(FALSE, FALSE, sizeof(PartitionMember));
     twin->assumptions = g_ptr_array_new();
     papers_draw_up(twin);
+
     return g_steal_pointer(&twin);
 }
 

@@ -42,17 +42,21 @@ void papers_draw_up(Twin *twin)
     for (NodeId node = 0; node < state->size.nodes; node++)
         schedule_node(twin, node);
     state->licence = (Licence){.declared = true,
-                               .product = "UFM Enterprise",
+
                                .holder = "the borrower",
                                .assignable = ANSWER_YES,
                                .expires = LICENCE_PERPETUAL,
                                .nodes = layout_count_machines(twin->layout),
                                .support_assignable = ANSWER_YES};
+    g_strlcpy(state->licence.product, state_is_ethernet(state) ? "NetQ" : "UFM Enterprise",
+              sizeof state->licence.product);
     state->takeover = (Takeover){.declared = true, .escrowed = ANSWER_YES};
 
     const TwinSubnet *subnet = &state->subnet;
-    twin->intended_routing =
-        subnet->configured == ROUTING_ADAPTIVE ? "adaptive" : ROUTING_NAMES[subnet->configured];
+    twin->intended_routing = state->ecmp ? "ecmp"
+                             : subnet->configured == ROUTING_ADAPTIVE
+                                 ? "adaptive"
+                                 : ROUTING_NAMES[subnet->configured];
     if (subnet->master >= 0)
         twin->intended_master =
             topology_node_label(twin->as_built->topology,

@@ -1,6 +1,7 @@
 #include "twin/assembly/recorded.h"
 
 #include "models/base/words.h"
+#include "models/fabric/applies.h"
 #include "twin/hardware/identity.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/sensors.h"
@@ -109,20 +110,29 @@ void recorded_assumptions(const Snapshot *recording, GPtrArray *notes)
 {
     static const struct {
         Field lacking;
+        Applies applies;
         const char *assumption;
     } ASSUMPTIONS[] = {
-        {FIELD_WHOLE_FABRIC, "there is nothing beyond what its source lists"},
-        {FIELD_SPEED, "links run at NDR"},
-        {FIELD_WIDTH, "links are 4x"},
-        {FIELD_MEDIUM, "every link is optical, with invented serials"},
-        {FIELD_FIRMWARE, "all devices of a model run the same firmware"},
-        {FIELD_RAW_BER, "error ratios are those of a healthy fleet"},
-        {FIELD_LINK_DOWNED, "counters start at zero"},
-        {FIELD_SM_STATE, "there is a master subnet manager and a standby"},
+        {FIELD_WHOLE_FABRIC, ON_ANY_FABRIC, "there is nothing beyond what its source lists"},
+        {FIELD_SPEED, ON_INFINIBAND, "links run at NDR"},
+        {FIELD_WIDTH, ON_INFINIBAND, "links are 4x"},
+        {FIELD_MEDIUM, ON_ANY_FABRIC, "every link is optical, with invented serials"},
+        {FIELD_FIRMWARE, ON_ANY_FABRIC, "all devices of a model run the same firmware"},
+        {FIELD_RAW_BER, ON_ANY_FABRIC, "error ratios are those of a healthy fleet"},
+        {FIELD_LINK_DOWNED, ON_ANY_FABRIC, "counters start at zero"},
+        {FIELD_SM_STATE, ON_INFINIBAND, "there is a master subnet manager and a standby"},
+        {FIELD_SPEED, ON_ETHERNET, "links run at 400 Gb/s"},
+        {FIELD_PFC_PRIORITIES, ON_ETHERNET,
+         "PFC, ECN and the watchdog are set as is usual for RoCE"},
     };
+    bool ethernet = topology_is_ethernet(recording->topology);
     if (g_hash_table_size(recording->topology->by_guid) == 0)
-        assume(notes, "devices are the usual models for their speed, with invented GUIDs and LIDs");
+        assume(notes,
+               ethernet
+                   ? "devices are the usual models for their speed, with invented addresses"
+                   : "devices are the usual models for their speed, with invented GUIDs and LIDs");
     for (size_t i = 0; i < G_N_ELEMENTS(ASSUMPTIONS); i++)
-        if (!snapshot_has(recording, ASSUMPTIONS[i].lacking))
+        if (!snapshot_has(recording, ASSUMPTIONS[i].lacking) &&
+            applies_to(ASSUMPTIONS[i].applies, recording->topology->protocol))
             assume(notes, ASSUMPTIONS[i].assumption);
 }

@@ -9,6 +9,7 @@ static void toggle_lane(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_BAD_SL_TO_VL = {
     .name = "bad-sl-to-vl",
     .summary = "A device maps SL 0 to VL 15, which drops it",
+    .applies = ON_INFINIBAND,
     .found_as = "sl-to-vl",
     .needs = SEEN_SL_TO_VL,
     .target = TARGET_DEVICE,

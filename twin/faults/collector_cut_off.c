@@ -10,6 +10,7 @@ static void shut_port(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_COLLECTOR_CUT_OFF = {
     .name = "collector-cut-off",
     .summary = "The port of the host on which the tools run is disabled",
+    .applies = ON_INFINIBAND,
     .found_as = "dark",
     .needs = SEEN_WIRING,
     .target = TARGET_SITE,

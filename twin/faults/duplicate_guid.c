@@ -25,6 +25,7 @@ static void set_guid(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_DUPLICATE_GUID = {
     .name = "duplicate-guid",
     .summary = "A device is flashed with another's GUID",
+    .applies = ON_INFINIBAND,
     .found_as = "duplicate-guid",
     .needs = SEEN_COPIES,
     .target = TARGET_DEVICE,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/base/dice.h"
+#include "models/fabric/applies.h"
 #include "twin/faults/readings.h"
 #include "twin/twin.h"
 
@@ -59,8 +60,10 @@ typedef enum {
     BY_FIRMWARE = 1 << 9,
     BY_STARTING_MANAGER = 1 << 10,
     BY_MANAGER_SETTINGS = 1 << 11,
-    BY_RECABLING = 1 << 12, /* once its cables are where they were built */
-    BY_NO_ACT = 1 << 13,    /* paperwork, or only a scenario's own `repair` */
+    BY_RECABLING = 1 << 12,    /* once its cables are where they were built */
+    BY_NO_ACT = 1 << 13,       /* paperwork, or only a scenario's own `repair` */
+    BY_QOS_SETTINGS = 1 << 14, /* an Ethernet device is given the fabric's settings for RoCE */
+    BY_RESETTING_ADAPTER = 1 << 15,
     BY_LINK_WORK = BY_RESEATING | BY_NEW_MODULE,
 } RepairedBy;
 
@@ -107,6 +110,7 @@ typedef struct {
 struct FaultKind {
     const char *name;
     const char *summary;
+    Applies applies;
     const char *found_as;   /* the rule that ought to report it */
     const char *fails_gate; /* instead, for one that only a commissioning test shows */
     bool for_own_rules; /* or instead: it changes only what a device or module says that it is */

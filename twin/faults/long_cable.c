@@ -7,7 +7,7 @@ static void set_length(TwinState *state, const TwinEvent *event)
 
 const FaultKind FAULT_LONG_CABLE = {
     .name = "long-cable",
-    .summary = "A cable is so long that its link runs out of credits before any come back",
+    .summary = "A cable is so long that its link runs out of credits, or of headroom",
     .fails_gate = "point-to-point",
     .target = TARGET_LINK,
     .parameters = {{"metres", PARAMETER_NUMBER, 1000, 1, 100000,

@@ -9,6 +9,7 @@ static void set_loss(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_MAD_LOSS = {
     .name = "mad-loss",
     .summary = "A device lets some management requests go unanswered",
+    .applies = ON_INFINIBAND,
     .found_as = "unreadable",
     .needs = SEEN_SILENCES,
     .target = TARGET_DEVICE,

@@ -345,6 +345,9 @@ void twin_plant_each(Twin *twin, const GArray *orders)
 
 static bool plant(Twin *twin, const FaultOrder *order, GError **error)
 {
+    if (!applies_to(order->kind->applies, twin->state->protocol))
+        return error_set(error, "%s happens only on %s", order->kind->name,
+                         applies_name(order->kind->applies));
     g_auto(Planting) planting = planting_start(twin);
     planting_set_order(&planting, order);
     if (order->kind->target == TARGET_SITE)

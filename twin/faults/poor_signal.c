@@ -16,6 +16,7 @@ static void set_verdict(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_POOR_SIGNAL = {
     .name = "poor-signal",
     .summary = "An adapter's firmware finds its signal poor, before any counter shows that",
+    .applies = ON_INFINIBAND,
     .found_as = "tool-alarm",
     .needs = SEEN_LINK_STATUS | SEEN_WIRING,
     .target = TARGET_LINK,

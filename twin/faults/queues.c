@@ -31,6 +31,7 @@ static void set_tuning(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_OSCILLATING_CONTROL = {
     .name = "oscillating-control",
     .summary = "Congestion control brakes so hard that rates swing between full and next to none",
+    .applies = ON_INFINIBAND,
     .fails_gate = "units",
     .target = TARGET_SITE,
     .parameters = {{"increase", PARAMETER_WHOLE, 127, 1, 255,
@@ -57,6 +58,7 @@ static void set_lanes(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_NO_QOS = {
     .name = "no-qos",
     .summary = "Every service level shares one queue",
+    .applies = ON_INFINIBAND,
     .fails_gate = "congestion",
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
@@ -76,6 +78,7 @@ static void set_weights(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_BAD_ARBITRATION = {
     .name = "bad-arbitration",
     .summary = "The first virtual lane outweighs the others, which starve beside it",
+    .applies = ON_INFINIBAND,
     .fails_gate = "congestion",
     .target = TARGET_SITE,
     .parameters = {{"weight", PARAMETER_WHOLE, 255, 1, 255,
@@ -97,6 +100,7 @@ static void set_lifetimes(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_SHORT_LIFETIME = {
     .name = "short-lifetime",
     .summary = "Switches drop packets that wait in a queue for a few microseconds",
+    .applies = ON_INFINIBAND,
     .fails_gate = "congestion",
     .target = TARGET_SITE,
     .parameters = {{"code", PARAMETER_WHOLE, 0, 0, LIFETIME_OFF,

@@ -41,3 +41,5 @@ typedef uint64_t Readings;
 #define SEEN_DATE READING(31)
 #define SEEN_ALL_OF_IT READING(32) /* it shows that no part of the fabric was left out */
 #define SEEN_SPEEDS READING(33)
+#define SEEN_LOSSLESS READING(34) /* an Ethernet device's settings for RoCE */
+#define SEEN_PAUSES READING(35)

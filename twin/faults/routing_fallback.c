@@ -13,6 +13,7 @@ static void set_roots(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_ROUTING_FALLBACK = {
     .name = "routing-fallback",
     .summary = "The root GUID file names no switch that is there, and routing falls back to minhop",
+    .applies = ON_INFINIBAND,
     .found_as = "routing-fallback",
     .needs = SEEN_MANAGER_FILES,
     .target = TARGET_SITE,

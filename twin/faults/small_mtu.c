@@ -15,6 +15,7 @@ static void set_mtu(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_SMALL_MTU = {
     .name = "small-mtu",
     .summary = "A link runs with a small MTU",
+    .applies = ON_INFINIBAND,
     .found_as = "small-mtu",
     .needs = SEEN_MTU,
     .target = TARGET_LINK,

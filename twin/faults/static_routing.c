@@ -4,17 +4,20 @@
 static bool aim(const Twin *twin, TwinEvent *event)
 {
     event->arguments[0] = twin->state->subnet.configured;
-    return twin->state->subnet.configured != ROUTING_MINHOP;
+    return twin->state->subnet.configured != ROUTING_MINHOP && !twin->state->ecmp;
 }
 
 static void set_engine(TwinState *state, const TwinEvent *event)
 {
-    state->subnet.configured = event->repairs ? (Routing)event->arguments[0] : ROUTING_MINHOP;
+    if (state_is_ethernet(state))
+        state->ecmp = !event->repairs;
+    else
+        state->subnet.configured = event->repairs ? (Routing)event->arguments[0] : ROUTING_MINHOP;
 }
 
 const FaultKind FAULT_STATIC_ROUTING = {
     .name = "static-routing",
-    .summary = "The subnet manager is set to minhop, whatever the papers claim",
+    .summary = "Routes are by minhop, or on Ethernet by ECMP, whatever the papers claim",
     .found_as = "routing-not-as-claimed",
     .needs = SEEN_MANAGER_FILES | SEEN_CLAIMS,
     .target = TARGET_SITE,

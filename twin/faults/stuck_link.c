@@ -11,6 +11,7 @@ static void set_stuck(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_STUCK_LINK = {
     .name = "stuck-link",
     .summary = "A link trains, and the subnet manager leaves it in Initialize",
+    .applies = ON_INFINIBAND,
     .found_as = "link-not-active",
     .needs = SEEN_PORT_STATES,
     .target = TARGET_LINK,
@@ -42,6 +43,7 @@ static void set_lid(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_NO_LID = {
     .name = "no-lid",
     .summary = "An adapter gets no LID, and so its link stays in Initialize",
+    .applies = ON_INFINIBAND,
     .found_as = "no-lid",
     .needs = SEEN_WIRING,
     .target = TARGET_ADAPTER,

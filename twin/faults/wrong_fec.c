@@ -17,6 +17,7 @@ static void set_fec(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_WRONG_FEC = {
     .name = "wrong-fec",
     .summary = "A port is forced to a code without retransmission, or at EDR to none",
+    .applies = ON_INFINIBAND,
     .found_as = "wrong-fec",
     .needs = SEEN_FEC,
     .target = TARGET_LINK,

@@ -16,6 +16,7 @@ static void toggle_membership(TwinState *state, const TwinEvent *event)
 const FaultKind FAULT_WRONG_PARTITION = {
     .name = "wrong-partition",
     .summary = "An adapter is only a limited member of the partition that jobs run in",
+    .applies = ON_INFINIBAND,
     .found_as = "partition-membership",
     .needs = SEEN_PKEYS,
     .target = TARGET_ADAPTER,

@@ -1,5 +1,7 @@
 #include "twin/hardware/counters.h"
 
+#include <string.h>
+
 static const double BITS_PER_BAD_PACKET = 8;
 static const double BITS_PER_WORD = 32;
 
@@ -72,6 +74,11 @@ TwinCounters *counters_to_set(TwinState *state, TwinPort *port)
 static void counters_clear(TwinState *state, TwinPort *port)
 {
     *counters_to_set(state, port) = (TwinCounters){.cleared_s = state->now_s};
+    if (!state_is_ethernet(state))
+        return;
+    TwinEthernet *own = state_ethernet(state, port - state_port(state, 0));
+    memset(own->counters, 0, sizeof own->counters);
+    own->counted_s = state->now_s;
 }
 
 void counters_clear_link(TwinState *state, PortId port)

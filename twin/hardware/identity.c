@@ -49,11 +49,14 @@ Speed identity_node_speed(const Snapshot *design, NodeId node, Speed fallback)
 }
 
 /* GUIDs step by a block for each device. The odd multiplier scatters them without a collision. */
-static uint64_t invent_guid(const Node *node, NodeId index, uint64_t seed)
+static uint64_t invent_guid(const Topology *topology, NodeId index, uint64_t seed)
 {
+    enum { VENDOR_SHIFT = 40, MAC_SERIAL_BITS = 24 };
     uint64_t block = (noise_key(seed, 0) + (uint64_t)index * 40503) & 0x3ffff;
-    return node->kind == NODE_SWITCH ? SWITCH_GUID_BASE | block << 6
-                                     : ADAPTER_GUID_BASE | block << 6;
+    uint64_t base =
+        topology->nodes[index].kind == NODE_SWITCH ? SWITCH_GUID_BASE : ADAPTER_GUID_BASE;
+    return (topology_is_ethernet(topology) ? base >> VENDOR_SHIFT << MAC_SERIAL_BITS : base) |
+           block << 6;
 }
 
 static void add_aggregation_node(Snapshot *built, NodeId owner, Speed speed)
@@ -97,18 +100,20 @@ static void complete_node(Snapshot *built, NodeId node, Speed speed, uint64_t se
     Node *self = &topology->nodes[node];
     if (self->kind == NODE_UNKNOWN)
         self->kind = NODE_ADAPTER;
-    const DeviceModel *model = device_for_speed(self->kind, speed);
+    const DeviceModel *model = device_for(topology->protocol, self->kind, speed);
     bool invented = !self->guid;
     PortId first = topology_next_port(topology, node, 0);
     uint64_t port_guid = first == NO_ID ? 0 : topology->ports[first].guid;
     if (invented)
-        topology_set_guid(topology, node, port_guid ? port_guid : invent_guid(self, node, seed));
+        topology_set_guid(topology, node,
+                          port_guid ? port_guid : invent_guid(topology, node, seed));
     self->system_guid = self->system_guid ? self->system_guid : self->guid;
     self->vendor_id = self->vendor_id ? self->vendor_id : MELLANOX_VENDOR_ID;
     self->device_id = self->device_id ? self->device_id : model->device_id;
     topology_add_down_ports(topology, node, MAX(self->port_count, invented ? model->radix : 1));
     complete_ports(built, node, speed);
-    if (invented && self->kind == NODE_SWITCH && self->port_count < MAX_PORT_NUMBER)
+    if (invented && self->kind == NODE_SWITCH && self->port_count < MAX_PORT_NUMBER &&
+        !topology_is_ethernet(topology))
         add_aggregation_node(built, node, speed);
 }
 
@@ -154,5 +159,7 @@ Snapshot *identity_complete(const Snapshot *design, uint64_t seed, GError **erro
         return NULL;
     }
     snapshot_set_number(built, FIELD_WHOLE_FABRIC, 0, 1);
-    return assign_lids(built, error) ? g_steal_pointer(&built) : NULL;
+    return topology_is_ethernet(built->topology) || assign_lids(built, error)
+               ? g_steal_pointer(&built)
+               : NULL;
 }

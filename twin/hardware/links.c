@@ -1,5 +1,6 @@
 #include "twin/hardware/links.h"
 
+#include "twin/hardware/ethernet.h"
 #include "twin/hardware/lanes.h"
 #include "twin/hardware/queue.h"
 
@@ -9,18 +10,21 @@
 static const double LOCK_LOST_BER = 3e-3;
 static const double LOCK_WON_BER = 1e-4;
 
-Fec links_usual_fec(Speed speed)
+Fec links_usual_fec(const TwinState *state, Speed speed)
 {
     static const Fec USUAL[SPEED_COUNT] = {[SPEED_EDR] = FEC_RS528,
                                            [SPEED_HDR] = FEC_RS271_PLR,
                                            [SPEED_NDR] = FEC_RS272_PLR,
                                            [SPEED_XDR] = FEC_RS544_PLR};
-    return USUAL[speed];
+    /* Ethernet has no retransmission, and the stronger code for each PAM4 lane. */
+    return state_is_ethernet(state) && speed >= SPEED_HDR ? FEC_RS544 : USUAL[speed];
 }
 
 /* A link that goes down after time 0 is counted, as the hardware would. */
 static void take_down(TwinState *state, TwinPort *port)
 {
+    if (port->width && state_is_ethernet(state))
+        ethernet_settle(state, port - state_port(state, 0));
     if (port->width && state->now_s > 0 && port->drop != DROP_POLLING) {
         port->counters.link_downed++;
         port->bounced = true;
@@ -109,7 +113,7 @@ static void adopt_rates(TwinPort *port)
 /* A link narrows from its high lanes down: 4x, 2x or 1x. There is no 3x. */
 static unsigned trained_width(const TwinState *state, const TwinPort *port)
 {
-    if (!lanes_carry_signal(state, port))
+    if (!lanes_carry_signal(state, port) || ethernet_fec_differs(state, port))
         return 0;
     const TwinPort *far = state_port(state, port->cable);
     unsigned dead = port->dead_lanes | far->dead_lanes | port->noisy_lanes | far->noisy_lanes;
@@ -128,7 +132,7 @@ static void train_port(TwinState *state, TwinPort *port)
     const TwinPort *far = width ? state_port(state, port->cable) : port;
     Speed speed = width ? trained_speed(port, far) : SPEED_UNKNOWN;
     bool at_best = speed == port->best_speed && speed == far->best_speed;
-    Fec fec = at_best ? MIN(port->best_fec, far->best_fec) : links_usual_fec(speed);
+    Fec fec = at_best ? MIN(port->best_fec, far->best_fec) : links_usual_fec(state, speed);
     if (width == port->width && speed == port->speed && fec == port->fec)
         return;
     take_down(state, port);
@@ -187,11 +191,18 @@ static PortId choose_management_port(const TwinState *state, bool active)
     return active ? state->management_port : fallback;
 }
 
-/* Only switches pass management packets on. */
+/* Only switches pass management packets on. Ethernet devices are asked over another network. */
 static void mark_reachable(TwinState *state)
 {
-    for (NodeId node = 0; node < state->size.nodes; node++)
-        state_node(state, node)->reachable = false;
+    bool apart = state_is_ethernet(state);
+    for (NodeId id = 0; id < state->size.nodes; id++) {
+        TwinNode *node = state_node(state, id);
+        bool reachable = apart && !node->off && !node->mute;
+        state->wiring_epoch += apart && reachable != node->reachable;
+        node->reachable = reachable;
+    }
+    if (apart)
+        return;
     PortId *leaving = malloc((state->size.ports + 1) * sizeof(PortId));
     if (!leaving)
         abort();

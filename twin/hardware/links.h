@@ -30,7 +30,7 @@ unsigned links_supported_speeds(const TwinPort *port);
 unsigned links_enabled_speeds(const TwinPort *port);
 
 /* The code that links of this generation agree on. */
-Fec links_usual_fec(Speed speed);
+Fec links_usual_fec(const TwinState *state, Speed speed);
 
 /* The port at the far end of a link that is up, or in a drop. Otherwise NO_ID. */
 static inline PortId links_peer(const TwinState *state, PortId port)
@@ -38,10 +38,13 @@ static inline PortId links_peer(const TwinState *state, PortId port)
     return state_port(state, port)->width ? state_port(state, port)->cable : NO_ID;
 }
 
-/* Whether the manager would leave the port's link in Initialize. */
+/* Whether the manager would leave the port's link in Initialize, or its BGP session stay down. */
 static inline bool links_is_stuck(const TwinState *state, const TwinPort *port)
 {
     const TwinPort *far = port->cable == NO_ID ? port : state_port(state, port->cable);
+    if (state_is_ethernet(state) && (state_node(state, port->node)->kind != NODE_SWITCH ||
+                                     state_node(state, far->node)->kind != NODE_SWITCH))
+        return false;
     return port->stuck || port->unaddressed || far->stuck || far->unaddressed;
 }
 

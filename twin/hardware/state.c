@@ -37,6 +37,7 @@ TwinState *state_create(TwinSize size, int *fd)
     TwinOffsets at;
     at.nodes = reserve(&bytes, size.nodes, sizeof(TwinNode));
     at.ports = reserve(&bytes, size.ports, sizeof(TwinPort));
+    at.ethernet = reserve(&bytes, size.ports, sizeof(TwinEthernet));
     at.port_table = reserve(&bytes, size.ports, sizeof(PortId));
     at.modules = reserve(&bytes, size.modules, sizeof(TwinModule));
     at.events = reserve(&bytes, size.events, sizeof(TwinEvent));

@@ -5,6 +5,7 @@
 
 #include "models/evidence/papers.h"
 #include "models/link/fec.h"
+#include "models/link/lossless.h"
 #include "models/link/optics.h"
 #include "models/packet/settings.h"
 #include "models/routing/tables.h"
@@ -76,12 +77,22 @@ typedef struct {
     float late_s;       /* to each collective */
     float nvlink_errors;
     bool outside_clique;
+    bool pause_storm; /* it takes no packets, and pauses its switch port without end */
     /* These are of a tray or its whole rack, and are kept at the tray's first adapter. */
     bool chip_lost, switch_tray_lost;
     bool starts_clique;
     bool imex_differs, imex_down;
     bool wrong_block;
 } TwinHost;
+
+/* An Ethernet device's own settings. The first two are a switch's, and the rest an adapter's. */
+typedef struct {
+    uint32_t buffer_bytes;
+    uint32_t hash_seed;
+    uint8_t traffic_class;
+    uint8_t gid_index, configured_gid_index;
+    uint8_t dcqcn_priorities; /* unless the site has congestion control off */
+} TwinRoce;
 
 /* How the site keeps time. */
 typedef struct {
@@ -125,8 +136,9 @@ typedef struct {
     uint32_t row;
     uint8_t failed_power_supplies;
     uint8_t failed_fans;
-    bool reachable; /* from the management port */
+    bool reachable; /* from the management port; on Ethernet, over a network of its own */
     TwinHost host;
+    TwinRoce roce;
 } TwinNode;
 
 /* What a module says of its make. */
@@ -226,13 +238,13 @@ typedef struct {
     TwinRates barred;           /* by Sets, when it last trained */
     TwinRates ordered;          /* to be the only ones from its next training on; 0 for no change */
     uint16_t pkeys[TWIN_PKEYS]; /* of an end port */
-    bool stuck;                 /* the manager does not finish setting it up */
-    bool unaddressed;           /* the manager has given it no LID, with the same result */
-    bool poor_signal;           /* by its firmware's own judgement */
-    bool withdrawn;             /* its cable was left out, and struck from the design */
-    float drops_per_day;        /* from a loose contact */
-    float penalty_db_per_c;     /* eye closure with each degree of warming, in a marginal optic */
-    Ramp laser_wear;            /* beyond its module's */
+    bool stuck;       /* the manager does not finish setting it up; or its BGP session stays down */
+    bool unaddressed; /* the manager has given it no LID, with the same result */
+    bool poor_signal; /* by its firmware's own judgement */
+    bool withdrawn;   /* its cable was left out, and struck from the design */
+    float drops_per_day;    /* from a loose contact */
+    float penalty_db_per_c; /* eye closure with each degree of warming, in a marginal optic */
+    Ramp laser_wear;        /* beyond its module's */
     TwinLane lanes[LANES];
     float dirt_db;       /* light lost at a dirty connector */
     Ramp attenuation_db; /* more light lost before the receiver, as a fibre or a lens ages */
@@ -261,6 +273,22 @@ typedef struct {
     TwinErrorRates error_rates;
     TwinSettings settings;
 } TwinPort;
+
+enum { ETHERNET_COUNTERS = FIELD_OUT_OF_SEQUENCE - FIELD_PAUSES_SENT + 1 };
+
+/* What a port has besides on Ethernet. It lies apart, so that InfiniBand does not pay for it. */
+typedef struct {
+    LosslessPort lossless;
+    uint8_t dscp_map[DSCP_VALUES];
+    bool trusts_dscp;
+    bool stormed; /* its watchdog has caught a storm that still lasts */
+    uint32_t ipv4;
+    float configured_cable_m;
+    int64_t counted_s;
+    /* By `field - FIELD_PAUSES_SENT`, as of then: see ethernet.h. The time that traffic has been
+     * paused for is not here, but in the port's `xmit_wait`. */
+    double counters[ETHERNET_COUNTERS];
+} TwinEthernet;
 
 enum { EVENT_ARGUMENTS = 4, EVENT_TEXTS = 3, EVENT_TEXT_BYTES = 17 };
 
@@ -318,7 +346,8 @@ typedef struct {
 
 /* Where each array starts in the block. */
 typedef struct {
-    size_t nodes, ports, port_table, modules, events, heap, heap_places, jobs, flows, tables;
+    size_t nodes, ports, ethernet, port_table, modules, events, heap, heap_places, jobs, flows,
+        tables;
 } TwinOffsets;
 
 typedef struct {
@@ -383,6 +412,8 @@ typedef struct {
     TwinSize size;
     TwinOffsets at;
 
+    LinkProtocol protocol;
+    bool ecmp; /* an Ethernet fabric hashes flows, and does not route adaptively */
     uint64_t seed;
     Moment start;
     int64_t now_s;
@@ -440,6 +471,16 @@ static inline TwinNode *state_node(const TwinState *state, NodeId node)
 static inline TwinPort *state_port(const TwinState *state, PortId port)
 {
     return (TwinPort *)state_part(state, state->at.ports) + port;
+}
+
+static inline bool state_is_ethernet(const TwinState *state)
+{
+    return state->protocol == PROTOCOL_ETHERNET;
+}
+
+static inline TwinEthernet *state_ethernet(const TwinState *state, PortId port)
+{
+    return (TwinEthernet *)state_part(state, state->at.ethernet) + port;
 }
 
 static inline PortId *state_port_table(const TwinState *state, NodeId node)

@@ -30,7 +30,7 @@ void manager_notice(TwinState *state)
 
 void manager_notice_at_once(TwinState *state)
 {
-    state->subnet.at_once |= manager_leading(state) != NULL;
+    state->subnet.at_once |= manager_brings_links_up(state);
     manager_notice(state);
 }
 

@@ -43,6 +43,18 @@ static inline const TwinManager *manager_leading(const TwinState *state)
     return master && manager_is_running(state, master) ? master : NULL;
 }
 
+/* Whether a link that trains will carry data. Ethernet needs no manager for that. */
+static inline bool manager_brings_links_up(const TwinState *state)
+{
+    return state_is_ethernet(state) || manager_leading(state);
+}
+
+/* Whether the last sweep found a master, or none is needed. */
+static inline bool manager_was_found(const TwinState *state)
+{
+    return state_is_ethernet(state) || state->subnet.master >= 0;
+}
+
 /* Assumed: from a trap to the end of the sweep that it causes. */
 enum { SWEEP_S = 2 };
 

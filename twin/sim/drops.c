@@ -98,7 +98,7 @@ static void end_drop(Twin *twin, PortId id)
     TwinPort *port = state_port(state, id);
     state->dropped_links--;
     enter(state, port, DROP_NONE);
-    if (port->active && manager_leading(state)) {
+    if (port->active && manager_brings_links_up(state)) {
         manager_log(state, LOG_SUBNET_UP, 0);
         jobs_feel_return(twin, id);
     } else if (port->active) {

@@ -169,7 +169,7 @@ static void route(const Twin *twin)
     subnet->routings++;
     subnet->routed_as = routing_settings(subnet);
     subnet->active = usable_engine(twin);
-    subnet->tables_programmed = false;
+    subnet->tables_programmed = state_is_ethernet(state); /* it has none */
     if (state->daemons.sm_daemon)
         manager_program_tables(twin);
     manager_log(state, LOG_ROUTED, subnet->active);
@@ -181,7 +181,7 @@ static void route(const Twin *twin)
 void manager_reroute(const Twin *twin)
 {
     queue_cancel(twin->state, timer_of(twin->state, TIMER_REROUTE));
-    if (!manager_leading(twin->state))
+    if (!manager_brings_links_up(twin->state))
         return;
     route(twin);
     manager_log(twin->state, LOG_SUBNET_UP, 0);
@@ -255,7 +255,8 @@ void manager_sweep_if_due(const Twin *twin)
     bool at_once = subnet->at_once;
     subnet->at_once = false;
     bool new_master = hold_election(state);
-    if (subnet->master < 0) { /* the tables stay as they are, and no link that bounces comes back */
+    /* Without a master the tables stay as they are, and no link that bounces comes back. */
+    if (!manager_brings_links_up(state)) {
         links_move_tools_to_active_port(state);
         return;
     }
@@ -287,11 +288,13 @@ void manager_install(Twin *twin, const TwinOptions *options)
     }
     for (NodeId node = 0; node < state->size.nodes; node++)
         state_node(state, node)->as_switch.pkeys[0] = PKEY_FULL | PKEY_NUMBER;
-    state->subnet = (TwinSubnet){.master = -1,
-                                 .configured = options->routing,
-                                 .roots_given = options->root_guids,
-                                 .own_partitions = !snapshot_has(twin->as_built, FIELD_PKEYS)};
-    place_managers(twin);
+    state->subnet =
+        (TwinSubnet){.master = -1,
+                     .configured = state_is_ethernet(state) ? ROUTING_ADAPTIVE : options->routing,
+                     .roots_given = options->root_guids,
+                     .own_partitions = !snapshot_has(twin->as_built, FIELD_PKEYS)};
+    if (!state_is_ethernet(state))
+        place_managers(twin);
     manager_notice(state);
     manager_sweep_if_due(twin);
 }
@@ -378,6 +381,8 @@ static void write_partitions(const Twin *twin, Snapshot *snapshot)
 void manager_files(const Twin *twin, Snapshot *snapshot)
 {
     const TwinState *state = twin->state;
+    if (state_is_ethernet(state))
+        return;
     manager_log_takeovers(state, snapshot);
     const TwinSubnet *subnet = &state->subnet;
     snapshot_set_text(snapshot, FIELD_ROUTING_ENGINES, 0, ROUTING_NAMES[subnet->configured]);

@@ -1,4 +1,5 @@
-/* The subnet managers in time: election, sweeps, routing and failover. */
+/* The subnet managers in time: election, sweeps, routing and failover. An Ethernet twin has none.
+ * There a sweep stands for the switches bringing up their own sessions. */
 #pragma once
 
 #include "twin/mad/managers.h"

@@ -11,6 +11,7 @@
 #include "twin/mad/managers.h"
 #include "twin/sm/log.h"
 #include "twin/sm/manager.h"
+#include "twin/telemetry/ethernet.h"
 
 static NodeId see_node(Topology *seen, const TwinNode *node)
 {
@@ -27,10 +28,13 @@ static PortId peer_now(const TwinState *state, PortId port)
     return links_width_now(state_port(state, port)) ? state_port(state, port)->cable : NO_ID;
 }
 
-/* Discovery learns of an end port only by arriving through it. */
+/* Discovery learns of an end port only by arriving through it. An Ethernet device lists all its
+ * own, and names those at their far ends. */
 static bool is_visible(const TwinState *state, PortId port)
 {
-    if (state_owner(state, port)->kind == NODE_SWITCH || port == state->management_port)
+    if (state_is_ethernet(state)
+            ? state_owner(state, port)->reachable
+            : state_owner(state, port)->kind == NODE_SWITCH || port == state->management_port)
         return true;
     PortId peer = peer_now(state, port);
     return peer != NO_ID && state_owner(state, peer)->reachable;
@@ -42,7 +46,7 @@ static bool is_seen(const TwinState *state, NodeId node)
     bool visible = false;
     for (unsigned number = 1; !visible && number <= state_node(state, node)->port_count; number++)
         visible = is_visible(state, state_find_port(state, node, number));
-    return visible && state_node(state, node)->reachable;
+    return visible && (state_node(state, node)->reachable || state_is_ethernet(state));
 }
 
 void twin_see_wiring(Twin *twin)
@@ -53,6 +57,7 @@ void twin_see_wiring(Twin *twin)
         return;
     g_clear_pointer(&twin->seen, topology_unref);
     twin->seen = topology_new();
+    twin->seen->protocol = state->protocol;
     twin->seen_epoch = state->wiring_epoch;
     twin->seen_drops = state->dropped_links > 0;
     twin->seen_ports = g_renew(PortId, twin->seen_ports, state->size.ports);
@@ -70,6 +75,7 @@ void twin_see_wiring(Twin *twin)
             twin->seen_ports[end] = port;
             seen_as[port] = end + 1;
             twin->seen->ports[end].guid = state_port(state, port)->guid;
+            twin->seen->ports[end].name = twin->as_built->topology->ports[port].name;
             twin->seen->ports[end].state = peer == NO_ID ? LINK_DOWN : LINK_UP;
             if (peer != NO_ID && seen_as[peer])
                 topology_connect(twin->seen, end, seen_as[peer] - 1);
@@ -117,7 +123,10 @@ static void read_device(Snapshot *snapshot, NodeId row, const TwinState *state, 
         cache->sl_to_vl = sl_to_vl_text(node->sl_to_vl);
     cache->node = node;
     snapshot_set_text(snapshot, FIELD_FIRMWARE, row, cache->firmware);
-    snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, cache->sl_to_vl);
+    if (state_is_ethernet(state))
+        ethernet_read_device(snapshot, row, state, id);
+    else
+        snapshot_set_text(snapshot, FIELD_SL_TO_VL, row, cache->sl_to_vl);
     snapshot_set_text(snapshot, FIELD_PSID, row, node->psid);
     const TwinManager *manager = manager_on(state, id);
     if (manager)
@@ -171,7 +180,8 @@ static void read_ber(Snapshot *snapshot, PortId row, const TwinState *state, Por
         BerReadings readings = sensors_ber(state, &counters);
         keep_worse(snapshot, FIELD_RAW_BER, row, readings.raw_ber);
         keep_worse(snapshot, FIELD_EFFECTIVE_BER, row, readings.effective_ber);
-        keep_worse(snapshot, FIELD_SYMBOL_BER, row, readings.symbol_ber);
+        if (!state_is_ethernet(state))
+            keep_worse(snapshot, FIELD_SYMBOL_BER, row, readings.symbol_ber);
     }
 }
 
@@ -210,26 +220,39 @@ static bool leads_to_aggregation_node(const Topology *seen, PortId row)
     return seen->ports[row].peer != NO_ID && !topology_is_cabled(seen, row);
 }
 
+static void read_subnet_port(Snapshot *snapshot, PortId row, const TwinPort *self, TextCache *cache)
+{
+    const Topology *seen = snapshot->topology;
+    snapshot_read_lid(snapshot, row, self->lid);
+    if (links_width_now(self))
+        snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, row, links_logical_state(self));
+    if (links_active_now(self))
+        snapshot_set_number(snapshot, FIELD_MTU_BYTES, row, self->mtu_bytes);
+    if (!leads_to_aggregation_node(seen, row) && topology_owner(seen, row)->kind != NODE_SWITCH)
+        read_pkeys(snapshot, row, self, cache);
+}
+
 static void read_port(Snapshot *snapshot, PortId row, const TwinState *state, PortId port,
                       TextCache *cache)
 {
-    const Topology *seen = snapshot->topology;
     const TwinPort *self = state_port(state, port);
-    snapshot_read_lid(snapshot, row, self->lid);
+    bool ethernet = state_is_ethernet(state);
     if (links_width_now(self)) {
         snapshot_set_number(snapshot, FIELD_WIDTH, row, self->width);
         snapshot_set_number(snapshot, FIELD_SPEED, row, self->speed);
-        snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, row, links_logical_state(self));
     }
-    if (links_active_now(self))
-        snapshot_set_number(snapshot, FIELD_MTU_BYTES, row, self->mtu_bytes);
-    if (leads_to_aggregation_node(seen, row))
+    if (ethernet) {
+        ethernet_read_settings(snapshot, row, state, port);
+        ethernet_read_counters(snapshot, row, state, port);
+    } else {
+        read_subnet_port(snapshot, row, self, cache);
+    }
+    if (leads_to_aggregation_node(snapshot->topology, row))
         return;
-    if (topology_owner(seen, row)->kind != NODE_SWITCH)
-        read_pkeys(snapshot, row, self, cache);
     TwinCounters counters = counters_read(state, self);
     for (int field = FIRST_PORT_COUNTER; field <= LAST_PORT_COUNTER; field++)
-        read_counter(snapshot, row, &counters, field);
+        if (!ethernet || (field >= FIELD_LINK_DOWNED && field != FIELD_XMIT_WAIT))
+            read_counter(snapshot, row, &counters, field);
     read_module(snapshot, row, state, port);
     if (links_width_now(self))
         read_ber(snapshot, row, state, port, &counters);
@@ -248,6 +271,15 @@ static void read_optic(Snapshot *snapshot, PortId row, const TwinState *state, P
                           dbm_of(microwatts[lane]));
 }
 
+static void note_uncollected(const Twin *twin, Snapshot *snapshot)
+{
+    for (PortId row = 0; row < twin->seen->port_count; row++) {
+        const TwinNode *node = state_owner(twin->state, twin->seen_ports[row]);
+        if (node->kind == NODE_SWITCH && !node->reachable)
+            snapshot_set_number(snapshot, FIELD_WHOLE_FABRIC, 0, 0);
+    }
+}
+
 Snapshot *twin_telemetry_for_history(Twin *twin)
 {
     const TwinState *state = twin->state;
@@ -259,6 +291,8 @@ Snapshot *twin_telemetry_for_history(Twin *twin)
         PortId port = twin->seen_ports[row];
         const TwinPort *self = state_port(state, port);
         NodeId node_row = twin->seen->ports[row].node;
+        if (!state_node(state, self->node)->reachable)
+            continue;
         if ((row == 0 || node_row != twin->seen->ports[row - 1].node) &&
             twin->seen->nodes[node_row].kind != NODE_AGGREGATION)
             read_vital_signs(snapshot, node_row, state, self->node);
@@ -275,7 +309,10 @@ Snapshot *twin_telemetry_for_history(Twin *twin)
             read_optic(snapshot, row, state, port, warming_c);
     }
     snapshot_note_whole(snapshot);
-    manager_log_takeovers(state, snapshot);
+    if (state_is_ethernet(state))
+        note_uncollected(twin, snapshot);
+    else
+        manager_log_takeovers(state, snapshot);
     return snapshot;
 }
 
@@ -284,18 +321,23 @@ Snapshot *twin_telemetry(Twin *twin)
 {
     const TwinState *state = twin->state;
     Snapshot *snapshot = twin_telemetry_for_history(twin);
-    snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
-                        snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
+    bool ethernet = state_is_ethernet(state);
+    if (!ethernet)
+        snapshot_set_number(snapshot, FIELD_MANAGERS_LISTED, 0,
+                            snapshot_number(snapshot, FIELD_WHOLE_FABRIC, 0));
     manager_files(twin, snapshot);
     TextCache cache = {0};
     NodeId last_read = NO_ID;
     for (PortId row = 0; row < twin->seen->port_count; row++) {
         PortId port = twin->seen_ports[row];
         NodeId node_row = twin->seen->ports[row].node;
+        if (!state_owner(state, port)->reachable)
+            continue;
         if (node_row != last_read && state_owner(state, port)->kind != NODE_AGGREGATION)
             read_device(snapshot, node_row, state, state_port(state, port)->node, &cache);
         last_read = node_row;
-        snapshot_set_number(snapshot, FIELD_UNANSWERED, node_row, 0);
+        if (!ethernet)
+            snapshot_set_number(snapshot, FIELD_UNANSWERED, node_row, 0);
         read_port(snapshot, row, state, port, &cache);
     }
     return snapshot;
@@ -320,6 +362,10 @@ void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot)
     TextCache cache = {0};
     for (NodeId id = 0; id < state->size.nodes; id++) {
         const TwinNode *node = state_node(state, id);
+        if (state_is_ethernet(state)) {
+            ethernet_read_device(snapshot, id, state, id);
+            continue;
+        }
         if (!cache.node || cache.node->sl_to_vl != node->sl_to_vl)
             cache.sl_to_vl = sl_to_vl_text(node->sl_to_vl);
         cache.node = node;
@@ -337,10 +383,15 @@ void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot)
         snapshot_set_number(snapshot, FIELD_SPEED, port, self->speed);
         snapshot_set_number(snapshot, FIELD_LOGICAL_STATE, port,
                             self->active ? PORT_STATE_ACTIVE : PORT_STATE_INIT);
-        snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, self->mtu_bytes);
         snapshot_set_number(snapshot, FIELD_FEC, port, self->fec);
         snapshot_set_real(snapshot, FIELD_RAW_BER, port,
                           self->residue.codeword_error_ratio > NOTICED_RESENDS ? self->raw_ber : 0);
+        if (state_is_ethernet(state)) {
+            ethernet_read_settings(snapshot, port, state, port);
+            snapshot_forget(snapshot, FIELD_SESSION, port); /* a drop of seconds ends none */
+            continue;
+        }
+        snapshot_set_number(snapshot, FIELD_MTU_BYTES, port, self->mtu_bytes);
         if (state_owner(state, port)->kind == NODE_ADAPTER)
             read_pkeys(snapshot, port, self, &cache);
     }

@@ -35,8 +35,13 @@ uint64_t digest_of_fabric(const TwinState *state)
                              control->increase << 1 | control->on);
     for (PortId id = 0; id < state->size.ports; id++)
         sum += digest_of_port(state_port(state, id), id);
+    for (PortId id = 0; state_is_ethernet(state) && id < state->size.ports; id++)
+        sum += noise_key(~(uint64_t)id, state_ethernet(state, id)->lossless.frame_bytes);
     for (NodeId id = 0; id < state->size.nodes; id++) {
-        uint64_t words[7] = {state_node(state, id)->sl_to_vl};
+        const TwinRoce *roce = &state_node(state, id)->roce;
+        uint64_t words[8] = {
+            state_node(state, id)->sl_to_vl, [7] = (uint64_t)roce->hash_seed << 16 |
+                                                   roce->gid_index << 1 | state->ecmp};
         G_STATIC_ASSERT(sizeof(TwinHost) <= 6 * sizeof *words);
         memcpy(&words[1], &state_node(state, id)->host, sizeof(TwinHost));
         sum += mix((uint64_t)state->size.ports + id, words, G_N_ELEMENTS(words));

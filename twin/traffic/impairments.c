@@ -29,11 +29,12 @@ Impairment impairment_of(const TwinState *state, const TwinPort *port, bool warm
     double cable_m = MAX(port->cable_m, far->cable_m);
     return (Impairment){
         host_share(&state_node(state, port->node)->host, warm),
-        host_share(receiver, warm) * (1.0 - receiver->drain_loss),
+        host_share(receiver, warm) * (1.0 - receiver->drain_loss) * !receiver->pause_storm,
         1 / (1 + far->error_rates.rcv_errors_per_s * RESEND_S), cable_m,
-        cable_m > 0 ? packet_credit_share(link_line_bytes_per_s(port->speed, port->width), cable_m,
-                                          state_node(state, far->node)->kind == NODE_SWITCH)
-                    : 1};
+        cable_m > 0 && !state_is_ethernet(state)
+            ? packet_credit_share(link_line_bytes_per_s(port->speed, port->width), cable_m,
+                                  state_node(state, far->node)->kind == NODE_SWITCH)
+            : 1};
 }
 
 void impair_network(const TwinState *state, bool warm, Network *network)
@@ -74,7 +75,7 @@ void impair_predictor(const TwinState *state, const Topology *topology, const Jo
                       Predictor *predictor)
 {
     double nvlinks = platform_gpu(predictor->platform)->nvlinks;
-    if (predictor->collective == ALLTOALL)
+    if (predictor->collective == ALLTOALL && !state_is_ethernet(state))
         predictor->throttling = throttling_of(&state->queues.control, predictor->platform->speed,
                                               predictor->platform->lanes);
     for (NodeId id = 0; id < state->size.nodes; id++) {

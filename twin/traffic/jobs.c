@@ -174,7 +174,7 @@ static Job schedule(const Twin *twin, const RunningJob *job, const char **why)
     g_autofree bool *can = g_new0(bool, twin->layout->host_count + 1);
     FOR_EACH_VALUE (uint32_t, host, available)
         can[host] = true;
-    bool managed = twin->state->subnet.master >= 0 || twin->state->subnet.tables_by_sets;
+    bool managed = manager_was_found(twin->state) || twin->state->subnet.tables_by_sets;
     *why = !managed         ? "no subnet manager runs"
            : hosts->len < 2 ? "fewer than two hosts can take part"
                             : NULL;

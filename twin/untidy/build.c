@@ -96,7 +96,7 @@ static void leave_slot_empty(const Site *site, unsigned hosts)
 static NodeId add_side_leaf(const Site *site, const char *name, Speed speed)
 {
     const FatTreeCounts *counts = &site->counts;
-    const DeviceModel *model = device_for_speed(NODE_SWITCH, speed);
+    const DeviceModel *model = device_for(site->preset->protocol, NODE_SWITCH, speed);
     unsigned below = site->topology->nodes[0].port_count / (counts->tiers == 3 ? 2 : 1);
     NodeId leaf = NO_ID;
     for (unsigned i = 0; i < SPARE_UPLINKS; i++) {
@@ -104,8 +104,10 @@ static NodeId add_side_leaf(const Site *site, const char *name, Speed speed)
         if (above == NO_ID)
             break;
         if (leaf == NO_ID)
-            leaf = add_device(site, model, words_intern("MF0;%s:%s/U1", name, model->model),
-                              model->radix);
+            leaf = add_device(
+                site, model,
+                model->ethernet_only ? name : words_intern("MF0;%s:%s/U1", name, model->model),
+                model->radix);
         add_cable(site, above, port_of(site, leaf, model->radix - i), site->preset->lanes, speed,
                   is_copper(site, 0, counts->first_uplink));
     }
@@ -149,7 +151,10 @@ static void add_service_hosts(const Site *site, bool has_managers)
 {
     Dice dice = untidy_dice(site->seed, UNTIDY_SERVICE_HOSTS);
     ServicePorts ports = {site, NO_ID, 0};
-    for (unsigned i = 1, count = has_managers ? 0 : dice_whole(&dice, 1, 2); i <= count; i++)
+    for (unsigned i = 1, count = has_managers || topology_is_ethernet(site->topology)
+                                     ? 0
+                                     : dice_whole(&dice, 1, 2);
+         i <= count; i++)
         add_service_adapter(&ports, words_intern("ufm-%u mlx5_0", i), 1);
     add_service_adapter(&ports, "login-1 mlx5_0", 1);
     if (dice_chance(&dice, 0.5))

@@ -39,6 +39,10 @@ typedef unsigned Untidiness;
 
 #define UNTIDY_BIT(kind) (1U << (kind))
 #define UNTIDY_BUILDS (UNTIDY_BIT(UNTIDY_VIRTUAL_ADAPTERS) - 1)
+/* An Ethernet device has a host name, and is asked by no MAD. */
+#define UNTIDY_OF_INFINIBAND                                                                       \
+    (UNTIDY_BIT(UNTIDY_DIRECTOR) | UNTIDY_BIT(UNTIDY_FACTORY_NAMES) |                              \
+     UNTIDY_BIT(UNTIDY_VIRTUAL_ADAPTERS) | UNTIDY_BIT(UNTIDY_BUSY_REPLIES))
 #define UNTIDY_PAPERS (UNTIDY_BIT(UNTIDY_KINDS) - UNTIDY_BIT(UNTIDY_COUNTED_SCHEDULE))
 #define UNTIDY_DESIGNS (UNTIDY_BIT(UNTIDY_KINDS) - UNTIDY_BIT(UNTIDY_DESIGN_BY_NAME))
 

@@ -32,9 +32,14 @@ static const char *service_host_name(unsigned scheme, const char *plain)
 }
 
 /* NULL for the preset's own. */
-static const char *adapter_name(unsigned scheme, unsigned place)
+static const char *adapter_name(const Layout *layout, unsigned scheme, unsigned place)
 {
-    static const unsigned BUSES[MAX_RAILS] = {24, 64, 79, 94, 154, 192, 206, 220};
+    static const unsigned BUSES[MAX_RAILS] = {24, 64, 79, 94, 154, 192, 206, 220,
+                                              25, 65, 80, 95, 155, 193, 207, 221};
+    if (topology_is_ethernet(layout->topology))
+        return scheme == 1   ? words_intern("rocep%us0", BUSES[place])
+               : scheme == 2 ? words_intern("roce_rail%u", place)
+                             : NULL;
     switch (scheme) {
     case 0:
         return words_intern("HCA-%u", place + 1);
@@ -66,8 +71,8 @@ static void name_hosts(const Layout *layout, Dice *dice)
         }
         host->name = gpu_host_name(schemes[host->unit > 2], host, i + 1, ++place);
         unsigned scheme = adapter_schemes[dice_chance(dice, 0.25)];
-        for (unsigned rail = 0; adapter_name(scheme, 0) && rail < layout->rails; rail++)
-            host->devices[rail] = adapter_name(scheme, rail);
+        for (unsigned rail = 0; adapter_name(layout, scheme, 0) && rail < layout->rails; rail++)
+            host->devices[rail] = adapter_name(layout, scheme, rail);
     }
 }
 

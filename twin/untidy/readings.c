@@ -42,7 +42,7 @@ static void age_counters(const Twin *twin)
         Past far = past_of(twin, state_port(state, port->cable)->node, fabric_days);
         port->counters.link_downed = far.booted_s > own.booted_s ? far.restarts : 0;
         double bits_a_day = snapshot_link_gbps(twin->as_built, id) * 1e9 * DAY_S;
-        if (dice_chance(&dice, 0.05))
+        if (dice_chance(&dice, 0.05) && !state_is_ethernet(state))
             port->counters.symbol_errors =
                 dice_whole(&dice, 1, CLAMP(bits_a_day * STRAY_RATIO, 1, MOST_STRAY_ERRORS));
         if (port->counters.link_downed > 0)
