@@ -36,7 +36,7 @@ static bool write_pairs(const Acceptance *acceptance, GError **error)
 {
     const Survey *survey = acceptance->inspection ? acceptance->inspection->survey : NULL;
     g_autoptr(Tables) tables = survey ? tables_recorded(survey->snapshot) : NULL;
-    if (!tables)
+    if (!tables && !(survey && topology_is_ethernet(survey->topology)))
         return error_set(error, "--pairs needs the topology and every switch's forwarding table, "
                                 "as dump_fts prints them");
     g_autoptr(GArray) pairs = pairs_plan(survey->snapshot, survey->layout, tables);

@@ -23,6 +23,7 @@ static struct {
     int runs, nodes, jobs, shrink, show, shards;
     char **on;
     char *paths;
+    char *protocol;
     char *shard;
     char *rules;
     char *folder;
@@ -39,6 +40,8 @@ static const GOptionEntry OPTIONS[] = {
      "Plant the faults in a twin of this recorded fabric; may be repeated for its files", "SOURCE"},
     {"paths", 0, 0, G_OPTION_ARG_STRING, &given.paths,
      "Draw only these ways for evidence to come (mads,trace,kit,saved,ufm)", "LIST"},
+    {"protocol", 0, 0, G_OPTION_ARG_STRING, &given.protocol,
+     "Draw only infiniband or only ethernet fabrics", "NAME"},
     {"rules", 0, 0, G_OPTION_ARG_FILENAME, &given.rules,
      "Score by these rules instead of the shipped ones", "FILE"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &given.jobs,
@@ -137,6 +140,8 @@ static bool read_recorded(Campaign *campaign, GError **error)
 {
     if (!given.on)
         return true;
+    if (given.protocol)
+        return error_set(error, "--protocol cannot go with --on: a recorded fabric has its own");
     if (given.nodes)
         return error_set(error, "--nodes cannot go with --on: a recorded fabric has its own size");
     g_autoptr(Evidence) recorded = evidence_new();
@@ -145,6 +150,8 @@ static bool read_recorded(Campaign *campaign, GError **error)
     if (!recorded->latest && !recorded->papers.design)
         return error_at(error, given.on[0], 0,
                         "--on takes a recording of a fabric, or a cabling plan");
+    const Snapshot *fabric = recorded->latest ? recorded->latest : recorded->papers.design;
+    campaign->draw.only = topology_is_ethernet(fabric->topology) ? ON_ETHERNET : ON_INFINIBAND;
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const SourceFile, file, recorded->files)
         g_string_append(text, file->sha256 ? file->sha256 : "");
@@ -159,6 +166,18 @@ static bool read_recorded(Campaign *campaign, GError **error)
     campaign->sources = given.on;
     campaign->draw.recorded = words_intern("[%s]", text->str);
     return true;
+}
+
+/* After the paths and a recorded fabric have been read. */
+static bool read_protocol(DrawSettings *draw, GError **error)
+{
+    int index = given.protocol ? words_index(given.protocol, CAMPAIGN_PROTOCOLS) : 0;
+    if (index < 0)
+        return error_set(error, "--protocol: unknown protocol '%s': %s", given.protocol,
+                         words_suggest(given.protocol, CAMPAIGN_PROTOCOLS));
+    draw->only = given.on ? draw->only : (Applies)index;
+    return draw->only != ON_ETHERNET || draw->paths != 1U << PATH_UFM ||
+           error_set(error, "--paths: an Ethernet fabric has no UFM");
 }
 
 static bool check_options(const Options *options, GError **error)
@@ -232,6 +251,7 @@ static int run(const Options *options, Output *output, GError **error)
     Draft draft; /* a size that no preset has is refused here, and not in every run */
     if (!check_options(options, error) || !read_shard(&campaign.shard, error) ||
         !read_paths(&campaign.draw.paths, error) || !read_recorded(&campaign, error) ||
+        !read_protocol(&campaign.draw, error) ||
         !draft_draw(&draft, &campaign.draw, MAX(given.show, 1), error))
         return EXIT_BAD_INPUT;
     if (given.show != NOT_GIVEN) {

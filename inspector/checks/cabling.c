@@ -19,7 +19,7 @@ bool cabling_begin(const Survey *survey, Finding *finding)
                                      : survey->census.links;
     bool has_topology =
         survey->census.links > 0 || survey->whole || has_down_switch_port(survey->topology);
-    if (!finding_require(finding, has_topology, NEEDS_TOPOLOGY))
+    if (!finding_require(finding, has_topology, NEEDS_TOPOLOGY(survey)))
         return false;
     if (!comparison)
         finding_needs(finding, COVERAGE_PARTIAL, NEEDS_DESIGN_FOR_PATTERN);

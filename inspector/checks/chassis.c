@@ -3,7 +3,7 @@
 #include "inspector/findings/expression.h"
 #include "inspector/sql/tables.h"
 
-#define NEEDS_CHASSIS "the state of power supplies and fans, from ibswinfo"
+#define NEEDS_CHASSIS "the state of power supplies and fans, from ibswinfo or SONiC's STATE_DB"
 
 const Check CHECK_FAILED_POWER_SUPPLY = {
     .id = "failed-power-supply",

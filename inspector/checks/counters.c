@@ -1,5 +1,6 @@
 #include "inspector/checks/counters.h"
 
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -36,7 +37,7 @@ void counters_judge_ends(const Survey *survey, EndJudge judge, const char *unrea
 void counters_judge_links(const Survey *survey, Field field, EndJudge judge, Finding *finding)
 {
     if (finding_require(finding, snapshot_has(survey->snapshot, field),
-                        "port counters, from ibdiagnet or perfquery"))
+                        tool_source(survey->topology, "port counters", "ibdiagnet or perfquery")))
         counters_judge_ends(survey, judge, "a counter was not read at one end or both", finding);
 }
 

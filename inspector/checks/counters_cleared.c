@@ -1,5 +1,6 @@
 #include "inspector/checks/all.h"
 #include "inspector/findings/margins.h"
+#include "inspector/findings/tools.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -49,9 +50,10 @@ static void run(const Survey *survey, Finding *finding)
 {
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         judge_node(survey, node, finding);
-    finding_require(
-        finding, !finding_read_nothing(finding),
-        "uptimes and the time since counters were cleared, from ibdiagnet or mlxlink -c");
+    finding_require(finding, !finding_read_nothing(finding),
+                    tool_source(survey->topology,
+                                "uptimes and the time since counters were cleared",
+                                "ibdiagnet or mlxlink -c"));
 }
 
 static const char *recheck_read_again(const Recheck *recheck, const Item *item)

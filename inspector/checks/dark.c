@@ -139,6 +139,7 @@ const Check CHECK_DARK = {
     .id = "dark",
     .noun = "link",
     .predicate = "dark",
+    .explained_by = {&CHECK_UNEQUAL_FEC},
     .run = run,
     .recheck = recheck_lit,
     .repair = {REPAIR_RECONNECT_CABLE, .why_not = NO_PORT_FOR_CABLES},

@@ -11,7 +11,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = topology->node_count;
     /* Other tools take two such devices for one, and then leave links with one end. */
     finding_require(finding, survey->whole || snapshot_has(survey->snapshot, FIELD_UNANSWERED),
-                    NEEDS_WHOLE_TOPOLOGY);
+                    NEEDS_WHOLE_TOPOLOGY(survey));
     for (NodeId node = 0; node < topology->node_count; node++) {
         uint64_t guid = topology->nodes[node].guid;
         NodeId first = guid ? topology_find_guid(topology, guid) : node;

@@ -1,6 +1,7 @@
 /* Devices that run an older firmware than another with their PSID. Other boards have other release
  * numbers, so nothing is compared across PSIDs. */
 #include "inspector/checks/all.h"
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
 
 typedef struct {
@@ -54,8 +55,9 @@ static void report_outdated(const Survey *survey, NodeKind kind, Finding *findin
     for (NodeId node = 0; node < survey->topology->node_count; node++)
         if (survey->topology->nodes[node].kind == kind)
             judge_node(survey, node, fleets, finding);
-    finding_require(finding, !finding_read_nothing(finding),
-                    "firmware versions and PSIDs, from ibdiagnet's db_csv");
+    finding_require(
+        finding, !finding_read_nothing(finding),
+        tool_source(survey->topology, "firmware versions and PSIDs", "ibdiagnet's db_csv"));
 }
 
 static void check_switches(const Survey *survey, Finding *finding)

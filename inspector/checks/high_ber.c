@@ -245,7 +245,8 @@ bool high_ber_has_ratios(const Snapshot *snapshot)
 
 static void run(const Survey *survey, Finding *finding)
 {
-    if (!finding_require(finding, high_ber_has_ratios(survey->snapshot), NEEDS_ERROR_RATIOS))
+    if (!finding_require(finding, high_ber_has_ratios(survey->snapshot),
+                         NEEDS_ERROR_RATIOS(survey)))
         return;
     FOR_EACH_VALUE (PortId, port, survey->links)
         judge_link(survey, port, finding);

@@ -73,7 +73,7 @@ static void run(const Survey *survey, Finding *finding)
                             "coarsely",
                             finding);
     else
-        finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS);
+        finding_needs(finding, COVERAGE_NONE, NEEDS_OPTICS(survey));
     note_disbelieved(survey, finding);
 }
 

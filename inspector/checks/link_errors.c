@@ -50,8 +50,9 @@ static EndVerdict judge_end(const Survey *survey, PortId port, Finding *finding)
     EndVerdict symbols = judge_counter(survey, port, FIELD_SYMBOL_ERRORS, "symbol errors", finding);
     EndVerdict packets = judge_counter(survey, port, FIELD_RCV_ERRORS, "receive errors", finding);
     EndVerdict worse = packets.excess > symbols.excess || isnan(symbols.excess) ? packets : symbols;
-    /* One counter can fail a link, and it takes both to pass it. */
-    if (!(worse.excess > 1) && (isnan(symbols.excess) || isnan(packets.excess)))
+    /* One counter can fail a link, and it takes both to pass it. Ethernet has only the second. */
+    bool lacks_symbols = isnan(symbols.excess) && !topology_is_ethernet(survey->topology);
+    if (!(worse.excess > 1) && (lacks_symbols || isnan(packets.excess)))
         worse.excess = NAN;
     return worse;
 }

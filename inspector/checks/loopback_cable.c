@@ -6,7 +6,7 @@ static void run(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     finding->population = survey->census.links;
-    finding_require(finding, survey->census.links > 0, NEEDS_TOPOLOGY);
+    finding_require(finding, survey->census.links > 0, NEEDS_TOPOLOGY(survey));
     FOR_EACH_VALUE (PortId, port, survey->cables)
         if (topology_owner(topology, port)->kind == NODE_SWITCH &&
             topology_neighbour(topology, port) == topology->ports[port].node)

@@ -3,6 +3,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/checks/light.h"
 #include "inspector/findings/margins.h"
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
 
 enum { MAX_MODULE_C, MAX_CHIP_C };
@@ -54,7 +55,8 @@ static void run(const Survey *survey, Finding *finding)
         judge_node(survey, node, finding);
     if (!snapshot_has(survey->snapshot, FIELD_CHIP_TEMPERATURE_C) &&
         !snapshot_has(survey->snapshot, FIELD_MODULE_TEMPERATURE_C))
-        finding_needs(finding, COVERAGE_NONE, "temperatures, from ibdiagnet or ibswinfo");
+        finding_needs(finding, COVERAGE_NONE,
+                      tool_source(survey->topology, "temperatures", "ibdiagnet or ibswinfo"));
 }
 
 static const char *recheck_temperature(const Recheck *recheck, const Item *item)

@@ -12,7 +12,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = 1;
     if (survey->evidence->papers.site.claims.oversubscription > 0)
         return;
-    if (!finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY))
+    if (!finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY(survey)))
         return;
     /* Where the design is sound, it is lost or slow links that make the fabric thin. */
     double ratio = survey->oversubscription.worst_unit;

@@ -3,13 +3,16 @@
 #include "inspector/checks/due_rates.h"
 #include "inspector/checks/hints.h"
 #include "inspector/checks/needs.h"
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
+#include "models/fabric/labels.h"
 
-static const char *value_words(Field field, uint64_t value)
+static const char *value_words(const Survey *survey, Field field, uint64_t value)
 {
     if (field == FIELD_MTU_BYTES)
         return words_intern("an MTU of %s", words_number(value));
-    return field == FIELD_WIDTH ? words_intern("%ux", (unsigned)value) : speed_name(value);
+    return field == FIELD_WIDTH ? words_intern("%ux", (unsigned)value)
+                                : topology_speed_label(survey->topology, value);
 }
 
 /* `best` is the fabric's highest value: a link that has it has no better peers. */
@@ -38,19 +41,20 @@ static void judge_link(const Survey *survey, Field field, PortId port, uint64_t 
     item->inferred = by_peers && field != FIELD_MTU_BYTES; /* no design states an MTU */
     item->value = field == FIELD_SPEED ? speed_lane_gbps(own) : (double)own;
     item->limit = field == FIELD_SPEED ? speed_lane_gbps(expected) : (double)expected;
-    item_describe(item, "runs at %s; %s %s", value_words(field, own),
+    item_describe(item, "runs at %s; %s %s", value_words(survey, field, own),
                   by_peers        ? "its peers run at"
                   : own < planned ? "the design has"
                                   : "both ends allow",
-                  value_words(field, expected));
+                  value_words(survey, field, expected));
 }
 
 static void report_shortfalls(const Survey *survey, Field field, Finding *finding)
 {
     finding->population = survey->census.links;
     if (!finding_require(finding, snapshot_has(survey->snapshot, field) && survey->census.links > 0,
-                         field == FIELD_MTU_BYTES ? NEEDS_PORT_SETTINGS
-                                                  : "link rates, from ibnetdiscover or iblinkinfo"))
+                         field == FIELD_MTU_BYTES ? NEEDS_PORT_SETTINGS(survey)
+                                                  : tool_source(survey->topology, "link rates",
+                                                                "ibnetdiscover or iblinkinfo")))
         return;
     uint64_t best = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++)

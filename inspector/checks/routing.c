@@ -26,22 +26,37 @@ static void check_fallback(const Survey *survey, Finding *finding)
                       configured, active);
 }
 
-static void report_static_switches(const Survey *survey, Finding *finding)
+static void report_other_switches(const Survey *survey, bool claimed_adaptive, Finding *finding)
 {
     unsigned off = 0;
     for (NodeId node = 0; node < survey->topology->node_count; node++) {
         if (survey->topology->nodes[node].kind != NODE_SWITCH)
             continue;
         double adaptive = snapshot_real(survey->snapshot, FIELD_ADAPTIVE_ROUTING, node);
-        off += adaptive == 0;
+        off += adaptive == !claimed_adaptive;
         if (isnan(adaptive))
             finding_needs(finding, COVERAGE_PARTIAL,
-                          "the routing mode of every switch, or opensm.conf");
+                          topology_is_ethernet(survey->topology)
+                              ? "the routing mode of every switch"
+                              : "the routing mode of every switch, or opensm.conf");
     }
     if (off > 0)
         item_describe(finding_add(finding, "routing"),
-                      "is claimed to be adaptive, and that is off in %s",
+                      claimed_adaptive ? "is claimed to be adaptive, and that is off in %s"
+                                       : "is claimed to be by ECMP, and is adaptive in %s",
                       words_count(off, "switch"));
+}
+
+/* Ethernet's switches hash, unless they say that they route adaptively. */
+static void check_ethernet_claim(const Survey *survey, const char *claimed, Finding *finding)
+{
+    bool adaptive = g_ascii_strcasecmp(claimed, "adaptive") == 0;
+    if (!adaptive && g_ascii_strcasecmp(claimed, "ecmp") != 0)
+        item_describe(finding_add(finding, "routing"),
+                      "is claimed to be %s, and on Ethernet is either ecmp or adaptive", claimed);
+    else if (finding_require(finding, snapshot_has(survey->snapshot, FIELD_ADAPTIVE_ROUTING),
+                             "the routing mode of every switch"))
+        report_other_switches(survey, adaptive, finding);
 }
 
 /* A fallback is the other check's, so the setting counts here before the log does. */
@@ -53,12 +68,14 @@ static void check_claim(const Survey *survey, Finding *finding)
     bool any_adaptive = claimed && g_ascii_strcasecmp(claimed, "adaptive") == 0;
     if (!claimed)
         finding_needs(finding, COVERAGE_NONE, "the design's claims, in the site file (--site)");
+    else if (topology_is_ethernet(survey->topology))
+        check_ethernet_claim(survey, claimed, finding);
     else if (engine && !(any_adaptive ? routing_is_adaptive(engine)
                                       : g_ascii_strcasecmp(claimed, engine) == 0))
         item_describe(finding_add(finding, "routing"), "is claimed to be %s, and is set to %s",
                       claimed, engine);
     else if (!engine && any_adaptive && snapshot_has(survey->snapshot, FIELD_ADAPTIVE_ROUTING))
-        report_static_switches(survey, finding);
+        report_other_switches(survey, true, finding);
     else if (!engine)
         finding_needs(finding, COVERAGE_NONE, NEEDS_OPENSM);
 }

@@ -127,7 +127,8 @@ static void judge_switches(const Survey *survey, Finding *finding)
 static void run(const Survey *survey, Finding *finding)
 {
     finding->population = survey->census.switches;
-    if (finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY) && survey->layout->tiers > 1)
+    if (finding_require(finding, survey->whole, NEEDS_WHOLE_TOPOLOGY(survey)) &&
+        survey->layout->tiers > 1)
         judge_switches(survey_trunks_are_planned(survey) ? survey->design : survey, finding);
 }
 

@@ -2,10 +2,10 @@
  * link is only noted. An adapter that keeps its own switch waiting, far more than its peers do, is
  * a fault. */
 #include "inspector/checks/all.h"
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
 #include "models/evidence/congestion.h"
 #include "models/fabric/labels.h"
-#include "models/packet/settings.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -20,7 +20,9 @@ static PortTime time_of(const Snapshot *snapshot, PortId port)
 {
     double sent_s = snapshot_real(snapshot, FIELD_XMIT_WORDS, port) * WORD_BYTES * 8e-9 /
                     snapshot_link_gbps(snapshot, port);
-    double waited_s = snapshot_real(snapshot, FIELD_XMIT_WAIT, port) * WAIT_TICK_S;
+    double waited_s = congestion_waited_s(
+        snapshot->topology,
+        snapshot_real(snapshot, congestion_wait_field(snapshot->topology), port));
     bool known =
         isfinite(sent_s + waited_s) &&
         !field_is_saturated(FIELD_XMIT_WORDS, snapshot_number(snapshot, FIELD_XMIT_WORDS, port));
@@ -53,8 +55,11 @@ static void report(const Survey *survey, const CongestionTree *tree, double perc
         finding_add_link(finding, survey->layout, survey->topology->ports[tree->root].peer);
     item->value = percent;
     item->limit = limit;
-    item_describe(item, "%s waited for its credits for about %.0f%% of the time that it had data%s",
-                  topology_port_label(survey->topology, tree->root), percent,
+    item_describe(item, "%s %s for about %.0f%% of the time that it had data%s",
+                  topology_port_label(survey->topology, tree->root),
+                  topology_is_ethernet(survey->topology) ? "was paused by it"
+                                                         : "waited for its credits",
+                  percent,
                   tree->victims->len == 0
                       ? ""
                       : words_intern("; %s behind it, and not at fault",
@@ -68,10 +73,12 @@ static void run(const Survey *survey, Finding *finding)
 {
     const Snapshot *snapshot = survey->snapshot;
     const double *limits = finding->rule->limits;
-    if (!finding_require(finding,
-                         survey->census.links > 0 && snapshot_has(snapshot, FIELD_XMIT_WAIT) &&
-                             snapshot_has(snapshot, FIELD_XMIT_WORDS),
-                         "the topology with wait and data counters, from ibdiagnet"))
+    if (!finding_require(
+            finding,
+            survey->census.links > 0 &&
+                snapshot_has(snapshot, congestion_wait_field(survey->topology)) &&
+                snapshot_has(snapshot, FIELD_XMIT_WORDS),
+            tool_source(survey->topology, "the topology with wait and data counters", "ibdiagnet")))
         return;
     g_autofree PortTime *times = g_new0(PortTime, survey->topology->port_count);
     for (PortId port = 0; port < survey->topology->port_count; port++)
@@ -100,6 +107,7 @@ const Check CHECK_SLOW_DRAIN = {
     .predicate = "holding up the fabric",
     .limits = {{"max_wait_percent", .least = 0, .most = 100},
                {"peer_factor", .least = 1, .most = UNBOUNDED}},
+    .explained_by = {&CHECK_PAUSE_STORM},
     .run = run,
     .recheck = recheck_alive,
     .repair = {.kind = REPAIR_NONE,

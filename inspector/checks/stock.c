@@ -1,5 +1,6 @@
 #include "inspector/checks/stock.h"
 
+#include "inspector/findings/tools.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 
@@ -74,8 +75,9 @@ bool stock_take(Stock *stock, const Survey *survey, Finding *finding)
             finding, COVERAGE_NONE,
             serials ? "the collateral schedule"
             : schedule
-                ? "module serials, from ibdiagnet --get_cable_info"
-                : "the collateral schedule, and module serials from ibdiagnet --get_cable_info");
+                ? tool_source(survey->topology, "module serials", "ibdiagnet --get_cable_info")
+                : tool_source(survey->topology, "the collateral schedule, and module serials",
+                              "ibdiagnet --get_cable_info"));
         return false;
     }
     *stock = (Stock){survey,

@@ -171,7 +171,7 @@ static void judge_tiers(const Survey *survey, Finding *finding)
 static void run(const Survey *survey, Finding *finding)
 {
     finding->population = survey->census.switches;
-    finding_require(finding, survey->whole || survey->comparison, NEEDS_WHOLE_TOPOLOGY);
+    finding_require(finding, survey->whole || survey->comparison, NEEDS_WHOLE_TOPOLOGY(survey));
     if (survey->whole && !survey->comparison)
         finding_needs(finding, COVERAGE_PARTIAL, NEEDS_DESIGN_FOR_PATTERN);
     judge_tiers(survey, finding);

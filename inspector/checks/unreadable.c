@@ -61,7 +61,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = survey->census.switches + survey->census.adapters;
     /* In a file, a link with one end may only be where the file was cut. */
     if (!finding_require(finding, survey->whole || snapshot_has(survey->snapshot, FIELD_UNANSWERED),
-                         NEEDS_WHOLE_TOPOLOGY))
+                         NEEDS_WHOLE_TOPOLOGY(survey)))
         return;
     uint32_t planned_nodes = survey->comparison ? survey->comparison->match->from->node_count : 0;
     g_autofree unsigned *silent = g_new0(unsigned, planned_nodes + 1);

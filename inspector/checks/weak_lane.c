@@ -81,7 +81,7 @@ static void run(const Survey *survey, Finding *finding)
             finding_gap(finding, survey->layout, port, "no laser bias was read");
     }
     bool all_copper = finding->population == 0 && snapshot_has(survey->snapshot, FIELD_MEDIUM);
-    finding_require(finding, !finding_read_nothing(finding) || all_copper, NEEDS_OPTICS);
+    finding_require(finding, !finding_read_nothing(finding) || all_copper, NEEDS_OPTICS(survey));
 }
 
 static const char *recheck_read_again(const Recheck *recheck, const Item *item)

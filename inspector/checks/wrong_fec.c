@@ -85,7 +85,7 @@ static void run(const Survey *survey, Finding *finding)
     finding->population = survey->census.links;
     if (!finding_require(finding,
                          snapshot_has(survey->snapshot, FIELD_FEC) && survey->census.links > 0,
-                         NEEDS_PORT_SETTINGS))
+                         NEEDS_PORT_SETTINGS(survey)))
         return;
     g_autoptr(GHashTable) kinds = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (PortId port = 0; port < topology->port_count; port++) {

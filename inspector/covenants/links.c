@@ -113,9 +113,8 @@ static void observe(const Watch *watch, CovenantId id, Moment taken, const LinkC
 
 void links_observe(Watch *watch, const Snapshot *snapshot)
 {
-    const LinkCount unwalked = {
-        .unread = watch->links,
-        .needs = "it takes the topology with link rates, from ibnetdiscover or ibdiagnet"};
+    const LinkCount unwalked = {.unread = watch->links,
+                                .needs = "it takes the topology with link rates"};
     bool walked = snapshot_has(snapshot, FIELD_WHOLE_FABRIC);
     observe(watch, COVENANT_DESIGN_MATCH, snapshot->taken, walked ? &watch->off_design : &unwalked,
             "not as designed");
@@ -130,7 +129,7 @@ void links_observe(Watch *watch, const Snapshot *snapshot)
         noisy.unread += watch->survey->whole ? 0 : watch->off_design.unread;
     } else {
         noisy.unread = watch->links;
-        noisy.needs = "it takes " NEEDS_ERROR_RATIOS;
+        noisy.needs = words_intern("it takes %s", NEEDS_ERROR_RATIOS(watch->survey));
     }
     observe(watch, COVENANT_BIT_ERRORS, snapshot->taken, &noisy, "over the error limit");
     link_count_clear(&noisy);

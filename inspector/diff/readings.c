@@ -5,6 +5,7 @@
 #include "inspector/survey/lists.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/labels.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"
 
@@ -50,7 +51,8 @@ static const char *shown(const Snapshot *snapshot, Field field, size_t row)
         return words_intern("%.2f", snapshot_real(snapshot, field, row));
     default:
         if (field == FIELD_SPEED || (field == FIELD_FEC && fec_code(number)))
-            return field == FIELD_SPEED ? speed_name(number) : fec_code(number)->name;
+            return field == FIELD_SPEED ? topology_speed_label(snapshot->topology, number)
+                                        : fec_code(number)->name;
         return counters_words(field, number);
     }
 }

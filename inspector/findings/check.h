@@ -10,7 +10,12 @@
 enum { MOST_CAUSES = 12 };
 
 /* The commissioning gate that any item fails. 0 is a check that forgot to say. */
-typedef enum { FAILS_NO_GATE = 1, FAILS_PHYSICAL_GATE, FAILS_TOPOLOGY_GATE } CheckGate;
+typedef enum {
+    FAILS_NO_GATE = 1,
+    FAILS_PHYSICAL_GATE,
+    FAILS_TOPOLOGY_GATE,
+    FAILS_CONGESTION_GATE
+} CheckGate;
 
 /* The work that closes an item. inspector/repair/steps/ turns each into steps. */
 typedef enum {
@@ -38,6 +43,17 @@ typedef enum {
     REPAIR_SET_ROUTING,
     REPAIR_SET_PARTITIONS,
     REPAIR_SET_SL_TO_VL,
+    REPAIR_ENABLE_PFC,
+    REPAIR_SET_CLASS,
+    REPAIR_SET_HEADROOM,
+    REPAIR_SET_ECN,
+    REPAIR_START_WATCHDOG,
+    REPAIR_RESET_ADAPTER,
+    REPAIR_SET_GID,
+    REPAIR_START_SESSION,
+    REPAIR_SET_FRAME,
+    REPAIR_MATCH_FEC,
+    REPAIR_SET_SEEDS,
     REPAIR_AMEND_CONTRACT, /* these two need `amend` */
     REPAIR_ESCROW_PACKAGE,
     REPAIR_ADD_DOCUMENT,

@@ -165,7 +165,7 @@ static void verify_sharp(const ClaimContext *context, Claim *claim)
             able += has_aggregation_node(survey->topology, node);
             walked |= survey->topology->nodes[node].vendor_id != 0;
         }
-    if (able == 0 && !walked) {
+    if (able == 0 && !walked && !topology_is_ethernet(survey->topology)) {
         leave_open(claim, "this source may leave aggregation nodes out; ibnetdiscover does not");
         return;
     }

@@ -18,7 +18,7 @@ typedef struct {
     double least_incast, least_victim, least_isolated, max_discards;
     double least_nvlink_rate;
     double max_offset_ns, max_holdover_ns, holdover_s, max_failover_s, fewest_samples;
-    double least_collective, least_alltoall, max_spine_excess, timed_run_s, max_drift;
+    double least_collective, least_alltoall, max_spine_excess, timed_run_s, max_drift, max_paused;
 } GateLimits;
 
 typedef struct {
@@ -96,9 +96,10 @@ typedef struct Rules {
     unsigned weights[LAYER_COUNT]; /* what each layer is worth in the total; they add up to 100 */
     double least_coverage;  /* a required check that read less of its subjects is incomplete */
     double least_bandwidth; /* the share of design that a pass needs */
-    const char *omitted;    /* the shipped rules that the file neither has nor turns off; or NULL */
-    GArray *rules;          /* of Rule */
-    GArray *ber_limits;     /* of BerLimit */
+    /* By LinkProtocol: the shipped rules that the file neither has nor turns off; or NULL. */
+    const char *omitted[2];
+    GArray *rules;      /* of Rule */
+    GArray *ber_limits; /* of BerLimit */
     GateLimits gates;
     CovenantLimits covenants;
     RulesStore *store;

@@ -34,7 +34,7 @@ static void hold_to_share(const Gate *gate, GateTest *test, const Probe *run, co
                   action, NULL);
 }
 
-/* RoCE has no LIDs, so there all the runs are taken for one incast. */
+/* Runs that give no addresses are taken for one incast. */
 static void judge_incasts(const Gate *gate, GateTest *test, const GPtrArray *runs)
 {
     g_autoptr(GHashTable) receivers = g_hash_table_new(NULL, NULL);
@@ -84,7 +84,7 @@ static void judge_flows(const Gate *gate, GateTest *test, ProbePart part, double
         test_lack(test, "%s", evidence);
 }
 
-static void judge_port_counters(Gate *gate, GateTest *test, const GPtrArray *incasts)
+static Interval around_incasts(const Gate *gate, const GPtrArray *incasts)
 {
     Moment from = G_MAXINT64;
     Moment to = MOMENT_UNKNOWN;
@@ -92,15 +92,20 @@ static void judge_port_counters(Gate *gate, GateTest *test, const GPtrArray *inc
         from = MIN(from, probe->taken);
         to = MAX(to, probe->taken);
     }
-    const Topology *topology = gate->survey && incasts->len ? gate->survey->topology : NULL;
-    g_auto(Interval) interval =
-        topology ? interval_around(gate->acceptance->logbook, from, to, topology) : (Interval){0};
+    return gate->survey && incasts->len
+               ? interval_around(gate->acceptance->logbook, from, to, gate->survey->topology)
+               : (Interval){0};
+}
+
+static void judge_port_counters(Gate *gate, GateTest *test, const Interval *interval)
+{
+    const Topology *topology = gate->survey ? gate->survey->topology : NULL;
     unsigned waited = 0;
-    for (PortId port = 0; interval.ends[0] && port < topology->port_count; port++) {
+    for (PortId port = 0; topology && interval->ends[0] && port < topology->port_count; port++) {
         double discards = topology_is_cabled(topology, port)
-                              ? interval_gain(&interval, FIELD_XMIT_DISCARDS, port)
+                              ? interval_gain(interval, FIELD_XMIT_DISCARDS, port)
                               : NAN;
-        waited += interval_gain(&interval, FIELD_XMIT_WAIT, port) > 0;
+        waited += interval_gain(interval, FIELD_XMIT_WAIT, port) > 0;
         test->passed += discards <= gate->limits->max_discards;
         if (discards > gate->limits->max_discards &&
             !test_block(test, topology_port_label(topology, port),
@@ -110,7 +115,7 @@ static void judge_port_counters(Gate *gate, GateTest *test, const GPtrArray *inc
                 words_intern("discarded %s", words_count(count_from_real(discards), "packet")),
                 "Raise the subnet manager's head_of_queue_lifetime and packet_life_time.");
     }
-    if (!interval.ends[0])
+    if (!interval->ends[0])
         test_lack(test, "snapshots from before and after the incast, in a trace");
     else if (waited == 0)
         test_lack(test, "an incast that congests: no port's PortXmitWait moved");
@@ -153,16 +158,24 @@ static void judge_roce_counters(const Gate *gate, GateTest *test)
 void judge_congestion(Gate *gate)
 {
     g_autoptr(GPtrArray) incasts = gate_runs(gate, PROBE_BANDWIDTH, PART_INCAST);
+    bool ethernet = gate_is_on_ethernet(gate);
+    if (ethernet)
+        settings_judge(gate, gate_test(gate, "Settings for RoCE", "port"));
     judge_incasts(gate, gate_test(gate, "Incast", "receiver"), incasts);
     judge_flows(gate, gate_test(gate, "Victim flow", "flow"), PART_VICTIM,
                 gate->limits->least_victim, "Enable congestion control.",
                 "ib_write_bw beside the incast, to another receiver, in a folder called victim");
     judge_flows(
         gate, gate_test(gate, "QoS isolation", "flow"), PART_QOS, gate->limits->least_isolated,
-        "Enable QoS, and map the service levels to separate lanes.",
-        "ib_write_bw into the incast's receiver on another service level, in a folder called qos");
-    if (incasts->len > 0 && ((const Probe *)incasts->pdata[0])->pair.is_roce)
+        ethernet ? "Map the two DSCPs to separate queues, with a share of the link for each."
+                 : "Enable QoS, and map the service levels to separate lanes.",
+        words_intern("ib_write_bw into the incast's receiver %s, in a folder called qos",
+                     ethernet ? "with another DSCP" : "on another service level"));
+    g_auto(Interval) interval = around_incasts(gate, incasts);
+    if (ethernet && interval.ends[0])
+        pauses_judge_incast(gate, gate_test(gate, "PFC, ECN and CNP counters", "port"), &interval);
+    else if (ethernet || (incasts->len > 0 && ((const Probe *)incasts->pdata[0])->pair.is_roce))
         judge_roce_counters(gate, gate_test(gate, "PFC, ECN and CNP counters", "file"));
     else
-        judge_port_counters(gate, gate_test(gate, "Wait and discard counters", "port"), incasts);
+        judge_port_counters(gate, gate_test(gate, "Wait and discard counters", "port"), &interval);
 }

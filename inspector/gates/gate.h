@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inspector/gates/acceptance.h"
+#include "inspector/gates/logbook.h"
 #include "models/base/words.h"
 #include "models/routing/tables.h"
 
@@ -15,7 +16,7 @@ typedef struct {
     /* What fails here blocks only higher gates, so it waits in these until the gate is done. */
     GArray *failing_ports;
     GPtrArray *failing_hosts;
-    PortId *port_of_lid;
+    GHashTable *port_of_address; /* by LID, or on Ethernet by IPv4 address: the port, plus 1 */
     const NameIndex *host_names;
 } Gate;
 
@@ -41,8 +42,8 @@ bool test_block(GateTest *test, const char *subject, const char *failed_gate);
 void gate_fail_link(Gate *gate, GateTest *test, PortId port, const char *detail,
                     const char *action);
 
-/* The adapter port that has this LID, or NO_ID. */
-PortId gate_port_of(const Gate *gate, double lid);
+/* The adapter port that has this LID or IPv4 address, or NO_ID. */
+PortId gate_port_of(const Gate *gate, double address);
 
 /* The full rate of a flow from that port, or else of the platform's adapters; 0 if not known. */
 double gate_line_gbps(const Gate *gate, PortId port);
@@ -69,3 +70,16 @@ bool gate_link_is_routed(const Gate *gate, const Tables *tables, PortId port);
 /* The soak, in soak.c. Returns the index in the logbook at which it began, or -1 if there was none.
  */
 int soak_judge(Gate *gate, GateTest *test);
+
+static inline bool gate_is_on_ethernet(const Gate *gate)
+{
+    return gate->survey && topology_is_ethernet(gate->survey->topology);
+}
+
+/* The settings that keep RoCE lossless, in inspected.c. */
+void settings_judge(Gate *gate, GateTest *test);
+
+/* Ethernet's counters over the incasts, and over one unit's loop. In pauses.c. */
+void pauses_judge_incast(Gate *gate, GateTest *test, const Interval *interval);
+void pauses_judge_loop(Gate *gate, GateTest *test, const Interval *interval, unsigned unit,
+                       double looped_s);

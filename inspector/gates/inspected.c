@@ -1,4 +1,4 @@
-/* The first two gates, which hold the inspector's own checks to a stricter line: any item fails. */
+/* The tests that hold the inspector's own checks to a stricter line: any item fails. */
 #include "inspector/gates/gate.h"
 
 #include "inspector/checks/catalogue.h"
@@ -99,12 +99,12 @@ static void take_rules(Gate *gate, GateTest *test, const Check *needed)
             finding->population - MIN(finding->population, finding->gaps->len + test->defects->len);
 }
 
-/* Optics that were never read have not passed. */
-static void lack_readings(const Gate *gate, GateTest *test)
+/* Optics and settings that were never read have not passed. */
+static void lack_readings(const Gate *gate, GateTest *test, CheckGate which)
 {
     for (const Check *const *check = CHECKS; *check; check++) {
         const Finding *finding = inspection_finding(gate->acceptance->inspection, *check);
-        if ((*check)->gate == FAILS_PHYSICAL_GATE && finding && phrase_shortfall(finding))
+        if ((*check)->gate == which && finding && phrase_shortfall(finding))
             test_lack(test, "%s", phrase_shortfall(finding));
     }
 }
@@ -131,7 +131,7 @@ void judge_physical(Gate *gate)
         return;
     }
     take_rules(gate, links, &CHECK_HIGH_BER);
-    lack_readings(gate, links);
+    lack_readings(gate, links, FAILS_PHYSICAL_GATE);
     int began = soak_judge(gate, soak);
     if (began >= 0)
         note_cold_check(gate, soak, gate->acceptance->logbook->pdata[began]);
@@ -156,4 +156,10 @@ void judge_topology(Gate *gate)
         if (test_block(test, topology_port_label(survey->topology, port),
                        gate->acceptance->failed_ports[port]))
             test->passed -= test->passed > 0;
+}
+
+void settings_judge(Gate *gate, GateTest *test)
+{
+    take_rules(gate, test, &CHECK_PFC_OFF);
+    lack_readings(gate, test, FAILS_CONGESTION_GATE);
 }

@@ -1,6 +1,7 @@
 #include "inspector/gates/judge.h"
 
 #include "inspector/gates/gate.h"
+#include "models/evidence/traffic_class.h"
 
 static void test_free(gpointer pointer)
 {
@@ -30,16 +31,13 @@ static void close_gate(const Gate *gate)
     }
 }
 
-static PortId *index_lids(const Survey *survey)
+static GHashTable *index_addresses(const Survey *survey)
 {
-    PortId *ports = g_new(PortId, MAX_UNICAST_LID + 1);
-    memset(ports, 0xff, (MAX_UNICAST_LID + 1) * sizeof *ports);
-    for (PortId port = 0; survey && port < survey->topology->port_count; port++) {
-        unsigned lid = snapshot_lid(survey->snapshot, port);
-        if (lid > 0 && lid <= MAX_UNICAST_LID &&
-            topology_owner(survey->topology, port)->kind == NODE_ADAPTER)
-            ports[lid] = port;
-    }
+    GHashTable *ports = g_hash_table_new(NULL, NULL);
+    for (PortId port = 0; survey && port < survey->topology->port_count; port++)
+        if (topology_owner(survey->topology, port)->kind == NODE_ADAPTER)
+            g_hash_table_insert(ports, GUINT_TO_POINTER(traffic_address(survey->snapshot, port)),
+                                GUINT_TO_POINTER(port + 1));
     return ports;
 }
 
@@ -59,15 +57,15 @@ Acceptance *acceptance_judge(const Evidence *evidence, const GPtrArray *logbook,
             g_new0(const char *, evidence->latest ? evidence->latest->topology->port_count : 0),
         .failed_hosts = g_hash_table_new(NULL, NULL)};
     const Survey *survey = acceptance->inspection ? acceptance->inspection->survey : NULL;
-    g_autofree PortId *port_of_lid = index_lids(survey);
+    g_autoptr(GHashTable) port_of_address = index_addresses(survey);
     g_autoptr(NameIndex) host_names = layout_index_hosts(survey ? survey->layout : NULL);
     for (GateId id = 0; id < GATE_COUNT; id++) {
         if (only != GATE_COUNT && only != id)
             continue;
         g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(PortId));
         g_autoptr(GPtrArray) hosts = g_ptr_array_new();
-        Gate gate = {acceptance, id,    &rules->gates, evidence->probes, survey,
-                     ports,      hosts, port_of_lid,   host_names};
+        Gate gate = {acceptance, id,    &rules->gates,   evidence->probes, survey,
+                     ports,      hosts, port_of_address, host_names};
         acceptance->tests[id] = g_ptr_array_new_with_free_func(test_free);
         JUDGES[id](&gate);
         close_gate(&gate);

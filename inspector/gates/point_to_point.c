@@ -2,6 +2,7 @@
 #include "inspector/gates/gate.h"
 
 #include "inspector/findings/deaths.h"
+#include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 
 enum { FEWEST_BYTES = 1 << 16, LINKS_LISTED = 3 };
@@ -133,7 +134,10 @@ static void name_suspect(Pairing *pairing, GateTest *test, const SlowRun *run,
     if (suspect == NO_ID) {
         test_fail(test, gate_run_label(gate, run->run),
                   words_intern("%s, and no one link is known to explain it", figure),
-                  "Run the pair again alone, with the forwarding tables among the evidence.", NULL);
+                  gate_is_on_ethernet(gate)
+                      ? "Run the pair again alone, and read the counters of its leaves' uplinks."
+                      : "Run the pair again alone, with the forwarding tables among the evidence.",
+                  NULL);
         return;
     }
     pairing->blamed[suspect] = true;
@@ -168,18 +172,22 @@ static void lack_links(const Pairing *pairing, GateTest *test)
         if (pairing->crossed[port] || pairing->crossed[topology->ports[port].peer] ||
             pairing->gate->acceptance->failed_ports[port])
             continue;
-        if (pairing->tables && !gate_link_is_routed(pairing->gate, pairing->tables, port))
+        if (gate_is_on_ethernet(pairing->gate)
+                ? topology_is_trunk(topology, port)
+                : pairing->tables && !gate_link_is_routed(pairing->gate, pairing->tables, port))
             unrouted++;
         else
             g_ptr_array_add(missed, (gpointer)topology_port_label(topology, port));
     }
     if (unrouted > 0)
-        test_note(test, "No pair can test %s, which no route between hosts uses.",
-                  words_count(unrouted, "link"));
+        test_note(test, "No pair can test %s, %s.", words_count(unrouted, "link"),
+                  gate_is_on_ethernet(pairing->gate)
+                      ? "since switches choose their own ways to each other"
+                      : "which no route between hosts uses");
     if (missed->len > 0)
         test_lack(test, "pairs that cross %s (%s); %s", words_count(missed->len, "more link"),
                   words_list(missed, LINKS_LISTED),
-                  pairing->tables
+                  pairing->tables || gate_is_on_ethernet(pairing->gate)
                       ? "--pairs plans them"
                       : "without the forwarding tables, only host links can be credited");
 }

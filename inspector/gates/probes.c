@@ -6,9 +6,13 @@
 
 enum { HOSTS_LISTED = 4 };
 
-PortId gate_port_of(const Gate *gate, double lid)
+PortId gate_port_of(const Gate *gate, double address)
 {
-    return lid >= 1 && lid <= MAX_UNICAST_LID ? gate->port_of_lid[(unsigned)lid] : NO_ID;
+    return address >= 1 && address <= UINT32_MAX
+               ? GPOINTER_TO_UINT(g_hash_table_lookup(gate->port_of_address,
+                                                      GUINT_TO_POINTER((unsigned)address))) -
+                     1
+               : NO_ID;
 }
 
 double gate_line_gbps(const Gate *gate, PortId port)

@@ -62,16 +62,18 @@ static double raw_ber_in(const Gate *gate, const Interval *interval, PortId port
 static const char *complaint_at(const Gate *gate, const Soak *soak, PortId port, bool *unread)
 {
     const GateLimits *limits = gate->limits;
+    bool ethernet = gate_is_on_ethernet(gate); /* which resends nothing that FEC lets through */
     double flaps = interval_gain(soak->whole, FIELD_LINK_DOWNED, port);
-    double errors = interval_gain(soak->whole, FIELD_SYMBOL_ERRORS, port);
+    double errors =
+        interval_gain(soak->whole, ethernet ? FIELD_EFFECTIVE_ERRORS : FIELD_SYMBOL_ERRORS, port);
     double early = raw_ber_in(gate, soak->opening, port);
     double late = raw_ber_in(gate, soak->closing, port);
     *unread |= isnan(flaps + errors + early + late);
     if (flaps > limits->max_flaps)
         return words_intern("went down %s", words_count(count_from_real(flaps), "time"));
     if (errors > limits->max_uncorrectable)
-        return words_intern("let %s past FEC",
-                            words_count(count_from_real(errors), "symbol error"));
+        return words_intern("let %s past FEC", words_count(count_from_real(errors),
+                                                           ethernet ? "error" : "symbol error"));
     if (late > limits->creep_floor && late > limits->max_creep * early)
         return words_intern("its raw BER crept from %.1e to %.1e", early, late);
     return NULL;

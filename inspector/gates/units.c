@@ -14,6 +14,7 @@ static const double WHOLE_UNIT = 0.9;
 
 enum { LEAST_PEAK_BYTES = 1 << 30 };
 
+#define NEEDS_PAUSES "pause counters from before and after each unit's loop, in a trace"
 #define FIND_CORRUPTION "Halve the unit until the host that corrupts data is found."
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     JobModel job_model;
     JobModel planned; /* its job fabric has no hosts without a design of the whole fabric */
     GateTest *rates, *shapes, *locality, *timed_run;
+    GateTest *pauses;   /* NULL but on Ethernet */
     GHashTable *judged; /* the logs whose results were looked at */
 } Units;
 
@@ -205,6 +207,10 @@ static void judge_counters(const Units *units, const UnitLog *run)
             gate_fail_link(units->gate, units->timed_run, port, "went down during the loop",
                            "Clean and reseat both ends, and soak the link again.");
     }
+    if (units->pauses && interval.ends[0])
+        pauses_judge_loop(units->gate, units->pauses, &interval, run->unit, log->looped_s);
+    else if (units->pauses)
+        test_lack(units->pauses, NEEDS_PAUSES);
     if (is_in_one_rack(units, log)) {
         units->locality->passed++;
         test_note(units->locality, "A unit of one rack runs on NVLink alone.");
@@ -261,6 +267,9 @@ static void judge_unit(const Units *units, unsigned number, const Unit *unit)
     GateTest *const all[] = {units->rates, units->shapes, units->locality, units->timed_run};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         test_block(all[i], name, unit->blocker);
+    if (units->pauses && !test_block(units->pauses, name, unit->blocker) &&
+        !unit->logs[COLLECTIVE_COUNT])
+        test_lack(units->pauses, NEEDS_PAUSES);
     for (Collective collective = 0; !unit->blocker && collective <= COLLECTIVE_COUNT;
          collective++) {
         const Measurement *log = unit->logs[collective];
@@ -370,6 +379,7 @@ void judge_units(Gate *gate)
     units.shapes = gate_test(gate, "Curve shape", "run");
     units.locality = gate_test(gate, "Rail locality", "unit");
     units.timed_run = gate_test(gate, "Endurance", "unit");
+    units.pauses = gate_is_on_ethernet(gate) ? gate_test(gate, "Pauses under load", "unit") : NULL;
     const GPtrArray *logs = gate->acceptance->evidence->measurements;
     if (gate->survey)
         job_model_open(&units.job_model, gate->survey, ROUTES_AS_FOUND);

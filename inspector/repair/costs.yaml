@@ -26,6 +26,9 @@ acts:
 
   # Settings, which are changed from a desk.
   configure-port: {hours: 0.25, parts: 0, first_time: 95%}
+  configure-device: {hours: 0.5, parts: 0, first_time: 95%}
+  configure-fabric: {hours: 2, parts: 0, first_time: 90%}
+  reset-adapter: {hours: 0.5, parts: 300, first_time: 80%}
   configure-manager: {hours: 1, parts: 0, first_time: 90%}
   start-manager: {hours: 2, parts: 0, first_time: 90%}
 

@@ -10,6 +10,7 @@ static const unsigned GROUP_OF[FIELD_COUNT] = {
     [FIELD_MTU_BYTES] = READ_SETTINGS,
     [FIELD_STRAY_PLANES] = READ_SETTINGS,
     [FIELD_MEDIUM] = READ_SETTINGS,
+    [FIELD_SESSION] = READ_SETTINGS,
     [FIELD_LINK_STATUS] = READ_ERRORS,
     [FIELD_LINK_ADVICE] = READ_ERRORS,
     [FIELD_SYMBOL_ERRORS] = READ_ERRORS,
@@ -36,7 +37,11 @@ static const Field MODEL_FIELDS[] = {FIELD_FIRMWARE,           FIELD_PSID,
                                      FIELD_DEVICE_PART,        FIELD_UPTIME_S,
                                      FIELD_SL_TO_VL,           FIELD_UNANSWERED,
                                      FIELD_CHIP_TEMPERATURE_C, FIELD_ADAPTIVE_ROUTING,
-                                     FIELD_FAILED_FANS,        FIELD_FAILED_POWER_SUPPLIES};
+                                     FIELD_FAILED_FANS,        FIELD_FAILED_POWER_SUPPLIES,
+                                     FIELD_COLLECTED,          FIELD_BUFFER_BYTES,
+                                     FIELD_HASH_SEED,          FIELD_TRAFFIC_CLASS,
+                                     FIELD_GID_INDEX,          FIELD_CONFIGURED_GID_INDEX,
+                                     FIELD_DCQCN_PRIORITIES};
 
 typedef struct {
     const EditSet *edit_set;
@@ -180,6 +185,11 @@ static PortId fit_end(Editor *editor, const End *end, PortId like)
     const AddedDevice *added = added_device_of(editor, end->node);
     if (!copy->topology->ports[port].guid)
         copy->topology->ports[port].guid = end->guid;
+    if (!copy->topology->ports[port].name)
+        copy->topology->ports[port].name = end->name;
+    /* An Ethernet port keeps its own settings, unless its device has only now come back. */
+    for (Field field = FIELD_FRAME_BYTES; added && field <= FIELD_OUT_OF_SEQUENCE; field++)
+        copy_cell(editor, field, port, editor->renewed, like);
     if (!snapshot_lid(copy, port))
         snapshot_set_lid(copy, port, take_lid(editor, added ? added->lid : 0));
     copy_port(editor, port, editor->renewed, like, READ_ALL);

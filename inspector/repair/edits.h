@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     NodeId node;
     unsigned number;
-    uint64_t guid;      /* these two are for a port that has none yet */
+    uint64_t guid; /* these three are for a port that has none yet */
+    const char *name;
     const char *serial; /* of its module */
 } End;
 

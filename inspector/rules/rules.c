@@ -83,11 +83,14 @@ static void read_rules(Yaml mapping, Rules *rules)
                           ? ""
                           : ". A rule of your own needs 'for' and 'where'");
     }
-    g_autoptr(GPtrArray) omitted = g_ptr_array_new();
-    for (const Check *const *check = CHECKS; *check; check++)
-        if (!g_hash_table_contains(met, *check) && !rules_find(rules, *check))
-            g_ptr_array_add(omitted, (gpointer)(*check)->id);
-    rules->omitted = omitted->len ? words_list(omitted, omitted->len) : NULL;
+    for (LinkProtocol protocol = 0; protocol < G_N_ELEMENTS(rules->omitted); protocol++) {
+        g_autoptr(GPtrArray) omitted = g_ptr_array_new();
+        for (const Check *const *check = CHECKS; *check; check++)
+            if (!g_hash_table_contains(met, *check) && !rules_find(rules, *check) &&
+                applies_to((*check)->applies, protocol))
+                g_ptr_array_add(omitted, (gpointer)(*check)->id);
+        rules->omitted[protocol] = omitted->len ? words_list(omitted, omitted->len) : NULL;
+    }
     if (rules->rules->len == 0)
         yaml_fail(mapping, "no rule is on, so every fabric would pass");
 }
@@ -240,12 +243,12 @@ void rules_free(Rules *rules)
     g_free(rules);
 }
 
-const char *rules_omission_words(const Rules *rules)
+const char *rules_omission_words(const Rules *rules, LinkProtocol protocol)
 {
-    return rules->omitted
+    return rules->omitted[protocol]
                ? words_intern(
                      "The rules '%s' lack these shipped rules, which were not checked: %s. "
                      "Add them, or turn each off by name.",
-                     rules->name, rules->omitted)
+                     rules->name, rules->omitted[protocol])
                : NULL;
 }

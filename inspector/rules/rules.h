@@ -19,7 +19,7 @@ void rules_free(Rules *rules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rules, rules_free)
 
 /* A sentence that names the omitted rules, or NULL if there are none. Interned. */
-const char *rules_omission_words(const Rules *rules);
+const char *rules_omission_words(const Rules *rules, LinkProtocol protocol);
 
 /* The text of the shipped rules file. Static. */
 const char *rules_shipped_text(void);

@@ -105,6 +105,50 @@ rules:
       Traffic on the wrong lane loses its share of the link, and on VL 15 it is dropped outright.
     fix: Correct the QoS settings of the subnet manager, and have it program the devices again.
 
+  class-mismatch:
+    layer: configuration
+    severity: high
+    required: true
+    deductions: {0%: 4, 5%: 8, 20%: 12}
+    why: A pause there stops another priority than RoCE's, so packets are dropped as soon as they queue.
+    fix: Give RoCE's DSCP one priority at every port, and set the hosts' trust at each boot.
+
+  pfc-off:
+    layer: configuration
+    severity: high
+    required: true
+    deductions: {0%: 4, 5%: 8, 20%: 12}
+    why: The link drops packets as soon as they queue, and each loss makes a sender go back and resend.
+    fix: Turn PFC on for RoCE's priority at both ends. Turning global pause on turns it off.
+
+  wrong-gid-index:
+    layer: configuration
+    severity: high
+    deductions: {0%: 3, 20%: 8}
+    why: A job that is given the usual index cannot connect to this adapter, and does not start.
+    fix: Remove the adapter's further addresses, or let NCCL choose the index.
+
+  unequal-mtu:
+    layer: configuration
+    severity: high
+    deductions: {0%: 3, 5%: 8}
+    why: A switch drops every packet that is too large, and a host slows its flows with small ones.
+    fix: Set the same MTU at both ends, of at least 4,200 bytes.
+
+  unequal-fec:
+    layer: configuration
+    severity: high
+    deductions: {0%: 2}
+    why: The link cannot come up, though its cable and optics may be sound.
+    fix: Set both ends to the same FEC.
+
+  pause-storm:
+    layer: health
+    severity: high
+    deductions: {0%: 4, 1%: 8}
+    why: An adapter that pauses without end kills its job, and can freeze the switches behind it.
+    fix: Reset the adapter, check its PCIe link and firmware, and clear the counters.
+
   duplicate-guid:
     layer: inventory
     severity: high
@@ -293,6 +337,41 @@ rules:
     why: Every path over the link falls to its MTU, and small packets waste bandwidth on headers.
     fix: Remove the limit from the ports' or the subnet manager's settings.
 
+  session-down:
+    layer: configuration
+    severity: medium
+    deductions: {0%: 2, 2%: 4, 10%: 10}
+    why: The link looks healthy and carries nothing, so the others of its switch carry more.
+    fix: Correct the session's addresses and AS numbers at both ends.
+
+  small-headroom:
+    layer: configuration
+    severity: medium
+    deductions: {0%: 2, 5%: 5}
+    why: What is still on its way after a pause is dropped, so the class is not lossless under load.
+    fix: Tell the switch the cable's true length, or raise the port's xoff.
+
+  late-ecn:
+    layer: configuration
+    severity: medium
+    deductions: {0%: 2, 25%: 4}
+    why: Senders are paused before they are told to slow down, and so are the flows beside them.
+    fix: Set the ECN thresholds of RoCE's queue well under the one for pauses.
+
+  watchdog-off:
+    layer: configuration
+    severity: medium
+    deductions: {0%: 2, 25%: 4}
+    why: One stuck adapter or one deadlock can then stop the whole fabric until somebody notices.
+    fix: Start the PFC watchdog on every port.
+
+  polarised-hash:
+    layer: configuration
+    severity: medium
+    deductions: {0%: 3}
+    why: Flows crowd onto a few of the links between tiers while the others stand idle.
+    fix: Give each tier its own ECMP seed.
+
   uneven-uplinks:
     layer: cabling
     severity: medium
@@ -436,7 +515,8 @@ gates:
   congestion: {min_incast: 90%, min_victim: 90%, min_isolated: 40%, max_discards: 0}
   nvlink: {min_rate: 98%}
   timing: {max_offset_ns: 1000, min_samples: 10, holdover: 1h, max_holdover_ns: 1500, max_failover: 15s}
-  units: {min_collective: 90%, min_alltoall: 85%, max_spine_excess: 0.5%, endurance: 30m, max_drift: 2%}
+  units:
+    {min_collective: 90%, min_alltoall: 85%, max_spine_excess: 0.5%, endurance: 30m, max_drift: 2%, max_paused: 5%}
 
 # What `ibtwin monitor` holds a financed fabric to. docs/monitor.md says how days count. `for` is how
 # long a limit must be crossed, and `due` the time from then for the borrower's action.

@@ -36,6 +36,7 @@ const Term GATE_TERMS[] = {{"physical", "soak", TERM_DURATION, GATE(soak_s)},
                            {"units", "max_spine_excess", TERM_SHARE, GATE(max_spine_excess)},
                            {"units", "endurance", TERM_DURATION, GATE(timed_run_s)},
                            {"units", "max_drift", TERM_SHARE, GATE(max_drift)},
+                           {"units", "max_paused", TERM_SHARE, GATE(max_paused)},
                            {0}};
 
 const Term COVENANT_TERMS[] = {

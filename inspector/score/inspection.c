@@ -156,8 +156,16 @@ static Finding *project_own_rule(const Survey *survey, const Rule *rule, const I
     return finding;
 }
 
-/* Every check runs, since a claim is judged by what the others find. But no cause outside the scope
- * may take an item out of it. */
+static void note_if_named(const Inspection *inspection, const Check *check)
+{
+    if (inspection->scope && g_hash_table_contains(inspection->scope->checks, check))
+        words_add_once(inspection->notes,
+                       words_intern("The rule %s is for %s fabrics only, and was not run.",
+                                    check->id, applies_name(check->applies)));
+}
+
+/* Every check that applies runs, since a claim is judged by what the others find. But no cause
+ * outside the scope may take an item out of it. */
 static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
                                  const InspectionScope *scope, const Inspection *before,
                                  GHashTable *cured)
@@ -170,7 +178,9 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
                      .notes = g_ptr_array_copy(evidence->notes, NULL, NULL),
                      .scope = scope};
     FOR_EACH (Rule, rule, rules->rules)
-        if (applies_to(rule->check->applies, evidence->latest->topology->protocol))
+        if (!applies_to(rule->check->applies, evidence->latest->topology->protocol))
+            note_if_named(inspection, rule->check);
+        else
             g_ptr_array_add(inspection->checked,
                             before && rule->check->traits & TRAIT_OWN
                                 ? project_own_rule(inspection->survey, rule, before, cured)
@@ -195,8 +205,9 @@ static Inspection *inspect_after(const Evidence *evidence, const Rules *rules,
         give_no_verdict(inspection);
     else
         survey_remark(inspection->survey, inspection->notes);
-    if (rules_omission_words(rules))
-        words_add_once(inspection->notes, rules_omission_words(rules));
+    const char *omission = rules_omission_words(rules, evidence->latest->topology->protocol);
+    if (omission)
+        words_add_once(inspection->notes, omission);
     judgement_remark(&evidence->papers.site, rules, inspection->notes);
     return inspection;
 }

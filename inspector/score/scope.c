@@ -74,6 +74,11 @@ void scope_withhold_verdict(const InspectionScope *scope, Score *score)
 
 bool scope_is_incomplete(const InspectionScope *scope, const GPtrArray *findings)
 {
+    unsigned named = 0;
+    FOR_EACH_POINTER (const Finding, finding, findings)
+        named += g_hash_table_contains(scope->checks, finding->rule->check);
+    if (named < g_hash_table_size(scope->checks)) /* one is for another kind of fabric */
+        return true;
     FOR_EACH_POINTER (const Finding, finding, findings)
         if ((finding->coverage != COVERAGE_FULL ||
              (finding_has_trait(finding, TRAIT_OWN) && finding->gaps->len > 0)) &&

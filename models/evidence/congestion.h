@@ -2,7 +2,9 @@
  * culprit. The ports that feed it, and those that feed them, wait because of it. */
 #pragma once
 
+#include "models/evidence/fields.h"
 #include "models/fabric/layout/layout.h"
+#include "models/packet/settings.h"
 
 typedef struct {
     double sent_s;
@@ -24,6 +26,17 @@ typedef struct {
     GArray *victims; /* of PortId, without the root */
     double waited_s; /* by all its ports together */
 } CongestionTree;
+
+/* The counter of a port's time without credit, or paused; and so many of its units in seconds. */
+static inline Field congestion_wait_field(const Topology *topology)
+{
+    return topology_is_ethernet(topology) ? FIELD_PAUSED_US : FIELD_XMIT_WAIT;
+}
+
+static inline double congestion_waited_s(const Topology *topology, double count)
+{
+    return count * (topology_is_ethernet(topology) ? 1e-6 : WAIT_TICK_S);
+}
 
 static inline double port_time_waiting_share(PortTime time)
 {

@@ -12,6 +12,12 @@ const char *dscp_map_text(const uint8_t priorities[DSCP_VALUES]);
 /* The priority that the port gives a packet with this DSCP, or PRIORITY_UNKNOWN. */
 int traffic_class_priority(const Snapshot *snapshot, PortId port, unsigned dscp);
 
+/* The ToS byte that has this DSCP, and lets switches mark the packet. */
+static inline unsigned traffic_class_of_dscp(unsigned dscp)
+{
+    return dscp << 2 | 2;
+}
+
 /* The DSCP of an adapter's RoCE packets, or `otherwise` if that is not known. */
 unsigned traffic_class_dscp(const Snapshot *snapshot, NodeId adapter, unsigned otherwise);
 
@@ -24,3 +30,11 @@ LosslessPort traffic_class_port(const Snapshot *snapshot, PortId port);
 
 /* Whether an adapter's RoCE v2 GID is known not to be where its host's jobs look for it. */
 bool traffic_class_lacks_gid(const Snapshot *snapshot, NodeId adapter);
+
+/* What perftest knows an adapter's port by: its IPv4 address, or on InfiniBand its LID. 0 if that
+ * is not known. */
+static inline uint32_t traffic_address(const Snapshot *snapshot, PortId port)
+{
+    return topology_is_ethernet(snapshot->topology) ? snapshot_number(snapshot, FIELD_IPV4, port)
+                                                    : snapshot_lid(snapshot, port);
+}

@@ -37,3 +37,15 @@ const char *topology_port_label(const Topology *topology, PortId port)
     return panel ? words_intern("%s port %u (%s)", node, number, panel)
                  : words_intern("%s port %u", node, number);
 }
+
+const char *topology_speed_label(const Topology *topology, Speed speed)
+{
+    return topology_is_ethernet(topology) ? words_intern("%gG a lane", speed_lane_gbps(speed))
+                                          : words_keep(speed_name(speed));
+}
+
+const char *topology_rate_label(const Topology *topology, unsigned width, Speed speed)
+{
+    return topology_is_ethernet(topology) ? words_intern("%gGbE", width * speed_lane_gbps(speed))
+                                          : words_intern("%ux %s", width, speed_name(speed));
+}

@@ -2,6 +2,7 @@
 #include "models/routing/pairs.h"
 
 #include "models/base/noise.h"
+#include "models/fabric/graph.h"
 
 enum { CROSSINGS = 2, MOST_CANDIDATES = 96, MOST_ROUNDS = 64 };
 
@@ -62,6 +63,60 @@ static PortId take_sender(Planning *planning, GArray *free_senders, PortId to, u
     return best.senders[0];
 }
 
+static int compare_leaves(gconstpointer a, gconstpointer b, gpointer topology)
+{
+    NodeId x = topology_neighbour(topology, *(const PortId *)a);
+    NodeId y = topology_neighbour(topology, *(const PortId *)b);
+    return (x > y) - (x < y);
+}
+
+/* Each sends to the one so many places on, around a ring. */
+static void add_ring(GArray *pairs, const PortId *ends, unsigned count, unsigned step,
+                     unsigned round)
+{
+    for (unsigned i = 0; step < count && step > 0 && i < count; i++)
+        g_array_append_val(pairs, ((Pair){ends[i], ends[(i + step) % count], round}));
+}
+
+static int compare_rounds(gconstpointer a, gconstpointer b)
+{
+    return (int)((const Pair *)a)->round - (int)((const Pair *)b)->round;
+}
+
+/* Round 1 joins the leaves of each plane, since it is the one that latency is taken in. */
+static GArray *plan_by_leaves(const Topology *topology, GArray *ends)
+{
+    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+    g_auto(Edges) trunks;
+    edges_init(&trunks, topology->node_count);
+    for (PortId port = 0; port < topology->port_count; port++)
+        if (topology_is_trunk(topology, port))
+            edges_add(&trunks, topology->ports[port].node, topology_neighbour(topology, port));
+    g_autofree uint32_t *planes = edges_components(&trunks);
+    g_autoptr(GHashTable) firsts =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_array_sort_with_data(ends, compare_leaves, (gpointer)topology);
+    const PortId *all = (const void *)ends->data;
+    for (unsigned first = 0, end = 0; first < ends->len; first = end) {
+        NodeId leaf = topology_neighbour(topology, all[first]);
+        while (end < ends->len && topology_neighbour(topology, all[end]) == leaf)
+            end++;
+        add_ring(pairs, all + first, end - first, 1, 2);
+        add_ring(pairs, all + first, end - first, 2, 3);
+        gpointer plane = GUINT_TO_POINTER(planes[leaf]);
+        if (!g_hash_table_contains(firsts, plane))
+            g_hash_table_insert(firsts, plane, g_array_new(FALSE, FALSE, sizeof(PortId)));
+        g_array_append_val(g_hash_table_lookup(firsts, plane), all[first]);
+    }
+    for (uint32_t plane = 0; plane < topology->node_count; plane++) {
+        const GArray *ring = g_hash_table_lookup(firsts, GUINT_TO_POINTER(plane));
+        if (ring)
+            add_ring(pairs, (const void *)ring->data, ring->len, 1, 1);
+    }
+    g_array_sort(pairs, compare_rounds);
+    return pairs;
+}
+
 GArray *pairs_plan(const Snapshot *fabric, const Layout *layout, const Tables *tables)
 {
     const Topology *topology = fabric->topology;
@@ -70,6 +125,8 @@ GArray *pairs_plan(const Snapshot *fabric, const Layout *layout, const Tables *t
         if (topology_is_cabled(topology, port) &&
             layout->positions[topology->ports[port].node].host != NO_ID)
             g_array_append_val(ends, port);
+    if (!tables)
+        return plan_by_leaves(topology, ends);
     g_autofree uint8_t *marks = g_new0(uint8_t, 2 * (size_t)topology->port_count + 1);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     Planning planning = {fabric, tables, marks, marks + topology->port_count, taken};

@@ -12,5 +12,6 @@ typedef struct {
 
 /* An array of Pair, by round, which the caller unrefs. Each link that the tables use is crossed
  * each way by two pairs where that is possible, so that a slow one can be told from its
- * neighbours. */
+ * neighbours. Without tables, as on Ethernet, that holds for the hosts' links, and one more pair
+ * leaves each leaf. */
 GArray *pairs_plan(const Snapshot *fabric, const Layout *layout, const Tables *tables);

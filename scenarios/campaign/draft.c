@@ -87,7 +87,9 @@ char *draft_text(const Draft *draft, bool repaired)
     g_string_append_printf(text, "seed: %u\nduration: %ud\n", draft->seed,
                            draft->days + (repaired ? SOAK_DAYS : 0));
     if (draft->routing != ROUTING_ADAPTIVE && !draft->recorded)
-        g_string_append_printf(text, "routing: %s\n", ROUTING_NAMES[draft->routing]);
+        g_string_append_printf(
+            text, "routing: %s\n",
+            draft->protocol == PROTOCOL_ETHERNET ? "ecmp" : ROUTING_NAMES[draft->routing]);
     write_evidence(text, draft, repaired);
     if (draft->fault_count > 0)
         g_string_append(text, "faults:\n");

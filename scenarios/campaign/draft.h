@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     FatTree fabric;
     const char *recorded; /* in its place: the files of a real one, as a YAML list; interned */
+    LinkProtocol protocol;
     Untidiness untidy;
     EvidencePath path;
     bool no_design, no_claims;
@@ -36,6 +37,7 @@ typedef struct {
     unsigned nodes;       /* 0 for any size */
     const char *recorded; /* as in a Draft; NULL to draw presets */
     unsigned paths;       /* one bit for each PathKind that may be drawn */
+    Applies only;         /* the fabrics that may be drawn; a recorded one's own */
 } DrawSettings;
 
 /* Draws run `index` of a campaign. The same arguments always give the same run. False if no preset

@@ -25,6 +25,7 @@ static const double CROWDED = 0.45;
 
 /* Of the fabrics that are drawn. */
 static const double RACK_SHARE = 0.15;
+static const double ETHERNET_SHARE = 0.15;
 
 typedef struct {
     Draft *draft;
@@ -34,15 +35,13 @@ typedef struct {
     double crowded;
 } Drawing;
 
-/* The presets of racks come after those of servers. */
-static const Preset *draw_preset(Dice *dice, bool racks)
+static const Preset *draw_preset(Dice *dice, LinkProtocol protocol, bool racks)
 {
-    unsigned servers = 0;
-    unsigned all = 0;
-    for (; PRESETS[all].name; all++)
-        servers += PRESETS[all].rack_trays == 0;
-    g_assert(servers > 0 && all > servers);
-    return &PRESETS[racks ? dice_whole(dice, servers, all - 1) : dice_whole(dice, 0, servers - 1)];
+    g_autoptr(GPtrArray) fitting = g_ptr_array_new();
+    for (const Preset *preset = PRESETS; preset->name; preset++)
+        if (preset->protocol == protocol && (preset->rack_trays > 0) == racks)
+            g_ptr_array_add(fitting, (gpointer)preset);
+    return fitting->pdata[dice_whole(dice, 0, fitting->len - 1)];
 }
 
 /* Short units keep a fabric cheap, and give it several units and spines at a few nodes. */
@@ -55,14 +54,16 @@ static void draw_small_shape(FatTree *shape, Dice *dice)
     shape->tiers = units > 1 && dice_chance(dice, 0.2) ? 3 : 0;
 }
 
-static bool draw_fabric(FatTree *shape, Dice *dice, unsigned nodes, GError **error)
+static bool draw_fabric(FatTree *shape, Dice *dice, LinkProtocol protocol, unsigned nodes,
+                        GError **error)
 {
     FatTreeCounts counts;
-    bool racks = dice_chance(&(Dice){.key = noise_key_text(dice->key, "racks")}, RACK_SHARE);
+    bool racks = protocol == PROTOCOL_INFINIBAND &&
+                 dice_chance(&(Dice){.key = noise_key_text(dice->key, "racks")}, RACK_SHARE);
     for (unsigned i = 0; i < TRIES; i++) {
-        *shape = (FatTree){.preset = draw_preset(dice, racks), .nodes = nodes};
+        *shape = (FatTree){.preset = draw_preset(dice, protocol, racks), .nodes = nodes};
         shape->dgx = dice_chance(dice, 0.3) && shape->preset->dgx_mates;
-        shape->manager_slot = dice_chance(dice, 0.15);
+        shape->manager_slot = dice_chance(dice, 0.15) && protocol == PROTOCOL_INFINIBAND;
         shape->copper =
             dice_chance(dice, 0.85) ? COPPER_NONE : dice_whole(dice, COPPER_UPLINKS, COPPER_ALL);
         for (unsigned j = 0; j < TRIES; j++) { /* keeps the presets equally likely */
@@ -273,14 +274,15 @@ static void draw_fault(Drawing *drawing, const FaultKind *kind)
 }
 
 /* Of the faults that only a test shows, those that have a range slow a job. */
-static const FaultKind *draw_kind(Dice *dice, bool racks)
+static const FaultKind *draw_kind(Dice *dice, LinkProtocol protocol, bool racks)
 {
-    unsigned count = 0;
-    while (fault_kind_at(count) && !fault_kind_at(count)->for_own_rules &&
-           (racks || !fault_kind_at(count)->of_racks))
-        count++;
+    g_autoptr(GPtrArray) fitting = g_ptr_array_new();
+    for (size_t i = 0; fault_kind_at(i) && !fault_kind_at(i)->for_own_rules; i++)
+        if ((racks || !fault_kind_at(i)->of_racks) &&
+            applies_to(fault_kind_at(i)->applies, protocol))
+            g_ptr_array_add(fitting, (gpointer)fault_kind_at(i));
     for (;;) {
-        const FaultKind *kind = fault_kind_at(dice_whole(dice, 0, count - 1));
+        const FaultKind *kind = fitting->pdata[dice_whole(dice, 0, fitting->len - 1)];
         if ((kind->found_as || kind->range.weight > 0) &&
             dice_chance(dice, kind->range.weight ? kind->range.weight : 1))
             return kind;
@@ -313,8 +315,18 @@ static void draw_evidence(Draft *draft, unsigned paths, Dice *dice)
     draft->no_design = dice_chance(dice, 1.0 / 3);
     draft->no_claims = dice_chance(dice, draft->no_design ? 0.5 : 0.15);
     draft->untidy = dice_chance(dice, 0.75) ? untidy_draw(dice, dice_between(dice, 0.1, 0.6)) : 0;
-    draft->untidy &=
-        ~(draft->recorded ? UNTIDY_BUILDS : 0) & ~(draft->no_design ? UNTIDY_DESIGNS : 0);
+    draft->untidy &= ~(draft->recorded ? UNTIDY_BUILDS : 0) &
+                     ~(draft->no_design ? UNTIDY_DESIGNS : 0) &
+                     ~(draft->protocol == PROTOCOL_ETHERNET ? UNTIDY_OF_INFINIBAND : 0);
+}
+
+/* UFM is for InfiniBand alone. */
+static bool draw_ethernet(const DrawSettings *settings, uint64_t key)
+{
+    return settings->only != ON_ANY_FABRIC
+               ? settings->only == ON_ETHERNET
+               : settings->paths != 1U << PATH_UFM &&
+                     dice_chance(&(Dice){.key = noise_key_text(key, "ethernet")}, ETHERNET_SHARE);
 }
 
 bool draft_draw(Draft *draft, const DrawSettings *settings, unsigned index, GError **error)
@@ -327,30 +339,38 @@ bool draft_draw(Draft *draft, const DrawSettings *settings, unsigned index, GErr
     draft->routing = dice_chance(dice, 0.8)   ? ROUTING_ADAPTIVE
                      : dice_chance(dice, 0.7) ? ROUTING_FTREE
                                               : ROUTING_MINHOP;
-    if (!draft->recorded && !draw_fabric(&draft->fabric, dice, settings->nodes, error))
+    bool ethernet = draw_ethernet(settings, dice->key);
+    draft->protocol = ethernet ? PROTOCOL_ETHERNET : PROTOCOL_INFINIBAND;
+    if (ethernet)
+        draft->routing = dice_chance(dice, 0.5) ? ROUTING_ADAPTIVE : ROUTING_MINHOP;
+    if (!draft->recorded &&
+        !draw_fabric(&draft->fabric, dice, draft->protocol, settings->nodes, error))
         return false;
     const FaultKind *kinds[MOST_DRAFT_FAULTS];
     unsigned count = dice_whole(
         dice, FEWEST_FAULTS,
         MIN(USUAL_MOST_FAULTS + settings->nodes / NODES_PER_FURTHER_FAULT, MOST_DRAFT_FAULTS));
     for (unsigned i = 0; i < count; i++) {
-        kinds[i] = draw_kind(dice, !draft->recorded && draft->fabric.preset->rack_trays);
+        kinds[i] =
+            draw_kind(dice, draft->protocol, !draft->recorded && draft->fabric.preset->rack_trays);
         draft->days = MAX(draft->days, MAX(kinds[i]->range.days, 1));
     }
     drawing.crowded = CROWDED * fmin((double)USUAL_MOST_FAULTS / count, 1);
     drawing.settled_day = dice_chance(dice, 0.7) ? 0 : 1;
     draft->days += drawing.settled_day + dice_whole(dice, 0, 3);
     Dice evidence = {.key = noise_key_text(dice->key, "evidence")};
-    draw_evidence(draft, settings->paths, &evidence);
+    draw_evidence(draft, settings->paths & ~((unsigned)ethernet << PATH_UFM), &evidence);
     EvidencePath path = draft->path;
     draft->path.kind = PATH_MADS;
     g_autoptr(Scenario) healthy = draft_scenario(draft, false, error);
     g_autoptr(Twin) twin = drawing.twin = healthy ? scenario_build(healthy, error) : NULL;
     if (!twin)
         return false;
-    draft->path = (EvidencePath){
-        path.kind, path.kind == PATH_SAVED ? draw_tools(&evidence, twin->state->planar) : 0};
-    if (twin->state->subnet.active != draft->routing) /* ftree refuses some healthy shapes */
+    draft->path = (EvidencePath){path.kind, path.kind == PATH_SAVED && !ethernet
+                                                ? draw_tools(&evidence, twin->state->planar)
+                                                : 0};
+    if (!ethernet &&
+        twin->state->subnet.active != draft->routing) /* ftree refuses some healthy shapes */
         draft->routing = ROUTING_ADAPTIVE;
     for (unsigned i = 0; i < count; i++) /* not every kind can happen in every fabric */
         for (unsigned tries = 0, had = draft->fault_count; tries < 4 && draft->fault_count == had;

@@ -41,10 +41,11 @@ static bool check_settings(const Campaign *campaign, const char *path, const jso
                             "journals, or name another folder with -o",
                             json_is_integer(value) ? words_intern("--%s %" JSON_INTEGER_FORMAT, key,
                                                                   json_integer_value(value))
-                            : g_str_equal(key, "rules") ? "other rules"
-                            : g_str_equal(key, "paths") ? "other paths"
-                            : g_str_equal(key, "on")    ? "another fabric"
-                                                        : "another build of ibtwin");
+                            : g_str_equal(key, "rules")    ? "other rules"
+                            : g_str_equal(key, "paths")    ? "other paths"
+                            : g_str_equal(key, "protocol") ? "another protocol"
+                            : g_str_equal(key, "on")       ? "another fabric"
+                                                           : "another build of ibtwin");
     }
     return true;
 }
@@ -95,11 +96,11 @@ bool journal_open(Campaign *campaign, GError **error)
     if (!program)
         return false;
     g_autofree char *build = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, program);
-    campaign->settings = json_pack("{sI si si ss ss ss ss}", "seed",
-                                   (json_int_t)campaign->draw.seed, "runs", campaign->runs, "nodes",
-                                   campaign->draw.nodes, "paths", campaign_paths_text(campaign),
-                                   "on", campaign->sources_sha256 ? campaign->sources_sha256 : "",
-                                   "rules", campaign->rules->sha256, "build", build);
+    campaign->settings = json_pack(
+        "{sI si si ss ss ss ss ss}", "seed", (json_int_t)campaign->draw.seed, "runs",
+        campaign->runs, "nodes", campaign->draw.nodes, "paths", campaign_paths_text(campaign), "on",
+        campaign->sources_sha256 ? campaign->sources_sha256 : "", "protocol",
+        CAMPAIGN_PROTOCOLS[campaign->draw.only], "rules", campaign->rules->sha256, "build", build);
     return folder_make(campaign->folder, error) && journal_read(campaign, error);
 }
 

@@ -2,6 +2,8 @@
 
 #include "models/base/words.h"
 
+const char *const CAMPAIGN_PROTOCOLS[] = {"any", "infiniband", "ethernet", NULL};
+
 const char *campaign_paths_text(const Campaign *campaign)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -20,6 +22,8 @@ const char *campaign_draw_options(const Campaign *campaign)
         g_string_append_printf(text, " --nodes %u", draw->nodes);
     if (draw->paths != ALL_PATHS)
         g_string_append_printf(text, " --paths %s", campaign_paths_text(campaign));
+    if (draw->only != ON_ANY_FABRIC && !draw->recorded)
+        g_string_append_printf(text, " --protocol %s", CAMPAIGN_PROTOCOLS[draw->only]);
     for (char **source = campaign->sources; source && *source; source++)
         g_string_append_printf(text, " --on %s", words_for_shell(*source));
     return words_keep(text->str);

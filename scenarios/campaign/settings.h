@@ -37,6 +37,9 @@ static inline bool shard_holds(Shard shard, unsigned run)
     return (run - 1) % shard.count == shard.number - 1;
 }
 
+/* By Applies, as --protocol takes them. NULL-terminated. */
+extern const char *const CAMPAIGN_PROTOCOLS[];
+
 /* As --paths takes them: "mads,ufm". Interned. */
 const char *campaign_paths_text(const Campaign *campaign);
 

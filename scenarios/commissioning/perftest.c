@@ -1,6 +1,7 @@
 /* perftest on a twin: pairs along the forwarding tables, and an incast in each unit. */
 
 #include "models/base/words.h"
+#include "models/evidence/traffic_class.h"
 #include "models/packet/patterns.h"
 #include "models/routing/pairs.h"
 #include "scenarios/commissioning/under_test.h"
@@ -38,9 +39,9 @@ static void add_run(const TwinUnderTest *under_test, ProbeKind kind, ProbePart p
                    .part = part,
                    .path = words_keep("the twin's perftest"),
                    .taken = under_test_now(under_test),
-                   .pair = {snapshot_lid(fabric, from), snapshot_lid(fabric, to),
-                            kind == PROBE_LATENCY ? SMALL_BYTES : LARGE_BYTES, value * noise, 0,
-                            0}};
+                   .pair = {traffic_address(fabric, from), traffic_address(fabric, to),
+                            kind == PROBE_LATENCY ? SMALL_BYTES : LARGE_BYTES, value * noise,
+                            topology_is_ethernet(fabric->topology), 0}};
     g_array_append_val(under_test->evidence->probes, probe);
 }
 
@@ -64,21 +65,37 @@ static void run_latencies(const TwinUnderTest *under_test, const Tables *tables,
     }
 }
 
+static double gbps_by_tables(const TwinUnderTest *under_test, const Tables *tables,
+                             const Pair *pair)
+{
+    Path path;
+    tables_trace(tables, under_test->job_model.fabric.snapshot, pair->from, pair->to, &path);
+    double gbps = INFINITY;
+    for (unsigned i = 0; i < path.length; i++)
+        gbps = fmin(gbps, gbps_of(under_test, path.senders[i]));
+    return gbps;
+}
+
+static double gbps_alone(Network *network, const Pair *pair)
+{
+    g_autoptr(Traffic) traffic = traffic_new();
+    if (!network_route(network, pair->from, pair->to, traffic))
+        return 0;
+    traffic_add_flow(traffic, LARGE_BYTES);
+    return 8e-9 * LARGE_BYTES / traffic_closed_form(traffic).time_s;
+}
+
 void perftest_run_pairs(const TwinUnderTest *under_test)
 {
     const JobFabric *fabric = &under_test->job_model.fabric;
     g_autoptr(Tables) tables = tables_recorded(fabric->snapshot);
-    if (!tables)
+    if (!tables && !topology_is_ethernet(fabric->snapshot->topology))
         return;
     g_autoptr(GArray) pairs = pairs_plan(fabric->snapshot, fabric->layout, tables);
-    FOR_EACH (const Pair, pair, pairs) {
-        Path path;
-        tables_trace(tables, fabric->snapshot, pair->from, pair->to, &path);
-        double gbps = INFINITY;
-        for (unsigned i = 0; i < path.length; i++)
-            gbps = fmin(gbps, gbps_of(under_test, path.senders[i]));
-        add_run(under_test, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to, gbps);
-    }
+    FOR_EACH (const Pair, pair, pairs)
+        add_run(under_test, PROBE_BANDWIDTH, PART_PLAIN, pair->from, pair->to,
+                tables ? gbps_by_tables(under_test, tables, pair)
+                       : gbps_alone(fabric->network, pair));
     run_latencies(under_test, tables, pairs);
 }
 

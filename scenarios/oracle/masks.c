@@ -193,7 +193,8 @@ static bool lacks_its_reading(const Twin *twin, const FaultSign *sign)
 
 static bool is_cut_off(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
 {
-    return links_width_now(port_of(twin, twin->state->management_port)) == 0;
+    return !state_is_ethernet(twin->state) &&
+           links_width_now(port_of(twin, twin->state->management_port)) == 0;
 }
 
 static bool is_in_no_job(const Twin *twin, const FaultSign *sign)

@@ -41,7 +41,8 @@ static inline bool truth_is_unrouted(const TwinState *state, PortId port)
     const TwinNode *node = state_owner(state, port);
     unsigned lid = node->kind == NODE_SWITCH ? node->lid : state_port(state, port)->lid;
     PlanePort arrival;
-    return agent_locate(state, lid, &arrival) && !agent_deliver(state, lid, &arrival);
+    return !state_is_ethernet(state) && agent_locate(state, lid, &arrival) &&
+           !agent_deliver(state, lid, &arrival);
 }
 
 static inline bool truth_is_lossy(const TwinState *state, PortId port)
@@ -52,7 +53,8 @@ static inline bool truth_is_lossy(const TwinState *state, PortId port)
 /* Its link is up, and waits for a subnet manager. */
 static inline bool truth_is_idle(const TwinState *state, PortId port)
 {
-    return links_width_now(state_port(state, port)) && !links_active_now(state_port(state, port));
+    return !state_is_ethernet(state) && links_width_now(state_port(state, port)) &&
+           !links_active_now(state_port(state, port));
 }
 
 static inline bool truth_is_in_a_drop(const TwinState *state, PortId port)

@@ -74,7 +74,9 @@ static Stage stage_of(const Work *work)
     case REPAIR_ACCOUNT_FOR_ASSET:
         return STAGE_SCHEDULE;
     default:
-        return g_str_has_suffix(work->act, "-manager") ? STAGE_SETTINGS : STAGE_PARTS;
+        return g_str_has_suffix(work->act, "-manager") || g_str_has_suffix(work->act, "-fabric")
+                   ? STAGE_SETTINGS
+                   : STAGE_PARTS;
     }
 }
 

@@ -37,6 +37,14 @@ Readings path_readings(EvidencePath path, bool planar)
     return readings;
 }
 
+/* A device that does not answer is only a gap there, so nothing counts silences. */
+Readings path_ethernet_readings(EvidencePath path)
+{
+    Readings readings = (BY_IBDIAGNET & ~(SEEN_MANAGERS | SEEN_PKEYS)) | SEEN_MANAGER_FILES |
+                        SEEN_LOSSLESS | SEEN_PAUSES;
+    return readings | (path_is_files(path) ? 0 : SEEN_HISTORY);
+}
+
 const char *path_text(EvidencePath path)
 {
     g_autoptr(GString) tools = g_string_new(NULL);

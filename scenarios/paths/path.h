@@ -44,6 +44,7 @@ static inline bool path_is_files(EvidencePath path)
 /* The Readings that the path is sure to give of a fabric, with or without XDR's planes. The papers
  * and a test run come beside it. */
 Readings path_readings(EvidencePath path, bool planar);
+Readings path_ethernet_readings(EvidencePath path);
 
 /* As a scenario's `evidence` has it. Interned. */
 const char *path_text(EvidencePath path);

@@ -215,8 +215,10 @@ static Readings readings_of(const Scenario *scenario, const Twin *twin)
     bool tested = length_of(days) > 0 &&
                   g_array_index(days, int64_t, days->len - 1) * DAY_S == scenario->duration_s;
     bool sheet = path_is_files(scenario->path_taken) || twin->untidy & UNTIDY_DESIGNS;
-    Readings readings = path_readings(scenario->path_taken, twin->state->planar) | SEEN_DESIGN |
-                        SEEN_SCHEDULE | SEEN_LICENCE | SEEN_TAKEOVER | SEEN_CLAIMS;
+    Readings readings = (state_is_ethernet(twin->state)
+                             ? path_ethernet_readings(scenario->path_taken)
+                             : path_readings(scenario->path_taken, twin->state->planar)) |
+                        SEEN_DESIGN | SEEN_SCHEDULE | SEEN_LICENCE | SEEN_TAKEOVER | SEEN_CLAIMS;
     readings |= tested ? SEEN_TEST_RUN : 0;
     readings |= sheet ? 0 : SEEN_EMPTY_PORTS;
     readings |= untidy_has(twin->untidy, UNTIDY_COUNTED_SCHEDULE) ? 0 : SEEN_LISTED_OPTICS;

@@ -204,6 +204,11 @@ static void read_root(Yaml root, Scenario *scenario)
     site_read_yaml(yaml_get(root, "site"), &scenario->site);
     scenario_read_untidy(yaml_get(root, "untidy"), scenario);
     scenario->path_taken = scenario_read_path(yaml_get(root, "evidence"));
+    if (scenario_is_ethernet(scenario) &&
+        (scenario->path_taken.kind == PATH_UFM ||
+         (scenario->path_taken.tools && scenario->path_taken.tools != (1U << TOOL_KINDS) - 1)))
+        yaml_fail(yaml_get(root, "evidence"), "those are InfiniBand's tools: an Ethernet fabric's "
+                                              "evidence is mads, trace, kit or saved");
     scenario->withheld = withheld_read(yaml_get(root, "withhold"));
     scenario->drill = read_drill(yaml_get(root, "drill"));
     if (yaml_present(yaml_get(root, "drill")))

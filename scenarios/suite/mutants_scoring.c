@@ -36,11 +36,14 @@ static bool could_matter(const Mutant *mutant, const Inspection *inspection, GPt
     const Survey *survey = inspection->survey;
     if (mutant->rule == NO_RULE)
         return true;
+    const Finding *reported = inspection_finding(
+        inspection, g_array_index(survey->rules->rules, Rule, mutant->rule).check);
+    if (!reported) /* the rule is for another kind of fabric */
+        return false;
     if (!facts->pdata[mutant->rule])
         facts->pdata[mutant->rule] = facts_under(survey, survey->rules, mutant->rule);
     if (!mutant->moves_facts)
-        return !is_all_clear(facts->pdata[mutant->rule]) ||
-               !is_all_clear(inspection->checked->pdata[mutant->rule]);
+        return !is_all_clear(facts->pdata[mutant->rule]) || !is_all_clear(reported);
     Finding *mutated = facts_under(survey, &mutant->rules, mutant->rule);
     bool same = same_facts(facts->pdata[mutant->rule], mutated);
     finding_free(mutated);

@@ -17,9 +17,9 @@ static void note_checkpoint(const CheckpointInspection *inspected, void *context
 {
     Runner *runner = context;
     for (unsigned i = 0; i < runner->rules->rules->len; i++) {
-        const Finding *finding = inspected->inspection->checked->pdata[i];
-        const Rule *rule = finding->rule;
-        for (unsigned number = 0; number <= rule->case_count; number++) {
+        const Rule *rule = &g_array_index(runner->rules->rules, Rule, i);
+        const Finding *finding = inspection_finding(inspected->inspection, rule->check);
+        for (unsigned number = 0; finding && number <= rule->case_count; number++) {
             int band = rule_band(number ? &rule->cases[number - 1] : rule,
                                  finding_count_in(finding, number), finding->population);
             if (band >= 0)

@@ -66,15 +66,14 @@ static void configure_port(TwinState *state, Snapshot *built, PortId id, bool in
 
 static void configure_node(TwinNode *node, const Snapshot *built, NodeId id, unsigned dscp)
 {
-    unsigned ect = USUAL_TRAFFIC_CLASS - 4 * USUAL_DSCP;
     unsigned gid_index = stated(built, FIELD_GID_INDEX, id, USUAL_GID_INDEX);
-    node->roce =
-        (TwinRoce){.buffer_bytes = stated(built, FIELD_BUFFER_BYTES, id, USUAL_BUFFER_BYTES),
-                   .hash_seed = stated(built, FIELD_HASH_SEED, id, ethernet_usual_seed(node)),
-                   .traffic_class = stated(built, FIELD_TRAFFIC_CLASS, id, 4 * dscp + ect),
-                   .gid_index = gid_index,
-                   .configured_gid_index = stated(built, FIELD_CONFIGURED_GID_INDEX, id, gid_index),
-                   .dcqcn_priorities = stated(built, FIELD_DCQCN_PRIORITIES, id, UINT8_MAX)};
+    node->roce = (TwinRoce){
+        .buffer_bytes = stated(built, FIELD_BUFFER_BYTES, id, USUAL_BUFFER_BYTES),
+        .hash_seed = stated(built, FIELD_HASH_SEED, id, ethernet_usual_seed(node, id)),
+        .traffic_class = stated(built, FIELD_TRAFFIC_CLASS, id, traffic_class_of_dscp(dscp)),
+        .gid_index = gid_index,
+        .configured_gid_index = stated(built, FIELD_CONFIGURED_GID_INDEX, id, gid_index),
+        .dcqcn_priorities = stated(built, FIELD_DCQCN_PRIORITIES, id, UINT8_MAX)};
 }
 
 void ethernet_configure(const Twin *twin, const TwinOptions *options)

@@ -60,9 +60,9 @@ typedef enum {
     BY_FIRMWARE = 1 << 9,
     BY_STARTING_MANAGER = 1 << 10,
     BY_MANAGER_SETTINGS = 1 << 11,
-    BY_RECABLING = 1 << 12,    /* once its cables are where they were built */
-    BY_NO_ACT = 1 << 13,       /* paperwork, or only a scenario's own `repair` */
-    BY_QOS_SETTINGS = 1 << 14, /* an Ethernet device is given the fabric's settings for RoCE */
+    BY_RECABLING = 1 << 12, /* once its cables are where they were built */
+    BY_NO_ACT = 1 << 13,    /* paperwork, or only a scenario's own `repair` */
+    BY_DEVICE_SETTINGS = 1 << 14,
     BY_RESETTING_ADAPTER = 1 << 15,
     BY_LINK_WORK = BY_RESEATING | BY_NEW_MODULE,
 } RepairedBy;

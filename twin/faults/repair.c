@@ -58,6 +58,9 @@ static bool remove_cable(TwinState *state, const PortId *ports, GError **error)
     ROW("replace-fan", AT_DEVICE, BY_NEW_FAN, NULL) \
     ROW("restore-airflow", AT_DEVICE, BY_AIRFLOW, NULL) \
     ROW("update-firmware", AT_DEVICE, BY_FIRMWARE, NULL) \
+    ROW("configure-device", AT_DEVICE, BY_DEVICE_SETTINGS, NULL) \
+    ROW("reset-adapter", AT_DEVICE, BY_RESETTING_ADAPTER, NULL) \
+    ROW("configure-fabric", AT_NOTHING, BY_MANAGER_SETTINGS, NULL) \
     ROW("start-manager", AT_NOTHING, BY_STARTING_MANAGER, NULL) \
     ROW("configure-manager", AT_NOTHING, BY_MANAGER_SETTINGS, NULL)
 /* clang-format on */

@@ -51,7 +51,7 @@ const FaultKind FAULT_WRONG_GID_INDEX = {
     .found_as = "wrong-gid-index",
     .needs = SEEN_LOSSLESS,
     .target = TARGET_ADAPTER,
-    .repaired_by = BY_QOS_SETTINGS,
+    .repaired_by = BY_DEVICE_SETTINGS,
     .shows_if = IF_REACHABLE,
     .apply = set_gid,
 };

@@ -102,7 +102,7 @@ static void set_seeds(TwinState *state, const TwinEvent *event)
 {
     for (NodeId id = 0; id < state->size.nodes; id++)
         state_node(state, id)->roce.hash_seed =
-            event->repairs ? ethernet_usual_seed(state_node(state, id)) : 0;
+            event->repairs ? ethernet_usual_seed(state_node(state, id), id) : 0;
 }
 
 const FaultKind FAULT_POLARISED_HASH = {
@@ -112,7 +112,7 @@ const FaultKind FAULT_POLARISED_HASH = {
     .found_as = "polarised-hash",
     .needs = SEEN_LOSSLESS,
     .target = TARGET_SITE,
-    .repaired_by = BY_QOS_SETTINGS,
+    .repaired_by = BY_MANAGER_SETTINGS,
     .aim = aim_at_hash,
     .apply = set_seeds,
 };

@@ -22,8 +22,8 @@ static inline bool ethernet_fec_differs(const TwinState *state, const TwinPort *
            (port->best_fec == FEC_NONE || state_port(state, port->cable)->best_fec == FEC_NONE);
 }
 
-/* SONiC gives each tier its own seed. */
-static inline uint32_t ethernet_usual_seed(const TwinNode *node)
+/* Leaves share a seed, as under SONiC. A path can cross two spines, so each has its own. */
+static inline uint32_t ethernet_usual_seed(const TwinNode *node, NodeId id)
 {
-    return node->tier < 2 ? 0 : node->tier == 2 ? 10 : 25;
+    return node->tier < 2 ? 0 : id + 1;
 }

@@ -29,7 +29,7 @@ static const double CONTROLLED_SHARE = 0.01;
 static bool has_collisions(const TwinState *state, const RunningJob *job)
 {
     Algorithm algorithm = job->chosen.algorithm;
-    return !state->queues.control.on &&
+    return !state->queues.control.on && !state_is_ethernet(state) &&
            (algorithm == ALGORITHM_TREE || algorithm == ALGORITHM_NVLS_TREE ||
             algorithm == ALGORITHM_SEND);
 }
@@ -72,6 +72,10 @@ void waits_add(const Twin *twin, RunningJob *job, Network *network, const double
         any_starved |= starved;
         roots[use->port] = true;
     }
+    /* An Ethernet switch's pool holds all that NCCL's windows let it be sent, so a full link alone
+     * pauses nothing. */
+    if (state_is_ethernet(state) && !any_starved)
+        return;
     if (state->queues.control.on && !any_starved)
         share = fmin(share, CONTROLLED_SHARE);
     g_autoptr(GArray) legs = legs_of(job, network);

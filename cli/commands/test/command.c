@@ -181,8 +181,10 @@ static int run(const Options *options, Output *output, GError **error)
         !output_may_write(options, markdown_path, OUTPUT_MARKDOWN, error))
         return EXIT_BAD_INPUT;
     g_autoptr(Rules) rules = rules_load(options->rules, error);
-    if (rules && rules_omission_words(rules))
-        output_error(rules_omission_words(rules));
+    for (LinkProtocol protocol = 0; rules && protocol <= PROTOCOL_ETHERNET; protocol++)
+        if (rules_omission_words(rules, protocol) &&
+            (protocol == 0 || rules->omitted[protocol] != rules->omitted[0]))
+            output_error(rules_omission_words(rules, protocol));
     g_autoptr(GArray) suite =
         rules ? suite_find(options->source.files.paths, filter, against != NULL, error) : NULL;
     if (!suite)

@@ -1,6 +1,7 @@
 /* What the files that turn each rule's items into steps share. */
 #pragma once
 
+#include "inspector/findings/tools.h"
 #include "inspector/repair/costs.h"
 #include "inspector/repair/edits.h"
 #include "inspector/repair/steps/step.h"
@@ -36,6 +37,7 @@ typedef struct StepBuilder {
     GHashTable *steps_by_work; /* see acts.c; NULL until it is needed */
     GHashTable *models;        /* the healthy node or port that was found for each sort of one */
     GHashTable *items_at;      /* a Finding to what builder_items_at looks up */
+    unsigned usual_dscp;       /* plus 1; 0 until it is needed */
     bool resolved_planned, resolved_inferred; /* each is done at once for all items */
     /* The builder for the design, if items were inferred in it; otherwise this one. */
     struct StepBuilder *pattern;
@@ -53,6 +55,9 @@ const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *fin
 /* Adds a step that does the act `times` over and closes the item, at the item's first place. The
  * array of steps owns it. */
 Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, unsigned times);
+
+/* The same for one change that closes every item of the finding. */
+Step *builder_step_for_all(StepBuilder *builder, FindingItem reported, const char *act);
 void builder_close(StepBuilder *builder, Step *step, FindingItem reported);
 void step_describe(Step *step, const char *verify, const char *action, ...) G_GNUC_PRINTF(3, 4);
 void step_free(Step *step);
@@ -110,3 +115,6 @@ StepMaker repair_no_manager, repair_no_standby, repair_priorities;
 StepMaker repair_fallback, repair_routing_claim, repair_partitions, repair_sl_to_vl;
 StepMaker repair_link, repair_fec, repair_mtu, repair_by_act;
 StepMaker repair_terms, repair_document, repair_missing_asset, repair_unscheduled_optics;
+StepMaker repair_pfc, repair_class, repair_headroom, repair_ecn, repair_watchdog, repair_storm;
+StepMaker repair_gid, repair_session, repair_frame, repair_unequal_fec, repair_seeds;
+StepMaker repair_ethernet_routing;

@@ -103,7 +103,10 @@ static void describe(const StepBuilder *builder, Step *step, const GArray *moves
         step_add_task(step, move->facing, move->to);
         sentences_add(links, "%s on %s", move->to, move->facing);
     }
-    const char *verify = words_intern("iblinkinfo shows %s", words_list(links, links->len));
+    const char *verify =
+        tool_shows(builder->survey->topology,
+                   topology_is_ethernet(builder->survey->topology) ? SHOWS_WIRING : SHOWS_LINKS,
+                   words_list(links, links->len));
     builder_locate(builder, step, first->moved);
     step->from = first->from;
     step->to = first->to;

@@ -11,7 +11,7 @@ const char *builder_label(const StepBuilder *builder, End end)
         return topology_port_label(builder->survey->topology, builder_port(builder, end));
     Node node = *builder_node(builder, end.node);
     node.port_count = 0;
-    Port port = {.number = end.number};
+    Port port = {.number = end.number, .name = end.name};
     return topology_port_label(&(Topology){&node, &port, .node_count = 1, .port_count = 1}, 0);
 }
 
@@ -106,7 +106,7 @@ static uint32_t planned_model(const Survey *survey, NodeId planned)
     bool has_models = survey->topology->node_count > 0 && survey->topology->nodes[0].device_id;
     return node->device_id || !speed || !has_models
                ? node->device_id
-               : device_for_speed(node->kind, speed)->device_id;
+               : device_for(design->topology->protocol, node->kind, speed)->device_id;
 }
 
 NodeId builder_planned_node(StepBuilder *builder, NodeId planned)
@@ -129,7 +129,8 @@ NodeId builder_planned_node(StepBuilder *builder, NodeId planned)
 End builder_planned_end(StepBuilder *builder, PortId planned)
 {
     const Port *end = &builder->survey->comparison->match->from->ports[planned];
-    return (End){builder_planned_node(builder, end->node), end->number, .guid = end->guid};
+    return (End){builder_planned_node(builder, end->node), end->number, .guid = end->guid,
+                 .name = end->name};
 }
 
 /* The port of the design that an end is, or NO_ID. */

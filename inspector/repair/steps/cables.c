@@ -92,9 +92,10 @@ static void complete_cycle(StepBuilder *builder, FindingItem reported)
     step->from = at->label;
     step->to = topology_port_label(design, design->ports[at->id].peer);
     lay_planned_cable(builder, step, at->id);
-    step_describe(step, "iblinkinfo shows the link active at its full rate",
-                  "Once the miswired cables are moved, lay a sound one from %s to %s", step->from,
-                  step->to);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_LINKS, "the link active at its full rate"),
+        "Once the miswired cables are moved, lay a sound one from %s to %s", step->from, step->to);
 }
 
 /* Two links that are dark in one cage have most likely lost their module. */
@@ -121,14 +122,18 @@ void repair_dark(StepBuilder *builder, FindingItem reported)
     step->to = ends[at == ends].label;
     lay_planned_cable(builder, step, at->id);
     if (!other) {
-        step_describe(step, "iblinkinfo shows the link active at its full rate",
-                      "Reseat or replace the cable from %s to %s", step->from, step->to);
+        step_describe(
+            step,
+            tool_shows(builder->survey->topology, SHOWS_LINKS, "the link active at its full rate"),
+            "Reseat or replace the cable from %s to %s", step->from, step->to);
         return;
     }
     builder_close(builder, step, mate);
     lay_planned_cable(builder, step, other->id);
-    step_describe(step, "iblinkinfo shows both links active at their full rate",
-                  "Replace the module in cage %u of %s", at->cage, at->device);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_LINKS, "both links active at their full rate"),
+        "Replace the module in cage %u of %s", at->cage, at->device);
 }
 
 void repair_missing_switch(StepBuilder *builder, FindingItem reported)
@@ -142,8 +147,10 @@ void repair_missing_switch(StepBuilder *builder, FindingItem reported)
         if (topology_is_cabled(design, port))
             lay_planned_cable(builder, step, port);
     builder_equip_switch(builder, step->effect->edits, edit.restore);
-    step_describe(step, "ibnetdiscover shows the switch with all of its links",
-                  "Power up or replace %s", step->place.device);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_WIRING, "the switch with all of its links"),
+        "Power up or replace %s", step->place.device);
 }
 
 void repair_extra_cable(StepBuilder *builder, FindingItem reported)
@@ -160,8 +167,9 @@ void repair_extra_cable(StepBuilder *builder, FindingItem reported)
             g_array_append_val(g_array_new(FALSE, FALSE, sizeof edit), edit);
         step->effect->design_added_devices = g_array_ref(builder->pattern->added_devices);
     }
-    step_describe(step, "iblinkinfo shows both ports down", "Remove the cable from %s to %s%s",
-                  step->from, step->to, planned ? ", and strike it from the design" : "");
+    step_describe(step, tool_shows(builder->survey->topology, SHOWS_LINKS, "both ports down"),
+                  "Remove the cable from %s to %s%s", step->from, step->to,
+                  planned ? ", and strike it from the design" : "");
 }
 
 static void gather_planes(StepBuilder *builder, FindingItem reported)

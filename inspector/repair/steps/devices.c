@@ -31,8 +31,10 @@ void repair_overheating(StepBuilder *builder, FindingItem reported)
 {
     Step *step = builder_step(builder, reported, "restore-airflow", 1);
     cool(builder, step, step->place.node);
-    step_describe(step, "ibswinfo or mlxlink -m shows temperatures like its peers'",
-                  "Restore the airflow through %s", step->place.device);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_TEMPERATURES, "temperatures like its peers'"),
+        "Restore the airflow through %s", step->place.device);
 }
 
 static Step *replace_units(StepBuilder *builder, FindingItem reported, Field failed,
@@ -50,17 +52,18 @@ void repair_fan(StepBuilder *builder, FindingItem reported)
     Step *step = replace_units(builder, reported, FIELD_FAILED_FANS, "replace-fan");
     if (is_hot(builder, step->place.node))
         cool(builder, step, step->place.node);
-    step_describe(step, "ibswinfo shows every fan turning", "Replace each failed fan of %s",
-                  step->place.device);
+    step_describe(step, tool_shows(builder->survey->topology, SHOWS_FANS, "every fan turning"),
+                  "Replace each failed fan of %s", step->place.device);
 }
 
 void repair_power_supply(StepBuilder *builder, FindingItem reported)
 {
     Step *step =
         replace_units(builder, reported, FIELD_FAILED_POWER_SUPPLIES, "replace-power-supply");
-    step_describe(step, "ibswinfo shows every power supply as OK",
-                  "Restore the feed to each failed power supply of %s, or replace it",
-                  step->place.device);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_POWER_SUPPLIES, "every power supply as OK"),
+        "Restore the feed to each failed power supply of %s, or replace it", step->place.device);
 }
 
 void repair_firmware(StepBuilder *builder, FindingItem reported)
@@ -69,6 +72,8 @@ void repair_firmware(StepBuilder *builder, FindingItem reported)
     step->from = snapshot_text(builder->survey->snapshot, FIELD_FIRMWARE, step->place.node);
     step->to = reported.item->due.text;
     step_set_text(step, FIELD_FIRMWARE, step->place.node, step->to);
-    step_describe(step, words_intern("flint query shows %s after a restart", step->to),
+    step_describe(step,
+                  tool_shows(builder->survey->topology, SHOWS_FIRMWARE,
+                             words_intern("%s after a restart", step->to)),
                   "Bring %s to firmware %s", step->place.device, step->to);
 }

@@ -152,15 +152,19 @@ static void describe(const StepBuilder *builder, Step *step, const Visit *visit,
     FOR_EACH_VALUE (PortId, port, visited)
         g_ptr_array_add(labels, (gpointer)topology_port_label(builder->survey->topology, port));
     const char *ports = words_list(labels, labels->len);
-    const char *soak = "Clear the counters; after an hour under load, mlxlink -c shows the full "
-                       "rate, no drops and error ratios within limits";
+    const char *soak =
+        words_intern("Clear the counters; after an hour under load, %s",
+                     tool_shows(builder->survey->topology, SHOWS_ERROR_RATIOS,
+                                "the full rate, no drops and error ratios within limits"));
     if (visit->repair == REPAIR_REPLACE_MODULE)
         step_describe(step, soak, "Replace the module%s in %s",
                       labels->len > MIN(visit->links->len, 2) ? "s" : "", ports);
     else if (visit->repair == REPAIR_RESEAT_LINK)
         step_describe(step, soak, "Reseat or replace the cable at %s", ports);
     else
-        step_describe(step, "mlxlink -m shows the receive power back with its peers', and steady",
+        step_describe(step,
+                      tool_shows(builder->survey->topology, SHOWS_OPTICS,
+                                 "the receive power back with its peers', and steady"),
                       "Clean both ends of the fibre at %s", ports);
 }
 

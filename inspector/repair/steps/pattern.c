@@ -66,7 +66,9 @@ static void restore_host_link(StepBuilder *builder, FindingItem reported, const 
     add_cable(builder, step->effect->edits, leaf, unseen_adapter(builder, host, rail));
     step->from = reported.item->subject;
     step->to = builder_label(builder, leaf);
-    step_describe(step, "ibstat on the host shows the adapter active at its full rate",
+    step_describe(step,
+                  tool_shows(builder->survey->topology, SHOWS_HOST_PORTS,
+                             "the adapter active at its full rate"),
                   "Reseat or replace the cable from %s, probably to %s", step->from, step->to);
 }
 
@@ -219,7 +221,9 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem reported)
                        topology_node_label(builder->survey->topology, edit->plug.ends[1].node));
     step->from = step->place.device;
     step->to = words_list(uppers, uppers->len);
-    step_describe(step, words_intern("iblinkinfo shows %.0f active uplinks", item->limit),
+    step_describe(step,
+                  tool_shows(builder->survey->topology, SHOWS_LINKS,
+                             words_intern("%.0f active uplinks", item->limit)),
                   "Restore %s of %s, probably to %s", words_count(lacking, "uplink"), step->from,
                   step->to);
 }
@@ -257,8 +261,10 @@ static void restore_leaf(StepBuilder *builder, FindingItem reported, unsigned un
     g_array_append_vals(step->effect->edits, edits->data, edits->len);
     step->place = (Place){name, .label = name, .on_switch = true, .unit = unit, .id = NO_ID};
     step->moves_data = true;
-    step_describe(step, "ibnetdiscover shows the switch with all of its links",
-                  "Find %s, and power it up or replace it", name);
+    step_describe(
+        step,
+        tool_shows(builder->survey->topology, SHOWS_WIRING, "the switch with all of its links"),
+        "Find %s, and power it up or replace it", name);
 }
 
 void repair_inferred_switch(StepBuilder *builder, FindingItem reported)

@@ -86,13 +86,7 @@ void repair_no_standby(StepBuilder *builder, FindingItem reported)
 /* One change to the subnet manager's files repairs every device that it programs. */
 static Step *reprogram(StepBuilder *builder, FindingItem reported)
 {
-    Step *step = builder_step(builder, reported, "configure-manager", 1);
-    FOR_EACH (const Item, item, reported.finding->items)
-        builder_close(builder, step, (FindingItem){reported.finding, item});
-    if (step->closes->len > 1)
-        step->place = (Place){.id = NO_ID};
-    step->serial = NULL;
-    return step;
+    return builder_step_for_all(builder, reported, "configure-manager");
 }
 
 void repair_priorities(StepBuilder *builder, FindingItem reported)
@@ -126,6 +120,10 @@ void repair_routing_claim(StepBuilder *builder, FindingItem reported)
 {
     const Snapshot *snapshot = builder->survey->snapshot;
     const char *claimed = builder->survey->evidence->papers.site.claims.routing;
+    if (topology_is_ethernet(snapshot->topology)) {
+        repair_ethernet_routing(builder, reported);
+        return;
+    }
     Step *step = routing_step(builder, reported, FIELD_ROUTING_ENGINES);
     g_autofree char *engine = g_ascii_strdown(claimed, -1);
     step->to =

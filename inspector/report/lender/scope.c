@@ -18,6 +18,8 @@ static const char *readings_words(const Snapshot *snapshot)
         const char *words;
     } KINDS[] = {{FIELD_WIDTH, "link rates"},
                  {FIELD_SYMBOL_ERRORS, "error counters"},
+                 {FIELD_PAUSES_SENT, "error and pause counters"},
+                 {FIELD_PFC_PRIORITIES, "the settings for RoCE"},
                  {FIELD_RAW_BER, "bit error ratios"},
                  {FIELD_RX_POWER_DBM, "optical power"},
                  {FIELD_MODULE_SERIAL, "serials"},
@@ -77,9 +79,10 @@ void lender_scope(const LenderReport *report)
     const Survey *survey = inspection->survey;
     const GArray *schedule = survey->evidence->papers.schedule;
     doc_section(doc, "Scope and evidence");
-    doc_paragraph(
-        doc, "This report is about the InfiniBand fabric that joins the cluster's servers, on the "
-             "date of its evidence. It gives no opinion on title, liens, contracts or value.");
+    doc_paragraph(doc,
+                  "This report is about the %s fabric that joins the cluster's servers, on the "
+                  "date of its evidence. It gives no opinion on title, liens, contracts or value.",
+                  topology_is_ethernet(survey->topology) ? "Ethernet" : "InfiniBand");
     doc_table(doc, "Item|Detail");
     write_row(doc, "Fabric seen", phrase_fabric(inspection));
     if (report->now.modelled)

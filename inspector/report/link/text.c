@@ -136,6 +136,8 @@ static void write_identity(const Sheet *sheet)
     const Node *owner = topology_owner(topology, sheet->port);
     unsigned lid = snapshot_lid(sheet->snapshot, sheet->port);
     unsigned number = topology->ports[sheet->port].number;
+    if (topology_is_ethernet(topology))
+        return;
     row(sheet, "Node GUID", words_intern("0x%016" PRIx64, owner->guid));
     row(sheet, "LID", lid ? words_intern("%u", lid) : NULL);
     const char *port = owner->kind == NODE_SWITCH
@@ -157,7 +159,11 @@ static void write_operation(const Sheet *sheet)
     section(sheet, "Operational Info");
     row_in(sheet, up ? INK_GOOD : INK_BAD, "State", link_state(snapshot, end));
     row(sheet, "Physical state", link_physical_state(snapshot, end));
-    row(sheet, "Speed", speed ? words_intern("IB-%s", speed_name(speed)) : NULL);
+    row(sheet, "Speed",
+        !speed ? NULL
+        : topology_is_ethernet(snapshot->topology)
+            ? topology_rate_label(snapshot->topology, width, speed)
+            : words_intern("IB-%s", speed_name(speed)));
     row(sheet, "Width", width ? words_intern("%ux", width) : NULL);
     row(sheet, "FEC", link_fec(snapshot, sheet->port));
     row(sheet, "Status Opcode", figure(end->status_opcode < 0 ? NAN : end->status_opcode, 0));

@@ -7,6 +7,7 @@
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "models/fabric/labels.h"
 #include "models/link/fec.h"
 #include "replay/io/json.h"
 
@@ -88,8 +89,13 @@ static const char *state_of(const Snapshot *snapshot, const MapLink *link)
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, link->ends[0].port);
     Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, link->ends[0].port);
     return words_intern(
-        "%s%s", width && speed ? words_intern("Up at %ux %s", width, speed_name(speed)) : "Up",
-        snapshot_link_waits(snapshot, link->ends[0].port) ? ", and not Active" : "");
+        "%s%s",
+        width && speed
+            ? words_intern("Up at %s", topology_rate_label(snapshot->topology, width, speed))
+            : "Up",
+        !snapshot_link_waits(snapshot, link->ends[0].port) ? ""
+        : topology_is_ethernet(snapshot->topology)         ? ", with no BGP session"
+                                                           : ", and not Active");
 }
 
 static const char *port_words(const MapModel *model, MapEnd end)

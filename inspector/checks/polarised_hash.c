@@ -1,0 +1,90 @@
+/* A switch that hashes as the one below it did gets only flows that made the same choice there, and
+ * makes it again for them all. Most of its ways then stand idle. */
+#include "inspector/checks/all.h"
+#include "inspector/checks/class_ports.h"
+#include "models/base/words.h"
+#include "models/fabric/graph.h"
+#include "models/fabric/labels.h"
+
+/* Several uplinks, or several cables to one switch below. */
+static bool has_a_choice(const Survey *survey, NodeId node)
+{
+    const Topology *topology = survey->topology;
+    g_autoptr(GHashTable) below = g_hash_table_new(NULL, NULL);
+    FOR_EACH_PORT (port, topology, node)
+        if (topology_is_trunk(topology, port) && !layout_is_uplink(survey->layout, port) &&
+            !g_hash_table_add(below, GUINT_TO_POINTER(topology_neighbour(topology, port) + 1)))
+            return true;
+    return layout_count_uplinks(survey->layout, node) > 1;
+}
+
+static bool hashes(const Survey *survey, NodeId node)
+{
+    return snapshot_number(survey->snapshot, FIELD_ADAPTIVE_ROUTING, node) == 0;
+}
+
+/* Another chip has another function, whatever its seed. */
+static bool hash_alike(const Snapshot *snapshot, NodeId a, NodeId b)
+{
+    const char *models[] = {snapshot_text(snapshot, FIELD_PSID, a),
+                            snapshot_text(snapshot, FIELD_PSID, b)};
+    return snapshot_real(snapshot, FIELD_HASH_SEED, a) ==
+               snapshot_real(snapshot, FIELD_HASH_SEED, b) &&
+           (!models[0] || !models[1] || models[0] == models[1]);
+}
+
+static void judge_switch(const Survey *survey, NodeId node, Finding *finding)
+{
+    const Topology *topology = survey->topology;
+    bool unread = !snapshot_known(survey->snapshot, FIELD_HASH_SEED, node);
+    FOR_EACH_PORT (port, topology, node) {
+        NodeId lower = topology_neighbour(topology, port);
+        if (!topology_is_trunk(topology, port) ||
+            !layout_is_uplink(survey->layout, topology->ports[port].peer) || !hashes(survey, lower))
+            continue;
+        unread |= !snapshot_known(survey->snapshot, FIELD_HASH_SEED, lower);
+        if (hash_alike(survey->snapshot, node, lower) &&
+            layout_count_uplinks(survey->layout, lower) > 1) {
+            item_describe(finding_add_node(finding, survey->layout, node),
+                          "has the ECMP seed %s, like %s below it",
+                          words_number(snapshot_number(survey->snapshot, FIELD_HASH_SEED, node)),
+                          topology_node_label(topology, lower));
+            return;
+        }
+    }
+    if (unread)
+        finding_node_gap(finding, survey->layout, node,
+                         "its ECMP seed, or one below it, was not read");
+}
+
+static void run(const Survey *survey, Finding *finding)
+{
+    for (NodeId node = 0; node < survey->topology->node_count; node++) {
+        if (survey->layout->positions[node].tier < 2)
+            continue;
+        finding->population++;
+        if (hashes(survey, node) && has_a_choice(survey, node))
+            judge_switch(survey, node, finding);
+    }
+    finding_require(finding,
+                    finding->population > 0 ? !finding_read_nothing(finding) : survey->whole,
+                    "the switches' neighbours, and their ECMP seeds from APPL_DB");
+}
+
+static const char *recheck_seed(const Recheck *recheck, const Item *item)
+{
+    return recheck_reading(recheck, item, FIELD_HASH_SEED);
+}
+
+const Check CHECK_POLARISED_HASH = {
+    .id = "polarised-hash",
+    .applies = ON_ETHERNET,
+    .noun = "switch",
+    .predicate = "hashing like the tier below",
+    .run = run,
+    .recheck = recheck_seed,
+    .repair = {.kind = REPAIR_SET_SEEDS},
+    .gate = FAILS_NO_GATE,
+    .hint = {.look = "Compare the ECMP seeds of the tiers.",
+             .always = "grep -rh ecmp_hash_seed evidence | sort | uniq -c"},
+};

@@ -1,0 +1,8 @@
+description: Leaves and spines hash alike
+fabric: {preset: h100-roce, nodes: 8, unit_nodes: 4, spines: 2}
+duration: 3d
+routing: ecmp
+faults:
+  - {kind: polarised-hash}
+expect:
+  findings: {polarised-hash: {count: 2, severity: medium}}
