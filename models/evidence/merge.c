@@ -195,8 +195,11 @@ static void place_ports(Merge *merge)
         merge->ports[port] = merge->options->wiring
                                  ? topology_port(topology, node, source->number)
                                  : topology_find_port(topology, node, source->number);
-        if (merge->options->wiring && !topology->ports[merge->ports[port]].guid)
-            topology->ports[merge->ports[port]].guid = source->guid;
+        if (!merge->options->wiring)
+            continue;
+        Port *placed = &topology->ports[merge->ports[port]];
+        placed->guid = placed->guid ? placed->guid : source->guid;
+        placed->name = placed->name ? placed->name : source->name;
     }
 }
 
@@ -257,6 +260,8 @@ MergeReport merger_add(Merger *merger, const Snapshot *from, const MergeOptions 
     NodeId *nodes = (void *)g_array_set_size(merger->touched, from->topology->node_count)->data;
     g_autofree PortId *ports = ids_new(from->topology->port_count);
     Merge merge = {merger, merger->into, from, options, nodes, ports, {0}};
+    if (options->wiring && merger->into->topology->node_count == 0)
+        merger->into->topology->protocol = from->topology->protocol;
     match_nodes(&merge);
     place_nodes(&merge);
     place_ports(&merge);

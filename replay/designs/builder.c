@@ -133,6 +133,8 @@ bool design_builder_add(DesignBuilder *builder, const DesignCable *cable, GError
                             "its own or a GUID",
                             cable->ends[i].name);
         ports[i] = topology_port(topology, node, cable->ends[i].number);
+        if (!topology->ports[ports[i]].name)
+            topology->ports[ports[i]].name = end->port;
         if (end->kind == NODE_ADAPTER && end->rack && *end->rack)
             snapshot_set_text(snapshot, FIELD_RACK, node, end->rack);
     }
@@ -152,5 +154,7 @@ bool design_builder_add(DesignBuilder *builder, const DesignCable *cable, GError
                                 GUINT_TO_POINTER(cable->line));
     }
     snapshot_set_rate(snapshot, ports[0], cable->width, cable->speed);
+    for (unsigned i = 0; i < 2 && cable->length_m > 0; i++)
+        snapshot_set_real(snapshot, FIELD_CABLE_M, ports[i], cable->length_m);
     return true;
 }

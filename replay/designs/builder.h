@@ -10,6 +10,7 @@ typedef struct {
     uint64_t guid;    /* 0 if the plan gives none */
     unsigned number;
     const char *rack; /* NULL or empty if the plan gives none */
+    const char *port; /* on Ethernet, its name, interned; may be NULL */
 } DesignEnd;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     DesignEnd ends[2];
     unsigned width; /* 0 and SPEED_UNKNOWN where the plan does not say */
     Speed speed;
+    double length_m; /* 0 likewise */
 } DesignCable;
 
 typedef struct {

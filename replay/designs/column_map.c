@@ -40,13 +40,14 @@ bool column_map_is_by_letters(const ColumnMap *map)
 
 ColumnMap *column_map_read(const TextFile *file, GError **error)
 {
-    static const char *const CABLE_KEYS[CABLE_COLUMNS] = {"speed", "width", "cable", "protocol"};
+    static const char *const CABLE_KEYS[CABLE_COLUMNS] = {"speed", "width", "cable", "protocol",
+                                                          "length"};
     g_autoptr(YamlFile) yaml = yaml_open(file, 1, error);
     if (!yaml)
         return NULL;
     Yaml root = yaml_root(yaml);
-    YAML_ALLOW(root, "format", "from", "to", "speed", "width", "cable", "protocol", "first_row",
-               "hosts", "switches", "adapters");
+    YAML_ALLOW(root, "format", "from", "to", "speed", "width", "cable", "protocol", "length",
+               "first_row", "hosts", "switches", "adapters");
     g_autoptr(ColumnMap) map = g_new0(ColumnMap, 1);
     if (yaml_present(yaml_get(root, "from")) || yaml_present(yaml_get(root, "to"))) {
         read_end(yaml_require(root, "from"), map->ends[0]);

@@ -38,6 +38,7 @@ static const char *const CABLE_HEADINGS[CABLE_COLUMNS] = {
     [CABLE_WIDTH] = "Width|LinkWidth|Lanes",
     [CABLE_TYPE] = "CableType|Cable",
     [CABLE_PROTOCOL] = "Protocol|LinkType",
+    [CABLE_LENGTH] = "Lengthm|Length|CableLengthm|CableLength",
 };
 
 /* "A-Port" or "Port A". Some NDT files start their headings with "#Fields:". */

@@ -4,7 +4,14 @@
 #include "replay/designs/designs.h"
 
 typedef enum { END_DEVICE, END_PORT, END_TYPE, END_RACK, END_GUID, END_COLUMNS } EndColumn;
-typedef enum { CABLE_SPEED, CABLE_WIDTH, CABLE_TYPE, CABLE_PROTOCOL, CABLE_COLUMNS } CableColumn;
+typedef enum {
+    CABLE_SPEED,
+    CABLE_WIDTH,
+    CABLE_TYPE,
+    CABLE_PROTOCOL,
+    CABLE_LENGTH,
+    CABLE_COLUMNS
+} CableColumn;
 
 /* All text is interned. */
 struct ColumnMap {

@@ -20,6 +20,9 @@ bool column_map_is_by_letters(const ColumnMap *map);
 
 /* NDT and point-to-point sheets. `map` may be NULL. */
 bool design_sheet_recognise(const Table *table, const ColumnMap *map);
+LinkProtocol design_sheet_protocol(const Table *table, const ColumnMap *map);
+
+/* Rows of another protocol than the design's are counted and left out. */
 bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
                        GError **error);
 

@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
+#include "replay/formats/ethernet/notation.h"
 #include "replay/io/scan.h"
 
 #include <string.h>
@@ -142,6 +143,25 @@ static unsigned gbps_in(const char *text)
     return rate ? number_in(rate[1]) : 0;
 }
 
+static unsigned lanes_in(const char *width)
+{
+    g_auto(GStrv) stated = notation_match("^(\\d{1,2})\\s*x?$", width);
+    return stated ? number_in(stated[1]) : 0;
+}
+
+void notation_of_ethernet_cable(const char *speed, const char *width, const char *length,
+                                DesignCable *cable)
+{
+    static const double FOOT_M = 0.3048;
+    LaneRate rate = ethernet_lane_rate(UINT64_C(1000) * gbps_in(speed), lanes_in(width));
+    cable->width = rate.width;
+    cable->speed = rate.speed;
+    g_auto(GStrv) parts =
+        notation_match("^(\\d+(?:[.,]\\d{1,2})?|\\d+\\.\\d+)\\s*(?:m|(ft))?$", length);
+    if (parts)
+        cable->length_m = parse_real(g_strdelimit(parts[1], ",", '.')) * (*parts[2] ? FOOT_M : 1);
+}
+
 void notation_of_rate(const char *speed, const char *width, const char *type, DesignCable *cable)
 {
     static const char GENERATION[] = "(?:(\\d{1,2})x\\s*|\\b)(FDR10\\b|[SDQFEHNX]DR)(?![a-z])";
@@ -158,7 +178,6 @@ void notation_of_rate(const char *speed, const char *width, const char *type, De
                                  : SPEED_UNKNOWN;
     if (!lanes && cable->speed >= SPEED_EDR)
         lanes = gbps / (unsigned)speed_lane_gbps(cable->speed);
-    g_auto(GStrv) stated = notation_match("^(\\d{1,2})\\s*x?$", width);
-    lanes = stated ? number_in(stated[1]) : lanes;
+    lanes = lanes_in(width) ? lanes_in(width) : lanes;
     cable->width = width_to_code(lanes) ? lanes : 0;
 }

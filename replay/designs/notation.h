@@ -22,6 +22,10 @@ NodeKind notation_kind_in(const char *text);
 /* Sets the cable's speed and width, as far as the cells fix them. Each may be NULL. */
 void notation_of_rate(const char *speed, const char *width, const char *type, DesignCable *cable);
 
+/* The same on Ethernet, with the cable's length. */
+void notation_of_ethernet_cable(const char *speed, const char *width, const char *length,
+                                DesignCable *cable);
+
 /* Whether a link's type or protocol says that it is not InfiniBand. */
 bool notation_is_other_network(const char *protocol);
 

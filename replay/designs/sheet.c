@@ -6,7 +6,10 @@
 #include "models/base/words.h"
 #include "models/fabric/lookup.h"
 #include "replay/designs/columns.h"
+#include "replay/designs/named_cables.h"
+#include "replay/designs/networks.h"
 #include "replay/designs/notation.h"
+#include "replay/formats/ethernet/notation.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -45,12 +48,21 @@ typedef struct {
     GHashTable *racks;   /* a device and port to the rack that it was first seen in */
     int first_place;     /* of a host's adapters: 1, or 0 if the sheet counts from there */
     bool named_by_place;
+    LinkProtocol protocol;
+    GArray *named; /* of DesignCable: Ethernet's, whose ports are numbered once all are known */
 } Sheet;
 
 bool design_sheet_recognise(const Table *table, const ColumnMap *map)
 {
     SheetColumns columns;
     return sheet_columns_find(table, map, &columns);
+}
+
+LinkProtocol design_sheet_protocol(const Table *table, const ColumnMap *map)
+{
+    SheetColumns columns;
+    return sheet_columns_find(table, map, &columns) ? sheet_protocol(table, &columns)
+                                                    : PROTOCOL_INFINIBAND;
 }
 
 static void suggest(Device *device, NodeKind kind, Sign sign)
@@ -106,6 +118,10 @@ static End survey_end(Sheet *sheet, const Row *row, unsigned side)
     suggest(end.device, notation_kind_in(end.type), BY_STATEMENT);
     suggest(end.device, sheet->columns.kinds[side], BY_STATEMENT);
     suggest(end.device, end.notation.kind, BY_NOTATION);
+    if (sheet->protocol == PROTOCOL_ETHERNET) { /* a switch has an eth0 too */
+        NodeKind kind = ethernet_port_kind(end.port);
+        suggest(end.device, kind, kind == NODE_SWITCH ? BY_NOTATION : BY_CUSTOM);
+    }
     if (end.notation.number > MOST_HOST_ADAPTERS)
         suggest(end.device, NODE_SWITCH, BY_PORTS);
     if (sheet->columns.is_ndt && end.notation.number)
@@ -139,11 +155,12 @@ static GArray *survey(Sheet *sheet, const Table *table)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GPtrArray) halves = g_ptr_array_new();
+    g_autofree bool *others = sheet_other_networks(table, &sheet->columns, sheet->protocol);
     for (unsigned i = sheet->columns.first; i < table->rows->len; i++) {
         const Row *row = table_row(table, i);
         if (repeats_heading(sheet, row))
             continue;
-        if (notation_is_other_network(row_cell(row, sheet->columns.cable[CABLE_PROTOCOL]))) {
+        if (others[i]) {
             recording_count(sheet->builder->recording, "rows_of_other_networks", 1);
         } else if (names_device(sheet, row, 0) && names_device(sheet, row, 1)) {
             Entry entry = {.row = row};
@@ -208,9 +225,18 @@ static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, 
                             "the column is formatted as text",
                             end->port);
     int exact = words_index(end->type, EXACT_TYPES);
-    if (exact >= 0 && port_number_parse(end->port)) { /* the name is the node's, not its host's */
-        *planned = (DesignEnd){exact ? NODE_ROUTER : NODE_ADAPTER, device, planned->guid,
-                               port_number_parse(end->port), end->rack};
+    unsigned number = port_number_parse(end->port);
+    bool is_named = sheet->protocol == PROTOCOL_ETHERNET && *end->port &&
+                    (!number || !scan_matches(end->port, "(?i)^(p|port)? ?[\\d.]+$"));
+    planned->port = is_named ? ethernet_port_in_full(end->port) : NULL;
+    bool names_adapter = is_named && (strchr(device, ' ') || planned->guid);
+    if (exact >= 0 && (number || names_adapter)) { /* the name is the node's, not its host's */
+        *planned = (DesignEnd){exact ? NODE_ROUTER : NODE_ADAPTER,
+                               device,
+                               planned->guid,
+                               MAX(number, 1),
+                               end->rack,
+                               planned->port};
         return NULL;
     }
     if (end->device->kind == NODE_UNKNOWN)
@@ -218,6 +244,12 @@ static const char *resolve_end(Sheet *sheet, const Entry *entry, unsigned side, 
                             "or list it under hosts or switches in a column mapping",
                             device);
     name_end(sheet, end, planned);
+    if (is_named && planned->kind == NODE_SWITCH) {
+        planned->number = 0;
+        return NULL;
+    }
+    if (is_named && (end->notation.place >= 0 || name_is_generic(end->port)))
+        planned->port = NULL; /* "mlx5_0" names the adapter, and not its interface */
     if (planned->number)
         return NULL;
     if (!*end->port)
@@ -236,6 +268,13 @@ static bool add_cable(Sheet *sheet, const Entry *entry, GError **error)
         const char *cause = resolve_end(sheet, entry, side, &cable.ends[side]);
         if (cause)
             return error_at(error, sheet->builder->path, row->line, "%s", cause);
+    }
+    if (sheet->protocol == PROTOCOL_ETHERNET) {
+        notation_of_ethernet_cable(row_cell(row, columns[CABLE_SPEED]),
+                                   row_cell(row, columns[CABLE_WIDTH]),
+                                   row_cell(row, columns[CABLE_LENGTH]), &cable);
+        g_array_append_val(sheet->named, cable);
+        return true;
     }
     notation_of_rate(row_cell(row, columns[CABLE_SPEED]), row_cell(row, columns[CABLE_WIDTH]),
                      row_cell(row, columns[CABLE_TYPE]), &cable);
@@ -271,14 +310,23 @@ bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *reco
     g_auto(DesignBuilder) builder = design_builder_new(recording, table->path);
     g_autoptr(GHashTable) devices = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) racks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Sheet sheet = {
-        .map = map, .builder = &builder, .devices = devices, .racks = racks, .first_place = 1};
+    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(DesignCable));
+    Sheet sheet = {.map = map,
+                   .named = named,
+                   .builder = &builder,
+                   .devices = devices,
+                   .racks = racks,
+                   .first_place = 1};
     if (!sheet_columns_find(table, map, &sheet.columns))
         return error_at(error, table->path, 0, "no row has headings for two devices and two ports");
+    const Topology *so_far = recording->snapshot->topology;
+    sheet.protocol =
+        so_far->node_count > 0 ? so_far->protocol : sheet_protocol(table, &sheet.columns);
     g_autoptr(GArray) entries = survey(&sheet, table);
     FOR_EACH (Entry, entry, entries)
         if (!add_cable(&sheet, entry, error))
             return false;
     note_assumptions(&sheet);
-    return true;
+    g_autoptr(Panels) panels = panels_new();
+    return named->len == 0 || named_cables_add(&builder, named, panels, error);
 }

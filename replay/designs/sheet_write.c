@@ -1,6 +1,7 @@
 #include "replay/designs/designs.h"
 
 #include "models/base/words.h"
+#include "replay/formats/ethernet/notation.h"
 
 #include <inttypes.h>
 
@@ -35,11 +36,28 @@ static DeviceCells device_cells(const Topology *topology, NodeId node, GHashTabl
     return cells;
 }
 
-/* The last two cells are the racks, which most designs lack. */
+/* The last four cells are the racks, which most designs lack, and two that only Ethernet has. */
 static void append_row(const Snapshot *snapshot, const char *const *cells, size_t count,
                        GString *out)
 {
-    csv_append_row(out, cells, snapshot_has(snapshot, FIELD_RACK) ? count : count - 2);
+    csv_append_row(out, cells,
+                   topology_is_ethernet(snapshot->topology) ? count
+                   : snapshot_has(snapshot, FIELD_RACK)     ? count - 2
+                                                            : count - 4);
+}
+
+static const char *port_cell(const Port *port)
+{
+    return port->name ? port->name : words_intern("%u", port->number);
+}
+
+static const char *speed_cell(const Snapshot *snapshot, PortId port)
+{
+    Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
+    if (!topology_is_ethernet(snapshot->topology))
+        return speed ? speed_name(speed) : NULL;
+    uint64_t mbps = ethernet_link_mbps(snapshot, port);
+    return mbps ? words_intern("%" PRIu64 "GbE", mbps / 1000) : NULL;
 }
 
 static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, PortId port,
@@ -48,20 +66,23 @@ static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, P
     const Port *ports = snapshot->topology->ports;
     const Port *a = &ports[port];
     const Port *z = &ports[a->peer];
-    Speed speed = snapshot_link_number(snapshot, FIELD_SPEED, port);
+    double length_m = fmax(snapshot_real(snapshot, FIELD_CABLE_M, port),
+                           snapshot_real(snapshot, FIELD_CABLE_M, a->peer));
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
     const char *cells[] = {devices[a->node].name,
-                           words_intern("%u", a->number),
+                           port_cell(a),
                            devices[a->node].type,
                            devices[z->node].name,
-                           words_intern("%u", z->number),
+                           port_cell(z),
                            devices[z->node].type,
-                           speed ? speed_name(speed) : NULL,
+                           speed_cell(snapshot, port),
                            width ? words_intern("%ux", width) : NULL,
                            devices[a->node].guid,
                            devices[z->node].guid,
                            snapshot_text(snapshot, FIELD_RACK, a->node),
-                           snapshot_text(snapshot, FIELD_RACK, z->node)};
+                           snapshot_text(snapshot, FIELD_RACK, z->node),
+                           "RoCE",
+                           isnan(length_m) ? NULL : words_intern("%g", length_m)};
     append_row(snapshot, cells, G_N_ELEMENTS(cells), out);
 }
 
@@ -72,8 +93,9 @@ void design_sheet_write(const Snapshot *snapshot, GString *out)
     g_autofree DeviceCells *devices = g_new(DeviceCells, topology->node_count);
     for (NodeId node = 0; node < topology->node_count; node++)
         devices[node] = device_cells(topology, node, taken);
-    const char *headings[] = {"A-Node", "A-Port", "A-Type", "Z-Node", "Z-Port", "Z-Type",
-                              "Speed",  "Width",  "A-GUID", "Z-GUID", "A-Rack", "Z-Rack"};
+    const char *headings[] = {"A-Node", "A-Port", "A-Type",   "Z-Node",    "Z-Port",
+                              "Z-Type", "Speed",  "Width",    "A-GUID",    "Z-GUID",
+                              "A-Rack", "Z-Rack", "Protocol", "Length (m)"};
     append_row(snapshot, headings, G_N_ELEMENTS(headings), out);
     for (NodeId node = 0; node < topology->node_count; node++)
         FOR_EACH_PORT (port, topology, node)

@@ -18,7 +18,8 @@ typedef struct {
     Moment clock;
     bool awaited; /* the next run is a server's */
     bool reversed, both_ways, is_roce;
-    uint64_t lids[2]; /* local, remote */
+    uint64_t lids[2]; /* local, remote; on RoCE, the IPv4 addresses in the GIDs */
+    bool at_remote;   /* the last address was the remote one */
     double scale;     /* of the table's figures; 0 outside a table */
     unsigned column;
     Probe best;      /* its `bytes` is 0 before the first row */
@@ -123,6 +124,22 @@ static bool take_failure(Run *run, Cursor line)
     return run->died = true;
 }
 
+/* "GID: 00:00:00:00:00:00:00:00:00:00:255:255:10:01:02:03", in decimal. */
+static void take_gid(Run *run, Cursor line)
+{
+    enum { IPV4_BYTES = 4 };
+    uint64_t address = 0;
+    uint64_t byte = 0;
+    if (!run->is_roce || !scan_literal(&line, "00:00:00:00:00:00:00:00:00:00:255:255"))
+        return;
+    for (unsigned i = 0; i < IPV4_BYTES; i++) {
+        if (!scan_literal(&line, ":") || !scan_unsigned(&line, 10, &byte) || byte > UINT8_MAX)
+            return;
+        address = address << 8 | byte;
+    }
+    run->lids[run->at_remote] = address;
+}
+
 /* Settings, addresses and the usual warnings. */
 static bool says_nothing_of_use(const char *line)
 {
@@ -157,6 +174,9 @@ static bool read_runs(const TextFile *file, Recording *recording, GError **error
             run.is_roce = strstr(line, "Ethernet") != NULL;
         } else if (scan_past(&line, "address: LID")) {
             scan_unsigned(&line, 16, &run.lids[remote]);
+            run.at_remote = remote;
+        } else if (scan_literal(&line, "GID:")) {
+            take_gid(&run, line);
         } else if (!take_failure(&run, line) && !(run.scale > 0 && take_row(&run, line)) &&
                    !says_nothing_of_use(line)) {
             recording_not_understood(recording, file, i);

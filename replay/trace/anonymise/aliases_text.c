@@ -27,6 +27,19 @@ uint64_t alias_guid(const Aliases *aliases, uint64_t guid)
     return guid ? LOCALLY_ADMINISTERED | keyed_hash(aliases, text) : 0;
 }
 
+/* A Feistel network, so that no two addresses share a stand-in. */
+uint32_t alias_ipv4(const Aliases *aliases, uint32_t address)
+{
+    enum { ROUNDS = 4, HALF_BITS = 16 };
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        char text[sizeof "ipv4 0 ffff"];
+        g_snprintf(text, sizeof text, "ipv4 %u %04x", round, (uint16_t)address);
+        address =
+            address << HALF_BITS | (uint16_t)(address >> HALF_BITS ^ keyed_hash(aliases, text));
+    }
+    return address;
+}
+
 const char *alias_token(const Aliases *aliases, const char *prefix, const char *text)
 {
     g_autofree char *upper = text ? g_ascii_strup(text, -1) : NULL;

@@ -18,6 +18,7 @@ typedef struct {
 void aliases_learn_phrase(Aliases *aliases, const char *phrase, const char *alias);
 
 uint64_t alias_guid(const Aliases *aliases, uint64_t guid); /* 0 for 0 */
+uint32_t alias_ipv4(const Aliases *aliases, uint32_t address);
 
 /* `prefix` and fourteen hex digits, which are the same for the text in any case. */
 const char *alias_token(const Aliases *aliases, const char *prefix, const char *text);

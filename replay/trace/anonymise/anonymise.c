@@ -143,8 +143,12 @@ static Topology *anonymised_topology(const Aliases *aliases, const Topology *ori
         topology->nodes[id].system_guid = alias_guid(aliases, node->system_guid);
         topology_describe(topology, id, alias_description(aliases, node));
     }
-    for (PortId id = 0; id < topology->port_count; id++)
-        topology->ports[id].guid = alias_guid(aliases, original->ports[id].guid);
+    for (PortId id = 0; id < topology->port_count; id++) {
+        Port *port = &topology->ports[id];
+        port->guid = alias_guid(aliases, port->guid);
+        if (!is_known_port_name(port->name))
+            port->name = alias_token(aliases, "port-", port->name);
+    }
     return topology;
 }
 
@@ -179,6 +183,8 @@ static const char *alias_reading(Aliases *aliases, Field field, const char *text
 
 static Cell anonymised_cell(Anonymiser *anonymiser, Field field, Cell cell)
 {
+    if (field == FIELD_IPV4)
+        return (Cell){.number = alias_ipv4(&anonymiser->aliases, cell.number)};
     if (FIELDS[field].type != TYPE_TEXT && FIELDS[field].type != TYPE_IDENTITY)
         return cell;
     const char *alias = g_hash_table_lookup(anonymiser->texts[field], cell.text);
@@ -308,6 +314,12 @@ static double renumbered(GHashTable *numbers, double figure)
     return GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
 }
 
+/* On RoCE, a run's ends are addresses where InfiniBand has LIDs. */
+static double alias_end(const Aliases *aliases, double end)
+{
+    return end > UINT16_MAX && end <= UINT32_MAX ? alias_ipv4(aliases, (uint32_t)end) : end;
+}
+
 static void share_probes(const Aliases *aliases, const GArray *probes, GArray *shared)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
@@ -315,6 +327,11 @@ static void share_probes(const Aliases *aliases, const GArray *probes, GArray *s
         if (probe.kind == PROBE_CLIQUE) {
             probe.clique.cluster = renumbered(numbers, probe.clique.cluster);
             probe.clique.chassis = renumbered(numbers, probe.clique.chassis);
+        }
+        if (probe.kind == PROBE_BANDWIDTH || probe.kind == PROBE_LATENCY ||
+            probe.kind == PROBE_PAIR_DIED) {
+            probe.pair.from_lid = alias_end(aliases, probe.pair.from_lid);
+            probe.pair.to_lid = alias_end(aliases, probe.pair.to_lid);
         }
         probe.path = alias_words(aliases, probe.path);
         probe.model = alias_gpu(aliases, probe.model);

@@ -18,8 +18,9 @@ bool has_known_form(Field field, const char *text)
         [FIELD_ACTIVE_ROUTING] = ENGINES,
         [FIELD_CONFIGURED_SL_TO_VL] = "^[\\d, ]*$",
         [FIELD_SL_TO_VL] = "^[\\d, ]*$",
-        [FIELD_FIRMWARE] = "^\\d{1,5}([._-]\\d{1,5}){1,2}$",
-        [FIELD_PSID] = "^[A-Z]{2,3}_?\\d{9,10}$",
+        [FIELD_FIRMWARE] = "^\\d{1,6}([._-]\\d{1,5}){1,2}$",
+        [FIELD_PSID] = "^([A-Z]{2,3}_?\\d{9,10}|(ACS|Mellanox)-M?SN\\d{4})$",
+        [FIELD_DSCP_MAP] = "^[0-7]{64}$",
         [FIELD_DEVICE_PART] = NVIDIA_PART,
         [FIELD_MODULE_PART] = NVIDIA_PART,
         [FIELD_MODULE_DATE] = "^\\d{4}-\\d\\d-\\d\\d$",
@@ -30,6 +31,13 @@ bool has_known_form(Field field, const char *text)
     if (field == FIELD_DRIVER_NAME)
         return name_is_generic(text);
     return FORMS[field] && scan_matches(text, FORMS[field]);
+}
+
+bool is_known_port_name(const char *name)
+{
+    return scan_matches(name, "(?-m)^((Ethernet|swp|etp)\\d{1,4}([a-h]|[s/]\\d{1,2})?|"
+                              "(eth|en[ops])\\d{1,3}([fs]\\d{1,2}|np\\d){0,3})$") ||
+           (name && name_is_generic(name));
 }
 
 bool is_known_gpu(const char *text)

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* In place of the count of nodes: the protocol and then that count follow, and ports have names. */
+enum { PROTOCOL_FOLLOWS = MOST_FABRIC_NODES + 1 };
+
 /* A plan may name a device before it is known to be a switch, so the kind does not tell. */
 static bool is_named_as_switch(const Node *node)
 {
@@ -12,6 +15,10 @@ static bool is_named_as_switch(const Node *node)
 
 void topology_encode(const Topology *topology, GString *out)
 {
+    if (topology_is_ethernet(topology)) {
+        put_number(out, PROTOCOL_FOLLOWS);
+        put_number(out, topology->protocol);
+    }
     put_number(out, topology->node_count);
     for (NodeId id = 0; id < topology->node_count; id++) {
         const Node *node = &topology->nodes[id];
@@ -31,6 +38,8 @@ void topology_encode(const Topology *topology, GString *out)
         put_number(out, port->state);
         put_number(out, (PortId)(port->peer + 1));
         put_number(out, port->guid ^ topology->nodes[port->node].guid);
+        if (topology_is_ethernet(topology))
+            code_text(&(Codec){.out = out}, port->name);
     }
 }
 
@@ -60,12 +69,18 @@ static void decode_port(Codec *codec, Topology *topology, uint32_t port_count)
     port->state = code_number(codec, 0, LINK_UP);
     port->peer = (PortId)code_number(codec, 0, port_count) - 1;
     port->guid = code_number(codec, 0, UINT64_MAX) ^ topology->nodes[node].guid;
+    port->name = topology_is_ethernet(topology) ? code_text(codec, NULL) : NULL;
+    codec->bad |= port->name && !g_utf8_validate(port->name, -1, NULL);
 }
 
 Topology *topology_decode(Codec *codec)
 {
     Topology *topology = topology_new();
-    uint32_t node_count = code_number(codec, 0, MOST_FABRIC_NODES);
+    uint32_t node_count = code_number(codec, 0, PROTOCOL_FOLLOWS);
+    if (node_count == PROTOCOL_FOLLOWS) {
+        topology->protocol = code_number(codec, 0, PROTOCOL_ETHERNET);
+        node_count = code_number(codec, 0, MOST_FABRIC_NODES);
+    }
     while (!codec->bad && topology->node_count < node_count)
         decode_node(codec, topology);
     uint32_t port_count = code_number(codec, 0, MOST_FABRIC_PORTS);
