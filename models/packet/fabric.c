@@ -1,7 +1,9 @@
 #include "models/packet/fabric.h"
 
 #include "models/evidence/subnet.h"
+#include "models/evidence/traffic_class.h"
 #include "models/fabric/graph.h"
+#include "models/routing/ecmp.h"
 #include "models/routing/network.h"
 
 static PacketPort port_of(const Snapshot *snapshot, PortId port, Speed assumed_speed,
@@ -24,13 +26,78 @@ static PacketPort port_of(const Snapshot *snapshot, PortId port, Speed assumed_s
                         .arbitration = settings->arbitration};
 }
 
+static PacketPort ethernet_port_of(const Snapshot *snapshot, PortId port, Speed assumed_speed)
+{
+    enum { MOST_CABLE_M = 100000 };
+    const Topology *topology = snapshot->topology;
+    if (!snapshot_carries_data(snapshot, port))
+        return (PacketPort){0};
+    double cable_m = fmax(snapshot_real(snapshot, FIELD_CABLE_M, port),
+                          snapshot_real(snapshot, FIELD_CABLE_M, topology->ports[port].peer));
+    double usual_m = topology_is_trunk(topology, port) ? TRUNK_CABLE_M : HOST_CABLE_M;
+    PacketPort made = {.bytes_per_s = network_line_bytes_per_s(snapshot, port, assumed_speed),
+                       .efficiency = 1,
+                       .send_share = 1,
+                       .drain_share = 1,
+                       .cable_m = cable_m > 0 ? fmin(cable_m, MOST_CABLE_M) : usual_m,
+                       .head_life = LIFETIME_OFF,
+                       .lossless = traffic_class_port(snapshot, port)};
+    made.mtu_bytes = roce_mtu_bytes(made.lossless.frame_bytes);
+    for (unsigned lane = 0; lane < DATA_LANES; lane++)
+        made.arbitration.tables[PRIORITY_LOW][lane] =
+            (ArbitrationEntry){lane, packet_credits(FULL_MTU_BYTES)};
+    for (unsigned dscp = 0; dscp < DSCP_VALUES; dscp++) {
+        int priority = traffic_class_priority(snapshot, port, dscp);
+        made.priorities[dscp] =
+            priority == PRIORITY_UNKNOWN ? dscp / DSCP_PER_CLASS : (unsigned)priority;
+    }
+    if (topology_owner(topology, port)->kind != NODE_SWITCH)
+        made.lossless.watchdog_ms = 0;
+    return made;
+}
+
+static uint64_t known_or(const Snapshot *snapshot, Field field, NodeId node, uint64_t usual)
+{
+    return snapshot_known(snapshot, field, node) ? snapshot_number(snapshot, field, node) : usual;
+}
+
+static void describe_ethernet(PacketFabric *fabric, Speed assumed_speed)
+{
+    enum { MOST_BUFFER_BYTES = 1 << 30 };
+    const Snapshot *snapshot = fabric->snapshot;
+    const Topology *topology = snapshot->topology;
+    unsigned usual_dscp = traffic_class_usual_dscp(snapshot, NULL);
+    for (PortId port = 0; port < topology->port_count; port++)
+        fabric->ports[port] = ethernet_port_of(snapshot, port, assumed_speed);
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        bool is_switch = topology->nodes[node].kind == NODE_SWITCH;
+        uint64_t buffer_bytes = known_or(snapshot, FIELD_BUFFER_BYTES, node,
+                                         is_switch ? USUAL_BUFFER_BYTES : ADAPTER_BUFFER_BYTES);
+        fabric->nodes[node] = (PacketNode){
+            .switch_life = LIFETIME_OFF,
+            .buffer_bytes = MIN(buffer_bytes, MOST_BUFFER_BYTES),
+            .hash_seed = known_or(snapshot, FIELD_HASH_SEED, node, noise_key(0, node)),
+            .adaptive = is_switch && known_or(snapshot, FIELD_ADAPTIVE_ROUTING, node, 0) == 1,
+            .dscp = traffic_class_dscp(snapshot, node, usual_dscp),
+            .dcqcn_priorities = known_or(snapshot, FIELD_DCQCN_PRIORITIES, node, UINT8_MAX)};
+    }
+}
+
 PacketFabric *packet_fabric_new(const Snapshot *snapshot, const Tables *tables, Speed assumed_speed,
                                 const QueueSettings *settings)
 {
     const Topology *topology = snapshot->topology;
     PacketFabric *fabric = g_new(PacketFabric, 1);
-    *fabric = (PacketFabric){snapshot, tables, g_new(PacketPort, topology->port_count),
-                             g_new(PacketNode, topology->node_count), .control = settings->control};
+    *fabric = (PacketFabric){snapshot,
+                             tables,
+                             g_new(PacketPort, topology->port_count),
+                             g_new(PacketNode, topology->node_count),
+                             .control = settings->control,
+                             .dcqcn = DCQCN_PROFILES[DCQCN_MLX5]};
+    if (topology_is_ethernet(topology)) {
+        describe_ethernet(fabric, assumed_speed);
+        return fabric;
+    }
     for (PortId port = 0; port < topology->port_count; port++)
         fabric->ports[port] = port_of(snapshot, port, assumed_speed, settings);
     uint64_t configured =
@@ -38,7 +105,7 @@ PacketFabric *packet_fabric_new(const Snapshot *snapshot, const Tables *tables, 
     for (NodeId node = 0; node < topology->node_count; node++)
         fabric->nodes[node] =
             (PacketNode){sl_to_vl_map(snapshot_text(snapshot, FIELD_SL_TO_VL, node), configured),
-                         settings->switch_life};
+                         .switch_life = settings->switch_life};
     return fabric;
 }
 
@@ -47,6 +114,11 @@ void packet_fabric_free(PacketFabric *fabric)
     g_free(fabric->ports);
     g_free(fabric->nodes);
     g_free(fabric);
+}
+
+uint64_t packet_flow_key(const PacketFabric *fabric, PortId from, PortId to, unsigned nth)
+{
+    return ecmp_flow_key(from, to, (uint32_t)noise_key(fabric->seed, 0) + nth);
 }
 
 double packet_credit_share(double bytes_per_s, double cable_m, bool to_switch)

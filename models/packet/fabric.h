@@ -1,8 +1,13 @@
 /* A fabric as packets see it: each port's rate, cable and queue settings. */
 #pragma once
 
+#include "models/link/lossless.h"
+#include "models/packet/dcqcn.h"
 #include "models/packet/settings.h"
 #include "models/routing/tables.h"
+
+/* Class n of Ethernet is DSCP 8n, and a port that was not read gives it priority n. */
+enum { DSCP_PER_CLASS = DSCP_VALUES / ETHERNET_PRIORITIES };
 
 /* The sending side of a link. */
 typedef struct {
@@ -14,19 +19,32 @@ typedef struct {
     unsigned mtu_bytes;
     unsigned head_life;
     Arbitration arbitration;
+
+    /* On Ethernet. The first two also hold for what the port receives. */
+    LosslessPort lossless;
+    uint8_t priorities[DSCP_VALUES];
+    bool storms; /* the adapter at the far end is stuck: it takes nothing, and pauses without end */
 } PacketPort;
 
 typedef struct {
     uint64_t sl_to_vl;
     unsigned switch_life;
+
+    /* On Ethernet. */
+    uint32_t buffer_bytes;
+    uint64_t hash_seed;
+    bool adaptive;            /* a switch chooses for each packet, and not by ECMP */
+    uint8_t dscp;             /* of an adapter's RoCE class */
+    uint8_t dcqcn_priorities; /* on which an adapter slows down for CNPs */
 } PacketNode;
 
 typedef struct {
-    const Snapshot *snapshot; /* borrowed, like the tables */
-    const Tables *tables;     /* NULL for adaptive routing */
-    PacketPort *ports;        /* by PortId */
-    PacketNode *nodes;        /* by NodeId */
-    CongestionControl control;
+    const Snapshot *snapshot;  /* borrowed, like the tables */
+    const Tables *tables;      /* NULL for adaptive routing or ECMP */
+    PacketPort *ports;         /* by PortId */
+    PacketNode *nodes;         /* by NodeId */
+    CongestionControl control; /* on Ethernet only `on` counts: without it, CNPs are ignored */
+    DcqcnSettings dcqcn;
     uint64_t seed;
 } PacketFabric;
 
@@ -36,6 +54,10 @@ PacketFabric *packet_fabric_new(const Snapshot *snapshot, const Tables *tables, 
                                 const QueueSettings *settings);
 void packet_fabric_free(PacketFabric *fabric);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PacketFabric, packet_fabric_free)
+
+/* What ECMP hashes for a flow, which is the `nth` between those ends, from 0. The fabric's seed
+ * numbers the queue pairs. */
+uint64_t packet_flow_key(const PacketFabric *fabric, PortId from, PortId to, unsigned nth);
 
 /* The credits that a packet takes. */
 static inline unsigned packet_credits(unsigned payload_bytes)

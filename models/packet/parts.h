@@ -25,6 +25,7 @@ static inline Picos picos_of(double time_s)
 
 typedef enum {
     EVENT_ARRIVAL,  /* the packet is at a switch, which can begin to send it on */
+    EVENT_FRAME,    /* the same on Ethernet */
     EVENT_CREDIT,   /* the credits that it took are back at `link` */
     EVENT_FREE,     /* `link` has finished a packet, and has more */
     EVENT_LIFETIME, /* the first packet in `lane` of `link` may have run out of time */
@@ -32,6 +33,15 @@ typedef enum {
     EVENT_BECN,
     EVENT_GRANT,  /* the receiver has room for `born` more bytes of `flow` */
     EVENT_RESEND, /* the sender gives up waiting for what `flow` has lost */
+
+    /* Ethernet's. */
+    EVENT_RECEIVED, /* the packet is at an adapter that cannot keep up */
+    EVENT_DRAINED,  /* and out of its buffer */
+    EVENT_PAUSE,    /* a pause or a resume takes effect on `lane` of `link` */
+    EVENT_WATCHDOG,
+    EVENT_CNP,
+    EVENT_NAK, /* the receiver of `flow` lacks `sequence` */
+    EVENT_TIMEOUT,
 } EventKind;
 
 enum {
@@ -54,7 +64,7 @@ typedef struct {
     uint32_t cable_ps;
     uint32_t far_switch; /* NO_ID for an adapter */
     uint32_t queue_bytes, peak_queue_bytes;
-    uint16_t credits[DATA_LANES];
+    uint16_t credits[DATA_LANES]; /* on Ethernet: none while it is paused, and otherwise all */
     uint8_t far_number;
     uint8_t busy_lanes; /* those with a queue, one bit each */
     uint8_t flags;
@@ -80,6 +90,34 @@ typedef struct {
     Arbiter arbiter;
 } LinkDetail;
 
+/* What an Ethernet link has besides. */
+typedef struct {
+    const PacketPort *near, *far;
+    int64_t *free_bytes; /* of the far device's pool */
+    Picos pause_ps;      /* from the far end's decision until this end obeys */
+    uint32_t back;       /* the link the other way */
+    uint8_t stopped_lanes;
+    uint8_t dropping_lanes; /* in which its watchdog has found a storm */
+    Picos paused_ps, counted_at;
+    uint64_t pause_frames, far_discards; /* by the far end */
+    uint64_t storms, marks_received, cnps_sent, cnps_handled, cnps_ignored, out_of_sequence;
+} EthernetLink;
+
+/* One priority of an Ethernet link. */
+typedef struct {
+    /* At the far end. */
+    uint32_t pool_bytes, headroom_bytes;
+    uint32_t signals_sent;
+    bool pausing;
+    Picos pausing_since;
+
+    /* At the near end. */
+    Picos heard_at;
+    uint32_t signal_heard;
+    bool paused;
+    bool watched; /* an EVENT_WATCHDOG is on its way */
+} Priority;
+
 /* A packet that waits in a switch. The first cells stand for the flows, which wait in adapters. */
 typedef struct {
     Packet packet;
@@ -89,7 +127,8 @@ typedef struct {
 } Waiter;
 
 /* What waits for one lane of a link: the first packet of each input, in the order of their turns.
- * So inputs are served in turn, and no packet waits behind one for another port. */
+ * So inputs are served in turn, and no packet waits behind one for another port. On Ethernet every
+ * packet has a turn of its own, so they leave in order of arrival. */
 typedef struct {
     uint32_t first, last; /* only while the lane is busy */
     uint32_t bytes;
@@ -103,6 +142,7 @@ typedef struct {
     uint32_t first_link;
     uint32_t first_tail;
     uint32_t port_count;
+    NodeId node;
 } Switch;
 
 /* The sending side of a flow. */
@@ -135,6 +175,21 @@ typedef struct {
     bool windowed;
 } FlowSink;
 
+/* What a flow has besides on Ethernet. */
+typedef struct {
+    uint64_t key; /* for ECMP */
+    Address to;
+    bool reacts;             /* to CNPs */
+    bool timed;              /* an EVENT_TIMEOUT is on its way */
+    bool in_gap;             /* the receiver has sent a NAK, and still lacks that packet */
+    uint64_t next, expected; /* sequence numbers, at the sender and at the receiver */
+    Picos progress_at;       /* from which the timeout runs */
+    Picos cnp_at;            /* when the last left, or will leave; 0 before the first */
+    Picos sent_at;
+    uint32_t sent_bytes; /* of that packet, on the wire */
+    DcqcnRate rate;
+} QueuePair;
+
 struct PacketSim {
     Link *links;
     LinkDetail *details;
@@ -145,6 +200,7 @@ struct PacketSim {
     uint32_t cell_count, spare_cell;
     FlowSource *sources;
     FlowSink *sinks;
+    EthernetLink *ethernet; /* by link; NULL on InfiniBand */
     uint32_t overhead_bytes;
     int32_t least_life; /* in stamps, of any link */
     bool outgrows_cache;
@@ -154,6 +210,12 @@ struct PacketSim {
     PacketCount count;
     size_t running;
     Ways ways;
+
+    /* On Ethernet. */
+    Priority *priorities[DATA_LANES]; /* like `queues` */
+    int64_t *free_bytes;              /* by NodeId */
+    QueuePair *pairs;
+    bool reorders; /* switches route adaptively, so receivers take packets in any order */
 
     const PacketFabric *fabric;
     const FlowOrder *orders;

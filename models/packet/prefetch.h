@@ -31,19 +31,19 @@ static inline void prefetch_for_arrival(const PacketSim *sim, const Packet *pack
     const Switch *owner = &sim->switches[at];
     uint32_t base = owner->first_link - 1;
     if (owner->table && pass == 0) {
-        prefetch(&owner->table[packet->target]);
+        prefetch(&owner->table[packet->to.target]);
     } else if (owner->table) {
-        prefetch(&sim->links[base + owner->table[packet->target]]);
-    } else if (at == packet->target) {
-        prefetch(&sim->links[base + packet->exit]);
+        prefetch(&sim->links[base + owner->table[packet->to.target]]);
+    } else if (at == packet->to.target) {
+        prefetch(&sim->links[base + packet->to.exit]);
         prefetch(&sim->sinks[packet->flow]);
     } else if (pass == 0) {
-        prefetch(&sim->ways.rows[packet->target][at]);
+        prefetch(&sim->ways.rows[packet->to.target][at]);
     } else if (pass == 1) {
-        prefetch(ways_group(&sim->ways, at, packet->target));
+        prefetch(ways_group(&sim->ways, at, packet->to.target));
     } else {
-        const PortGroup *group = ways_group(&sim->ways, at, packet->target);
-        prefetch(&sim->links[base + group->numbers[sim->ways.rows[packet->target][at].next]]);
+        const PortGroup *group = ways_group(&sim->ways, at, packet->to.target);
+        prefetch(&sim->links[base + group->numbers[sim->ways.rows[packet->to.target][at].next]]);
     }
 }
 

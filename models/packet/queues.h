@@ -64,7 +64,8 @@ static inline void queue_add(PacketSim *sim, uint32_t link, unsigned lane, const
                              Picos now)
 {
     uint32_t cell = queue_new_cell(sim);
-    uint32_t *tail = queue_tail(sim, link, lane, packet);
+    uint32_t alone = 0;
+    uint32_t *tail = sim->ethernet ? &alone : queue_tail(sim, link, lane, packet);
     Link *output = &sim->links[link];
     sim->cells[cell] = (Waiter){*packet, stamp_of(now), NO_ID, NO_ID};
     if (*tail)
@@ -86,7 +87,7 @@ static inline Packet queue_take(PacketSim *sim, uint32_t link, unsigned lane, Pi
     queue_advance(sim, link, lane, now);
     if (taken->behind != NO_ID)
         queue_join(sim, link, lane, taken->behind, now);
-    else
+    else if (!sim->ethernet)
         *queue_tail(sim, link, lane, &taken->packet) = 0;
     if (G_UNLIKELY(stamp_of(now) - taken->packet.born < taken->arrived - taken->packet.born))
         taken->packet.laps += (int32_t)(stamp_of(now) - taken->arrived) > 0;

@@ -1,11 +1,14 @@
 /* The links and switches in time: what each event does.
  *
- * A packet holds a place in the input buffer beyond each link until it has left that switch. Only
- * has_credit, take_credit and free_buffer know that the sender learns of this by credits. */
+ * A packet holds a place in the input buffer beyond each link until it has left that switch. On
+ * InfiniBand the sender learns of this by credits. On Ethernet it learns by pauses, which pfc.c
+ * turns into no credits or all. */
 #include "models/base/noise.h"
 #include "models/fabric/wire.h"
+#include "models/packet/pfc.h"
 #include "models/packet/prefetch.h"
 #include "models/packet/queues.h"
+#include "models/packet/roce.h"
 #include "models/packet/transport.h"
 
 /* How many of its ports a switch compares for one packet. */
@@ -60,17 +63,28 @@ G_GNUC_NO_INLINE static Picos resend_time(PacketSim *sim, uint32_t index, Picos 
     return (Picos)(rounds * round_ps);
 }
 
-/* An adapter has no choice to make, so the packet's fate there is known as it leaves. */
+/* When an adapter that drains slowly will be rid of the packet. */
+static inline Picos drain(PacketSim *sim, const Packet *packet, Picos tail_at)
+{
+    LinkDetail *detail = &sim->details[packet->link];
+    Picos drain_ps = time_at(detail->drain_pace, packet->bytes + sim->overhead_bytes);
+    return detail->drained_at = MAX(tail_at, detail->drained_at + drain_ps);
+}
+
+/* An adapter has no choice to make, so the packet's fate there is known as it leaves. One that may
+ * have to send a pause is the exception. */
 static inline void receive(PacketSim *sim, const Packet *packet, Picos now, Picos tail_at)
 {
-    Picos drained_at = tail_at;
-    if (G_UNLIKELY(sim->links[packet->link].flags & LINK_SLOW_TO_DRAIN)) {
-        LinkDetail *detail = &sim->details[packet->link];
-        Picos drain_ps = time_at(detail->drain_pace, packet->bytes + sim->overhead_bytes);
-        drained_at = detail->drained_at = MAX(tail_at, detail->drained_at + drain_ps);
+    bool slow = sim->links[packet->link].flags & LINK_SLOW_TO_DRAIN;
+    if (!sim->ethernet) {
+        Picos drained_at = G_UNLIKELY(slow) ? drain(sim, packet, tail_at) : tail_at;
+        free_buffer(sim, packet, now, drained_at);
+        transport_deliver(sim, packet, drained_at);
+    } else if (slow) {
+        *wheel_add(&sim->wheel, tail_at, EVENT_RECEIVED) = *packet;
+    } else {
+        roce_receive(sim, packet, tail_at);
     }
-    free_buffer(sim, packet, now, drained_at);
-    transport_deliver(sim, packet, drained_at);
 }
 
 /* Puts the packet on the wire from `start` on, and frees the buffer that it was in, if any. */
@@ -84,10 +98,13 @@ static inline void transmit(PacketSim *sim, uint32_t index, unsigned lane, Packe
         start += resend_time(sim, index, packet_ps);
     link->free_at = start + packet_ps;
     link->sent_bytes += packet.bytes;
-    take_credit(link, lane, packet.bytes);
     sim->count.hops++;
-    if (!(link->flags & LINK_OF_ADAPTER))
+    if (!sim->ethernet)
+        take_credit(link, lane, packet.bytes);
+    if (!sim->ethernet && !(link->flags & LINK_OF_ADAPTER))
         free_buffer(sim, &packet, now, link->free_at);
+    else if (!(link->flags & LINK_OF_ADAPTER))
+        pfc_release(sim, &packet, now);
     packet.link = index;
     packet.lane = lane;
     if (link->far_switch == NO_ID)
@@ -95,14 +112,24 @@ static inline void transmit(PacketSim *sim, uint32_t index, unsigned lane, Packe
     else
         *wheel_add(&sim->wheel,
                    start + link->cable_ps + SWITCH_PS + time_at(link->lag_pace, wire_bytes),
-                   EVENT_ARRIVAL) = packet;
+                   sim->ethernet ? EVENT_FRAME : EVENT_ARRIVAL) = packet;
+}
+
+/* A receiver that wants its packets in order finds the loss for itself. */
+static void lose(PacketSim *sim, const Packet *packet, Picos now)
+{
+    if (!sim->ethernet || sim->reorders)
+        transport_lose(sim, packet, now);
 }
 
 static void discard(PacketSim *sim, uint32_t index, const Packet *packet, Picos now)
 {
     sim->details[index].discards++;
-    free_buffer(sim, packet, now, now);
-    transport_lose(sim, packet, now);
+    if (sim->ethernet)
+        pfc_release(sim, packet, now);
+    else
+        free_buffer(sim, packet, now, now);
+    lose(sim, packet, now);
 }
 
 /* The flow that is first in the adapter's queue sends a packet, and keeps or gives up its turn. */
@@ -116,9 +143,12 @@ static inline void inject(PacketSim *sim, uint32_t index, unsigned lane, Picos n
     source->unsent_bytes -= packet.bytes;
     source->allowed_bytes -= packet.bytes;
     sim->count.injected++;
+    if (sim->ethernet)
+        roce_send(sim, &packet, now);
     transmit(sim, index, lane, packet, now, now);
     Picos free_at = sim->links[index].free_at;
-    Picos delay = transport_delay(sim, source, now, free_at - now);
+    Picos delay = sim->ethernet ? MAX(roce_ready_at(sim, flow, now), free_at) - free_at
+                                : transport_delay(sim, source, now, free_at - now);
     source->parked = !transport_may_send(source);
     bool in_chunk = source->windowed && source->burst_bytes > packet.bytes;
     source->burst_bytes = in_chunk ? source->burst_bytes - packet.bytes : CHUNK_BYTES;
@@ -129,6 +159,21 @@ static inline void inject(PacketSim *sim, uint32_t index, unsigned lane, Picos n
         queue_join(sim, index, lane, flow, now);
     else if (!source->parked)
         wheel_add(&sim->wheel, free_at + delay, EVENT_READY)->flow = flow;
+}
+
+/* RED (Floyd and Jacobson, 1993), on the queue as it stands when the packet leaves it. */
+G_GNUC_NO_INLINE static bool should_mark_ecn(PacketSim *sim, uint32_t index, unsigned lane)
+{
+    const LosslessPort *port = &sim->ethernet[index].near->lossless;
+    uint32_t bytes = sim->queues[lane][index].bytes;
+    if (!(port->ecn_priorities >> lane & 1) || bytes <= port->ecn_min_bytes)
+        return false;
+    sim->draws = noise_key(sim->draws, index);
+    bool marks = bytes > port->ecn_max_bytes ||
+                 noise_unit(sim->draws) * (port->ecn_max_bytes - port->ecn_min_bytes) <
+                     0.01 * port->ecn_max_percent * (bytes - port->ecn_min_bytes);
+    sim->details[index].marks += marks;
+    return marks;
 }
 
 /* Only the root of a congestion tree marks: a port that lacks credits is a victim itself. */
@@ -222,7 +267,8 @@ static inline void forward(PacketSim *sim, uint32_t index, unsigned lane, Picos 
         discard(sim, index, &packet, now);
         return;
     }
-    packet.marked |= should_mark(sim, index, lane);
+    packet.marked |=
+        sim->ethernet ? should_mark_ecn(sim, index, lane) : should_mark(sim, index, lane);
     sim->links[index].victim_for -= sim->links[index].victim_for > 0;
     transmit(sim, index, lane, packet, now, now);
 }
@@ -297,20 +343,25 @@ static inline bool goes_straight_on(const PacketSim *sim, Link *link, unsigned l
     return true;
 }
 
-static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
+/* `hashed` is the packet's queue pair if the switch routes by ECMP, and otherwise NULL. */
+G_ALWAYS_INLINE static inline uint32_t next_link(PacketSim *sim, uint32_t at, Address to,
+                                                 const QueuePair *hashed, Picos now)
 {
-    uint32_t at = sim->links[packet->link].far_switch;
     const Switch *owner = &sim->switches[at];
-    uint32_t index = owner->table           ? owner->first_link + owner->table[packet->target] - 1
-                     : at == packet->target ? owner->first_link + packet->exit - 1
-                                            : choose_link(sim, at, packet->target, now);
-    unsigned lane = lane_of_level(owner->sl_to_vl, packet->level);
+    if (owner->table)
+        return owner->first_link + owner->table[to.target] - 1;
+    if (at == to.target)
+        return owner->first_link + to.exit - 1;
+    if (!hashed)
+        return choose_link(sim, at, to.target, now);
+    uint64_t seed = sim->fabric->nodes[owner->node].hash_seed;
+    return owner->first_link + ways_hashed(&sim->ways, at, to.target, hashed->key, seed) - 1;
+}
+
+G_ALWAYS_INLINE static inline void pass_on(PacketSim *sim, uint32_t index, unsigned lane,
+                                           const Packet *packet, Picos now)
+{
     Link *link = &sim->links[index];
-    if (G_UNLIKELY(lane == VL_MANAGEMENT)) {
-        discard(sim, index, packet, now);
-        return;
-    }
-    lane %= DATA_LANES;
     if (goes_straight_on(sim, link, lane, packet, now)) {
         transmit(sim, index, lane, *packet, now, MAX(now, link->free_at));
         return;
@@ -319,11 +370,52 @@ static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
     serve(sim, index, now);
 }
 
-static void expire(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
+static inline void arrive(PacketSim *sim, const Packet *packet, Picos now)
+{
+    uint32_t at = sim->links[packet->link].far_switch;
+    uint32_t index = next_link(sim, at, packet->to, NULL, now);
+    unsigned lane = lane_of_level(sim->switches[at].sl_to_vl, packet->to.level);
+    if (G_UNLIKELY(lane == VL_MANAGEMENT))
+        discard(sim, index, packet, now);
+    else
+        pass_on(sim, index, lane % DATA_LANES, packet, now);
+}
+
+/* The port that a frame has reached gives it a priority, and takes it in or drops it. A watchdog
+ * drops what comes from a storm's port as well as what goes to it. */
+static bool take_in(PacketSim *sim, Packet *packet, Picos now)
+{
+    EthernetLink *link = &sim->ethernet[packet->link];
+    packet->lane = link->far->priorities[sim->pairs[packet->flow].to.level];
+    if (packet->bytes <= link->far->mtu_bytes && !link->near->storms &&
+        !(sim->ethernet[link->back].dropping_lanes >> packet->lane & 1) &&
+        pfc_admit(sim, packet, now))
+        return true;
+    link->far_discards++;
+    lose(sim, packet, now);
+    return false;
+}
+
+G_GNUC_NO_INLINE static void switch_frame(PacketSim *sim, Packet packet, Picos now)
+{
+    if (!take_in(sim, &packet, now))
+        return;
+    const QueuePair *pair = &sim->pairs[packet.flow];
+    uint32_t at = sim->links[packet.link].far_switch;
+    bool adaptive = sim->fabric->nodes[sim->switches[at].node].adaptive;
+    uint32_t index = next_link(sim, at, pair->to, adaptive ? NULL : pair, now);
+    const EthernetLink *out = &sim->ethernet[index];
+    if (packet.bytes > out->near->mtu_bytes || out->dropping_lanes >> packet.lane & 1)
+        discard(sim, index, &packet, now);
+    else
+        pass_on(sim, index, packet.lane, &packet, now);
+}
+
+/* Drops what has outlived its time, or with `all` the whole queue. */
+static void flush(PacketSim *sim, uint32_t index, unsigned lane, bool all, Picos now)
 {
     Link *link = &sim->links[index];
-    sim->queues[lane][index].timed = false;
-    while (link->busy_lanes >> lane & 1 && queue_life_left(sim, index, lane, now) == 0) {
+    while (link->busy_lanes >> lane & 1 && (all || queue_life_left(sim, index, lane, now) == 0)) {
         Packet packet = queue_take(sim, index, lane, now);
         discard(sim, index, &packet, now);
     }
@@ -336,17 +428,18 @@ static void enlist(PacketSim *sim, uint32_t flow, Picos now)
 {
     uint32_t index = sim->sources[flow].link;
     sim->sources[flow].parked = false;
+    Picos ready_at = sim->ethernet ? roce_ready_at(sim, flow, now) : now;
+    if (ready_at > now) {
+        wheel_add(&sim->wheel, ready_at, EVENT_READY)->flow = flow;
+        return;
+    }
     queue_join(sim, index, sim->cells[flow].packet.lane, flow, now);
     serve(sim, index, now);
 }
 
-G_GNUC_NO_INLINE static void handle_rare(PacketSim *sim, const Event *event, Picos now)
+static void handle_at_sender(PacketSim *sim, const Event *event, Picos now)
 {
     const Packet *packet = &event->packet;
-    if (event->kind == EVENT_LIFETIME) {
-        expire(sim, packet->link, packet->lane, now);
-        return;
-    }
     FlowSource *source = &sim->sources[packet->flow];
     if (event->kind == EVENT_BECN)
         transport_slow_down(sim, source, now);
@@ -354,8 +447,43 @@ G_GNUC_NO_INLINE static void handle_rare(PacketSim *sim, const Event *event, Pic
         source->allowed_bytes += packet->born;
     else if (event->kind == EVENT_RESEND)
         transport_retry(sim, packet->flow);
+    else if (event->kind == EVENT_CNP)
+        roce_slow_down(sim, packet->flow, now);
+    else if (event->kind == EVENT_NAK)
+        roce_go_back(sim, packet->flow, packet->sequence);
+    else if (event->kind == EVENT_TIMEOUT)
+        roce_time_out(sim, packet->flow, now);
     if (event->kind == EVENT_READY || (source->parked && transport_may_send(source)))
         enlist(sim, packet->flow, now);
+}
+
+G_GNUC_NO_INLINE static void handle_rare(PacketSim *sim, const Event *event, Picos now)
+{
+    Packet packet = event->packet;
+    switch (event->kind) {
+    case EVENT_LIFETIME:
+        sim->queues[packet.lane][packet.link].timed = false;
+        flush(sim, packet.link, packet.lane, false, now);
+        break;
+    case EVENT_RECEIVED:
+        if (take_in(sim, &packet, now))
+            *wheel_add(&sim->wheel, drain(sim, &packet, now), EVENT_DRAINED) = packet;
+        break;
+    case EVENT_DRAINED:
+        pfc_release(sim, &packet, now);
+        roce_receive(sim, &packet, now);
+        break;
+    case EVENT_PAUSE:
+        pfc_hear(sim, &packet, now);
+        serve(sim, packet.link, now);
+        break;
+    case EVENT_WATCHDOG:
+        if (pfc_watch(sim, packet.link, packet.lane, now))
+            flush(sim, packet.link, packet.lane, true, now);
+        break;
+    default:
+        handle_at_sender(sim, event, now);
+    }
 }
 
 static inline void handle(PacketSim *sim, const Event *event, Picos now)
@@ -371,6 +499,8 @@ static inline void handle(PacketSim *sim, const Event *event, Picos now)
         link->credits[packet->lane] += packet_credits(packet->bytes);
         if (link->flags & LINK_STALLED)
             serve(sim, packet->link, now);
+    } else if (event->kind == EVENT_FRAME) {
+        switch_frame(sim, *packet, now);
     } else {
         handle_rare(sim, event, now);
     }

@@ -12,6 +12,9 @@ enum {
     LIFETIME_OFF = 20,
 };
 
+/* What an Ethernet adapter has for received packets, beside its headroom. */
+enum { ADAPTER_BUFFER_BYTES = 512 << 10 };
+
 #define ADAPTER_S 500e-9 /* at each end, between the host's memory and the wire */
 #define SWITCH_S 150e-9  /* from a packet's first bit in to its first bit out */
 #define CABLE_S_PER_M 5e-9

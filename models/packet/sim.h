@@ -1,5 +1,6 @@
-/* The packet engine: flows between adapters, packet by packet, through lossless switches with
- * credits. The same fabric and flows always give the same result. docs/traffic.md has the model. */
+/* The packet engine: flows between adapters, packet by packet, through switches with InfiniBand's
+ * credits or Ethernet's pauses. The same fabric and flows always give the same result.
+ * docs/traffic.md has the model. */
 #pragma once
 
 #include "models/fabric/wire.h"
@@ -17,7 +18,7 @@ typedef struct {
     PortId from, to; /* two ports of adapters */
     uint64_t bytes;  /* more than 0 */
     double start_s;
-    uint8_t level; /* its SL */
+    uint8_t level; /* its SL; on Ethernet, 0 for its adapter's RoCE class and n for DSCP 8n */
     Sender sender;
     uint16_t mtu_bytes; /* 0 for the largest that its two ends allow */
 } FlowOrder;
@@ -28,6 +29,7 @@ typedef enum {
     FLOW_NO_PATH,
     FLOW_NO_PARTITION,
     FLOW_OUT_OF_RETRIES,
+    FLOW_NO_GID, /* an end has its RoCE v2 GID elsewhere than its jobs look */
 } FlowState;
 
 typedef struct {
@@ -39,16 +41,22 @@ typedef struct {
     double worst_latency_s;
 } FlowResult;
 
-/* Of the sending side. */
+/* Of the sending side, but for what only Ethernet has. */
 typedef struct {
     uint64_t sent_bytes; /* of payload */
     uint64_t discards, marks, resends;
     uint64_t queue_bytes, peak_queue_bytes; /* that wait in its switch for it */
-    double waited_s;                        /* with data, and no credit to send it */
+    double waited_s; /* with data, and no credit to send it; on Ethernet, paused */
+
+    uint64_t pauses_sent, pauses_received; /* frames, with those that refresh and resume */
+    uint64_t rcv_discards;
+    uint64_t storms; /* that its watchdog found */
+    uint64_t marks_received, cnps_sent, cnps_handled, cnps_ignored;
+    uint64_t out_of_sequence; /* gaps that it found as a receiver */
 } PortResult;
 
 /* After packet_sim_drain, `injected` is the sum of the next three, and the two counts of
- * credits are equal. */
+ * credits are equal. On Ethernet those two are bytes of buffer. */
 typedef struct {
     uint64_t injected, delivered, discarded, queued;
     uint64_t credits_lent;   /* that senders lack */

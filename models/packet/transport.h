@@ -60,7 +60,7 @@ static inline void transport_deliver(PacketSim *sim, const Packet *packet, Picos
         sink->state = FLOW_DONE;
         sim->running--;
     }
-    if (packet->marked)
+    if (packet->marked && !sim->ethernet)
         wheel_add(&sim->wheel, at + sink->return_ps, EVENT_BECN)->flow = packet->flow;
     sink->ungranted_bytes += sink->windowed ? packet->bytes : 0;
     if (sink->ungranted_bytes >= CHUNK_BYTES) {
@@ -79,21 +79,34 @@ static inline void transport_lose(PacketSim *sim, const Packet *packet, Picos no
     sink->lost_bytes += packet->bytes;
 }
 
-/* Puts what was lost back among the bytes to send, unless too many retries have brought nothing. */
-static inline void transport_retry(PacketSim *sim, uint32_t flow)
+/* The flow may be first in its queue, and so keeps a byte to leave it with. */
+static inline void transport_stop(FlowSource *source)
+{
+    source->unsent_bytes = MIN(source->unsent_bytes, 1);
+}
+
+/* Counts a retry. False, and the flow stops, once too many have brought nothing. */
+static inline bool transport_may_retry(PacketSim *sim, uint32_t flow)
 {
     FlowSink *sink = &sim->sinks[flow];
-    FlowSource *source = &sim->sources[flow];
     sink->retries = sink->missing_bytes == sink->missing_at_retry ? sink->retries + 1 : 1;
     sink->missing_at_retry = sink->missing_bytes;
     if (sink->retries > MOST_RETRIES && sink->state == FLOW_RUNNING) {
         sink->state = FLOW_OUT_OF_RETRIES;
         sim->running--;
     }
-    if (sink->state != FLOW_RUNNING) {
-        source->unsent_bytes = MIN(source->unsent_bytes, 1); /* it may be first in its queue */
+    if (sink->state != FLOW_RUNNING)
+        transport_stop(&sim->sources[flow]);
+    return sink->state == FLOW_RUNNING;
+}
+
+/* Puts what was lost back among the bytes to send. */
+static inline void transport_retry(PacketSim *sim, uint32_t flow)
+{
+    FlowSink *sink = &sim->sinks[flow];
+    FlowSource *source = &sim->sources[flow];
+    if (!transport_may_retry(sim, flow))
         return;
-    }
     source->unsent_bytes += sink->lost_bytes;
     source->allowed_bytes += sink->lost_bytes;
     sink->lost_bytes = 0;

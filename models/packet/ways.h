@@ -1,8 +1,9 @@
-/* For adaptive routing: the ports by which each switch can start on a shortest path to another.
- * Private to this folder. */
+/* For adaptive routing and ECMP: the ports by which each switch can start on a shortest path to
+ * another. Private to this folder. */
 #pragma once
 
 #include "models/packet/fabric.h"
+#include "models/routing/ecmp.h"
 
 /* A set of port numbers. Destinations that a switch reaches by the same set share it. */
 typedef struct {
@@ -39,6 +40,14 @@ bool ways_open(Ways *ways, uint32_t source, uint32_t destination);
 static inline PortGroup *ways_group(const Ways *ways, uint32_t at, uint32_t destination)
 {
     return (PortGroup *)(ways->groups->data + ways->rows[destination][at].place - 1);
+}
+
+/* The number of the port that ECMP chooses from that group. */
+static inline unsigned ways_hashed(const Ways *ways, uint32_t at, uint32_t destination,
+                                   uint64_t key, uint64_t seed)
+{
+    const PortGroup *group = ways_group(ways, at, destination);
+    return group->numbers[ecmp_choice(key, seed, group->count)];
 }
 
 /* The switch beyond a port that is in a group. */

@@ -13,16 +13,23 @@ typedef int64_t Picos;
 
 #define PICOS_NEVER INT64_MAX
 
+typedef struct {
+    uint16_t target; /* a LID, or without tables the last switch */
+    uint8_t exit;    /* the port by which it leaves that one */
+    uint8_t level;   /* its SL, or its DSCP */
+} Address;
+
 /* It travels inside its event, so that the next hop finds it in the cache. */
 typedef struct {
     uint32_t link; /* that it came over */
     uint32_t flow;
-    uint32_t born;   /* a Stamp */
-    uint16_t bytes;  /* of payload */
-    uint16_t target; /* a LID, or with adaptive routing the last switch */
-    uint8_t exit;    /* the port by which it leaves that one */
-    uint8_t lane;    /* whose credits it holds */
-    uint8_t level;   /* its SL */
+    uint32_t born; /* a Stamp */
+    union {
+        Address to;
+        uint32_t sequence; /* on Ethernet, where its queue pair has the address */
+    };
+    uint16_t bytes; /* of payload */
+    uint8_t lane;   /* whose credits or buffer it holds */
     uint8_t marked : 1;
     uint8_t laps : 7; /* how often its age has wrapped, in a deadlock */
 } Packet;

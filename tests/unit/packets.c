@@ -259,8 +259,8 @@ static Tree random_tree(uint64_t key)
     unsigned life = pick(&key, 3) == 0 ? pick(&key, 3) : 18;
     tree.fabric->control.on = pick(&key, 2);
     for (NodeId node = 0; node < topology->node_count; node++)
-        tree.fabric->nodes[node] =
-            (PacketNode){pick(&key, 4) == 0 ? 0x1032547610325476 : USUAL_SL_TO_VL, life};
+        tree.fabric->nodes[node] = (PacketNode){
+            pick(&key, 4) == 0 ? 0x1032547610325476 : USUAL_SL_TO_VL, .switch_life = life};
     for (PacketPort *port = tree.fabric->ports; port < tree.fabric->ports + topology->port_count;
          port++) {
         port->bytes_per_s /= pick(&key, 6) == 0 ? 4 : 1;

@@ -32,7 +32,7 @@ PacketFabric *packets_fabric(const TwinState *state, const Snapshot *snapshot, c
             continue;
         set_port(state, own, &fabric->ports[port]);
         fabric->nodes[topology->ports[port].node] =
-            (PacketNode){node->sl_to_vl, qos_switch_life(state, node)};
+            (PacketNode){node->sl_to_vl, .switch_life = qos_switch_life(state, node)};
     }
     return fabric;
 }

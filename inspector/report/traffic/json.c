@@ -3,8 +3,8 @@
 #include "inspector/report/traffic/traffic.h"
 #include "models/fabric/labels.h"
 
-const char *const FLOW_STATE_KEYS[] = {"deadlocked", "done", "no-path", "no-partition",
-                                       "out-of-retries"};
+const char *const FLOW_STATE_KEYS[] = {"deadlocked",   "done",           "no-path",
+                                       "no-partition", "out-of-retries", "no-gid"};
 
 static json_t *port_name(const Experiment *experiment, PortId port)
 {

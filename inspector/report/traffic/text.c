@@ -8,7 +8,8 @@ enum { INDENT = 2, FLOWS_LISTED = 20, PORTS_LISTED = 12, TREES_LISTED = 8 };
 static const char *const FAILURES[] = {[FLOW_RUNNING] = "deadlocked for ever",
                                        [FLOW_NO_PATH] = "no path",
                                        [FLOW_NO_PARTITION] = "no partition in common",
-                                       [FLOW_OUT_OF_RETRIES] = "out of retries"};
+                                       [FLOW_OUT_OF_RETRIES] = "out of retries",
+                                       [FLOW_NO_GID] = "wrong GID index"};
 
 static const Topology *topology_of(const Experiment *experiment)
 {
