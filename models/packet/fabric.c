@@ -51,8 +51,6 @@ static PacketPort ethernet_port_of(const Snapshot *snapshot, PortId port, Speed 
         made.priorities[dscp] =
             priority == PRIORITY_UNKNOWN ? dscp / DSCP_PER_CLASS : (unsigned)priority;
     }
-    if (topology_owner(topology, port)->kind != NODE_SWITCH)
-        made.lossless.watchdog_ms = 0;
     return made;
 }
 

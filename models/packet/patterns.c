@@ -4,6 +4,7 @@
 #include "models/base/limits.h"
 #include "models/base/noise.h"
 #include "models/base/words.h"
+#include "models/packet/ways.h"
 #include "models/routing/credit_loops.h"
 
 const char *const PATTERN_NAMES[] = {"incast", "victim", "permutation", "alltoall", "loop", NULL};
@@ -58,25 +59,32 @@ static PortId take_elsewhere(const PacketFabric *fabric, GArray *free, NodeId fi
     return NO_ID;
 }
 
-/* Static routes keep a congestion tree to a few links. So the victim needs a destination that it
- * reaches by the first sender's uplink, and by no other link of the incast. */
+static bool trace(const PacketFabric *fabric, Ways *ways, PortId from, PortId to, Path *path)
+{
+    return fabric->tables ? tables_trace(fabric->tables, fabric->snapshot, from, to, path)
+                          : ways_trace(ways, fabric, from, to, path);
+}
+
+/* Static routes and ECMP keep a congestion tree to a few links. So the victim needs a destination
+ * that it reaches by the first sender's uplink, and by no other link of the incast. */
 static void aim_victim(const PacketFabric *fabric, const GArray *adapters, Incast *incast)
 {
     const Topology *topology = fabric->snapshot->topology;
     g_autofree bool *used = g_new0(bool, topology->port_count);
+    g_auto(Ways) ways;
+    ways_init(&ways, fabric);
     Path path;
     for (unsigned i = incast->senders->len; i-- > 0;) {
-        if (!tables_trace(fabric->tables, fabric->snapshot,
-                          g_array_index(incast->senders, PortId, i), incast->receiver, &path))
+        if (!trace(fabric, &ways, g_array_index(incast->senders, PortId, i), incast->receiver,
+                   &path))
             return;
         for (unsigned hop = 0; hop < path.length; hop++)
             used[path.senders[hop]] = true;
     }
     PortId uplink = path.length > 2 ? path.senders[1] : NO_ID;
     FOR_EACH_VALUE (PortId, to, adapters) {
-        bool fits =
-            tables_trace(fabric->tables, fabric->snapshot, incast->victim_from, to, &path) &&
-            path.length > 2 && path.senders[1] == uplink;
+        bool fits = trace(fabric, &ways, incast->victim_from, to, &path) && path.length > 2 &&
+                    path.senders[1] == uplink;
         for (unsigned hop = 2; fits && hop < path.length; hop++)
             fits = !used[path.senders[hop]];
         if (fits) {
@@ -117,7 +125,8 @@ Incast incast_plan(const PacketFabric *fabric, const GArray *adapters, unsigned 
                 g_array_append_val(incast.senders, port);
             taken[i] |= fits;
         }
-    if (fabric->tables && !plain && incast.senders->len >= FEWEST_TO_SHARE)
+    bool has_paths = fabric->tables || topology_is_ethernet(fabric->snapshot->topology);
+    if (has_paths && !plain && incast.senders->len >= FEWEST_TO_SHARE)
         aim_victim(fabric, adapters, &incast);
     return incast;
 }
@@ -198,7 +207,9 @@ static bool add_loop(GArray *flows, const PacketFabric *fabric, const PatternOrd
     if (!loops || loops->len == 0)
         return error_set(error, "the fabric %s",
                          loops ? "has no credit loop in its tables"
-                               : "routes adaptively, and a credit loop is one of static tables");
+                         : topology_is_ethernet(topology)
+                             ? "is Ethernet, and has no static tables to find a loop in"
+                             : "routes adaptively, and a credit loop is one of static tables");
     FOR_EACH (const LoopLink, link, (const GArray *)loops->pdata[0])
         FOR_EACH_PORT (port, topology, leaf_of(fabric, link->source))
             if (is_usable(fabric, topology->ports[port].peer))

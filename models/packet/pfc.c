@@ -80,10 +80,14 @@ void pfc_release(PacketSim *sim, const Packet *packet, Picos now)
         send_signal(sim, packet->link, packet->lane, false, now);
 }
 
-/* The watchdog acts when a pause has lasted its time, and stops after as long without one. */
-static Picos watchdog_due(const EthernetLink *link, const Priority *priority, unsigned lane)
+/* A switch's watchdog acts when a pause has lasted its time, and stops after as long without one.
+ */
+static Picos watchdog_due(const PacketSim *sim, uint32_t index, unsigned lane)
 {
-    unsigned time_ms = link->near->lossless.watchdog_ms;
+    const EthernetLink *link = &sim->ethernet[index];
+    const Priority *priority = &sim->priorities[lane][index];
+    unsigned time_ms =
+        sim->links[index].flags & LINK_OF_ADAPTER ? 0 : link->near->lossless.watchdog_ms;
     return time_ms > 0 && priority->paused != (link->dropping_lanes >> lane & 1)
                ? priority->heard_at + picos_of(1e-3 * time_ms)
                : PICOS_NEVER;
@@ -100,7 +104,7 @@ static void obey(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
         link->paused_ps += MAX(now - link->counted_at, 0);
     link->counted_at = now;
     link->stopped_lanes = (link->stopped_lanes & ~(1U << lane)) | (unsigned)stopped << lane;
-    Picos due = watchdog_due(link, priority, lane);
+    Picos due = watchdog_due(sim, index, lane);
     if (priority->watched || due == PICOS_NEVER)
         return;
     priority->watched = true;
@@ -124,7 +128,7 @@ bool pfc_watch(PacketSim *sim, uint32_t index, unsigned lane, Picos now)
 {
     EthernetLink *link = &sim->ethernet[index];
     Priority *priority = &sim->priorities[lane][index];
-    bool acts = watchdog_due(link, priority, lane) <= now;
+    bool acts = watchdog_due(sim, index, lane) <= now;
     priority->watched = false;
     link->dropping_lanes ^= (unsigned)acts << lane;
     link->storms += acts && priority->paused;

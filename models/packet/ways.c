@@ -108,3 +108,24 @@ uint32_t ways_beyond(const Ways *ways, uint32_t at, unsigned number)
         trunk++;
     return trunk->far;
 }
+
+bool ways_trace(Ways *ways, const PacketFabric *fabric, PortId from, PortId to, Path *path)
+{
+    const Topology *topology = fabric->snapshot->topology;
+    NodeId at = topology_neighbour(topology, from);
+    NodeId last = topology_neighbour(topology, to);
+    if (at == NO_ID || last == NO_ID || ways->switch_of[at] == NO_ID ||
+        ways->switch_of[last] == NO_ID ||
+        !ways_open(ways, ways->switch_of[at], ways->switch_of[last]))
+        return false;
+    uint64_t key = packet_flow_key(fabric, from, to, 0);
+    *path = (Path){{from}, 1};
+    while (at != last && !fabric->nodes[at].adaptive && path->length < MAX_PATH_SWITCHES) {
+        unsigned number = ways_hashed(ways, ways->switch_of[at], ways->switch_of[last], key,
+                                      fabric->nodes[at].hash_seed);
+        path->senders[path->length] = topology_find_port(topology, at, number);
+        at = topology_neighbour(topology, path->senders[path->length++]);
+    }
+    path->senders[path->length++] = topology->ports[to].peer;
+    return at == last;
+}

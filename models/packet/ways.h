@@ -31,6 +31,7 @@ typedef struct {
 /* Numbers the switches. End with ways_clear. */
 void ways_init(Ways *ways, const PacketFabric *fabric);
 void ways_clear(Ways *ways);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ways, ways_clear)
 
 /* Works out the ways to `destination` if that is still to do. False if there is none from `source`.
  */
@@ -49,6 +50,10 @@ static inline unsigned ways_hashed(const Ways *ways, uint32_t at, uint32_t desti
     const PortGroup *group = ways_group(ways, at, destination);
     return group->numbers[ecmp_choice(key, seed, group->count)];
 }
+
+/* The path that ECMP gives the first flow between two adapters' ports. False if there is none, or
+ * if a switch on it routes adaptively. */
+bool ways_trace(Ways *ways, const PacketFabric *fabric, PortId from, PortId to, Path *path);
 
 /* The switch beyond a port that is in a group. */
 uint32_t ways_beyond(const Ways *ways, uint32_t at, unsigned number);

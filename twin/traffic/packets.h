@@ -10,5 +10,5 @@
 PacketFabric *packets_fabric(const TwinState *state, const Snapshot *snapshot,
                              const Tables *tables);
 
-/* Adds what the run has sent, waited and discarded to the twin's counters. */
+/* Adds what the run has sent, waited, discarded, paused and marked to the twin's counters. */
 void packets_count(TwinState *state, const PacketFabric *fabric, const PacketSim *sim);

@@ -14,7 +14,7 @@
 enum { USUAL_BYTES = 16 << 20 };
 
 static struct {
-    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control;
+    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control, *dcqcn;
     gboolean all;
 } typed;
 
@@ -31,16 +31,17 @@ static const GOptionEntry OPTIONS[] = {
     {"send-as", 0, 0, G_OPTION_ARG_STRING, &typed.sender,
      "perftest, or nccl, which is the default for alltoall", "NAME"},
     {"routing", 0, 0, G_OPTION_ARG_STRING, &typed.routing,
-     "adaptive, minhop, ftree or recorded; as found by default", "NAME"},
+     "adaptive, minhop, ftree, recorded or ecmp; as found by default", "NAME"},
     {"congestion-control", 0, 0, G_OPTION_ARG_STRING, &typed.control,
-     "As the twin has it by default, and off on a recording", "on|off"},
+     "As found by default, and off on a recording of InfiniBand", "on|off"},
+    {"dcqcn", 0, 0, G_OPTION_ARG_STRING, &typed.dcqcn,
+     "Its parameters on Ethernet: mlx5, which is the default, or paper", "NAME"},
     {"all", 0, 0, G_OPTION_ARG_NONE, &typed.all, "List every flow, root and port", NULL},
     G_OPTION_ENTRY_NULL};
 
 typedef struct {
     PatternOrder pattern; /* with --flows, only its sender counts */
-    int routes;
-    int control;
+    TrafficChoices choices;
 } Request;
 
 static bool parse(Request *request, GError **error)
@@ -62,16 +63,26 @@ static bool parse(Request *request, GError **error)
     order->each.sender = option_choice(
         "send-as", typed.sender, SENDER_NAMES,
         order->pattern == PATTERN_ALLTOALL ? SENDER_NCCL : SENDER_PERFTEST, &causes[3]);
-    request->routes =
-        option_choice("--routing", typed.routing, ROUTES_NAMES, ROUTES_AS_FOUND, &causes[4]);
-    request->control = option_choice("--congestion-control", typed.control,
-                                     (const char *const[]){"off", "on", NULL}, -1, &causes[5]);
+    request->choices.routing = typed.routing;
+    request->choices.dcqcn = option_choice("--dcqcn", typed.dcqcn, DCQCN_NAMES, -1, &causes[4]);
+    request->choices.control =
+        option_choice("--congestion-control", typed.control,
+                      (const char *const[]){"off", "on", NULL}, -1, &causes[5]);
     bool valid = true;
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
         valid = valid && (!causes[i] || error_set(error, "%s", causes[i]->message));
         g_clear_error(&causes[i]);
     }
     return valid;
+}
+
+static bool classes_exist(const TrafficFabric *fabric, const GArray *flows, GError **error)
+{
+    FOR_EACH (const FlowOrder, flow, flows)
+        if (flow->level >= ETHERNET_PRIORITIES && topology_is_ethernet(fabric->snapshot->topology))
+            return error_set(error, "%s has class %u, and on Ethernet a class is from 0 to %u",
+                             typed.flows, flow->level, ETHERNET_PRIORITIES - 1);
+    return true;
 }
 
 static void show_progress(double share)
@@ -102,16 +113,17 @@ static int run(const Options *options, Output *output, GError **error)
     Request request = {0};
     g_auto(TrafficFabric) fabric = {0};
     if (!parse(&request, error) ||
-        !traffic_fabric_open(&fabric, &options->source, request.routes, request.control, error))
+        !traffic_fabric_open(&fabric, &options->source, &request.choices, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GArray) flows =
         typed.flows ? flow_list_read(typed.flows, fabric.snapshot->topology,
                                      request.pattern.each.sender, error)
                     : pattern_flows(fabric.packets, fabric.layout, &request.pattern, error);
     g_autoptr(Experiment) experiment =
-        flows ? experiment_run(fabric.packets, fabric.layout, flows, output_wants_doc(options),
-                               show_progress, error)
-              : NULL;
+        flows && classes_exist(&fabric, flows, error)
+            ? experiment_run(fabric.packets, fabric.layout, flows, output_wants_doc(options),
+                             show_progress, error)
+            : NULL;
     progress_erase();
     if (!experiment)
         return EXIT_BAD_INPUT;

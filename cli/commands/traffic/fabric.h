@@ -19,9 +19,15 @@ typedef struct {
     JobFabric routed;
 } TrafficFabric;
 
-/* `routes` is as for job_fabric_open. `control` is 0 or 1 to overrule the source, or -1. False,
- * with `error` set, on failure. Either way, end with traffic_fabric_clear. */
-bool traffic_fabric_open(TrafficFabric *fabric, const SourceRequest *request, int routes,
-                         int control, GError **error);
+/* What the user puts in place of the source's own settings. */
+typedef struct {
+    const char *routing; /* as typed, since its choices depend on the fabric; or NULL */
+    int control;         /* 0 or 1; or -1 */
+    int dcqcn;           /* a DcqcnProfile; or -1 */
+} TrafficChoices;
+
+/* False, with `error` set, on failure. Either way, end with traffic_fabric_clear. */
+bool traffic_fabric_open(TrafficFabric *fabric, const SourceRequest *request,
+                         const TrafficChoices *choices, GError **error);
 void traffic_fabric_clear(TrafficFabric *fabric);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TrafficFabric, traffic_fabric_clear)

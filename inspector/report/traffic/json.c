@@ -26,15 +26,29 @@ static json_t *flow_json(const Experiment *experiment, unsigned flow)
                      json_figure(1e6 * result.worst_latency_s));
 }
 
-/* InfiniBand has credits, and sends no pauses. */
+static json_t *ethernet_json(const PortResult *result)
+{
+    return json_pack(
+        "{sI sf sI sI sI sI sI sI sI}", "pauses_received", (json_int_t)result->pauses_received,
+        "paused_us", 1e6 * result->waited_s, "rcv_discards", (json_int_t)result->rcv_discards,
+        "storms", (json_int_t)result->storms, "marks_received", (json_int_t)result->marks_received,
+        "cnps_sent", (json_int_t)result->cnps_sent, "cnps_handled",
+        (json_int_t)result->cnps_handled, "cnps_ignored", (json_int_t)result->cnps_ignored,
+        "out_of_sequence", (json_int_t)result->out_of_sequence);
+}
+
 static json_t *port_json(const Experiment *experiment, PortId port)
 {
     PortResult result = packet_sim_port(experiment->sim, port);
-    return json_pack("{so sI sI si sI sI sI}", "port", port_name(experiment, port), "xmit_wait",
-                     (json_int_t)(result.waited_s / WAIT_TICK_S), "discards",
-                     (json_int_t)result.discards, "pauses", 0, "ecn_marks",
-                     (json_int_t)result.marks, "peak_queue_bytes",
-                     (json_int_t)result.peak_queue_bytes, "resends", (json_int_t)result.resends);
+    json_t *json = json_pack("{so sI sI sI sI sI sI}", "port", port_name(experiment, port),
+                             "xmit_wait", (json_int_t)(result.waited_s / WAIT_TICK_S), "discards",
+                             (json_int_t)(result.discards + result.rcv_discards), "pauses",
+                             (json_int_t)result.pauses_sent, "ecn_marks", (json_int_t)result.marks,
+                             "peak_queue_bytes", (json_int_t)result.peak_queue_bytes, "resends",
+                             (json_int_t)result.resends);
+    if (topology_is_ethernet(experiment->fabric->snapshot->topology))
+        json_object_update_new(json, ethernet_json(&result));
+    return json;
 }
 
 static json_t *tree_json(const Experiment *experiment, const CongestionTree *tree)
@@ -42,8 +56,10 @@ static json_t *tree_json(const Experiment *experiment, const CongestionTree *tre
     json_t *victims = json_array();
     FOR_EACH_VALUE (PortId, port, tree->victims)
         json_array_append_new(victims, port_name(experiment, port));
-    return json_pack("{so ss so}", "root", port_name(experiment, tree->root), "kind",
-                     ROOT_KEYS[tree->kind], "victims", victims);
+    const char *origin = traffic_pause_origin(experiment, tree);
+    return json_pack("{so ss so* so}", "root", port_name(experiment, tree->root), "kind",
+                     ROOT_KEYS[tree->kind], "pause_origin", origin ? json_text(origin) : NULL,
+                     "victims", victims);
 }
 
 json_t *traffic_json(const TrafficReport *report)

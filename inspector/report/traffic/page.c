@@ -86,8 +86,9 @@ static void mark(Finding *finding, const Layout *layout, const Experiment *exper
                        ? NO_ID
                        : topology_find_port(layout->topology, node, own->ports[port].number);
     if (there != NO_ID && topology_is_cabled(layout->topology, there))
-        item_describe(finding_add_link(finding, layout, there), "%s waited for %.1f us",
+        item_describe(finding_add_link(finding, layout, there), "%s %s for %.1f us",
                       topology_port_label(own, port),
+                      topology_is_ethernet(own) ? "was paused" : "waited",
                       1e6 * packet_sim_port(experiment->sim, port).waited_s);
 }
 

@@ -16,6 +16,22 @@ static const Topology *topology_of(const Experiment *experiment)
     return experiment->fabric->snapshot->topology;
 }
 
+static bool is_ethernet(const Experiment *experiment)
+{
+    return topology_is_ethernet(topology_of(experiment));
+}
+
+/* A full port's own switch pauses its inputs. A starved port is paused by its neighbour. */
+const char *traffic_pause_origin(const Experiment *experiment, const CongestionTree *tree)
+{
+    const Topology *topology = topology_of(experiment);
+    if (!is_ethernet(experiment) || tree->kind == ROOT_LOOP)
+        return NULL;
+    return topology_node_label(topology, tree->kind == ROOT_FULL
+                                             ? topology->ports[tree->root].node
+                                             : topology_neighbour(topology, tree->root));
+}
+
 const char *traffic_flow_label(const Experiment *experiment, unsigned flow)
 {
     const FlowOrder *order = &g_array_index(experiment->flows, FlowOrder, flow);
@@ -27,6 +43,8 @@ static int compare_ports(gconstpointer a, gconstpointer b, gpointer sim)
 {
     PortResult x = packet_sim_port(sim, *(const PortId *)a);
     PortResult y = packet_sim_port(sim, *(const PortId *)b);
+    if ((x.rcv_discards > 0) != (y.rcv_discards > 0))
+        return x.rcv_discards > 0 ? -1 : 1;
     return x.waited_s != y.waited_s ? (x.waited_s < y.waited_s) - (x.waited_s > y.waited_s)
                                     : (x.peak_queue_bytes < y.peak_queue_bytes) -
                                           (x.peak_queue_bytes > y.peak_queue_bytes);
@@ -37,7 +55,11 @@ GArray *traffic_notable_ports(const Experiment *experiment)
     GArray *ports = g_array_new(FALSE, FALSE, sizeof(PortId));
     for (PortId port = 0; port < topology_of(experiment)->port_count; port++) {
         PortResult result = packet_sim_port(experiment->sim, port);
-        if (result.waited_s > 0 || result.discards + result.resends + result.peak_queue_bytes > 0)
+        uint64_t of_ethernet = result.pauses_sent + result.pauses_received + result.rcv_discards +
+                               result.cnps_sent + result.cnps_handled + result.cnps_ignored +
+                               result.out_of_sequence;
+        if (result.waited_s > 0 ||
+            result.discards + result.resends + result.peak_queue_bytes + of_ethernet > 0)
             g_array_append_val(ports, port);
     }
     g_array_sort_with_data(ports, compare_ports, experiment->sim);
@@ -49,6 +71,24 @@ static const char *time_words(double time_s)
     return time_s < 0.01 ? words_intern("%.1f us", 1e6 * time_s)
            : time_s < 1  ? words_intern("%.2f ms", 1e3 * time_s)
                          : words_intern("%.3f s", time_s);
+}
+
+static void summarise_ethernet(Page *page, const Experiment *experiment)
+{
+    PortResult all = {0};
+    for (PortId port = 0; port < topology_of(experiment)->port_count; port++) {
+        PortResult result = packet_sim_port(experiment->sim, port);
+        all.pauses_sent += result.pauses_sent;
+        all.marks += result.marks;
+        all.cnps_sent += result.cnps_sent;
+        all.storms += result.storms;
+    }
+    page_paragraph(page, 0, INK_PLAIN, "Ports counted %s, %s and %s.",
+                   words_count(all.pauses_sent, "pause frame"), words_count(all.marks, "ECN mark"),
+                   words_count(all.cnps_sent, "CNP"));
+    if (all.storms > 0)
+        page_paragraph(page, 0, INK_BAD, "The PFC watchdog caught %s.",
+                       words_count(all.storms, "storm"));
 }
 
 void traffic_summary(Page *page, const TrafficReport *report)
@@ -66,8 +106,11 @@ void traffic_summary(Page *page, const TrafficReport *report)
                        time_words(experiment->last_s), words_count(packets.hops, "packet hop"));
     if (unfinished > 0)
         page_paragraph(page, 0, INK_BAD, "%s did not finish.", words_count(unfinished, "flow"));
+    if (is_ethernet(experiment))
+        summarise_ethernet(page, experiment);
     if (packets.discarded > 0)
-        page_paragraph(page, 0, INK_BAD, "Switches discarded %s.",
+        page_paragraph(page, 0, INK_BAD, "%s %s.",
+                       is_ethernet(experiment) ? "Ports dropped" : "Switches discarded",
                        words_count(packets.discarded, "packet"));
     if (report->has_victim && !isnan(experiment_flow_gbps(experiment, count - 1)))
         page_paragraph(page, 0, INK_PLAIN, "The victim, %s, got %.1f Gb/s.",
@@ -119,21 +162,36 @@ static void write_flows(Page *page, const TrafficReport *report)
         page_paragraph(page, INDENT, INK_DIM, "--all and --json list all %s.", words_number(count));
 }
 
+static const char *tree_words(const Experiment *experiment, const CongestionTree *tree)
+{
+    const Topology *topology = topology_of(experiment);
+    const char *origin = traffic_pause_origin(experiment, tree);
+    if (!origin)
+        return congestion_words(topology, tree);
+    const char *root = topology_port_label(topology, tree->root);
+    if (tree->kind == ROOT_FULL)
+        return words_intern("The pauses start at %s. %s", origin, congestion_words(topology, tree));
+    return words_intern("The pauses start at %s, which holds up %s%s", origin, root,
+                        tree->victims->len
+                            ? words_intern(" and %s", words_count(tree->victims->len, "other port"))
+                            : "");
+}
+
 static void write_trees(Page *page, const TrafficReport *report)
 {
     const GArray *trees = report->experiment->trees;
     unsigned listed = report->all ? trees->len : MIN(trees->len, TREES_LISTED);
     page_heading(page, "Roots of congestion");
     for (unsigned i = 0; i < listed; i++)
-        page_bullet(
-            page, INDENT,
-            words_intern("%s.", congestion_words(topology_of(report->experiment),
-                                                 &g_array_index(trees, CongestionTree, i))));
+        page_bullet(page, INDENT,
+                    words_intern("%s.", tree_words(report->experiment,
+                                                   &g_array_index(trees, CongestionTree, i))));
     if (listed < trees->len)
         page_paragraph(page, INDENT, INK_DIM, "--all and --json list all %s.",
                        words_number(trees->len));
     if (trees->len == 0)
-        page_paragraph(page, INDENT, INK_PLAIN, "None: no port waited for long.");
+        page_paragraph(page, INDENT, INK_PLAIN, "None: no port %s for long.",
+                       is_ethernet(report->experiment) ? "was paused" : "waited");
 }
 
 static void write_ports(Page *page, const TrafficReport *report)
@@ -146,8 +204,12 @@ static void write_ports(Page *page, const TrafficReport *report)
         return;
     FOR_EACH (const CongestionTree, tree, experiment->trees)
         roots[tree->root] = tree - (const CongestionTree *)experiment->trees->data < TREES_LISTED;
-    page_heading(page, "Ports that waited or queued");
-    Doc *table = page_table(page, "Port|Towards|>Waited (us)|>Peak queue|>Marked|>Discarded");
+    bool ethernet = is_ethernet(experiment);
+    page_heading(page,
+                 ethernet ? "Ports that paused, queued or dropped" : "Ports that waited or queued");
+    Doc *table = page_table(
+        page, ethernet ? "Port|Towards|>Paused (us)|>Peak queue|>Marked|>Dropped|>Pauses sent"
+                       : "Port|Towards|>Waited (us)|>Peak queue|>Marked|>Discarded");
     unsigned listed = 0;
     /* A full root does not wait, and would come last. */
     for (int as_root = 1; as_root >= 0; as_root--)
@@ -158,9 +220,11 @@ static void write_ports(Page *page, const TrafficReport *report)
             DOC_CELLS(table, topology_port_label(topology, port),
                       topology_node_label(topology, topology_neighbour(topology, port)));
             doc_number_cell(table, 1e6 * result.waited_s);
-            DOC_CELLS(table,
-                      result.peak_queue_bytes ? words_bytes(result.peak_queue_bytes) : DOC_DASH,
-                      words_number(result.marks), words_number(result.discards));
+            DOC_CELLS(
+                table, result.peak_queue_bytes ? words_bytes(result.peak_queue_bytes) : DOC_DASH,
+                words_number(result.marks), words_number(result.discards + result.rcv_discards));
+            if (ethernet)
+                DOC_CELLS(table, words_number(result.pauses_sent));
             listed++;
         }
     page_end_table(page, INDENT, table);

@@ -21,8 +21,11 @@ extern const char *const FLOW_STATE_KEYS[];
 /* "gpu-001 mlx5_0 to gpu-002 mlx5_0". Interned. */
 const char *traffic_flow_label(const Experiment *experiment, unsigned flow);
 
-/* The ports that waited, queued, marked, resent or discarded, the longest wait first: an array of
- * PortId, which the caller unrefs. */
+/* The device that sent a tree's first pauses. NULL on InfiniBand, and for a ring. Interned. */
+const char *traffic_pause_origin(const Experiment *experiment, const CongestionTree *tree);
+
+/* The ports that waited, queued, or counted anything but data, with those that dropped on arrival
+ * first, and then by the longest wait: an array of PortId, which the caller unrefs. */
 GArray *traffic_notable_ports(const Experiment *experiment);
 
 void traffic_summary(Page *page, const TrafficReport *report);
