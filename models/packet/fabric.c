@@ -6,6 +6,8 @@
 #include "models/routing/ecmp.h"
 #include "models/routing/network.h"
 
+enum { MOST_BUFFER_BYTES = 1 << 30 };
+
 static PacketPort port_of(const Snapshot *snapshot, PortId port, Speed assumed_speed,
                           const QueueSettings *settings)
 {
@@ -61,7 +63,6 @@ static uint64_t known_or(const Snapshot *snapshot, Field field, NodeId node, uin
 
 static void describe_ethernet(PacketFabric *fabric, Speed assumed_speed)
 {
-    enum { MOST_BUFFER_BYTES = 1 << 30 };
     const Snapshot *snapshot = fabric->snapshot;
     const Topology *topology = snapshot->topology;
     unsigned usual_dscp = traffic_class_usual_dscp(snapshot, NULL);
@@ -112,6 +113,19 @@ void packet_fabric_free(PacketFabric *fabric)
     g_free(fabric->ports);
     g_free(fabric->nodes);
     g_free(fabric);
+}
+
+void packet_fabric_pause_at(PacketFabric *fabric, uint32_t bytes)
+{
+    const Topology *topology = fabric->snapshot->topology;
+    for (PortId port = 0; port < topology->port_count; port++) {
+        LosslessPort *set = &fabric->ports[port].lossless;
+        if (topology_owner(topology, port)->kind != NODE_SWITCH)
+            continue;
+        fabric->nodes[topology->ports[port].node].buffer_bytes = MOST_BUFFER_BYTES;
+        set->pause_alpha =
+            (float)(bytes - MIN(bytes, packet_reserved_bytes(set))) / MOST_BUFFER_BYTES;
+    }
 }
 
 uint64_t packet_flow_key(const PacketFabric *fabric, PortId from, PortId to, unsigned nth)

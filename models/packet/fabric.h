@@ -55,9 +55,19 @@ PacketFabric *packet_fabric_new(const Snapshot *snapshot, const Tables *tables, 
 void packet_fabric_free(PacketFabric *fabric);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PacketFabric, packet_fabric_free)
 
+/* Gives every port of an Ethernet switch a fixed threshold for its pauses, from a pool so large
+ * that it hardly moves. The bytes are at least two frames. */
+void packet_fabric_pause_at(PacketFabric *fabric, uint32_t bytes);
+
 /* What ECMP hashes for a flow, which is the `nth` between those ends, from 0. The fabric's seed
  * numbers the queue pairs. */
 uint64_t packet_flow_key(const PacketFabric *fabric, PortId from, PortId to, unsigned nth);
+
+/* What an Ethernet input may hold however full the pool is. It resumes so far below its pause. */
+static inline unsigned packet_reserved_bytes(const LosslessPort *port)
+{
+    return 2U * port->frame_bytes;
+}
 
 /* The credits that a packet takes. */
 static inline unsigned packet_credits(unsigned payload_bytes)

@@ -37,7 +37,7 @@ void pfc_open(PacketSim *sim, uint32_t index)
             send_signal(sim, index, lane, true, 0);
 }
 
-/* What an input may hold beyond two frames of its own: a multiple of what is free of the pool
+/* What an input may hold beyond its reserve: a multiple of what is free of the pool
  * (Choudhury and Hahne, 1998). */
 static double threshold_bytes(const EthernetLink *link)
 {
@@ -51,7 +51,7 @@ bool pfc_admit(PacketSim *sim, const Packet *packet, Picos now)
     Priority *priority = &sim->priorities[packet->lane][packet->link];
     unsigned bytes = packet->bytes + sim->overhead_bytes;
     if (!priority->pausing &&
-        priority->pool_bytes + bytes <= threshold_bytes(link) + 2 * port->frame_bytes) {
+        priority->pool_bytes + bytes <= threshold_bytes(link) + packet_reserved_bytes(port)) {
         priority->pool_bytes += bytes;
         *link->free_bytes -= bytes;
         return true;

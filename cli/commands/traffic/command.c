@@ -11,10 +11,10 @@
 #include "replay/io/scan.h"
 #include "twin/traffic/packets.h"
 
-enum { USUAL_BYTES = 16 << 20 };
+enum { USUAL_BYTES = 16 << 20, LEAST_PAUSE_BYTES = 32 << 10, MOST_PAUSE_BYTES = 1 << 20 };
 
 static struct {
-    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control, *dcqcn;
+    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control, *dcqcn, *pause_at;
     gboolean all;
 } typed;
 
@@ -36,6 +36,8 @@ static const GOptionEntry OPTIONS[] = {
      "As found by default, and off on a recording of InfiniBand", "on|off"},
     {"dcqcn", 0, 0, G_OPTION_ARG_STRING, &typed.dcqcn,
      "Its parameters on Ethernet: mlx5, which is the default, or paper", "NAME"},
+    {"pause-at", 0, 0, G_OPTION_ARG_STRING, &typed.pause_at,
+     "Ethernet switches pause an input that holds so much", "SIZE"},
     {"all", 0, 0, G_OPTION_ARG_NONE, &typed.all, "List every flow, root and port", NULL},
     G_OPTION_ENTRY_NULL};
 
@@ -55,6 +57,11 @@ static bool parse(Request *request, GError **error)
     if (order->each.bytes == 0 || order->each.bytes > MOST_FLOW_BYTES)
         return error_set(error, "--bytes must be from 1 to the limit of %s, such as 4096 or 16M",
                          words_bytes(MOST_FLOW_BYTES));
+    uint64_t pause_bytes = typed.pause_at ? parse_size(typed.pause_at) : 0;
+    if (typed.pause_at && (pause_bytes < LEAST_PAUSE_BYTES || pause_bytes > MOST_PAUSE_BYTES))
+        return error_set(error, "--pause-at must be from %s to %s, such as 60K",
+                         words_bytes(LEAST_PAUSE_BYTES), words_bytes(MOST_PAUSE_BYTES));
+    request->choices.pause_bytes = pause_bytes;
     GError *causes[6] = {NULL};
     order->pattern = option_choice("--pattern", typed.pattern, PATTERN_NAMES, 0, &causes[0]);
     order->senders =

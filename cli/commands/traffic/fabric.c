@@ -121,9 +121,11 @@ static void open_packets(TrafficFabric *fabric, const SourceRequest *request, Sp
 static bool open_infiniband(TrafficFabric *fabric, const SourceRequest *request, Speed speed,
                             const TrafficChoices *choices, GError **error)
 {
-    if (choices->dcqcn >= 0 || g_strcmp0(choices->routing, "ecmp") == 0)
+    if (choices->dcqcn >= 0 || choices->pause_bytes || g_strcmp0(choices->routing, "ecmp") == 0)
         return error_set(error, "%s is for Ethernet, and this fabric is InfiniBand",
-                         choices->dcqcn >= 0 ? "--dcqcn" : "--routing ecmp");
+                         choices->dcqcn >= 0    ? "--dcqcn"
+                         : choices->pause_bytes ? "--pause-at"
+                                                : "--routing ecmp");
     g_autoptr(GError) cause = NULL;
     int routes =
         option_choice("--routing", choices->routing, ROUTES_NAMES, ROUTES_AS_FOUND, &cause);
@@ -198,6 +200,12 @@ static bool open_ethernet(TrafficFabric *fabric, const SourceRequest *request, S
     open_packets(fabric, request, speed, choices->control);
     route_ethernet(fabric, adaptive);
     control_ethernet(fabric, choices);
+    if (choices->pause_bytes) {
+        packet_fabric_pause_at(fabric->packets, choices->pause_bytes);
+        assume(fabric,
+               words_intern("Switches pause an input that holds %s, whatever their own settings.",
+                            words_bytes(choices->pause_bytes)));
+    }
     assume(fabric, "No other traffic runs. Delays are assumed, and the model has been checked only "
                    "against published measurements at 40 Gb/s.");
     return true;

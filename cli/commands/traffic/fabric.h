@@ -21,9 +21,10 @@ typedef struct {
 
 /* What the user puts in place of the source's own settings. */
 typedef struct {
-    const char *routing; /* as typed, since its choices depend on the fabric; or NULL */
-    int control;         /* 0 or 1; or -1 */
-    int dcqcn;           /* a DcqcnProfile; or -1 */
+    const char *routing;  /* as typed, since its choices depend on the fabric; or NULL */
+    int control;          /* 0 or 1; or -1 */
+    int dcqcn;            /* a DcqcnProfile; or -1 */
+    uint32_t pause_bytes; /* or 0 */
 } TrafficChoices;
 
 /* False, with `error` set, on failure. Either way, end with traffic_fabric_clear. */
