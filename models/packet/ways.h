@@ -1,8 +1,9 @@
-/* For adaptive routing: the ports by which each switch can start on a shortest path to another.
- * Private to this folder. */
+/* For adaptive routing and ECMP: the ports by which each switch can start on a shortest path to
+ * another. Private to this folder. */
 #pragma once
 
 #include "models/packet/fabric.h"
+#include "models/routing/ecmp.h"
 
 /* A set of port numbers. Destinations that a switch reaches by the same set share it. */
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
 /* Numbers the switches. End with ways_clear. */
 void ways_init(Ways *ways, const PacketFabric *fabric);
 void ways_clear(Ways *ways);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ways, ways_clear)
 
 /* Works out the ways to `destination` if that is still to do. False if there is none from `source`.
  */
@@ -40,6 +42,18 @@ static inline PortGroup *ways_group(const Ways *ways, uint32_t at, uint32_t dest
 {
     return (PortGroup *)(ways->groups->data + ways->rows[destination][at].place - 1);
 }
+
+/* The number of the port that ECMP chooses from that group. */
+static inline unsigned ways_hashed(const Ways *ways, uint32_t at, uint32_t destination,
+                                   uint64_t key, uint64_t seed)
+{
+    const PortGroup *group = ways_group(ways, at, destination);
+    return group->numbers[ecmp_choice(key, seed, group->count)];
+}
+
+/* The path that ECMP gives the first flow between two adapters' ports. False if there is none, or
+ * if a switch on it routes adaptively. */
+bool ways_trace(Ways *ways, const PacketFabric *fabric, PortId from, PortId to, Path *path);
 
 /* The switch beyond a port that is in a group. */
 uint32_t ways_beyond(const Ways *ways, uint32_t at, unsigned number);

@@ -11,10 +11,10 @@
 #include "replay/io/scan.h"
 #include "twin/traffic/packets.h"
 
-enum { USUAL_BYTES = 16 << 20 };
+enum { USUAL_BYTES = 16 << 20, LEAST_PAUSE_BYTES = 32 << 10, MOST_PAUSE_BYTES = 1 << 20 };
 
 static struct {
-    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control;
+    char *flows, *pattern, *bytes, *senders, *hosts, *sender, *routing, *control, *dcqcn, *pause_at;
     gboolean all;
 } typed;
 
@@ -31,16 +31,19 @@ static const GOptionEntry OPTIONS[] = {
     {"send-as", 0, 0, G_OPTION_ARG_STRING, &typed.sender,
      "perftest, or nccl, which is the default for alltoall", "NAME"},
     {"routing", 0, 0, G_OPTION_ARG_STRING, &typed.routing,
-     "adaptive, minhop, ftree or recorded; as found by default", "NAME"},
+     "adaptive, minhop, ftree, recorded or ecmp; as found by default", "NAME"},
     {"congestion-control", 0, 0, G_OPTION_ARG_STRING, &typed.control,
-     "As the twin has it by default, and off on a recording", "on|off"},
+     "As found by default, and off on a recording of InfiniBand", "on|off"},
+    {"dcqcn", 0, 0, G_OPTION_ARG_STRING, &typed.dcqcn,
+     "Its parameters on Ethernet: mlx5, which is the default, or paper", "NAME"},
+    {"pause-at", 0, 0, G_OPTION_ARG_STRING, &typed.pause_at,
+     "Ethernet switches pause an input that holds so much", "SIZE"},
     {"all", 0, 0, G_OPTION_ARG_NONE, &typed.all, "List every flow, root and port", NULL},
     G_OPTION_ENTRY_NULL};
 
 typedef struct {
     PatternOrder pattern; /* with --flows, only its sender counts */
-    int routes;
-    int control;
+    TrafficChoices choices;
 } Request;
 
 static bool parse(Request *request, GError **error)
@@ -54,6 +57,11 @@ static bool parse(Request *request, GError **error)
     if (order->each.bytes == 0 || order->each.bytes > MOST_FLOW_BYTES)
         return error_set(error, "--bytes must be from 1 to the limit of %s, such as 4096 or 16M",
                          words_bytes(MOST_FLOW_BYTES));
+    uint64_t pause_bytes = typed.pause_at ? parse_size(typed.pause_at) : 0;
+    if (typed.pause_at && (pause_bytes < LEAST_PAUSE_BYTES || pause_bytes > MOST_PAUSE_BYTES))
+        return error_set(error, "--pause-at must be from %s to %s, such as 60K",
+                         words_bytes(LEAST_PAUSE_BYTES), words_bytes(MOST_PAUSE_BYTES));
+    request->choices.pause_bytes = pause_bytes;
     GError *causes[6] = {NULL};
     order->pattern = option_choice("--pattern", typed.pattern, PATTERN_NAMES, 0, &causes[0]);
     order->senders =
@@ -62,16 +70,26 @@ static bool parse(Request *request, GError **error)
     order->each.sender = option_choice(
         "send-as", typed.sender, SENDER_NAMES,
         order->pattern == PATTERN_ALLTOALL ? SENDER_NCCL : SENDER_PERFTEST, &causes[3]);
-    request->routes =
-        option_choice("--routing", typed.routing, ROUTES_NAMES, ROUTES_AS_FOUND, &causes[4]);
-    request->control = option_choice("--congestion-control", typed.control,
-                                     (const char *const[]){"off", "on", NULL}, -1, &causes[5]);
+    request->choices.routing = typed.routing;
+    request->choices.dcqcn = option_choice("--dcqcn", typed.dcqcn, DCQCN_NAMES, -1, &causes[4]);
+    request->choices.control =
+        option_choice("--congestion-control", typed.control,
+                      (const char *const[]){"off", "on", NULL}, -1, &causes[5]);
     bool valid = true;
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
         valid = valid && (!causes[i] || error_set(error, "%s", causes[i]->message));
         g_clear_error(&causes[i]);
     }
     return valid;
+}
+
+static bool classes_exist(const TrafficFabric *fabric, const GArray *flows, GError **error)
+{
+    FOR_EACH (const FlowOrder, flow, flows)
+        if (flow->level >= ETHERNET_PRIORITIES && topology_is_ethernet(fabric->snapshot->topology))
+            return error_set(error, "%s has class %u, and on Ethernet a class is from 0 to %u",
+                             typed.flows, flow->level, ETHERNET_PRIORITIES - 1);
+    return true;
 }
 
 static void show_progress(double share)
@@ -102,16 +120,17 @@ static int run(const Options *options, Output *output, GError **error)
     Request request = {0};
     g_auto(TrafficFabric) fabric = {0};
     if (!parse(&request, error) ||
-        !traffic_fabric_open(&fabric, &options->source, request.routes, request.control, error))
+        !traffic_fabric_open(&fabric, &options->source, &request.choices, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GArray) flows =
         typed.flows ? flow_list_read(typed.flows, fabric.snapshot->topology,
                                      request.pattern.each.sender, error)
                     : pattern_flows(fabric.packets, fabric.layout, &request.pattern, error);
     g_autoptr(Experiment) experiment =
-        flows ? experiment_run(fabric.packets, fabric.layout, flows, output_wants_doc(options),
-                               show_progress, error)
-              : NULL;
+        flows && classes_exist(&fabric, flows, error)
+            ? experiment_run(fabric.packets, fabric.layout, flows, output_wants_doc(options),
+                             show_progress, error)
+            : NULL;
     progress_erase();
     if (!experiment)
         return EXIT_BAD_INPUT;
