@@ -46,6 +46,11 @@ GArray *benchmarks_sizes(const JobModel *job_model)
     return sizes;
 }
 
+bool benchmarks_have_alltoall(const JobModel *job_model)
+{
+    return platform_has_racks(job_model->platform) || network_is_hashed(job_model->fabric.network);
+}
+
 static void add_alltoall(const DesignModel *design, unsigned nodes, Benchmark *run)
 {
     const JobModel *job_model = design->job_model;
@@ -74,7 +79,7 @@ static Benchmark prepare(const DesignModel *design, unsigned nodes)
                                 .limit = words_intern("the job cannot start: %s", refusal)};
     else
         run.availability = stalls_availability(job_model->stalls, fabric, fabric->hosts, nodes);
-    if (!refusal && platform_has_racks(job_model->platform))
+    if (!refusal && benchmarks_have_alltoall(job_model))
         add_alltoall(design, nodes, &run);
     return run;
 }

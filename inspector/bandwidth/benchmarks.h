@@ -11,7 +11,7 @@ typedef struct {
     Availability availability;
     double design_GBps;
     bool design_is_claim;
-    /* Across racks, where an all-reduce leaves most adapters idle. Otherwise its design is 0. */
+    /* If benchmarks_have_alltoall. Otherwise its design is 0. */
     AllReduce alltoall;
     double alltoall_design_GBps;
 } Benchmark;
@@ -36,6 +36,10 @@ void benchmarks_clear(Benchmarks *benchmarks);
 /* A new array of the sizes of the jobs, in nodes and ascending, as unsigned: those claimed, or else
  * a few. The last is the whole cluster, or nearly. */
 GArray *benchmarks_sizes(const JobModel *job_model);
+
+/* Whether an all-reduce would hide faults: across racks it leaves most adapters idle, and under
+ * ECMP it sends too few flows over the spines to show a bad hash. */
+bool benchmarks_have_alltoall(const JobModel *job_model);
 
 /* One of them in closed form, which is quicker than SimGrid and within 1% of it. */
 Benchmark benchmarks_estimate(const DesignModel *design, unsigned nodes);

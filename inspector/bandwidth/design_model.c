@@ -4,6 +4,9 @@
 #include "inspector/bandwidth/measured.h"
 #include "inspector/checks/due_rates.h"
 #include "models/base/words.h"
+#include "models/evidence/subnet.h"
+#include "models/fabric/graph.h"
+#include "models/routing/hashing.h"
 
 static double gbps_of(WholeRate rate)
 {
@@ -36,6 +39,25 @@ static const Claims *claims_of(const DesignModel *model)
     return &model->job_model->survey->evidence->papers.site.claims;
 }
 
+/* Lost uplinks must not lower the design, so the count is never less than the hosts call for. */
+static void count_hashed_links(DesignModel *model)
+{
+    const Layout *layout = model->job_model->survey->layout;
+    const Topology *topology = layout->topology;
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        unsigned adapters = 0;
+        FOR_EACH_PORT (port, topology, node) {
+            NodeId far = topology_neighbour(topology, port);
+            adapters += far != NO_ID && topology->nodes[far].kind == NODE_ADAPTER;
+            model->trunks += topology_is_trunk(topology, port);
+        }
+        if (layout->positions[node].tier == 1)
+            model->due_uplinks = fmax(model->due_uplinks,
+                                      fmax(adapters / fmax(claims_of(model)->oversubscription, 1),
+                                           layout_count_uplinks(layout, node)));
+    }
+}
+
 DesignModel design_model_open(const JobModel *job_model)
 {
     const Layout *layout = job_model->survey->layout;
@@ -50,6 +72,10 @@ DesignModel design_model_open(const JobModel *job_model)
     }
     if (claims_of(&model)->oversubscription > 1)
         model.thin = job_model_design(job_model);
+    const char *routing = claims_of(&model)->routing;
+    if (job_model->fabric.network && network_is_hashed(job_model->fabric.network) &&
+        !(routing && routing_is_adaptive(routing)))
+        count_hashed_links(&model);
     return model;
 }
 
@@ -71,19 +97,60 @@ static bool is_whole(const Job *job, unsigned adapters, WholeRate rate)
     return true;
 }
 
-Predictor design_model_like(const DesignModel *model, const Predictor *job)
+static Predictor without_collisions(const DesignModel *model, const Predictor *job,
+                                    WholeRate port_rate)
+{
+    WholeRate rate = {port_rate.speed, port_rate.width * model->job_model->gpu_rails};
+    unsigned adapters = model->job_model->rails / model->job_model->gpu_rails;
+    if (length_of(model->thin.hosts) >= job->nodes) {
+        g_auto(Job) planned = job_fabric_first_nodes(&model->thin, job->nodes, job->gpus_per_node);
+        if (is_whole(&planned, adapters, rate))
+            return supply_predictor(job->platform, job->settings, job->collective, &planned,
+                                    model->thin.network);
+    }
+    return predictor_with_adapters(predictor_healthy(job), MAX(adapters, 1), rate.speed,
+                                   rate.width);
+}
+
+/* A job that has lost an adapter crosses more spines than a whole one would, and gets no allowance.
+ */
+static void allow_for_collisions(const DesignModel *model, WholeRate rate, bool worst_luck,
+                                 Predictor *whole)
+{
+    const JobFabric *fabric = &model->job_model->fabric;
+    unsigned nodes = MIN(whole->nodes, fabric->hosts->len);
+    if (nodes < 2)
+        return;
+    g_auto(Job) job = job_fabric_first_nodes(fabric, nodes, whole->gpus_per_node);
+    Predictor real = supply_predictor(whole->platform, whole->settings, whole->collective, &job,
+                                      fabric->network);
+    for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
+        Supply *due = &whole->supplies[algorithm];
+        const Collisions *found = &real.supplies[algorithm].collisions;
+        if (real.supplies[algorithm].adapters < due->adapters)
+            continue;
+        double by_luck =
+            hashing_most_by_luck(found->leaf_queue_pairs / model->due_uplinks, model->trunks) *
+            found->queue_pair_share / link_goodput_bytes_per_s(rate.speed, rate.width);
+        due->wire_s_per_byte =
+            fmax(due->wire_s_per_byte, worst_luck ? by_luck : fmin(found->s_per_byte, by_luck));
+    }
+}
+
+static Predictor whole_like(const DesignModel *model, const Predictor *job, bool worst_luck)
 {
     const GArray *rates = model->rates;
     WholeRate rate = rates->len ? g_array_index(rates, WholeRate, MIN(job->nodes, rates->len) - 1)
                                 : (WholeRate){job->platform->speed, job->platform->lanes};
-    if (length_of(model->thin.hosts) >= job->nodes) {
-        g_auto(Job) planned = job_fabric_first_nodes(&model->thin, job->nodes, job->gpus_per_node);
-        if (is_whole(&planned, model->job_model->rails, rate))
-            return supply_predictor(job->platform, job->settings, job->collective, &planned,
-                                    model->thin.network);
-    }
-    return predictor_with_adapters(predictor_healthy(job), MAX(model->job_model->rails, 1),
-                                   rate.speed, rate.width);
+    Predictor whole = without_collisions(model, job, rate);
+    if (model->due_uplinks > 0)
+        allow_for_collisions(model, rate, worst_luck, &whole);
+    return whole;
+}
+
+Predictor design_model_like(const DesignModel *model, const Predictor *job)
+{
+    return whole_like(model, job, false);
 }
 
 /* Gives the job the racks of the layout's first GPU hosts. False if there are too few. */
@@ -96,20 +163,32 @@ static bool fill_racks(Job *job, const Layout *layout)
     return count == job->node_count;
 }
 
-Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes)
+static Predictor usual_job(const DesignModel *model, Collective collective, unsigned nodes)
 {
     const JobModel *job_model = model->job_model;
     const Survey *survey = job_model->survey;
     Predictor job = predictor_ideal(job_model->platform, USUAL_SETTINGS, collective, nodes,
                                     job_model->gpus_per_node);
     if (!platform_has_racks(job_model->platform))
-        return design_model_like(model, &job);
+        return job;
     /* The hosts stay in their racks, and each rack is one domain. */
     g_auto(Job) whole = {g_new0(JobNode, nodes), nodes, job.gpus_per_node};
     if (fill_racks(&whole, survey->layout) ||
         (survey->comparison && fill_racks(&whole, survey->comparison->layout)))
         job = supply_unblocked(job.platform, job.settings, collective, &whole);
-    return design_model_like(model, &job);
+    return job;
+}
+
+Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes)
+{
+    Predictor job = usual_job(model, collective, nodes);
+    return whole_like(model, &job, false);
+}
+
+Predictor design_model_measured_job(const DesignModel *model, Collective collective, unsigned nodes)
+{
+    Predictor job = usual_job(model, collective, nodes);
+    return whole_like(model, &job, true);
 }
 
 double design_whole_GBps(const DesignModel *model, unsigned nodes)
@@ -158,6 +237,8 @@ const char *design_words(const DesignModel *model, unsigned nodes)
             ? "the same model on the same hosts when whole, with the oversubscription that is "
               "declared"
             : "the same model on the same hosts when whole, and a fabric that never blocks";
+    if (model->due_uplinks > 0)
+        whole = words_intern("%s, but for the hash collisions that luck explains", whole);
     if (design_is_claim(model, nodes))
         return "Design is the borrower's claim.";
     return claims_of(model)->bandwidth_count > 0

@@ -3,7 +3,10 @@
  * It is the borrower's claim, where one reaches that size. Otherwise it is the model of the same
  * hosts when whole: each with all its rails at the rate that they should have, on a fabric that
  * never blocks. A cabling plan lowers that only by an oversubscription that the site file declares,
- * since a plan may share the fabric's faults. */
+ * since a plan may share the fabric's faults.
+ *
+ * Under ECMP even a sound fabric blocks. So unless adaptive routing is claimed, design allows for
+ * the job's hash collisions, up to the most that luck explains. */
 #pragma once
 
 #include "inspector/bandwidth/job_model.h"
@@ -17,6 +20,10 @@ typedef struct {
     const JobModel *job_model; /* borrowed; it has a platform */
     GArray *rates;             /* of WholeRate: the slowest among the first so many GPU hosts */
     JobFabric thin; /* the design, if it is declared to be oversubscribed; else no hosts */
+    /* If collisions are allowed for: the uplinks that a leaf should have, and the fabric's trunks,
+     * counted each way. Otherwise 0. */
+    double due_uplinks;
+    unsigned trunks;
 } DesignModel;
 
 /* Release the result with design_model_clear. */
@@ -29,6 +36,10 @@ Predictor design_model_like(const DesignModel *model, const Predictor *job);
 
 /* The same for a job with the usual settings, on the first hosts. */
 Predictor design_model_job(const DesignModel *model, Collective collective, unsigned nodes);
+
+/* The same with the worst luck. A measured run had queue pairs of its own, which no model knows. */
+Predictor design_model_measured_job(const DesignModel *model, Collective collective,
+                                    unsigned nodes);
 
 /* Each is of a large all-reduce. The second never takes a claim. */
 double design_GBps(const DesignModel *model, unsigned nodes);

@@ -44,6 +44,9 @@ static void choose_platform(JobModel *job_model)
         const char *logged = gpu_of_logs(evidence);
         job_model->platform = logged ? platform_for_gpu(logged)
                                      : platform_for_speed(usual_host_speed(job_model->survey));
+        if (topology_is_ethernet(job_model->survey->topology))
+            job_model->platform =
+                platform_on_ethernet(job_model->platform, logged, job_model->gpu_rails);
         job_model->platform_assumed = !logged;
         basis = logged ? " (going by the logs)" : " (assumed from the link speed)";
     }
@@ -91,7 +94,7 @@ static const char *open_job_fabric(JobModel *job_model, int routes)
     if (!job_model->platform)
         return "no known platform has host links of this speed";
     if (!job_model_fabric(job_model, &job_model->fabric, survey->snapshot, survey->layout, routes))
-        return "some switch has no recorded forwarding table";
+        return job_model->fabric.why_not;
     FOR_EACH_VALUE (uint32_t, host, job_model->fabric.hosts)
         if (platform_has_racks(job_model->platform) && !survey->layout->hosts[host].rack)
             return words_intern("the rack of %s is not known, and NVLink joins the trays of a rack",
@@ -119,12 +122,15 @@ static unsigned assumed_gpus(unsigned rails)
 
 void job_model_open(JobModel *job_model, const Survey *survey, int routes)
 {
-    unsigned rails =
-        MAX(survey->layout->rails, survey->comparison ? survey->comparison->layout->rails : 0);
+    const Layout *fullest =
+        survey->comparison && survey->comparison->layout->rails > survey->layout->rails
+            ? survey->comparison->layout
+            : survey->layout;
     unsigned declared = declared_gpus(survey->layout);
-    *job_model = (JobModel){survey, .rails = rails,
-                            .gpus_per_node = declared ? declared : assumed_gpus(rails),
-                            .gpus_declared = declared > 0};
+    *job_model = (JobModel){
+        survey, .rails = fullest->rails, .gpu_rails = fullest->gpu_rails,
+        .gpus_per_node = declared ? declared : assumed_gpus(fullest->rails / fullest->gpu_rails),
+        .gpus_declared = declared > 0};
     choose_platform(job_model);
     if (!declared && job_model->platform && platform_has_racks(job_model->platform)) {
         job_model->gpus_per_node = job_model->platform->host_gpus;
@@ -204,7 +210,9 @@ const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node,
             : "";
     return words_intern("Modelled, not measured: %s with %s each%s, %s, and %s.%s%s%s%s%s%s",
                         job_model->platform_words, words_count(gpus_per_node, "GPU"),
-                        gpus_assumed ? " (assumed, one for each rail)" : "",
+                        !gpus_assumed              ? ""
+                        : job_model->gpu_rails > 1 ? " (assumed, one for each two rails)"
+                                                   : " (assumed, one for each rail)",
                         job_model->survey ? job_model->fabric.routing
                                           : "a fabric that never blocks",
                         hosts, refusal, left_out ? " " : "", left_out ? left_out : "", mismatch,

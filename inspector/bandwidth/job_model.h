@@ -15,6 +15,7 @@ typedef struct {
     bool platform_assumed; /* from the link speed */
     bool platform_forced;  /* by --platform, which then stands for any log's GPUs */
     unsigned rails;
+    unsigned gpu_rails; /* as in Layout */
     unsigned gpus_per_node;
     bool gpus_declared; /* or else assumed: one for each rail */
     Stalls *stalls;

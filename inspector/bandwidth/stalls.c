@@ -66,6 +66,12 @@ static void add_link(Stalls *stalls, const JobFabric *fabric, PortId port, doubl
     loss->at_least |= near.at_least || far.at_least;
 }
 
+/* ECMP takes a dead link out of its group at once, as adaptive routing does. */
+static double trunk_stall_s(const JobFabric *fabric)
+{
+    return fabric->tables ? DROP_STALL_S : REROUTED_STALL_S;
+}
+
 /* The uplinks of the job's leaves, of the switches that those lead to, and so on. */
 static void add_uplinks(Stalls *stalls, const JobFabric *fabric, bool *used, Loss *loss)
 {
@@ -77,8 +83,7 @@ static void add_uplinks(Stalls *stalls, const JobFabric *fabric, bool *used, Los
             FOR_EACH_PORT (port, layout->topology, node)
                 if (layout_is_uplink(layout, port)) {
                     used[topology_neighbour(layout->topology, port)] = true;
-                    add_link(stalls, fabric, port, fabric->tables ? DROP_STALL_S : REROUTED_STALL_S,
-                             loss);
+                    add_link(stalls, fabric, port, trunk_stall_s(fabric), loss);
                 }
         }
 }
@@ -109,7 +114,7 @@ static bool add_used_trunks(Stalls *stalls, const JobFabric *fabric, const GArra
     for (PortId port = 0; sent && port < topology->port_count; port++) {
         PortId peer = topology->ports[port].peer;
         if (topology_is_trunk(topology, port) && port < peer && sent[port] + sent[peer] > 0)
-            add_link(stalls, fabric, port, fabric->tables ? DROP_STALL_S : REROUTED_STALL_S, loss);
+            add_link(stalls, fabric, port, trunk_stall_s(fabric), loss);
     }
     return sent != NULL;
 }

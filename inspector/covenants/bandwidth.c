@@ -63,7 +63,7 @@ void bandwidth_remodel(Watch *watch)
     watch->modelled_GBps = model.busbw_GBps;
     watch->modelled_limit = model.limit;
     watch->alltoall_share = NAN;
-    if (model.busbw_GBps > 0 && platform_has_racks(job_model.platform))
+    if (model.busbw_GBps > 0 && benchmarks_have_alltoall(&job_model))
         remodel_alltoall(watch, &job_model);
     if (why_not)
         sentences_add_once(watch->result->notes, "Bandwidth was not modelled where %s.",

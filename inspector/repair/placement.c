@@ -9,12 +9,14 @@ double *repaired_host_strengths(const RepairedFabric *repaired)
     g_autoptr(GArray) alone = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), 1);
     double *strengths = g_new0(double, job.node_count + 1);
     for (unsigned n = 0; n < job.node_count; n++) {
-        for (unsigned a = 0; a < job.nodes[n].adapter_count; a++) {
-            PortId port = job.nodes[n].adapters[a];
-            strengths[n] += fmin(
-                network_capacity(fabric->network, port),
-                network_capacity(fabric->network, fabric->snapshot->topology->ports[port].peer));
-        }
+        for (unsigned a = 0; a < job.nodes[n].adapter_count; a++)
+            for (unsigned i = 0; i < job_node_port_count(&job.nodes[n], a); i++) {
+                PortId port = job_node_port(&job.nodes[n], a, i);
+                strengths[n] +=
+                    fmin(network_capacity(fabric->network, port),
+                         network_capacity(fabric->network,
+                                          fabric->snapshot->topology->ports[port].peer));
+            }
         g_array_index(alone, uint32_t, 0) = g_array_index(fabric->hosts, uint32_t, n);
         if (fabric->layout->hosts[g_array_index(alone, uint32_t, 0)].off_clique)
             strengths[n] = 0;

@@ -30,7 +30,8 @@ void planner_open(Planner *planner, const Inspection *inspection, const Costs *c
     planner->design = design_model_open(&planner->job_model);
     gpus = gpus ? gpus : inspection_benchmark_at(inspection, sizes - 1)->gpus;
     planner->nodes = gpus / planner->job_model.gpus_per_node;
-    if (inspection_benchmark_at(inspection, sizes - 1)->alltoall_design_GBps > 0)
+    if (platform_has_racks(planner->job_model.platform) &&
+        inspection_benchmark_at(inspection, sizes - 1)->alltoall_design_GBps > 0)
         planner->collective = ALLTOALL;
 }
 

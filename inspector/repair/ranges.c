@@ -12,11 +12,12 @@ typedef struct {
     Yield in[WORLDS];
 } Spread;
 
-/* Where nothing says how the fabric routes, half the worlds have static tables. */
+/* Where nothing says how an InfiniBand fabric routes, half the worlds have static tables. */
 static int routes_in(const Planner *planner, unsigned world)
 {
     const Snapshot *snapshot = planner->inspection->survey->snapshot;
-    bool known = snapshot_has(snapshot, FIELD_ACTIVE_ROUTING) ||
+    bool known = topology_is_ethernet(snapshot->topology) ||
+                 snapshot_has(snapshot, FIELD_ACTIVE_ROUTING) ||
                  snapshot_has(snapshot, FIELD_ROUTING_ENGINES) ||
                  snapshot_has(snapshot, FIELD_ADAPTIVE_ROUTING);
     return known || world < WORLDS / 2 ? ROUTES_AS_FOUND : ROUTING_MINHOP;

@@ -75,7 +75,7 @@ static double log_design_GBps(const Survey *survey, const DesignModel *design,
         return NAN;
     if (design_is_claim(design, nodes))
         return design_GBps(design, nodes);
-    Predictor whole = design_model_job(design, ALL_REDUCE, nodes);
+    Predictor whole = design_model_measured_job(design, ALL_REDUCE, nodes);
     return measured_by_model_GBps(log, measured_headline(log)->bytes, &whole);
 }
 
@@ -113,7 +113,7 @@ static const char *modelled_shortfall(const DesignModel *design, unsigned measur
     for (unsigned i = sizes->len; !why && i-- > 0;) {
         unsigned nodes = g_array_index(sizes, unsigned, i);
         bool measured = measured_gpus >= LEAST_JOB_SHARE * nodes * design->job_model->gpus_per_node;
-        if (measured && !platform_has_racks(design->job_model->platform))
+        if (measured && !benchmarks_have_alltoall(design->job_model))
             break;
         Benchmark run = benchmarks_estimate(design, nodes);
         if (!measured)

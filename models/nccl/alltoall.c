@@ -15,6 +15,7 @@ typedef struct {
     unsigned pcie_gpus;
     bool pxn;
     double piece_bytes;
+    unsigned port; /* of a merged adapter: the one whose share of the pieces is being laid */
     GArray *leaves;
     uint32_t *leaf_of; /* by NodeId: its index in `leaves`, plus 1 */
 } Exchange;
@@ -82,9 +83,10 @@ static void count_node(const Exchange *exchange, const JobNode *node, unsigned t
     const Topology *topology = network_topology(exchange->network);
     for (unsigned i = 0; i < node->adapter_count; i++) {
         double pieces = pieces_sent(exchange, node, i, to_gpu);
-        uint32_t *slot = &exchange->leaf_of[topology_neighbour(topology, node->adapters[i])];
+        PortId port = job_node_port(node, i, exchange->port);
+        uint32_t *slot = &exchange->leaf_of[topology_neighbour(topology, port)];
         if (pieces > 0 && *slot == 0)
-            *slot = g_array_append_val(exchange->leaves, ((Leaf){node->adapters[i], 0}))->len;
+            *slot = g_array_append_val(exchange->leaves, ((Leaf){port, 0}))->len;
         if (pieces > 0)
             g_array_index(exchange->leaves, Leaf, *slot - 1).pieces += sign * pieces;
     }
@@ -99,8 +101,8 @@ static bool lay_to_gpu(const Exchange *exchange, const JobNode *node, unsigned n
             const Leaf *leaf = &g_array_index(exchange->leaves, Leaf, l);
             if (leaf->pieces < 1e-6)
                 continue;
-            if (!network_route_trunks(exchange->network, leaf->first, node->adapters[i],
-                                      exchange->traffic))
+            if (!network_route_trunks(exchange->network, leaf->first,
+                                      job_node_port(node, i, exchange->port), exchange->traffic))
                 return false;
             traffic_add_flow(exchange->traffic,
                              leaf->pieces * share * exchange->piece_bytes * nodes);
@@ -115,7 +117,7 @@ static bool lay_host_links(const Exchange *exchange, const JobNode *node)
     const Job *job = exchange->job;
     unsigned near_hosts = exchange->domains->hosts[exchange->domains->of[node - job->nodes]];
     for (unsigned i = 0; i < node->adapter_count; i++) {
-        PortId port = node->adapters[i];
+        PortId port = job_node_port(node, i, exchange->port);
         double gpus = 0;
         for (unsigned gpu = 0; gpu < job->gpus_per_node; gpu++)
             gpus += adapter_share(exchange, node, gpu, i);
@@ -145,8 +147,9 @@ static unsigned *count_alike(const Exchange *exchange, bool may_merge)
         if (exchange->domains->most_hosts > 1)
             leaves[MAX_RAILS] = exchange->domains->of[n];
         for (unsigned i = 0; i < node->adapter_count; i++)
-            leaves[node->rails[i]] =
-                topology_neighbour(network_topology(exchange->network), node->adapters[i]) + 1;
+            leaves[node->rails[i]] = topology_neighbour(network_topology(exchange->network),
+                                                        job_node_port(node, i, exchange->port)) +
+                                     1;
         g_autoptr(GBytes) key = g_bytes_new(leaves, sizeof leaves);
         unsigned *count = may_merge ? g_hash_table_lookup(firsts, key) : NULL;
         if (!count) {
@@ -189,13 +192,12 @@ static uint32_t *hosts_by_domain(const Job *job, const Domains *domains)
     return members;
 }
 
-bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsigned pcie_gpus,
-                  bool pxn, Traffic *traffic)
+static bool lay_port(Exchange exchange)
 {
+    const Job *job = exchange.job;
+    const Domains *domains = exchange.domains;
+    Network *network = exchange.network;
     g_autofree uint32_t *members = hosts_by_domain(job, domains);
-    Exchange exchange = {
-        job,  domains, network, traffic, pcie_gpus, pxn, CHANNELS_BYTES / job_ranks(job),
-        NULL, NULL};
     const JobNode *end = job->nodes + job->node_count;
     bool routed = true;
     for (const JobNode *node = job->nodes; routed && node < end; node++)
@@ -203,8 +205,9 @@ bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsi
     /* Merging changes no load, only fair shares, which are not worked out for so many flows. It
      * saves the largest jobs from having a flow for each leaf and adapter. */
     g_autofree unsigned *alike =
-        count_alike(&exchange, network_is_adaptive(network) &&
-                                   traffic_flow_count(traffic) > MOST_SIMULATED_FLOWS);
+        count_alike(&exchange, network_is_hashed(network) ||
+                                   (network_is_adaptive(network) &&
+                                    traffic_flow_count(exchange.traffic) > MOST_SIMULATED_FLOWS));
     for (unsigned gpu = 0; routed && gpu < job->gpus_per_node; gpu++) {
         g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
         g_autofree uint32_t *leaf_of = g_new0(uint32_t, network_topology(network)->node_count);
@@ -218,4 +221,23 @@ bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsi
             routed = lay_to_domain(&exchange, first, domains->hosts[domain], alike, gpu);
     }
     return routed;
+}
+
+bool alltoall_lay(const Job *job, const Domains *domains, Network *network, unsigned pcie_gpus,
+                  bool pxn, unsigned queue_pairs, Channels *laid)
+{
+    unsigned ports = 1;
+    for (const JobNode *node = job->nodes; node < job->nodes + job->node_count; node++)
+        for (unsigned i = 0; i < node->adapter_count; i++)
+            ports = MAX(ports, job_node_port_count(node, i));
+    double piece_bytes = CHANNELS_BYTES / job_ranks(job) / ports;
+    for (unsigned port = 0; port < ports; port++)
+        if (!lay_port((Exchange){job, domains, network, laid->traffic, pcie_gpus, pxn, piece_bytes,
+                                 port, NULL, NULL}))
+            return false;
+    /* With PXN, a node's GPUs share their connections to a peer. */
+    laid->queue_pair_bytes = piece_bytes * (pxn ? job->gpus_per_node : 1) / queue_pairs;
+    if (network_is_hashed(network))
+        network_hash_pools(network, laid->queue_pair_bytes, laid->traffic);
+    return true;
 }

@@ -45,49 +45,92 @@ static Channels agree_on_channels(const Job *job, const Settings *settings, unsi
 /* By default a channel enters a node by one adapter and leaves by its neighbour's. Odd nodes swap
  * each pair of channels, which keeps a ring on its rail, but only if the channel count is even
  * (connect.cc). */
-static PortId ring_adapter(const Job *job, CrossNic cross_nic, unsigned channels, unsigned index,
-                           unsigned channel, bool leaving)
+static unsigned ring_adapter(const Job *job, CrossNic cross_nic, unsigned channels, unsigned index,
+                             unsigned channel, bool leaving)
 {
     const JobNode *node = &job->nodes[index];
     if (cross_nic != CROSS_NIC_IF_FASTER)
-        return node->adapters[(channel + (leaving && cross_nic == CROSS_NIC_ALWAYS)) %
-                              node->adapter_count];
+        return (channel + (leaving && cross_nic == CROSS_NIC_ALWAYS)) % node->adapter_count;
     bool swapped = channels % 2 == 0 && index % 2 == 1;
     unsigned adapter = channel ^ swapped ^ leaving;
-    return node->adapters[adapter < node->adapter_count ? adapter : channel];
+    return adapter < node->adapter_count ? adapter : channel;
+}
+
+/* One node's adapter. */
+typedef struct {
+    const JobNode *node;
+    unsigned adapter;
+} End;
+
+/* What passes between two adapters in one ring or tree. */
+typedef struct {
+    Network *network;
+    Channels *laid;
+    unsigned queue_pairs; /* for each port */
+    double bytes;
+    bool both_ways; /* at one pace, and so as one flow */
+} Connection;
+
+/* The bytes are split equally among the queue pairs, which are numbered from `first` on. They are
+ * told apart only where a hash can part them. */
+static bool connect_ends(const Connection *connection, End from, End to, unsigned first)
+{
+    Network *network = connection->network;
+    Traffic *traffic = connection->laid->traffic;
+    const Topology *topology = network_topology(network);
+    unsigned ports =
+        MAX(job_node_port_count(from.node, from.adapter), job_node_port_count(to.node, to.adapter));
+    connection->laid->queue_pair_bytes = fmax(connection->laid->queue_pair_bytes,
+                                              connection->bytes / ports / connection->queue_pairs);
+    for (unsigned port = 0; port < ports; port++) {
+        PortId near = job_node_port(from.node, from.adapter, port);
+        PortId far = job_node_port(to.node, to.adapter, port);
+        bool parted = network_is_hashed(network) &&
+                      topology_neighbour(topology, near) != topology_neighbour(topology, far);
+        unsigned flows = parted ? connection->queue_pairs : 1;
+        for (unsigned number = first; number < first + flows; number++) {
+            if (!network_route_queue_pair(network, near, far, number, traffic) ||
+                (connection->both_ways &&
+                 !network_route_queue_pair(network, far, near, number, traffic)))
+                return false;
+            traffic_add_flow(traffic, connection->bytes / ports / flows);
+        }
+    }
+    return true;
 }
 
 /* Every hop between nodes carries `bytes` in all. */
 static bool lay_rings(const Job *job, Network *network, CrossNic cross_nic, double bytes,
-                      const Channels *rings)
+                      unsigned queue_pairs, Channels *rings)
 {
+    const Connection hop = {network, rings, queue_pairs, bytes / rings->channels, false};
     for (unsigned channel = 0; channel < rings->channels; channel++)
         for (unsigned node = 0; node < job->node_count; node++) {
-            PortId from = ring_adapter(job, cross_nic, rings->channels, node, channel, true);
-            PortId to = ring_adapter(job, cross_nic, rings->channels, (node + 1) % job->node_count,
-                                     channel, false);
-            if (!network_route(network, from, to, rings->traffic))
+            unsigned next = (node + 1) % job->node_count;
+            End from = {&job->nodes[node],
+                        ring_adapter(job, cross_nic, rings->channels, node, channel, true)};
+            End to = {&job->nodes[next],
+                      ring_adapter(job, cross_nic, rings->channels, next, channel, false)};
+            if (!connect_ends(&hop, from, to, 0))
                 return false;
-            traffic_add_flow(rings->traffic, bytes / rings->channels);
         }
     return true;
 }
 
 /* A double binary tree on each adapter. Data goes up an edge and results come down it at one pace,
  * so both are a single flow. */
-static bool lay_trees(const Job *job, Network *network, const Channels *trees)
+static bool lay_trees(const Job *job, Network *network, unsigned queue_pairs, Channels *trees)
 {
+    const Connection edge = {network, trees, queue_pairs, CHANNELS_BYTES / (2 * trees->channels),
+                             true};
     for (unsigned tree = 0; tree < 2 * trees->channels; tree++)
         for (unsigned node = 0; node < job->node_count; node++) {
             uint32_t parent = tree_parent(node, job->node_count, tree % 2);
             if (parent == NO_ID)
                 continue;
-            PortId low = job->nodes[node].adapters[tree / 2];
-            PortId high = job->nodes[parent].adapters[tree / 2];
-            if (!network_route(network, low, high, trees->traffic) ||
-                !network_route(network, high, low, trees->traffic))
+            if (!connect_ends(&edge, (End){&job->nodes[node], tree / 2},
+                              (End){&job->nodes[parent], tree / 2}, tree % 2 * queue_pairs))
                 return false;
-            traffic_add_flow(trees->traffic, CHANNELS_BYTES / (2 * trees->channels));
         }
     return true;
 }
@@ -116,19 +159,47 @@ static bool lay_sharp_channel(const Job *job, Network *network, unsigned channel
 }
 
 static bool lay(const Job *plan, Network *network, const Settings *settings, Collective collective,
-                Algorithm algorithm, unsigned ranks, const Channels *laid)
+                Algorithm algorithm, unsigned ranks, unsigned queue_pairs, Channels *laid)
 {
     if (algorithm == ALGORITHM_RING)
         return lay_rings(plan, network, settings->cross_nic,
-                         CHANNELS_BYTES * bus_factor(collective, ranks), laid);
+                         CHANNELS_BYTES * bus_factor(collective, ranks), queue_pairs, laid);
     if (algorithm == ALGORITHM_TREE || algorithm == ALGORITHM_NVLS_TREE)
-        return lay_trees(plan, network, laid);
+        return lay_trees(plan, network, queue_pairs, laid);
     double share = collective == ALL_REDUCE ? 1 : (plan->node_count - 1.0) / plan->node_count;
     bool routed = true;
     for (unsigned channel = 0; routed && channel < laid->channels; channel++)
         routed = lay_sharp_channel(plan, network, channel, share * CHANNELS_BYTES / laid->channels,
                                    laid->traffic);
     return routed;
+}
+
+/* Each peer gets a channel for every 14 GB/s of the adapter, and fewer while the peers, in eights,
+ * would need more than the job has (paths.cc). */
+static unsigned channels_for_a_peer(const Platform *platform, unsigned channels, unsigned ranks)
+{
+    double wanted = platform_adapter_gbps(platform) / 8 / 14;
+    unsigned count = 1;
+    while (count < wanted && 2 * count * ((ranks + 7) / 8) <= channels)
+        count *= 2;
+    return count;
+}
+
+/* Each channel has its own connections. A ring has two channels on an adapter, and the two trees
+ * one each. Every channel of NVLS runs one of the trees on every adapter (connect.cc and nvls.cc).
+ */
+unsigned channels_queue_pairs(const Platform *platform, const Settings *settings,
+                              Algorithm algorithm, unsigned adapters, unsigned ranks)
+{
+    unsigned limit = settings->channels ? settings->channels : G_MAXUINT;
+    unsigned nvls_channels = platform->generation == GPU_HOPPER ? 16 : 32;
+    unsigned connections = algorithm == ALGORITHM_RING ? MIN(limit, 2)
+                           : algorithm == ALGORITHM_NVLS_TREE
+                               ? MAX(MIN(limit, nvls_channels) / 2, 1)
+                           : algorithm == ALGORITHM_SEND
+                               ? channels_for_a_peer(platform, MIN(limit, 2 * adapters), ranks)
+                               : 1;
+    return connections * MAX(settings->queue_pairs, 1);
 }
 
 Channels channels_lay(const Job *job, Network *network, const Platform *platform,
@@ -142,9 +213,12 @@ Channels channels_lay(const Job *job, Network *network, const Platform *platform
     Channels laid = agree_on_channels(
         &plan, settings,
         domain_channels(algorithm, job->gpus_per_node * (sends ? 1 : domains.fewest_hosts)));
+    unsigned queue_pairs =
+        channels_queue_pairs(platform, settings, algorithm, job->gpus_per_node, job_ranks(job));
     if (sends ? !alltoall_lay(&plan, &domains, network, platform->pcie_gpus, settings->pxn,
-                              laid.traffic)
-              : !lay(&plan, network, settings, collective, algorithm, job_ranks(job), &laid))
+                              queue_pairs, &laid)
+              : !lay(&plan, network, settings, collective, algorithm, job_ranks(job), queue_pairs,
+                     &laid))
         channels_clear(&laid);
     return laid;
 }

@@ -13,6 +13,11 @@
 Channels channels_lay(const Job *job, Network *network, const Platform *platform,
                       const Settings *settings, Collective collective, Algorithm algorithm);
 
+/* The queue pairs between two ports in one ring or tree, or from a port to one peer of an alltoall.
+ * `adapters` is the number in a whole host. */
+unsigned channels_queue_pairs(const Platform *platform, const Settings *settings,
+                              Algorithm algorithm, unsigned adapters, unsigned ranks);
+
 void channels_clear(Channels *channels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Channels, channels_clear)
 

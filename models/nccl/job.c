@@ -2,22 +2,56 @@
 
 #include "models/base/noise.h"
 
-/* GPUs use their own adapters, and turn to another's only when they have none at all. */
+void job_node_take_adapter(JobNode *node, const JobNode *other, unsigned adapter)
+{
+    unsigned next = node->adapter_count++;
+    node->adapters[next] = other->adapters[adapter];
+    node->merged[next] = other->merged[adapter];
+    node->second_ports[next] = other->second_ports[adapter];
+    node->rails[next] = other->rails[adapter];
+    node->gbps[next] = other->gbps[adapter];
+}
+
+/* Adds the GPU's adapter, unless fewer than `least_ports` of its ports are active. */
+static void add_adapter(JobNode *node, const Snapshot *snapshot, const Layout *layout,
+                        const Host *host, unsigned gpu, unsigned least_ports)
+{
+    PortId ports[2] = {NO_ID, NO_ID};
+    unsigned count = 0;
+    double gbps = 0;
+    for (unsigned i = 0; i < layout->gpu_rails && count < G_N_ELEMENTS(ports); i++) {
+        PortId port = layout_adapter_port(layout, host->adapters[gpu * layout->gpu_rails + i]);
+        if (port == NO_ID || !snapshot_carries_data(snapshot, port))
+            continue;
+        double own = snapshot_link_gbps(snapshot, port);
+        gbps = own > 0 && (count == 0 || gbps > 0) ? gbps + own : 0;
+        ports[count++] = port;
+    }
+    if (count < least_ports)
+        return;
+    unsigned next = node->adapter_count++;
+    node->adapters[next] = ports[0];
+    node->merged[next] = count > 1;
+    node->second_ports[next] = ports[1];
+    node->rails[next] = gpu;
+    node->gbps[next] = (float)gbps;
+}
+
+/* GPUs use their own adapters, and turn to another's only when they have none at all.
+ *
+ * NCCL would join a port whose mate is dark to both ports of a whole adapter, and one of those is
+ * in the other plane (net_ib/connect.cc). So a job must do without it, while it has others. */
 static JobNode job_node(const Snapshot *snapshot, const Layout *layout, const Host *host,
                         unsigned gpus)
 {
     JobNode node = {.name = host->name,
                     .domain = host->clique ? host->clique : host->rack,
                     .nvlink_loss = host->nvlink_loss};
-    for (unsigned rail = 0; rail < layout->rails && (rail < gpus || node.adapter_count == 0);
-         rail++) {
-        PortId port = layout_adapter_port(layout, host->adapters[rail]);
-        if (port == NO_ID || !snapshot_carries_data(snapshot, port))
-            continue;
-        node.gbps[node.adapter_count] = (float)snapshot_link_gbps(snapshot, port);
-        node.rails[node.adapter_count] = rail;
-        node.adapters[node.adapter_count++] = port;
-    }
+    for (unsigned ports = layout->planes; ports > 0 && node.adapter_count == 0; ports--)
+        for (unsigned gpu = 0;
+             gpu < layout->rails / layout->gpu_rails && (gpu < gpus || node.adapter_count == 0);
+             gpu++)
+            add_adapter(&node, snapshot, layout, host, gpu, ports);
     return node;
 }
 

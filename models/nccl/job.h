@@ -13,9 +13,27 @@ typedef struct {
     float nvlink_loss;  /* as in Host */
     unsigned adapter_count;
     PortId adapters[MOST_CHANNELS]; /* the active ones, in GPU order: a dark one leaves no gap */
-    uint8_t rails[MOST_CHANNELS];
-    float gbps[MOST_CHANNELS]; /* the rate that each reports; 0 if unknown */
+    /* NCCL merges the two ports of a split adapter into one device, of their joint rate. */
+    bool merged[MOST_CHANNELS];
+    PortId second_ports[MOST_CHANNELS]; /* of those that are merged */
+    uint8_t rails[MOST_CHANNELS];       /* the GPU that each belongs to */
+    float gbps[MOST_CHANNELS];          /* the rate that each reports; 0 if unknown */
 } JobNode;
+
+static inline unsigned job_node_port_count(const JobNode *node, unsigned adapter)
+{
+    return 1 + node->merged[adapter];
+}
+
+/* An adapter deals its queue pairs among its ports in turn. */
+static inline PortId job_node_port(const JobNode *node, unsigned adapter, unsigned queue_pair)
+{
+    return node->merged[adapter] && queue_pair % 2 ? node->second_ports[adapter]
+                                                   : node->adapters[adapter];
+}
+
+/* Gives `node` one more adapter, which is one of `other`'s. */
+void job_node_take_adapter(JobNode *node, const JobNode *other, unsigned adapter);
 
 typedef struct {
     JobNode *nodes;

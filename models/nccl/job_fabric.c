@@ -4,11 +4,9 @@
 #include "models/evidence/subnet.h"
 #include "models/routing/compute.h"
 
-const char *const ROUTES_NAMES[] = {[ROUTING_MINHOP] = "minhop",
-                                    [ROUTING_FTREE] = "ftree",
-                                    [ROUTING_ADAPTIVE] = "adaptive",
-                                    [ROUTES_RECORDED] = "recorded",
-                                    NULL};
+const char *const ROUTES_NAMES[] = {
+    [ROUTING_MINHOP] = "minhop", [ROUTING_FTREE] = "ftree",      [ROUTING_ADAPTIVE] = "adaptive",
+    [ROUTES_ECMP] = "ecmp",      [ROUTES_RECORDED] = "recorded", NULL};
 
 /* Where ftree is asked for, its root GUID file is taken to be in order. */
 static void compute_tables(JobFabric *fabric, Routing engine)
@@ -58,6 +56,24 @@ static void route_as_found(JobFabric *fabric)
     fabric->routing_assumed = !named;
 }
 
+static void route_ethernet(JobFabric *fabric, int routes)
+{
+    double adapts = switches_adapt(fabric->snapshot);
+    if (routes == ROUTING_ADAPTIVE || (routes == ROUTES_AS_FOUND && adapts > 0))
+        return;
+    if (routes != ROUTES_ECMP && routes != ROUTES_AS_FOUND) {
+        fabric->why_not = words_intern("Ethernet has no %s tables: its routing is adaptive or ecmp",
+                                       ROUTES_NAMES[routes]);
+        return;
+    }
+    fabric->routing_assumed = routes == ROUTES_AS_FOUND && isnan(adapts);
+    fabric->routing = fabric->routing_assumed ? "ECMP (assumed)"
+                      : snapshot_has(fabric->snapshot, FIELD_HASH_SEED)
+                          ? "ECMP"
+                          : "ECMP (with hash seeds that are assumed to differ)";
+    network_hash_flows(fabric->network, true);
+}
+
 bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *layout, Speed speed,
                      int routes)
 {
@@ -69,16 +85,22 @@ bool job_fabric_open(JobFabric *fabric, const Snapshot *snapshot, const Layout *
                           .left_out = g_array_new(FALSE, FALSE, sizeof(LeftOut)),
                           .refusal = job_start_refusal(snapshot)};
     fabric->hosts = job_available_hosts(snapshot, layout, 0, fabric->left_out);
-    if (routes == ROUTES_AS_FOUND) {
+    if (topology_is_ethernet(snapshot->topology)) {
+        route_ethernet(fabric, routes);
+    } else if (routes == ROUTES_ECMP) {
+        fabric->why_not =
+            "InfiniBand has no ecmp: its routing is adaptive, minhop, ftree or recorded";
+    } else if (routes == ROUTES_AS_FOUND) {
         route_as_found(fabric);
     } else if (routes == ROUTES_RECORDED) {
         fabric->tables = tables_recorded(snapshot);
         fabric->routing = "the switches' own tables";
+        fabric->why_not = fabric->tables ? NULL : "some switch has no recorded forwarding table";
     } else if (routes != ROUTING_ADAPTIVE) {
         compute_tables(fabric, routes);
     }
     network_follow_tables(fabric->network, fabric->tables);
-    return routes != ROUTES_RECORDED || fabric->tables;
+    return !fabric->why_not;
 }
 
 void job_fabric_clear(JobFabric *fabric)

@@ -27,23 +27,29 @@ static const char FEW_RACKS[] =
 /* NVLink is 6 x 20, 12 x 20, 18 x 20.6 (8 in an H800) and 18 x 40.1 GB/s, as in NCCL 2.30.7's
  * src/graph/topo.h. The first row of a speed is the usual platform for that speed. */
 static const Platform PLATFORMS[] = {
-    {"v100-edr", "V100", GPU_VOLTA, SPEED_EDR, 4, 8, 1, 2, 120, PLATFORM_UNFITTED, WELL_TUNED},
-    {"a100-hdr", "A100", GPU_AMPERE, SPEED_HDR, 4, 8, 1, 2, 240, NULL, WELL_TUNED},
-    {"h100-ndr", "H100 H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, NULL, WELL_TUNED},
-    {"h200-ndr", "H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, NULL, WELL_TUNED},
-    {"h800-ndr", "H800", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 164.8, PLATFORM_UNFITTED, WELL_TUNED},
-    {"b200-ndr", "B200", GPU_BLACKWELL, SPEED_NDR, 4, 8, 1, 1, 721.8, NULL, WELL_TUNED},
-    {"b300-xdr", "B300", GPU_BLACKWELL, SPEED_XDR, 4, 8, 1, 1, 721.8, PLATFORM_UNFITTED,
-     WELL_TUNED},
-    {"gb200-nvl72", "GB200", GPU_BLACKWELL, SPEED_NDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED},
-    {"gb300-nvl72", "GB300", GPU_BLACKWELL, SPEED_XDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED},
+    {"v100-edr", "V100", GPU_VOLTA, SPEED_EDR, 4, 8, 1, 2, 120, PLATFORM_UNFITTED, WELL_TUNED, 1,
+     false},
+    {"a100-hdr", "A100", GPU_AMPERE, SPEED_HDR, 4, 8, 1, 2, 240, NULL, WELL_TUNED, 1, false},
+    {"h100-ndr", "H100 H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, NULL, WELL_TUNED, 1, false},
+    {"h200-ndr", "H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, NULL, WELL_TUNED, 1, false},
+    {"h800-ndr", "H800", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 164.8, PLATFORM_UNFITTED, WELL_TUNED, 1,
+     false},
+    {"b200-ndr", "B200", GPU_BLACKWELL, SPEED_NDR, 4, 8, 1, 1, 721.8, NULL, WELL_TUNED, 1, false},
+    {"b300-xdr", "B300", GPU_BLACKWELL, SPEED_XDR, 4, 8, 1, 1, 721.8, PLATFORM_UNFITTED, WELL_TUNED,
+     1, false},
+    {"gb200-nvl72", "GB200", GPU_BLACKWELL, SPEED_NDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED, 1,
+     false},
+    {"gb300-nvl72", "GB300", GPU_BLACKWELL, SPEED_XDR, 4, 4, 18, 1, 721.8, FEW_RACKS, WELL_TUNED, 1,
+     false},
     {"h100-roce", "H100 H200", GPU_HOPPER, SPEED_NDR, 4, 8, 1, 1, 370.8, PLATFORM_UNFITTED,
-     WELL_TUNED},
+     WELL_TUNED, 1, true},
+    {"b300-roce", "B300", GPU_BLACKWELL, SPEED_NDR, 4, 8, 1, 1, 721.8, PLATFORM_UNFITTED,
+     WELL_TUNED, 2, true},
 };
 
-const char *const PLATFORM_NAMES[] = {"v100-edr",    "a100-hdr",  "h100-ndr", "h200-ndr",
-                                      "h800-ndr",    "b200-ndr",  "b300-xdr", "gb200-nvl72",
-                                      "gb300-nvl72", "h100-roce", NULL};
+const char *const PLATFORM_NAMES[] = {"v100-edr",    "a100-hdr",  "h100-ndr",  "h200-ndr",
+                                      "h800-ndr",    "b200-ndr",  "b300-xdr",  "gb200-nvl72",
+                                      "gb300-nvl72", "h100-roce", "b300-roce", NULL};
 G_STATIC_ASSERT(G_N_ELEMENTS(PLATFORM_NAMES) == G_N_ELEMENTS(PLATFORMS) + 1);
 
 const Platform *platform_find(const char *name)
@@ -58,6 +64,16 @@ const Platform *platform_for_speed(Speed speed)
         if (PLATFORMS[i].speed == speed)
             return &PLATFORMS[i];
     return NULL;
+}
+
+const Platform *platform_on_ethernet(const Platform *like, const char *gpu, unsigned ports)
+{
+    for (size_t i = 0; like && i < G_N_ELEMENTS(PLATFORMS); i++)
+        if (PLATFORMS[i].ethernet &&
+            (gpu ? platform_has_gpu(&PLATFORMS[i], gpu)
+                 : PLATFORMS[i].speed == like->speed && PLATFORMS[i].ports == ports))
+            return &PLATFORMS[i];
+    return like;
 }
 
 bool platform_has_gpu(const Platform *platform, const char *gpu)

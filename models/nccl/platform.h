@@ -40,12 +40,18 @@ typedef struct {
     double nvlink_GBps;    /* one GPU, one way, as NCCL counts it */
     const char *caveat;    /* why its figures deserve less trust, or NULL */
     double site[SITE_PARAMETER_COUNT];
+    unsigned ports; /* of an adapter, each with such a link: 1, or 2 that NCCL merges */
+    bool ethernet;  /* and so without SHARP */
 } Platform;
 
 /* The shipped platforms, which are static. Each function gives NULL if there is none such. */
 const Platform *platform_find(const char *name);
 const Platform *platform_for_speed(Speed speed);
 const Platform *platform_for_gpu(const char *gpu); /* "NVIDIA H100 80GB HBM3" */
+
+/* The Ethernet platform for this GPU or, for NULL, the one with `like`'s speed and so many ports in
+ * an adapter. If there is none, `like`, which may be NULL. */
+const Platform *platform_on_ethernet(const Platform *like, const char *gpu, unsigned ports);
 
 /* Whether the platform stands for this GPU. */
 bool platform_has_gpu(const Platform *platform, const char *gpu);
@@ -56,6 +62,17 @@ const Gpu *platform_gpu(const Platform *platform);
 static inline bool platform_has_racks(const Platform *platform)
 {
     return platform && platform->domain_hosts > 1;
+}
+
+/* Of all an adapter's ports together. */
+static inline unsigned platform_adapter_lanes(const Platform *platform)
+{
+    return platform->lanes * platform->ports;
+}
+
+static inline double platform_adapter_gbps(const Platform *platform)
+{
+    return platform_adapter_lanes(platform) * speed_lane_gbps(platform->speed);
 }
 
 /* Their names, NULL-terminated. */

@@ -42,7 +42,7 @@ Predictor predictor_healthy(const Predictor *like)
                      like->nodes,       like->gpus_per_node,     like->domains,
                      like->domain_gpus, like->least_domain_gpus, .nvlink_share = 1};
     return predictor_with_adapters(job, job.gpus_per_node, job.platform->speed,
-                                   job.platform->lanes);
+                                   platform_adapter_lanes(job.platform));
 }
 
 Predictor predictor_ideal(const Platform *platform, Settings settings, Collective collective,

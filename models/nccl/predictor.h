@@ -4,6 +4,13 @@
 #include "models/nccl/platform.h"
 #include "models/nccl/terms.h"
 
+/* What ECMP makes of an algorithm's flows between switches. All 0 under other routing. */
+typedef struct {
+    double s_per_byte;       /* the busiest trunk's time, like wire_s_per_byte */
+    double queue_pair_share; /* of the message, that one queue pair carries */
+    double leaf_queue_pairs; /* the most that leave or enter one leaf */
+} Collisions;
+
 /* What one algorithm gets of the fabric. All of it is 0 in one domain, but for `usable`. */
 typedef struct {
     bool usable;       /* false if two nodes that must talk cannot */
@@ -15,6 +22,7 @@ typedef struct {
     const char *limit; /* that link, in words; or the node that has fewer adapters than the rest */
     bool short_of_adapters;
     unsigned far_hops; /* switches on an operation's longest chain, beyond one for each step */
+    Collisions collisions;
 } Supply;
 
 enum { LEAST_THROTTLED_BITS = 16, THROTTLED_SIZES = 13 };

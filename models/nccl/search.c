@@ -85,11 +85,8 @@ static float least_rate(const Rates *rates, const Platform *platform, const Sett
 static void take_adapters(JobNode *node, const JobNode *host, float least_gbps, unsigned most)
 {
     for (unsigned a = 0; a < host->adapter_count && node->adapter_count < most; a++)
-        if (host->gbps[a] >= least_gbps || host->gbps[a] == 0) {
-            node->gbps[node->adapter_count] = host->gbps[a];
-            node->rails[node->adapter_count] = host->rails[a];
-            node->adapters[node->adapter_count++] = host->adapters[a];
-        }
+        if (host->gbps[a] >= least_gbps || host->gbps[a] == 0)
+            job_node_take_adapter(node, host, a);
 }
 
 Job search_plan(const Job *job, const Domains *domains, const Platform *platform,

@@ -1,6 +1,7 @@
 #include "models/nccl/supply.h"
 
 #include "models/base/words.h"
+#include "models/fabric/graph.h"
 #include "models/nccl/hops.h"
 
 /* Less than this over what a healthy fabric takes is rounding. */
@@ -13,11 +14,39 @@ static bool lacks_aggregation_nodes(const Topology *topology)
            topology_census(topology).aggregation_nodes == 0;
 }
 
+static Collisions collisions_of(const Channels *laid, const Network *network)
+{
+    const Topology *topology = network_topology(network);
+    Collisions found = {.queue_pair_share = laid->queue_pair_bytes / CHANNELS_BYTES};
+    for (NodeId node = 0; node < topology->node_count; node++) {
+        double out = 0, in = 0;
+        bool is_leaf = false;
+        FOR_EACH_PORT (port, topology, node) {
+            double bytes = traffic_load(laid->traffic, port);
+            if (!topology_is_trunk(topology, port)) {
+                is_leaf |= bytes > 0;
+                continue;
+            }
+            out += bytes;
+            in += traffic_load(laid->traffic, topology->ports[port].peer);
+            if (bytes > 0)
+                found.s_per_byte = fmax(found.s_per_byte,
+                                        bytes / network_capacity(network, port) / CHANNELS_BYTES);
+        }
+        if (is_leaf)
+            found.leaf_queue_pairs =
+                fmax(found.leaf_queue_pairs, fmax(out, in) / laid->queue_pair_bytes);
+    }
+    return found;
+}
+
 static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *job,
                         const Job *heads, Network *network)
 {
     const Supply *healthy = &ideal->supplies[algorithm];
     bool in_switches = algorithm == ALGORITHM_SHARP || algorithm == ALGORITHM_NVLS;
+    if (in_switches && topology_is_ethernet(network_topology(network)))
+        return (Supply){.limit = "Ethernet has no SHARP"};
     if (in_switches && lacks_aggregation_nodes(network_topology(network)))
         return (Supply){.limit = "the switches have no SHARP aggregation nodes"};
     g_auto(Channels) laid =
@@ -32,6 +61,8 @@ static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *
                      .wire_s_per_byte = worst.time_s / CHANNELS_BYTES,
                      .limit = healthy->limit,
                      .far_hops = hops_beyond_leaves(heads, network, ideal->collective, algorithm)};
+    if (network_is_hashed(network))
+        supply.collisions = collisions_of(&laid, network);
     /* Sends are laid host by host, and a GPU without an adapter can double another's load. */
     bool sends = algorithm == ALGORITHM_SEND;
     unsigned whole =
@@ -43,6 +74,13 @@ static Supply supply_of(const Predictor *ideal, Algorithm algorithm, const Job *
         supply.adapters = laid.channels * ideal->least_domain_gpus / job->gpus_per_node;
     if (supply.wire_s_per_byte > healthy->wire_s_per_byte * with_fewer * NOTICEABLE) {
         supply.limit = network_describe(network, worst.busiest);
+        if (supply.collisions.s_per_byte * NOTICEABLE > supply.wire_s_per_byte)
+            supply.limit = words_intern(
+                "%s, to which ECMP hashes %s", supply.limit,
+                words_count((unsigned)fmax(round(traffic_load(laid.traffic, worst.busiest) /
+                                                 laid.queue_pair_bytes),
+                                           1),
+                            "queue pair"));
     } else if (laid.poorest) {
         supply.limit = words_intern(
             "%s has %u of %u adapters at full rate%s", laid.poorest, laid.channels, whole,
@@ -96,7 +134,8 @@ Predictor supply_predictor(const Platform *platform, Settings settings, Collecti
     if (ideal.domains < 2)
         return real;
     g_auto(Domains) domains = domains_of(job, platform);
-    const char *refusal = settings.sharp ? unequal_adapters(job) : NULL;
+    bool sharp = settings.sharp && !topology_is_ethernet(network_topology(network));
+    const char *refusal = sharp ? unequal_adapters(job) : NULL;
     g_auto(Job) heads = search_plan(job, &domains, platform, &settings, ALGORITHM_RING);
     for (Algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++)
         if (predictor_allows(&ideal, algorithm))
@@ -108,8 +147,9 @@ Predictor supply_predictor(const Platform *platform, Settings settings, Collecti
 Child supply_simulate(const Predictor *predictor, Algorithm algorithm, const Job *job,
                       Network *network)
 {
-    /* An alltoall's flows are sums of many, which fair sharing would wrong. */
-    if (predictor->domains < 2 || algorithm >= ALGORITHM_SEND ||
+    /* An alltoall's flows are sums of many, as are some under ECMP, which fair sharing would wrong.
+     */
+    if (predictor->domains < 2 || network_is_hashed(network) || algorithm >= ALGORITHM_SEND ||
         !predictor->supplies[algorithm].usable)
         return (Child){0};
     g_auto(Channels) laid = channels_lay(job, network, predictor->platform, &predictor->settings,

@@ -49,6 +49,7 @@ typedef struct {
     /* No setting, but luck: at some positions NCCL's search drops a half-rate adapter that has a
      * PCIe switch to itself, and at most it keeps it. */
     bool drops_half_rate;
+    unsigned queue_pairs; /* NCCL_IB_QPS_PER_CONNECTION; 0 for its default, 1 */
 } Settings;
 
 #define USUAL_SETTINGS                                                                             \

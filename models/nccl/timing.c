@@ -30,7 +30,8 @@ static double nvlink_GBps(const Predictor *job)
 
 static double adapter_GBps(const Predictor *job)
 {
-    return link_goodput_bytes_per_s(job->platform->speed, job->platform->lanes) / 1e9;
+    return link_goodput_bytes_per_s(job->platform->speed, platform_adapter_lanes(job->platform)) /
+           1e9;
 }
 
 static double full_node_wire_GBps(const Predictor *job, Algorithm algorithm)
@@ -120,7 +121,7 @@ static double channel_share(const Predictor *job, Algorithm algorithm)
 static double tree_rate_share(const Predictor *job)
 {
     double seen = job->supplies[ALGORITHM_TREE].seen_gbps;
-    double usual = job->platform->lanes * speed_lane_gbps(job->platform->speed);
+    double usual = platform_adapter_gbps(job->platform);
     return seen > 0 ? MIN(seen / usual, 1) : 1;
 }
 

@@ -91,7 +91,7 @@ static double channel_GBps(const Predictor *job, Algorithm algorithm)
     if (job->domains == 1)
         return weakest_nvlink_GBps(job) / search_channels(job, algorithm);
     double gbps = job->supplies[algorithm].seen_gbps;
-    return 0.12 * (gbps > 0 ? gbps : job->platform->lanes * speed_lane_gbps(job->platform->speed));
+    return 0.12 * (gbps > 0 ? gbps : platform_adapter_gbps(job->platform));
 }
 
 double tuner_kernel_GBps(const Predictor *predictor, Method method)
@@ -264,17 +264,18 @@ static bool can_run(const Predictor *job, Algorithm algorithm)
 {
     bool reduces = job->collective == ALL_REDUCE;
     bool nvls = has_nvls(job);
+    bool sharp = job->settings.sharp && !job->platform->ethernet;
     switch (algorithm) {
     case ALGORITHM_RING:
         return true;
     case ALGORITHM_TREE:
         return reduces;
     case ALGORITHM_NVLS:
-        return nvls && (job->domains == 1 || job->settings.sharp);
+        return nvls && (job->domains == 1 || sharp);
     case ALGORITHM_NVLS_TREE:
         return nvls && reduces && job->domains > 1;
     case ALGORITHM_SHARP:
-        return job->settings.sharp && job->domains > 1 && job->domain_gpus <= MOST_COLLNET_GPUS;
+        return sharp && job->domains > 1 && job->domain_gpus <= MOST_COLLNET_GPUS;
     default:
         return false;
     }
@@ -303,6 +304,9 @@ const char *predictor_refusal(const Predictor *predictor)
         return "trees serve only all_reduce";
     if (can_run(predictor, forced))
         return "only Ring and Tree have LL and LL128";
+    if (predictor->platform->ethernet && predictor->domains > 1 &&
+        (forced == ALGORITHM_SHARP || forced == ALGORITHM_NVLS))
+        return "it needs SHARP, which Ethernet does not have";
     if (forced != ALGORITHM_SHARP && !has_nvls(predictor))
         return "NVLS needs two or more GPUs a node, of Hopper or later";
     return forced == ALGORITHM_NVLS ? "between nodes NVLS needs SHARP"

@@ -15,12 +15,11 @@ static void hold_source(const Pressure *pressure, const Leg *leg)
         pressure->waits[leg->source] = true;
 }
 
-static void follow_tables(const Pressure *pressure, const Tables *tables, const Snapshot *snapshot,
-                          const Leg *leg)
+static void follow_path(const Pressure *pressure, const Network *network, const Leg *leg)
 {
     Path path;
     bool held = false;
-    if (!tables_trace(tables, snapshot, leg->source, leg->destination, &path))
+    if (!network_trace(network, leg, &path))
         return;
     for (unsigned i = path.length; i-- > 1;) {
         pressure->waits[path.senders[i]] |= held;
@@ -69,11 +68,13 @@ bool *back_pressure(const Network *network, const Snapshot *snapshot, GArray *le
     const Topology *topology = snapshot->topology;
     g_autofree bool *held_leaves = g_new0(bool, topology->node_count);
     Pressure pressure = {topology, roots, g_new0(bool, topology->port_count), held_leaves};
-    if (network_tables(network))
-        FOR_EACH (const Leg, leg, legs)
-            follow_tables(&pressure, network_tables(network), snapshot, leg);
-    else
+    /* Between whole leaves there are queue pairs enough to be hashed onto every path. */
+    if (network_is_adaptive(network) ||
+        (network_is_hashed(network) && legs->len > 0 && g_array_index(legs, Leg, 0).whole_leaf))
         spread(&pressure, network_trunks(network), legs);
+    else
+        FOR_EACH (const Leg, leg, legs)
+            follow_path(&pressure, network, leg);
     for (PortId port = 0; port < topology->port_count; port++)
         pressure.waits[port] |= topology_owner(topology, port)->kind == NODE_ADAPTER &&
                                 topology_is_cabled(topology, port) &&

@@ -1,10 +1,16 @@
 #include "models/routing/network.h"
 
+#include "models/base/tally.h"
 #include "models/base/words.h"
 #include "models/evidence/subnet.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 #include "models/link/fec.h"
+#include "models/link/lossless.h"
+#include "models/routing/ecmp.h"
+#include "models/routing/hashing.h"
+
+#include <string.h>
 
 enum { MAX_LEVELS = 4 };
 
@@ -25,13 +31,16 @@ struct Network {
     const Snapshot *snapshot;
     const Topology *topology;
     const Layout *layout;
-    const Tables *tables; /* NULL for adaptive routing */
-    double *capacities;   /* by PortId */
+    const Tables *tables; /* NULL for adaptive routing, and for ECMP */
+    bool hashes;
+    double *capacities; /* by PortId */
     Level levels[MAX_LEVELS];
     unsigned level_count;
     Trunks *trunks;
     bool *drops; /* by NodeId: its SL-to-VL map throws the job's packets away */
     bool spine_drops;
+    bool *narrow; /* by PortId: a trunk whose MTU is too small for the adapters' packets */
+    GArray *narrow_ports;
 
     GHashTable *pair_index; /* source and destination to its index in `pairs`, plus 1 */
     GArray *pairs;
@@ -57,12 +66,31 @@ double network_line_bytes_per_s(const Snapshot *snapshot, PortId port, Speed ass
     return link_line_bytes_per_s(speed ? speed : assumed_speed, width ? width : USUAL_WIDTH);
 }
 
+bool network_drops_packets(const Snapshot *snapshot, PortId port, unsigned payload_bytes)
+{
+    return snapshot_known(snapshot, FIELD_FRAME_BYTES, port) &&
+           roce_mtu_bytes(snapshot_number(snapshot, FIELD_FRAME_BYTES, port)) < payload_bytes;
+}
+
+/* The payload of the packets on the port's link; 0 if it is not known. On Ethernet the adapter sets
+ * it, and a trunk is taken to carry full ones. */
+static unsigned packet_bytes(const Snapshot *snapshot, PortId port)
+{
+    const Topology *topology = snapshot->topology;
+    if (!topology_is_ethernet(topology))
+        return snapshot_link_number(snapshot, FIELD_MTU_BYTES, port);
+    unsigned near = roce_mtu_bytes(snapshot_number(snapshot, FIELD_FRAME_BYTES, port));
+    unsigned far =
+        roce_mtu_bytes(snapshot_number(snapshot, FIELD_FRAME_BYTES, topology->ports[port].peer));
+    return topology_is_trunk(topology, port) ? 0 : near && far ? MIN(near, far) : MAX(near, far);
+}
+
 static double sending_capacity(const Snapshot *snapshot, PortId port, Speed assumed_speed)
 {
     if (!snapshot_carries_data(snapshot, port))
         return 0;
     return network_line_bytes_per_s(snapshot, port, assumed_speed) * LINK_PAYLOAD_SHARE *
-           link_mtu_efficiency(snapshot_link_number(snapshot, FIELD_MTU_BYTES, port)) *
+           link_mtu_efficiency(packet_bytes(snapshot, port)) *
            network_resend_efficiency(snapshot, port);
 }
 
@@ -99,6 +127,31 @@ static void find_dropping_devices(Network *network, const Layout *layout)
         network->drops[node] =
             sl_to_vl_drops(snapshot_text(network->snapshot, FIELD_SL_TO_VL, node));
         network->spine_drops |= network->drops[node] && layout->positions[node].tier > 1;
+    }
+}
+
+/* BGP's own packets are small, so the session over such a trunk stays up and routes use it. */
+static void find_narrow_trunks(Network *network)
+{
+    const Snapshot *snapshot = network->snapshot;
+    const Topology *topology = network->topology;
+    network->narrow = g_new0(bool, topology->port_count + 1);
+    network->narrow_ports = g_array_new(FALSE, FALSE, sizeof(PortId));
+    if (!topology_is_ethernet(topology))
+        return;
+    g_autoptr(Tally) tally = tally_new();
+    for (PortId port = 0; port < topology->port_count; port++)
+        if (topology_owner(topology, port)->kind == NODE_ADAPTER &&
+            snapshot_known(snapshot, FIELD_FRAME_BYTES, port))
+            tally_add(tally, roce_mtu_bytes(snapshot_number(snapshot, FIELD_FRAME_BYTES, port)));
+    unsigned usual = tally_close(tally).value;
+    for (PortId port = 0; port < topology->port_count; port++) {
+        network->narrow[port] =
+            network->capacities[port] > 0 && topology_is_trunk(topology, port) &&
+            (network_drops_packets(snapshot, port, usual) ||
+             network_drops_packets(snapshot, topology->ports[port].peer, usual));
+        if (network->narrow[port])
+            g_array_append_val(network->narrow_ports, port);
     }
 }
 
@@ -142,6 +195,7 @@ Network *network_new(const Snapshot *snapshot, const Layout *layout, Speed assum
         network->capacities[port] = sending_capacity(snapshot, port, assumed_speed);
     pool_links(network);
     find_dropping_devices(network, layout);
+    find_narrow_trunks(network);
     return network;
 }
 
@@ -150,6 +204,8 @@ void network_free(Network *network)
     free_pools(network);
     g_free(network->capacities);
     g_free(network->drops);
+    g_free(network->narrow);
+    g_array_unref(network->narrow_ports);
     g_hash_table_unref(network->pair_index);
     g_array_unref(network->pairs);
     g_free(network);
@@ -160,9 +216,19 @@ void network_follow_tables(Network *network, const Tables *tables)
     network->tables = tables;
 }
 
+void network_hash_flows(Network *network, bool hashes)
+{
+    network->hashes = hashes;
+}
+
+bool network_is_hashed(const Network *network)
+{
+    return network->hashes;
+}
+
 bool network_is_adaptive(const Network *network)
 {
-    return !network->tables;
+    return !network->tables && !network->hashes;
 }
 
 double network_capacity(const Network *network, PortId port)
@@ -193,6 +259,9 @@ static bool route_between_leaves(Network *network, LeafPair pair, Traffic *traff
     /* Adaptive routing goes by load, and a switch that drops has none to shun it for. */
     if (capacity == 0 || network->spine_drops)
         return false;
+    FOR_EACH_VALUE (PortId, port, network->narrow_ports)
+        if (trunks_may_use(network->trunks, pair.source, pair.destination, port))
+            return false;
     traffic_cross(traffic, pair_resource(network, pair), capacity);
     for (unsigned i = 0; i < network->level_count; i++) {
         const Level *level = &network->levels[i];
@@ -213,7 +282,7 @@ const Topology *network_topology(const Network *network)
 
 static bool is_open(const Network *network, PortId sender)
 {
-    return sender != NO_ID && network->capacities[sender] > 0 &&
+    return sender != NO_ID && network->capacities[sender] > 0 && !network->narrow[sender] &&
            !network->drops[network->topology->ports[sender].node];
 }
 
@@ -225,11 +294,34 @@ bool network_cross_link(const Network *network, PortId sender, Traffic *traffic)
     return true;
 }
 
-static bool route_by_tables(const Network *network, PortId source, PortId destination,
-                            Traffic *traffic)
+static bool is_pooled(const Network *network, const Leg *leg)
+{
+    return !network->tables && (!network->hashes || leg->whole_leaf);
+}
+
+bool network_trace(const Network *network, const Leg *leg, Path *path)
+{
+    const Snapshot *snapshot = network->snapshot;
+    if (network->tables)
+        return tables_trace(network->tables, snapshot, leg->source, leg->destination, path);
+    uint64_t key = ecmp_flow_key(hashing_address(snapshot, leg->source),
+                                 hashing_address(snapshot, leg->destination), leg->queue_pair);
+    if (is_pooled(network, leg) ||
+        !hashing_trace(snapshot, network->trunks,
+                       topology_neighbour(network->topology, leg->source),
+                       topology_neighbour(network->topology, leg->destination), key, path))
+        return false;
+    memmove(path->senders + 1, path->senders, path->length * sizeof *path->senders);
+    path->senders[0] = leg->source;
+    path->senders[path->length + 1] = network->topology->ports[leg->destination].peer;
+    path->length += 2;
+    return true;
+}
+
+static bool route_on_one_path(const Network *network, const Leg *leg, Traffic *traffic)
 {
     Path path;
-    bool routed = tables_trace(network->tables, network->snapshot, source, destination, &path);
+    bool routed = network_trace(network, leg, &path);
     for (unsigned i = 1; routed && i + 1 < path.length; i++)
         routed = network_cross_link(network, path.senders[i], traffic);
     return routed;
@@ -247,22 +339,28 @@ static bool route_trunks(Network *network, Leg leg, Traffic *traffic)
     /* Two adapters may be cabled to each other. */
     if (pair.source == pair.destination || topology->ports[source].peer == destination)
         return true;
-    if (network->tables)
-        return route_by_tables(network, source, destination, traffic);
+    if (!is_pooled(network, &leg))
+        return route_on_one_path(network, &leg, traffic);
     return !network->drops[pair.source] && route_between_leaves(network, pair, traffic);
 }
 
 bool network_route(Network *network, PortId source, PortId destination, Traffic *traffic)
 {
+    return network_route_queue_pair(network, source, destination, 0, traffic);
+}
+
+bool network_route_queue_pair(Network *network, PortId source, PortId destination,
+                              uint32_t queue_pair, Traffic *traffic)
+{
     PortId last_hop = network->topology->ports[destination].peer;
     return network_cross_link(network, source, traffic) &&
            (last_hop == source || network_cross_link(network, last_hop, traffic)) &&
-           route_trunks(network, (Leg){source, destination, false}, traffic);
+           route_trunks(network, (Leg){source, destination, false, queue_pair}, traffic);
 }
 
 bool network_route_trunks(Network *network, PortId source, PortId destination, Traffic *traffic)
 {
-    return route_trunks(network, (Leg){source, destination, true}, traffic);
+    return route_trunks(network, (Leg){source, destination, true, 0}, traffic);
 }
 
 unsigned network_trunk_hops(Network *network, PortId source, PortId destination)
@@ -284,25 +382,15 @@ void network_log_legs(Network *network, GArray *legs)
     network->legs = legs;
 }
 
-const Tables *network_tables(const Network *network)
-{
-    return network->tables;
-}
-
 Trunks *network_trunks(const Network *network)
 {
     return network->trunks;
 }
 
-typedef struct {
-    LeafPair pair;
-    double bytes;
-} Transfer;
-
 static int compare_destinations(gconstpointer a, gconstpointer b)
 {
-    NodeId x = ((const Transfer *)a)->pair.destination;
-    NodeId y = ((const Transfer *)b)->pair.destination;
+    NodeId x = ((const Transfer *)a)->destination;
+    NodeId y = ((const Transfer *)b)->destination;
     return (x > y) - (x < y);
 }
 
@@ -312,7 +400,8 @@ static GArray *list_transfers(const Network *network, const Traffic *traffic, do
     GArray *transfers = g_array_new(FALSE, FALSE, sizeof(Transfer));
     ResourceId first_pair = pool_resource(network, network->level_count, 0, false);
     for (unsigned i = 0; i < network->pairs->len; i++) {
-        Transfer transfer = {g_array_index(network->pairs, LeafPair, i),
+        LeafPair pair = g_array_index(network->pairs, LeafPair, i);
+        Transfer transfer = {pair.source, pair.destination,
                              rounds * traffic_load(traffic, first_pair + i)};
         if (transfer.bytes > 0)
             g_array_append_val(transfers, transfer);
@@ -321,17 +410,29 @@ static GArray *list_transfers(const Network *network, const Traffic *traffic, do
     return transfers;
 }
 
+void network_hash_pools(Network *network, double each_bytes, Traffic *traffic)
+{
+    g_autoptr(GArray) transfers = list_transfers(network, traffic, 1);
+    g_autofree double *sent =
+        hashing_spread(network->snapshot, network->trunks, transfers, each_bytes);
+    for (PortId port = 0; port < network->topology->port_count; port++)
+        if (sent[port] > 0 && network_cross_link(network, port, traffic))
+            traffic_add_flow(traffic, sent[port]);
+}
+
 void network_add_sent(const Network *network, const Traffic *traffic, double rounds, double *sent)
 {
     for (PortId port = 0; port < network->topology->port_count; port++)
         sent[port] += rounds * traffic_load(traffic, port);
+    if (network->hashes) /* then the links have their own flows */
+        return;
     g_autoptr(GArray) transfers = list_transfers(network, traffic, rounds);
     const Transfer *all = (const void *)transfers->data;
     for (unsigned i = 0; i < transfers->len;) {
-        NodeId destination = all[i].pair.destination;
+        NodeId destination = all[i].destination;
         g_autofree double *at = g_new0(double, network->topology->node_count);
-        for (; i < transfers->len && all[i].pair.destination == destination; i++)
-            at[all[i].pair.source] = all[i].bytes;
+        for (; i < transfers->len && all[i].destination == destination; i++)
+            at[all[i].source] = all[i].bytes;
         trunks_spread(network->trunks, destination, at, sent);
     }
 }

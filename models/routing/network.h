@@ -6,7 +6,8 @@
  * count only the spines that both reach. Each pool is a true cut, so the result is an upper bound
  * that ideal adaptive routing reaches.
  *
- * With static routing a flow crosses just the links that the forwarding tables give it. */
+ * With static routing a flow crosses just the links that the forwarding tables give it, and with
+ * ECMP those that its queue pair is hashed to. */
 #pragma once
 
 #include "models/evidence/snapshot.h"
@@ -27,11 +28,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Network, network_free)
 double network_line_bytes_per_s(const Snapshot *snapshot, PortId port, Speed assumed_speed);
 double network_resend_efficiency(const Snapshot *snapshot, PortId sender);
 
+/* Whether an Ethernet port's MTU is known to be too small for RoCE packets with this payload. */
+bool network_drops_packets(const Snapshot *snapshot, PortId port, unsigned payload_bytes);
+
 /* Leaves each port this share of what it can send. `shares` is by PortId. */
 void network_scale(Network *network, const double *shares);
 
 /* Makes flows follow `tables`, which are borrowed, in place of the pools. NULL undoes that. */
 void network_follow_tables(Network *network, const Tables *tables);
+
+/* Makes the switches hash queue pairs, in place of pooling them. */
+void network_hash_flows(Network *network, bool hashes);
+bool network_is_hashed(const Network *network);
 
 /* Whether flows are pooled, so that between two leaves it matters not which adapters they join. */
 bool network_is_adaptive(const Network *network);
@@ -46,20 +54,31 @@ bool network_route(Network *network, PortId source, PortId destination, Traffic 
 bool network_route_trunks(Network *network, PortId source, PortId destination, Traffic *traffic);
 bool network_cross_link(const Network *network, PortId sender, Traffic *traffic);
 
+/* network_route for any queue pair but the first. Only ECMP tells them apart. */
+bool network_route_queue_pair(Network *network, PortId source, PortId destination,
+                              uint32_t queue_pair, Traffic *traffic);
+
+/* Under ECMP, network_route_trunks only pools. Once all is routed, this splits what was pooled into
+ * queue pairs of about so many bytes, and adds a flow for what they put on each link. */
+void network_hash_pools(Network *network, double each_bytes, Traffic *traffic);
+
 /* The cables between switches that a flow between two adapter ports crosses. 0 if it has no way. */
 unsigned network_trunk_hops(Network *network, PortId source, PortId destination);
 
-/* What one call of the first two above routed. */
+/* What one call above routed. */
 typedef struct {
     PortId source, destination;
     bool whole_leaf; /* the source stands for every adapter on its leaf */
+    uint32_t queue_pair;
 } Leg;
+
+/* The links that the leg takes, from its source's on. False if it is pooled, or has no way. */
+bool network_trace(const Network *network, const Leg *leg, Path *path);
 
 /* From now on they add a Leg to this array, which is borrowed. NULL ends that. */
 void network_log_legs(Network *network, GArray *legs);
 
-/* Both are borrowed. The tables are NULL for adaptive routing. */
-const Tables *network_tables(const Network *network);
+/* Borrowed. */
 Trunks *network_trunks(const Network *network);
 
 /* Adds to `sent`, by PortId, the bytes that each port sends in so many rounds of the traffic. */

@@ -21,6 +21,13 @@ typedef struct {
     uint32_t expanded; /* how many of them have been searched beyond */
 } Search;
 
+/* A switch's ways to the destination that it was last asked for. */
+typedef struct {
+    NodeId destination;
+    unsigned count;
+    PortId *ports; /* NULL until it is asked */
+} KnownWays;
+
 struct Trunks {
     const Topology *topology;
     const double *capacities;
@@ -30,6 +37,7 @@ struct Trunks {
     GArray *bundles;        /* in the order of their switches */
     uint32_t *first_bundle; /* by SwitchId, and one more */
     Search *searches;       /* by destination */
+    KnownWays *ways;        /* by SwitchId */
 };
 
 static Bundle *bundle_at(const Trunks *trunks, uint32_t index)
@@ -70,6 +78,7 @@ Trunks *trunks_new(const Topology *topology, const double *capacities)
     }
     trunks->first_bundle = g_new0(uint32_t, trunks->switch_count + 1);
     trunks->searches = g_new0(Search, trunks->switch_count);
+    trunks->ways = g_new0(KnownWays, trunks->switch_count);
     bundle_cables(trunks);
     return trunks;
 }
@@ -80,7 +89,9 @@ void trunks_free(Trunks *trunks)
         g_free(trunks->searches[self].capacity);
         g_free(trunks->searches[self].rank);
         g_free(trunks->searches[self].order);
+        g_free(trunks->ways[self].ports);
     }
+    g_free(trunks->ways);
     g_free(trunks->searches);
     g_free(trunks->first_bundle);
     g_array_unref(trunks->bundles);
@@ -210,6 +221,37 @@ unsigned trunks_hops(Trunks *trunks, NodeId source, NodeId destination)
     /* One that the search has not reached is next to its farthest. */
     return search->rank[self] ? search->rank[self] - 1
                               : search->rank[search->order[search->reached - 1]];
+}
+
+Ways trunks_ways(Trunks *trunks, NodeId source, NodeId destination)
+{
+    SwitchId self = trunks->switch_of[source];
+    if (self == NO_ID || trunks->switch_of[destination] == NO_ID)
+        return (Ways){0};
+    KnownWays *known = &trunks->ways[self];
+    if (known->ports && known->destination == destination)
+        return (Ways){known->ports, known->count};
+    Search *search = search_from(trunks, trunks->switch_of[destination]);
+    while (search->rank[self] == 0 && search_one_hop_further(trunks, search))
+        continue;
+    if (!known->ports)
+        known->ports = g_new(PortId, trunks->topology->nodes[source].port_count + 1);
+    known->destination = destination;
+    known->count = 0;
+    FOR_EACH_PORT (port, trunks->topology, source)
+        if (search->rank[self] > 1 && nearer_by(trunks, search, port) != NO_ID)
+            known->ports[known->count++] = port;
+    return (Ways){known->ports, known->count};
+}
+
+bool trunks_may_use(Trunks *trunks, NodeId source, NodeId destination, PortId port)
+{
+    NodeId near = trunks->topology->ports[port].node;
+    NodeId far = topology_neighbour(trunks->topology, port);
+    unsigned before = trunks_hops(trunks, source, near);
+    unsigned after = trunks_hops(trunks, far, destination);
+    return (before > 0 || source == near) && (after > 0 || far == destination) &&
+           before + 1 + after == trunks_hops(trunks, source, destination);
 }
 
 void trunks_hold_back(Trunks *trunks, NodeId destination, bool held_there, const bool *roots,

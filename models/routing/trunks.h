@@ -19,6 +19,18 @@ void trunks_spread(Trunks *trunks, NodeId destination, double *at, double *sent)
 /* The cables on a shortest path between two switches. 0 if no path joins them. */
 unsigned trunks_hops(Trunks *trunks, NodeId source, NodeId destination);
 
+typedef struct {
+    const PortId *ports;
+    unsigned count;
+} Ways;
+
+/* The ports by which a switch is on a shortest path to another, in the order of their numbers. They
+ * are borrowed until that switch is asked of again. */
+Ways trunks_ways(Trunks *trunks, NodeId source, NodeId destination);
+
+/* Whether one of the shortest paths between two switches leaves by this port of a trunk. */
+bool trunks_may_use(Trunks *trunks, NodeId source, NodeId destination, PortId port);
+
 /* Back-pressure on what the switches in `at` (by NodeId) send to `destination`. A port waits if its
  * traffic goes on to one of the `roots` (by PortId), or, with `held_there`, wherever it goes. Sets
  * `waits` for those, and leaves `at` true for each switch that holds up what feeds it. */

@@ -24,20 +24,27 @@ static const char *caveat_of(const Platform *platform)
     for (const char *const *name = PLATFORM_NAMES; *name; name++) {
         const Platform *shipped = platform_find(*name);
         if (shipped->generation == platform->generation && shipped->speed == platform->speed &&
-            shipped->nvlink_GBps == platform->nvlink_GBps &&
+            shipped->nvlink_GBps == platform->nvlink_GBps && shipped->ports == platform->ports &&
+            shipped->ethernet == platform->ethernet &&
             platform_has_racks(shipped) == platform_has_racks(platform))
             return shipped->caveat;
     }
     return PLATFORM_UNFITTED;
 }
 
-static const Platform USUAL_SERVER = {
-    .gpus = "", .speed = SPEED_EDR, .lanes = 4, .host_gpus = 8, .domain_hosts = 1, .pcie_gpus = 1};
+static const Platform USUAL_SERVER = {.gpus = "",
+                                      .speed = SPEED_EDR,
+                                      .lanes = 4,
+                                      .host_gpus = 8,
+                                      .domain_hosts = 1,
+                                      .pcie_gpus = 1,
+                                      .ports = 1};
 
 static Platform read_platform(Yaml root)
 {
     YAML_ALLOW(root, "format", "name", "extends", "generation", "speed", "nvlink_GBps",
-               "gpus_per_host", "hosts_per_domain", "gpus_per_pcie_switch", "site");
+               "gpus_per_host", "hosts_per_domain", "gpus_per_pcie_switch", "ports_per_adapter",
+               "ethernet", "site");
     int base = yaml_choice(yaml_get(root, "extends"), PLATFORM_NAMES, -1);
     Platform platform = base < 0 ? USUAL_SERVER : *platform_find(PLATFORM_NAMES[base]);
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
@@ -57,6 +64,8 @@ static Platform read_platform(Yaml root)
     platform.pcie_gpus =
         yaml_whole(yaml_get(root, "gpus_per_pcie_switch"),
                    base < 0 ? 1 + (platform.generation < GPU_HOPPER) : platform.pcie_gpus, 1, 2);
+    platform.ports = yaml_whole(yaml_get(root, "ports_per_adapter"), platform.ports, 1, 2);
+    platform.ethernet = yaml_flag(yaml_get(root, "ethernet"), platform.ethernet);
     read_site(yaml_get(root, "site"), platform.site);
     platform.caveat = caveat_of(&platform);
     return platform;
@@ -90,13 +99,16 @@ bool platform_load(const char *name_or_path, Platform *platform, GError **error)
 
 void platform_write(const Platform *platform, GString *out)
 {
-    g_string_append_printf(
-        out,
-        "format: %d\nname: %s\ngeneration: %s\nspeed: %s\nnvlink_GBps: %.15g\n"
-        "gpus_per_host: %u\nhosts_per_domain: %u\ngpus_per_pcie_switch: %u\nsite:\n",
-        PLATFORM_FORMAT, yaml_quote(platform->name), GENERATION_NAMES[platform->generation],
-        speed_name(platform->speed), platform->nvlink_GBps, platform->host_gpus,
-        platform->domain_hosts, platform->pcie_gpus);
+    g_string_append_printf(out,
+                           "format: %d\nname: %s\ngeneration: %s\nspeed: %s\nnvlink_GBps: %.15g\n"
+                           "gpus_per_host: %u\nhosts_per_domain: %u\ngpus_per_pcie_switch: %u\n",
+                           PLATFORM_FORMAT, yaml_quote(platform->name),
+                           GENERATION_NAMES[platform->generation], speed_name(platform->speed),
+                           platform->nvlink_GBps, platform->host_gpus, platform->domain_hosts,
+                           platform->pcie_gpus);
+    if (platform->ports > 1)
+        g_string_append_printf(out, "ports_per_adapter: %u\n", platform->ports);
+    g_string_append(out, platform->ethernet ? "ethernet: true\nsite:\n" : "site:\n");
     for (SiteParameter i = 0; i < SITE_PARAMETER_COUNT; i++)
         g_string_append_printf(out, "  %-18s # %s\n",
                                words_intern("%s: %.4g", SITE_PARAMETERS[i].name, platform->site[i]),

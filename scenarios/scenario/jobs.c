@@ -134,7 +134,8 @@ static bool submit(const Scenario *scenario, Twin *twin, const ScenarioJob *job,
     g_autoptr(GArray) hosts = job->hosts ? find_hosts(twin, job->hosts, &cause) : NULL;
     order.hosts = hosts;
     order.platform = *platform_of(scenario, twin);
-    order.gpus_per_node = CLAMP(twin->layout->rails, 1, MOST_GPUS_PER_NODE);
+    order.gpus_per_node =
+        CLAMP(twin->layout->rails / twin->layout->gpu_rails, 1, MOST_GPUS_PER_NODE);
     if (cause || !join_partition(twin, &order, &cause))
         return error_at(error, scenario->path, job->line, "%s", error_words(cause));
     if (order.share > 0)
@@ -159,15 +160,16 @@ unsigned scenario_start_benchmark(Twin *twin, const Match *match, const Job *job
     g_auto(Job) own = {g_memdup2(job->nodes, job->node_count * sizeof(JobNode)), job->node_count,
                        job->gpus_per_node};
     for (JobNode *node = own.nodes; node < own.nodes + own.node_count; node++) {
-        unsigned found = 0;
-        for (unsigned i = 0; i < node->adapter_count; i++) {
-            node->gbps[found] = node->gbps[i];
-            node->rails[found] = node->rails[i];
-            node->adapters[found] =
-                match ? match_port(match, node->adapters[i]) : node->adapters[i];
-            found += node->adapters[found] != NO_ID;
+        JobNode seen = *node;
+        node->adapter_count = 0;
+        for (unsigned i = 0; i < seen.adapter_count; i++) {
+            if (match)
+                seen.adapters[i] = match_port(match, seen.adapters[i]);
+            if (match && seen.merged[i])
+                seen.second_ports[i] = match_port(match, seen.second_ports[i]);
+            if (job_node_port(&seen, i, 0) != NO_ID && job_node_port(&seen, i, 1) != NO_ID)
+                job_node_take_adapter(node, &seen, i);
         }
-        node->adapter_count = found;
     }
     int64_t now_s = twin->state->now_s;
     return jobs_submit(twin, &(JobOrder){"benchmark", *predictor->platform, predictor->collective,

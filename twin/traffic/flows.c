@@ -33,9 +33,10 @@ static const char *barred_host(const Snapshot *fabric, const RunningJob *job)
 {
     for (const JobNode *node = job->plan.nodes; node < job->plan.nodes + job->plan.node_count;
          node++)
-        for (unsigned i = 0; i < node->adapter_count; i++) {
-            Obstacle obstacle = topology_is_cabled(fabric->topology, node->adapters[i])
-                                    ? job_obstacle_at(fabric, node->adapters[i], job->partition)
+        for (unsigned i = 0; i < 2 * node->adapter_count; i++) {
+            PortId port = job_node_port(node, i / 2, i % 2);
+            Obstacle obstacle = topology_is_cabled(fabric->topology, port)
+                                    ? job_obstacle_at(fabric, port, job->partition)
                                     : OBSTACLE_COUNT;
             if (obstacle != OBSTACLE_COUNT && obstacle != OBSTACLE_NOT_ACTIVE)
                 return words_intern("%s has %s", node->name, OBSTACLE_WORDS[obstacle]);
@@ -79,16 +80,16 @@ static void use_ports(RunningJob *job, const Pace *pace, const Network *network)
     double share = job->order.share;
     network_add_sent(network, pace->laid.traffic,
                      share * job->timeline.bytes / CHANNELS_BYTES / job->time_s, sent);
+    bool reroutes = network_is_adaptive(network) || network_is_hashed(network);
     g_array_set_size(job->uses, 0);
     for (PortId port = 0; port < topology->port_count; port++) {
         PortId peer = topology->ports[port].peer;
         if (peer == NO_ID || sent[port] + sent[peer] == 0)
             continue;
-        PortUse use = {
-            port,
-            {.xmit_words = sent[port] / WORD_BYTES,
-             .rcv_words = sent[peer] / WORD_BYTES,
-             .vital = !network_is_adaptive(network) || !topology_is_trunk(topology, port)}};
+        PortUse use = {port,
+                       {.xmit_words = sent[port] / WORD_BYTES,
+                        .rcv_words = sent[peer] / WORD_BYTES,
+                        .vital = !reroutes || !topology_is_trunk(topology, port)}};
         g_array_append_val(job->uses, use);
     }
 }

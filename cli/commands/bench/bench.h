@@ -14,7 +14,7 @@ typedef struct {
     char *nodes, *hostfile, *order;
     char *least, *most;
     double factor;
-    int gpus_per_node, channels, cross_nic;
+    int gpus_per_node, channels, cross_nic, queue_pairs;
     gboolean sharp, no_pxn;
     char *weak_nvlink, *straggler;
     char *duration, *record;

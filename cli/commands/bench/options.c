@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-enum { MOST_ASKED_CHANNELS = 64 };
+enum { MOST_ASKED_CHANNELS = 64, MOST_QUEUE_PAIRS = 16 };
 
-BenchOptions bench_options = {.factor = 2, .cross_nic = CROSS_NIC_IF_FASTER};
+BenchOptions bench_options = {.factor = 2, .cross_nic = CROSS_NIC_IF_FASTER, .queue_pairs = 1};
 
 #define TEXT(name, letter, field, help, what)                                                      \
     {                                                                                              \
@@ -36,7 +36,10 @@ const GOptionEntry BENCH_OPTIONS[] = {
     {"no-pxn", 0, 0, G_OPTION_ARG_NONE, &bench_options.no_pxn, "As NCCL_PXN_DISABLE=1", NULL},
     {"cross-nic", 0, 0, G_OPTION_ARG_INT, &bench_options.cross_nic, "As NCCL_CROSS_NIC", "0|1|2"},
     {"channels", 0, 0, G_OPTION_ARG_INT, &bench_options.channels, "As NCCL_MAX_NCHANNELS", "N"},
-    TEXT("routing", 0, routing, "adaptive, minhop, ftree or recorded; as found by default", "NAME"),
+    {"qps", 0, 0, G_OPTION_ARG_INT, &bench_options.queue_pairs, "As NCCL_IB_QPS_PER_CONNECTION",
+     "N"},
+    TEXT("routing", 0, routing, "adaptive, ecmp, minhop, ftree or recorded; as found by default",
+         "NAME"),
     TEXT("weak-nvlink", 0, weak_nvlink, "One host's GPU has this much of its NVLink bandwidth",
          "HOST=50%"),
     TEXT("straggler", 0, straggler, "One host comes this late to each operation", "HOST=2ms"),
@@ -73,7 +76,8 @@ static bool parse_choices(BenchRequest *request, GError **error)
                                    .sharp = typed->sharp || algorithm == ALGORITHM_SHARP,
                                    .pxn = !typed->no_pxn,
                                    .cross_nic = typed->cross_nic,
-                                   .channels = typed->channels};
+                                   .channels = typed->channels,
+                                   .queue_pairs = typed->queue_pairs};
     return true;
 }
 
@@ -93,6 +97,8 @@ static bool check_numbers(const BenchRequest *request, GError **error)
         return error_set(error, "--cross-nic must be 0, 1 or 2");
     if (typed->channels < 0 || typed->channels > MOST_ASKED_CHANNELS)
         return error_set(error, "--channels must be from 1 to %d", MOST_ASKED_CHANNELS);
+    if (typed->queue_pairs < 1 || typed->queue_pairs > MOST_QUEUE_PAIRS)
+        return error_set(error, "--qps must be from 1 to %d", MOST_QUEUE_PAIRS);
     return true;
 }
 

@@ -132,9 +132,13 @@ static void write_alltoall_table(Page *page, const Inspection *inspection)
             continue;
         if (!table) {
             page_newline(page);
-            page_paragraph(page, INDENT, INK_PLAIN,
-                           "Across racks an all-reduce leaves most adapters idle. An alltoall of "
-                           "the same size loads them all:");
+            page_paragraph(
+                page, INDENT, INK_PLAIN,
+                topology_is_ethernet(inspection->survey->topology)
+                    ? "An all-reduce sends few flows over the spines. An alltoall of the same size "
+                      "shows what ECMP's hashing costs:"
+                    : "Across racks an all-reduce leaves most adapters idle. An alltoall of "
+                      "the same size loads them all:");
             table = page_table(
                 page, ">GPUs|>Modelled (GB/s)|>Design (GB/s)|>Share of design|What limits it");
         }

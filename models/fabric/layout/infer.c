@@ -6,6 +6,7 @@ Layout *layout_of_tiers(Topology *topology)
 {
     Layout *layout = g_new0(Layout, 1);
     layout->topology = topology_ref(topology);
+    layout->gpu_rails = layout->planes = 1;
     layout->positions = g_new(Position, topology->node_count);
     for (NodeId node = 0; node < topology->node_count; node++)
         layout->positions[node] = (Position){.rail = NO_RAIL, .host = NO_ID};

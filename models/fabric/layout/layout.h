@@ -61,7 +61,9 @@ typedef struct {
     uint32_t host_count;
     unsigned tiers;
     unsigned units;
-    unsigned rails; /* adapters in a whole compute host */
+    unsigned rails;     /* adapters in a whole compute host */
+    unsigned gpu_rails; /* those of one GPU: 1, or 2 where each adapter is split into two ports */
+    unsigned planes;    /* 1; or 2 if the even and the odd rails have their own spines */
     bool rail_optimized;
     NodeId *leaves; /* see layout_leaf */
 } Layout;
@@ -83,6 +85,12 @@ unsigned layout_count_uplinks(const Layout *layout, NodeId node);
 static inline NodeId layout_leaf(const Layout *layout, unsigned unit, unsigned rail)
 {
     return layout->leaves[(size_t)unit * MAX_RAILS + rail];
+}
+
+/* From 0. */
+static inline unsigned layout_plane(const Layout *layout, unsigned rail)
+{
+    return rail % layout->planes;
 }
 
 /* Whether a GPU node's adapter is on another switch than its rail's leaf. */
