@@ -18,8 +18,8 @@ static const char *phrase_shape(const Layout *layout)
         return "";
     if (!layout->rail_optimized)
         return words_intern("; %u adapters a host, not rail-optimized", layout->rails);
-    return words_intern("; %s of %u rails, rail-optimized", words_count(layout->units, "unit"),
-                        layout->rails);
+    return words_intern("; %s of %u rails%s, rail-optimized", words_count(layout->units, "unit"),
+                        layout->rails, layout->planes > 1 ? " in 2 planes" : "");
 }
 
 static const char *phrase_oversubscription(const Survey *survey)

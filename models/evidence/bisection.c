@@ -22,7 +22,7 @@ typedef struct {
     Edges edges;
     igraph_vector_t capacities;
     GArray *leaves;
-    double hosts_gbps;
+    double hosts_gbps[3]; /* by plane */
     bool unrated;
 } CutGraph;
 
@@ -67,7 +67,7 @@ static void add_switch(CutGraph *cut, NodeId node)
             add_edge(cut, leaf.vertex, cut->vertices[far], rate_of(cut, port));
         last = far;
     }
-    cut->hosts_gbps += leaf.gbps;
+    cut->hosts_gbps[leaf.position->plane] += leaf.gbps;
     if (leaf.gbps > 0)
         g_array_append_val(cut->leaves, leaf);
 }
@@ -88,15 +88,17 @@ static int compare_by_rail(gconstpointer a, gconstpointer b)
     return rails ? rails : compare_by_unit(a, b);
 }
 
-/* The leaf on which the halves meet has hosts in both. */
+/* The leaf on which the halves meet has hosts in both. Planes do not meet, so each is halved. */
 static double cut_gbps(CutGraph *cut, GCompareFunc order)
 {
     igraph_integer_t trunks = igraph_vector_size(&cut->capacities);
-    double room = cut->hosts_gbps / 2;
+    double rooms[3] = {0}; /* by plane */
+    for (size_t plane = 0; plane < G_N_ELEMENTS(rooms); plane++)
+        rooms[plane] = cut->hosts_gbps[plane] / 2;
     g_array_sort(cut->leaves, order);
     FOR_EACH (const Leaf, leaf, cut->leaves) {
-        double sending = MIN(room, leaf->gbps);
-        room -= sending;
+        double sending = MIN(rooms[leaf->position->plane], leaf->gbps);
+        rooms[leaf->position->plane] -= sending;
         if (sending > 0)
             add_edge(cut, cut->source, leaf->vertex, sending);
         if (sending < leaf->gbps)

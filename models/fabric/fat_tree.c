@@ -37,6 +37,16 @@ static const DeviceModel *switch_model(const FatTree *shape)
     return device_for(shape->preset->protocol, NODE_SWITCH, shape->preset->speed);
 }
 
+static unsigned plane_rails(const FatTree *shape)
+{
+    return shape->preset->rails / shape->preset->planes;
+}
+
+static unsigned plane_switches_above_leaves(const FatTreeCounts *counts)
+{
+    return counts->pod_spines * (counts->pods + counts->group_cores);
+}
+
 static unsigned divide_up(unsigned a, unsigned b)
 {
     return (a + b - 1) / b;
@@ -101,7 +111,7 @@ static bool count_units(const Builder *builder)
                                            : room;
     unsigned fewest = divide_up(shape->nodes, counts->unit_nodes);
     counts->units = shape->units ? shape->units : fewest;
-    counts->leaves = counts->units * builder->shape->preset->rails;
+    counts->leaves = counts->units * plane_rails(shape);
     if (counts->units < fewest)
         return refuse(builder, "units", "%s need %s of %u", words_count(shape->nodes, "node"),
                       words_count(fewest, "unit"), counts->unit_nodes);
@@ -139,14 +149,14 @@ static bool count_three_tiers(const Builder *builder)
     unsigned spines = builder->shape->spines;
     unsigned radix = builder->model->radix;
     unsigned reach =
-        radix / 2 / (spines ? counts->uplinks / spines : 1) / builder->shape->preset->rails;
+        radix / 2 / (spines ? counts->uplinks / spines : 1) / plane_rails(builder->shape);
     if (counts->units < 2)
         return refuse(builder, "tiers",
                       "three tiers need two units or more: add nodes, or give 'units'");
     if (reach == 0)
         return refuse(builder, "spines", "a pod of %s cannot take even one unit's uplinks",
                       words_count(spines, "spine"));
-    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * builder->shape->preset->rails;
+    counts->pod_leaves = MIN(reach, divide_up(counts->units, 2)) * plane_rails(builder->shape);
     counts->pod_spines =
         spines ? spines : switches_above(counts->pod_leaves, counts->uplinks, radix / 2);
     counts->pods = divide_up(counts->leaves, counts->pod_leaves);
@@ -163,7 +173,7 @@ static bool count_switches(const Builder *builder)
         return refuse(builder, "spines", "a leaf cannot spread %s evenly over %s",
                       words_count(counts->uplinks, "uplink"), words_count(shape->spines, "spine"));
     unsigned most_leaves = counts->rack_nodes && counts->unit_nodes <= counts->rack_nodes
-                               ? UNIT_RACKS * shape->preset->rails
+                               ? UNIT_RACKS * plane_rails(shape)
                                : builder->model->radix;
     counts->tiers = shape->tiers ? shape->tiers : counts->leaves <= most_leaves ? 2 : 3;
     return counts->tiers == 2 ? count_two_tiers(builder) : count_three_tiers(builder);
@@ -173,8 +183,8 @@ static bool check_size(const Builder *builder)
 {
     const FatTreeCounts *counts = builder->counts;
     const char *nodes = words_count(builder->shape->nodes, "node");
-    guint64 switches =
-        counts->leaves + (guint64)counts->pod_spines * (counts->pods + counts->group_cores);
+    guint64 switches = ((guint64)counts->leaves + plane_switches_above_leaves(counts)) *
+                       builder->shape->preset->planes;
     guint64 lids = (guint64)builder->shape->nodes * builder->shape->preset->rails + 2 * switches;
     if (lids > MAX_UNICAST_LID && builder->shape->preset->protocol == PROTOCOL_ETHERNET)
         return refuse(builder, "nodes", "%s need %s, and a twin has room for %s", nodes,
@@ -225,18 +235,22 @@ static void add_switch(Builder *builder, const char *name)
         topology->ports[port].name = device_sonic_port(topology->ports[port].number);
 }
 
-/* Leaves, then spines, then cores: the functions below find a switch by that order. */
+/* All leaves, then the spines and cores of each plane: the functions below find a switch by that
+ * order. */
 static void add_switches(Builder *builder)
 {
     const FatTreeCounts *counts = builder->counts;
-    for (unsigned leaf = 0; leaf < counts->leaves; leaf++)
+    const Preset *preset = builder->shape->preset;
+    for (unsigned leaf = 0; leaf < counts->leaves * preset->planes; leaf++)
         add_switch(builder,
-                   words_intern("leaf-su%02u-r%u", leaf / builder->shape->preset->rails + 1,
-                                leaf % builder->shape->preset->rails));
-    for (unsigned spine = 0; spine < counts->pods * counts->pod_spines; spine++)
-        add_switch(builder, words_intern("spine-%02u", spine + 1));
-    for (unsigned core = 0; core < counts->pod_spines * counts->group_cores; core++)
-        add_switch(builder, words_intern("core-%02u", core + 1));
+                   words_intern("leaf-su%02u-r%u", leaf / preset->rails + 1, leaf % preset->rails));
+    for (unsigned plane = 0; plane < preset->planes; plane++) {
+        const char *tag = preset->planes > 1 ? words_intern("p%u-", plane + 1) : "";
+        for (unsigned spine = 0; spine < counts->pods * counts->pod_spines; spine++)
+            add_switch(builder, words_intern("spine-%s%02u", tag, spine + 1));
+        for (unsigned core = 0; core < counts->pod_spines * counts->group_cores; core++)
+            add_switch(builder, words_intern("core-%s%02u", tag, core + 1));
+    }
 }
 
 static void add_cable(Builder *builder, NodeId a, unsigned a_port, NodeId b, unsigned b_port)
@@ -253,7 +267,9 @@ static void add_cable(Builder *builder, NodeId a, unsigned a_port, NodeId b, uns
 
 static NodeId add_adapter(Builder *builder, const char *name, NodeId leaf, unsigned slot)
 {
-    const DeviceModel *model = device_for_speed(NODE_ADAPTER, builder->shape->preset->speed);
+    const Preset *preset = builder->shape->preset;
+    /* A split adapter is the model of twice its ports' speed, which is the next generation's. */
+    const DeviceModel *model = device_for_speed(NODE_ADAPTER, preset->speed + (preset->planes > 1));
     NodeId adapter = add_device(builder, model, name);
     add_cable(builder, adapter, 1, leaf, slot + 1);
     return adapter;
@@ -317,16 +333,17 @@ static void add_uplinks(Builder *builder, Fan fan, NodeId lower, unsigned positi
                   position * bundle + link % bundle + 1);
 }
 
-static void add_trunks(Builder *builder)
+static void add_trunks(Builder *builder, unsigned plane)
 {
+    unsigned planes = builder->shape->preset->planes;
     const FatTreeCounts *counts = builder->counts;
     const Fan to_spines = {counts->first_uplink, counts->uplinks, counts->pod_spines};
     const Fan to_cores = {builder->model->radix / 2 + 1, counts->spine_uplinks,
                           counts->group_cores};
-    NodeId first_spine = counts->leaves;
+    NodeId first_spine = counts->leaves * planes + plane * plane_switches_above_leaves(counts);
     unsigned spines = counts->pods * counts->pod_spines;
     for (unsigned leaf = 0; leaf < counts->leaves; leaf++)
-        add_uplinks(builder, to_spines, leaf, leaf % counts->pod_leaves,
+        add_uplinks(builder, to_spines, leaf * planes + plane, leaf % counts->pod_leaves,
                     first_spine + leaf / counts->pod_leaves * counts->pod_spines);
     for (unsigned spine = 0; counts->group_cores && spine < spines; spine++)
         add_uplinks(builder, to_cores, first_spine + spine, spine / counts->pod_spines,
@@ -342,6 +359,7 @@ Snapshot *fat_tree_build(const FatTree *shape, GError **error)
     builder.design->topology->protocol = shape->preset->protocol;
     add_switches(&builder);
     add_hosts(&builder);
-    add_trunks(&builder);
+    for (unsigned plane = 0; plane < shape->preset->planes; plane++)
+        add_trunks(&builder, plane);
     return builder.design;
 }

@@ -14,6 +14,9 @@ typedef struct {
     const uint8_t *dgx_mates;
     unsigned rack_trays; /* the hosts that NVLink joins in a full rack; 0 if it joins none */
     LinkProtocol protocol;
+    /* 1; or 2 if each adapter is split into two rails, of which the odd ones have their own spines.
+     */
+    unsigned planes;
 } Preset;
 
 /* Ends with a row whose name is NULL. */
@@ -34,13 +37,13 @@ typedef struct {
     unsigned uplinks;        /* of a leaf */
     double oversubscription; /* another way to give the uplinks */
     unsigned tiers;
-    unsigned spines;   /* of a pod; two tiers are one pod */
+    unsigned spines;   /* of a pod in one plane; two tiers are one pod */
     bool manager_slot; /* one of the nodes makes way for two UFM hosts */
     bool dgx;          /* a host's adapters share twin-port modules */
     Copper copper;
 } FatTree;
 
-/* How many of everything a shape has. */
+/* How many of everything a shape has. Switches are counted for one plane. */
 typedef struct {
     unsigned tiers;
     unsigned units;

@@ -76,8 +76,8 @@ static Obstacle plane_obstacle(const Snapshot *snapshot, const Layout *layout, c
         PortId port = layout_adapter_port(layout, host->adapters[rail]);
         if (port == NO_ID || !snapshot_carries_data(snapshot, port))
             continue;
-        int leaf_rail = layout->positions[topology_neighbour(snapshot->topology, port)].rail;
-        if (leaf_rail != NO_RAIL && layout_plane(layout, leaf_rail) != layout_plane(layout, rail))
+        unsigned plane = layout->positions[topology_neighbour(snapshot->topology, port)].plane;
+        if (plane && plane != layout->positions[host->adapters[rail]].plane)
             return OBSTACLE_WRONG_PLANE;
         whole |= ++up[rail / layout->planes] == layout->planes;
     }
@@ -88,7 +88,8 @@ static Obstacle plane_obstacle(const Snapshot *snapshot, const Layout *layout, c
 static bool has_both_planes(const Snapshot *snapshot, const Layout *layout)
 {
     for (uint32_t host = 0; layout->planes > 1 && host < layout->host_count; host++)
-        if (plane_obstacle(snapshot, layout, &layout->hosts[host]) == OBSTACLE_COUNT)
+        if (layout->hosts[host].compute &&
+            plane_obstacle(snapshot, layout, &layout->hosts[host]) == OBSTACLE_COUNT)
             return true;
     return false;
 }

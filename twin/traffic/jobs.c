@@ -280,6 +280,7 @@ static bool solve_on_fabric(Twin *twin, GError **error)
     g_autoptr(Tables) tables = manager_routes_statically(state) ? manager_tables(twin) : NULL;
     g_autoptr(Network) network = network_new(twin->jobs->fabric, twin->layout, SPEED_NDR);
     network_follow_tables(network, tables);
+    network_hash_flows(network, state->ecmp);
     impair_network(state, is_warm(twin), network);
     FOR_EACH (RunningJob, job, all) {
         if (job->state == JOB_QUEUED && job->starts_s <= state->now_s)

@@ -93,7 +93,9 @@ static bool open_twin(TimedBench *timed, GError **error)
         match_by_name(timed->match);
     }
     bool forced = bench->request.routes < ROUTES_RECORDED;
-    if (timed->own_twin || forced)
+    if ((timed->own_twin || forced) && state_is_ethernet(twin->state))
+        twin->state->ecmp = network_is_hashed(fabric->network);
+    else if (timed->own_twin || forced)
         manager_route_by(twin, fabric->tables ? fabric->engine : ROUTING_ADAPTIVE,
                          fabric->tables_computed ? NULL : fabric->tables);
     jobs_end_all(twin);

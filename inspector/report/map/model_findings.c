@@ -54,12 +54,12 @@ static void add_implied_link(MapModel *model, GHashTable *subjects, uint32_t ind
     const char *lost_leaf = cabling_leaf_name(host->unit, rail);
     uint32_t leaf = map_device_of(model, layout->topology, layout_leaf(layout, host->unit, rail));
     if (g_hash_table_contains(subjects, lost_leaf))
-        leaf =
-            implied_device(model, subjects, lost_leaf, (Position){1, host->unit, (int)rail, NO_ID});
+        leaf = implied_device(model, subjects, lost_leaf,
+                              (Position){1, host->unit, (int)rail, NO_ID, 0});
     else if (!g_hash_table_contains(subjects, name))
         return;
     uint32_t adapter =
-        implied_device(model, subjects, name, (Position){0, host->unit, (int)rail, index});
+        implied_device(model, subjects, name, (Position){0, host->unit, (int)rail, index, 0});
     map_add_link(model, (MapEnd){adapter, 1, NO_ID}, (MapEnd){leaf, 0, NO_ID}, PRESENCE_ABSENT);
 }
 

@@ -85,27 +85,50 @@ static int compare_names(const void *a, const void *b)
     return words_compare(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* A dead leaf takes one name from every host of its unit. Where the rest are all among mlx5_0 to
+ * mlx5_15, the gaps say which. */
+static unsigned fill_split_names(Scheme *pool, unsigned count)
+{
+    Scheme whole = {.hosts = 1};
+    unsigned found = 0;
+    for (unsigned rail = 0; rail < SPLIT_RAILS; rail++) {
+        whole.devices[rail] = words_intern("mlx5_%u", rail);
+        for (unsigned i = 0; i < count; i++)
+            found += pool->devices[i] == whole.devices[rail];
+    }
+    *pool = found == count ? whole : *pool;
+    return found == count ? SPLIT_RAILS : count;
+}
+
 /* In a small fabric every host may have lost an adapter. Between them they still have the names
- * of a whole one. False unless those are just eight. */
-static bool pool_names(const Layout *layout, Scheme *scheme)
+ * of a whole one. False unless those are just `rails`. */
+static bool pool_names(const Layout *layout, unsigned rails, Scheme *scheme)
 {
     Scheme pool = {.hosts = 1};
     unsigned count = 0;
     for (const Host *host = layout->hosts; host < layout->hosts + layout->host_count; host++)
         for (unsigned i = 0;
-             !host->ambiguous && 2 * host->adapter_count > USUAL_RAILS && i < host->adapter_count;
-             i++) {
+             !host->ambiguous && 2 * host->adapter_count > rails && i < host->adapter_count; i++) {
             unsigned known = 0;
             while (known < count && pool.devices[known] != host->devices[i])
                 known++;
-            if (known == USUAL_RAILS || !host->devices[i])
+            if (known == rails || !host->devices[i])
                 return false;
             pool.devices[known] = host->devices[i];
             count = MAX(count, known + 1);
         }
     qsort(pool.devices, count, sizeof *pool.devices, compare_names);
-    *scheme = count == USUAL_RAILS ? pool : *scheme;
-    return count == USUAL_RAILS;
+    count = rails == SPLIT_RAILS ? fill_split_names(&pool, count) : count;
+    *scheme = count == rails ? pool : *scheme;
+    return count == rails;
+}
+
+/* The rails of the server that the hosts would be, if all had lost a few adapters; or 0. */
+static unsigned rails_if_whole(const Layout *layout)
+{
+    if (topology_is_ethernet(layout->topology) && 4 * layout->rails > 3 * SPLIT_RAILS)
+        return layout->rails < SPLIT_RAILS ? SPLIT_RAILS : 0;
+    return 2 * layout->rails > USUAL_RAILS && layout->rails < USUAL_RAILS ? USUAL_RAILS : 0;
 }
 
 /* The sets of names that whole hosts use. Returns how many there are. */
@@ -193,9 +216,9 @@ void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *d
     layout->rails = count_rails(layout);
 
     Scheme schemes[MAX_SCHEMES] = {0};
-    bool pooled = 2 * layout->rails > USUAL_RAILS && layout->rails < USUAL_RAILS &&
-                  pool_names(layout, schemes);
-    layout->rails = pooled ? USUAL_RAILS : layout->rails;
+    unsigned whole = rails_if_whole(layout);
+    bool pooled = whole && pool_names(layout, whole, schemes);
+    layout->rails = pooled ? whole : layout->rails;
     unsigned count = pooled ? 1 : find_schemes(layout, schemes);
     for (uint32_t i = 0; i < layout->host_count; i++) {
         Host *host = &layout->hosts[i];

@@ -35,5 +35,6 @@ Layout *layout_infer(const Snapshot *snapshot, const GArray *declared)
     layout_settle_numbering(layout);
     layout_find_stripped_hosts(layout);
     place_adapters(layout);
+    layout_find_planes(layout);
     return layout;
 }

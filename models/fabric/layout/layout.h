@@ -4,7 +4,7 @@
 
 #include "models/fabric/name_index.h"
 
-enum { MAX_RAILS = 16, USUAL_RAILS = 8, NO_RAIL = -1 };
+enum { MAX_RAILS = 16, USUAL_RAILS = 8, SPLIT_RAILS = 2 * USUAL_RAILS, NO_RAIL = -1 };
 
 typedef enum { HOST_COMPUTE, HOST_STORAGE, HOST_MANAGEMENT } HostRole;
 extern const char *const HOST_ROLE_NAMES[]; /* NULL-terminated */
@@ -48,10 +48,11 @@ typedef struct {
 } Host;
 
 typedef struct {
-    unsigned tier; /* 1 for a leaf, 2 for a spine, 3 for a core; 0 for what is no switch */
-    unsigned unit; /* of a leaf or a compute host's adapter, from 1; otherwise 0 */
-    int rail;      /* of an adapter, or of a leaf that serves just one; otherwise NO_RAIL */
-    uint32_t host; /* of a named adapter; otherwise NO_ID */
+    unsigned tier;  /* 1 for a leaf, 2 for a spine, 3 for a core; 0 for what is no switch */
+    unsigned unit;  /* of a leaf or a compute host's adapter, from 1; otherwise 0 */
+    int rail;       /* of an adapter, or of a leaf that serves just one; otherwise NO_RAIL */
+    uint32_t host;  /* of a named adapter; otherwise NO_ID */
+    unsigned plane; /* 1 or 2 in a fabric of two planes; 0 in any other, or if it does not show */
 } Position;
 
 typedef struct {
@@ -63,7 +64,7 @@ typedef struct {
     unsigned units;
     unsigned rails;     /* adapters in a whole compute host */
     unsigned gpu_rails; /* those of one GPU: 1, or 2 where each adapter is split into two ports */
-    unsigned planes;    /* 1; or 2 if the even and the odd rails have their own spines */
+    unsigned planes;    /* 1; or 2 if the even and the odd rails have their own switches */
     bool rail_optimized;
     NodeId *leaves; /* see layout_leaf */
 } Layout;
@@ -85,12 +86,6 @@ unsigned layout_count_uplinks(const Layout *layout, NodeId node);
 static inline NodeId layout_leaf(const Layout *layout, unsigned unit, unsigned rail)
 {
     return layout->leaves[(size_t)unit * MAX_RAILS + rail];
-}
-
-/* From 0. */
-static inline unsigned layout_plane(const Layout *layout, unsigned rail)
-{
-    return rail % layout->planes;
 }
 
 /* Whether a GPU node's adapter is on another switch than its rail's leaf. */

@@ -10,3 +10,4 @@ void layout_find_other_roles(Layout *layout, const Snapshot *snapshot, const GAr
 void layout_find_units(Layout *layout);
 void layout_settle_numbering(Layout *layout);
 void layout_find_stripped_hosts(Layout *layout);
+void layout_find_planes(Layout *layout);
