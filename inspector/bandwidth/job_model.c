@@ -132,6 +132,13 @@ void job_model_open(JobModel *job_model, const Survey *survey, int routes)
         .gpus_per_node = declared ? declared : assumed_gpus(fullest->rails / fullest->gpu_rails),
         .gpus_declared = declared > 0};
     choose_platform(job_model);
+    /* Hosts that have all lost one plane look like whole ones with half the ports. */
+    if (job_model->platform && job_model->platform->ports > job_model->gpu_rails &&
+        topology_is_ethernet(survey->topology) &&
+        usual_host_speed(survey) <= job_model->platform->speed) {
+        job_model->gpu_rails = job_model->platform->ports;
+        job_model->rails *= job_model->gpu_rails;
+    }
     if (!declared && job_model->platform && platform_has_racks(job_model->platform)) {
         job_model->gpus_per_node = job_model->platform->host_gpus;
         job_model->gpus_declared = true;
@@ -192,6 +199,24 @@ JobFabric job_model_design(const JobModel *job_model)
     return planned;
 }
 
+/* The sentence starts with a space, or is empty. */
+static const char *lone_port_words(const JobFabric *fabric)
+{
+    if (!fabric->layout || fabric->layout->planes == 1)
+        return "";
+    g_auto(Job) job = job_fabric_first_nodes(fabric, fabric->hosts->len, MOST_GPUS_PER_NODE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const JobNode *node = job.nodes; node < job.nodes + job.node_count; node++)
+        if (node->has_lone_port)
+            g_ptr_array_add(names, (gpointer)node->name);
+    return names->len == 0
+               ? ""
+               : words_intern(" On %s, an adapter has only one port up. It is taken to be "
+                              "left out of NCCL_IB_HCA, or else NCCL may try to connect "
+                              "it across the planes, and the job would fail.",
+                              words_list(names, HOSTS_LISTED));
+}
+
 const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node, const char *hosts)
 {
     const char *caveat = job_model->platform->caveat;
@@ -208,15 +233,16 @@ const char *job_model_premise(const JobModel *job_model, unsigned gpus_per_node,
         job_model->fabric.refusal
             ? words_intern(" No new job can start, since %s.", job_model->fabric.refusal)
             : "";
-    return words_intern("Modelled, not measured: %s with %s each%s, %s, and %s.%s%s%s%s%s%s",
-                        job_model->platform_words, words_count(gpus_per_node, "GPU"),
-                        !gpus_assumed              ? ""
-                        : job_model->gpu_rails > 1 ? " (assumed, one for each two rails)"
-                                                   : " (assumed, one for each rail)",
-                        job_model->survey ? job_model->fabric.routing
-                                          : "a fabric that never blocks",
-                        hosts, refusal, left_out ? " " : "", left_out ? left_out : "", mismatch,
-                        caveat ? " " : "", caveat ? caveat : "");
+    return words_intern(
+        "Modelled, not measured: %s with %s each%s, %s, and %s.%s%s%s%s%s%s%s",
+        job_model->platform_words, words_count(gpus_per_node, "GPU"),
+        !gpus_assumed ? ""
+        : job_model->fabric.layout && job_model->fabric.layout->gpu_rails > 1
+            ? " (assumed, one for each two rails)"
+            : " (assumed, one for each rail)",
+        job_model->survey ? job_model->fabric.routing : "a fabric that never blocks", hosts,
+        refusal, left_out ? " " : "", left_out ? left_out : "", lone_port_words(&job_model->fabric),
+        mismatch, caveat ? " " : "", caveat ? caveat : "");
 }
 
 GArray *job_model_hosts_named(const JobModel *job_model, const GPtrArray *names, GError **error)

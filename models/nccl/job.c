@@ -27,6 +27,7 @@ static void add_adapter(JobNode *node, const Snapshot *snapshot, const Layout *l
         gbps = own > 0 && (count == 0 || gbps > 0) ? gbps + own : 0;
         ports[count++] = port;
     }
+    node->has_lone_port |= count > 0 && count < least_ports;
     if (count < least_ports)
         return;
     unsigned next = node->adapter_count++;
@@ -52,6 +53,7 @@ static JobNode job_node(const Snapshot *snapshot, const Layout *layout, const Ho
              gpu < layout->rails / layout->gpu_rails && (gpu < gpus || node.adapter_count == 0);
              gpu++)
             add_adapter(&node, snapshot, layout, host, gpu, ports);
+    node.has_lone_port &= node.merged[0];
     return node;
 }
 

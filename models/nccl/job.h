@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     const char *domain; /* interned: its rack, which NVLink joins on some platforms; or NULL */
     float nvlink_loss;  /* as in Host */
+    bool has_lone_port; /* whose mate in the other plane is dark, and which is not used */
     unsigned adapter_count;
     PortId adapters[MOST_CHANNELS]; /* the active ones, in GPU order: a dark one leaves no gap */
     /* NCCL merges the two ports of a split adapter into one device, of their joint rate. */

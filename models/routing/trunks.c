@@ -21,12 +21,16 @@ typedef struct {
     uint32_t expanded; /* how many of them have been searched beyond */
 } Search;
 
-/* A switch's ways to the destination that it was last asked for. */
+/* A switch's trunks side by side, since ECMP looks through them at every hop of every queue pair.
+ */
 typedef struct {
-    NodeId destination;
     unsigned count;
-    PortId *ports; /* NULL until it is asked */
-} KnownWays;
+    PortId ports[MAX_PORT_NUMBER];
+    SwitchId far[MAX_PORT_NUMBER];
+    NodeId destination; /* that it was last asked for */
+    unsigned way_count;
+    PortId ways[MAX_PORT_NUMBER];
+} Exits;
 
 struct Trunks {
     const Topology *topology;
@@ -37,7 +41,7 @@ struct Trunks {
     GArray *bundles;        /* in the order of their switches */
     uint32_t *first_bundle; /* by SwitchId, and one more */
     Search *searches;       /* by destination */
-    KnownWays *ways;        /* by SwitchId */
+    Exits **exits;          /* by SwitchId; NULL until one is asked for its ways */
 };
 
 static Bundle *bundle_at(const Trunks *trunks, uint32_t index)
@@ -78,7 +82,7 @@ Trunks *trunks_new(const Topology *topology, const double *capacities)
     }
     trunks->first_bundle = g_new0(uint32_t, trunks->switch_count + 1);
     trunks->searches = g_new0(Search, trunks->switch_count);
-    trunks->ways = g_new0(KnownWays, trunks->switch_count);
+    trunks->exits = g_new0(Exits *, trunks->switch_count);
     bundle_cables(trunks);
     return trunks;
 }
@@ -89,9 +93,9 @@ void trunks_free(Trunks *trunks)
         g_free(trunks->searches[self].capacity);
         g_free(trunks->searches[self].rank);
         g_free(trunks->searches[self].order);
-        g_free(trunks->ways[self].ports);
+        g_free(trunks->exits[self]);
     }
-    g_free(trunks->ways);
+    g_free(trunks->exits);
     g_free(trunks->searches);
     g_free(trunks->first_bundle);
     g_array_unref(trunks->bundles);
@@ -223,25 +227,39 @@ unsigned trunks_hops(Trunks *trunks, NodeId source, NodeId destination)
                               : search->rank[search->order[search->reached - 1]];
 }
 
+static Exits *exits_of(Trunks *trunks, SwitchId self)
+{
+    if (trunks->exits[self])
+        return trunks->exits[self];
+    Exits *exits = trunks->exits[self] = g_new0(Exits, 1);
+    exits->destination = NO_ID;
+    FOR_EACH_PORT (port, trunks->topology, trunks->node_of[self])
+        if (topology_is_trunk(trunks->topology, port) && trunks->capacities[port] > 0) {
+            exits->ports[exits->count] = port;
+            exits->far[exits->count++] =
+                trunks->switch_of[topology_neighbour(trunks->topology, port)];
+        }
+    return exits;
+}
+
 Ways trunks_ways(Trunks *trunks, NodeId source, NodeId destination)
 {
     SwitchId self = trunks->switch_of[source];
     if (self == NO_ID || trunks->switch_of[destination] == NO_ID)
         return (Ways){0};
-    KnownWays *known = &trunks->ways[self];
-    if (known->ports && known->destination == destination)
-        return (Ways){known->ports, known->count};
-    Search *search = search_from(trunks, trunks->switch_of[destination]);
-    while (search->rank[self] == 0 && search_one_hop_further(trunks, search))
-        continue;
-    if (!known->ports)
-        known->ports = g_new(PortId, trunks->topology->nodes[source].port_count + 1);
-    known->destination = destination;
-    known->count = 0;
-    FOR_EACH_PORT (port, trunks->topology, source)
-        if (search->rank[self] > 1 && nearer_by(trunks, search, port) != NO_ID)
-            known->ports[known->count++] = port;
-    return (Ways){known->ports, known->count};
+    Exits *exits = exits_of(trunks, self);
+    if (exits->destination != destination) {
+        Search *search = search_from(trunks, trunks->switch_of[destination]);
+        while (search->rank[self] == 0 && search_one_hop_further(trunks, search))
+            continue;
+        unsigned count = 0;
+        for (unsigned i = 0; search->rank[self] > 1 && i < exits->count; i++)
+            if (search->rank[exits->far[i]] + 1 == search->rank[self])
+                exits->ways[count++] = exits->ports[i];
+        exits->way_count = count;
+        exits->destination = destination;
+    }
+    return (Ways){exits->ways, exits->way_count};
 }
 
 bool trunks_may_use(Trunks *trunks, NodeId source, NodeId destination, PortId port)

@@ -116,6 +116,9 @@ bool bench_predictor(const Bench *bench, Collective collective, const Job *job, 
     unsigned gpus = bench_gpus_per_node(bench);
     if (nodes * gpus < 2)
         return error_set(error, "a collective needs two GPUs");
+    if (request->settings.sharp &&
+        (job ? topology_is_ethernet(job_model->survey->topology) : job_model->platform->ethernet))
+        return error_set(error, "Ethernet has no SHARP");
     *predictor =
         job ? supply_predictor(job_model->platform, request->settings, collective, job,
                                job_model->fabric.network)
