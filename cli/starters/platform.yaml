@@ -3,7 +3,7 @@ format: 1
 name: my-cluster
 
 # Start from a shipped platform: v100-edr, a100-hdr, h100-ndr, h200-ndr, h800-ndr, b200-ndr,
-# b300-xdr, gb200-nvl72 or gb300-nvl72.
+# b300-xdr, gb200-nvl72, gb300-nvl72, h100-roce or b300-roce.
 # Without `extends`, the next three keys are required.
 extends: h100-ndr
 # generation: hopper   # volta, ampere, hopper or blackwell: which of NCCL's tables apply
@@ -12,6 +12,8 @@ extends: h100-ndr
 # gpus_per_host: 8
 # hosts_per_domain: 1       # that NVLink joins: 18 in an NVL72 rack
 # gpus_per_pcie_switch: 1   # 2 if `nvidia-smi topo -m` shows PIX or PXB from a GPU to two adapters
+# ports_per_adapter: 1      # 2 if each adapter is split into two ports of that speed
+# ethernet: false           # true for RoCE, which has no SHARP
 
 # How this site differs from a well-tuned one. A calibration fits these to an nccl-tests log.
 site:

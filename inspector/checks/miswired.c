@@ -125,6 +125,23 @@ static void report_stray_planes(const Survey *survey, Finding *finding)
     }
 }
 
+/* No cable between switches joins two planes, with or without a design. */
+static void report_joined_planes(const Survey *survey, Finding *finding)
+{
+    const Topology *topology = survey->topology;
+    FOR_EACH_VALUE (PortId, port, survey->cables) {
+        const Position *near = &survey->layout->positions[topology->ports[port].node];
+        const Position *far = &survey->layout->positions[topology_neighbour(topology, port)];
+        if (!near->tier || !far->tier || !near->plane || !far->plane || near->plane == far->plane ||
+            (survey->comparison && survey->comparison->standings[port] == CABLE_MISWIRED))
+            continue;
+        Item *item = finding_add_link(finding, survey->layout,
+                                      near->tier <= far->tier ? port : topology->ports[port].peer);
+        item->inferred = true;
+        item_describe(item, "it joins the two planes");
+    }
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
     if (!cabling_begin(survey, finding))
@@ -133,6 +150,8 @@ static void run(const Survey *survey, Finding *finding)
     if (survey->comparison)
         against_design(survey, finding);
     report_stray_planes(survey, finding);
+    if (survey->whole && survey->layout->planes > 1)
+        report_joined_planes(survey, finding);
     cabling_infer(survey, finding, against_peers);
 }
 
