@@ -1,5 +1,6 @@
 /* b300-roce: two planes that share nothing, and adapters whose two ports NCCL merges. */
 #include "inspector/bandwidth/benchmarks.h"
+#include "inspector/repair/projector.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/infer.h"
 #include "tests/support/support.h"
@@ -139,6 +140,15 @@ TEST(a_cable_in_the_wrong_plane_is_miswired_with_or_without_a_design)
             SMALL, papers);
         assert_string_equal(case_findings(uplink), "miswired=2");
         assert_found_as_planted(uplink);
+        Costs *costs = costs_load(NULL, NULL);
+        Planner planner;
+        planner_open(&planner, uplink->inspection, costs, 0);
+        assert_int_equal(planner.steps->len, 1);
+        ProjectedInspection after = projected_inspection_open(&planner, planner.steps);
+        assert_string_equal(case_findings(&(Case){.inspection = after.inspection}), "");
+        projected_inspection_clear(&after);
+        planner_clear(&planner);
+        costs_free(costs);
     }
 }
 

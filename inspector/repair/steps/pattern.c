@@ -105,6 +105,7 @@ static PortId port_to_be_left(const StepBuilder *builder, const Finding *finding
         const Item *other = others->pdata[i];
         const Place *left = &other->places[1];
         if (!other->inferred || other->in_design != item->in_design || left->node != home ||
+            layout->positions[other->places[0].node].tier > 0 ||
             wanted_ends[left->id].wanted.number)
             continue;
         unsigned score =
@@ -115,6 +116,24 @@ static PortId port_to_be_left(const StepBuilder *builder, const Finding *finding
         most = MAX(most, score);
     }
     return best;
+}
+
+/* An uplink in the wrong plane goes to the port that another such will leave in the right one. */
+static void want_own_plane(const StepBuilder *builder, FindingItem reported, WantedEnd *wanted_ends)
+{
+    const Position *positions = builder->survey->layout->positions;
+    const Place *lower = &reported.item->places[0];
+    FOR_EACH (const Item, other, reported.finding->items) {
+        const Place *left = &other->places[1];
+        if (!other->inferred || other->in_design != reported.item->in_design ||
+            positions[left->node].tier != positions[lower->node].tier + 1 ||
+            positions[left->node].plane != positions[lower->node].plane ||
+            wanted_ends[left->id].wanted.number)
+            continue;
+        wanted_ends[lower->id] = (WantedEnd){builder_end(builder, left->id), .reported = reported};
+        wanted_ends[left->id].wanted = builder_end(builder, lower->id);
+        return;
+    }
 }
 
 void repair_inferred_miswired(StepBuilder *builder, FindingItem reported)
@@ -130,6 +149,10 @@ void repair_inferred_miswired(StepBuilder *builder, FindingItem reported)
             g_hash_table_contains(builder->closed, item))
             continue;
         const Place *adapter = &item->places[0];
+        if (layout->positions[adapter->node].tier > 0) {
+            want_own_plane(builder, (FindingItem){finding, item}, wanted_ends);
+            continue;
+        }
         unsigned usual =
             layout_leaf_port(layout, &layout->hosts[layout->positions[adapter->node].host]);
         End home = {home_leaf(layout, item), .number = usual};
