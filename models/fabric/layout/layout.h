@@ -4,7 +4,7 @@
 
 #include "models/fabric/name_index.h"
 
-enum { MAX_RAILS = 16, USUAL_RAILS = 8, NO_RAIL = -1 };
+enum { MAX_RAILS = 16, USUAL_RAILS = 8, SPLIT_RAILS = 2 * USUAL_RAILS, NO_RAIL = -1 };
 
 typedef enum { HOST_COMPUTE, HOST_STORAGE, HOST_MANAGEMENT } HostRole;
 extern const char *const HOST_ROLE_NAMES[]; /* NULL-terminated */
@@ -48,10 +48,11 @@ typedef struct {
 } Host;
 
 typedef struct {
-    unsigned tier; /* 1 for a leaf, 2 for a spine, 3 for a core; 0 for what is no switch */
-    unsigned unit; /* of a leaf or a compute host's adapter, from 1; otherwise 0 */
-    int rail;      /* of an adapter, or of a leaf that serves just one; otherwise NO_RAIL */
-    uint32_t host; /* of a named adapter; otherwise NO_ID */
+    unsigned tier;  /* 1 for a leaf, 2 for a spine, 3 for a core; 0 for what is no switch */
+    unsigned unit;  /* of a leaf or a compute host's adapter, from 1; otherwise 0 */
+    int rail;       /* of an adapter, or of a leaf that serves just one; otherwise NO_RAIL */
+    uint32_t host;  /* of a named adapter; otherwise NO_ID */
+    unsigned plane; /* 1 or 2 in a fabric of two planes; 0 in any other, or if it does not show */
 } Position;
 
 typedef struct {
@@ -61,7 +62,9 @@ typedef struct {
     uint32_t host_count;
     unsigned tiers;
     unsigned units;
-    unsigned rails; /* adapters in a whole compute host */
+    unsigned rails;     /* adapters in a whole compute host */
+    unsigned gpu_rails; /* those of one GPU: 1, or 2 where each adapter is split into two ports */
+    unsigned planes;    /* 1; or 2 if the even and the odd rails have their own switches */
     bool rail_optimized;
     NodeId *leaves; /* see layout_leaf */
 } Layout;
