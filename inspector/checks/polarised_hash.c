@@ -6,6 +6,8 @@
 #include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 
+enum { SWITCHES_LISTED = 4 };
+
 /* Several uplinks, or several cables to one switch below. */
 static bool has_a_choice(const Survey *survey, NodeId node)
 {
@@ -33,7 +35,8 @@ static bool hash_alike(const Snapshot *snapshot, NodeId a, NodeId b)
            (!models[0] || !models[1] || models[0] == models[1]);
 }
 
-static void judge_switch(const Survey *survey, NodeId node, Finding *finding)
+/* Adds to `alike` the switch, if it repeats the choice of one below it. */
+static void judge_switch(const Survey *survey, NodeId node, GPtrArray *alike, Finding *finding)
 {
     const Topology *topology = survey->topology;
     bool unread = !snapshot_known(survey->snapshot, FIELD_HASH_SEED, node);
@@ -45,10 +48,7 @@ static void judge_switch(const Survey *survey, NodeId node, Finding *finding)
         unread |= !snapshot_known(survey->snapshot, FIELD_HASH_SEED, lower);
         if (hash_alike(survey->snapshot, node, lower) &&
             layout_count_uplinks(survey->layout, lower) > 1) {
-            item_describe(finding_add_node(finding, survey->layout, node),
-                          "has the ECMP seed %s, like %s below it",
-                          words_number(snapshot_number(survey->snapshot, FIELD_HASH_SEED, node)),
-                          topology_node_label(topology, lower));
+            g_ptr_array_add(alike, (gpointer)topology_node_label(topology, node));
             return;
         }
     }
@@ -59,28 +59,33 @@ static void judge_switch(const Survey *survey, NodeId node, Finding *finding)
 
 static void run(const Survey *survey, Finding *finding)
 {
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
     for (NodeId node = 0; node < survey->topology->node_count; node++) {
         if (survey->layout->positions[node].tier < 2)
             continue;
         finding->population++;
         if (hashes(survey, node) && has_a_choice(survey, node))
-            judge_switch(survey, node, finding);
+            judge_switch(survey, node, alike, finding);
     }
+    if (alike->len > 0)
+        item_describe(finding_add(finding, "ECMP"),
+                      "has the same seed as in the tier below at %s: %s",
+                      words_count(alike->len, "switch"), words_list(alike, SWITCHES_LISTED));
     finding_require(finding,
                     finding->population > 0 ? !finding_read_nothing(finding) : survey->whole,
                     "the switches' neighbours, and their ECMP seeds from APPL_DB");
 }
 
-static const char *recheck_seed(const Recheck *recheck, const Item *item)
+static const char *recheck_seed(const Recheck *recheck, const Item *item G_GNUC_UNUSED)
 {
-    return recheck_reading(recheck, item, FIELD_HASH_SEED);
+    return recheck->finding->needs || recheck->finding->gaps->len > 0 ? RECHECK_NOT_READ : NULL;
 }
 
 const Check CHECK_POLARISED_HASH = {
     .id = "polarised-hash",
     .applies = ON_ETHERNET,
-    .noun = "switch",
-    .predicate = "hashing like the tier below",
+    .predicate = "hashing that polarises",
+    .looks_at = "switch",
     .run = run,
     .recheck = recheck_seed,
     .repair = {.kind = REPAIR_SET_SEEDS},

@@ -9,6 +9,7 @@ const char *const OBSTACLE_WORDS[] = {
     [OBSTACLE_NOT_ACTIVE] = "a link that is up and not Active",
     [OBSTACLE_NO_LID] = "an adapter or leaf without a valid LID",
     [OBSTACLE_SERVICE_LEVEL] = "an adapter or leaf that drops SL 0",
+    [OBSTACLE_STORM] = "an adapter that has sent a pause storm",
     [OBSTACLE_PARTITION] = "an adapter that is no full member of the job's partition",
     [OBSTACLE_NO_GID] = "an adapter without a RoCE v2 GID at the index that jobs use",
     [OBSTACLE_MTU] = "a leaf port whose MTU is too small for its adapter's packets",
@@ -48,6 +49,9 @@ static Obstacle ethernet_obstacle_at(const Snapshot *snapshot, PortId port)
     const Port *self = &snapshot->topology->ports[port];
     if (traffic_class_lacks_gid(snapshot, self->node))
         return OBSTACLE_NO_GID;
+    if (snapshot_number(snapshot, FIELD_PAUSE_STORMS, port) ||
+        snapshot_number(snapshot, FIELD_PAUSE_STORMS, self->peer))
+        return OBSTACLE_STORM;
     unsigned sent = roce_mtu_bytes(snapshot_number(snapshot, FIELD_FRAME_BYTES, port));
     return network_drops_packets(snapshot, self->peer, sent) ? OBSTACLE_MTU : OBSTACLE_COUNT;
 }

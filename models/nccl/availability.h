@@ -13,6 +13,7 @@ typedef enum {
     OBSTACLE_MTU,
     OBSTACLE_WRONG_PLANE,
     OBSTACLE_ONE_PLANE,
+    OBSTACLE_STORM,
     OBSTACLE_COUNT
 } Obstacle;
 

@@ -165,6 +165,7 @@ static bool set_thinness(Trial *trial)
     unsigned nodes = lround(UPLINKS * (1 + trial->dose * (trial->limit - 1)));
     draft->fabric = (FatTree){preset_find("h100-ndr", NULL), nodes, nodes, .uplinks = UPLINKS};
     draft->untidy &= ~UNTIDY_BUILDS;
+    draft->protocol = PROTOCOL_INFINIBAND;
     draft->routing = ROUTING_ADAPTIVE;
     draft->no_claims = true;
     return !draft->recorded;
@@ -265,7 +266,9 @@ json_t *near_limit_trial(const Draft *draft, unsigned run, const Rules *rules)
     Trial trial = {draft_for(draft, threshold), rules, NAN, DOSES[dose]};
     const Rule *rule = rule_of(rules, threshold, &trial.limit);
     g_autoptr(Scenario) scenario =
-        rule && threshold->set(&trial) ? draft_scenario(&trial.draft, false, NULL) : NULL;
+        rule && applies_to(rule->check->applies, draft->protocol) && threshold->set(&trial)
+            ? draft_scenario(&trial.draft, false, NULL)
+            : NULL;
     g_auto(Play) play = {0};
     if (!scenario || !play_open(&play, scenario, rules, NULL))
         return NULL;

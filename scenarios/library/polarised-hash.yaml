@@ -5,4 +5,5 @@ routing: ecmp
 faults:
   - {kind: polarised-hash}
 expect:
-  findings: {polarised-hash: {count: 2, severity: medium}}
+  findings: {polarised-hash: {count: 1, severity: medium}}
+  ports: planted

@@ -309,7 +309,7 @@ const Consequence CONSEQUENCES[] = {
      RULES("firmware-drift", "adapter-firmware-drift"), is_behind_a_given_version},
     {"Fans have failed, which the evidence does not show", RULES("overheating"), has_unread_fans},
     {"The fault is in an adapter, and this is its second port",
-     RULES("partition-membership", "no-lid"), is_another_port_of_it},
+     RULES("partition-membership", "no-lid", "pause-storm"), is_another_port_of_it},
     {"A cable that is out of place joins two generations", RULES("reduced-width", "reduced-speed"),
      leads_to_an_older_device},
     {"It is behind a fault, and no design says that anything is there", RULES("missing-asset"),

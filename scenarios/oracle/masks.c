@@ -399,11 +399,40 @@ static bool has_one_untimed_end(const Twin *twin, const FaultSign *sign)
     return twin->unseen & SEEN_UPTIME && an_end_is_out_of_reach(twin, sign);
 }
 
+static bool is_on_ethernet(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return state_is_ethernet(twin->state);
+}
+
+static bool is_of_a_service_host(const Twin *twin, const FaultSign *sign)
+{
+    PortId far = sign->port == NO_ID ? NO_ID : port_of(twin, sign->port)->cable;
+    const NodeId ends[] = {sign->node, far == NO_ID ? sign->node : port_of(twin, far)->node};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+        uint32_t host = twin->layout->positions[ends[i]].host;
+        if (host != NO_ID && !twin->layout->hosts[host].compute)
+            return true;
+    }
+    return false;
+}
+
+static bool lacks_dcqcn(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    return !twin->state->queues.control.on;
+}
+
 const Mask MASKS[] = {
     {"cut-off", MASK_UNSEEN, "The link of the host that the tools run on is down", NULL, is_cut_off,
      0},
     {"not-in-evidence", MASK_UNSEEN,
      "The evidence does not have the readings or papers that show it", NULL, lacks_its_reading, 0},
+    {"not-collected", MASK_VOID, "An Ethernet switch that does not answer is a gap, and no fault",
+     RULES("unreadable"), is_on_ethernet, 0},
+    {"other-class", MASK_VOID, "The link is of a host without GPUs, whose class is its own affair",
+     RULES("pfc-off", "class-mismatch", "small-headroom", "unequal-mtu", "wrong-gid-index"),
+     is_of_a_service_host, 0},
+    {"no-dcqcn", MASK_VOID, "With DCQCN off everywhere, marks would change nothing",
+     RULES("late-ecn"), lacks_dcqcn, 0},
     {"no-such-run", MASK_VOID, "The tool or the test that would raise the alarm was not run",
      RULES("tool-alarm"), was_not_tried, 0},
     {"asked-again", MASK_VOID, "Other tools ask again when a request is lost, and do not say so",

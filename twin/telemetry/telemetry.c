@@ -388,6 +388,8 @@ void twin_read_for_jobs(const Twin *twin, Snapshot *snapshot)
                           self->residue.codeword_error_ratio > NOTICED_RESENDS ? self->raw_ber : 0);
         if (state_is_ethernet(state)) {
             ethernet_read_settings(snapshot, port, state, port);
+            snapshot_set_number(snapshot, FIELD_PAUSE_STORMS, port,
+                                state_owner(state, port)->host.pause_storm);
             snapshot_forget(snapshot, FIELD_SESSION, port); /* a drop of seconds ends none */
             continue;
         }

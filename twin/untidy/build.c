@@ -27,6 +27,14 @@ static NodeId leaf_of(const Site *site, unsigned unit, unsigned rail)
     return unit * site->preset->rails + rail;
 }
 
+/* Each plane has its own spines and cores. */
+static NodeId spine_of(const Site *site, unsigned plane, unsigned spine)
+{
+    const FatTreeCounts *counts = &site->counts;
+    return counts->leaves * site->preset->planes +
+           plane * counts->pod_spines * (counts->pods + counts->group_cores) + spine;
+}
+
 /* The highest port of the range that has no cable, or NO_ID. */
 static PortId free_port(const Site *site, NodeId node, unsigned first, unsigned last)
 {
@@ -100,7 +108,7 @@ static NodeId add_side_leaf(const Site *site, const char *name, Speed speed)
     unsigned below = site->topology->nodes[0].port_count / (counts->tiers == 3 ? 2 : 1);
     NodeId leaf = NO_ID;
     for (unsigned i = 0; i < SPARE_UPLINKS; i++) {
-        PortId above = free_port(site, counts->leaves + i % counts->pod_spines, 1, below);
+        PortId above = free_port(site, spine_of(site, 0, i % counts->pod_spines), 1, below);
         if (above == NO_ID)
             break;
         if (leaf == NO_ID)
@@ -158,7 +166,9 @@ static void add_service_hosts(const Site *site, bool has_managers)
         add_service_adapter(&ports, words_intern("ufm-%u mlx5_0", i), 1);
     add_service_adapter(&ports, "login-1 mlx5_0", 1);
     if (dice_chance(&dice, 0.5))
-        ports.own_leaf = add_side_leaf(site, "leaf-storage", older_speed(site));
+        ports.own_leaf = add_side_leaf(site, "leaf-storage",
+                                       topology_is_ethernet(site->topology) ? site->preset->speed
+                                                                            : older_speed(site));
     bool dual = untidy_has(site->kinds, UNTIDY_DUAL_PORTS);
     for (unsigned host = 1; host <= 2; host++)
         for (unsigned i = 0; i < (dual ? 1 : 2); i++)
@@ -172,9 +182,11 @@ static void add_spare_links(const Site *site)
     Dice dice = untidy_dice(site->seed, UNTIDY_SPARE_LINKS);
     unsigned radix = site->topology->nodes[0].port_count;
     for (unsigned i = 0, count = dice_whole(&dice, 1, 3); i < count; i++) {
-        NodeId leaf = dice_whole(&dice, 0, counts->leaves - 1);
-        NodeId spine = counts->leaves + leaf / counts->pod_leaves * counts->pod_spines +
-                       dice_whole(&dice, 0, counts->pod_spines - 1);
+        unsigned planes = site->preset->planes;
+        NodeId leaf = dice_whole(&dice, 0, counts->leaves * planes - 1);
+        NodeId spine = spine_of(site, leaf % planes,
+                                leaf / planes / counts->pod_leaves * counts->pod_spines +
+                                    dice_whole(&dice, 0, counts->pod_spines - 1));
         PortId below = free_port(site, leaf, counts->first_uplink, radix);
         PortId above = free_port(site, spine, 1, radix / (counts->tiers == 3 ? 2 : 1));
         if (below != NO_ID && above != NO_ID)

@@ -222,14 +222,3 @@ const Node *builder_node(const StepBuilder *builder, NodeId node)
                : &g_array_index(builder->added_devices, AddedDevice, node - topology->node_count)
                       .node;
 }
-
-Step *builder_step_for_all(StepBuilder *builder, FindingItem reported, const char *act)
-{
-    Step *step = builder_step(builder, reported, act, 1);
-    FOR_EACH (const Item, item, reported.finding->items)
-        builder_close(builder, step, (FindingItem){reported.finding, item});
-    if (step->closes->len > 1)
-        step->place = (Place){.id = NO_ID};
-    step->serial = NULL;
-    return step;
-}

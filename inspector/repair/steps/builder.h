@@ -56,8 +56,6 @@ const GPtrArray *builder_items_at(const StepBuilder *builder, const Finding *fin
  * array of steps owns it. */
 Step *builder_step(StepBuilder *builder, FindingItem reported, const char *act, unsigned times);
 
-/* The same for one change that closes every item of the finding. */
-Step *builder_step_for_all(StepBuilder *builder, FindingItem reported, const char *act);
 void builder_close(StepBuilder *builder, Step *step, FindingItem reported);
 void step_describe(Step *step, const char *verify, const char *action, ...) G_GNUC_PRINTF(3, 4);
 void step_free(Step *step);

@@ -151,14 +151,12 @@ void repair_seeds(StepBuilder *builder, FindingItem reported)
     uint64_t seed = 0;
     for (NodeId node = 0; node < snapshot->topology->node_count; node++)
         seed = MAX(seed, snapshot_number(snapshot, FIELD_HASH_SEED, node));
-    Step *step = builder_step_for_all(builder, reported, "configure-fabric");
-    FOR_EACH (const Item, item, reported.finding->items)
-        step_set_number(step, FIELD_HASH_SEED, item->places[0].node, ++seed);
+    Step *step = builder_step(builder, reported, "configure-fabric", 1);
+    for (NodeId node = 0; node < snapshot->topology->node_count; node++)
+        if (builder->survey->layout->positions[node].tier > 1)
+            step_set_number(step, FIELD_HASH_SEED, node, ++seed);
     step_describe(step, "Under load, parallel links carry about the same",
-                  "Give %s an ECMP seed that no other switch has",
-                  step->place.label
-                      ? step->place.label
-                      : words_intern("each of %s", words_count(step->closes->len, "switch")));
+                  "Give each switch above the leaves an ECMP seed of its own");
 }
 
 void repair_ethernet_routing(StepBuilder *builder, FindingItem reported)

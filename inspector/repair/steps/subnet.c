@@ -86,7 +86,13 @@ void repair_no_standby(StepBuilder *builder, FindingItem reported)
 /* One change to the subnet manager's files repairs every device that it programs. */
 static Step *reprogram(StepBuilder *builder, FindingItem reported)
 {
-    return builder_step_for_all(builder, reported, "configure-manager");
+    Step *step = builder_step(builder, reported, "configure-manager", 1);
+    FOR_EACH (const Item, item, reported.finding->items)
+        builder_close(builder, step, (FindingItem){reported.finding, item});
+    if (step->closes->len > 1)
+        step->place = (Place){.id = NO_ID};
+    step->serial = NULL;
+    return step;
 }
 
 void repair_priorities(StepBuilder *builder, FindingItem reported)
