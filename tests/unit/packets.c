@@ -1,15 +1,13 @@
 /* The packet engine against arithmetic, htsim's results, and the flow level. */
 #include "tests/support/support.h"
+#include "tests/support/testbed.h"
 
-#include "models/base/noise.h"
 #include "models/base/words.h"
 #include "models/fabric/layout/infer.h"
 #include "models/packet/experiment.h"
 #include "models/packet/patterns.h"
 #include "models/routing/back_pressure.h"
 #include "models/routing/compute.h"
-
-#define MIB (UINT64_C(1) << 20)
 
 enum { MOST_HOSTS = 64 };
 
@@ -104,12 +102,6 @@ static void measure_shares(Tree *tree, double *shares)
     for (unsigned flow = 0; flow < tree->flows->len; flow++)
         shares[flow] = (shares[flow] + (double)packet_sim_flow(tree->sim, flow).delivered_bytes) /
                        (1e-3 * link_goodput_bytes_per_s(SPEED_NDR, 4));
-}
-
-static void assert_within(double actual, double expected, double share)
-{
-    if (!(fabs(actual - expected) <= share * expected))
-        fail_msg("%g is not within %g%% of %g", actual, 100 * share, expected);
 }
 
 static PortId towards(const Tree *tree, unsigned host)
@@ -241,12 +233,6 @@ TEST(where_nothing_blocks_rates_are_the_flow_levels)
             assert_within(packet_sim_flow(experiment->sim, flow).finish_s,
                           traffic_closed_form(traffic).time_s, 0.03);
     }
-}
-
-static unsigned pick(uint64_t *key, unsigned count)
-{
-    *key = noise_key(*key, count);
-    return *key % count;
 }
 
 static Tree random_tree(uint64_t key)
