@@ -50,7 +50,15 @@ static bool run_host_tests(TwinUnderTest *under_test, TestLengths lengths, GErro
     perftest_run_pairs(under_test);
     twin_read_gpus(under_test->twin, under_test->job_model.platform, under_test->evidence->probes);
     hosts_read_clocks(under_test, lengths.holdover_s);
-    perftest_run_incasts(under_test);
+    /* On Ethernet the second class is lossy, and its drops must not count against the incast. */
+    bool lossy = state_is_ethernet(under_test->twin->state);
+    if (lossy)
+        perftest_run_incasts(under_test, PART_QOS);
+    if (lossy && !advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error))
+        return false;
+    perftest_run_incasts(under_test, PART_VICTIM);
+    if (!lossy)
+        perftest_run_incasts(under_test, PART_QOS);
     return advance_and_snapshot(under_test->twin, INCAST_S, under_test->evidence, error) &&
            collectives_run(under_test, (int64_t)ceil(lengths.loop_s), error) &&
            advance_and_snapshot(under_test->twin, 0, under_test->evidence, error);

@@ -14,6 +14,9 @@ static const double RUN_TO_RUN = 0.002;
  * start one by one, congestion control settles, and then the rates are measured. */
 enum { START_GAP = 1000, WARM_UP = 42000, MEASURED = 18000 };
 
+/* mlx5's DCQCN cuts 16 senders too far at first, and takes about 10 ms to fill the link again. */
+enum { DCQCN_WARM_UP = 144000 };
+
 /* Which is more than any link can send in that time. */
 #define ENDLESS_BYTES (UINT64_C(1) << 32)
 
@@ -120,10 +123,11 @@ static void measure(const TwinUnderTest *under_test, const PacketFabric *fabric,
     const FlowOrder *flows = (const void *)run->flows->data;
     g_autoptr(PacketSim) sim = packet_sim_new(fabric, flows, run->flows->len);
     g_autofree uint64_t *early_bytes = g_new(uint64_t, run->flows->len);
-    packet_sim_run(sim, WARM_UP * run->packet_s);
+    double warm_up = topology_is_ethernet(fabric->snapshot->topology) ? DCQCN_WARM_UP : WARM_UP;
+    packet_sim_run(sim, warm_up * run->packet_s);
     for (unsigned i = 0; i < run->flows->len; i++)
         early_bytes[i] = packet_sim_flow(sim, i).delivered_bytes;
-    packet_sim_run(sim, (WARM_UP + MEASURED) * run->packet_s);
+    packet_sim_run(sim, (warm_up + MEASURED) * run->packet_s);
     for (unsigned i = 0; i < run->flows->len; i++) {
         ProbePart part = g_array_index(run->parts, ProbePart, i);
         uint64_t bytes = packet_sim_flow(sim, i).delivered_bytes - early_bytes[i];
@@ -163,11 +167,10 @@ static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fab
     measure(under_test, fabric, &run);
 }
 
-void perftest_run_incasts(const TwinUnderTest *under_test)
+void perftest_run_incasts(const TwinUnderTest *under_test, ProbePart beside)
 {
     const JobFabric *found = &under_test->job_model.fabric;
     g_autoptr(PacketFabric) fabric =
         packets_fabric(under_test->twin->state, found->snapshot, found->tables);
-    run_incasts(under_test, fabric, PART_VICTIM);
-    run_incasts(under_test, fabric, PART_QOS);
+    run_incasts(under_test, fabric, beside);
 }

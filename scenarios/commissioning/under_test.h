@@ -26,7 +26,7 @@ double under_test_noise(const TwinUnderTest *under_test, const char *purpose, ui
 
 /* Each adds what its tools would have measured now, and what that does to the counters. */
 void perftest_run_pairs(const TwinUnderTest *under_test);
-void perftest_run_incasts(const TwinUnderTest *under_test);
+void perftest_run_incasts(const TwinUnderTest *under_test, ProbePart beside); /* victim or QoS */
 void hosts_read_clocks(const TwinUnderTest *under_test, double holdover_s);
 
 /* Likewise, and moves the clock on by the loop. False, with `error` set, if that fails. */

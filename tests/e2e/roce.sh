@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# An Ethernet twin through the commands that an inspector uses.
+# shellcheck source=tests/support/e2e.sh
+source "$(dirname "$0")/../support/e2e.sh"
+
+roce() { printf '%s\n' 'fabric: {preset: h100-roce, nodes: 6, unit_nodes: 3, spines: 1}' 'duration: 2d' "faults: [$1]" "${@:2}" >s.yaml; }
+defects() { jq -r --arg test "$1" '[.gates[].tests[] | select(.name == $test).defects[] | "\(.subject): \(.detail)"] | join("; ")' out; }
+speaks_of_ethernet() { ! grep -iE 'subnet|opensm|ibdiagnet|iblinkinfo|ibnetdiscover|mlxlink|\bLIDs?\b|\bNDR\b|credit' "$1" || fail "$1 speaks of InfiniBand"; }
+
+# A rule for the other protocol is neither run nor missed.
+roce ''
+ibtwin inspect s.yaml >out
+says out 'PASS, 100/100'
+speaks_of_ethernet out
+exits 1 ibtwin inspect s.yaml --only no-lid --fail-on high
+says out 'The rule no-lid is for InfiniBand fabrics only, and was not run.'
+ibtwin run healthy >out
+! grep -E 'pfc|PFC|BGP' out || fail "InfiniBand was asked for Ethernet's evidence"
+roce '{kind: no-lid}'
+refuses 'no-lid happens only on InfiniBand' ibtwin run s.yaml
+roce '' 'keys: {subnet: 1}'
+refuses "'keys' is for InfiniBand" ibtwin run s.yaml
+
+# A switch that was not collected is a gap.
+roce '{kind: mute-switch, switches: [leaf-su01-r2]}'
+ibtwin inspect s.yaml --json >out
+same "$(findings out)" ''
+[[ $(jq -r .verdict out) != pass ]] || fail "a plain pass without one of the switches"
+ibtwin inspect s.yaml >out
+says out 'its device was not collected'
+
+# Every setting has a step, and the steps bring back all the points.
+roce '{kind: pfc-off}, {kind: class-mismatch}, {kind: small-headroom}, {kind: late-ecn}, {kind: watchdog-off},
+  {kind: pause-storm}, {kind: wrong-gid-index}, {kind: session-down}, {kind: unequal-mtu}, {kind: unequal-fec},
+  {kind: polarised-hash}, {kind: half-width}, {kind: rail-swap}, {kind: failed-fan}' 'routing: ecmp' 'expect: {promises: kept}'
+ibtwin run s.yaml --html report.html --markdown report.md >out
+speaks_of_ethernet out
+speaks_of_ethernet report.md
+says report.md 'This report is about the Ethernet fabric'
+ibtwin plan s.yaml --fix all >out
+says out '100/100'
+speaks_of_ethernet out
+
+# Ports go by their own names, and the twin's acts mend the settings.
+roce '{kind: pfc-off, ports: [leaf-su01-r0 Ethernet4]}'
+ibtwin query s.yaml 'SELECT name FROM ports WHERE pfc_priorities = 0' --json >out
+json out '.rows[].name' 'leaf-su01-r0 Ethernet4'
+
+# Gate 4: without DCQCN, pauses hold up the flow beside the incast, and their origin is named.
+roce '{kind: no-congestion-control}'
+exits 1 ibtwin accept s.yaml --gate congestion --json
+[[ $(defects 'Victim flow') == *'it needs 90%'* ]] || fail "the victim was not held up: $(defects 'Victim flow')"
+same "$(defects 'PFC, ECN and CNP counters')" ''
+says out 'The pauses start at leaf-su01-r0'
+
+# There a port without PFC drops, whatever the rules make of its setting.
+roce '{kind: no-congestion-control}, {kind: pfc-off, ports: [leaf-su01-r0 Ethernet256]}'
+printf '%s\n' 'extends: standard' 'name: blind' 'rules: {pfc-off: off}' >blind.yaml
+exits 1 ibtwin accept s.yaml --gate congestion --rules blind.yaml --json
+[[ $(defects 'PFC, ECN and CNP counters') == 'leaf-su01-r0 Ethernet256 <-> '*': dropped '* ]] ||
+    fail "no drops at the port without PFC: $(defects 'PFC, ECN and CNP counters')"
+
+# Gate 7: the unit makes its number, and only by pausing.
+roce '{kind: slow-drain, adapters: [gpu-002 mlx5_3], loss: 0.14}'
+exits 1 ibtwin accept s.yaml --gate units --json
+[[ $(defects 'Collectives against their references') != *all_reduce* ]] || fail "the unit did not make its number"
+[[ $(defects 'Pauses under load') == 'unit 1: leaf-su01-r1 Ethernet4 was paused for '*'The pauses start at gpu-002 mlx5_3' ]] ||
+    fail "pauses: $(defects 'Pauses under load')"
+
+roce ''
+ibtwin accept s.yaml --gate topology --pairs pairs.csv >out
+same "$(cut -d, -f1 pairs.csv | sort | uniq -c | tr -s ' \n' ' ')" ' 16 1 48 2 48 3 1 round '
