@@ -39,6 +39,16 @@ GArray *pattern_adapters(const PacketFabric *fabric, const Layout *layout, unsig
     return adapters;
 }
 
+GArray *pattern_in_plane(const Layout *layout, const GArray *adapters, unsigned plane)
+{
+    GArray *kept = g_array_new(FALSE, FALSE, sizeof(PortId));
+    FOR_EACH_VALUE (PortId, port, adapters)
+        if (layout->planes == 1 ||
+            layout->positions[topology_neighbour(layout->topology, port)].plane == plane)
+            g_array_append_val(kept, port);
+    return kept;
+}
+
 static NodeId leaf_of(const PacketFabric *fabric, PortId port)
 {
     return port == NO_ID ? NO_ID : topology_neighbour(fabric->snapshot->topology, port);
@@ -222,13 +232,17 @@ GArray *pattern_flows(const PacketFabric *fabric, const Layout *layout, const Pa
 {
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
     g_autoptr(GArray) adapters = pattern_adapters(fabric, layout, 0, order->hosts);
-    if (order->pattern == PATTERN_INCAST || order->pattern == PATTERN_VICTIM)
-        add_incast(flows, fabric, adapters, order);
-    else if (order->pattern == PATTERN_PERMUTATION)
-        add_permutation(flows, fabric, adapters, order);
-    else if (order->pattern == PATTERN_ALLTOALL
-                 ? !add_alltoall(flows, layout, adapters, order, error)
-                 : !add_loop(flows, fabric, order, error))
+    for (unsigned plane = 1; plane <= layout->planes; plane++) {
+        g_autoptr(GArray) own = pattern_in_plane(layout, adapters, plane);
+        if (order->pattern == PATTERN_PERMUTATION)
+            add_permutation(flows, fabric, own, order);
+        if ((order->pattern == PATTERN_INCAST || order->pattern == PATTERN_VICTIM) &&
+            flows->len == 0)
+            add_incast(flows, fabric, own, order);
+    }
+    if ((order->pattern == PATTERN_ALLTOALL &&
+         !add_alltoall(flows, layout, adapters, order, error)) ||
+        (order->pattern == PATTERN_LOOP && !add_loop(flows, fabric, order, error)))
         return NULL;
     if (flows->len > 0)
         return g_steal_pointer(&flows);

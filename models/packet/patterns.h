@@ -34,6 +34,10 @@ Incast incast_plan(const PacketFabric *fabric, const GArray *adapters, unsigned 
 void incast_clear(Incast *incast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Incast, incast_clear)
 
+/* Those of the ports that are cabled to one plane, from 1; all of them if there is only one. No
+ * flow can pass between planes. The caller unrefs the array. */
+GArray *pattern_in_plane(const Layout *layout, const GArray *adapters, unsigned plane);
+
 /* The ports of the GPU hosts' adapters that carry data, host by host: in one unit, or in all for 0.
  * If there are no GPU hosts, those of all adapters. The caller unrefs the array. */
 GArray *pattern_adapters(const PacketFabric *fabric, const Layout *layout, unsigned unit,

@@ -134,7 +134,8 @@ static void measure(const TwinUnderTest *under_test, const PacketFabric *fabric,
     packets_count(under_test->twin->state, fabric, sim);
 }
 
-/* An incast in every unit at once: beside a victim, or beside a flow on another service level. */
+/* An incast in every unit and plane at once: beside a victim, or beside a flow on another service
+ * level. */
 static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fabric,
                         ProbePart beside)
 {
@@ -144,8 +145,10 @@ static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fab
     const Platform *platform = under_test->job_model.platform;
     IncastRun run = {flows, parts,
                      FULL_MTU_BYTES / link_goodput_bytes_per_s(platform->speed, platform->lanes)};
-    for (unsigned unit = 1; unit <= layout->units; unit++) {
-        g_autoptr(GArray) adapters = pattern_adapters(fabric, layout, unit, UINT_MAX);
+    for (unsigned part = 0; part < layout->units * layout->planes; part++) {
+        g_autoptr(GArray) in_unit =
+            pattern_adapters(fabric, layout, 1 + part / layout->planes, UINT_MAX);
+        g_autoptr(GArray) adapters = pattern_in_plane(layout, in_unit, 1 + part % layout->planes);
         g_auto(Incast) incast = incast_plan(fabric, adapters, USUAL_SENDERS, false);
         if (incast.senders->len < 2)
             continue;

@@ -3,6 +3,7 @@
 #include "inspector/repair/projector.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/layout/infer.h"
+#include "models/packet/patterns.h"
 #include "tests/support/support.h"
 
 static const char SMALL[] =
@@ -89,6 +90,26 @@ TEST(both_planes_carry_half_of_every_collective)
     }
 }
 
+TEST(no_pattern_of_packets_crosses_the_planes)
+{
+    g_autoptr(Snapshot) design =
+        fat_tree_build(&(FatTree){preset_find("b300-roce", NULL), 4, .unit_nodes = 2}, NULL);
+    g_autoptr(Layout) layout = layout_infer(design, NULL);
+    g_autoptr(PacketFabric) fabric = packet_fabric_new(design, NULL, SPEED_NDR, &USUAL_QUEUES);
+    const Port *ports = design->topology->ports;
+    for (Pattern pattern = 0; pattern < PATTERN_LOOP; pattern++) {
+        g_autoptr(GArray) flows = pattern_flows(
+            fabric, layout,
+            &(PatternOrder){.pattern = pattern, .senders = 8, .hosts = 4, .each.bytes = 4096},
+            NULL);
+        REQUIRE(flows);
+        assert_true(pattern != PATTERN_PERMUTATION || flows->len == 4 * 16);
+        FOR_EACH (const FlowOrder, flow, flows)
+            assert_int_equal(layout->positions[ports[flow->from].node].plane,
+                             layout->positions[ports[flow->to].node].plane);
+    }
+}
+
 TEST(a_dark_port_costs_its_whole_adapter)
 {
     g_autoptr(Case) played = case_play("%sfaults: [{kind: dark, ports: [gpu-003 mlx5_5]}]", SMALL);
@@ -156,6 +177,7 @@ RUN_TESTS(cmocka_unit_test(the_layout_is_inferred_and_no_cable_joins_the_planes)
           cmocka_unit_test(split_adapters_on_shared_spines_are_one_plane),
           cmocka_unit_test(a_healthy_one_meets_its_claims_and_matches_b300_xdr),
           cmocka_unit_test(both_planes_carry_half_of_every_collective),
+          cmocka_unit_test(no_pattern_of_packets_crosses_the_planes),
           cmocka_unit_test(a_dark_port_costs_its_whole_adapter),
           cmocka_unit_test(a_dead_leaf_shifts_no_rail_without_a_design),
           cmocka_unit_test(with_a_plane_down_a_job_runs_on_the_other_and_design_stays),
