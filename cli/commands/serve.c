@@ -71,6 +71,8 @@ static int run(const Options *options, Output *output, GError **error)
     g_autoptr(Twin) twin = live ? NULL : source_open_twin(&options->source, error);
     if (!live && !twin)
         return EXIT_BAD_INPUT;
+    if (state_is_ethernet(live ? live : twin->state))
+        return error_set(error, "serve stands in for UFM, which manages no Ethernet fabric");
     const ServeOptions serving = {address ? address : "127.0.0.1", port, token, certificate_path,
                                   key_path};
     stop_on_signals();

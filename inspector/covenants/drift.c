@@ -5,6 +5,7 @@
 #include "inspector/score/judgement.h"
 #include "inspector/survey/lists.h"
 #include "models/base/words.h"
+#include "models/fabric/applies.h"
 #include "models/fabric/labels.h"
 #include "models/link/fec.h"
 
@@ -12,20 +13,35 @@
  */
 static const struct {
     Field field;
+    Applies applies;
     const char *words;
 } SETTINGS[] = {
-    {FIELD_ROUTING_ENGINES, "routing engine"},
-    {FIELD_CONFIGURED_SM_PRIORITY, "configured manager priority"},
-    {FIELD_CONFIGURED_LMC, "LMC"},
-    {FIELD_CONFIGURED_SL_TO_VL, "configured SL-to-VL map"},
-    {FIELD_PARTITIONS, "partitions"},
-    {FIELD_FIRMWARE, "firmware"},
-    {FIELD_SL_TO_VL, "SL-to-VL map"},
-    {FIELD_SM_PRIORITY, "manager priority"},
-    {FIELD_ADAPTIVE_ROUTING, "adaptive routing"},
-    {FIELD_FEC, "FEC"},
-    {FIELD_MTU_BYTES, "MTU"},
-    {FIELD_PKEYS, "partition keys"},
+    {FIELD_ROUTING_ENGINES, ON_INFINIBAND, "routing engine"},
+    {FIELD_CONFIGURED_SM_PRIORITY, ON_INFINIBAND, "configured manager priority"},
+    {FIELD_CONFIGURED_LMC, ON_INFINIBAND, "LMC"},
+    {FIELD_CONFIGURED_SL_TO_VL, ON_INFINIBAND, "configured SL-to-VL map"},
+    {FIELD_PARTITIONS, ON_INFINIBAND, "partitions"},
+    {FIELD_FIRMWARE, ON_ANY_FABRIC, "firmware"},
+    {FIELD_SL_TO_VL, ON_INFINIBAND, "SL-to-VL map"},
+    {FIELD_SM_PRIORITY, ON_INFINIBAND, "manager priority"},
+    {FIELD_ADAPTIVE_ROUTING, ON_ANY_FABRIC, "adaptive routing"},
+    {FIELD_FEC, ON_ANY_FABRIC, "FEC"},
+    {FIELD_MTU_BYTES, ON_INFINIBAND, "MTU"},
+    {FIELD_PKEYS, ON_INFINIBAND, "partition keys"},
+    {FIELD_FRAME_BYTES, ON_ETHERNET, "MTU"},
+    {FIELD_CONFIGURED_FEC, ON_ETHERNET, "configured FEC"},
+    {FIELD_TRUSTS_DSCP, ON_ETHERNET, "trust in DSCP"},
+    {FIELD_DSCP_MAP, ON_ETHERNET, "DSCP map"},
+    {FIELD_PFC_PRIORITIES, ON_ETHERNET, "PFC priorities"},
+    {FIELD_HEADROOM_BYTES, ON_ETHERNET, "headroom"},
+    {FIELD_ECN_PRIORITIES, ON_ETHERNET, "ECN priorities"},
+    {FIELD_ECN_MIN_BYTES, ON_ETHERNET, "lower ECN threshold"},
+    {FIELD_ECN_MAX_BYTES, ON_ETHERNET, "upper ECN threshold"},
+    {FIELD_WATCHDOG_MS, ON_ETHERNET, "PFC watchdog"},
+    {FIELD_HASH_SEED, ON_ETHERNET, "ECMP seed"},
+    {FIELD_TRAFFIC_CLASS, ON_ETHERNET, "traffic class"},
+    {FIELD_GID_INDEX, ON_ETHERNET, "GID index"},
+    {FIELD_DCQCN_PRIORITIES, ON_ETHERNET, "DCQCN priorities"},
 };
 
 enum { SETTING_COUNT = G_N_ELEMENTS(SETTINGS) };
@@ -40,6 +56,7 @@ struct DriftWatch {
     GHashTable *unapproved;  /* a Memo to its UnapprovedChange */
     GHashTable *outstanding; /* an Episode to how many of its changes have not been put back */
     bool ever_read[SETTING_COUNT];
+    LinkProtocol protocol;
     unsigned approved;
     Episode *newest[EPISODE_UNPROVEN + 1]; /* of this snapshot, by kind; or NULL */
 };
@@ -61,7 +78,7 @@ void drift_free(DriftWatch *drift)
 
 static const char *value_words(Field field, Cell cell)
 {
-    if (field == FIELD_FEC && fec_code(cell.number))
+    if ((field == FIELD_FEC || field == FIELD_CONFIGURED_FEC) && fec_code(cell.number))
         return fec_code(cell.number)->name;
     if (!diff_is_text(field))
         return words_number(cell.number);
@@ -160,11 +177,12 @@ static void judge_change(Watch *watch, const Snapshot *snapshot, size_t setting,
     count_outstanding(drift, episode, 1, snapshot->taken);
 }
 
-/* A port has no settings until it is active, and takes another FEC at another rate by itself. */
+/* An InfiniBand port has no settings until it is active, and any port takes another FEC at another
+ * rate by itself. */
 static void judge_setting(Watch *watch, const Snapshot *snapshot, size_t setting)
 {
     Field field = SETTINGS[setting].field;
-    bool of_ports = FIELDS[field].scope == SCOPE_PORT;
+    bool of_ports = FIELDS[field].scope == SCOPE_PORT && SETTINGS[setting].applies != ON_ETHERNET;
     for (size_t row = 0, rows = snapshot_rows(snapshot, field); row < rows; row++) {
         if (!snapshot_known(snapshot, field, row) ||
             (of_ports && snapshot->topology->ports[row].state == LINK_DOWN) ||
@@ -184,6 +202,7 @@ static void judge_setting(Watch *watch, const Snapshot *snapshot, size_t setting
 
 void drift_observe(Watch *watch, const Snapshot *snapshot)
 {
+    watch->drift->protocol = snapshot->topology->protocol;
     Episode **newest = watch->drift->newest;
     newest[EPISODE_BREACH] = newest[EPISODE_UNPROVEN] = NULL;
     for (size_t setting = 0; setting < SETTING_COUNT; setting++)
@@ -223,10 +242,14 @@ void drift_finish(Watch *watch)
     FOR_EACH (const DriftExplanation, explanation, or_empty(watch_loan(watch)->explanations))
         apply_explanation(watch, explanation);
     g_autoptr(GPtrArray) unread = g_ptr_array_new();
-    for (size_t setting = 0; setting < SETTING_COUNT; setting++)
-        if (!watch->drift->ever_read[setting])
+    bool any_read = false;
+    for (size_t setting = 0; setting < SETTING_COUNT; setting++) {
+        any_read |= watch->drift->ever_read[setting];
+        if (!watch->drift->ever_read[setting] &&
+            applies_to(SETTINGS[setting].applies, watch->drift->protocol))
             g_ptr_array_add(unread, (gpointer)SETTINGS[setting].words);
-    if (unread->len > 0 && unread->len < SETTING_COUNT)
+    }
+    if (unread->len > 0 && any_read)
         sentences_add_once(watch->result->notes,
                            "Not in the evidence, so not watched for drift: %s.",
                            words_list(unread, SETTING_COUNT));

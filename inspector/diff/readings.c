@@ -53,6 +53,8 @@ static const char *shown(const Snapshot *snapshot, Field field, size_t row)
         if (field == FIELD_SPEED || (field == FIELD_FEC && fec_code(number)))
             return field == FIELD_SPEED ? topology_speed_label(snapshot->topology, number)
                                         : fec_code(number)->name;
+        if ((field == FIELD_SESSION || field == FIELD_CONFIGURED_FEC) && FIELDS[field].word(number))
+            return FIELDS[field].word(number);
         return counters_words(field, number);
     }
 }
@@ -214,6 +216,8 @@ static const struct {
     {FIELD_LINK_DOWNED, CHANGE_COUNTER, compare_counter},
     {FIELD_RCV_ERRORS, CHANGE_COUNTER, compare_counter},
     {FIELD_XMIT_DISCARDS, CHANGE_COUNTER, compare_counter},
+    {FIELD_RCV_DISCARDS, CHANGE_COUNTER, compare_counter},
+    {FIELD_PAUSE_STORMS, CHANGE_COUNTER, compare_counter},
     {FIELD_RAW_BER, CHANGE_BER, compare_ber},
     {FIELD_EFFECTIVE_BER, CHANGE_BER, compare_ber},
     {FIELD_SYMBOL_BER, CHANGE_BER, compare_ber},
@@ -231,6 +235,21 @@ static const struct {
     {FIELD_FEC, CHANGE_CONFIGURATION, compare_link},
     {FIELD_MTU_BYTES, CHANGE_CONFIGURATION, compare_link},
     {FIELD_PKEYS, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_SESSION, CHANGE_CONFIGURATION, compare_link},
+    {FIELD_FRAME_BYTES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_CONFIGURED_FEC, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_TRUSTS_DSCP, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_DSCP_MAP, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_PFC_PRIORITIES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_HEADROOM_BYTES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_ECN_PRIORITIES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_ECN_MIN_BYTES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_ECN_MAX_BYTES, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_WATCHDOG_MS, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_HASH_SEED, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_TRAFFIC_CLASS, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_GID_INDEX, CHANGE_CONFIGURATION, compare_exactly},
+    {FIELD_DCQCN_PRIORITIES, CHANGE_CONFIGURATION, compare_exactly},
 };
 
 static void compare_node(Pair *pair, void (*compare)(Pair *))

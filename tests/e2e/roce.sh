@@ -70,3 +70,20 @@ exits 1 ibtwin accept s.yaml --gate units --json
 roce ''
 ibtwin accept s.yaml --gate topology --pairs pairs.csv >out
 same "$(cut -d, -f1 pairs.csv | sort | uniq -c | tr -s ' \n' ' ')" ' 16 1 48 2 48 3 1 round '
+
+# A setting that changes is drift, and shows in a diff.
+roce '{kind: watchdog-off, switches: [spine-01], at: 36h}'
+exits 1 ibtwin monitor s.yaml
+says out 'spine-01 Ethernet0: PFC watchdog 0, which was 800'
+speaks_of_ethernet out
+ibtwin import s.yaml -o later.trace >/dev/null
+roce ''
+ibtwin import s.yaml -o sound.trace >/dev/null
+exits 1 ibtwin diff sound.trace later.trace
+says out watchdog_ms
+
+# No MAD reaches it.
+refuses 'manages no Ethernet fabric' ibtwin serve s.yaml
+ibtwin exec s.yaml -- ibstat >out
+says out 'Link layer: Ethernet'
+refuses Ethernet ibtwin exec s.yaml -- "$IBTWIN" inspect --live

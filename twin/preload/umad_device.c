@@ -51,6 +51,8 @@ static void describe_port(TwinState *state, LocalPort local, umad_port_t *port)
                           .gid_prefix = htobe64(mad_get_field64(info, 0, IB_PORT_GID_PREFIX_F)),
                           .port_guid = htobe64(self.guid),
                           .link_layer = "InfiniBand"};
+    if (state_is_ethernet(state))
+        snprintf(port->link_layer, sizeof port->link_layer, "Ethernet");
     snprintf(port->ca_name, sizeof port->ca_name, "%s", DEVICES[!local.has_qp1]);
 }
 

@@ -51,8 +51,9 @@ int umad_open_port(const char *ca_name, int portnum)
     if (!state)
         return REAL(umad_open_port)(ca_name, portnum);
     LocalPort local;
-    return with_errno(umad_device_find(state, ca_name, portnum, &local) ? inbox_open(local)
-                                                                        : -ENODEV);
+    return with_errno(umad_device_find(state, ca_name, portnum, &local) && !state_is_ethernet(state)
+                          ? inbox_open(local)
+                          : -ENODEV);
 }
 
 int umad_close_port(int portid)
