@@ -79,7 +79,7 @@ speaks_of_ethernet out
 ibtwin import s.yaml -o later.trace >/dev/null
 roce ''
 ibtwin import s.yaml -o sound.trace >/dev/null
-exits 1 ibtwin diff sound.trace later.trace
+ibtwin diff sound.trace later.trace >out
 says out watchdog_ms
 
 # No MAD reaches it.
