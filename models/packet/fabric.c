@@ -4,6 +4,7 @@
 #include "models/evidence/traffic_class.h"
 #include "models/fabric/graph.h"
 #include "models/routing/ecmp.h"
+#include "models/routing/hashing.h"
 #include "models/routing/network.h"
 
 enum { MOST_BUFFER_BYTES = 1 << 30 };
@@ -75,7 +76,7 @@ static void describe_ethernet(PacketFabric *fabric, Speed assumed_speed)
         fabric->nodes[node] = (PacketNode){
             .switch_life = LIFETIME_OFF,
             .buffer_bytes = MIN(buffer_bytes, MOST_BUFFER_BYTES),
-            .hash_seed = known_or(snapshot, FIELD_HASH_SEED, node, noise_key(0, node)),
+            .hash_seed = hashing_seed(snapshot, node),
             .adaptive = is_switch && known_or(snapshot, FIELD_ADAPTIVE_ROUTING, node, 0) == 1,
             .dscp = traffic_class_dscp(snapshot, node, usual_dscp),
             .dcqcn_priorities = known_or(snapshot, FIELD_DCQCN_PRIORITIES, node, UINT8_MAX)};
@@ -130,7 +131,9 @@ void packet_fabric_pause_at(PacketFabric *fabric, uint32_t bytes)
 
 uint64_t packet_flow_key(const PacketFabric *fabric, PortId from, PortId to, unsigned nth)
 {
-    return ecmp_flow_key(from, to, (uint32_t)noise_key(fabric->seed, 0) + nth);
+    return ecmp_flow_key(hashing_address(fabric->snapshot, from),
+                         hashing_address(fabric->snapshot, to),
+                         (uint32_t)noise_key(fabric->seed, 0) + nth);
 }
 
 double packet_credit_share(double bytes_per_s, double cable_m, bool to_switch)

@@ -60,8 +60,8 @@ static inline uint32_t queue_new_cell(PacketSim *sim)
 }
 
 /* For a packet that has arrived at the link's switch. */
-static inline void queue_add(PacketSim *sim, uint32_t link, unsigned lane, const Packet *packet,
-                             Picos now)
+G_ALWAYS_INLINE static inline void queue_add(PacketSim *sim, uint32_t link, unsigned lane,
+                                             const Packet *packet, Picos now)
 {
     uint32_t cell = queue_new_cell(sim);
     uint32_t alone = 0;

@@ -33,6 +33,7 @@ duration: 3d
 faults: [{kind: dark, ports: [gpu-001 mlx5_0], at: 2d}]
 """,
     "four.yaml": "fabric: {preset: h100-ndr, nodes: 4, unit_nodes: 4}\nduration: 1d\n",
+    "roce.yaml": "fabric: {preset: h100-roce, nodes: 4}\nduration: 1h\n",
     "racks.yaml": "fabric: {preset: gb200-nvl72, nodes: 4, rack_nodes: 2}\nduration: 1d\n",
     "half.yaml": "fabric: {preset: h100-ndr, nodes: 2}\n"
     "faults: [{kind: half-width, ports: [gpu-002 mlx5_0]}]\n",
@@ -58,6 +59,7 @@ bench four.yaml --for 1m --json
 bench four.yaml --compare run.log --json
 bench four.yaml --calibrate run.log --json
 traffic four.yaml --pattern incast --bytes 1M --json
+traffic roce.yaml --pattern incast --bytes 1M --pause-at 60K --json
 plan late.trace run.log --target 95% --json
 accept faulty.yaml --json
 test faulty.yaml --mutate --json

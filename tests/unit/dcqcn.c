@@ -18,9 +18,9 @@ static const double PAYLOAD_GBPS = 40.0 * 1024 / (1024 + 84);
 static Testbed three_tiers(void)
 {
     Testbed bed = testbed_new(SPEED_FDR10, SWITCHES);
-    for (unsigned side = 0; side < 2; side++) {
-        for (NodeId rack = T1; rack <= T4; rack++)
-            testbed_join(&bed, rack, (rack < T3 ? L1 : L3) + side);
+    for (NodeId rack = T1; rack <= T4; rack++) {
+        testbed_join(&bed, rack, rack < T3 ? L1 : L3);
+        testbed_join(&bed, rack, rack < T3 ? L2 : L4);
     }
     for (NodeId leaf = L1; leaf <= L4; leaf++) {
         testbed_join(&bed, leaf, S1);
@@ -47,7 +47,7 @@ static void configure(Testbed *bed, bool dcqcn, uint64_t seed)
 /* PFC has settled once the buffers are full. DCQCN first has to recover from filling them. */
 static void measure(Testbed *bed, bool dcqcn, double *gbps)
 {
-    testbed_measure(bed, dcqcn ? 50e-3 : 10e-3, dcqcn ? 60e-3 : 16e-3, gbps);
+    testbed_measure(bed, dcqcn ? 50e-3 : 10e-3, dcqcn ? 80e-3 : 16e-3, gbps);
     assert_int_equal(packet_sim_count(bed->sim).discarded, 0);
 }
 

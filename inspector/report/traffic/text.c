@@ -135,7 +135,9 @@ static void write_flow(Doc *table, const Experiment *experiment, unsigned flow)
     if (result.state == FLOW_DONE)
         doc_number_cell(table, 1e6 * result.finish_s);
     else
-        doc_cell(table, INK_BAD, "%s", FAILURES[result.state]);
+        doc_cell(table, INK_BAD, "%s",
+                 result.state == FLOW_RUNNING && is_ethernet(experiment) ? "paused for ever"
+                                                                         : FAILURES[result.state]);
     doc_number_cell(table, experiment_flow_gbps(experiment, flow));
     doc_number_cell(table, 1e6 * result.mean_latency_s);
     doc_number_cell(table, 1e6 * result.worst_latency_s);
