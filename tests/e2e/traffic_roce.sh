@@ -39,7 +39,7 @@ json out '[.ports[] | select(.discards > 0) | .port]' '["leaf-su01-r0 Ethernet4"
 json out '[([.flows[].state] | unique), ([.ports[].out_of_sequence] | add > 0)]' '[["done"],true]'
 
 with_faults '{kind: pause-storm, adapters: [gpu-001 mlx5_0]}'
-ibtwin traffic roce.yaml --pattern incast --bytes 1M >out
+ibtwin traffic roce.yaml --pattern incast >out
 says out "The PFC watchdog caught 1 storm."
 says out "The pauses start at gpu-001 mlx5_0"
 with_faults '{kind: pause-storm, adapters: [gpu-001 mlx5_0]}, {kind: watchdog-off, count: all}'
