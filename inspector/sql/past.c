@@ -4,10 +4,11 @@
 #include "inspector/sql/readings.h"
 #include "models/fabric/labels.h"
 
-enum { TAKEN, SNAPSHOTS, SIMULATED, TIERS, UNITS, RAILS };
+enum { TAKEN, PROTOCOL, SNAPSHOTS, SIMULATED, TIERS, UNITS, RAILS };
 
 static const SqlColumn FABRIC[] = {
     [TAKEN] = {"taken", SQL_DATE, .help = "When the latest snapshot was taken"},
+    [PROTOCOL] = {"protocol", SQL_TEXT, .help = "infiniband or ethernet"},
     [SNAPSHOTS] = {"snapshots", SQL_WHOLE, .help = "The snapshots in the evidence"},
     [SIMULATED] = {"simulated", SQL_WHOLE, .help = "1 if the evidence is from a twin"},
     [TIERS] = {"tiers", SQL_WHOLE, .help = "The tiers of switches"},
@@ -23,6 +24,9 @@ static SqlValue read_fabric(Facts *facts, const SqlColumn *column, uint64_t row 
                                [TIERS] = survey->layout->tiers,
                                [UNITS] = survey->layout->units,
                                [RAILS] = survey->layout->rails};
+    if (column->which == PROTOCOL)
+        return sql_text(topology_is_ethernet(survey->snapshot->topology) ? "ethernet"
+                                                                         : "infiniband");
     if (column->which >= TIERS && survey->census.links == 0)
         return sql_null(false);
     return column->which == TAKEN ? sql_moment(survey->snapshot->taken)

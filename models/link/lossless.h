@@ -14,6 +14,9 @@ enum { USUAL_DSCP = 26, USUAL_PRIORITY = 3, USUAL_TRAFFIC_CLASS = 106, USUAL_GID
 enum { USUAL_BUFFER_BYTES = 158229504, USUAL_SWITCH_FRAME_BYTES = 9100 };
 enum { USUAL_HOST_FRAME_BYTES = 9000 };
 
+/* A pause lasts 65,535 quanta of 64 bytes at most, and is sent again when half of that is gone. */
+enum { PAUSE_REFRESH_BYTES = 65535 * 64 / 2 };
+
 /* Sets of priorities have one bit for each. An adapter has no use for more than the first two. */
 typedef struct {
     uint16_t frame_bytes;

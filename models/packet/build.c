@@ -260,6 +260,7 @@ static void build_queue_pairs(PacketSim *sim, size_t count)
         sim->pairs[flow] =
             (QueuePair){packet_flow_key(fabric, order->from, order->to, nth), packet->to,
                         .reacts = fabric->control.on && reacting >> packet->lane & 1,
+                        .least_ps_a_byte = order->most_gbps > 0 ? 8000 / order->most_gbps : 0,
                         .rate.line_bps = 8 * fabric->ports[order->from].bytes_per_s};
     }
 }

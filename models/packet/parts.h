@@ -186,7 +186,8 @@ typedef struct {
     Picos progress_at;       /* from which the timeout runs */
     Picos cnp_at;            /* when the last left, or will leave; 0 before the first */
     Picos sent_at;
-    uint32_t sent_bytes; /* of that packet, on the wire */
+    uint32_t sent_bytes;   /* of that packet, on the wire */
+    float least_ps_a_byte; /* by its order's limit */
     DcqcnRate rate;
 } QueuePair;
 

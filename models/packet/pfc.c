@@ -1,12 +1,10 @@
 #include "models/packet/pfc.h"
 
-/* A pause lasts 65,535 quanta of 64 bytes at most, and is sent again when half of that is gone. */
-enum { REFRESH_BYTES = 65535 * 64 / 2 };
-
 static uint64_t refreshes(const EthernetLink *link, const Priority *priority, Picos now)
 {
     double held_s = (double)MAX(now - priority->pausing_since, 0) / PICOS_PER_S;
-    return priority->pausing ? (uint64_t)(held_s * link->near->bytes_per_s / REFRESH_BYTES) : 0;
+    return priority->pausing ? (uint64_t)(held_s * link->near->bytes_per_s / PAUSE_REFRESH_BYTES)
+                             : 0;
 }
 
 static void send_signal(PacketSim *sim, uint32_t index, unsigned lane, bool pauses, Picos now)

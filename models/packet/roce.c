@@ -40,10 +40,12 @@ Picos roce_ready_at(PacketSim *sim, uint32_t flow, Picos now)
     const DcqcnSettings *settings = &sim->fabric->dcqcn;
     if (pair->rate.limited)
         dcqcn_advance(&pair->rate, settings, seconds_of(now));
+    Picos paced_at = pair->sent_at + (Picos)((float)pair->sent_bytes * pair->least_ps_a_byte);
     if (!pair->rate.limited)
-        return now;
-    return MIN(pair->sent_at + picos_of(8 * pair->sent_bytes / pair->rate.rate_bps),
-               picos_of(dcqcn_next_step_s(&pair->rate, settings)) + 1);
+        return MAX(now, paced_at);
+    Picos allowed_at = MIN(pair->sent_at + picos_of(8 * pair->sent_bytes / pair->rate.rate_bps),
+                           picos_of(dcqcn_next_step_s(&pair->rate, settings)) + 1);
+    return MAX(allowed_at, paced_at);
 }
 
 static EthernetLink *receiver_of(const PacketSim *sim, uint32_t flow)

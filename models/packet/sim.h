@@ -21,6 +21,7 @@ typedef struct {
     uint8_t level; /* its SL; on Ethernet, 0 for its adapter's RoCE class and n for DSCP 8n */
     Sender sender;
     uint16_t mtu_bytes; /* 0 for the largest that its two ends allow */
+    float most_gbps;    /* on the wire, as perftest's --rate_limit, on Ethernet; 0 for no limit */
 } FlowOrder;
 
 typedef enum {

@@ -25,6 +25,10 @@ enum { DCQCN_WARM_UP = 144000 };
  * same. */
 enum { SLIGHT_MTU_BYTES = 1024 };
 
+/* On Ethernet the second class is lossy. A flow that sent more than its half of the link would lose
+ * packets, and then stall until its timeout. */
+static const double LOSSY_FLOW_SHARE = 0.49;
+
 enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, ISOLATED_LEVEL = 1 };
 
 static double gbps_of(const TwinUnderTest *under_test, PortId sender)
@@ -104,6 +108,7 @@ void perftest_run_pairs(const TwinUnderTest *under_test)
 
 /* The flows of all units, and what each is reported as: PART_PLAIN for not at all. */
 typedef struct {
+    const PacketFabric *fabric;
     GArray *flows;   /* of FlowOrder */
     GArray *parts;   /* of ProbePart */
     double packet_s; /* on an adapter's link */
@@ -113,13 +118,15 @@ static void add_flow(const IncastRun *run, PortId from, PortId to, ProbePart par
 {
     FlowOrder flow = {from, to, ENDLESS_BYTES, turn * START_GAP * run->packet_s,
                       .level = part == PART_QOS ? ISOLATED_LEVEL : 0};
+    if (part == PART_QOS)
+        flow.most_gbps = (float)(LOSSY_FLOW_SHARE * 8e-9 * run->fabric->ports[from].bytes_per_s);
     g_array_append_val(run->flows, flow);
     g_array_append_val(run->parts, part);
 }
 
-static void measure(const TwinUnderTest *under_test, const PacketFabric *fabric,
-                    const IncastRun *run)
+static void measure(const TwinUnderTest *under_test, const IncastRun *run)
 {
+    const PacketFabric *fabric = run->fabric;
     const FlowOrder *flows = (const void *)run->flows->data;
     g_autoptr(PacketSim) sim = packet_sim_new(fabric, flows, run->flows->len);
     g_autofree uint64_t *early_bytes = g_new(uint64_t, run->flows->len);
@@ -147,7 +154,7 @@ static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fab
     g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(ProbePart));
     const Platform *platform = under_test->job_model.platform;
-    IncastRun run = {flows, parts,
+    IncastRun run = {fabric, flows, parts,
                      FULL_MTU_BYTES / link_goodput_bytes_per_s(platform->speed, platform->lanes)};
     for (unsigned part = 0; part < layout->units * layout->planes; part++) {
         g_autoptr(GArray) in_unit =
@@ -167,7 +174,7 @@ static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fab
         else
             add_flow(&run, incast.spare, incast.receiver, beside, USUAL_SENDERS);
     }
-    measure(under_test, fabric, &run);
+    measure(under_test, &run);
 }
 
 void perftest_run_incasts(const TwinUnderTest *under_test, ProbePart beside)

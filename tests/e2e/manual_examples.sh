@@ -8,7 +8,7 @@ PATH=$(dirname "$IBTWIN"):$PATH
 manual=$root/tests/support/manual.py
 
 "$manual" run "$root/README.md" "$root"/docs/guides/*.md \
-    "$root"/docs/{scoring,repairs,bandwidth,query}.md
+    "$root"/docs/{scoring,repairs,bandwidth,query,roce}.md
 
 cat >wrong.md <<'PAGE'
 ```text file=a/words

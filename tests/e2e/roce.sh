@@ -46,6 +46,30 @@ roce '{kind: pfc-off, ports: [leaf-su01-r0 Ethernet4]}'
 ibtwin query s.yaml 'SELECT name FROM ports WHERE pfc_priorities = 0' --json >out
 json out '.rows[].name' 'leaf-su01-r0 Ethernet4'
 
+# A rule of one's own can be kept to one protocol.
+for protocol in infiniband:0 ethernet:1; do
+    cat >own.yaml <<END
+extends: standard
+name: own
+rules:
+  unpaused: {for: ports, where: pfc_priorities = 0, only: "(SELECT protocol FROM fabric) = '${protocol%:*}'",
+             layer: configuration, severity: low, deductions: {1+: 1}, why: It drops., fix: Turn it on.}
+END
+    ibtwin inspect s.yaml --rules own.yaml --json >out
+    json out '[.findings[] | select(.rule == "unpaused")] | length' "${protocol#*:}"
+done
+
+# A sound fabric is accepted however it routes, and one class for everything is not.
+for routing in adaptive ecmp; do
+    for preset in h100-roce b300-roce; do
+        echo "{fabric: {preset: $preset, nodes: 16}, routing: $routing}" >sound.yaml
+        ibtwin accept sound.yaml >out || fail "$preset under $routing: $(cat out)"
+    done
+    roce '{kind: no-qos}' "routing: $routing"
+    exits 1 ibtwin accept s.yaml --gate congestion --json
+    [[ $(defects 'QoS isolation') == *'it needs 40%' ]] || fail "isolated under $routing"
+done
+
 # Gate 4: without DCQCN, pauses hold up the flow beside the incast, and their origin is named.
 roce '{kind: no-congestion-control}'
 exits 1 ibtwin accept s.yaml --gate congestion --json

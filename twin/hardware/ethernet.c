@@ -4,13 +4,9 @@
 
 #include <string.h>
 
-/* The longest pause is 65,535 quanta of 64 bytes. A port that means to hold its sender renews it
- * halfway. */
-static const double HELD_BYTES_A_PAUSE = 65535 * 64 / 2.0;
-
 static double pauses_to_hold(const TwinPort *port, double held_s)
 {
-    return held_s * link_line_bytes_per_s(port->best_speed, port->best_width) / HELD_BYTES_A_PAUSE;
+    return held_s * link_line_bytes_per_s(port->best_speed, port->best_width) / PAUSE_REFRESH_BYTES;
 }
 
 /* What an adapter that pauses without end has added to this end of its link since `counted_s`. A
