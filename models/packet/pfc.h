@@ -7,8 +7,8 @@
 
 #include "models/packet/parts.h"
 
-/* For a link that carries data, once the queues are built. */
-void pfc_open(PacketSim *sim, uint32_t link);
+/* `index` is that of a link. For one that carries data, once the queues are built. */
+void pfc_open(PacketSim *sim, uint32_t index);
 
 /* Finds room for a packet at the far end of the link that it came over, in its `lane`, and pauses
  * the link if it must. False if there is none. */
@@ -19,8 +19,8 @@ void pfc_release(PacketSim *sim, const Packet *packet, Picos now);
 void pfc_hear(PacketSim *sim, const Packet *signal, Picos now);
 
 /* For an EVENT_WATCHDOG. True if it has found a storm, and the lane's queue is to be dropped. */
-bool pfc_watch(PacketSim *sim, uint32_t link, unsigned lane, Picos now);
+bool pfc_watch(PacketSim *sim, uint32_t index, unsigned lane, Picos now);
 
 /* The pause frames that the link's far end has sent, and how long they have held it. */
-uint64_t pfc_frames(const PacketSim *sim, uint32_t link);
-Picos pfc_paused_ps(const PacketSim *sim, uint32_t link);
+uint64_t pfc_frames(const PacketSim *sim, uint32_t index);
+Picos pfc_paused_ps(const PacketSim *sim, uint32_t index);

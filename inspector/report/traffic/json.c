@@ -40,12 +40,12 @@ static json_t *ethernet_json(const PortResult *result)
 static json_t *port_json(const Experiment *experiment, PortId port)
 {
     PortResult result = packet_sim_port(experiment->sim, port);
-    json_t *json = json_pack("{so sI sI sI sI sI sI}", "port", port_name(experiment, port),
-                             "xmit_wait", (json_int_t)(result.waited_s / WAIT_TICK_S), "discards",
-                             (json_int_t)(result.discards + result.rcv_discards), "pauses",
-                             (json_int_t)result.pauses_sent, "ecn_marks", (json_int_t)result.marks,
-                             "peak_queue_bytes", (json_int_t)result.peak_queue_bytes, "resends",
-                             (json_int_t)result.resends);
+    json_t *json = json_pack(
+        "{so sI sI sI sI sI sI}", "port", port_name(experiment, port), "xmit_wait",
+        (json_int_t)(result.waited_s / WAIT_TICK_S), "discards",
+        (json_int_t)result.discards + (json_int_t)result.rcv_discards, "pauses",
+        (json_int_t)result.pauses_sent, "ecn_marks", (json_int_t)result.marks, "peak_queue_bytes",
+        (json_int_t)result.peak_queue_bytes, "resends", (json_int_t)result.resends);
     if (topology_is_ethernet(experiment->fabric->snapshot->topology))
         json_object_update_new(json, ethernet_json(&result));
     return json;
