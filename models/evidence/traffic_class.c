@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { ECN_BITS = 2 };
-
 const char *dscp_map_text(const uint8_t priorities[DSCP_VALUES])
 {
     char text[DSCP_VALUES + 1] = {0};
@@ -29,7 +27,7 @@ int traffic_class_priority(const Snapshot *snapshot, PortId port, unsigned dscp)
 unsigned traffic_class_dscp(const Snapshot *snapshot, NodeId adapter, unsigned otherwise)
 {
     return snapshot_known(snapshot, FIELD_TRAFFIC_CLASS, adapter)
-               ? (snapshot_number(snapshot, FIELD_TRAFFIC_CLASS, adapter) >> ECN_BITS) % DSCP_VALUES
+               ? dscp_of_traffic_class(snapshot_number(snapshot, FIELD_TRAFFIC_CLASS, adapter))
                : otherwise;
 }
 

@@ -18,6 +18,11 @@ static inline unsigned traffic_class_of_dscp(unsigned dscp)
     return dscp << 2 | 2;
 }
 
+static inline unsigned dscp_of_traffic_class(uint64_t traffic_class)
+{
+    return (traffic_class >> 2) % DSCP_VALUES;
+}
+
 /* The DSCP of an adapter's RoCE packets, or `otherwise` if that is not known. */
 unsigned traffic_class_dscp(const Snapshot *snapshot, NodeId adapter, unsigned otherwise);
 

@@ -24,4 +24,4 @@ TEST(every_profile_of_the_sn5600_has_enough_and_less_than_five_times_as_much)
     assert_int_equal(rows, 24);
 }
 
-TESTS(cmocka_unit_test(every_profile_of_the_sn5600_has_enough_and_less_than_five_times_as_much))
+RUN_TESTS(cmocka_unit_test(every_profile_of_the_sn5600_has_enough_and_less_than_five_times_as_much))

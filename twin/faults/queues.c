@@ -1,6 +1,8 @@
 /* Settings of queues and congestion control. They do no harm until traffic calls on them. */
 #include "twin/faults/fault.h"
 
+#include "models/evidence/traffic_class.h"
+
 static void set_control(TwinState *state, const TwinEvent *event)
 {
     state->queues.control.on = event->repairs;
@@ -55,14 +57,33 @@ static void set_lanes(TwinState *state, const TwinEvent *event)
     }
 }
 
+/* The first DSCP of the class above the default, which storage or a test would use. */
+enum { SECOND_CLASS_DSCP = 8 };
+
+static void set_second_class(TwinState *state, const TwinEvent *event)
+{
+    for (PortId id = 0; id < state->size.ports; id++) {
+        TwinEthernet *port = state_ethernet(state, id);
+        const TwinNode *node = state_node(state, state_port(state, id)->node);
+        unsigned roce = dscp_of_traffic_class(node->roce.traffic_class);
+        if (roce != SECOND_CLASS_DSCP)
+            port->dscp_map[SECOND_CLASS_DSCP] =
+                event->repairs ? SECOND_CLASS_DSCP / ETHERNET_PRIORITIES : port->dscp_map[roce];
+    }
+}
+
+static void share_a_queue(TwinState *state, const TwinEvent *event)
+{
+    (state_is_ethernet(state) ? set_second_class : set_lanes)(state, event);
+}
+
 const FaultKind FAULT_NO_QOS = {
     .name = "no-qos",
-    .summary = "Every service level shares one queue",
-    .applies = ON_INFINIBAND,
+    .summary = "Other traffic shares the jobs' queue",
     .fails_gate = "congestion",
     .target = TARGET_SITE,
     .repaired_by = BY_NO_ACT,
-    .apply = set_lanes,
+    .apply = share_a_queue,
 };
 
 static void set_weights(TwinState *state, const TwinEvent *event)
