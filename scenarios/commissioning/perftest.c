@@ -29,6 +29,17 @@ enum { SLIGHT_MTU_BYTES = 1024 };
  * packets, and then stall until its timeout. */
 static const double LOSSY_FLOW_SHARE = 0.49;
 
+/* A victim at full rate is marked as soon as it shares a link, and mlx5's DCQCN takes far longer
+ * than the run to give the rate back. So on Ethernet it leaves room, and waits for the incast to
+ * settle. */
+static const double VICTIM_SHARE = 0.94;
+enum { VICTIM_TURN = DCQCN_WARM_UP / START_GAP - USUAL_SENDERS };
+
+/* Even so, DCQCN's shares are uneven, and about one run in ten leaves a sound fabric's victim short
+ * of this share of what it sent. That run is repeated with new queue pairs. */
+static const double UNHINDERED_SHARE = 0.99;
+enum { MOST_TRIES = 5 };
+
 enum { LARGE_BYTES = 8 << 20, SMALL_BYTES = 2, ISOLATED_LEVEL = 1 };
 
 static double gbps_of(const TwinUnderTest *under_test, PortId sender)
@@ -106,81 +117,113 @@ void perftest_run_pairs(const TwinUnderTest *under_test)
     run_latencies(under_test, tables, pairs);
 }
 
-/* The flows of all units, and what each is reported as: PART_PLAIN for not at all. */
+/* An incast in every unit and plane at once: beside a victim, or beside a flow on another service
+ * level. That flow is the last of its incast's. */
 typedef struct {
-    const PacketFabric *fabric;
-    GArray *flows;   /* of FlowOrder */
-    GArray *parts;   /* of ProbePart */
+    const TwinUnderTest *under_test;
+    PacketFabric *fabric;
+    ProbePart beside;
+    bool on_ethernet;
     double packet_s; /* on an adapter's link */
+    GArray *flows;   /* of FlowOrder */
+    GArray *incasts; /* of unsigned: which each flow belongs to */
+    bool *reported;  /* by incast */
 } IncastRun;
 
-static void add_flow(const IncastRun *run, PortId from, PortId to, ProbePart part, unsigned turn)
+static FlowOrder *add_flow(const IncastRun *run, unsigned incast, PortId from, PortId to,
+                           unsigned turn)
 {
-    FlowOrder flow = {from, to, ENDLESS_BYTES, turn * START_GAP * run->packet_s,
-                      .level = part == PART_QOS ? ISOLATED_LEVEL : 0};
-    if (part == PART_QOS)
-        flow.most_gbps = (float)(LOSSY_FLOW_SHARE * 8e-9 * run->fabric->ports[from].bytes_per_s);
+    FlowOrder flow = {from, to, ENDLESS_BYTES, .start_s = turn * START_GAP * run->packet_s};
     g_array_append_val(run->flows, flow);
-    g_array_append_val(run->parts, part);
+    g_array_append_val(run->incasts, incast);
+    return &g_array_index(run->flows, FlowOrder, run->flows->len - 1);
 }
 
-static void measure(const TwinUnderTest *under_test, const IncastRun *run)
+static void add_incast(const IncastRun *run, unsigned which)
 {
-    const PacketFabric *fabric = run->fabric;
-    const FlowOrder *flows = (const void *)run->flows->data;
-    g_autoptr(PacketSim) sim = packet_sim_new(fabric, flows, run->flows->len);
-    g_autofree uint64_t *early_bytes = g_new(uint64_t, run->flows->len);
-    double warm_up = topology_is_ethernet(fabric->snapshot->topology) ? DCQCN_WARM_UP : WARM_UP;
+    const Layout *layout = run->under_test->job_model.fabric.layout;
+    g_autoptr(GArray) in_unit =
+        pattern_adapters(run->fabric, layout, 1 + which / layout->planes, UINT_MAX);
+    g_autoptr(GArray) adapters = pattern_in_plane(layout, in_unit, 1 + which % layout->planes);
+    g_auto(Incast) incast = incast_plan(run->fabric, adapters, USUAL_SENDERS, false);
+    if (incast.senders->len < 2)
+        return;
+    bool victim = run->beside == PART_VICTIM;
+    for (unsigned i = 0; i < incast.senders->len; i++)
+        add_flow(run, which, g_array_index(incast.senders, PortId, i), incast.receiver, i)
+            ->mtu_bytes = victim && incast.shares_uplink && i == 0 ? SLIGHT_MTU_BYTES : 0;
+    FlowOrder *last = victim ? add_flow(run, which, incast.victim_from, incast.victim_to,
+                                        run->on_ethernet ? VICTIM_TURN : USUAL_SENDERS)
+                             : add_flow(run, which, incast.spare, incast.receiver, USUAL_SENDERS);
+    last->level = victim ? 0 : ISOLATED_LEVEL;
+    last->most_gbps = (float)((victim ? VICTIM_SHARE : LOSSY_FLOW_SHARE) * 8e-9 *
+                              run->fabric->ports[last->from].bytes_per_s);
+}
+
+/* The rate of each flow, in Gb/s. */
+static double *measure(const IncastRun *run)
+{
+    g_autoptr(PacketSim) sim =
+        packet_sim_new(run->fabric, (const void *)run->flows->data, run->flows->len);
+    double *gbps = g_new(double, run->flows->len + 1);
+    double warm_up = run->on_ethernet ? DCQCN_WARM_UP : WARM_UP;
     packet_sim_run(sim, warm_up * run->packet_s);
     for (unsigned i = 0; i < run->flows->len; i++)
-        early_bytes[i] = packet_sim_flow(sim, i).delivered_bytes;
+        gbps[i] = (double)packet_sim_flow(sim, i).delivered_bytes;
     packet_sim_run(sim, (warm_up + MEASURED) * run->packet_s);
-    for (unsigned i = 0; i < run->flows->len; i++) {
-        ProbePart part = g_array_index(run->parts, ProbePart, i);
-        uint64_t bytes = packet_sim_flow(sim, i).delivered_bytes - early_bytes[i];
-        if (part != PART_PLAIN)
-            add_run(under_test, PROBE_BANDWIDTH, part, flows[i].from, flows[i].to,
-                    8e-9 * (double)bytes / (MEASURED * run->packet_s));
-    }
-    packets_count(under_test->twin->state, fabric, sim);
+    for (unsigned i = 0; i < run->flows->len; i++)
+        gbps[i] = 8e-9 * ((double)packet_sim_flow(sim, i).delivered_bytes - gbps[i]) /
+                  (MEASURED * run->packet_s);
+    packets_count(run->under_test->twin->state, run->fabric, sim);
+    return gbps;
 }
 
-/* An incast in every unit and plane at once: beside a victim, or beside a flow on another service
- * level. */
-static void run_incasts(const TwinUnderTest *under_test, const PacketFabric *fabric,
-                        ProbePart beside)
+static void report(const IncastRun *run, const double *gbps, bool may_repeat)
 {
-    const Layout *layout = under_test->job_model.fabric.layout;
-    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(ProbePart));
-    const Platform *platform = under_test->job_model.platform;
-    IncastRun run = {fabric, flows, parts,
-                     FULL_MTU_BYTES / link_goodput_bytes_per_s(platform->speed, platform->lanes)};
-    for (unsigned part = 0; part < layout->units * layout->planes; part++) {
-        g_autoptr(GArray) in_unit =
-            pattern_adapters(fabric, layout, 1 + part / layout->planes, UINT_MAX);
-        g_autoptr(GArray) adapters = pattern_in_plane(layout, in_unit, 1 + part % layout->planes);
-        g_auto(Incast) incast = incast_plan(fabric, adapters, USUAL_SENDERS, false);
-        if (incast.senders->len < 2)
+    const FlowOrder *flows = (const void *)run->flows->data;
+    const unsigned *incasts = (const void *)run->incasts->data;
+    for (unsigned first = 0, last = 0; last < run->flows->len; last++) {
+        if (last + 1 < run->flows->len && incasts[last + 1] == incasts[last])
             continue;
-        for (unsigned i = 0; i < incast.senders->len; i++)
-            add_flow(&run, g_array_index(incast.senders, PortId, i), incast.receiver,
-                     beside == PART_VICTIM ? PART_INCAST : PART_PLAIN, i);
-        if (beside == PART_VICTIM && incast.shares_uplink)
-            g_array_index(flows, FlowOrder, flows->len - incast.senders->len).mtu_bytes =
-                SLIGHT_MTU_BYTES;
-        if (beside == PART_VICTIM)
-            add_flow(&run, incast.victim_from, incast.victim_to, beside, USUAL_SENDERS);
-        else
-            add_flow(&run, incast.spare, incast.receiver, beside, USUAL_SENDERS);
+        bool kept = !may_repeat ||
+                    gbps[last] >= UNHINDERED_SHARE * LINK_PAYLOAD_SHARE * flows[last].most_gbps;
+        for (unsigned i = run->beside == PART_VICTIM ? first : last; kept && i <= last; i++)
+            add_run(run->under_test, PROBE_BANDWIDTH, i == last ? run->beside : PART_INCAST,
+                    flows[i].from, flows[i].to, gbps[i]);
+        run->reported[incasts[last]] = kept;
+        first = last + 1;
     }
-    measure(under_test, &run);
 }
 
 void perftest_run_incasts(const TwinUnderTest *under_test, ProbePart beside)
 {
     const JobFabric *found = &under_test->job_model.fabric;
+    const Platform *platform = under_test->job_model.platform;
+    unsigned count = found->layout->units * found->layout->planes;
     g_autoptr(PacketFabric) fabric =
         packets_fabric(under_test->twin->state, found->snapshot, found->tables);
-    run_incasts(under_test, fabric, beside);
+    g_autoptr(GArray) flows = g_array_new(FALSE, FALSE, sizeof(FlowOrder));
+    g_autoptr(GArray) incasts = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    g_autofree bool *reported = g_new0(bool, count + 1);
+    IncastRun run = {under_test,
+                     fabric,
+                     beside,
+                     topology_is_ethernet(found->snapshot->topology),
+                     FULL_MTU_BYTES / link_goodput_bytes_per_s(platform->speed, platform->lanes),
+                     flows,
+                     incasts,
+                     reported};
+    unsigned tries =
+        run.on_ethernet && beside == PART_VICTIM && fabric->control.on ? MOST_TRIES : 1;
+    for (; tries > 0; tries--, fabric->seed++) {
+        g_array_set_size(flows, 0);
+        g_array_set_size(incasts, 0);
+        for (unsigned which = 0; which < count; which++)
+            if (!reported[which])
+                add_incast(&run, which);
+        if (flows->len == 0)
+            return;
+        g_autofree double *gbps = measure(&run);
+        report(&run, gbps, tries > 1);
+    }
 }
