@@ -30,7 +30,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 foreach(package glib-2.0 gsl igraph simgrid libfyaml jansson liblz4 libarchive libxml-2.0 nettle
-    libibmad libibumad libibnetdisc libmicrohttpd libcurl zlib sqlite3)
+    libibmad libibumad libibnetdisc libmicrohttpd libcurl zlib sqlite3 libcgraph)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
     cmake ninja-build gcc g++ pkg-config libboost-dev libcsv-dev libfyaml-dev
     libglib2.0-dev libgsl-dev libibmad-dev libibnetdisc-dev libibumad-dev libigraph-dev
     libjansson-dev liblz4-dev libarchive-dev libxml2-dev libsimgrid-dev nettle-dev
-    libcurl4-openssl-dev libmicrohttpd-dev zlib1g-dev libsqlite3-dev infiniband-diags
+    libcurl4-openssl-dev libmicrohttpd-dev zlib1g-dev libsqlite3-dev libgraphviz-dev infiniband-diags
 )
 PACKAGING_PACKAGES=(dpkg-dev file)
 

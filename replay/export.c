@@ -2,22 +2,31 @@
 
 #include "models/base/words.h"
 #include "replay/designs/designs.h"
+#include "replay/formats/ethernet/commands.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
 #include "replay/io/file.h"
 #include "replay/io/new_file.h"
+#include "replay/io/scan.h"
+#include "replay/io/staging.h"
 #include "replay/site/schedule.h"
 #include "replay/site/site.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 /* Lists what an export wrote, as sha256sum does. The next one replaces only what is still so. */
 #define MANIFEST ".exported-by-ibtwin"
 
+#define DEVICES_FOLDER "devices"
+#define FROM_A_TWIN "# This is from a twin" SIMULATED_MARK "\n"
+
 struct Export {
     const char *folder;
     bool force;
-    char *written_before; /* the manifest that is there, or NULL */
+    GHashTable *written_before; /* the lines of the manifest that is there */
+    Staging *devices;           /* their files, which are too many to hold open */
+    GPtrArray *device_paths;    /* interned */
     GString *manifest;
     GPtrArray *paths;  /* interned */
     GArray *files;     /* of NewFile, one for each path */
@@ -32,7 +41,9 @@ Export *export_open(const char *folder, bool force, GError **error)
     Export *export = g_new(Export, 1);
     *export = (Export){folder,
                        force,
-                       NULL,
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       staging_new(folder),
+                       g_ptr_array_new(),
                        g_string_new(NULL),
                        g_ptr_array_new(),
                        g_array_new(FALSE, FALSE, sizeof(NewFile)),
@@ -40,13 +51,19 @@ Export *export_open(const char *folder, bool force, GError **error)
                        g_ptr_array_new()};
     g_array_set_clear_func(export->files, (GDestroyNotify)new_file_clear);
     g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
-    g_file_get_contents(path, &export->written_before, NULL, NULL);
+    g_autofree char *manifest = NULL;
+    g_auto(GStrv) lines =
+        g_strsplit(g_file_get_contents(path, &manifest, NULL, NULL) ? manifest : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        g_hash_table_add(export->written_before, g_strconcat(*line, "\n", NULL));
     return export;
 }
 
 void export_free(Export *export)
 {
-    g_free(export->written_before);
+    g_hash_table_unref(export->written_before);
+    staging_free(export->devices);
+    g_ptr_array_unref(export->device_paths);
     g_string_free(export->manifest, TRUE);
     g_ptr_array_unref(export->paths);
     g_array_unref(export->files);
@@ -67,8 +84,8 @@ static bool is_as_written(const Export *export, const char *name, const char *pa
     g_autoptr(GBytes) held = file_read(path, NULL);
     g_autofree char *line =
         held ? manifest_line(name, g_bytes_get_data(held, NULL), g_bytes_get_size(held)) : NULL;
-    return line && (g_str_equal(line, new_line) ||
-                    (export->written_before && strstr(export->written_before, line)));
+    return line &&
+           (g_str_equal(line, new_line) || g_hash_table_contains(export->written_before, line));
 }
 
 static bool stage_file(Export *export, const char *path, const GString *contents, GError **error)
@@ -81,16 +98,22 @@ static bool stage_file(Export *export, const char *path, const GString *contents
     return saved;
 }
 
-bool export_add(Export *export, const char *name, const GString *contents, GError **error)
+/* Lists the file in the manifest, unless it would replace one that is not an export's. */
+static bool claim(Export *export, const char *name, const char *path, const GString *contents,
+                  GError **error)
 {
-    if (contents->len == 0)
-        return true;
-    g_autofree char *path = g_build_filename(export->folder, name, NULL);
     g_autofree char *line = manifest_line(name, contents->str, contents->len);
     if (!export->force && file_would_be_replaced(path) && !is_as_written(export, name, path, line))
         return file_refuse_to_replace(path, error);
     g_string_append(export->manifest, line);
-    return stage_file(export, path, contents, error);
+    return true;
+}
+
+bool export_add(Export *export, const char *name, const GString *contents, GError **error)
+{
+    g_autofree char *path = g_build_filename(export->folder, name, NULL);
+    return contents->len == 0 || (claim(export, name, path, contents, error) &&
+                                  stage_file(export, path, contents, error));
 }
 
 void export_leave_out(Export *export, const char *name, const char *reason)
@@ -118,6 +141,59 @@ static bool has_guids(const Snapshot *snapshot)
     return g_hash_table_size(snapshot->topology->by_guid) > 0;
 }
 
+/* A name is the user's text, so it becomes one plain folder that no other device has. */
+static const char *folder_for(const ShownDevice *device, GHashTable *taken)
+{
+    enum { LONGEST_NAME = 200 };
+    g_autofree char *name = g_strndup(device->name ? device->name : "unnamed", LONGEST_NAME);
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
+    if (*name == '.')
+        *name = '_';
+    const char *folder = words_keep(name);
+    while (!g_hash_table_add(taken, (gpointer)text_lower_case(folder)))
+        folder = words_intern("%s-%u", folder, device->nodes[0]);
+    return folder;
+}
+
+static bool save_device(Export *export, const Evidence *evidence, const ShownDevice *device,
+                        const char *folder, GError **error)
+{
+    const ShowCommand *first = SHOW_COMMANDS[shown_system(evidence->latest->topology, device)];
+    for (const ShowCommand *command = first; command->file; command++) {
+        g_autoptr(GString) contents = g_string_new(NULL);
+        command->write(evidence->latest, device, contents);
+        if (evidence->simulated && command == first)
+            g_string_append(contents, FROM_A_TWIN);
+        if (contents->len == 0)
+            continue;
+        g_autofree char *name = g_build_filename(DEVICES_FOLDER, folder, command->file, NULL);
+        g_autofree char *path = g_build_filename(export->folder, name, NULL);
+        if (!claim(export, name, path, contents, error) ||
+            !staging_add(export->devices, path, contents, error))
+            return false;
+        g_ptr_array_add(export->device_paths, (gpointer)words_keep(path));
+    }
+    return true;
+}
+
+/* A device that was known only from its neighbours stays so. */
+static bool save_devices(Export *export, const Evidence *evidence, GError **error)
+{
+    g_auto(ShownDevices) shown = shown_devices(evidence->latest->topology);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const ShownDevice, device, shown.devices) {
+        g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(NodeId));
+        for (unsigned i = 0; i < device->node_count; i++)
+            if (snapshot_number(evidence->latest, FIELD_COLLECTED, device->nodes[i]))
+                g_array_append_val(nodes, device->nodes[i]);
+        ShownDevice collected = {device->name, (const NodeId *)nodes->data, nodes->len};
+        if (nodes->len > 0 &&
+            !save_device(export, evidence, &collected, folder_for(device, taken), error))
+            return false;
+    }
+    return true;
+}
+
 static bool save_fabric(Export *export, const Evidence *evidence, GError **error)
 {
     const Snapshot *fabric = evidence->latest;
@@ -134,20 +210,24 @@ static bool save_fabric(Export *export, const Evidence *evidence, GError **error
         {"topology.conf", write_slurm_topology,
          "no unit of compute hosts with names that Slurm takes was found"}};
     for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
+        if (topology_is_ethernet(fabric->topology) && FORMATS[i].write != write_slurm_topology)
+            continue;
         FORMATS[i].write(fabric, export->contents);
         if (evidence->simulated && export->contents->len > 0)
-            g_string_append(export->contents, "# This is from a twin" SIMULATED_MARK "\n");
+            g_string_append(export->contents, FROM_A_TWIN);
         if (!save(export, FORMATS[i].name, FORMATS[i].lack, error))
             return false;
     }
     design_sheet_write(fabric, export->contents);
-    return save(export, AS_FOUND_SHEET, "no cable is known", error);
+    return save(export, AS_FOUND_SHEET, "no cable is known", error) &&
+           (!topology_is_ethernet(fabric->topology) || save_devices(export, evidence, error));
 }
 
 static bool save_papers(Export *export, const Papers *papers, GError **error)
 {
-    bool as_dump =
-        papers->design && has_guids(papers->design) && !snapshot_has(papers->design, FIELD_RACK);
+    bool as_dump = papers->design && has_guids(papers->design) &&
+                   !snapshot_has(papers->design, FIELD_RACK) &&
+                   !topology_is_ethernet(papers->design->topology);
     if (papers->design)
         (as_dump ? write_ibnetdiscover : design_sheet_write)(papers->design, export->contents);
     if (!save(export, as_dump ? "design.ibnetdiscover" : "design.csv", "no design was given",
@@ -188,12 +268,35 @@ bool export_add_evidence(Export *export, const Evidence *evidence, GError **erro
            (!evidence->simulated || save_trays(export, evidence->probes, error));
 }
 
+/* A device that has gone since the last export would otherwise be read back as still there. Only
+ * files that are as that export wrote them are removed. */
+static void remove_stale_devices(const Export *export)
+{
+    g_autoptr(GHashTable) current = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH_POINTER (char, path, export->device_paths)
+        g_hash_table_add(current, path);
+    g_autoptr(GList) lines = g_hash_table_get_keys(export->written_before);
+    for (const GList *line = lines; line; line = line->next) {
+        const char *name =
+            scan_group(line->data, "^\\w+  (" DEVICES_FOLDER "/[\\w-][\\w.-]*/\\w[\\w.-]*)$");
+        g_autofree char *path = name ? g_build_filename(export->folder, name, NULL) : NULL;
+        if (!path || g_hash_table_contains(current, path) || !is_as_written(export, name, path, ""))
+            continue;
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_unlink(path);
+        g_rmdir(folder); /* if that was its last */
+    }
+}
+
 bool export_publish(Export *export, GPtrArray *written, GError **error)
 {
     g_autofree char *manifest = g_build_filename(export->folder, MANIFEST, NULL);
     g_ptr_array_extend(written, export->paths, NULL, NULL);
-    if (!stage_file(export, manifest, export->manifest, error))
+    g_ptr_array_extend(written, export->device_paths, NULL, NULL);
+    if (!stage_file(export, manifest, export->manifest, error) ||
+        !staging_publish(export->devices, error))
         return false;
+    remove_stale_devices(export);
     for (unsigned i = 0; i < export->files->len; i++)
         if (!new_file_publish(&g_array_index(export->files, NewFile, i), true))
             return fail_to_write(error, export->paths->pdata[i]);

@@ -30,5 +30,15 @@ bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *reco
 bool design_topo_recognise(const TextFile *file);
 bool design_topo_read(const TextFile *file, Recording *recording, GError **error);
 
+/* Plans of Ethernet fabrics: PTM's topology.dot, and SONiC's minigraph. */
+bool design_dot_recognise(const TextFile *file);
+bool design_dot_read(const TextFile *file, Recording *recording, GError **error);
+bool design_minigraph_recognise(const TextFile *file);
+bool design_minigraph_read(const TextFile *file, Recording *recording, GError **error);
+
+/* The cables that these DeviceRecords plan. `path` stands for them all in an error. */
+bool design_configurations_read(const GPtrArray *records, const char *path, Recording *recording,
+                                GError **error);
+
 /* Appends a CSV row for each cable, which design_sheet_read reads back. */
 void design_sheet_write(const Snapshot *snapshot, GString *out);

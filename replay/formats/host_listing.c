@@ -2,6 +2,7 @@
 
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
+#include "replay/formats/ethernet/output.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 
@@ -10,7 +11,7 @@ enum { FIRST_VIRTUAL_ID = 0x1014, LAST_VIRTUAL_ID = 0x101e };
 
 HostListing host_listing_open(const TextFile *file, Recording *recording)
 {
-    return (HostListing){recording, file, g_hash_table_new(NULL, NULL), 0};
+    return (HostListing){recording, file, g_hash_table_new(NULL, NULL), 0, NULL};
 }
 
 static NodeId add_adapter(const HostListing *listing, const ListedPort *listed)
@@ -83,6 +84,23 @@ static bool is_virtual(uint64_t device_id)
     return device_id >= FIRST_VIRTUAL_ID && device_id <= LAST_VIRTUAL_ID && device_id % 2 == 0;
 }
 
+/* Whether it is part of the fabric depends on the other files. */
+static void add_ethernet(HostListing *listing, const ListedPort *listed, const char *state)
+{
+    if (!listing->ethernet)
+        listing->ethernet =
+            output_record(listing->file, listing->recording, NODE_ADAPTER, TELLS_LITTLE);
+    listing->ethernet->lists_modes = true;
+    if (listed->number != 1)
+        return;
+    PortRecord *port = record_port(listing->ethernet, listed->interface, listed->device);
+    port->device_id = listed->device_id <= UINT16_MAX ? listed->device_id : 0;
+    if (state)
+        port->state = g_ascii_strcasecmp(state, "Active") == 0 ? LINK_UP : LINK_DOWN;
+    readings_parse(port->readings, FIELD_FIRMWARE, listed->firmware);
+    readings_parse(port->readings, FIELD_PSID, listed->psid);
+}
+
 PortId host_listing_add(HostListing *listing, const ListedPort *listed)
 {
     Recording *recording = listing->recording;
@@ -100,8 +118,7 @@ PortId host_listing_add(HostListing *listing, const ListedPort *listed)
     recording_count(recording, "active_ports", state && g_ascii_strcasecmp(state, "Active") == 0);
     recording_count(recording, "ethernet_ports", is_ethernet);
     if (is_ethernet) {
-        recording_note(recording, listing->file->path,
-                       "ports in Ethernet mode are left out, as no part of the fabric.");
+        add_ethernet(listing, listed, state);
         return NO_ID;
     }
     PortId port = topology_port(snapshot->topology, add_adapter(listing, listed), listed->number);

@@ -16,7 +16,8 @@ typedef struct {
     const char *state, *physical_state, *link_layer;
     unsigned width;
     Speed speed;
-    double gbps; /* of the whole link, from a tool that gives neither width nor speed */
+    double gbps;           /* of the whole link, from a tool that gives neither width nor speed */
+    const char *interface; /* "eth0" */
 } ListedPort;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     const TextFile *file;
     GHashTable *nodes; /* by the device's name */
     unsigned unclear_rates;
+    DeviceRecord *ethernet; /* the ports in that mode; NULL until there is one */
 } HostListing;
 
 /* It borrows both arguments. host_listing_close frees what it holds. */

@@ -26,6 +26,7 @@ static LineUse take_line(void *context, const TextFile *file, unsigned index)
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
     bool carries_ip = g_str_equal(groups[INTERFACE_STATE], "Up");
     ListedPort port = {.device = groups[DEVICE],
+                       .interface = groups[INTERFACE],
                        .firmware = groups[FIRMWARE],
                        .state = *groups[STATE] ? groups[STATE]
                                 : carries_ip   ? "Active"

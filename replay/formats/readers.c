@@ -5,6 +5,19 @@
 
 /* Each row names a Reader that its own file defines. The first to recognise a file reads it. */
 #define EACH_READER(ROW)                                                                           \
+    ROW(READER_SONIC_DB)                                                                           \
+    ROW(READER_LLDPCTL_JSON)                                                                       \
+    ROW(READER_ETHTOOL)                                                                            \
+    ROW(READER_MLNX_QOS)                                                                           \
+    ROW(READER_SHOW_GIDS)                                                                          \
+    ROW(READER_LLDPCTL)                                                                            \
+    ROW(READER_SONIC_VERSION)                                                                      \
+    ROW(READER_SONIC_TABLES)                                                                       \
+    ROW(READER_SONIC_EEPROM)                                                                       \
+    ROW(READER_SONIC_INI)                                                                          \
+    ROW(READER_EOS_JSON)                                                                           \
+    ROW(READER_EOS_TRANSCEIVERS)                                                                   \
+    ROW(READER_RDMA_STATISTIC)                                                                     \
     ROW(READER_DB_CSV)                                                                             \
     ROW(READER_NET_DUMP)                                                                           \
     ROW(READER_NET_DUMP_EXT)                                                                       \
@@ -45,7 +58,8 @@
     ROW(READER_PTP4L)                                                                              \
     ROW(READER_ROCE_COUNTERS)                                                                      \
     ROW(READER_NODE_NAME_MAP)                                                                      \
-    ROW(READER_NCCL_LOG)
+    ROW(READER_NCCL_LOG)                                                                           \
+    ROW(READER_KERNEL_FILES)
 
 #define DECLARE(reader) extern const Reader reader;
 #define POINT_TO(reader) &(reader),

@@ -20,12 +20,13 @@ void recording_clear(Recording *recording)
     g_clear_pointer(&recording->notes, g_ptr_array_unref);
     g_clear_pointer(&recording->probes, g_array_unref);
     g_clear_pointer(&recording->tests, g_ptr_array_unref);
+    g_clear_pointer(&recording->records, g_ptr_array_unref);
     g_clear_pointer(&recording->devices, g_hash_table_unref);
 }
 
 static const char *fit_to_show(const char *text)
 {
-    if (!text || scan_matches(text, "(?i)key|token|passw|secret|auth|[[:alnum:]+/]{24}"))
+    if (!text || scan_matches(text, "(?i)key|token|passw|secret|auth|communit|[[:alnum:]+/]{24}"))
         return NULL;
     g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), LETTERS_SHOWN));
     return words_intern("%s%s", g_strdelimit(start, "\t", ' '), text[strlen(start)] ? "..." : "");
@@ -47,7 +48,9 @@ void unread_join(Unread *unread, Unread more)
 
 void recording_not_understood(Recording *recording, const TextFile *file, unsigned index)
 {
-    unread_add(&recording->unread, text_file_line(file, index), file->lines[index]);
+    bool unquoted = recording->reader && recording->reader->unquoted;
+    unread_add(&recording->unread, text_file_line(file, index),
+               unquoted ? NULL : file->lines[index]);
 }
 
 void recording_note(Recording *recording, const char *path, const char *format, ...)

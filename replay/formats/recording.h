@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/evidence/evidence.h"
+#include "replay/formats/ethernet/record.h"
 #include "replay/io/text_file.h"
 
 /* The lines or rows of a file that were neither used nor known to be noise. */
@@ -22,6 +23,7 @@ typedef struct {
     GHashTable *names;           /* from a node-name-map: GUID to interned name; otherwise NULL */
     GArray *probes;              /* of Probe; NULL until one is added */
     GPtrArray *tests;            /* of Measurement; NULL until one is added */
+    GPtrArray *records;          /* of DeviceRecord: Ethernet's; NULL until one is added */
     GHashTable *devices;         /* for reading_keyed_port, across the outputs that it gathers */
     const char *skipped;         /* why it is of no use though it was understood, or NULL */
     bool simulated;
@@ -68,6 +70,7 @@ typedef struct Reader {
      * one recording. */
     bool gathers;
     bool may_be_void; /* a run can end without a result, which spoils no other in the capture */
+    bool unquoted;    /* its lines may lie among a configuration's secrets, so no note shows one */
     Opening openings[MOST_OPENINGS];
 } Reader;
 

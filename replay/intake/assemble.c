@@ -193,9 +193,12 @@ void intake_assemble_days(Intake *intake)
 void intake_assemble_design(Intake *intake)
 {
     GArray *parts = intake->design_parts;
-    if (intake->sheets.snapshot->topology->node_count > 0)
-        g_array_append_val(parts, ((Part){.snapshot = snapshot_ref(intake->sheets.snapshot),
-                                          .path = "the cabling sheets"}));
+    Snapshot *sheets = intake->sheets[intake->protocol].snapshot;
+    if (intake->paths->designs) /* or a trace's own would pass for an empty one */
+        g_clear_pointer(&intake->evidence->papers.design, snapshot_unref);
+    if (sheets->topology->node_count > 0)
+        g_array_append_val(
+            parts, ((Part){.snapshot = snapshot_ref(sheets), .path = "the cabling sheets"}));
     if (parts->len == 0)
         return;
     Papers *papers = &intake->evidence->papers;

@@ -75,6 +75,25 @@ static void add_part(Intake *intake, bool as_design, Snapshot *snapshot, const R
     g_array_append_val(as_design ? intake->design_parts : intake->parts, part);
 }
 
+/* False if they are of no use: of a design, only a configuration's plan is. */
+static bool keep_records(Intake *intake, GPtrArray *records, bool stands_alone, SourceFile *listed)
+{
+    bool as_design = intake->role == ROLE_DESIGN;
+    bool plans = false;
+    bool are_settings = true;
+    FOR_EACH_POINTER (const DeviceRecord, record, records) {
+        plans |= record->plan->len > 0;
+        are_settings &= record->tells == TELLS_SETTINGS;
+    }
+    if (as_design && !plans)
+        return false;
+    listed->recording &= !are_settings;
+    DeviceOutput output = {g_ptr_array_ref(records), intake->evidence->files->len, as_design,
+                           stands_alone};
+    g_array_append_val(intake->outputs, output);
+    return true;
+}
+
 static void keep_recording(Intake *intake, const Recording *recording, SourceFile *listed)
 {
     const Snapshot *snapshot = recording->snapshot;
@@ -99,8 +118,11 @@ static void keep_recording(Intake *intake, const Recording *recording, SourceFil
         evidence_add_measurement(intake->evidence, recording->tests->pdata[i]);
     if (has_content)
         add_part(intake, as_design, recording->snapshot, recording->reader, listed);
-    else if (!recording->names && !recording->probes && !recording->tests)
-        listed->skipped = "it holds nothing of an InfiniBand fabric";
+    bool has_more = has_content || recording->names || recording->probes || recording->tests;
+    bool has_devices =
+        recording->records && keep_records(intake, recording->records, !has_more, listed);
+    if (!has_more && !has_devices)
+        listed->skipped = recording->records ? "it plans no cables" : NOTHING_OF_INFINIBAND;
 }
 
 static void keep_name(gpointer guid, gpointer name, gpointer names)
@@ -165,33 +187,50 @@ static bool take_schedule(Intake *intake, const Table *table, SourceFile *listed
     return true;
 }
 
+/* A plan that is no table. */
+typedef struct {
+    const char *name;
+    LinkProtocol protocol;
+    bool (*recognise)(const TextFile *file);
+    bool (*read)(const TextFile *file, Recording *recording, GError **error);
+} PlanFormat;
+
+static const PlanFormat PLAN_FORMATS[] = {
+    {"ibdm topology", PROTOCOL_INFINIBAND, design_topo_recognise, design_topo_read},
+    {"PTM topology", PROTOCOL_ETHERNET, design_dot_recognise, design_dot_read},
+    {"minigraph", PROTOCOL_ETHERNET, design_minigraph_recognise, design_minigraph_read}};
+
 /* A plan that is broken half-way must leave nothing of itself in the design. */
-static bool take_design(Intake *intake, const Table *table, const TextFile *topo,
-                        SourceFile *listed, GError **error)
+static bool take_design(Intake *intake, const Table *table, const PlanFormat *format,
+                        const TextFile *file, SourceFile *listed, GError **error)
 {
-    listed->format = table ? "cabling sheet" : "ibdm topology";
+    listed->format = table ? "cabling sheet" : format->name;
+    LinkProtocol protocol =
+        table ? design_sheet_protocol(table, intake->columns) : format->protocol;
+    Recording *sheets = &intake->sheets[protocol];
     if (intake->nesting > 0 && g_str_has_suffix(listed->path, "/" AS_FOUND_SHEET))
         listed->skipped = "it lists the cables as found, and is no plan";
     if (listed->skipped || !design_is_wanted(intake, listed))
         return true;
     g_auto(Recording) joined = recording_new();
     snapshot_unref(joined.snapshot);
-    joined.snapshot = snapshot_copy(intake->sheets.snapshot);
+    joined.snapshot = snapshot_copy(sheets->snapshot);
     joined.conflicts = intake->paths->conflicts;
     if (!(table ? design_sheet_read(table, intake->columns, &joined, error)
-                : design_topo_read(topo, &joined, error)) ||
+                : format->read(file, &joined, error)) ||
         !size_is_allowed(&joined, listed->path, error))
         return false;
     add_count(listed, "cables",
               topology_census(joined.snapshot->topology).links -
-                  topology_census(intake->sheets.snapshot->topology).links);
+                  topology_census(sheets->snapshot->topology).links);
     for (unsigned i = 0; i < joined.count_count; i++)
         if (!g_str_equal(joined.counts[i].name, "cables"))
             add_count(listed, joined.counts[i].name, joined.counts[i].value);
     FOR_EACH_POINTER (const char, note, joined.notes)
         evidence_note(intake->evidence, "%s", note);
-    snapshot_unref(intake->sheets.snapshot);
-    intake->sheets.snapshot = snapshot_ref(joined.snapshot);
+    snapshot_unref(sheets->snapshot);
+    sheets->snapshot = snapshot_ref(joined.snapshot);
+    g_array_append_val(intake->sheet_files[protocol], intake->evidence->files->len);
     return true;
 }
 
@@ -209,7 +248,8 @@ static bool take_table(Intake *intake, const Table *table, SourceFile *listed, G
                   !design_sheet_recognise(table, NULL);
     if ((any || intake->role == ROLE_DESIGN) && !yields &&
         design_sheet_recognise(table, intake->columns))
-        return table_is_whole(table, error) && take_design(intake, table, NULL, listed, error);
+        return table_is_whole(table, error) &&
+               take_design(intake, table, NULL, NULL, listed, error);
     if ((any || intake->role == ROLE_SCHEDULE) && schedule_recognise(table))
         return table_is_whole(table, error) && take_schedule(intake, table, listed, error);
     return true;
@@ -260,8 +300,9 @@ static bool take_workbook(Intake *intake, GBytes *bytes, SourceFile *listed, GEr
 
 static bool take_paper(Intake *intake, const TextFile *file, SourceFile *listed, GError **error)
 {
-    if (intake->role <= ROLE_DESIGN && design_topo_recognise(file))
-        return take_design(intake, NULL, file, listed, error);
+    for (size_t i = 0; intake->role <= ROLE_DESIGN && i < G_N_ELEMENTS(PLAN_FORMATS); i++)
+        if (PLAN_FORMATS[i].recognise(file))
+            return take_design(intake, NULL, &PLAN_FORMATS[i], file, listed, error);
     g_autoptr(Table) table = table_from_csv(file, 0, file->line_count);
     return take_table(intake, table, listed, error);
 }

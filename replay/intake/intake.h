@@ -20,18 +20,31 @@ typedef struct {
     bool undated;    /* its day is assumed */
 } Part;
 
+/* What one reader found of Ethernet devices in one file. */
+typedef struct {
+    GPtrArray *records; /* of DeviceRecord */
+    unsigned file;      /* its place in the evidence's list of files */
+    bool as_design;
+    bool stands_alone; /* the reader found nothing else */
+} DeviceOutput;
+
+#define NOTHING_OF_INFINIBAND "it holds nothing of an InfiniBand fabric"
+
 typedef struct {
     const SourcePaths *paths;
     Evidence *evidence;
     ColumnMap *columns;
-    Role role;            /* of the path being read */
-    unsigned nesting;     /* how deep in folders and archives the file being read lies */
-    unsigned archives;    /* the same, in archives alone */
-    Allowance unpacked;   /* of the outermost archive */
-    GArray *parts;        /* of Part: the recordings of the fabric */
-    GArray *design_parts; /* of Part: the recordings that serve as its design */
-    Recording sheets;     /* all cabling plans, as one */
-    GHashTable *names;    /* GUID to name, from node-name-maps */
+    Role role;              /* of the path being read */
+    unsigned nesting;       /* how deep in folders and archives the file being read lies */
+    unsigned archives;      /* the same, in archives alone */
+    Allowance unpacked;     /* of the outermost archive */
+    GArray *parts;          /* of Part: the recordings of the fabric */
+    GArray *design_parts;   /* of Part: the recordings that serve as its design */
+    GArray *outputs;        /* of DeviceOutput */
+    Recording sheets[2];    /* by LinkProtocol: all cabling plans, as one */
+    GArray *sheet_files[2]; /* likewise, of unsigned: their places in the list of files */
+    LinkProtocol protocol;  /* once all files are read */
+    GHashTable *names;      /* GUID to name, from node-name-maps */
     GArray *schedule;
     const char *site_path;
 } Intake;
@@ -48,6 +61,13 @@ bool intake_file(Intake *intake, GBytes *bytes, SourceFile *listed, GError **err
 
 /* Lists a recording as skipped after all, for being of another fabric. `reason` is interned. */
 void intake_skip(Intake *intake, const Part *part, const char *reason);
+
+/* Settles whether the fabric is InfiniBand or Ethernet, and skips what is of the other. False if
+ * that is all that --design named. */
+bool intake_keep_one_protocol(Intake *intake, GError **error);
+
+/* For Ethernet: assembles the design, and turns the devices' outputs into a part for each day. */
+bool intake_assemble_ethernet(Intake *intake, GError **error);
 
 /* Skips the recordings whose GUIDs show them to be of another fabric than the main one. */
 void intake_keep_one_fabric(Intake *intake);

@@ -20,12 +20,28 @@ static GArray *parts_new(void)
     return parts;
 }
 
+static void output_clear(gpointer output)
+{
+    g_ptr_array_unref(((DeviceOutput *)output)->records);
+}
+
+static GArray *outputs_new(void)
+{
+    GArray *outputs = g_array_new(FALSE, FALSE, sizeof(DeviceOutput));
+    g_array_set_clear_func(outputs, output_clear);
+    return outputs;
+}
+
 static void intake_clear(Intake *intake)
 {
     g_clear_pointer(&intake->columns, column_map_free);
     g_array_unref(intake->parts);
     g_array_unref(intake->design_parts);
-    recording_clear(&intake->sheets);
+    g_array_unref(intake->outputs);
+    for (size_t i = 0; i < G_N_ELEMENTS(intake->sheets); i++) {
+        recording_clear(&intake->sheets[i]);
+        g_array_unref(intake->sheet_files[i]);
+    }
     g_hash_table_unref(intake->names);
     g_array_unref(intake->schedule);
 }
@@ -122,16 +138,20 @@ bool sources_read(const SourcePaths *paths, Evidence *evidence, GError **error)
                              .evidence = evidence,
                              .parts = parts_new(),
                              .design_parts = parts_new(),
-                             .sheets = recording_new(),
+                             .outputs = outputs_new(),
+                             .sheets = {recording_new(), recording_new()},
+                             .sheet_files = {g_array_new(FALSE, FALSE, sizeof(unsigned)),
+                                             g_array_new(FALSE, FALSE, sizeof(unsigned))},
                              .names = g_hash_table_new(NULL, NULL),
                              .schedule = g_array_new(FALSE, FALSE, sizeof(Asset))};
-    if (!take_everything(&intake, error))
+    if (!take_everything(&intake, error) || !intake_keep_one_protocol(&intake, error))
         return false;
     intake_keep_one_fabric(&intake);
+    if (intake.protocol == PROTOCOL_ETHERNET && !intake_assemble_ethernet(&intake, error))
+        return false;
     intake_assemble_days(&intake);
-    if (paths->designs) /* or a trace's own would pass for an empty one */
-        g_clear_pointer(&evidence->papers.design, snapshot_unref);
-    intake_assemble_design(&intake);
+    if (intake.protocol == PROTOCOL_INFINIBAND)
+        intake_assemble_design(&intake);
     const Snapshot *design = evidence->papers.design;
     if (paths->designs && (!design || topology_census(design->topology).links == 0))
         return error_at(error, paths->designs[0], 0, "lists no cables, so it is no design");

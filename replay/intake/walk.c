@@ -4,6 +4,7 @@
 #include "models/base/error.h"
 #include "models/base/limits.h"
 #include "models/base/words.h"
+#include "replay/intake/ethernet/naming.h"
 #include "replay/io/archive.h"
 #include "replay/trace/trace.h"
 
@@ -33,6 +34,15 @@ static bool has_room(const Intake *intake, unsigned files, const char *path, GEr
                     words_count(MOST_FILES, "file"));
 }
 
+/* A file that is broken half-way leaves nothing of its devices. */
+static void drop_outputs(Intake *intake)
+{
+    GArray *outputs = intake->outputs;
+    while (outputs->len > 0 && g_array_index(outputs, DeviceOutput, outputs->len - 1).file ==
+                                   intake->evidence->files->len)
+        g_array_set_size(outputs, outputs->len - 1);
+}
+
 /* Lists the file. `cause` is the error that reading it gave, if any. */
 static bool list_file(Intake *intake, SourceFile *listed, const GError *cause, GError **error)
 {
@@ -44,6 +54,7 @@ static bool list_file(Intake *intake, SourceFile *listed, const GError *cause, G
     if (!has_room(intake, 1, listed->path, error))
         return false;
     if (cause) {
+        drop_outputs(intake);
         const char *reason = cause->message;
         if (g_str_has_prefix(reason, listed->path) && reason[strlen(listed->path)] == ':')
             reason += strlen(listed->path) + 1;
@@ -92,6 +103,8 @@ bool intake_bytes(Intake *intake, const char *path, GBytes *bytes, GError **erro
     g_autoptr(GError) cause = NULL;
     if (g_bytes_get_size(bytes) == 0) {
         listed.skipped = "empty";
+    } else if (intake->nesting > 0 && techsupport_passes_over(path)) {
+        listed.skipped = "of a techsupport archive, only dump/ and the uptime are read";
     } else if (archive_recognise(bytes)) {
         listed.format = "archive";
         take_archive(intake, path, bytes, &cause);

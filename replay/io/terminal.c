@@ -94,15 +94,16 @@ static bool may_be_prompt(const char *line)
 {
     const char *colon = strchr(line, ':');
     return *line == '$' || (*line == 'P' && g_str_has_prefix(line, "PS ")) || strchr(line, '@') ||
+           strstr(line, "#sh") || strstr(line, ">sh") ||
            (colon && (colon[1] == '~' || colon[1] == '/'));
 }
 
 bool terminal_prompt(const char *line, Prompt *prompt)
 {
-    static const char PROMPT[] =
-        "^(?:\\(\\S+\\) )?(?|\\[[^\\]@]*@([\\w.-]+)[^\\]]*\\] ?[#$%]"
-        "|[\\w.-]+@([\\w.-]+)(?::[^\\s#$%>]* ?| \\S+ )?[#$%>]"
-        "|([\\w.-]+):[~/]\\S* ?[#$](?= |$)|()\\$(?= |$)|()PS \\S.*?>) *(.*)";
+    static const char PROMPT[] = "^(?:\\(\\S+\\) )?(?|\\[[^\\]@]*@([\\w.-]+)[^\\]]*\\] ?[#$%]"
+                                 "|[\\w.-]+@([\\w.-]+)(?::[^\\s#$%>]* ?| \\S+ )?[#$%>]"
+                                 "|([\\w.-]+):[~/]\\S* ?[#$](?= |$)|()\\$(?= |$)|()PS \\S.*?>"
+                                 "|(\\w[\\w.-]*)[#>](?=sh(?:ow)? )) *(.*)";
     const char *bare = line + ((*line == '#' || *line == '+') && line[1] == ' ' ? 2 : 0);
     g_autoptr(GMatchInfo) match = NULL;
     if (is_tool_command(bare)) {

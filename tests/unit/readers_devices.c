@@ -66,7 +66,6 @@ TEST(ibstat_leaves_out_ethernet_and_rates_that_tell_nothing)
                     "host_adapters=2 host_adapters_up=2\n"
                     "  1 down guid=b00000000031 invalid_lid=65535 logical_state=1\n"
                     "  2 up guid=b00000000032 invalid_lid=65535 logical_state=2\n");
-    assert_notes(IBSTAT, "ports in Ethernet mode are left out");
     assert_notes(IBSTAT, "the rate of 1 port fits more than one width");
     assert_reads(text_edited(IBSTAT, "MT4129", "MT4123"), "32 invalid_lid=65535 width=4 speed=HDR");
     assert_reads(text_edited(IBSTAT, "Rate: 400", "Rate: 0 GB/sec"), "647 logical_state=4\n");
