@@ -77,5 +77,6 @@ static bool read_counters(const TextFile *file, Recording *recording, GError **e
     return true;
 }
 
-const Reader READER_ROCE_COUNTERS = {"RoCE counters", SIGNATURE, read_counters, .gathers = true,
-                                     .openings = {{.start = "NIC statistics:"}}};
+const Reader READER_ROCE_COUNTERS = {"RoCE counters",  SIGNATURE,
+                                     read_counters,    .gathers = true,
+                                     .unquoted = true, .openings = {{.start = "NIC statistics:"}}};

@@ -7,6 +7,7 @@
 #include "replay/export.h"
 #include "replay/formats/lines.h"
 #include "replay/intake/capture.h"
+#include "replay/io/scan.h"
 #include "replay/io/xlsx.h"
 #include "replay/site/mapping.h"
 #include "replay/site/schedule.h"
@@ -59,8 +60,7 @@ static bool design_is_wanted(const Intake *intake, SourceFile *listed)
 static bool is_named_as_design(const Intake *intake, const char *path)
 {
     return intake->nesting > 0 &&
-           g_regex_match_simple("(^|/|[^a-z/])(design|planned)([^a-z/][^/]*)?$", path,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+           scan_matches(path, "(?i-m)(^|/|[^a-z/])(design|planned)([^a-z/][^/]*)?$");
 }
 
 /* The file is listed as soon as it has been read, and so takes the next place. */

@@ -55,7 +55,20 @@ static void add_benchmarks(Visit *visit)
     }
 }
 
-void visit_list_access(Visit *visit, const SourcePaths *files)
+static void add_ethernet_needs(Visit *visit)
+{
+    add_need(visit, "Read the fabric, before the benchmarks and after",
+             "An operator whose ssh reaches every switch and host without a prompt. The script "
+             "runs fixed commands that change nothing. Hosts need lldpd running, and root for "
+             "lldpctl, mlnx_qos and ethtool -m.",
+             "sh collect.sh    # which --kit writes");
+    add_need(visit, "Or, for SONiC switches that ssh may not reach",
+             "The operator's techsupport archive of each. It also holds logs and the whole "
+             "configuration, of which ibtwin keeps nothing secret.",
+             "show techsupport");
+}
+
+static void add_infiniband_needs(Visit *visit)
 {
     const char *master = visit->given->papers.site.claims.master;
     add_need(visit, "Read the fabric, before the benchmarks and after",
@@ -77,9 +90,16 @@ void visit_list_access(Visit *visit, const SourcePaths *files)
              words_intern("Read access to opensm.conf, opensm.log and partitions.conf on %s.",
                           master ? master : "the master's host"),
              NULL);
+}
+
+void visit_list_access(Visit *visit, const SourcePaths *files)
+{
+    const char *collected = visit_is_ethernet(visit) ? "ARCHIVE.tar.gz" : "visit.trace";
+    (visit_is_ethernet(visit) ? add_ethernet_needs : add_infiniband_needs)(visit);
     add_benchmarks(visit);
     add_need(visit, "Judge it", "No access.",
              words_intern("ibtwin inspect %s",
-                          paper_arguments(files, visit->window.planned->len ? "visit.trace *.log"
-                                                                            : "visit.trace")));
+                          paper_arguments(files, visit->window.planned->len
+                                                     ? words_intern("%s *.log", collected)
+                                                     : collected)));
 }

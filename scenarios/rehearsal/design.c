@@ -16,14 +16,15 @@ const DeviceModel *visit_switch_model(const Snapshot *fabric, NodeId node)
     FOR_EACH_PORT (port, fabric->topology, node)
         if (topology_is_cabled(fabric->topology, port))
             fastest = MAX(fastest, snapshot_link_number(fabric, FIELD_SPEED, port));
-    return stated ? stated : device_for_speed(NODE_SWITCH, fastest);
+    return stated ? stated : device_for(fabric->topology->protocol, NODE_SWITCH, fastest);
 }
 
 /* A dump's ports are the ones that the switch itself listed, so only a plan can be wrong here. */
 static void check_ports(Visit *visit, const Snapshot *fabric, NodeId node)
 {
     const Topology *topology = fabric->topology;
-    if (topology->nodes[node].kind != NODE_SWITCH || topology->nodes[node].device_id)
+    if (topology->nodes[node].kind != NODE_SWITCH || topology->nodes[node].device_id ||
+        topology_is_ethernet(topology)) /* whose switches have no usual number of ports */
         return;
     const DeviceModel *model = visit_switch_model(fabric, node);
     bool split = false;
@@ -124,7 +125,7 @@ static void check_claims(Visit *visit, const Survey *survey)
 static void check_master(Visit *visit, const Survey *survey)
 {
     const char *master = survey->evidence->papers.site.claims.master;
-    if (master && !has_device_or_host(survey->topology, master))
+    if (master && !visit_is_ethernet(visit) && !has_device_or_host(survey->topology, master))
         visit_contradict(visit, CHECK_CLAIM_NOT_MET.id,
                          "the subnet manager is said to run on %s, which the design does not have",
                          master);

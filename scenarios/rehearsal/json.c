@@ -97,7 +97,9 @@ json_t *visit_json(const Visit *visit)
                      remarks_json(visit->contradictions, "kind"), "foreseen",
                      remarks_json(visit->foreseen, "rule"), "missing", missing_json(visit->missing),
                      "at_best", best_score_json(&visit->best), "access", access_json(visit->access),
-                     "queries", visit->inspection ? queries_json(&visit->queries) : json_null(),
+                     "queries",
+                     visit->inspection && !visit_is_ethernet(visit) ? queries_json(&visit->queries)
+                                                                    : json_null(),
                      "soaks", soaks_json(visit->soaks), "window", window_json(&visit->window),
                      "assumed", assumed, "notes", json_texts(visit->notes));
 }

@@ -5,7 +5,7 @@
 #include "models/base/words.h"
 #include "scenarios/scenario/read.h"
 
-#define FAULTLESS "fabric: {preset: h100-ndr, nodes: 4}\nduration: 30d\n"
+#define FAULTLESS "fabric: {preset: %s, nodes: 4}\nduration: 30d\n"
 
 /* Takes from `faultless` what `given` lacks of one paper, and names that; NULL if it lacks nothing.
  */
@@ -93,6 +93,8 @@ static const char *lack_manager_files(const Evidence *given, Evidence *faultless
                   4},
                  {"opensm.log", {FIELD_ACTIVE_ROUTING}, 1},
                  {"partitions.conf", {FIELD_PARTITIONS}, 1}};
+    if (topology_is_ethernet(faultless->latest->topology))
+        return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
         bool has = false;
@@ -132,9 +134,10 @@ static const struct {
     {"claims", lack_claims, "What is not claimed cannot be found wanting."},
 };
 
-static Evidence *faultless_evidence(GError **error)
+static Evidence *faultless_evidence(const Visit *visit, GError **error)
 {
-    g_autoptr(Scenario) scenario = scenario_parse_text("a faultless twin", FAULTLESS, error);
+    const char *text = words_intern(FAULTLESS, visit_is_ethernet(visit) ? "h100-roce" : "h100-ndr");
+    g_autoptr(Scenario) scenario = scenario_parse_text("a faultless twin", text, error);
     g_autoptr(Twin) twin = scenario ? scenario_build(scenario, error) : NULL;
     g_autoptr(Evidence) evidence = evidence_new();
     return twin && scenario_play(scenario, twin, evidence, error) ? g_steal_pointer(&evidence)
@@ -153,14 +156,14 @@ static BestScore best_score_of(const Evidence *faultless, const Rules *rules)
 
 bool visit_weigh_papers(Visit *visit, const Rules *rules, GError **error)
 {
-    g_autoptr(Evidence) without_all = faultless_evidence(error);
+    g_autoptr(Evidence) without_all = faultless_evidence(visit, error);
     for (size_t i = 0; without_all && i < G_N_ELEMENTS(PAPERS); i++) {
         MissingPaper paper = {.key = PAPERS[i].key,
                               .name = PAPERS[i].lack(visit->given, without_all),
                               .also = PAPERS[i].also};
         if (!paper.name)
             continue;
-        g_autoptr(Evidence) without_one = faultless_evidence(error);
+        g_autoptr(Evidence) without_one = faultless_evidence(visit, error);
         if (!without_one)
             return false;
         PAPERS[i].lack(visit->given, without_one);

@@ -55,6 +55,8 @@ static Speed likely_speed(const Snapshot *fabric, const Papers *papers)
                                                        : NULL;
     if (platform)
         return platform->speed;
+    if (topology_is_ethernet(topology))
+        return SPEED_NDR;
     unsigned large = 0;
     for (NodeId node = 0; node < topology->node_count; node++)
         large +=
@@ -78,14 +80,14 @@ static void assume_rates(Visit *visit, Snapshot *fabric)
         words_add_once(
             visit->notes,
             words_intern("Taken to be %s, having no stated rate: %s. --platform can say otherwise.",
-                         speed_name(likely), words_count(assumed, "cable")));
+                         visit_rate_words(visit, likely, 0), words_count(assumed, "cable")));
 }
 
 /* Only the wiring is kept, so that no reading of a scenario's faults comes into the plan. */
 static void inspect_expected(Visit *visit, const VisitRequest *request)
 {
     const Evidence *given = visit->given;
-    const Snapshot *basis = given->papers.design ? given->papers.design : given->latest;
+    const Snapshot *basis = visit_basis(visit);
     if (!basis || topology_census(basis->topology).links == 0)
         return;
     g_autoptr(Snapshot) fabric = snapshot_copy_onto(basis, basis->topology, FIELD_IS_WIRING);
@@ -159,7 +161,8 @@ Visit *visit_schedule(const VisitRequest *request, GError **error)
     if (visit->inspection) {
         note_foreseen(visit);
         visit_check_design(visit);
-        visit_count_queries(visit);
+        if (!visit_is_ethernet(visit))
+            visit_count_queries(visit);
         visit_find_soaks(visit, request->bers);
         visit_fill_window(visit);
     }

@@ -105,7 +105,8 @@ void visit_find_soaks(Visit *visit, const GArray *bers)
             BerLimit limits = strictest_limits(visit_survey(visit)->rules, speed);
             add_soak(visit, soak, "raw", limits.raw_optical);
             add_soak(visit, soak, "effective", limits.effective);
-            add_soak(visit, soak, "symbol", limits.symbol);
+            if (!visit_is_ethernet(visit)) /* where no link resends */
+                add_soak(visit, soak, "symbol", limits.symbol);
             for (unsigned i = 0; i < length_of(bers); i++)
                 add_soak(visit, soak, "contract", g_array_index(bers, double, i));
         }

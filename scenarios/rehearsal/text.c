@@ -132,8 +132,8 @@ static void write_soaks(Page *page, const Visit *visit)
     Doc *table = page_table(page, "Links|BER|Under|Time without an error");
     FOR_EACH (const Soak, soak, visit->soaks)
         DOC_CELLS(table,
-                  words_intern("%s %ux %s", words_number(soak->links), soak->width,
-                               speed_name(soak->speed)),
+                  words_intern("%s %s", words_number(soak->links),
+                               visit_rate_words(visit, soak->speed, soak->width)),
                   soak->claim, words_intern("%g", soak->ber), duration(soak->soak_s));
     page_end_table(page, INDENT, table);
     page_paragraph(
@@ -178,10 +178,10 @@ void visit_text(Page *page, const Visit *visit, bool all)
     write_contradictions(page, visit, all);
     write_missing(page, visit);
     write_access(page, visit);
-    if (visit->inspection) {
+    if (visit->inspection && !visit_is_ethernet(visit))
         write_queries(page, &visit->queries);
+    if (visit->inspection)
         write_soaks(page, visit);
-    }
     write_window(page, visit);
     listing_section(page, "Notes", visit->notes, LIST_ALL);
 }

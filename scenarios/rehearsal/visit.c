@@ -17,6 +17,13 @@ void visit_contradict(Visit *visit, const char *kind, const char *format, ...)
     g_array_append_val(visit->contradictions, remark);
 }
 
+const char *visit_rate_words(const Visit *visit, Speed speed, unsigned width)
+{
+    if (visit_is_ethernet(visit))
+        return words_intern("%.0fG", speed_lane_gbps(speed) * (width ? width : USUAL_WIDTH));
+    return width ? words_intern("%ux %s", width, speed_name(speed)) : speed_name(speed);
+}
+
 void visit_free(Visit *visit)
 {
     g_clear_pointer(&visit->inspection, inspection_free);

@@ -130,5 +130,19 @@ static inline const Survey *visit_survey(const Visit *visit)
     return visit->inspection ? visit->inspection->survey : NULL;
 }
 
+/* The design, or else the latest recording; or NULL. */
+static inline const Snapshot *visit_basis(const Visit *visit)
+{
+    return visit->given->papers.design ? visit->given->papers.design : visit->given->latest;
+}
+
+static inline bool visit_is_ethernet(const Visit *visit)
+{
+    return visit_basis(visit) && topology_is_ethernet(visit_basis(visit)->topology);
+}
+
+/* "4x NDR", or "NDR" for a width of 0; on Ethernet, "400G". Interned. */
+const char *visit_rate_words(const Visit *visit, Speed speed, unsigned width);
+
 /* A switch's model: the one that it states, or else the usual one for its fastest link. */
 const DeviceModel *visit_switch_model(const Snapshot *fabric, NodeId node);

@@ -37,8 +37,8 @@ bool target_has_reader(const FuzzTarget *target, const Reader *reader);
 GError *target_run(const FuzzTarget *target, GBytes *bytes, bool thorough);
 
 /* recordings.c */
-Fuzz fuzz_reader, fuzz_nccl_log, fuzz_sheet, fuzz_topo, fuzz_columns, fuzz_schedule, fuzz_mapping,
-    fuzz_flows;
+Fuzz fuzz_reader, fuzz_nccl_log, fuzz_sheet, fuzz_topo, fuzz_device, fuzz_ethernet_plan,
+    fuzz_columns, fuzz_schedule, fuzz_mapping, fuzz_flows;
 
 /* bundles.c */
 Fuzz fuzz_trace, fuzz_xlsx, fuzz_folder;

@@ -11,6 +11,7 @@
 #include "replay/intake/capture.h"
 #include "replay/intake/nccl_logs.h"
 #include "replay/intake/outputs.h"
+#include "replay/intake/sources.h"
 #include "replay/site/mapping.h"
 #include "replay/site/schedule.h"
 #include "tests/fuzz/uses.h"
@@ -80,6 +81,34 @@ bool fuzz_reader(const Input *input, GError **error)
             inspect_recording(input, recording->snapshot);
     }
     return true;
+}
+
+/* An Ethernet device's output means nothing until the intake has joined it with its neighbours. */
+static bool inspect_handed(const Input *input, GError **error)
+{
+    g_autoptr(GArray) handed = g_array_new(FALSE, FALSE, sizeof(HandedFile));
+    g_array_append_val(handed, ((HandedFile){"leaf-1/input", input->bytes}));
+    g_autoptr(Evidence) evidence = evidence_new();
+    if (!sources_read(&(SourcePaths){.handed = handed}, evidence, error))
+        return false;
+    if (!evidence->latest && evidence->papers.design)
+        evidence_add(evidence, evidence->papers.design);
+    if (!evidence->latest)
+        return NOT_RECOGNISED(error);
+    use_evidence(input, evidence, NULL);
+    return true;
+}
+
+bool fuzz_device(const Input *input, GError **error)
+{
+    return recognise(input) ? inspect_handed(input, error) : NOT_RECOGNISED(error);
+}
+
+bool fuzz_ethernet_plan(const Input *input, GError **error)
+{
+    return design_dot_recognise(input->text) || design_minigraph_recognise(input->text)
+               ? inspect_handed(input, error)
+               : NOT_RECOGNISED(error);
 }
 
 bool fuzz_nccl_log(const Input *input, GError **error)

@@ -119,6 +119,7 @@ void seeds_sow(Seeds *seeds)
     sow_folder(seeds, "ibsim", "ibsim/(ibnetdiscover|iblinkinfo|ibqueryerrors|dump_fts).txt");
     sow_folder(seeds, "ibdiagnet", "ibdiagnet/small\\.[^d]");
     sow_folder(seeds, "hosts", "written/(ib.*\\.txt|mlxlink.txt|node-name-map|ber.csv)");
+    sow_folder(seeds, "ethernet", "ethernet/(leaf-1|gpu-1|topology)");
     sow_folder(seeds, "papers", "made/(ibnetdiscover|opensm|partitions|cabling|site)");
     seeds_add(seeds, "made/trace", trace_records());
     g_autoptr(json_t) report = report_json(sample()->inspection, "sample");

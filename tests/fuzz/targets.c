@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #define READING(pattern) .run = fuzz_reader, .readers = "^(" pattern ")$"
+#define DEVICE(pattern) .run = fuzz_device, .readers = "^(" pattern ")$"
 
 const FuzzTarget TARGETS[] = {
     {"trace", fuzz_trace, .seeds = "^made/trace$", .binary = true},
@@ -63,6 +64,12 @@ const FuzzTarget TARGETS[] = {
     {"ibdev2netdev", READING("ibdev2netdev")},
     {"sysfs", READING("sysfs")},
     {"pm", READING("ibdiagnet pm")},
+    {"sonic_db", DEVICE("SONiC database")},
+    {"sonic_show", DEVICE("SONiC (table|modules|version|platform table)")},
+    {"lldpctl", DEVICE("lldpctl( JSON)?")},
+    {"eos", DEVICE("EOS .*")},
+    {"roce_host", DEVICE("ethtool|mlnx_qos|show_gids|rdma statistic|kernel files")},
+    {"ethernet_plan", fuzz_ethernet_plan, .seeds = "ethernet/(topology.dot|minigraph.xml)$"},
     {.name = NULL},
 };
 

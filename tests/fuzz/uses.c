@@ -7,6 +7,7 @@
 #include "inspector/report/inspection/text.h"
 #include "inspector/report/lender/lender.h"
 #include "replay/designs/designs.h"
+#include "replay/formats/ethernet/commands.h"
 #include "replay/formats/ibdiagnet/db_csv.h"
 #include "replay/formats/writers.h"
 #include "replay/trace/anonymise/anonymise.h"
@@ -34,6 +35,13 @@ static void write_exports(const Snapshot *snapshot, GString *out)
         write_telemetry_csv, write_prometheus,      design_sheet_write};
     for (size_t i = 0; i < G_N_ELEMENTS(WRITERS); i++)
         WRITERS[i](snapshot, g_string_truncate(out, 0));
+    if (!topology_is_ethernet(snapshot->topology))
+        return;
+    g_auto(ShownDevices) shown = shown_devices(snapshot->topology);
+    FOR_EACH (const ShownDevice, device, shown.devices)
+        for (const ShowCommand *command = SHOW_COMMANDS[shown_system(snapshot->topology, device)];
+             command->file; command++)
+            command->write(snapshot, device, g_string_truncate(out, 0));
 }
 
 static void anonymise(const Evidence *evidence)

@@ -127,7 +127,7 @@ static bool read_output(const TextFile *file, Recording *recording, GError **err
            LINES_FAILED;
 }
 
-const Reader READER_ETHTOOL = {
-    "ethtool",
-    "^(Settings|FEC parameters) for \\S+:$|^firmware-version: |^\\h*Identifier\\h+: 0x\\w\\w \\(",
-    read_output, .gathers = true, .unquoted = true};
+const Reader READER_ETHTOOL = {"ethtool",
+                               "^(Settings|FEC parameters) for \\S+:\\h*$|^firmware-version: "
+                               "|^\\h*Identifier\\h+: 0x\\w\\w \\(",
+                               read_output, .gathers = true, .unquoted = true};

@@ -158,9 +158,10 @@ static bool read_files(const TextFile *file, Recording *recording, GError **erro
 static bool is_listing(const TextFile *file)
 {
     return is_bare_uptime(file) ||
-           text_file_opens_with(file, "^/proc/(uptime|sys/kernel/hostname):|^/sys/class/net/\\S+:|"
-                                      "^/sys/class/infiniband/\\S+/(fw_ver|traffic_class|address):|"
-                                      "^\\S*nccl\\.conf:NCCL_|\\A(#.*\\n|\\n)*+NCCL_\\w+=\\S*$");
+           text_file_opens_with(file,
+                                "^/proc/(uptime|sys/kernel/hostname):|^/sys/class/net/\\S+:|"
+                                "^/sys/class/infiniband/\\S+/(fw_ver|traffic_class|address):|"
+                                "^\\S*nccl\\.conf:NCCL_|\\A(#.*\\n|\\n)*+NCCL_\\w+=\\S*\\h*$");
 }
 
 const Reader READER_KERNEL_FILES = {"kernel files", .read = read_files, .recognise = is_listing,

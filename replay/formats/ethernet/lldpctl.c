@@ -182,7 +182,7 @@ static bool read_json(const TextFile *file, Recording *recording, GError **error
     return output_each_json(file, recording, take_json, &parser, error);
 }
 
-const Reader READER_LLDPCTL = {"lldpctl", "^LLDP neighbors:$|^Interface: +\\S+, via: ", read_text,
+const Reader READER_LLDPCTL = {"lldpctl", "^LLDP neighbors:|^Interface: +\\S+, via: ", read_text,
                                .gathers = true, .unquoted = true};
 const Reader READER_LLDPCTL_JSON = {"lldpctl JSON",
                                     "^\\h*\\{\\s*\"(lldp|lldp_loc_chassis)\"\\s*:\\s*[\\[{]",

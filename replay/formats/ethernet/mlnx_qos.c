@@ -73,6 +73,6 @@ static bool read_settings(const TextFile *file, Recording *recording, GError **e
     return true;
 }
 
-const Reader READER_MLNX_QOS = {"mlnx_qos",       "^Priority trust state: |^PFC configuration:$",
-                                read_settings,    .gathers = true,
-                                .unquoted = true, .openings = {{"DCBX mode: ", .once = true}}};
+const Reader READER_MLNX_QOS = {
+    "mlnx_qos",       "^Priority trust state: |^PFC configuration:", read_settings, .gathers = true,
+    .unquoted = true, .openings = {{"DCBX mode: ", .once = true}}};
