@@ -12,7 +12,7 @@
     ROW(READER_SHOW_GIDS)                                                                          \
     ROW(READER_LLDPCTL)                                                                            \
     ROW(READER_SONIC_VERSION)                                                                      \
-    ROW(READER_SONIC_TABLES)                                                                       \
+    ROW(READER_SONIC_SHOW)                                                                         \
     ROW(READER_SONIC_EEPROM)                                                                       \
     ROW(READER_SONIC_INI)                                                                          \
     ROW(READER_EOS_JSON)                                                                           \

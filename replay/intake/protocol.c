@@ -42,11 +42,11 @@ static LinkProtocol choose(const Intake *intake, const Signs *infiniband, const 
     const Evidence *evidence = intake->evidence;
     if (evidence->latest)
         return evidence->latest->topology->protocol;
-    bool is_ethernet = infiniband->recorded
-                           ? ethernet->recorded && ethernet->designed && !infiniband->designed
-                       : infiniband->designed ? ethernet->recorded && ethernet->designed
-                                              : ethernet->recorded || ethernet->designed ||
-                                                    (ethernet->glimpsed && !infiniband->glimpsed);
+    if (infiniband->recorded)
+        return PROTOCOL_INFINIBAND;
+    bool is_ethernet = infiniband->designed ? ethernet->recorded && ethernet->designed
+                                            : ethernet->recorded || ethernet->designed ||
+                                                  (ethernet->glimpsed && !infiniband->glimpsed);
     return is_ethernet ? PROTOCOL_ETHERNET : PROTOCOL_INFINIBAND;
 }
 

@@ -64,6 +64,32 @@ TEST(a_site_of_three_systems_is_one_fabric)
     assert_string_equal(facts_with(NULL, NULL), sample_text("facts.txt"));
 }
 
+TEST(status_tables_and_driver_listings_add_to_a_port)
+{
+    const char *facts = facts_with("leaf-1.port_config.ini",
+                                   " Interface        Lanes  Speed   MTU   FEC  Alias  Oper\n"
+                                   "----------  -----------  -----  ----  ----  -----  ----\n"
+                                   "Ethernet20  20,21,22,23   100G  1500    rs  etp3b    up\n");
+    assert_holds(facts, "6 up guid=20000000100 width=4 speed=EDR fec=2 frame_bytes=1500");
+    facts = facts_with("gpu-1.sysfs.txt", "$ ethtool -i eth2\ndriver: mlx5_core\n"
+                                          "firmware-version: 28.1.2 (MT_0000000001)\n");
+    assert_holds(facts, "'gpu-1 mlx5_0' firmware=28.1.2 psid=MT_0000000001");
+}
+
+TEST(a_roce_run_has_the_addresses_of_its_ends)
+{
+    g_auto(Recording) recording =
+        recording_of(" RDMA_Write BW Test\n Link type       : Ethernet\n"
+                     " local address: LID 0000 QPN 0x01\n"
+                     " GID: 00:00:00:00:00:00:00:00:00:00:255:255:10:02:00:01\n"
+                     " remote address: LID 0000 QPN 0x02\n"
+                     " GID: 00:00:00:00:00:00:00:00:00:00:255:255:10:02:00:200\n"
+                     " #bytes #iterations BW peak[Gb/sec] BW average[Gb/sec] MsgRate[Mpps]\n"
+                     " 65536 1000 390.1 390.0 0.7\n");
+    assert_true(probe_at(recording.probes, 0)->pair.from_lid == 0x0a020001);
+    assert_true(probe_at(recording.probes, 0)->pair.to_lid == 0x0a0200c8);
+}
+
 TEST(a_switch_that_was_not_read_whole_is_a_gap)
 {
     const char *all_down =
@@ -217,6 +243,8 @@ TEST(a_garbled_file_is_read_or_skipped_and_no_secret_is_shown)
 }
 
 RUN_TESTS(cmocka_unit_test(a_site_of_three_systems_is_one_fabric),
+          cmocka_unit_test(status_tables_and_driver_listings_add_to_a_port),
+          cmocka_unit_test(a_roce_run_has_the_addresses_of_its_ends),
           cmocka_unit_test(a_switch_that_was_not_read_whole_is_a_gap),
           cmocka_unit_test(a_neighbour_that_the_far_end_denies_is_no_link),
           cmocka_unit_test(ports_are_numbered_by_the_panel),

@@ -1,5 +1,5 @@
 /* CONFIG_DB: a switch's ports, its classes and buffers, and the cables that it expects. */
-#include "replay/formats/ethernet/sonic_db.h"
+#include "replay/formats/ethernet/sonic_tables.h"
 
 #include "models/base/words.h"
 #include "models/evidence/traffic_class.h"

@@ -1,5 +1,5 @@
 /* COUNTERS_DB. It has the chip's own counts, which `sonic-clear` leaves as they are. */
-#include "replay/formats/ethernet/sonic_db.h"
+#include "replay/formats/ethernet/sonic_tables.h"
 #include "replay/io/scan.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 /* SONiC's config_db.json, and dumps of CONFIG_DB, APPL_DB, STATE_DB and COUNTERS_DB: flat, or with
  * the fields under "value", as sonic-db-dump writes them. An output may be several dumps. */
-#include "replay/formats/ethernet/sonic_db.h"
+#include "replay/formats/ethernet/sonic_tables.h"
 
 typedef struct {
     Recording *recording;

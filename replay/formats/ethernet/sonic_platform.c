@@ -1,5 +1,5 @@
 /* SONiC's `show version`, and the platform's port_config.ini and pg_profile_lookup.ini. */
-#include "replay/formats/ethernet/sonic_db.h"
+#include "replay/formats/ethernet/sonic_tables.h"
 #include "replay/formats/readings.h"
 #include "replay/io/scan.h"
 

@@ -2,8 +2,8 @@
 #include "models/base/words.h"
 #include "models/link/optics.h"
 #include "replay/formats/ethernet/neighbours.h"
-#include "replay/formats/ethernet/sonic_db.h"
 #include "replay/formats/ethernet/sonic_module.h"
+#include "replay/formats/ethernet/sonic_tables.h"
 #include "replay/io/scan.h"
 
 static bool says(const json_t *fields, const char *field, const char *word)

@@ -154,7 +154,7 @@ static void put_switch_settings(SonicDump *dump)
     }
     if (number(dump, FIELD_ADAPTIVE_ROUTING, dump->node)) {
         dump_key(dump, "ARS_OBJECT|roce");
-        dump_text(dump, "assign_mode", "per_packet_quality");
+        dump_text(dump, "assign_mode", "per_packet");
     }
     if (!is_whole) /* with this table, what is left out would read as off */
         return;

@@ -63,7 +63,7 @@ static void set_lane(Snapshot *snapshot, PortId port, unsigned lane, const Readi
 /* Tools go on showing these of a link that is down. */
 static bool needs_link(Field field)
 {
-    return field == FIELD_FEC || (field >= FIELD_BER_WINDOW_S && field <= FIELD_LANE_RAW_BER);
+    return field == FIELD_FEC || field == FIELD_RAW_BER || field == FIELD_EFFECTIVE_BER;
 }
 
 void readings_set_port(Snapshot *snapshot, PortId port, const PortRecord *record, PanelPlace place)

@@ -172,7 +172,7 @@ static bool read_tables(const TextFile *file, Recording *recording, GError **err
     return end != LINES_FAILED;
 }
 
-const Reader READER_SONIC_TABLES = {
+const Reader READER_SONIC_SHOW = {
     "SONiC table",
     "^\\h*(IFACE +(STATE|BIN0)|Port [RT]x +PFC0|QUEUE +STATUS +STORM|Port +TxQ +WredDrp|"
     "LocalPort +RemoteDevice|Interface +Lanes +Speed)\\b",
