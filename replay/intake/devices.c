@@ -76,6 +76,23 @@ static bool are_papers(const GPtrArray *records)
     return plans;
 }
 
+/* Gate 4 takes loose counters to be from after an incast. Those in a device's folder, beside its
+ * neighbours, are a collection's: they are judged as readings, by what they gain between two. */
+static void drop_collected_probes(GArray *probes, const GPtrArray *records)
+{
+    g_autoptr(GHashTable) folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH_POINTER (const DeviceRecord, record, records)
+        if (record->lists_neighbours)
+            g_hash_table_add(folders, g_path_get_dirname(record->path));
+    unsigned kept = 0;
+    FOR_EACH (const Probe, probe, probes) {
+        g_autofree char *folder = probe->kind == PROBE_ROCE ? g_path_get_dirname(probe->path) : NULL;
+        if (!folder || !g_hash_table_contains(folders, folder))
+            g_array_index(probes, Probe, kept++) = *probe;
+    }
+    g_array_set_size(probes, kept);
+}
+
 static Moment time_of(const DeviceRecord *record)
 {
     return record->taken == MOMENT_UNKNOWN ? INT64_MAX : record->taken;
@@ -185,6 +202,7 @@ bool intake_assemble_ethernet(Intake *intake, GError **error)
     intake_assemble_design(intake);
     if (are_papers(records))
         g_ptr_array_set_size(records, 0);
+    drop_collected_probes(intake->evidence->probes, records);
     add_days(intake, records);
     return true;
 }

@@ -8,7 +8,7 @@ cat >twin.yaml <<END
 fabric: {preset: h100-roce, nodes: 8}
 duration: 3d
 faults: [{kind: dark}, {kind: pfc-off}, {kind: session-down}, {kind: half-width}, {kind: late-ecn},
-  {kind: wrong-gid-index}, {kind: pause-storm}, {kind: failed-fan}]
+  {kind: wrong-gid-index}, {kind: pause-storm}, {kind: counters-cleared}]
 END
 ibtwin export twin.yaml -o files >out 2>err
 [[ -f files/devices/gpu-001/ethtool-S.txt && ! -e files/fabric.ibnetdiscover && ! -e files/opensm.conf ]]
@@ -35,6 +35,7 @@ done
 # A switch that was not collected is a gap, and a host likewise.
 echo 'fabric: {preset: h100-roce, nodes: 8}' >sound.yaml
 ibtwin export sound.yaml -o files >out 2>err
+ibtwin accept files --no-strict >out # an idle fabric's counters are no incast's
 cp -r files gaps
 rm -r gaps/devices/{leaf-su01-r3,gpu-002}
 same "$(judged gaps)" ""

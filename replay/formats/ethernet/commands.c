@@ -35,7 +35,8 @@ static const ShowCommand HOST[] = {
 
 /* DEVICE_METADATA comes last: only with it is a table that is absent taken to be empty. */
 static const ShowCommand SONIC[] = {
-    {"system.txt", SYSTEM, write_system},
+    {"system.txt", SYSTEM "; systemctl show swss -p ActiveEnterTimestampMonotonic",
+     write_sonic_system},
     {"show-version.txt", "show version", write_sonic_version},
     {"CONFIG_DB.json",
      TABLES("CONFIG_DB",

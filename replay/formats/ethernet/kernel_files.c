@@ -13,6 +13,9 @@
 
 #define NCCL_SETTING "^(?:\\S*nccl\\.conf:)?(?:export )?NCCL_IB_"
 
+/* From `systemctl show swss`, in microseconds. Reloading SONiC's configuration restarts that. */
+#define SWSS_START "ActiveEnterTimestampMonotonic="
+
 typedef struct {
     const TextFile *file;
     Recording *recording;
@@ -133,6 +136,9 @@ void kernel_files_add(const TextFile *file, Recording *recording)
         g_autofree char *path = line_split(file->lines[i], ':', &value);
         if (strstr(file->lines[i], "NCCL_IB_"))
             take_nccl(&parser, file->lines[i]);
+        else if (g_str_has_prefix(file->lines[i], SWSS_START))
+            record_of(&parser)->counting_from_s =
+                parse_unsigned_or_0(file->lines[i] + strlen(SWSS_START), 10) / G_USEC_PER_SEC;
         else if (path && *path == '/')
             take_file(&parser, path, value);
     }
@@ -144,7 +150,8 @@ static LineUse take_line(void *context G_GNUC_UNUSED, const TextFile *file, unsi
                ? LINE_BROKEN
                : line_known_if(is_bare_uptime(file) ||
                                scan_matches(file->lines[index],
-                                            "^(#|grep: |/\\S+:|(export )?(NCCL|UCX)_\\w+=)"));
+                                            "^(#|" SWSS_START
+                                            "|grep: |/\\S+:|(export )?(NCCL|UCX)_\\w+=)"));
 }
 
 static bool read_files(const TextFile *file, Recording *recording, GError **error)

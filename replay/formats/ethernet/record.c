@@ -105,6 +105,7 @@ void record_join_port(PortRecord *into, const PortRecord *from)
 void record_join(DeviceRecord *into, const DeviceRecord *from)
 {
     FILL(into, from, kind);
+    FILL(into, from, counting_from_s);
     FILL(into, from, mac);
     into->taken = MAX(into->taken, from->taken);
     into->tells = MAX(into->tells, from->tells);

@@ -76,6 +76,7 @@ typedef struct {
     uint64_t mac;
     Moment taken;
     Telling tells;
+    uint64_t counting_from_s; /* how long after its boot a switch last restarted its counters */
     bool lists_modes;      /* it is of a listing of RDMA ports, which has these in Ethernet mode */
     bool lists_neighbours; /* of all its ports */
     GArray *readings;      /* of Reading: the whole device's, and so each of a host's adapters' */

@@ -33,6 +33,18 @@ static uint64_t number(const SonicDump *dump, Field field, size_t row)
     return snapshot_number(dump->snapshot, field, row);
 }
 
+void write_sonic_system(const Snapshot *snapshot, const ShownDevice *device, GString *out)
+{
+    double window_s = NAN;
+    FOR_EACH_PORT (port, snapshot->topology, device->nodes[0])
+        window_s = fmax(window_s, snapshot_real(snapshot, FIELD_BER_WINDOW_S, port));
+    double start_s = snapshot_real(snapshot, FIELD_UPTIME_S, device->nodes[0]) - window_s;
+    write_system(snapshot, device, out);
+    if (start_s >= 0)
+        g_string_append_printf(out, "ActiveEnterTimestampMonotonic=%.0f\n",
+                               start_s * G_USEC_PER_SEC);
+}
+
 void write_sonic_version(const Snapshot *snapshot, const ShownDevice *device, GString *out)
 {
     const char *release = snapshot_text(snapshot, FIELD_FIRMWARE, device->nodes[0]);

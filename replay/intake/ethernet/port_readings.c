@@ -103,7 +103,7 @@ static void settle_fec(Snapshot *snapshot, PortId port, Speed speed)
 }
 
 /* An adapter counts its bits, in a register that wraps within two years. A switch's counters are
- * taken to be as old as its uptime. */
+ * as old as its switching software. */
 static double bits_received(const PortRecord *record, double most)
 {
     if (record->bits == 0)
@@ -112,10 +112,13 @@ static double bits_received(const PortRecord *record, double most)
     return most > bits ? bits + 0x1p64 * floor((most * (1 + 1e-9) - bits) / 0x1p64) : bits;
 }
 
-static void derive_ratios(Snapshot *snapshot, PortId port, const PortRecord *record)
+static void derive_ratios(Snapshot *snapshot, PortId port, const PortRecord *record,
+                          const DeviceRecord *device)
 {
     double bits_per_s = snapshot_link_gbps(snapshot, port) * 1e9;
-    double uptime_s = snapshot_real(snapshot, FIELD_UPTIME_S, snapshot->topology->ports[port].node);
+    double uptime_s =
+        snapshot_real(snapshot, FIELD_UPTIME_S, snapshot->topology->ports[port].node) -
+        (double)device->counting_from_s;
     double bits = bits_received(record, bits_per_s * uptime_s);
     double errors = snapshot_real(snapshot, FIELD_EFFECTIVE_ERRORS, port);
     if (!(bits > 0))
@@ -151,7 +154,7 @@ void readings_derive(Snapshot *snapshot, PortId port, const PortRecord *record,
     settle_fec(snapshot, port,
                end->state == LINK_UP ? snapshot_number(snapshot, FIELD_SPEED, port) : rate.speed);
     if (end->state == LINK_UP)
-        derive_ratios(snapshot, port, record);
+        derive_ratios(snapshot, port, record, device);
     if (record->gid_indices)
         derive_gid(snapshot, end->node, record->gid_indices);
     FOR_EACH (const HeadroomRow, row, device->headroom)
