@@ -22,6 +22,9 @@ bool column_map_is_by_letters(const ColumnMap *map);
 bool design_sheet_recognise(const Table *table, const ColumnMap *map);
 LinkProtocol design_sheet_protocol(const Table *table, const ColumnMap *map);
 
+/* Whether it could as well be of either protocol. */
+bool design_sheet_is_silent(const Table *table, const ColumnMap *map);
+
 /* Rows of another protocol than the design's are counted and left out. */
 bool design_sheet_read(const Table *table, const ColumnMap *map, Recording *recording,
                        GError **error);

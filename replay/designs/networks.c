@@ -48,6 +48,14 @@ LinkProtocol sheet_protocol(const Table *table, const SheetColumns *columns)
     return prevails && rows[ROW_INFINIBAND] == 0 ? PROTOCOL_ETHERNET : PROTOCOL_INFINIBAND;
 }
 
+bool sheet_is_silent(const Table *table, const SheetColumns *columns)
+{
+    for (unsigned i = columns->first; i < table->rows->len; i++)
+        if (network_of(table_row(table, i), columns) > ROW_UNSAID)
+            return false;
+    return true;
+}
+
 bool *sheet_other_networks(const Table *table, const SheetColumns *columns, LinkProtocol protocol)
 {
     g_autofree RowNetwork *networks = g_new0(RowNetwork, table->rows->len);

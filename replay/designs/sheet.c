@@ -65,6 +65,12 @@ LinkProtocol design_sheet_protocol(const Table *table, const ColumnMap *map)
                                                     : PROTOCOL_INFINIBAND;
 }
 
+bool design_sheet_is_silent(const Table *table, const ColumnMap *map)
+{
+    SheetColumns columns;
+    return sheet_columns_find(table, map, &columns) && sheet_is_silent(table, &columns);
+}
+
 static void suggest(Device *device, NodeKind kind, Sign sign)
 {
     if (kind != NODE_UNKNOWN && sign > device->sign) {

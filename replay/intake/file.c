@@ -230,6 +230,7 @@ static bool take_design(Intake *intake, const Table *table, const PlanFormat *fo
         evidence_note(intake->evidence, "%s", note);
     snapshot_unref(sheets->snapshot);
     sheets->snapshot = snapshot_ref(joined.snapshot);
+    intake->silent_sheets += table && design_sheet_is_silent(table, intake->columns);
     g_array_append_val(intake->sheet_files[protocol], intake->evidence->files->len);
     return true;
 }

@@ -43,6 +43,7 @@ typedef struct {
     GArray *outputs;        /* of DeviceOutput */
     Recording sheets[2];    /* by LinkProtocol: all cabling plans, as one */
     GArray *sheet_files[2]; /* likewise, of unsigned: their places in the list of files */
+    unsigned silent_sheets; /* of InfiniBand's: those that could as well be Ethernet's */
     LinkProtocol protocol;  /* once all files are read */
     GHashTable *names;      /* GUID to name, from node-name-maps */
     GArray *schedule;

@@ -102,11 +102,31 @@ static void leave_designs_out(Intake *intake, LinkProtocol other, const char *re
     }
 }
 
+/* Sheets that name no protocol plan the Ethernet fabric, if that is the only one in sight. */
+static void adopt_silent_sheets(Intake *intake, Signs *infiniband, Signs *ethernet)
+{
+    GArray *files = intake->sheet_files[PROTOCOL_INFINIBAND];
+    const Snapshot *traced = intake->evidence->latest;
+    bool in_sight = traced ? topology_is_ethernet(traced->topology)
+                           : ethernet->recorded && !infiniband->glimpsed;
+    if (!in_sight || ethernet->designed || files->len == 0 || intake->silent_sheets < files->len ||
+        intake->design_parts->len > 0)
+        return;
+    Recording silent = intake->sheets[PROTOCOL_INFINIBAND];
+    silent.snapshot->topology->protocol = PROTOCOL_ETHERNET;
+    intake->sheets[PROTOCOL_INFINIBAND] = intake->sheets[PROTOCOL_ETHERNET];
+    intake->sheets[PROTOCOL_ETHERNET] = silent;
+    g_array_set_size(files, 0);
+    ethernet->designed = infiniband->designed;
+    infiniband->designed = false;
+}
+
 bool intake_keep_one_protocol(Intake *intake, GError **error)
 {
     static const char *const NAMES[] = {"InfiniBand", "Ethernet"};
     Signs signs[2] = {0};
     gather_signs(intake, signs);
+    adopt_silent_sheets(intake, &signs[PROTOCOL_INFINIBAND], &signs[PROTOCOL_ETHERNET]);
     LinkProtocol protocol = choose(intake, &signs[PROTOCOL_INFINIBAND], &signs[PROTOCOL_ETHERNET]);
     const char *reason = words_intern("it plans an %s network, and the fabric is %s",
                                       NAMES[!protocol], NAMES[protocol]);

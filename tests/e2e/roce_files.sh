@@ -61,6 +61,8 @@ for plan in topology.dot minigraph.xml cutsheet.csv; do
     same "$(cabling site --design "crossed-$plan")" miswired=2
 done
 same "$(cabling site --design site/leaf-1/config_db.json)" ""
+printf 'Host,Host Port,Switch,Switch Port,Speed\ngpu-1,eth2,leaf-1,2,400G\ngpu-2,eth2,leaf-1,1,400G\n' >silent.csv
+same "$(cabling site --design silent.csv)" miswired=2
 ibtwin import site -o site.trace >out
 says out "The design is taken from the switches' DEVICE_NEIGHBOR tables."
 says out "Left out 3 ports for management or on other networks."

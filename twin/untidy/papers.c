@@ -101,6 +101,7 @@ static Snapshot *write_sheet(const Twin *twin)
     const Snapshot *built = twin->as_built;
     bool exported = has(twin, UNTIDY_AS_BUILT_DESIGN);
     Snapshot *sheet = snapshot_new(NULL);
+    sheet->topology->protocol = built->topology->protocol;
     g_autofree NodeId *rows = ids_new(state->size.nodes);
     for (PortId port = 0; port < state->size.ports; port++) {
         const TwinPort *now = state_port(state, port);
