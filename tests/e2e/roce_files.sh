@@ -42,6 +42,12 @@ same "$(judged gaps)" ""
 same "$(ask "select name from devices where collected is null and (kind = 'switch' or name like '%0')" gaps)" \
     "leaf-su01-r3; gpu-002 eth0"
 
+# An untidy site, with two ports to some adapters, is whole and without fault from its files too.
+printf 'fabric: {preset: h100-roce, nodes: 16}\nuntidy: true\nduration: 1d\n' >untidy.yaml
+ibtwin export untidy.yaml -o untidy >out 2>err
+same "$(judged untidy)" ""
+same "$(ask "select count(*) from links" untidy)" "$(ask "select count(*) from links" untidy.yaml)"
+
 # A later export takes away the folder of a device that has gone, and spares a user's own file.
 echo 'mine' >files/devices/gpu-007/notes
 echo 'fabric: {preset: h100-roce, nodes: 6}' >fewer.yaml

@@ -22,7 +22,7 @@ static const ShowCommand HOST[] = {
     {"sysfs.txt",
      "grep -Hs . " ADAPTER "fw_ver " ADAPTER "board_id " ADAPTER "device/device " ADAPTER
      "tc/1/traffic_class " ADAPTER "ports/1/link_layer " ADAPTER "ports/1/hw_counters/* " INTERFACE
-     "/address " INTERFACE "/mtu " INTERFACE "/ecn/roce_rp/enable/* || true",
+     "/address " INTERFACE "/dev_port " INTERFACE "/mtu " INTERFACE "/ecn/roce_rp/enable/* || true",
      write_sysfs},
     {"show_gids.txt", SBIN "show_gids", write_show_gids},
     {"ethtool.txt",

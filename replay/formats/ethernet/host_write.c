@@ -19,16 +19,19 @@ typedef struct {
     GString *out;
 } Adapter;
 
+/* A second port counts only if it is in use. */
 static void each_adapter(const Snapshot *snapshot, const ShownDevice *device, GString *out,
                          void (*write)(const Adapter *adapter))
 {
     const Topology *topology = snapshot->topology;
-    for (const NodeId *node = device->nodes; node < device->nodes + device->node_count; node++) {
-        PortId port = topology_next_port(topology, *node, 0);
-        if (port != NO_ID)
-            write(&(Adapter){snapshot, *node, port, shown_adapter_name(&topology->nodes[*node]),
-                             shown_port_name(topology, port), out});
-    }
+    for (const NodeId *node = device->nodes; node < device->nodes + device->node_count; node++)
+        FOR_EACH_PORT (port, topology, *node) {
+            const Port *own = &topology->ports[port];
+            const char *name = shown_adapter_name(&topology->nodes[*node]);
+            if (own->number == 1 || own->state == LINK_UP)
+                write(
+                    &(Adapter){snapshot, *node, port, name, shown_port_name(topology, port), out});
+        }
 }
 
 static size_t row_of(const Adapter *adapter, Field field)
@@ -113,13 +116,15 @@ static void put_files(const Adapter *adapter)
     GString *out = adapter->out;
     g_autofree char *folder = g_strdup_printf("/sys/class/infiniband/%s/", adapter->name);
     g_autofree char *net = g_strdup_printf("%sdevice/net/%s/", folder, adapter->interface);
-    for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++)
+    unsigned place = topology->ports[adapter->port].number - 1;
+    for (size_t i = 0; place == 0 && i < G_N_ELEMENTS(FILES); i++)
         put(adapter, folder, FILES[i].key, FILES[i].field);
     if (topology->nodes[adapter->node].device_id)
         g_string_append_printf(out, "%sdevice/device:0x%04x\n", folder,
                                topology->nodes[adapter->node].device_id);
     g_string_append_printf(out, "%sports/1/link_layer:Ethernet\n%saddress:%s\n", folder, net,
-                           mac_text(shown_mac(topology, adapter->node)).text);
+                           mac_text(shown_port_mac(topology, adapter->port)).text);
+    g_string_append_printf(out, "%sdev_port:%u\n", net, place);
     put(adapter, net, "mtu:", FIELD_FRAME_BYTES);
     for (unsigned i = 0; knows(adapter, FIELD_DCQCN_PRIORITIES) && i < ETHERNET_PRIORITIES; i++)
         g_string_append_printf(out, "%secn/roce_rp/enable/%u:%u\n", net, i,
@@ -135,12 +140,13 @@ static void put_gid(const Adapter *adapter)
 {
     uint32_t address = number(adapter, FIELD_IPV4);
     if (address && knows(adapter, FIELD_GID_INDEX))
-        g_string_append_printf(adapter->out,
-                               "%s\t1\t%" PRIu64
-                               "\t0000:0000:0000:0000:0000:ffff:%04x:%04x\t%u.%u.%u.%u  \tv2\t%s\n",
-                               adapter->name, number(adapter, FIELD_GID_INDEX), address >> 16,
-                               address & UINT16_MAX, address >> 24, (uint8_t)(address >> 16),
-                               (uint8_t)(address >> 8), (uint8_t)address, adapter->interface);
+        g_string_append_printf(
+            adapter->out,
+            "%s\t%u\t%" PRIu64 "\t0000:0000:0000:0000:0000:ffff:%04x:%04x\t%u.%u.%u.%u  \tv2\t%s\n",
+            adapter->name, adapter->snapshot->topology->ports[adapter->port].number,
+            number(adapter, FIELD_GID_INDEX), address >> 16, address & UINT16_MAX, address >> 24,
+            (uint8_t)(address >> 16), (uint8_t)(address >> 8), (uint8_t)address,
+            adapter->interface);
 }
 
 void write_show_gids(const Snapshot *snapshot, const ShownDevice *device, GString *out)

@@ -97,7 +97,11 @@ static void take_file(Parser *parser, Cursor path, const char *value)
     g_autofree char *interface = scan_literal(&path, adapter ? "device/net/" : "/sys/class/net/")
                                      ? take_folder(&path)
                                      : NULL;
-    if (interface) {
+    if (interface && adapter && g_str_equal(path, "dev_port")) {
+        PortRecord *port = record_port(record_of(parser), interface, adapter);
+        port->dev_port = MIN(parse_unsigned_or_0(value, 10), MAX_PORT_NUMBER - 1);
+        port->parent = port->dev_port ? words_keep(adapter) : NULL;
+    } else if (interface) {
         take_interface(parser, record_port(record_of(parser), interface, adapter), path, value);
     } else if (adapter) {
         take_adapter(record_port(record_of(parser), NULL, adapter), path, value);

@@ -87,6 +87,8 @@ void record_join_port(PortRecord *into, const PortRecord *from)
     into->index = MAX(into->index, from->index);
     FILL(into, from, mac);
     FILL(into, from, device_id);
+    FILL(into, from, parent);
+    FILL(into, from, dev_port);
     FILL(into, from, state);
     FILL(into, from, lanes);
     FILL(into, from, media_lanes);

@@ -28,8 +28,10 @@ enum { MODULE_LANES = 8 };
 
 typedef struct {
     const char *name;
-    const char *alias; /* SONiC's; on a host, the RDMA device */
-    int index;         /* SONiC's number of its cage, or -1 */
+    const char *alias;  /* SONiC's; on a host, the RDMA device */
+    const char *parent; /* the RDMA device of which it is a further port, the `dev_port`th from 0 */
+    unsigned dev_port;
+    int index; /* SONiC's number of its cage, or -1 */
     uint64_t mac;
     uint32_t device_id;
     LinkState state;

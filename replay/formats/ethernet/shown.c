@@ -88,6 +88,12 @@ uint64_t shown_mac(const Topology *topology, NodeId node)
     return topology->nodes[node].guid ? topology->nodes[node].guid : LOCALLY_ADMINISTERED | node;
 }
 
+uint64_t shown_port_mac(const Topology *topology, PortId port)
+{
+    const Port *own = &topology->ports[port];
+    return own->number > 1 && own->guid ? own->guid : shown_mac(topology, own->node);
+}
+
 const char *shown_fec(const Snapshot *snapshot, Field field, PortId port, const char *rs,
                       const char *off)
 {

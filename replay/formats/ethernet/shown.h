@@ -35,6 +35,9 @@ const char *shown_adapter_name(const Node *node);
 /* As a neighbour knows the node, even if its own address is not known. */
 uint64_t shown_mac(const Topology *topology, NodeId node);
 
+/* A host's interface has an address of its own. */
+uint64_t shown_port_mac(const Topology *topology, PortId port);
+
 /* "rs" or `off`; NULL if the reading is not known. */
 const char *shown_fec(const Snapshot *snapshot, Field field, PortId port, const char *rs,
                       const char *off);

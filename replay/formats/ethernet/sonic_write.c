@@ -210,7 +210,8 @@ static void put_neighbour(SonicDump *dump, PortId port)
     dump_text(dump, "lldp_rem_chassis_id", mac.text);
     dump_text(dump, "lldp_rem_sys_name", shown_host_name(far));
     dump_text(dump, "lldp_rem_port_id",
-              far->kind == NODE_SWITCH ? shown_port_alias(topology, peer) : mac.text);
+              far->kind == NODE_SWITCH ? shown_port_alias(topology, peer)
+                                       : mac_text(shown_port_mac(topology, peer)).text);
     dump_text(dump, "lldp_rem_port_desc", name_of(dump, peer));
 }
 

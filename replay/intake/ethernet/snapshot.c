@@ -41,7 +41,7 @@ static void add_port(const Builder *builder, NodeId node, DevicePort end, PanelP
     Topology *topology = builder->snapshot->topology;
     PortId id = topology_port(topology, node, place.number);
     Port *port = &topology->ports[id];
-    port->guid = topology->nodes[node].guid;
+    port->guid = end.port->parent ? end.port->mac : topology->nodes[node].guid;
     if (!port->name && !mac_parse(end.port->name))
         port->name = end.port->name;
     port->state = port->state == LINK_UNREAD ? end.port->state : port->state;
@@ -70,10 +70,23 @@ static void add_switch(const Builder *builder, Device *device, Panels *panels)
     }
 }
 
+/* The first port of the adapter that has this one as a further port; or NULL. */
+static PortRecord *first_port_of(const Day *day, const Device *device, const PortRecord *port)
+{
+    PortRecord *first = g_hash_table_lookup(device->record->by_alias, port->parent);
+    return first && !first->parent && g_hash_table_contains(day->members, first) ? first : NULL;
+}
+
+static PortId id_of(const Builder *builder, DevicePort end)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(builder->ids, end.port)) - 1;
+}
+
 static void add_adapters(const Builder *builder, Device *device)
 {
     FOR_EACH_POINTER (PortRecord, port, device->record->ports) {
-        if (!g_hash_table_contains(builder->day->members, port))
+        if (!g_hash_table_contains(builder->day->members, port) ||
+            first_port_of(builder->day, device, port))
             continue;
         DevicePort end = {device, port};
         NodeId node = add_node(builder, device, port->mac, adapter_description(end));
@@ -82,11 +95,14 @@ static void add_adapters(const Builder *builder, Device *device)
         readings_set_node(builder->snapshot, node, device->record->readings);
         add_port(builder, node, end, (PanelPlace){1, 0, false});
     }
-}
-
-static PortId id_of(const Builder *builder, DevicePort end)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(builder->ids, end.port)) - 1;
+    FOR_EACH_POINTER (PortRecord, port, device->record->ports) {
+        PortRecord *first = first_port_of(builder->day, device, port);
+        if (first && g_hash_table_contains(builder->day->members, port))
+            add_port(builder,
+                     builder->snapshot->topology->ports[id_of(builder, (DevicePort){device, first})]
+                         .node,
+                     (DevicePort){device, port}, (PanelPlace){port->dev_port + 1, 0, false});
+    }
 }
 
 static gpointer pair_key(PortId near, PortId far)
