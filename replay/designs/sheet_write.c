@@ -46,9 +46,11 @@ static void append_row(const Snapshot *snapshot, const char *const *cells, size_
                                                             : count - 4);
 }
 
-static const char *port_cell(const Port *port)
+/* An interface's name would read as its adapter's first port. */
+static const char *port_cell(const Topology *topology, const Port *port)
 {
-    return port->name ? port->name : words_intern("%u", port->number);
+    bool by_name = port->number == 1 || topology->nodes[port->node].kind == NODE_SWITCH;
+    return port->name && by_name ? port->name : words_intern("%u", port->number);
 }
 
 static const char *speed_cell(const Snapshot *snapshot, PortId port)
@@ -70,10 +72,10 @@ static void append_cable(const Snapshot *snapshot, const DeviceCells *devices, P
                            snapshot_real(snapshot, FIELD_CABLE_M, a->peer));
     unsigned width = snapshot_link_number(snapshot, FIELD_WIDTH, port);
     const char *cells[] = {devices[a->node].name,
-                           port_cell(a),
+                           port_cell(snapshot->topology, a),
                            devices[a->node].type,
                            devices[z->node].name,
-                           port_cell(z),
+                           port_cell(snapshot->topology, z),
                            devices[z->node].type,
                            speed_cell(snapshot, port),
                            width ? words_intern("%ux", width) : NULL,

@@ -204,9 +204,9 @@ static const PlanFormat PLAN_FORMATS[] = {
 static bool take_design(Intake *intake, const Table *table, const PlanFormat *format,
                         const TextFile *file, SourceFile *listed, GError **error)
 {
-    listed->format = table ? "cabling sheet" : format->name;
+    listed->format = format ? format->name : "cabling sheet";
     LinkProtocol protocol =
-        table ? design_sheet_protocol(table, intake->columns) : format->protocol;
+        format ? format->protocol : design_sheet_protocol(table, intake->columns);
     Recording *sheets = &intake->sheets[protocol];
     if (intake->nesting > 0 && g_str_has_suffix(listed->path, "/" AS_FOUND_SHEET))
         listed->skipped = "it lists the cables as found, and is no plan";
@@ -216,8 +216,7 @@ static bool take_design(Intake *intake, const Table *table, const PlanFormat *fo
     snapshot_unref(joined.snapshot);
     joined.snapshot = snapshot_copy(sheets->snapshot);
     joined.conflicts = intake->paths->conflicts;
-    if (!(table ? design_sheet_read(table, intake->columns, &joined, error)
-                : format->read(file, &joined, error)) ||
+    if (!(format ? format->read(file, &joined, error) : design_sheet_read(table, intake->columns, &joined, error)) ||
         !size_is_allowed(&joined, listed->path, error))
         return false;
     add_count(listed, "cables",

@@ -46,6 +46,7 @@ same "$(ask "select name from devices where collected is null and (kind = 'switc
 printf 'fabric: {preset: h100-roce, nodes: 16}\nuntidy: true\nduration: 1d\n' >untidy.yaml
 ibtwin export untidy.yaml -o untidy >out 2>err
 same "$(judged untidy)" ""
+json out '.files[] | select(.path == "untidy/design.csv").skipped' null
 same "$(ask "select count(*) from links" untidy)" "$(ask "select count(*) from links" untidy.yaml)"
 
 # A later export takes away the folder of a device that has gone, and spares a user's own file.
