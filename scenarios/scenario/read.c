@@ -127,14 +127,34 @@ static void read_fabric(Yaml mapping, Scenario *scenario)
 }
 
 /* A recorded Ethernet fabric hashes, unless a switch says that it routes adaptively. */
-static Routing read_ethernet_routing(Yaml value, const Snapshot *recorded)
+static bool is_usually_adaptive(const Snapshot *recorded)
 {
     bool adaptive = !recorded;
     for (NodeId node = 0; recorded && node < recorded->topology->node_count; node++)
         adaptive |= snapshot_number(recorded, FIELD_ADAPTIVE_ROUTING, node) > 0;
-    return yaml_choice(value, (const char *const[]){"ecmp", "adaptive", NULL}, adaptive)
-               ? ROUTING_ADAPTIVE
-               : ROUTING_MINHOP;
+    return adaptive;
+}
+
+/* To the twin, ECMP is Ethernet's way of not being adaptive. */
+static Routing read_routing(Yaml value, const Scenario *scenario)
+{
+    enum { ECMP = ROUTING_ADAPTIVE + 1 };
+    static const char *const ROUTINGS[] = {[ROUTING_MINHOP] = "minhop",
+                                           [ROUTING_FTREE] = "ftree",
+                                           [ROUTING_ADAPTIVE] = "adaptive",
+                                           [ECMP] = "ecmp",
+                                           NULL};
+    bool ethernet = scenario_is_ethernet(scenario);
+    unsigned usual = !ethernet ? scenario->routing
+                     : is_usually_adaptive(scenario->recorded ? scenario->recorded->latest : NULL)
+                         ? ROUTING_ADAPTIVE
+                         : ECMP;
+    unsigned chosen = yaml_choice(value, ROUTINGS, usual);
+    if (chosen != ROUTING_ADAPTIVE && ethernet != (chosen == ECMP))
+        yaml_fail(value, "'routing' cannot be '%s' on %s: the choices are %s and adaptive",
+                  ROUTINGS[chosen], ethernet ? "Ethernet" : "InfiniBand",
+                  ethernet ? "ecmp" : "minhop, ftree");
+    return chosen == ECMP ? ROUTING_MINHOP : (Routing)chosen;
 }
 
 static void refuse_subnet_keys(Yaml root)
@@ -148,19 +168,11 @@ static void refuse_subnet_keys(Yaml root)
 
 static void read_operation(Yaml root, Scenario *scenario)
 {
-    static const char *const ROUTINGS[] = {[ROUTING_MINHOP] = "minhop",
-                                           [ROUTING_FTREE] = "ftree",
-                                           [ROUTING_ADAPTIVE] = "adaptive",
-                                           NULL};
     scenario->load = yaml_share(yaml_get(root, "load"), scenario->load);
     scenario->wear = yaml_number(yaml_get(root, "wear"), 0, 0, MOST_WEAR);
-    if (scenario_is_ethernet(scenario)) {
+    if (scenario_is_ethernet(scenario))
         refuse_subnet_keys(root);
-        scenario->routing = read_ethernet_routing(
-            yaml_get(root, "routing"), scenario->recorded ? scenario->recorded->latest : NULL);
-    } else {
-        scenario->routing = yaml_choice(yaml_get(root, "routing"), ROUTINGS, scenario->routing);
-    }
+    scenario->routing = read_routing(yaml_get(root, "routing"), scenario);
     scenario->root_guids = yaml_flag(yaml_get(root, "root_guids"), false);
     scenario->busy = yaml_share(yaml_get(root, "busy"), 0);
     scenario->active_copper = yaml_flag(yaml_get(root, "active_copper"), false);

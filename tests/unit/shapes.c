@@ -212,7 +212,7 @@ static char *replay_library_on(const char *fabric, const char *hot_switch)
     unsigned replayed = 0;
     for (const EmbeddedFile *shipped = LIBRARY_SCENARIOS; shipped->name; shipped++) {
         const FaultKind *kind = fault_kind_find(shipped->name, NULL);
-        if (!kind || !kind_is_plain(kind))
+        if (!kind || !kind_is_plain(kind) || kind->applies == ON_ETHERNET)
             continue;
         g_autofree char *moved =
             g_regex_replace_literal(line, shipped->text, -1, 0, fabric, 0, NULL);

@@ -5,6 +5,7 @@ speed: Rate
 width: Lanes
 cable: Part
 protocol: Network
+length: Run
 first_row: 2
 hosts: [gpu-*]
 switches: leaf-*
