@@ -38,6 +38,9 @@ bool cabling_host_is_planned(const Survey *survey, const Host *host);
  * the host. */
 bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
 
+/* The adapter of that interned name, if an Ethernet host lists it with its link down; or NO_ID. */
+NodeId cabling_listed_adapter(const Topology *topology, const char *name);
+
 /* How many of the switch's cables lead to adapters. */
 unsigned cabling_host_links(const Topology *topology, NodeId leaf);
 

@@ -2,6 +2,7 @@
  * right ones outvote it: so the wrong cable shows as a difference instead of bending the match. */
 #include "models/base/noise.h"
 #include "models/base/tally.h"
+#include "models/base/words.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/ids.h"
 #include "models/fabric/match.h"
@@ -70,8 +71,52 @@ static bool undo_outvoted_switches(Match *match)
     return undone;
 }
 
-/* How many trunks agree, as far as they can be followed, if `start` is `candidate`. */
-static unsigned count_agreeing_trunks(const Match *match, NodeId start, NodeId candidate)
+static int compare_adapters(gconstpointer a, gconstpointer b, gpointer topology)
+{
+    const NodeName *x = &((const Topology *)topology)->nodes[*(const NodeId *)a].name;
+    const NodeName *y = &((const Topology *)topology)->nodes[*(const NodeId *)b].name;
+    return x->host != y->host ? words_compare(x->host, y->host)
+                              : words_compare(x->device, y->device);
+}
+
+/* By node: 1 for a host's first, third and so on by name, 2 for its other adapters, or else 0. */
+static uint8_t *find_sides(const Topology *topology)
+{
+    g_autoptr(GArray) adapters = g_array_new(FALSE, FALSE, sizeof(NodeId));
+    for (NodeId node = 0; node < topology->node_count; node++)
+        if (topology->nodes[node].kind == NODE_ADAPTER && topology->nodes[node].name.device)
+            g_array_append_val(adapters, node);
+    g_array_sort_with_data(adapters, compare_adapters, (gpointer)topology);
+    uint8_t *sides = g_new0(uint8_t, topology->node_count + 1);
+    const char *host = NULL;
+    unsigned place = 0;
+    FOR_EACH_VALUE (NodeId, node, adapters) {
+        place = topology->nodes[node].name.host == host ? place + 1 : 0;
+        host = topology->nodes[node].name.host;
+        sides[node] = 1 + place % 2;
+    }
+    return sides;
+}
+
+/* Two planes have one shape, and differ only in which port of each split adapter they serve. */
+typedef struct {
+    uint8_t *from, *to; /* as find_sides gives them; NULL unless there may be planes */
+} Sides;
+
+static bool keeps_sides(const Match *attempt, const Sides *sides)
+{
+    int balance = 0;
+    for (NodeId node = 0; sides->from && node < attempt->from->node_count; node++)
+        if (attempt->forward[node] != NO_ID && sides->from[node] &&
+            sides->to[attempt->forward[node]])
+            balance += sides->from[node] == sides->to[attempt->forward[node]] ? 1 : -1;
+    return balance >= 0;
+}
+
+/* How many trunks agree, as far as they can be followed, if `start` is `candidate`. Any number in
+ * the right plane counts for more than any in the other. */
+static unsigned count_agreeing_trunks(const Match *match, const Sides *sides, NodeId start,
+                                      NodeId candidate)
 {
     g_autoptr(Match) attempt = match_new(match->from, match->to);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(NodeId));
@@ -92,7 +137,8 @@ static unsigned count_agreeing_trunks(const Match *match, NodeId start, NodeId c
                 g_array_append_val(queue, next);
             agreeing += attempt->forward[next] == next_counterpart;
         }
-    return agreeing;
+    return agreeing > 0 && keeps_sides(attempt, sides) ? agreeing + match->from->port_count
+                                                       : agreeing;
 }
 
 /* Which port each of a switch's trunks leaves by and lands on. */
@@ -106,8 +152,29 @@ static uint64_t trunk_pattern(const Topology *topology, NodeId node)
     return pattern;
 }
 
-/* With `any_pattern`, for a fabric in which lost switches have changed every other's. */
-static void anchor_by_shape(Match *match, bool any_pattern)
+/* The switches of `from` that trunks join to one another. */
+typedef struct {
+    const uint32_t *components; /* by node; NULL for all switches */
+    uint32_t number;
+} Part;
+
+static bool is_in_part(const Match *match, Part part, NodeId node)
+{
+    return is_switch(match->from, node) &&
+           (!part.components || part.components[node] == part.number);
+}
+
+static bool is_anchored(const Match *match, Part part)
+{
+    for (NodeId node = 0; node < match->from->node_count; node++)
+        if (is_in_part(match, part, node) && match->forward[node] != NO_ID)
+            return true;
+    return false;
+}
+
+/* With `any_pattern`, for a fabric in which lost switches have changed every other's. A switch of
+ * the right pattern in the wrong plane is then no anchor either. */
+static void anchor_by_shape(Match *match, Part part, const Sides *sides, bool any_pattern)
 {
     g_autofree uint64_t *patterns = g_new0(uint64_t, match->to->node_count);
     for (NodeId node = 0; node < match->to->node_count; node++)
@@ -117,17 +184,18 @@ static void anchor_by_shape(Match *match, bool any_pattern)
     unsigned most = 0;
     unsigned anchors = 0;
     for (NodeId node = 0; node < match->from->node_count && anchors < ANCHORS_TRIED; node++) {
-        if (!is_switch(match->from, node))
+        if (!is_in_part(match, part, node))
             continue;
         uint64_t pattern = trunk_pattern(match->from, node);
         unsigned tried = 0;
         for (NodeId other = 0; other < match->to->node_count &&
                                tried < (any_pattern ? UNLIKE_TRIED : CANDIDATES_TRIED);
              other++) {
-            if (!is_switch(match->to, other) || (!any_pattern && patterns[other] != pattern))
+            if (!is_switch(match->to, other) || match->backward[other] != NO_ID ||
+                (!any_pattern && patterns[other] != pattern))
                 continue;
             tried++;
-            unsigned agreeing = count_agreeing_trunks(match, node, other);
+            unsigned agreeing = count_agreeing_trunks(match, sides, node, other);
             if (agreeing > most) {
                 most = agreeing;
                 best[0] = node;
@@ -136,22 +204,51 @@ static void anchor_by_shape(Match *match, bool any_pattern)
         }
         anchors += tried > 0;
     }
-    if (most > 0)
+    if (most > (any_pattern ? 0 : match->from->port_count))
         match_pair(match, best[0], best[1], MATCH_NEIGHBOURS);
 }
 
-static bool match_switches(Match *match)
+static void match_switches(Match *match)
 {
-    bool any = false;
     for (unsigned round = 0; round < CORRECTION_ROUNDS; round++) {
         while (pair_best_switches(match))
             ;
         if (!undo_outvoted_switches(match))
             break;
     }
-    for (NodeId node = 0; node < match->from->node_count; node++)
-        any = any || (is_switch(match->from, node) && match->forward[node] != NO_ID);
-    return any;
+}
+
+static void anchor_part(Match *match, Part part, const Sides *sides)
+{
+    for (unsigned round = 0; round < 2 && !is_anchored(match, part); round++) {
+        anchor_by_shape(match, part, sides, round > 0);
+        match_switches(match);
+    }
+}
+
+/* No trunk leads from one plane of an Ethernet fabric to the other, so each needs its own anchor.
+ */
+static void anchor_planes(Match *match)
+{
+    g_auto(Edges) trunks;
+    edges_init(&trunks, match->from->node_count);
+    edges_add_trunks(&trunks, match->from);
+    g_autofree uint32_t *components = edges_components(&trunks);
+    g_autoptr(GArray) planes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autofree bool *listed = g_new0(bool, match->from->node_count + 1);
+    for (PortId port = 0; port < match->from->port_count; port++) {
+        uint32_t number = components[match->from->ports[port].node];
+        if (topology_is_trunk(match->from, port) && !listed[number]) {
+            listed[number] = true;
+            g_array_append_val(planes, number);
+        }
+    }
+    if (planes->len < 2)
+        return;
+    g_autofree uint8_t *from = find_sides(match->from);
+    g_autofree uint8_t *to = find_sides(match->to);
+    FOR_EACH_VALUE (uint32_t, number, planes)
+        anchor_part(match, (Part){components, number}, &(Sides){from, to});
 }
 
 /* The node of `to` that is matched to an end node, or else is plugged in where it should be. */
@@ -244,11 +341,10 @@ static void match_end_nodes(Match *match)
 
 void match_by_neighbours(Match *match)
 {
-    bool anchored = match_switches(match);
-    for (unsigned round = 0; round < 2 && !anchored; round++) {
-        anchor_by_shape(match, round > 0);
-        anchored = match_switches(match);
-    }
+    match_switches(match);
+    if (topology_is_ethernet(match->to))
+        anchor_planes(match);
+    anchor_part(match, (Part){0}, &(Sides){0});
     g_autoptr(GHashTable) hosts = learn_renaming(match, true);
     match_renamed_hosts(match, hosts);
     /* A leaf whose only uplink is miswired is known by the hosts that the other leaves named. */

@@ -34,8 +34,9 @@ static const char *service_host_name(unsigned scheme, const char *plain)
 /* NULL for the preset's own. */
 static const char *adapter_name(const Layout *layout, unsigned scheme, unsigned place)
 {
-    static const unsigned BUSES[MAX_RAILS] = {24, 64, 79, 94, 154, 192, 206, 220,
-                                              25, 65, 80, 95, 155, 193, 207, 221};
+    static const unsigned BUSES[USUAL_RAILS] = {24, 64, 79, 94, 154, 192, 206, 220};
+    if (scheme == 1 && layout->rails > USUAL_RAILS) /* the halves of a split adapter share a bus */
+        return words_intern("rocep%us0f%u", BUSES[place / 2], place % 2);
     if (topology_is_ethernet(layout->topology))
         return scheme == 1   ? words_intern("rocep%us0", BUSES[place])
                : scheme == 2 ? words_intern("roce_rail%u", place)

@@ -33,13 +33,14 @@ static void host_clear_rails(Host *host)
 }
 
 /* Hosts in the order of their names, each with its adapters in the order of theirs. */
-static GArray *group_adapters(const Layout *layout)
+static GArray *group_adapters(const Layout *layout, bool unplugged_too)
 {
     Topology *topology = layout->topology;
     g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(NodeId));
     for (NodeId node = 0; node < topology->node_count; node++)
         if (topology->nodes[node].kind == NODE_ADAPTER && topology->nodes[node].name.full &&
-            layout_adapter_port(layout, node) != NO_ID)
+            (layout_adapter_port(layout, node) != NO_ID ||
+             (unplugged_too && topology_is_unplugged(topology, node))))
             g_array_append_val(named, node);
     g_array_sort_with_data(named, compare_adapters, topology);
 
@@ -207,13 +208,45 @@ static void put_on_rails(Host *host, unsigned rails, const Scheme *scheme, uint3
     host->compute = !host->other_role && (2 * placed > rails || (host->declared && placed > 0));
 }
 
+/* An Ethernet host lists its adapters whose links are down too. Where they make it a whole server
+ * they are no spare ports, and their names say which rails it has lost. */
+static void take_in_unplugged(Layout *layout)
+{
+    unsigned whole = MAX(rails_if_whole(layout), layout->rails);
+    g_autoptr(GArray) listings = group_adapters(layout, true);
+    Host *host = layout->hosts;
+    FOR_EACH (const Host, listed, listings) {
+        if (host == layout->hosts + layout->host_count || host->name != listed->name)
+            continue;
+        if (listed->adapter_count == whole && !listed->ambiguous && !host->other_role) {
+            memcpy(host->adapters, listed->adapters, sizeof host->adapters);
+            memcpy(host->devices, listed->devices, sizeof host->devices);
+            host->adapter_count = whole;
+        }
+        host++;
+    }
+    layout->rails = count_rails(layout);
+}
+
+/* Their names stay. */
+static void take_out_unplugged(const Layout *layout, Host *host)
+{
+    for (NodeId *adapter = host->adapters; adapter < host->adapters + layout->rails; adapter++)
+        if (*adapter != NO_ID && layout_adapter_port(layout, *adapter) == NO_ID) {
+            *adapter = NO_ID;
+            host->adapter_count--;
+        }
+}
+
 void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *declared)
 {
-    GArray *hosts = group_adapters(layout);
+    GArray *hosts = group_adapters(layout, false);
     layout->host_count = hosts->len;
     layout->hosts = (void *)g_array_free(hosts, FALSE);
     layout_find_other_roles(layout, snapshot, declared);
     layout->rails = count_rails(layout);
+    if (topology_is_ethernet(layout->topology))
+        take_in_unplugged(layout);
 
     Scheme schemes[MAX_SCHEMES] = {0};
     unsigned whole = rails_if_whole(layout);
@@ -228,5 +261,6 @@ void layout_find_hosts(Layout *layout, const Snapshot *snapshot, const GArray *d
             host_clear_rails(host);
         else
             put_on_rails(host, layout->rails, scheme, MAX_SCHEMES + i);
+        take_out_unplugged(layout, host);
     }
 }
