@@ -129,11 +129,14 @@ static void allow_for_collisions(const DesignModel *model, WholeRate rate, bool 
         const Collisions *found = &real.supplies[algorithm].collisions;
         if (real.supplies[algorithm].adapters < due->adapters)
             continue;
+        double goodput = link_goodput_bytes_per_s(rate.speed, rate.width);
+        /* A trunk that is slow is no bad luck. */
+        double as_hashed = fmin(found->s_per_byte, found->busiest_share / goodput);
         double by_luck =
             hashing_most_by_luck(found->leaf_queue_pairs / model->due_uplinks, model->trunks) *
-            found->queue_pair_share / link_goodput_bytes_per_s(rate.speed, rate.width);
+            found->queue_pair_share / goodput;
         due->wire_s_per_byte =
-            fmax(due->wire_s_per_byte, worst_luck ? by_luck : fmin(found->s_per_byte, by_luck));
+            fmax(due->wire_s_per_byte, worst_luck ? by_luck : fmin(as_hashed, by_luck));
     }
 }
 

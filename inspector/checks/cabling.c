@@ -119,6 +119,21 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host)
     return actual != NO_ID;
 }
 
+PortId cabling_end_of_cycle(const Match *match, PortId start)
+{
+    PortId planned = start;
+    for (uint32_t hops = 0; planned != NO_ID && topology_is_cabled(match->from, planned) &&
+                            hops < match->from->port_count;
+         hops++) {
+        PortId wanted = match->from->ports[planned].peer;
+        PortId actual = match_port(match, wanted);
+        if (actual == NO_ID || match->to->ports[actual].peer == NO_ID)
+            return wanted;
+        planned = match_port_back(match, match->to->ports[actual].peer);
+    }
+    return NO_ID;
+}
+
 static bool is_same_cable(const Recheck *recheck, const Item *item)
 {
     PortId near = recheck_port(recheck, item, 0);

@@ -38,6 +38,10 @@ bool cabling_host_is_planned(const Survey *survey, const Host *host);
  * the host. */
 bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
 
+/* From a planned port without a link, by way of each miswired cable that has taken the place of the
+ * planned one, to the port at which they run out. NO_ID if that is no planned port. */
+PortId cabling_end_of_cycle(const Match *match, PortId start);
+
 /* The adapter of that interned name, if an Ethernet host lists it with its link down; or NO_ID. */
 NodeId cabling_listed_adapter(const Topology *topology, const char *name);
 

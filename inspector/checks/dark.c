@@ -25,23 +25,6 @@ static const char *what_ends_see(const Survey *survey, PortId planned)
     return "planned, and down";
 }
 
-/* From a planned port without a link, by way of each miswired cable that has taken the place of the
- * planned one, to the port at which they run out. NO_ID if that is no planned port. */
-static PortId end_of_cycle(const Match *match, PortId start)
-{
-    PortId planned = start;
-    for (uint32_t hops = 0; planned != NO_ID && topology_is_cabled(match->from, planned) &&
-                            hops < match->from->port_count;
-         hops++) {
-        PortId wanted = match->from->ports[planned].peer;
-        PortId actual = match_port(match, wanted);
-        if (actual == NO_ID || match->to->ports[actual].peer == NO_ID)
-            return wanted;
-        planned = match_port_back(match, match->to->ports[actual].peer);
-    }
-    return NO_ID;
-}
-
 typedef enum { END_DOWN, END_UNSEEN, END_EXPLAINED } EndState;
 
 static EndState state_of_end(const Comparison *comparison, PortId planned)
@@ -61,7 +44,7 @@ static void report_short_cycle(const Survey *survey, PortId planned, Finding *fi
     const Comparison *comparison = survey->comparison;
     if (state_of_end(comparison, planned) != END_DOWN)
         return;
-    PortId other = end_of_cycle(comparison->match, planned);
+    PortId other = cabling_end_of_cycle(comparison->match, planned);
     EndState state = other == NO_ID ? END_EXPLAINED : state_of_end(comparison, other);
     if (state == END_EXPLAINED || (state == END_DOWN && other < planned))
         return;

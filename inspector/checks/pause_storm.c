@@ -55,6 +55,12 @@ static void run(const Survey *survey, Finding *finding)
         else if (!topology_is_trunk(topology, port))
             judge_host_link(survey, port, finding);
     }
+    for (PortId port = 0; port < topology->port_count; port++) /* its count outlasts its link */
+        if (topology->ports[port].state == LINK_DOWN && storms_at(survey, port) > 0 &&
+            topology_owner(topology, port)->kind == NODE_ADAPTER) {
+            finding->population++;
+            judge_host_link(survey, port, finding);
+        }
     bool has_origin = finding->items->len > 0;
     unsigned behind = 0;
     for (PortId port = 0; port < topology->port_count; port++) {

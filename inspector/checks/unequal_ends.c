@@ -1,5 +1,6 @@
 /* Ethernet does not negotiate an MTU, nor on optics a code. Each end is set by itself. */
 #include "inspector/checks/all.h"
+#include "inspector/checks/cabling.h"
 #include "inspector/checks/class_ports.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
@@ -88,24 +89,26 @@ static double has_code(const Survey *survey, PortId port)
 }
 
 /* The design names the ends, so that the dark link there is reported under this. */
-static void add_planned_places(const Survey *survey, PortId planned, Item *item)
+static void add_planned_places(const Survey *survey, PortId planned, PortId other, Item *item)
 {
     const Layout *layout = survey->comparison->layout;
-    const PortId ends[] = {planned, layout->topology->ports[planned].peer};
-    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+    const PortId ends[] = {planned, other};
+    for (size_t i = 0; i < G_N_ELEMENTS(ends) && ends[i] != NO_ID; i++)
         if (i >= item->place_count ||
             topology_port_label(layout->topology, ends[i]) != item->places[i].label)
             item_add_place(item, layout, ends[i]);
 }
 
-/* A link that is down has no neighbour, so only a design says where it leads. Without one, light in
+/* A link that is down has no neighbour, so only a design says where it leads, by way of any
+ * miswired cables that have taken its place. Without one, light in
  * its module shows that it leads somewhere. */
 static void judge_down_port(const Survey *survey, PortId port, Winner usual, Finding *finding)
 {
     const Match *match = survey->comparison ? survey->comparison->match : NULL;
     PortId planned = match ? match_port_back(match, port) : NO_ID;
     planned = planned != NO_ID && topology_is_cabled(match->from, planned) ? planned : NO_ID;
-    PortId far = planned == NO_ID ? NO_ID : match_port(match, match->from->ports[planned].peer);
+    PortId other = planned == NO_ID ? NO_ID : cabling_end_of_cycle(match, planned);
+    PortId far = other == NO_ID ? NO_ID : match_port(match, other);
     far = far != NO_ID && survey->topology->ports[far].state == LINK_DOWN ? far : NO_ID;
     double own = has_code(survey, port);
     bool lit = snapshot_real(survey->snapshot, FIELD_RX_POWER_DBM, lane_row(port, 0)) > DARK_DBM;
@@ -117,7 +120,7 @@ static void judge_down_port(const Survey *survey, PortId port, Winner usual, Fin
     if (far != NO_ID)
         item_add_place(item, survey->layout, far);
     if (planned != NO_ID)
-        add_planned_places(survey, planned, item);
+        add_planned_places(survey, planned, other, item);
     item_describe(item, "is down with FEC %s, and %s it %s", own > 0 ? "on" : "off",
                   proven ? words_intern("%s has", item->places[1].label)
                          : "the links that are up have",

@@ -114,13 +114,25 @@ static void add_unverified(GArray *caveats, const Unverified *unverified)
     caveat->words = unverified_words(unverified);
 }
 
+/* A repair at a port that is down may bring up a link that no design lists. */
+static bool is_down_and_unplanned(const Survey *survey, const Place *place)
+{
+    if (place->layout != survey->layout || place->id == NO_ID ||
+        survey->topology->ports[place->id].state != LINK_DOWN)
+        return false;
+    const Match *match = survey->comparison ? survey->comparison->match : NULL;
+    PortId planned = match ? match_port_back(match, place->id) : NO_ID;
+    return planned == NO_ID || !topology_is_cabled(match->from, planned);
+}
+
 /* What the pattern shows to be absent is on no design's list of what could not be read. */
 static void add_absent(GArray *caveats, const Inspection *before)
 {
     FOR_EACH_POINTER (const Finding, finding, before->findings)
         FOR_EACH (const Item, item, finding->items)
-            if (item->inferred && finding->rule->check->links_lost &&
-                finding->rule->check->gate == FAILS_TOPOLOGY_GATE) {
+            if ((item->inferred && finding->rule->check->links_lost &&
+                 finding->rule->check->gate == FAILS_TOPOLOGY_GATE) ||
+                (item->place_count > 0 && is_down_and_unplanned(before->survey, item->places))) {
                 add(caveats, CAVEAT_UNVERIFIED, NULL)->words =
                     "Faults on the ports and devices that come into use, which could not be read.";
                 return;

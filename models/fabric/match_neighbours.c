@@ -2,7 +2,7 @@
  * right ones outvote it: so the wrong cable shows as a difference instead of bending the match. */
 #include "models/base/noise.h"
 #include "models/base/tally.h"
-#include "models/base/words.h"
+#include "models/fabric/adapter_order.h"
 #include "models/fabric/graph.h"
 #include "models/fabric/ids.h"
 #include "models/fabric/match.h"
@@ -71,51 +71,26 @@ static bool undo_outvoted_switches(Match *match)
     return undone;
 }
 
-static int compare_adapters(gconstpointer a, gconstpointer b, gpointer topology)
-{
-    const NodeName *x = &((const Topology *)topology)->nodes[*(const NodeId *)a].name;
-    const NodeName *y = &((const Topology *)topology)->nodes[*(const NodeId *)b].name;
-    return x->host != y->host ? words_compare(x->host, y->host)
-                              : words_compare(x->device, y->device);
-}
-
-/* By node: 1 for a host's first, third and so on by name, 2 for its other adapters, or else 0. */
-static uint8_t *find_sides(const Topology *topology)
-{
-    g_autoptr(GArray) adapters = g_array_new(FALSE, FALSE, sizeof(NodeId));
-    for (NodeId node = 0; node < topology->node_count; node++)
-        if (topology->nodes[node].kind == NODE_ADAPTER && topology->nodes[node].name.device)
-            g_array_append_val(adapters, node);
-    g_array_sort_with_data(adapters, compare_adapters, (gpointer)topology);
-    uint8_t *sides = g_new0(uint8_t, topology->node_count + 1);
-    const char *host = NULL;
-    unsigned place = 0;
-    FOR_EACH_VALUE (NodeId, node, adapters) {
-        place = topology->nodes[node].name.host == host ? place + 1 : 0;
-        host = topology->nodes[node].name.host;
-        sides[node] = 1 + place % 2;
-    }
-    return sides;
-}
-
-/* Two planes have one shape, and differ only in which port of each split adapter they serve. */
+/* Two planes have one shape, and differ only in which half of each split adapter they serve. */
 typedef struct {
-    uint8_t *from, *to; /* as find_sides gives them; NULL unless there may be planes */
-} Sides;
+    AdapterOrder *from, *to;
+} Orders;
 
-static bool keeps_sides(const Match *attempt, const Sides *sides)
+static bool keeps_planes(const Match *attempt, const Orders *orders)
 {
     int balance = 0;
-    for (NodeId node = 0; sides->from && node < attempt->from->node_count; node++)
-        if (attempt->forward[node] != NO_ID && sides->from[node] &&
-            sides->to[attempt->forward[node]])
-            balance += sides->from[node] == sides->to[attempt->forward[node]] ? 1 : -1;
+    for (NodeId node = 0; node < attempt->from->node_count; node++) {
+        unsigned place = adapter_order_place(orders->from, node);
+        unsigned other = adapter_order_place(orders->to, attempt->forward[node]);
+        if (place && other)
+            balance += place % 2 == other % 2 ? 1 : -1;
+    }
     return balance >= 0;
 }
 
-/* How many trunks agree, as far as they can be followed, if `start` is `candidate`. Any number in
- * the right plane counts for more than any in the other. */
-static unsigned count_agreeing_trunks(const Match *match, const Sides *sides, NodeId start,
+/* How many trunks agree, as far as they can be followed, if `start` is `candidate`. With `orders`,
+ * none do in the wrong plane, nor where no other switch is reached. */
+static unsigned count_agreeing_trunks(const Match *match, const Orders *orders, NodeId start,
                                       NodeId candidate)
 {
     g_autoptr(Match) attempt = match_new(match->from, match->to);
@@ -137,8 +112,7 @@ static unsigned count_agreeing_trunks(const Match *match, const Sides *sides, No
                 g_array_append_val(queue, next);
             agreeing += attempt->forward[next] == next_counterpart;
         }
-    return agreeing > 0 && keeps_sides(attempt, sides) ? agreeing + match->from->port_count
-                                                       : agreeing;
+    return !orders || (queue->len > 1 && keeps_planes(attempt, orders)) ? agreeing : 0;
 }
 
 /* Which port each of a switch's trunks leaves by and lands on. */
@@ -172,9 +146,8 @@ static bool is_anchored(const Match *match, Part part)
     return false;
 }
 
-/* With `any_pattern`, for a fabric in which lost switches have changed every other's. A switch of
- * the right pattern in the wrong plane is then no anchor either. */
-static void anchor_by_shape(Match *match, Part part, const Sides *sides, bool any_pattern)
+/* With `any_pattern`, for a fabric in which lost switches have changed every other's. */
+static void anchor_by_shape(Match *match, Part part, const Orders *orders, bool any_pattern)
 {
     g_autofree uint64_t *patterns = g_new0(uint64_t, match->to->node_count);
     for (NodeId node = 0; node < match->to->node_count; node++)
@@ -195,7 +168,7 @@ static void anchor_by_shape(Match *match, Part part, const Sides *sides, bool an
                 (!any_pattern && patterns[other] != pattern))
                 continue;
             tried++;
-            unsigned agreeing = count_agreeing_trunks(match, sides, node, other);
+            unsigned agreeing = count_agreeing_trunks(match, orders, node, other);
             if (agreeing > most) {
                 most = agreeing;
                 best[0] = node;
@@ -204,7 +177,7 @@ static void anchor_by_shape(Match *match, Part part, const Sides *sides, bool an
         }
         anchors += tried > 0;
     }
-    if (most > (any_pattern ? 0 : match->from->port_count))
+    if (most > 0)
         match_pair(match, best[0], best[1], MATCH_NEIGHBOURS);
 }
 
@@ -218,37 +191,30 @@ static void match_switches(Match *match)
     }
 }
 
-static void anchor_part(Match *match, Part part, const Sides *sides)
+static void anchor_part(Match *match, Part part, const Orders *orders)
 {
     for (unsigned round = 0; round < 2 && !is_anchored(match, part); round++) {
-        anchor_by_shape(match, part, sides, round > 0);
+        anchor_by_shape(match, part, orders, round > 0);
         match_switches(match);
     }
 }
 
 /* No trunk leads from one plane of an Ethernet fabric to the other, so each needs its own anchor.
  */
-static void anchor_planes(Match *match)
+static void anchor_planes(Match *match, const Orders *orders)
 {
     g_auto(Edges) trunks;
     edges_init(&trunks, match->from->node_count);
     edges_add_trunks(&trunks, match->from);
     g_autofree uint32_t *components = edges_components(&trunks);
-    g_autoptr(GArray) planes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autofree bool *listed = g_new0(bool, match->from->node_count + 1);
+    g_autofree bool *tried = g_new0(bool, match->from->node_count + 1);
     for (PortId port = 0; port < match->from->port_count; port++) {
         uint32_t number = components[match->from->ports[port].node];
-        if (topology_is_trunk(match->from, port) && !listed[number]) {
-            listed[number] = true;
-            g_array_append_val(planes, number);
+        if (topology_is_trunk(match->from, port) && !tried[number]) {
+            tried[number] = true;
+            anchor_part(match, (Part){components, number}, orders);
         }
     }
-    if (planes->len < 2)
-        return;
-    g_autofree uint8_t *from = find_sides(match->from);
-    g_autofree uint8_t *to = find_sides(match->to);
-    FOR_EACH_VALUE (uint32_t, number, planes)
-        anchor_part(match, (Part){components, number}, &(Sides){from, to});
 }
 
 /* The node of `to` that is matched to an end node, or else is plugged in where it should be. */
@@ -339,12 +305,65 @@ static void match_end_nodes(Match *match)
     }
 }
 
+/* An Ethernet leaf is still read when it has lost all its uplinks. Its hosts then say which it is,
+ * by the place of its adapter among theirs, and by their own places if nothing has named them. */
+static void match_leaves_by_hosts(Match *match, const Orders *orders)
+{
+    g_autoptr(GHashTable) hosts = learn_renaming(match, true);
+    g_autoptr(Tally) tally = tally_new();
+    for (NodeId leaf = 0; leaf < match->from->node_count; leaf++) {
+        if (!is_switch(match->from, leaf) || match->forward[leaf] != NO_ID)
+            continue;
+        unsigned cables = 0;
+        FOR_EACH_PORT (port, match->from, leaf) {
+            NodeId planned = topology_neighbour(match->from, port);
+            unsigned place = adapter_order_place(orders->from, planned);
+            if (!place)
+                continue;
+            cables++;
+            const char *name = match->from->nodes[planned].name.host;
+            const char *host = g_hash_table_lookup(hosts, name);
+            if (g_hash_table_size(hosts) == 0)
+                host = adapter_order_host_like(orders->to, orders->from, name);
+            NodeId adapter = adapter_order_find(orders->to, host, place);
+            PortId own = adapter == NO_ID ? NO_ID : topology_next_port(match->to, adapter, 0);
+            PortId far = own == NO_ID ? NO_ID : match->to->ports[own].peer;
+            if (far != NO_ID && match->to->ports[far].number == match->from->ports[port].number)
+                tally_add(tally, match->to->ports[far].node);
+        }
+        Winner winner = tally_close(tally);
+        if (winner_has_majority(winner) && 2 * winner.votes >= cables)
+            match_pair(match, leaf, winner.value, MATCH_NEIGHBOURS);
+    }
+}
+
+static bool has_unmatched_switch(const Topology *topology, const NodeId *counterparts)
+{
+    for (NodeId node = 0; node < topology->node_count; node++)
+        if (is_switch(topology, node) && counterparts[node] == NO_ID)
+            return true;
+    return false;
+}
+
+static void match_ethernet_switches(Match *match)
+{
+    if (!has_unmatched_switch(match->from, match->forward) ||
+        !has_unmatched_switch(match->to, match->backward))
+        return;
+    g_autoptr(AdapterOrder) from = adapter_order_new(match->from);
+    g_autoptr(AdapterOrder) to = adapter_order_new(match->to);
+    const Orders orders = {from, to};
+    anchor_planes(match, &orders);
+    match_leaves_by_hosts(match, &orders);
+    match_switches(match);
+}
+
 void match_by_neighbours(Match *match)
 {
     match_switches(match);
     if (topology_is_ethernet(match->to))
-        anchor_planes(match);
-    anchor_part(match, (Part){0}, &(Sides){0});
+        match_ethernet_switches(match);
+    anchor_part(match, (Part){0}, NULL);
     g_autoptr(GHashTable) hosts = learn_renaming(match, true);
     match_renamed_hosts(match, hosts);
     /* A leaf whose only uplink is miswired is known by the hosts that the other leaves named. */

@@ -120,9 +120,10 @@ const char *name_family(const char *host)
 bool name_is_generic(const char *part)
 {
     static GRegex *regex;
-    regex = regex ? regex
-                  : g_regex_new("^((mlx[45]_(ib|bond_)?|hfi1_|hca-|mthca|qib|ib|U)\\d{1,3}"
-                                "|ib(P\\d+)?p\\d+s\\d+(f\\d)?|[LS]\\d{1,2}[ab]?(/U\\d)?)$",
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    regex = regex
+                ? regex
+                : g_regex_new("^((mlx[45]_(ib|bond_)?|hfi1_|hca-|mthca|qib|ib|roce_rail|U)\\d{1,3}"
+                              "|(ib|roce)(P\\d+)?p\\d+s\\d+(f\\d)?|[LS]\\d{1,2}[ab]?(/U\\d)?)$",
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     return g_regex_match(regex, part, 0, NULL);
 }

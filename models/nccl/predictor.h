@@ -7,6 +7,7 @@
 /* What ECMP makes of an algorithm's flows between switches. All 0 under other routing. */
 typedef struct {
     double s_per_byte;       /* the busiest trunk's time, like wire_s_per_byte */
+    double busiest_share;    /* of the message: the most that one trunk carries */
     double queue_pair_share; /* of the message, that one queue pair carries */
     double leaf_queue_pairs; /* the most that leave or enter one leaf */
 } Collisions;

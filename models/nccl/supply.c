@@ -28,6 +28,7 @@ static Collisions collisions_of(const Channels *laid, const Network *network)
                 continue;
             }
             out += bytes;
+            found.busiest_share = fmax(found.busiest_share, bytes / CHANNELS_BYTES);
             in += traffic_load(laid->traffic, topology->ports[port].peer);
             if (bytes > 0)
                 found.s_per_byte = fmax(found.s_per_byte,

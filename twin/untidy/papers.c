@@ -91,7 +91,9 @@ static PortId sheet_port(const Twin *twin, Topology *sheet, NodeId *rows, PortId
         rows[end->node] = topology_add_node(sheet, node->kind, by_name && name ? 0 : guid);
         topology_describe(sheet, rows[end->node], name ? name : "");
     }
-    return topology_port(sheet, rows[end->node], end->number);
+    PortId own = topology_port(sheet, rows[end->node], end->number);
+    sheet->ports[own].name = topology_is_ethernet(sheet) ? end->name : NULL;
+    return own;
 }
 
 /* A sheet lists cables, and so says nothing of empty ports, models or aggregation nodes. */

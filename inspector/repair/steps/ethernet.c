@@ -137,7 +137,11 @@ void repair_unequal_fec(StepBuilder *builder, FindingItem reported)
 {
     const Item *item = reported.item;
     Step *step = set_due(builder, reported, FIELD_CONFIGURED_FEC);
-    if (item->place_count > 1 && item->places[1].layout == item->places[0].layout)
+    const Comparison *comparison = builder->survey->comparison;
+    PortId planned = comparison ? match_port_back(comparison->match, item->places[0].id) : NO_ID;
+    /* The step that moves miswired cables lays one that is among them. */
+    if (planned != NO_ID && comparison->cable_fates[planned] == FATE_DARK &&
+        item->place_count > 1 && item->places[1].layout == item->places[0].layout)
         step_add_edit(step, builder_new_cable(builder, builder_end(builder, item->places[0].id),
                                               builder_end(builder, item->places[1].id)));
     step_describe(step, "The link comes up", "Turn FEC %s at %s",

@@ -1,6 +1,7 @@
 /* Groups adapters into hosts by name, and gives each a first rail: its place in the order of the
  * names that whole hosts use. One fabric may have several such naming schemes. */
 #include "models/base/words.h"
+#include "models/fabric/adapter_order.h"
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
@@ -13,16 +14,6 @@ typedef struct {
     const char *devices[MAX_RAILS];
     unsigned hosts;
 } Scheme;
-
-static int compare_adapters(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const Topology *topology = data;
-    const NodeName *x = &topology->nodes[*(const NodeId *)a].name;
-    const NodeName *y = &topology->nodes[*(const NodeId *)b].name;
-    if (x->host != y->host)
-        return words_compare(x->host, y->host);
-    return words_compare(x->device ? x->device : "", y->device ? y->device : "");
-}
 
 static void host_clear_rails(Host *host)
 {
@@ -42,7 +33,7 @@ static GArray *group_adapters(const Layout *layout, bool unplugged_too)
             (layout_adapter_port(layout, node) != NO_ID ||
              (unplugged_too && topology_is_unplugged(topology, node))))
             g_array_append_val(named, node);
-    g_array_sort_with_data(named, compare_adapters, topology);
+    g_array_sort_with_data(named, adapter_order_compare, topology);
 
     GArray *hosts = g_array_new(FALSE, TRUE, sizeof(Host));
     Host *host = NULL;
