@@ -180,15 +180,6 @@ const char *cabling_leaf_name(unsigned unit, unsigned rail)
     return words_intern("the leaf for rail %u of unit %u", rail, unit);
 }
 
-NodeId cabling_listed_adapter(const Topology *topology, const char *name)
-{
-    for (NodeId node = 0; name && topology_is_ethernet(topology) && node < topology->node_count;
-         node++)
-        if (topology->nodes[node].name.full == name && topology_is_unplugged(topology, node))
-            return node;
-    return NO_ID;
-}
-
 unsigned cabling_host_links(const Topology *topology, NodeId leaf)
 {
     unsigned count = 0;

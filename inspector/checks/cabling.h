@@ -42,9 +42,6 @@ bool cabling_fabric_has_no_more(const Survey *survey, const Host *host);
  * planned one, to the port at which they run out. NO_ID if that is no planned port. */
 PortId cabling_end_of_cycle(const Match *match, PortId start);
 
-/* The adapter of that interned name, if an Ethernet host lists it with its link down; or NO_ID. */
-NodeId cabling_listed_adapter(const Topology *topology, const char *name);
-
 /* How many of the switch's cables lead to adapters. */
 unsigned cabling_host_links(const Topology *topology, NodeId leaf);
 

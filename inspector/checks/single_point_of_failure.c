@@ -103,7 +103,8 @@ static void judge_switches(const Survey *survey, Finding *finding)
         if (split.parts < 2)
             continue;
         /* Even a fabric that never blocks needs no second spine at this size. */
-        if (total <= radix_of(survey, node) * survey->layout->planes) {
+        if (total <=
+            radix_of(survey, node) * (survey->fabric ? survey->fabric : survey)->layout->planes) {
             finding_note(finding,
                          "The loss of %s would split the fabric, which is small enough for "
                          "one switch to carry.",

@@ -1,10 +1,16 @@
 /* A job is given one GID index for all its hosts. */
 #include "inspector/checks/all.h"
 #include "inspector/checks/class_ports.h"
+#include "inspector/survey/listed_adapters.h"
 #include "models/base/tally.h"
 
+/* An adapter whose link is down may be a spare, so it counts only if its host's jobs name an index.
+ */
 static bool is_judged(const Survey *survey, NodeId node)
 {
+    if (is_listed_adapter(survey->topology, node))
+        return snapshot_known(survey->snapshot, FIELD_GID_INDEX, node) &&
+               snapshot_known(survey->snapshot, FIELD_CONFIGURED_GID_INDEX, node);
     PortId port = survey->topology->nodes[node].kind == NODE_ADAPTER
                       ? topology_next_port(survey->topology, node, 0)
                       : NO_ID;

@@ -3,6 +3,7 @@
 #include "inspector/checks/all.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
+#include "models/fabric/devices.h"
 #include "models/fabric/labels.h"
 
 const char *const CAVEAT_NAMES[] = {"symptom",  "unverified", "unchecked",
@@ -191,6 +192,31 @@ static void add_slow_drains(GArray *caveats, const Inspection *before)
             "An adapter that drains slowly, which shows only while it is what holds a job back.";
 }
 
+static bool runs_at_its_best(const Survey *survey, const Place *place)
+{
+    const DeviceModel *model = place->layout == survey->layout && place->id != NO_ID
+                                   ? device_by_id(survey->topology->nodes[place->node].device_id)
+                                   : NULL;
+    return model && model->speed == snapshot_link_number(survey->snapshot, FIELD_SPEED, place->id);
+}
+
+/* No reseating makes a device of an older generation faster. */
+static void add_older_devices(GArray *caveats, const Inspection *before)
+{
+    const Finding *finding = inspection_finding(before, &CHECK_REDUCED_SPEED);
+    Caveat *caveat = NULL;
+    for (unsigned i = 0; finding && i < finding->items->len; i++) {
+        const Item *item = finding_item(finding, i);
+        for (unsigned p = 0; p < item->place_count; p++)
+            if (runs_at_its_best(before->survey, &item->places[p])) {
+                caveat = caveat ? caveat : add(caveats, CAVEAT_UNSEEN, &CHECK_REDUCED_SPEED);
+                caveat->words = "Links at reduced speed that end at a device of an older "
+                                "generation, which can go no faster. It may be in another's place.";
+                add_places(caveat, item);
+            }
+    }
+}
+
 static void add_own_rule(GArray *caveats, const Finding *before, const Finding *after)
 {
     const Check *check = before->rule->check;
@@ -220,6 +246,7 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
     }
     add_test_runs(caveats, before);
     add_slow_drains(caveats, before);
+    add_older_devices(caveats, before);
     add_unverified(caveats, &before->unverified);
     add_absent(caveats, before);
     FOR_EACH_POINTER (const Finding, finding, before->checked)

@@ -190,6 +190,11 @@ static PortId fit_end(Editor *editor, const End *end, PortId like)
     /* An Ethernet port keeps its own settings, unless its device has only now come back. */
     for (Field field = FIELD_FRAME_BYTES; added && field <= FIELD_OUT_OF_SEQUENCE; field++)
         copy_cell(editor, field, port, editor->renewed, like);
+    /* The work that brings a link back clears the storms that its switch port had caught. */
+    if (!added && topology_owner(copy->topology, port)->kind == NODE_SWITCH &&
+        snapshot_number(copy, FIELD_PAUSE_STORMS, port) > 0 &&
+        !topology_is_cabled(editor->original->topology, port))
+        snapshot_set_number(copy, FIELD_PAUSE_STORMS, port, 0);
     if (!snapshot_lid(copy, port))
         snapshot_set_lid(copy, port, take_lid(editor, added ? added->lid : 0));
     copy_port(editor, port, editor->renewed, like, READ_ALL);

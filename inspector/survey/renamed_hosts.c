@@ -1,5 +1,6 @@
 #include "inspector/survey/renamed_hosts.h"
 
+#include "inspector/survey/listed_adapters.h"
 #include "models/base/tally.h"
 #include "models/fabric/layout/infer.h"
 
@@ -17,7 +18,8 @@ static const Host *renamed_host(const Match *match, const Layout *seen, const Ho
             continue;
         if (match->basis[adapter] != MATCH_NEIGHBOURS)
             return NULL;
-        tally_add(tally, seen->positions[actual].host);
+        if (!is_listed_adapter(match->to, actual))
+            tally_add(tally, seen->positions[actual].host);
         renamed |= match->from->nodes[adapter].name.device != match->to->nodes[actual].name.device;
     }
     Winner host = tally_close(tally);
@@ -124,7 +126,8 @@ static void match_by_rail(Match *match, const Layout *design, const Layout *seen
     for (unsigned rail = 0; rail < design->rails; rail++) {
         NodeId actual =
             planned->adapters[rail] == NO_ID ? NO_ID : match->forward[planned->adapters[rail]];
-        if (actual != NO_ID && seen->positions[actual].host != NO_ID &&
+        if (actual != NO_ID &&
+            (seen->positions[actual].host != NO_ID || is_listed_adapter(match->to, actual)) &&
             (rails[rail] != NO_RAIL || host->numbering != NUMBERING_USUAL))
             match_undo(match, planned->adapters[rail]);
     }
@@ -154,11 +157,15 @@ void renamed_hosts_match(Match *match, const Layout *design, const Snapshot *fab
          planned++) {
         const Host *host =
             planned->compute ? renamed_host(match, seen, planned, design->rails) : NULL;
-        bool has_rails = host && host->compute && seen->rail_optimized && design->rail_optimized;
+        if (!host)
+            continue;
+        const Host listed = host_with_listed_adapters(seen, host);
+        host = &listed;
+        bool has_rails = host->compute && seen->rail_optimized && design->rail_optimized;
         if (has_rails && (whole || (host->adapter_count == seen->rails &&
                                     has_one_in_place(match, design, seen, planned, host))))
             match_by_rail(match, design, seen, planned, host);
-        else if (host && !whole)
+        else if (!whole)
             match_by_place(match, design, planned, host);
     }
     if (seen && !whole)

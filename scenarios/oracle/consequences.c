@@ -301,7 +301,30 @@ static bool has_detours(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
     return false;
 }
 
+static unsigned plane_of(const Twin *twin, PortId port)
+{
+    return twin->layout->positions[state_port(twin->state, port)->node].plane;
+}
+
+static bool joins_the_planes(const Twin *twin, const FaultSign *sign)
+{
+    PortId far = sign->port == NO_ID ? NO_ID : links_peer(twin->state, sign->port);
+    return far != NO_ID && sign->inferred && plane_of(twin, far) && plane_of(twin, sign->port) &&
+           plane_of(twin, far) != plane_of(twin, sign->port);
+}
+
+static bool planned_end_has_other_fec(const Twin *twin, const FaultSign *sign)
+{
+    PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
+    return planned != NO_ID && sign_is_recabled(twin, sign) && sign_is_down(twin, sign) &&
+           state_port(twin->state, planned)->width == 0 &&
+           state_port(twin->state, planned)->best_fec == FEC_NONE;
+}
+
 const Consequence CONSEQUENCES[] = {
+    {"A stray cable joins the two planes", RULES("miswired"), joins_the_planes},
+    {"The planned far end is down with FEC off, and nothing shows that its cable was moved",
+     RULES("unequal-fec"), planned_end_has_other_fec},
     {"The host is slow to take packets, or its cable is too long", RULES("slow-drain"),
      drains_slowly},
     {"minhop routes around links that are lost or out of place", RULES("credit-loop"), has_detours},

@@ -421,6 +421,39 @@ static bool lacks_dcqcn(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
     return !twin->state->queues.control.on;
 }
 
+/* Of a switch's links that are up: those to higher switches, or with `to` those to that one. */
+static unsigned count_ways(const Twin *twin, NodeId node, NodeId to)
+{
+    unsigned count = 0;
+    FOR_EACH_PORT (port, twin->as_built->topology, node) {
+        PortId far = links_peer(twin->state, port);
+        count += far != NO_ID && (to == NO_ID ? state_owner(twin->state, far)->tier >
+                                                    state_node(twin->state, node)->tier
+                                              : port_of(twin, far)->node == to);
+    }
+    return count;
+}
+
+static bool no_choice_is_repeated(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; port < twin->state->size.ports; port++) {
+        PortId far = links_peer(twin->state, port);
+        NodeId lower = port_of(twin, port)->node;
+        NodeId upper = far == NO_ID ? lower : port_of(twin, far)->node;
+        if (state_node(twin->state, lower)->tier > 0 &&
+            state_node(twin->state, upper)->tier > state_node(twin->state, lower)->tier &&
+            count_ways(twin, lower, NO_ID) > 1 &&
+            (count_ways(twin, upper, NO_ID) > 1 || count_ways(twin, upper, lower) > 1))
+            return false;
+    }
+    return true;
+}
+
+static bool far_end_is_unplanned(const Twin *twin, const FaultSign *sign)
+{
+    return far_end_is_down(twin, sign) && twin->as_built->topology->ports[sign->port].peer == NO_ID;
+}
+
 const Mask MASKS[] = {
     {"cut-off", MASK_UNSEEN, "The link of the host that the tools run on is down", NULL, is_cut_off,
      0},
@@ -433,6 +466,13 @@ const Mask MASKS[] = {
      is_of_a_service_host, 0},
     {"no-dcqcn", MASK_VOID, "With DCQCN off everywhere, marks would change nothing",
      RULES("late-ecn"), lacks_dcqcn, 0},
+    {"no-choice", MASK_VOID,
+     "So few links between switches are left that no two tiers in a row have a choice",
+     RULES("polarised-hash"), no_choice_is_repeated, 0},
+    {"spare-end", MASK_VOID,
+     "A link that is down names no neighbour, and no design leads to the spare port at its sound "
+     "end",
+     RULES("unequal-fec"), far_end_is_unplanned, 0},
     {"no-such-run", MASK_VOID, "The tool or the test that would raise the alarm was not run",
      RULES("tool-alarm"), was_not_tried, 0},
     {"asked-again", MASK_VOID, "Other tools ask again when a request is lost, and do not say so",

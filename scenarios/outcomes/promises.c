@@ -86,6 +86,15 @@ static bool has_unnamed_gpu_host(const Twin *twin)
     return false;
 }
 
+/* ECMP hashes each pair of adapters, and a report that orders hosts or rails otherwise than the
+ * twin's job pairs others. It has had another throw of the same dice. */
+static bool is_hashed_otherwise(const Twin *twin)
+{
+    return state_is_ethernet(twin->state) && twin->state->ecmp &&
+           (has_moved_cables(twin, true) ||
+            twin->untidy & (UNTIDY_BIT(UNTIDY_HOST_NAMES) | UNTIDY_BIT(UNTIDY_ADAPTER_NUMBERING)));
+}
+
 /* A report that has found every fault has no excuse for a job that is larger or faster than the
  * twin's own. One that is still running says nothing of whether a new one could start. */
 static void judge_bandwidth(const Play *play, const Planner *planner, Promises *promises)
@@ -98,8 +107,10 @@ static void judge_bandwidth(const Play *play, const Planner *planner, Promises *
     /* The order of the ranks matters, above all under static routes, and the report's may not be
      * the twin's.
      */
-    if (has_moved_cables(play->twin, fabric->tables) ||
-        (fabric->tables && untidy_has(play->twin->untidy, UNTIDY_HOST_NAMES)))
+    const Twin *twin = play->twin;
+    if (has_moved_cables(twin, fabric->tables) ||
+        (fabric->tables && untidy_has(twin->untidy, UNTIDY_HOST_NAMES)) ||
+        is_hashed_otherwise(twin))
         return;
     const Benchmark *said =
         inspection_benchmark_at(play->inspection, inspection_benchmark_count(play->inspection) - 1);

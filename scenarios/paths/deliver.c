@@ -11,6 +11,7 @@
 #include "replay/site/schedule.h"
 #include "replay/site/site.h"
 #include "replay/trace/trace.h"
+#include "scenarios/paths/devices.h"
 #include "scenarios/paths/hosts.h"
 #include "scenarios/paths/scratch.h"
 #include "scenarios/paths/terminal_noise.h"
@@ -204,6 +205,8 @@ static bool deliver_files(Delivery *delivery, Evidence *evidence, GError **error
     bool gathered = true;
     if (delivery->path.kind == PATH_UFM) {
         add_ufm_replies(&handover);
+    } else if (state_is_ethernet(delivery->twin->state)) {
+        gathered = devices_hand_over(&handover, error);
     } else {
         manager_program_tables(delivery->twin);
         gathered =

@@ -6,6 +6,8 @@
 #include "scenarios/paths/path.h"
 #include "twin/twin.h"
 
+#define KIT_ARCHIVE "fabric-visit.tar"
+
 typedef struct {
     Twin *twin;
     EvidencePath path;

@@ -53,7 +53,6 @@ static const char *const STAND_INS[][2] = {
     "OPENSM_LOG=opensm.log PARTITIONS_CONF=partitions.conf "                                       \
     "TAR_OPTIONS='--sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner' "                    \
     "exec sh collect.sh 2>/dev/null"
-#define KIT_ARCHIVE "fabric-visit.tar"
 
 static bool put(const Scratch *scratch, const char *name, GString *taken, GError **error)
 {

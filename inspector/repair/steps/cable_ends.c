@@ -1,7 +1,7 @@
 /* The ends of cables that are to be there, whether the fabric shows them now or not. */
 #include "inspector/repair/steps/builder.h"
 
-#include "inspector/checks/cabling.h"
+#include "inspector/survey/listed_adapters.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
 #include "models/fabric/labels.h"
@@ -53,9 +53,8 @@ static const char *scheduled_serial(const StepBuilder *builder, const Node *node
 NodeId builder_add_device(StepBuilder *builder, AddedDevice added)
 {
     const Topology *topology = builder->survey->topology;
-    NodeId listed = added.node.kind == NODE_ADAPTER
-                        ? cabling_listed_adapter(topology, added.node.name.full)
-                        : NO_ID;
+    NodeId listed =
+        added.node.kind == NODE_ADAPTER ? listed_adapter(topology, added.node.name.full) : NO_ID;
     if (listed != NO_ID)
         return listed;
     added.like = builder_healthy_node(builder, &added.node);

@@ -42,7 +42,16 @@ static unsigned neighbours_with_hosts(const Switches *switches, NodeId node)
     return count;
 }
 
-/* Leaves do not neighbour one another, so a switch that is the hub of several is none. */
+static bool is_under_a_spine(const Switches *switches, NodeId node)
+{
+    FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
+        if (!switches->hosts[other] && neighbours_with_hosts(switches, other) > FEWEST_RAIL_LEAVES)
+            return true;
+    return false;
+}
+
+/* Leaves do not neighbour one another, so a switch that is the hub of several is none. A stray
+ * cable or two make no hub of one that has a spine above it. */
 static bool is_spine_with_hosts(const Switches *switches, NodeId node)
 {
     unsigned mine = neighbours_with_hosts(switches, node);
@@ -50,7 +59,8 @@ static bool is_spine_with_hosts(const Switches *switches, NodeId node)
     FOR_EACH_VALUE (NodeId, other, switches->neighbours[node])
         if (switches->hosts[other])
             theirs += neighbours_with_hosts(switches, other);
-    return 4 * mine > switches->neighbours[node]->len && mine * mine > theirs;
+    return 4 * mine > switches->neighbours[node]->len && mine * mine > theirs &&
+           (mine > MOST_STRAYS || !is_under_a_spine(switches, node));
 }
 
 /* Whether known leaves have three quarters of this switch's neighbours too. A core never passes:
