@@ -1,6 +1,7 @@
 #include "inspector/repair/caveats.h"
 
 #include "inspector/checks/all.h"
+#include "inspector/checks/high_ber.h"
 #include "inspector/score/phrases.h"
 #include "models/base/words.h"
 #include "models/fabric/devices.h"
@@ -209,11 +210,34 @@ static void add_older_devices(GArray *caveats, const Inspection *before)
         const Item *item = finding_item(finding, i);
         for (unsigned p = 0; p < item->place_count; p++)
             if (runs_at_its_best(before->survey, &item->places[p])) {
-                caveat = caveat ? caveat : add(caveats, CAVEAT_UNSEEN, &CHECK_REDUCED_SPEED);
+                caveat = caveat ? caveat : add(caveats, CAVEAT_UNSEEN, NULL);
                 caveat->words = "Links at reduced speed that end at a device of an older "
                                 "generation, which can go no faster. It may be in another's place.";
                 add_places(caveat, item);
             }
+    }
+}
+
+/* Two noisy receivers are put down to the one module that sends to both. */
+static void add_shared_senders(GArray *caveats, const Inspection *before)
+{
+    const Survey *survey = before->survey;
+    const Port *ports = survey->topology->ports;
+    const Finding *finding = inspection_finding(before, &CHECK_HIGH_BER);
+    Caveat *caveat = NULL;
+    for (unsigned i = 0; finding && i < finding->items->len; i++) {
+        const Item *item = finding_item(finding, i);
+        PortId receiver = item->places[0].id;
+        PortId sender = ports[receiver].peer;
+        PortId mate = sender == NO_ID ? NO_ID : survey_module_mate(survey, sender);
+        if (mate == NO_ID || !high_ber_fails_at(survey, ports[mate].peer) ||
+            high_ber_fails_at(survey, sender) ||
+            survey_module_mate(survey, receiver) == ports[mate].peer)
+            continue;
+        caveat = caveat ? caveat : add(caveats, CAVEAT_UNSEEN, &CHECK_HIGH_BER);
+        caveat->words = "Errors on both links of a module, if the two receivers at their far ends "
+                        "are at fault and it is not.";
+        add_places(caveat, item);
     }
 }
 
@@ -247,6 +271,7 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
     add_test_runs(caveats, before);
     add_slow_drains(caveats, before);
     add_older_devices(caveats, before);
+    add_shared_senders(caveats, before);
     add_unverified(caveats, &before->unverified);
     add_absent(caveats, before);
     FOR_EACH_POINTER (const Finding, finding, before->checked)

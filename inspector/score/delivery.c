@@ -62,7 +62,7 @@ static bool is_superseded(const Survey *survey, const Measurement *log)
 /* What a log is held to: a claim for just its size, or else the design figure, if the log ran as
  * the design's jobs do and on their kind of GPU. NaN otherwise. */
 static double log_design_GBps(const Survey *survey, const DesignModel *design,
-                              const Measurement *log)
+                              const Measurement *log, bool worst_luck)
 {
     double claim = measured_claim_GBps(&survey->evidence->papers.site.claims, log);
     if (!isnan(claim) || !design->job_model)
@@ -75,7 +75,8 @@ static double log_design_GBps(const Survey *survey, const DesignModel *design,
         return NAN;
     if (design_is_claim(design, nodes))
         return design_GBps(design, nodes);
-    Predictor whole = design_model_measured_job(design, ALL_REDUCE, nodes);
+    Predictor whole =
+        (worst_luck ? design_model_measured_job : design_model_job)(design, ALL_REDUCE, nodes);
     return measured_by_model_GBps(log, measured_headline(log)->bytes, &whole);
 }
 
@@ -85,18 +86,22 @@ static const char *measured_shortfall(const Survey *survey, const DesignModel *d
 {
     FOR_EACH_POINTER (const Measurement, log, survey->evidence->measurements) {
         double due = is_fair(survey, log) && !is_superseded(survey, log)
-                         ? log_design_GBps(survey, design, log)
+                         ? log_design_GBps(survey, design, log, false)
                          : NAN;
         if (isnan(due))
             continue;
         const MeasuredRow *row = measured_headline(log);
         double kept =
             log->early_s > 0 ? fmin(log->early_s / log->late_s, 1) : 1; /* as it went on */
-        const char *why = shortfall(
-            survey, log->ranks, kept * measurement_busbw_GBps(log, row->bytes, row->time_s[0]),
-            design->job_model ? measured_availability(design->job_model, log)
-                              : (Availability){.share = NAN},
-            "measured", due, "design");
+        double GBps = kept * measurement_busbw_GBps(log, row->bytes, row->time_s[0]);
+        Availability drops = design->job_model ? measured_availability(design->job_model, log)
+                                               : (Availability){.share = NAN};
+        const char *why = shortfall(survey, log->ranks, GBps, drops, "measured", due, "design");
+        /* A run that may have been unlucky has still not shown that the cluster delivers. */
+        if (why && !shortfall(survey, log->ranks, GBps, drops, "measured",
+                              log_design_GBps(survey, design, log, true), "design"))
+            return words_intern(
+                "%s; bad luck in ECMP's hashing could explain that, so run it again", why);
         if (why)
             return why;
         *most_gpus = MAX(*most_gpus, log->ranks);

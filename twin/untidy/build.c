@@ -169,7 +169,8 @@ static void add_service_hosts(const Site *site, bool has_managers)
         ports.own_leaf = add_side_leaf(site, "leaf-storage",
                                        topology_is_ethernet(site->topology) ? site->preset->speed
                                                                             : older_speed(site));
-    bool dual = untidy_has(site->kinds, UNTIDY_DUAL_PORTS);
+    /* On Ethernet each port that is in use is an RDMA device of its own. */
+    bool dual = untidy_has(site->kinds, UNTIDY_DUAL_PORTS) && !topology_is_ethernet(site->topology);
     for (unsigned host = 1; host <= 2; host++)
         for (unsigned i = 0; i < (dual ? 1 : 2); i++)
             add_service_adapter(&ports, words_intern("storage-%u mlx5_%u", host, i), dual ? 2 : 1);

@@ -251,7 +251,7 @@ void repair_uneven_uplinks(StepBuilder *builder, FindingItem reported)
                   step->to);
 }
 
-/* The lost leaf is taken to be cabled like `peer`, another leaf of its unit. */
+/* The lost leaf is taken to be cabled like `peer`, another leaf of its unit and plane. */
 static void restore_leaf(StepBuilder *builder, FindingItem reported, unsigned unit, unsigned rail,
                          NodeId peer)
 {
@@ -293,12 +293,15 @@ static void restore_leaf(StepBuilder *builder, FindingItem reported, unsigned un
 void repair_inferred_switch(StepBuilder *builder, FindingItem reported)
 {
     const Layout *layout = builder->survey->layout;
-    for (unsigned unit = 1; unit <= layout->units; unit++) {
-        NodeId peer = NO_ID;
-        for (unsigned rail = 0; rail < layout->rails; rail++)
-            peer = MIN(peer, layout_leaf(layout, unit, rail));
-        for (unsigned rail = 0; peer != NO_ID && rail < layout->rails; rail++)
-            if (cabling_leaf_name(unit, rail) == reported.item->subject)
+    for (unsigned unit = 1; unit <= layout->units; unit++)
+        for (unsigned rail = 0; rail < layout->rails; rail++) {
+            if (cabling_leaf_name(unit, rail) != reported.item->subject)
+                continue;
+            NodeId peer = NO_ID;
+            for (unsigned other = rail % layout->planes; other < layout->rails;
+                 other += layout->planes)
+                peer = MIN(peer, layout_leaf(layout, unit, other));
+            if (peer != NO_ID)
                 restore_leaf(builder, reported, unit, rail, peer);
-    }
+        }
 }
