@@ -6,6 +6,8 @@
 #include "models/fabric/labels.h"
 #include "models/link/optics.h"
 
+#define UNLIT "down; no "
+
 /* What the optics at a visible end say, which tells a technician what to bring. */
 static const char *what_ends_see(const Survey *survey, PortId planned)
 {
@@ -15,12 +17,12 @@ static const char *what_ends_see(const Survey *survey, PortId planned)
     for (size_t i = 0; i < 2; i++)
         if (ends[i] != NO_ID &&
             snapshot_number(survey->snapshot, FIELD_MEDIUM, ends[i]) == MEDIUM_EMPTY)
-            return words_intern("down; no module answers in %s",
+            return words_intern(UNLIT "module answers in %s",
                                 topology_port_label(survey->topology, ends[i]));
     for (size_t i = 0; i < 2; i++)
         if (ends[i] != NO_ID &&
             snapshot_real(survey->snapshot, FIELD_RX_POWER_DBM, lane_row(ends[i], 0)) <= DARK_DBM)
-            return words_intern("down; no light reaches %s",
+            return words_intern(UNLIT "light reaches %s",
                                 topology_port_label(survey->topology, ends[i]));
     return "planned, and down";
 }
@@ -118,11 +120,19 @@ static const char *recheck_lit(const Recheck *recheck, const Item *item)
     return doubt ? doubt : cabling_recheck_as_planned(recheck, item);
 }
 
+/* No setting takes a module or the light away. */
+static bool lacks_light(const Item *item, const Check *check G_GNUC_UNUSED,
+                        const Item *cause G_GNUC_UNUSED)
+{
+    return g_str_has_prefix(item->detail, UNLIT);
+}
+
 const Check CHECK_DARK = {
     .id = "dark",
     .noun = "link",
     .predicate = "dark",
     .explained_by = {&CHECK_UNEQUAL_FEC},
+    .outweighs = lacks_light,
     .run = run,
     .recheck = recheck_lit,
     .repair = {REPAIR_RECONNECT_CABLE, .why_not = NO_PORT_FOR_CABLES},

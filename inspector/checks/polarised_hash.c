@@ -14,7 +14,8 @@ static bool has_a_choice(const Survey *survey, NodeId node)
     const Topology *topology = survey->topology;
     g_autoptr(GHashTable) below = g_hash_table_new(NULL, NULL);
     FOR_EACH_PORT (port, topology, node)
-        if (topology_is_trunk(topology, port) && !layout_is_uplink(survey->layout, port) &&
+        if (topology_is_trunk(topology, port) &&
+            layout_is_uplink(survey->layout, topology->ports[port].peer) &&
             !g_hash_table_add(below, GUINT_TO_POINTER(topology_neighbour(topology, port) + 1)))
             return true;
     return layout_count_uplinks(survey->layout, node) > 1;

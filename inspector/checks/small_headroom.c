@@ -55,10 +55,11 @@ static void run(const Survey *survey, Finding *finding)
                                "the switches' buffer profiles, from config_db");
     size_t on_trust = 0;
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        /* A port without PFC has no use for headroom, and is a finding of its own. */
+        /* A port without PFC is a finding of its own, and need have no headroom yet. */
         if (topology_owner(survey->topology, port)->kind != NODE_SWITCH ||
             !class_crosses(survey, port) ||
-            snapshot_real(survey->snapshot, FIELD_PFC_PRIORITIES, port) == 0)
+            (snapshot_real(survey->snapshot, FIELD_PFC_PRIORITIES, port) == 0 &&
+             snapshot_number(survey->snapshot, FIELD_HEADROOM_BYTES, port) == 0))
             continue;
         finding->population++;
         on_trust += any && judge_port(survey, port, finding);

@@ -158,6 +158,8 @@ static NodeId bring_back(Editor *editor, NodeId id)
     topology_add_down_ports(topology, node, added->node.port_count);
     for (size_t i = 0; i < G_N_ELEMENTS(MODEL_FIELDS); i++)
         copy_cell(editor, MODEL_FIELDS[i], node, editor->original, added->like);
+    if (added->above_leaves) /* `like` may be below it, and its seed would then polarise */
+        snapshot_forget(editor->copy, FIELD_HASH_SEED, node);
     if (is_kept(editor, FIELD_DEVICE_SERIAL))
         snapshot_set_text(editor->copy, FIELD_DEVICE_SERIAL, node, added->serial);
     editor->arrived[id - editor->original->topology->node_count] = node;

@@ -11,6 +11,7 @@ typedef struct {
     const char *serial; /* NULL when unknown */
     unsigned lid;       /* the one to give it if that is free, or 0 */
     bool lost;          /* a cable alone does not bring it back: that takes an EDIT_RESTORE */
+    bool above_leaves;
 } AddedDevice;
 
 /* A port that need not be in the snapshot. Nodes past the snapshot's own are AddedDevices. */

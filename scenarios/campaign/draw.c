@@ -242,10 +242,13 @@ static const char *spread(Drawing *drawing, const FaultKind *kind, const char *f
 }
 
 /* Other tools take two devices with one GUID for one, and describe a fabric that is not there. And
- * without the devices' own maps, the report takes opensm.conf's word for them, and says so. */
-static bool is_past_its_path(const FaultKind *kind, EvidencePath path)
+ * without the devices' own maps, the report takes opensm.conf's word for them, and says so. And
+ * nobody can clear the counters that an Ethernet device's files are written from. */
+static bool is_past_its_path(const FaultKind *kind, const Draft *draft)
 {
-    Readings readings = path_readings(path, false);
+    if (draft->protocol == PROTOCOL_ETHERNET)
+        return kind->needs & ~path_ethernet_readings(draft->path) & SEEN_CLEARINGS;
+    Readings readings = path_readings(draft->path, false);
     Readings lacking = kind->needs & ~readings;
     return lacking & SEEN_COPIES || (lacking & SEEN_SL_TO_VL && readings & SEEN_MANAGER_FILES);
 }
@@ -253,7 +256,7 @@ static bool is_past_its_path(const FaultKind *kind, EvidencePath path)
 static void draw_fault(Drawing *drawing, const FaultKind *kind)
 {
     Draft *draft = drawing->draft;
-    if (is_past_its_path(kind, draft->path))
+    if (is_past_its_path(kind, draft))
         return;
     DraftFault fault = {
         .kind = kind, .day = drawing->settled_day, .needs_days = MAX(kind->range.days, 1)};

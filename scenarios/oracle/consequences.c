@@ -306,11 +306,26 @@ static unsigned plane_of(const Twin *twin, PortId port)
     return twin->layout->positions[state_port(twin->state, port)->node].plane;
 }
 
+static bool leaves_its_plane(const Twin *twin, PortId port)
+{
+    PortId far = links_peer(twin->state, port);
+    return far != NO_ID && plane_of(twin, far) && plane_of(twin, port) &&
+           plane_of(twin, far) != plane_of(twin, port);
+}
+
 static bool joins_the_planes(const Twin *twin, const FaultSign *sign)
 {
-    PortId far = sign->port == NO_ID ? NO_ID : links_peer(twin->state, sign->port);
-    return far != NO_ID && sign->inferred && plane_of(twin, far) && plane_of(twin, sign->port) &&
-           plane_of(twin, far) != plane_of(twin, sign->port);
+    return sign->inferred && sign->port != NO_ID &&
+           topology_owner(twin->as_built->topology, sign->port)->kind == NODE_SWITCH &&
+           leaves_its_plane(twin, sign->port);
+}
+
+static bool has_host_in_other_plane(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    for (PortId port = 0; !design_is_whole(twin) && port < twin->state->size.ports; port++)
+        if (state_owner(twin->state, port)->kind == NODE_ADAPTER && leaves_its_plane(twin, port))
+            return true;
+    return false;
 }
 
 static bool planned_end_has_other_fec(const Twin *twin, const FaultSign *sign)
@@ -323,6 +338,8 @@ static bool planned_end_has_other_fec(const Twin *twin, const FaultSign *sign)
 
 const Consequence CONSEQUENCES[] = {
     {"A stray cable joins the two planes", RULES("miswired"), joins_the_planes},
+    {"A host's cable is in the other plane, and no design shows where it belongs",
+     RULES("claim-not-met"), has_host_in_other_plane},
     {"The planned far end is down with FEC off, and nothing shows that its cable was moved",
      RULES("unequal-fec"), planned_end_has_other_fec},
     {"The host is slow to take packets, or its cable is too long", RULES("slow-drain"),

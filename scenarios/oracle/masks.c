@@ -327,7 +327,8 @@ static bool moves_a_nameless_adapter(const Twin *twin, const FaultSign *sign)
 
 static bool was_left_out(const Twin *twin, NodeId node)
 {
-    if (is_reachable(twin, node))
+    /* An Ethernet switch is read without a cable. */
+    if (node == NO_ID || (is_reachable(twin, node) && !state_is_ethernet(twin->state)))
         return false;
     FOR_EACH_PORT (port, twin->as_built->topology, node)
         if (topology_is_cabled(twin->as_built->topology, port) &&
@@ -388,6 +389,12 @@ static bool spoils_idle_lanes(const Twin *twin, const FaultSign *sign)
 
 static bool was_not_tried(const Twin *twin, const FaultSign *sign)
 {
+    /* The twin times a run only on a fabric whose every switch was collected. */
+    for (NodeId id = 0;
+         sign->node == NO_ID && state_is_ethernet(twin->state) && id < twin->state->size.nodes;
+         id++)
+        if (state_node(twin->state, id)->kind == NODE_SWITCH && state_node(twin->state, id)->mute)
+            return true;
     const FaultKind *kind = sign->planted->kind;
     return lacks_its_reading(twin, sign) || (kind && kind->needs & SEEN_LINK_STATUS &&
                                              (!truth_answers_well(twin->state, sign->source) ||
@@ -452,6 +459,16 @@ static bool no_choice_is_repeated(const Twin *twin, const FaultSign *sign G_GNUC
 static bool far_end_is_unplanned(const Twin *twin, const FaultSign *sign)
 {
     return far_end_is_down(twin, sign) && twin->as_built->topology->ports[sign->port].peer == NO_ID;
+}
+
+static bool has_fec_off(const TwinState *state, PortId port)
+{
+    return state_is_ethernet(state) && state_port(state, port)->best_fec == FEC_NONE;
+}
+
+static bool has_unequal_fec(const Twin *twin, const FaultSign *sign)
+{
+    return sign_either_end(twin, sign, has_fec_off);
 }
 
 const Mask MASKS[] = {
@@ -568,6 +585,8 @@ const Mask MASKS[] = {
      RULES("tool-alarm"), shares_its_link, 0},
     {"weaker-fec", MASK_ALIKE, "A weaker code lets bad packets through by itself",
      RULES("link-errors"), has_weaker_fec, 0},
+    {"fec-off", MASK_ALIKE, "FEC that is off at one end takes a link down by itself", RULES("dark"),
+     has_unequal_fec, 0},
     {"vacated", MASK_ALIKE,
      "A cable that was moved to a spare port leaves a planned port down by itself", RULES("dark"),
      seems_vacated, 0},

@@ -12,7 +12,7 @@ const char *const TOOL_NAMES[TOOL_KINDS + 1] = {
      SEEN_SERIALS | SEEN_TEMPERATURES | SEEN_FIRMWARE | SEEN_BUSY_DEVICES | SEEN_DATE)
 #define BY_IBDIAGNET                                                                               \
     (BY_UFM | SEEN_ALL_OF_IT | SEEN_FEC | SEEN_UPTIME | SEEN_LIGHT | SEEN_CHASSIS |                \
-     SEEN_MANAGERS | SEEN_PKEYS | SEEN_ADAPTER_FIRMWARE)
+     SEEN_MANAGERS | SEEN_PKEYS | SEEN_ADAPTER_FIRMWARE | SEEN_CLEARINGS)
 #define BY_KIT (BY_IBDIAGNET | SEEN_MANAGER_FILES)
 #define BY_MADS (BY_KIT | SEEN_SL_TO_VL | SEEN_SILENCES | SEEN_COPIES | SEEN_HISTORY)
 
@@ -37,12 +37,13 @@ Readings path_readings(EvidencePath path, bool planar)
     return readings;
 }
 
-/* A device that does not answer is only a gap there, so nothing counts silences. */
+/* A device that does not answer is only a gap there, so nothing counts silences. The files are of
+ * one visit, and SONiC's database counts from its start, whatever a user has cleared. */
 Readings path_ethernet_readings(EvidencePath path)
 {
     Readings readings = (BY_IBDIAGNET & ~(SEEN_MANAGERS | SEEN_PKEYS)) | SEEN_MANAGER_FILES |
                         SEEN_LOSSLESS | SEEN_PAUSES;
-    return readings | (path_is_files(path) ? 0 : SEEN_HISTORY);
+    return path_is_files(path) ? readings & ~SEEN_CLEARINGS : readings | SEEN_HISTORY;
 }
 
 const char *path_text(EvidencePath path)

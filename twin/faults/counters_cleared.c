@@ -12,7 +12,7 @@ const FaultKind FAULT_COUNTERS_CLEARED = {
     .summary =
         "Somebody clears a device's counters just before the inspection; only time mends that",
     .found_as = "counters-cleared",
-    .needs = SEEN_UPTIME | SEEN_BER,
+    .needs = SEEN_UPTIME | SEEN_BER | SEEN_CLEARINGS,
     .target = TARGET_DEVICE,
     .before_end_s = 2 * HOUR_S,
     .adds_up = true,

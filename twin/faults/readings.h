@@ -43,3 +43,4 @@ typedef uint64_t Readings;
 #define SEEN_SPEEDS READING(33)
 #define SEEN_LOSSLESS READING(34) /* an Ethernet device's settings for RoCE */
 #define SEEN_PAUSES READING(35)
+#define SEEN_CLEARINGS READING(36) /* when counters were last cleared */

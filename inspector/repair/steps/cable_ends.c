@@ -123,7 +123,8 @@ NodeId builder_planned_node(StepBuilder *builder, NodeId planned)
         PortId first = topology_next_port(comparison->match->from, planned, 0);
         AddedDevice added = {comparison->match->from->nodes[planned],
                              .lid = first == NO_ID ? 0 : snapshot_lid(comparison->design, first),
-                             .lost = comparison->switch_fates[planned] == FATE_MISSING};
+                             .lost = comparison->switch_fates[planned] == FATE_MISSING,
+                             .above_leaves = comparison->layout->positions[planned].tier > 1};
         name_as_its_host_does(builder->survey, planned, &added.node);
         added.node.device_id = planned_model(builder->survey, planned);
         builder->added_for[planned] = builder_add_device(builder, added);
