@@ -49,12 +49,23 @@ typedef struct {
     GPtrArray *bridges; /* the ports whose one cable is all that leads to a part */
 } Split;
 
-static Split split_without(const Topology *topology, NodeId lost, const unsigned *host_links)
+/* Two planes are meant to be apart, and a stray cable between them holds nothing together. */
+static bool is_trunk_of_a_plane(const Layout *layout, PortId port)
 {
+    if (!topology_is_trunk(layout->topology, port))
+        return false;
+    unsigned near = layout->positions[layout->topology->ports[port].node].plane;
+    unsigned far = layout->positions[topology_neighbour(layout->topology, port)].plane;
+    return !near || !far || near == far;
+}
+
+static Split split_without(const Layout *layout, NodeId lost, const unsigned *host_links)
+{
+    const Topology *topology = layout->topology;
     g_auto(Edges) trunks;
     edges_init(&trunks, topology->node_count);
     for (PortId port = 0; port < topology->port_count; port++)
-        if (topology_is_trunk(topology, port) && port < topology->ports[port].peer &&
+        if (is_trunk_of_a_plane(layout, port) && port < topology->ports[port].peer &&
             topology->ports[port].node != lost && topology_neighbour(topology, port) != lost)
             edges_add(&trunks, topology->ports[port].node, topology_neighbour(topology, port));
     g_autofree uint32_t *part_of = edges_components(&trunks);
@@ -66,7 +77,7 @@ static Split split_without(const Topology *topology, NodeId lost, const unsigned
     unsigned largest = 0;
     FOR_EACH_PORT (port, topology, lost) {
         uint32_t part =
-            topology_is_trunk(topology, port) ? part_of[topology_neighbour(topology, port)] : NO_ID;
+            is_trunk_of_a_plane(layout, port) ? part_of[topology_neighbour(topology, port)] : NO_ID;
         if (part != NO_ID && hosts[part] > 0 && cables[part]++ == 0) {
             split.parts++;
             split.stranded += hosts[part];
@@ -75,7 +86,7 @@ static Split split_without(const Topology *topology, NodeId lost, const unsigned
     }
     split.stranded -= largest;
     FOR_EACH_PORT (port, topology, lost)
-        if (topology_is_trunk(topology, port) &&
+        if (is_trunk_of_a_plane(layout, port) &&
             cables[part_of[topology_neighbour(topology, port)]] == 1)
             g_ptr_array_add(split.bridges, (gpointer)words_number(topology->ports[port].number));
     return split;
@@ -98,7 +109,7 @@ static void judge_switches(const Survey *survey, Finding *finding)
     edges_add_trunks(&trunks, survey->topology);
     g_autoptr(GArray) cuts = edges_cut_vertices(&trunks);
     FOR_EACH_VALUE (NodeId, node, cuts) {
-        Split split = split_without(survey->topology, node, host_links);
+        Split split = split_without(survey->layout, node, host_links);
         g_autoptr(GPtrArray) bridges = split.bridges;
         if (split.parts < 2)
             continue;

@@ -113,7 +113,8 @@ static void judge_down_port(const Survey *survey, PortId port, Winner usual, Fin
     double own = has_code(survey, port);
     bool lit = snapshot_real(survey->snapshot, FIELD_RX_POWER_DBM, lane_row(port, 0)) > DARK_DBM;
     bool proven = has_code(survey, far) == 1 - own;
-    if (own != (usual.value == FEC_NONE) || !(proven || (isnan(has_code(survey, far)) && lit)))
+    if (own != (usual.value == FEC_NONE) ||
+        !(proven || (isnan(has_code(survey, far)) && (lit || planned != NO_ID))))
         return;
     Item *item = item_due(finding_add_port(finding, survey->layout, port), (Cell){usual.value});
     item->inferred = !proven;

@@ -241,6 +241,15 @@ static void add_shared_senders(GArray *caveats, const Inspection *before)
     }
 }
 
+static void add_new_seeds(GArray *caveats, const Inspection *before)
+{
+    const Finding *finding = inspection_finding(before, &CHECK_POLARISED_HASH);
+    if (finding && finding->items->len > 0)
+        add(caveats, CAVEAT_UNSEEN, &CHECK_POLARISED_HASH)->words =
+            "Hash collisions. New ECMP seeds put the flows on other paths, so a job may get much "
+            "more or less than is projected.";
+}
+
 static void add_own_rule(GArray *caveats, const Finding *before, const Finding *after)
 {
     const Check *check = before->rule->check;
@@ -272,6 +281,7 @@ GArray *caveats_of(const Inspection *before, const Inspection *after)
     add_slow_drains(caveats, before);
     add_older_devices(caveats, before);
     add_shared_senders(caveats, before);
+    add_new_seeds(caveats, before);
     add_unverified(caveats, &before->unverified);
     add_absent(caveats, before);
     FOR_EACH_POINTER (const Finding, finding, before->checked)

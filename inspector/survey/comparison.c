@@ -219,10 +219,12 @@ const char *comparison_misfit(const Comparison *comparison)
     for (NodeId node = 0; node < match->from->node_count; node++)
         identified += match->from->nodes[node].kind == NODE_SWITCH &&
                       match->basis[node] != MATCH_NONE && match->basis[node] != MATCH_NEIGHBOURS;
+    /* Ethernet's leaves are still read when the spines, and with them most cables, are lost. */
+    bool most_is_left = topology_is_ethernet(match->to) && 2 * seen.switches > planned.switches;
     if (2 * identified > MIN(planned.switches, seen.switches) || seen.switches == 0 ||
         4 * comparison->present_cables > 3 * comparison->planned_cables ||
         (10 * comparison->present_cables > 9 * seen.links &&
-         2 * comparison->present_cables >= planned.links / 2 + 1))
+         (most_is_left || 2 * comparison->present_cables >= planned.links / 2 + 1)))
         return NULL;
     return words_intern(
         "The design does not seem to be this fabric's, and was set aside: %s of its "

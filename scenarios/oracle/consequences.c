@@ -332,11 +332,21 @@ static bool planned_end_has_other_fec(const Twin *twin, const FaultSign *sign)
 {
     PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
     return planned != NO_ID && sign_is_recabled(twin, sign) && sign_is_down(twin, sign) &&
-           state_port(twin->state, planned)->width == 0 &&
-           state_port(twin->state, planned)->best_fec == FEC_NONE;
+           state_port(twin->state, planned)->width == 0 && truth_has_fec_off(twin->state, planned);
+}
+
+static bool has_unread_fec_off(const TwinState *state, PortId port)
+{
+    return truth_has_fec_off(state, port) && truth_is_out_of_reach(state, port);
+}
+
+static bool is_down_by_unread_fec(const Twin *twin, const FaultSign *sign)
+{
+    return sign_is_down(twin, sign) && sign_either_end(twin, sign, has_unread_fec_off);
 }
 
 const Consequence CONSEQUENCES[] = {
+    {"FEC is off at an end that cannot be read", RULES("dark"), is_down_by_unread_fec},
     {"A stray cable joins the two planes", RULES("miswired"), joins_the_planes},
     {"A host's cable is in the other plane, and no design shows where it belongs",
      RULES("claim-not-met"), has_host_in_other_plane},

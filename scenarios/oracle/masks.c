@@ -461,14 +461,9 @@ static bool far_end_is_unplanned(const Twin *twin, const FaultSign *sign)
     return far_end_is_down(twin, sign) && twin->as_built->topology->ports[sign->port].peer == NO_ID;
 }
 
-static bool has_fec_off(const TwinState *state, PortId port)
-{
-    return state_is_ethernet(state) && state_port(state, port)->best_fec == FEC_NONE;
-}
-
 static bool has_unequal_fec(const Twin *twin, const FaultSign *sign)
 {
-    return sign_either_end(twin, sign, has_fec_off);
+    return sign_either_end(twin, sign, truth_has_fec_off);
 }
 
 const Mask MASKS[] = {

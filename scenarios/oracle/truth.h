@@ -78,6 +78,11 @@ static inline bool truth_has_weaker_fec(const TwinState *state, PortId port)
     return self->width && self->fec != links_usual_fec(state, self->speed);
 }
 
+static inline bool truth_has_fec_off(const TwinState *state, PortId port)
+{
+    return state_is_ethernet(state) && state_port(state, port)->best_fec == FEC_NONE;
+}
+
 static inline bool truth_is_blind(const TwinState *state, PortId port)
 {
     return state_module(state, state_port(state, port))->blind;

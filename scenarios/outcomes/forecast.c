@@ -20,6 +20,10 @@ static bool is_inherited(const Play *play, Locator *locator, const Step *step)
 static void read_caveats(Forecast *forecast, Locator *locator, const GArray *caveats)
 {
     FOR_EACH (const Caveat, caveat, caveats) {
+        if (caveat->kind == CAVEAT_UNSEEN && caveat->check == &CHECK_POLARISED_HASH) {
+            forecast->doubts_hashing = true; /* of the bandwidth: it excuses no finding */
+            continue;
+        }
         Statement warning = {SAYS_UNCHECKED, caveat->check ? words_keep(caveat->check->id) : NULL,
                              .spot = NO_SPOT};
         forecast->doubts_runs |= caveat->kind == CAVEAT_TEST_RUN;

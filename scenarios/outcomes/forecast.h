@@ -13,8 +13,9 @@ typedef struct {
     bool doubts_unseen;   /* and that what comes into sight may be faulty, wherever that is */
     bool doubts_devices;  /* it lists some that it could not read */
     Score score;
-    double GBps;       /* of a job on all hosts; NaN if that is not modelled */
-    Recovery recovery; /* of the plan's own job; 0 unless the figure rests on unknown routes */
+    double GBps;         /* of a job on all hosts; NaN if that is not modelled */
+    Recovery recovery;   /* of the plan's own job; 0 unless the figure rests on unknown routes */
+    bool doubts_hashing; /* the steps choose new ECMP seeds, and the plan says what that may do */
 } Forecast;
 
 /* Leaves out the steps for what a recorded fabric had of its own, which its twin cannot repair.

@@ -247,6 +247,8 @@ static void judge_recovery(const Trial *trial, const Play *play, double GBps, Pr
     if (!falls_short && !(PROMISED_SHARE * GBps > high))
         return;
     promises->plan = PLAN_WARNED;
+    if (forecast->doubts_hashing)
+        return;
     if (falls_short ? !foresaw_sign_that_is_left(trial, play, NULL) &&
                           !(forecast->doubts_runs && has_unmodelled_fault(play->twin))
                     : !trial->something_was_hidden)

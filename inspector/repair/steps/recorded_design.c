@@ -2,15 +2,36 @@
  * steps repair that, and are carried over to the fabric here. */
 #include "inspector/repair/steps/builder.h"
 
+#include "inspector/survey/listed_adapters.h"
+
+/* The recording may know no name for an adapter that it lacks. If the host lists just one as down,
+ * that is it; otherwise NO_ID. */
+static NodeId only_listed_adapter(const Topology *topology, const Node *lacking)
+{
+    NodeId only = NO_ID;
+    unsigned count = 0;
+    for (NodeId node = 0; lacking->kind == NODE_ADAPTER && node < topology->node_count; node++)
+        if (topology->nodes[node].name.host == lacking->name.host &&
+            is_listed_adapter(topology, node)) {
+            only = node;
+            count++;
+        }
+    return count == 1 ? only : NO_ID;
+}
+
 /* `counterparts` has the device added to the fabric for each added to the recording, or 0. */
 static NodeId in_fabric(StepBuilder *builder, NodeId node, NodeId *counterparts)
 {
     NodeId recorded = builder->pattern->survey->topology->node_count;
     if (node < recorded)
         return builder_planned_node(builder, node);
+    const AddedDevice *added =
+        &g_array_index(builder->pattern->added_devices, AddedDevice, node - recorded);
+    NodeId listed = only_listed_adapter(builder->survey->topology, &added->node);
+    if (listed != NO_ID)
+        return listed;
     if (!counterparts[node - recorded])
-        counterparts[node - recorded] = builder_add_device(
-            builder, g_array_index(builder->pattern->added_devices, AddedDevice, node - recorded));
+        counterparts[node - recorded] = builder_add_device(builder, *added);
     return counterparts[node - recorded];
 }
 

@@ -57,6 +57,19 @@ unsigned layout_leaf_port(const Layout *layout, const Host *host)
     return tally_close(tally).value;
 }
 
+/* An Ethernet host is read even if none of its links is up. */
+static unsigned count_named_hosts(const Layout *layout)
+{
+    const Topology *topology = layout->topology;
+    if (!topology_is_ethernet(topology))
+        return layout->host_count;
+    g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
+    for (const Node *node = topology->nodes; node < topology->nodes + topology->node_count; node++)
+        if (node->kind == NODE_ADAPTER && node->name.full)
+            g_hash_table_add(hosts, (gpointer)node->name.host);
+    return g_hash_table_size(hosts);
+}
+
 unsigned layout_count_machines(const Layout *layout)
 {
     unsigned adapters = topology_census(layout->topology).adapters;
@@ -70,7 +83,7 @@ unsigned layout_count_machines(const Layout *layout)
         if (host->compute) /* an adapter without a name may be one that it seems to lack */
             homeless -= MIN(homeless, layout->rails - MIN(layout->rails, host->adapter_count));
     homeless = 2 * homeless > layout->rails ? homeless : 0; /* or one of a storage host */
-    return MAX(layout->host_count + (homeless + MAX_RAILS - 1) / MAX_RAILS,
+    return MAX(count_named_hosts(layout) + (homeless + MAX_RAILS - 1) / MAX_RAILS,
                (adapters + MAX_RAILS - 1) / MAX_RAILS);
 }
 

@@ -18,7 +18,8 @@ static bool place_tier(Layout *layout, unsigned tier)
     unsigned cables = 0;
     unsigned astray = 0;
     for (NodeId node = 0; node < layout->topology->node_count; node++) {
-        if (layout->positions[node].tier != tier)
+        /* One stray cable does not put a leaf for storage in a plane. */
+        if (layout->positions[node].tier != tier || (tier == 1 && !layout->positions[node].unit))
             continue;
         unsigned votes[3] = {0};
         FOR_EACH_PORT (port, layout->topology, node)
