@@ -58,6 +58,15 @@ static void judge_switch(const Survey *survey, NodeId node, GPtrArray *alike, Fi
                          "its ECMP seed, or one below it, was not read");
 }
 
+static bool lacks_upper_switch(const Comparison *comparison)
+{
+    for (NodeId node = 0; comparison && node < comparison->design->topology->node_count; node++)
+        if (comparison->switch_fates[node] == FATE_MISSING &&
+            comparison->layout->positions[node].tier > 1)
+            return true;
+    return false;
+}
+
 static void run(const Survey *survey, Finding *finding)
 {
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
@@ -75,6 +84,8 @@ static void run(const Survey *survey, Finding *finding)
     finding_require(finding,
                     finding->population > 0 ? !finding_read_nothing(finding) : survey->whole,
                     "the switches' neighbours, and their ECMP seeds from APPL_DB");
+    if (!finding->needs && lacks_upper_switch(survey->comparison))
+        finding_needs(finding, COVERAGE_PARTIAL, "the ECMP seeds of the switches that are missing");
 }
 
 static const char *recheck_seed(const Recheck *recheck, const Item *item G_GNUC_UNUSED)

@@ -1,5 +1,6 @@
 #include "scenarios/oracle/masks.h"
 
+#include "scenarios/oracle/locator.h"
 #include "scenarios/oracle/pattern.h"
 #include "twin/untidy/papers.h"
 
@@ -212,11 +213,20 @@ static bool takes_a_design(const Twin *twin, const FaultSign *sign)
     return !sign_is_planned(twin, sign) && !sign_breaks_a_clear_pattern(twin, sign);
 }
 
+/* The age of counters is read with a link's errors, and an adapter has only one link. */
+static bool has_no_counters_to_date(const Twin *twin, const FaultSign *sign)
+{
+    const FaultKind *kind = sign->planted->kind;
+    PortId port = spot_of(twin, sign->node, NO_ID).port;
+    return kind && kind->needs & SEEN_CLEARINGS && port != NO_ID &&
+           links_width_now(port_of(twin, port)) == 0;
+}
+
 static bool is_unplanned_and_unseen(const Twin *twin, const FaultSign *sign)
 {
     bool cabling = g_str_equal(sign->rule, "dark") || g_str_equal(sign->rule, "missing-switch");
     bool unseen = sign_is_down(twin, sign) || an_end_is_out_of_reach(twin, sign) ||
-                  sign_is_out_of_reach(twin, sign);
+                  sign_is_out_of_reach(twin, sign) || has_no_counters_to_date(twin, sign);
     return !cabling && unseen && !sign_is_planned(twin, sign);
 }
 
