@@ -76,8 +76,9 @@ void assert_near(double actual, double expected, double tolerance);
 /* Whether the kind gives just its own finding in any fabric, by MADs and with no test run. The
  * library's scenarios try the others. */
 bool kind_is_plain(const FaultKind *kind);
+/* Those of them that happen on InfiniBand. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name that it declares. */
 #define FOR_EACH_PLAIN_KIND(kind)                                                                  \
     for (const FaultKind *const *kind = FAULT_KINDS; *(kind); (kind)++)                            \
-        if (kind_is_plain(*(kind)))
+        if (kind_is_plain(*(kind)) && (*(kind))->applies != ON_ETHERNET)
 /* NOLINTEND(bugprone-macro-parentheses) */

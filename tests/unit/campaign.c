@@ -6,18 +6,19 @@
 #include "replay/io/json.h"
 #include "scenarios/campaign/shrink.h"
 
-enum { DRAWN = 400 };
+enum { DRAWN = 400, DRAWN_ON_ETHERNET = 100 };
 
-static Draft drawn(uint64_t seed, unsigned run)
+static Draft drawn(DrawSettings settings, unsigned run)
 {
     Draft draft;
-    REQUIRE(draft_draw(&draft, &(DrawSettings){.seed = seed, .paths = ALL_PATHS}, run, NULL));
+    settings.paths = ALL_PATHS;
+    REQUIRE(draft_draw(&draft, &settings, run, NULL));
     return draft;
 }
 
 static const char *text_drawn(uint64_t seed, unsigned run)
 {
-    Draft draft = drawn(seed, run);
+    Draft draft = drawn((DrawSettings){.seed = seed}, run);
     g_autofree char *text = draft_text(&draft, false);
     return words_keep(text);
 }
@@ -56,8 +57,9 @@ static void assert_twice_past_its_limit(Draft draft, unsigned fault)
 TEST(every_kind_is_drawn_and_is_twice_past_its_limit)
 {
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
-    for (unsigned run = 1; run <= DRAWN; run++) {
-        Draft draft = drawn(1, run);
+    for (unsigned run = 1; run <= DRAWN + DRAWN_ON_ETHERNET; run++) {
+        Draft draft = drawn(
+            (DrawSettings){.seed = 1, .only = run > DRAWN ? ON_ETHERNET : ON_ANY_FABRIC}, run);
         for (unsigned i = 0; i < draft.fault_count; i++)
             if (g_hash_table_add(kinds, (gpointer)draft.faults[i].kind) &&
                 kind_is_plain(draft.faults[i].kind))

@@ -15,6 +15,8 @@
 
 /* Two units, the second nearly empty, so that there are free ports and another unit to be in. */
 #define FABRIC "fabric: {preset: a100-hdr, nodes: 22}\n"
+#define ROCE_FABRIC                                                                                \
+    "fabric: {preset: h100-roce, nodes: 8, unit_nodes: 4, spines: 2}\nrouting: ecmp\n"
 
 #define ALL_FINDINGS UINT64_MAX
 
@@ -104,8 +106,12 @@ static bool has_no_repair(const char *rule)
 
 TEST(all_steps_leave_nothing_of_any_fault_but_what_a_note_names)
 {
-    FOR_EACH_PLAIN_KIND (kind) {
-        g_autoptr(Case) before = case_play(FABRIC "faults: [{kind: %s}]", (*kind)->name);
+    for (const FaultKind *const *kind = FAULT_KINDS; *kind; kind++) {
+        if (!kind_is_plain(*kind))
+            continue;
+        g_autoptr(Case) before =
+            case_play("%sfaults: [{kind: %s}]",
+                      (*kind)->applies == ON_ETHERNET ? ROCE_FABRIC : FABRIC, (*kind)->name);
         g_autoptr(GPtrArray) notes = g_ptr_array_new();
         g_autoptr(Case) after = case_repaired(before, notes);
         bool stays = has_no_repair((*kind)->found_as);
