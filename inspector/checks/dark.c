@@ -8,7 +8,8 @@
 
 #define UNLIT "down; no "
 
-/* What the optics at a visible end say, which tells a technician what to bring. */
+/* What the optics at a visible end say, which tells a technician what to bring. A module that
+ * reads no light either way may only lack the monitors. */
 static const char *what_ends_see(const Survey *survey, PortId planned)
 {
     const Match *match = survey->comparison->match;
@@ -21,7 +22,9 @@ static const char *what_ends_see(const Survey *survey, PortId planned)
                                 topology_port_label(survey->topology, ends[i]));
     for (size_t i = 0; i < 2; i++)
         if (ends[i] != NO_ID &&
-            snapshot_real(survey->snapshot, FIELD_RX_POWER_DBM, lane_row(ends[i], 0)) <= DARK_DBM)
+            snapshot_real(survey->snapshot, FIELD_RX_POWER_DBM, lane_row(ends[i], 0)) <= DARK_DBM &&
+            !(snapshot_real(survey->snapshot, FIELD_TX_POWER_DBM, lane_row(ends[i], 0)) <=
+              DARK_DBM))
             return words_intern(UNLIT "light reaches %s",
                                 topology_port_label(survey->topology, ends[i]));
     return "planned, and down";
