@@ -133,7 +133,7 @@ static void report_joined_planes(const Survey *survey, Finding *finding)
         const Position *near = &survey->layout->positions[topology->ports[port].node];
         const Position *far = &survey->layout->positions[topology_neighbour(topology, port)];
         if (!near->tier || !far->tier || !near->plane || !far->plane || near->plane == far->plane ||
-            (survey_is_planned(survey, port) &&
+            (survey->comparison && survey_is_planned(survey, port) &&
              survey->comparison->standings[port] != CABLE_AS_PLANNED))
             continue;
         Item *item = finding_add_link(finding, survey->layout,
