@@ -176,21 +176,13 @@ static bool save_device(Export *export, const Evidence *evidence, const ShownDev
     return true;
 }
 
-/* A device that was known only from its neighbours stays so. */
 static bool save_devices(Export *export, const Evidence *evidence, GError **error)
 {
-    g_auto(ShownDevices) shown = shown_devices(evidence->latest->topology);
+    g_auto(ShownDevices) shown = shown_collected_devices(evidence->latest);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    FOR_EACH (const ShownDevice, device, shown.devices) {
-        g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(NodeId));
-        for (unsigned i = 0; i < device->node_count; i++)
-            if (snapshot_number(evidence->latest, FIELD_COLLECTED, device->nodes[i]))
-                g_array_append_val(nodes, device->nodes[i]);
-        ShownDevice collected = {device->name, (const NodeId *)nodes->data, nodes->len};
-        if (nodes->len > 0 &&
-            !save_device(export, evidence, &collected, folder_for(device, taken), error))
+    FOR_EACH (const ShownDevice, device, shown.devices)
+        if (!save_device(export, evidence, device, folder_for(device, taken), error))
             return false;
-    }
     return true;
 }
 

@@ -72,11 +72,14 @@ static void list_faults(json_t *list)
         const char *found = kind->found_as     ? words_intern("found as %s", kind->found_as)
                             : kind->fails_gate ? words_intern("fails the gate %s", kind->fails_gate)
                                                : "for your own rules to find";
+        const char *only_on = applies_name(kind->applies);
         const char *summary =
-            words_intern("%s. Hits %s; %s.", kind->summary, TARGET_WORDS[kind->target], found);
+            words_intern("%s. Hits %s%s%s; %s.", kind->summary, TARGET_WORDS[kind->target],
+                         only_on ? ", on " : "", only_on ? only_on : "", found);
         json_object_update_new(entry(list, kind->name, summary),
-                               json_pack("{ss? ss? so}", "found_as", kind->found_as, "fails_gate",
-                                         kind->fails_gate, "parameters", parameters));
+                               json_pack("{ss? ss? ss? so}", "found_as", kind->found_as,
+                                         "fails_gate", kind->fails_gate, "only_on", only_on,
+                                         "parameters", parameters));
     }
 }
 

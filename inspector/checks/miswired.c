@@ -125,14 +125,23 @@ static void report_stray_planes(const Survey *survey, Finding *finding)
     }
 }
 
-/* No cable between switches joins two planes, with or without a design. */
+/* The pattern of rails already holds any other host to its planes. */
+static bool is_held_only_by_plane(const Layout *layout, const Position *end)
+{
+    return end->tier > 0 ||
+           (end->host != NO_ID && layout->hosts[end->host].numbering != NUMBERING_USUAL);
+}
+
+/* No cable joins two planes, with or without a design. */
 static void report_joined_planes(const Survey *survey, Finding *finding)
 {
     const Topology *topology = survey->topology;
     FOR_EACH_VALUE (PortId, port, survey->cables) {
         const Position *near = &survey->layout->positions[topology->ports[port].node];
         const Position *far = &survey->layout->positions[topology_neighbour(topology, port)];
-        if (!near->tier || !far->tier || !near->plane || !far->plane || near->plane == far->plane ||
+        if (!is_held_only_by_plane(survey->layout, near) ||
+            !is_held_only_by_plane(survey->layout, far) || !near->plane || !far->plane ||
+            near->plane == far->plane ||
             (survey->comparison && survey_is_planned(survey, port) &&
              survey->comparison->standings[port] != CABLE_AS_PLANNED))
             continue;

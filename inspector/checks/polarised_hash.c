@@ -21,6 +21,22 @@ static bool has_a_choice(const Survey *survey, NodeId node)
     return layout_count_uplinks(survey->layout, node) > 1;
 }
 
+/* A spare switch that hangs from one leaf is on nobody's way. */
+static bool is_on_a_way(const Layout *layout, NodeId node)
+{
+    const Topology *topology = layout->topology;
+    NodeId first = NO_ID;
+    FOR_EACH_PORT (port, topology, node) {
+        if (!topology_is_trunk(topology, port) ||
+            !layout_is_uplink(layout, topology->ports[port].peer))
+            continue;
+        if (first != NO_ID && topology_neighbour(topology, port) != first)
+            return true;
+        first = topology_neighbour(topology, port);
+    }
+    return layout_count_uplinks(layout, node) > 0;
+}
+
 static bool hashes(const Survey *survey, NodeId node)
 {
     return snapshot_number(survey->snapshot, FIELD_ADAPTIVE_ROUTING, node) == 0;
@@ -74,7 +90,7 @@ static void run(const Survey *survey, Finding *finding)
         if (survey->layout->positions[node].tier < 2)
             continue;
         finding->population++;
-        if (hashes(survey, node) && has_a_choice(survey, node))
+        if (hashes(survey, node) && is_on_a_way(survey->layout, node) && has_a_choice(survey, node))
             judge_switch(survey, node, alike, finding);
     }
     if (alike->len > 0)

@@ -4,6 +4,7 @@
 #include "inspector/checks/class_ports.h"
 #include "models/base/tally.h"
 #include "models/base/words.h"
+#include "models/fabric/graph.h"
 #include "models/fabric/labels.h"
 #include "models/link/fec.h"
 #include "models/link/optics.h"
@@ -43,15 +44,25 @@ static void judge_mtu(const Survey *survey, PortId port, uint64_t usual, Finding
                       : "holds its flows to small packets");
 }
 
+/* Such a link would come back from its repair only to drop packets. */
+static bool is_planned_and_down(const Survey *survey, PortId port)
+{
+    const Match *match = survey->comparison ? survey->comparison->match : NULL;
+    PortId planned = match ? match_port_back(match, port) : NO_ID;
+    return survey->topology->ports[port].state == LINK_DOWN && planned != NO_ID &&
+           topology_is_trunk(match->from, planned);
+}
+
 static void check_mtu(const Survey *survey, Finding *finding)
 {
     Winner usual = usual_setting(survey, FIELD_FRAME_BYTES);
     bool any = finding_require(finding, usual.cast > 0, "the ports' MTUs");
     for (PortId port = 0; port < survey->topology->port_count; port++) {
-        if (!class_crosses(survey, port))
+        bool known = snapshot_known(survey->snapshot, FIELD_FRAME_BYTES, port);
+        if (!class_crosses(survey, port) && !(known && is_planned_and_down(survey, port)))
             continue;
         finding->population++;
-        if (snapshot_known(survey->snapshot, FIELD_FRAME_BYTES, port))
+        if (known)
             judge_mtu(survey, port, usual.value, finding);
         else if (any)
             finding_gap(

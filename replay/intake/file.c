@@ -216,7 +216,8 @@ static bool take_design(Intake *intake, const Table *table, const PlanFormat *fo
     snapshot_unref(joined.snapshot);
     joined.snapshot = snapshot_copy(sheets->snapshot);
     joined.conflicts = intake->paths->conflicts;
-    if (!(format ? format->read(file, &joined, error) : design_sheet_read(table, intake->columns, &joined, error)) ||
+    if (!(format ? format->read(file, &joined, error)
+                 : design_sheet_read(table, intake->columns, &joined, error)) ||
         !size_is_allowed(&joined, listed->path, error))
         return false;
     add_count(listed, "cables",

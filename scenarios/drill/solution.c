@@ -1,5 +1,6 @@
 #include "scenarios/drill/solution.h"
 
+#include "models/base/error.h"
 #include "scenarios/scenario/read.h"
 
 Solution *solution_of(const Drill *drill, GError **error)
@@ -8,6 +9,10 @@ Solution *solution_of(const Drill *drill, GError **error)
     solution->evidence = evidence_new();
     solution->rules = rules_load(NULL, error);
     solution->scenario = solution->rules ? drill_scenario(drill, error) : NULL;
+    if (solution->scenario && scenario_is_ethernet(solution->scenario)) {
+        error_set(error, "a drill's tools and files are InfiniBand's, and this fabric is Ethernet");
+        return NULL;
+    }
     solution->twin = solution->scenario ? scenario_build(solution->scenario, error) : NULL;
     if (!solution->twin ||
         !scenario_play(solution->scenario, solution->twin, solution->evidence, error))

@@ -328,6 +328,19 @@ static bool has_host_in_other_plane(const Twin *twin, const FaultSign *sign G_GN
     return false;
 }
 
+/* A leaf that has more cables to one spine than to another cannot fill them all. */
+static bool has_uneven_spines(const Twin *twin, const FaultSign *sign G_GNUC_UNUSED)
+{
+    const Topology *built = twin->as_built->topology;
+    for (PortId port = 0; !design_is_whole(twin) && port < built->port_count; port++) {
+        PortId far = links_peer(twin->state, port);
+        if (far != NO_ID && topology_is_trunk(built, port) &&
+            built->ports[far].node != topology_neighbour(built, port))
+            return true;
+    }
+    return false;
+}
+
 static bool planned_end_has_other_fec(const Twin *twin, const FaultSign *sign)
 {
     PortId planned = sign->port == NO_ID ? NO_ID : twin->as_built->topology->ports[sign->port].peer;
@@ -350,6 +363,8 @@ const Consequence CONSEQUENCES[] = {
     {"A stray cable joins the two planes", RULES("miswired"), joins_the_planes},
     {"A host's cable is in the other plane, and no design shows where it belongs",
      RULES("claim-not-met"), has_host_in_other_plane},
+    {"An uplink leads to another switch, which narrows the least cut, and no design shows it",
+     RULES("claim-not-met"), has_uneven_spines},
     {"The planned far end is down with FEC off, and nothing shows that its cable was moved",
      RULES("unequal-fec"), planned_end_has_other_fec},
     {"The host is slow to take packets, or its cable is too long", RULES("slow-drain"),

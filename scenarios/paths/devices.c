@@ -41,20 +41,12 @@ static bool pack(const GArray *files, GString *tar, GError **error)
     return packed;
 }
 
-/* A device that was known only from its neighbours gives nothing. */
 static void add_device(const Snapshot *snapshot, const ShownDevice *device, GArray *files)
 {
-    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(NodeId));
-    for (unsigned i = 0; i < device->node_count; i++)
-        if (snapshot_number(snapshot, FIELD_COLLECTED, device->nodes[i]))
-            g_array_append_val(nodes, device->nodes[i]);
-    if (nodes->len == 0)
-        return;
-    const ShownDevice collected = {device->name, (const NodeId *)nodes->data, nodes->len};
     for (const ShowCommand *command = SHOW_COMMANDS[shown_system(snapshot->topology, device)];
          command->file; command++) {
         GString *output = g_string_new(NULL);
-        command->write(snapshot, &collected, output);
+        command->write(snapshot, device, output);
         handed_files_add(files, words_intern("%s/%s", device->name, command->file), output);
     }
 }
@@ -63,7 +55,7 @@ bool devices_hand_over(const Handover *handover, GError **error)
 {
     bool by_kit = handover->path.kind == PATH_KIT;
     g_autoptr(GArray) files = by_kit ? handed_files_new() : g_array_ref(handover->files);
-    g_auto(ShownDevices) shown = shown_devices(handover->collected->topology);
+    g_auto(ShownDevices) shown = shown_collected_devices(handover->collected);
     FOR_EACH (const ShownDevice, device, shown.devices)
         add_device(handover->collected, device, files);
     g_autoptr(GString) tar = g_string_new(NULL);

@@ -111,3 +111,4 @@ refuses 'manages no Ethernet fabric' ibtwin serve s.yaml
 ibtwin exec s.yaml -- ibstat >out
 says out 'Link layer: Ethernet'
 refuses Ethernet ibtwin exec s.yaml -- "$IBTWIN" inspect --live
+refuses 'this fabric is Ethernet' ibtwin drill start s.yaml -o drill

@@ -37,6 +37,14 @@ for kind in $(plain_kinds); do
     same "$kind $(jq -r '[.since.findings[].status] | unique | join(" ")' after.json)" "$kind $expected"
 done
 
+for kind in $(plain_kinds true); do
+    for day in "22d|" "60d|, repair: 23d"; do
+        scenario 8 "${day%|*}" "kind: $kind${day#*|}" | sed 's/h100-ndr/h100-roce/; $a routing: ecmp' >"${day%|*}.yaml"
+    done
+    ibtwin inspect 60d.yaml --since 22d.yaml --json >after.json
+    same "$kind $(jq -r '[.since.findings[].status] | unique | join(" ")' after.json)" "$kind fixed"
+done
+
 # With no design on either day, inferred items are followed too.
 faults='kind: rail-swap, count: 2, repair: 31d}, {kind: dark, tier: host, count: 2, repair: 31d}, {kind: half-width'
 for day in 30 40; do

@@ -75,7 +75,8 @@ void twin_see_wiring(Twin *twin)
             twin->seen_ports[end] = port;
             seen_as[port] = end + 1;
             twin->seen->ports[end].guid = state_port(state, port)->guid;
-            twin->seen->ports[end].name = twin->as_built->topology->ports[port].name;
+            if (state_is_ethernet(state)) /* `serve` has a view that is only the state */
+                twin->seen->ports[end].name = twin->as_built->topology->ports[port].name;
             twin->seen->ports[end].state = peer == NO_ID ? LINK_DOWN : LINK_UP;
             if (peer != NO_ID && seen_as[peer])
                 topology_connect(twin->seen, end, seen_as[peer] - 1);

@@ -107,7 +107,7 @@ static inline const Host *layout_unit_end(const Layout *layout, const Host *firs
 const char *layout_adapter_name(const Host *host, unsigned rail);
 
 /* The commonest naming scheme among these compute hosts. */
-uint32_t layout_usual_scheme(const Host *first, const Host *end);
+uint32_t layout_usual_scheme(const Layout *layout, const Host *first, const Host *end);
 
 /* The port that most of a host's cables use on their leaves; 0 if it has no cable. */
 unsigned layout_leaf_port(const Layout *layout, const Host *host);

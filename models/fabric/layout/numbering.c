@@ -253,7 +253,7 @@ void layout_settle_numbering(Layout *layout)
         end = layout_unit_end(layout, &layout->hosts[first]) - layout->hosts;
         Unit unit = {layout, &layout->hosts[first], &layout->hosts[end],
                      .usual_scheme =
-                         layout_usual_scheme(&layout->hosts[first], &layout->hosts[end])};
+                         layout_usual_scheme(layout, &layout->hosts[first], &layout->hosts[end])};
         if (unit.first->unit > 0)
             settle_unit(&unit);
     }

@@ -1,5 +1,6 @@
 /* On Ethernet an adapter may be split into two ports, each a device of its own with the next name.
  * The fabric has two planes if the first and the second ports have their own switches. */
+#include "models/base/words.h"
 #include "models/fabric/layout/layout.h"
 #include "models/fabric/layout/stages.h"
 
@@ -31,6 +32,19 @@ static bool place_tier(Layout *layout, unsigned tier)
     return 4 * astray <= cables;
 }
 
+/* A host's rails may have been read from its cables, which would hide two that are swapped. Its
+ * names still alternate between the planes, however it counts its adapters. */
+static unsigned plane_of_port(const Host *host, unsigned rail)
+{
+    unsigned place = 0;
+    for (unsigned other = 0; other < SPLIT_RAILS; other++) {
+        if (!host->devices[other] || !host->devices[rail])
+            return 1 + rail % 2;
+        place += words_compare(host->devices[other], host->devices[rail]) < 0;
+    }
+    return 1 + (host->numbering == NUMBERING_USUAL ? rail : place) % 2;
+}
+
 void layout_find_planes(Layout *layout)
 {
     if (!topology_is_ethernet(layout->topology) || layout->rails != SPLIT_RAILS)
@@ -39,7 +53,7 @@ void layout_find_planes(Layout *layout)
     Position *const end = layout->positions + layout->topology->node_count;
     for (Position *position = layout->positions; position < end; position++)
         if (position->tier == 0 && position->rail != NO_RAIL)
-            position->plane = 1 + position->rail % 2;
+            position->plane = plane_of_port(&layout->hosts[position->host], position->rail);
     bool apart = true;
     for (unsigned tier = 1; apart && tier <= layout->tiers; tier++)
         apart = place_tier(layout, tier);

@@ -106,13 +106,26 @@ static int compare_hosts(const void *a, const void *b)
     return words_compare(x->name, y->name);
 }
 
-uint32_t layout_usual_scheme(const Host *first, const Host *end)
+static Winner commonest_scheme(const Host *first, const Host *end)
 {
     g_autoptr(Tally) tally = tally_new();
     for (const Host *host = first; host < end; host++)
         if (host->compute)
             tally_add(tally, host->scheme);
-    return tally_close(tally).value;
+    return tally_close(tally);
+}
+
+/* Where two makes of server are as many in a unit, the rest of the fabric decides. */
+uint32_t layout_usual_scheme(const Layout *layout, const Host *first, const Host *end)
+{
+    Winner here = commonest_scheme(first, end);
+    if (winner_has_majority(here))
+        return here.value;
+    uint32_t everywhere = commonest_scheme(layout->hosts, layout->hosts + layout->host_count).value;
+    unsigned votes = 0;
+    for (const Host *host = first; host < end; host++)
+        votes += host->compute && host->scheme == everywhere;
+    return votes == here.votes ? everywhere : here.value;
 }
 
 /* As leaf_of, but NO_ID for a leaf that is another unit's: a stray cable does not make it this
@@ -244,7 +257,7 @@ static bool find_rail_leaves(Layout *layout, const Host *first, const Host *end)
 {
     NodeId *leaves = &layout->leaves[(size_t)first->unit * MAX_RAILS];
     unsigned decided = vote_on_leaves(layout, first, end, NO_ID, leaves);
-    uint32_t usual = layout_usual_scheme(first, end);
+    uint32_t usual = layout_usual_scheme(layout, first, end);
     unsigned voters = 0;
     for (const Host *host = first; host < end; host++)
         voters += host->compute && host->scheme == usual;

@@ -38,6 +38,24 @@ ShownDevices shown_devices(const Topology *topology)
     return shown;
 }
 
+ShownDevices shown_collected_devices(const Snapshot *snapshot)
+{
+    ShownDevices shown = shown_devices(snapshot->topology);
+    NodeId *next = shown.nodes;
+    unsigned kept = 0;
+    FOR_EACH (const ShownDevice, device, shown.devices) {
+        ShownDevice collected = {device->name, next, 0};
+        for (unsigned i = 0; i < device->node_count; i++)
+            if (snapshot_number(snapshot, FIELD_COLLECTED, device->nodes[i]))
+                next[collected.node_count++] = device->nodes[i];
+        next += collected.node_count;
+        if (collected.node_count > 0)
+            g_array_index(shown.devices, ShownDevice, kept++) = collected;
+    }
+    g_array_set_size(shown.devices, kept);
+    return shown;
+}
+
 void shown_devices_clear(ShownDevices *shown)
 {
     g_clear_pointer(&shown->devices, g_array_unref);

@@ -17,6 +17,10 @@ typedef struct {
 
 /* The topology's switches and hosts. Free what it holds with shown_devices_clear. */
 ShownDevices shown_devices(const Topology *topology);
+
+/* The same, without what is known only from its neighbours. */
+ShownDevices shown_collected_devices(const Snapshot *snapshot);
+
 void shown_devices_clear(ShownDevices *shown);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownDevices, shown_devices_clear)
 
