@@ -86,7 +86,8 @@ static void drop_collected_probes(GArray *probes, const GPtrArray *records)
             g_hash_table_add(folders, g_path_get_dirname(record->path));
     unsigned kept = 0;
     FOR_EACH (const Probe, probe, probes) {
-        g_autofree char *folder = probe->kind == PROBE_ROCE ? g_path_get_dirname(probe->path) : NULL;
+        g_autofree char *folder =
+            probe->kind == PROBE_ROCE ? g_path_get_dirname(probe->path) : NULL;
         if (!folder || !g_hash_table_contains(folders, folder))
             g_array_index(probes, Probe, kept++) = *probe;
     }

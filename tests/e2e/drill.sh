@@ -57,7 +57,7 @@ for copy in a b; do ibtwin drill start random --seed 5 -o $copy >/dev/null; done
 diff -r a b
 
 index=0
-for kind in $(plain_kinds); do
+for kind in $(plain_kinds infiniband); do
     evidence=visit
     ((index++ % 3)) || evidence=files
     printf 'drill: {history: true, evidence: %s}\n%s\nfaults: [{kind: %s}]\n' $evidence "$fabric" "$kind" >case.yaml

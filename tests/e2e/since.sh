@@ -24,7 +24,7 @@ json second.json '[.since.closing | .status, .conditions[].status] | join(" ")' 
 scenario() { printf 'fabric: {preset: h100-ndr, nodes: %s}\nduration: %s\nfaults: [{%s}]\n' "$@"; }
 
 # No kind of fault may be one that can never be closed, but for a serial that never existed.
-for kind in $(plain_kinds); do
+for kind in $(plain_kinds infiniband); do
     nodes=16 fault="kind: $kind" expected=fixed
     case $kind in
     counters-cleared) fault+=", at: 21d12h" ;;
@@ -37,7 +37,7 @@ for kind in $(plain_kinds); do
     same "$kind $(jq -r '[.since.findings[].status] | unique | join(" ")' after.json)" "$kind $expected"
 done
 
-for kind in $(plain_kinds true); do
+for kind in $(plain_kinds ethernet); do
     for day in "22d|" "60d|, repair: 23d"; do
         scenario 8 "${day%|*}" "kind: $kind${day#*|}" | sed 's/h100-ndr/h100-roce/; $a routing: ecmp' >"${day%|*}.yaml"
     done

@@ -67,9 +67,9 @@ need_corpus() {
 }
 
 # The kinds of fault that give just their own finding in any fabric, by MADs and with no test run.
-# With `true`, those of Ethernet alone.
+# plain_kinds infiniband|ethernet: on Ethernet, only the kinds that InfiniBand lacks.
 plain_kinds() {
-    ibtwin list faults --json | jq -r --argjson ethernet "${1:-false}" '.faults[] |
-        select(.found_as and .found_as != "tool-alarm" and (.only_on == "Ethernet") == $ethernet).name' |
+    ibtwin list faults --json | jq -r --arg protocol "$1" '.faults[] |
+        select(.found_as and .found_as != "tool-alarm" and (.only_on == "Ethernet") == ($protocol == "ethernet")).name' |
         grep -vx -e single-spine -e collector-cut-off
 }
