@@ -135,6 +135,51 @@ static const char *modelled_shortfall(const DesignModel *design, unsigned measur
     return why;
 }
 
+static int compare_names(gconstpointer a, gconstpointer b, gpointer hosts)
+{
+    return words_compare(((const Host *)hosts)[*(const uint32_t *)a].name,
+                         ((const Host *)hosts)[*(const uint32_t *)b].name);
+}
+
+/* How often a walk along the hosts enters another unit. */
+static unsigned count_crossings(const Layout *layout, const GArray *hosts)
+{
+    unsigned count = 0;
+    for (unsigned i = 1; i < hosts->len; i++)
+        count += layout->hosts[g_array_index(hosts, uint32_t, i)].unit !=
+                 layout->hosts[g_array_index(hosts, uint32_t, i - 1)].unit;
+    return count;
+}
+
+/* Schedulers rank a job's hosts by name. So hosts that are in each other's units send its rings
+ * over the spines, where ECMP makes them collide, whatever the design says. A site whose names
+ * mostly ignore its units is taken to rank by topology. */
+static const char *shortfall_by_name(const DesignModel *design, unsigned measured_gpus)
+{
+    const JobModel *job_model = design->job_model;
+    const JobFabric *fabric = &job_model->fabric;
+    unsigned nodes = fabric->hosts->len;
+    unsigned gpus = nodes * job_model->gpus_per_node;
+    if (!network_is_hashed(fabric->network) || measured_gpus >= LEAST_JOB_SHARE * gpus)
+        return NULL;
+    g_autoptr(GArray) by_name = g_array_copy(fabric->hosts);
+    g_array_sort_with_data(by_name, compare_names, fabric->layout->hosts);
+    unsigned needed = count_crossings(fabric->layout, fabric->hosts);
+    unsigned crossings = count_crossings(fabric->layout, by_name);
+    if (crossings == needed || 2 * (crossings - needed) > nodes)
+        return NULL;
+    g_auto(Job) job =
+        job_on_hosts(fabric->snapshot, fabric->layout, by_name, nodes, job_model->gpus_per_node);
+    const char *why = shortfall(
+        job_model->survey, gpus,
+        all_reduce_predict(job_model->platform, &job, fabric->network).busbw_GBps,
+        (Availability){.share = NAN}, "modelled", design_whole_GBps(design, nodes), "design");
+    return why ? words_intern("some hosts are in other units than their names suggest, and ranked "
+                              "by name %s",
+                              why)
+               : NULL;
+}
+
 const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
 {
     if (survey->rules->least_bandwidth == 0)
@@ -152,8 +197,9 @@ const char *delivery_objection(const Survey *survey, bool partitions_are_wrong)
     g_auto(DesignModel) design = modelled ? design_model_open(&job_model) : (DesignModel){0};
     unsigned measured_gpus = 0;
     why = why ? why : measured_shortfall(survey, &design, &measured_gpus);
+    why = why || !modelled ? why : modelled_shortfall(&design, measured_gpus);
     if (why || modelled)
-        return why ? why : modelled_shortfall(&design, measured_gpus);
+        return why ? why : shortfall_by_name(&design, measured_gpus);
     if (survey->whole && job_model.why_not && job_model.platform &&
         platform_has_racks(job_model.platform))
         return words_intern("its bandwidth could not be modelled: %s", job_model.why_not);
