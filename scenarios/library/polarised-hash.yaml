@@ -5,5 +5,6 @@ routing: ecmp
 faults:
   - {kind: polarised-hash}
 expect:
+  total: 97
   findings: {polarised-hash: {count: 1, severity: medium}}
   ports: planted
