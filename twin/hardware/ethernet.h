@@ -4,7 +4,7 @@
 #include "twin/hardware/state.h"
 
 /* Fills `counts` with the port's counters as of now, from FIELD_PAUSES_SENT on. */
-void ethernet_counters(const TwinState *state, PortId port, double counts[ETHERNET_COUNTERS]);
+void ethernet_counters(const TwinState *state, PortId id, double counts[ETHERNET_COUNTERS]);
 
 /* Brings the counters of both ends of a link up to now. Call it before a storm on it can start or
  * end, or meet another watchdog. */

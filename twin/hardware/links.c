@@ -12,12 +12,12 @@ static const double LOCK_WON_BER = 1e-4;
 
 Fec links_usual_fec(const TwinState *state, Speed speed)
 {
-    static const Fec USUAL[SPEED_COUNT] = {[SPEED_EDR] = FEC_RS528,
-                                           [SPEED_HDR] = FEC_RS271_PLR,
-                                           [SPEED_NDR] = FEC_RS272_PLR,
-                                           [SPEED_XDR] = FEC_RS544_PLR};
+    if (speed <= SPEED_EDR)
+        return speed == SPEED_EDR ? FEC_RS528 : FEC_NONE;
     /* Ethernet has no retransmission, and the stronger code for each PAM4 lane. */
-    return state_is_ethernet(state) && speed >= SPEED_HDR ? FEC_RS544 : USUAL[speed];
+    if (state_is_ethernet(state))
+        return FEC_RS544;
+    return speed == SPEED_HDR ? FEC_RS271_PLR : speed == SPEED_NDR ? FEC_RS272_PLR : FEC_RS544_PLR;
 }
 
 /* A link that goes down after time 0 is counted, as the hardware would. */
