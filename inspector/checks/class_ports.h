@@ -24,13 +24,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClassPorts, class_ports_clear)
 /* Whether the port is one of those. */
 bool class_crosses(const Survey *survey, PortId port);
 
-/* Whether either end of the port's link has the reading. */
-static inline bool snapshot_link_known(const Snapshot *snapshot, Field field, PortId port)
-{
-    PortId peer = snapshot->topology->ports[port].peer;
-    return snapshot_known(snapshot, field, port) ||
-           (peer != NO_ID && snapshot_known(snapshot, field, peer));
-}
-
 /* Why a reading of the port is missing: its device was not collected, or `otherwise`. */
 const char *class_gap_reason(const Survey *survey, NodeId node, const char *otherwise);

@@ -47,10 +47,9 @@ static void judge_mtu(const Survey *survey, PortId port, uint64_t usual, Finding
 /* Such a link would come back from its repair only to drop packets. */
 static bool is_planned_and_down(const Survey *survey, PortId port)
 {
-    const Match *match = survey->comparison ? survey->comparison->match : NULL;
-    PortId planned = match ? match_port_back(match, port) : NO_ID;
+    PortId planned = survey_planned_port(survey, port);
     return survey->topology->ports[port].state == LINK_DOWN && planned != NO_ID &&
-           topology_is_trunk(match->from, planned);
+           topology_is_trunk(survey->comparison->match->from, planned);
 }
 
 static void check_mtu(const Survey *survey, Finding *finding)
@@ -115,9 +114,8 @@ static void add_planned_places(const Survey *survey, PortId planned, PortId othe
  * its module shows that it leads somewhere. */
 static void judge_down_port(const Survey *survey, PortId port, Winner usual, Finding *finding)
 {
-    const Match *match = survey->comparison ? survey->comparison->match : NULL;
-    PortId planned = match ? match_port_back(match, port) : NO_ID;
-    planned = planned != NO_ID && topology_is_cabled(match->from, planned) ? planned : NO_ID;
+    PortId planned = survey_planned_port(survey, port);
+    const Match *match = planned == NO_ID ? NULL : survey->comparison->match;
     PortId other = planned == NO_ID ? NO_ID : cabling_end_of_cycle(match, planned);
     PortId far = other == NO_ID ? NO_ID : match_port(match, other);
     far = far != NO_ID && survey->topology->ports[far].state == LINK_DOWN ? far : NO_ID;

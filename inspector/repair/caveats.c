@@ -119,12 +119,9 @@ static void add_unverified(GArray *caveats, const Unverified *unverified)
 /* A repair at a port that is down may bring up a link that no design lists. */
 static bool is_down_and_unplanned(const Survey *survey, const Place *place)
 {
-    if (place->layout != survey->layout || place->id == NO_ID ||
-        survey->topology->ports[place->id].state != LINK_DOWN)
-        return false;
-    const Match *match = survey->comparison ? survey->comparison->match : NULL;
-    PortId planned = match ? match_port_back(match, place->id) : NO_ID;
-    return planned == NO_ID || !topology_is_cabled(match->from, planned);
+    return place->layout == survey->layout && place->id != NO_ID &&
+           survey->topology->ports[place->id].state == LINK_DOWN &&
+           survey_planned_port(survey, place->id) == NO_ID;
 }
 
 /* What the pattern shows to be absent is on no design's list of what could not be read. */

@@ -125,6 +125,13 @@ bool survey_node_is_planned(const Survey *survey, NodeId node)
     return false;
 }
 
+PortId survey_planned_port(const Survey *survey, PortId port)
+{
+    const Match *match = survey->comparison ? survey->comparison->match : NULL;
+    PortId planned = match ? match_port_back(match, port) : NO_ID;
+    return planned != NO_ID && topology_is_cabled(match->from, planned) ? planned : NO_ID;
+}
+
 bool survey_trunks_are_planned(const Survey *survey)
 {
     unsigned trunks = 0;

@@ -52,6 +52,9 @@ bool survey_is_planned(const Survey *survey, PortId port);
 /* The same, for any port of a node. */
 bool survey_node_is_planned(const Survey *survey, NodeId node);
 
+/* The design's port for this one, if the design has a cable there; otherwise NO_ID. */
+PortId survey_planned_port(const Survey *survey, PortId port);
+
 /* Whether the design accounts for nine in ten of the fabric's cables between switches. */
 bool survey_trunks_are_planned(const Survey *survey);
 

@@ -159,3 +159,17 @@ static inline const char *snapshot_text(const Snapshot *snapshot, Field field, s
 {
     return snapshot_known(snapshot, field, row) ? snapshot->columns[field].cells[row].text : NULL;
 }
+
+static inline uint64_t snapshot_number_or(const Snapshot *snapshot, Field field, size_t row,
+                                          uint64_t otherwise)
+{
+    return snapshot_known(snapshot, field, row) ? snapshot_number(snapshot, field, row) : otherwise;
+}
+
+/* Whether either end of the port's link has the reading. */
+static inline bool snapshot_link_known(const Snapshot *snapshot, Field field, PortId port)
+{
+    PortId peer = snapshot->topology->ports[port].peer;
+    return snapshot_known(snapshot, field, port) ||
+           (peer != NO_ID && snapshot_known(snapshot, field, peer));
+}

@@ -57,11 +57,6 @@ static PacketPort ethernet_port_of(const Snapshot *snapshot, PortId port, Speed 
     return made;
 }
 
-static uint64_t known_or(const Snapshot *snapshot, Field field, NodeId node, uint64_t usual)
-{
-    return snapshot_known(snapshot, field, node) ? snapshot_number(snapshot, field, node) : usual;
-}
-
 static void describe_ethernet(PacketFabric *fabric, Speed assumed_speed)
 {
     const Snapshot *snapshot = fabric->snapshot;
@@ -71,15 +66,18 @@ static void describe_ethernet(PacketFabric *fabric, Speed assumed_speed)
         fabric->ports[port] = ethernet_port_of(snapshot, port, assumed_speed);
     for (NodeId node = 0; node < topology->node_count; node++) {
         bool is_switch = topology->nodes[node].kind == NODE_SWITCH;
-        uint64_t buffer_bytes = known_or(snapshot, FIELD_BUFFER_BYTES, node,
-                                         is_switch ? USUAL_BUFFER_BYTES : ADAPTER_BUFFER_BYTES);
+        uint64_t buffer_bytes =
+            snapshot_number_or(snapshot, FIELD_BUFFER_BYTES, node,
+                               is_switch ? USUAL_BUFFER_BYTES : ADAPTER_BUFFER_BYTES);
         fabric->nodes[node] = (PacketNode){
             .switch_life = LIFETIME_OFF,
             .buffer_bytes = MIN(buffer_bytes, MOST_BUFFER_BYTES),
             .hash_seed = hashing_seed(snapshot, node),
-            .adaptive = is_switch && known_or(snapshot, FIELD_ADAPTIVE_ROUTING, node, 0) == 1,
+            .adaptive =
+                is_switch && snapshot_number_or(snapshot, FIELD_ADAPTIVE_ROUTING, node, 0) == 1,
             .dscp = traffic_class_dscp(snapshot, node, usual_dscp),
-            .dcqcn_priorities = known_or(snapshot, FIELD_DCQCN_PRIORITIES, node, UINT8_MAX)};
+            .dcqcn_priorities =
+                snapshot_number_or(snapshot, FIELD_DCQCN_PRIORITIES, node, UINT8_MAX)};
     }
 }
 

@@ -12,11 +12,6 @@ enum { FIRST_ADDRESS = 0x0a000001 };
 /* The usual headroom is an SN5600's for this length. */
 static const float CONFIGURED_CABLE_M = 40;
 
-static uint64_t stated(const Snapshot *built, Field field, size_t row, uint64_t usual)
-{
-    return snapshot_known(built, field, row) ? snapshot_number(built, field, row) : usual;
-}
-
 /* A host numbers its interfaces from 0, across its adapters. */
 static void name_ports(const Twin *twin)
 {
@@ -42,14 +37,14 @@ static void configure_port(TwinState *state, Snapshot *built, PortId id, bool in
     own->lossless = traffic_class_port(built, id);
     if (!of_switch && !snapshot_known(built, FIELD_FRAME_BYTES, id))
         own->lossless.frame_bytes = USUAL_HOST_FRAME_BYTES;
-    own->trusts_dscp = stated(built, FIELD_TRUSTS_DSCP, id, true);
+    own->trusts_dscp = snapshot_number_or(built, FIELD_TRUSTS_DSCP, id, true);
     for (unsigned dscp = 0; dscp < DSCP_VALUES; dscp++) {
         int priority =
             own->trusts_dscp ? traffic_class_priority(built, id, dscp) : PRIORITY_UNKNOWN;
         own->dscp_map[dscp] =
             priority == PRIORITY_UNKNOWN ? dscp / ETHERNET_PRIORITIES : (unsigned)priority;
     }
-    own->ipv4 = stated(built, FIELD_IPV4, id, FIRST_ADDRESS + 2 * id);
+    own->ipv4 = snapshot_number_or(built, FIELD_IPV4, id, FIRST_ADDRESS + 2 * id);
     double configured_m = snapshot_real(built, FIELD_CONFIGURED_CABLE_M, id);
     own->configured_cable_m = configured_m > 0 ? (float)configured_m : CONFIGURED_CABLE_M;
 
@@ -66,14 +61,16 @@ static void configure_port(TwinState *state, Snapshot *built, PortId id, bool in
 
 static void configure_node(TwinNode *node, const Snapshot *built, NodeId id, unsigned dscp)
 {
-    unsigned gid_index = stated(built, FIELD_GID_INDEX, id, USUAL_GID_INDEX);
+    unsigned gid_index = snapshot_number_or(built, FIELD_GID_INDEX, id, USUAL_GID_INDEX);
     node->roce = (TwinRoce){
-        .buffer_bytes = stated(built, FIELD_BUFFER_BYTES, id, USUAL_BUFFER_BYTES),
-        .hash_seed = stated(built, FIELD_HASH_SEED, id, ethernet_usual_seed(node, id)),
-        .traffic_class = stated(built, FIELD_TRAFFIC_CLASS, id, traffic_class_of_dscp(dscp)),
+        .buffer_bytes = snapshot_number_or(built, FIELD_BUFFER_BYTES, id, USUAL_BUFFER_BYTES),
+        .hash_seed = snapshot_number_or(built, FIELD_HASH_SEED, id, ethernet_usual_seed(node, id)),
+        .traffic_class =
+            snapshot_number_or(built, FIELD_TRAFFIC_CLASS, id, traffic_class_of_dscp(dscp)),
         .gid_index = gid_index,
-        .configured_gid_index = stated(built, FIELD_CONFIGURED_GID_INDEX, id, gid_index),
-        .dcqcn_priorities = stated(built, FIELD_DCQCN_PRIORITIES, id, UINT8_MAX)};
+        .configured_gid_index =
+            snapshot_number_or(built, FIELD_CONFIGURED_GID_INDEX, id, gid_index),
+        .dcqcn_priorities = snapshot_number_or(built, FIELD_DCQCN_PRIORITIES, id, UINT8_MAX)};
 }
 
 void ethernet_configure(const Twin *twin, const TwinOptions *options)
